@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "kernels/kernels.h"
+
+namespace numen {
+
+struct GramSize {
+  uint32_t length, weight;
+};
+
+// How text becomes features, and the kernels that do the work.
+struct Profile {
+  const Kernels* kernels;
+  bool paper;
+  uint32_t (*crc)(const uint8_t* bytes, size_t size);
+  uint64_t dimension;
+  std::vector<GramSize> ngrams;
+
+  uint32_t hash(std::string_view text) const { return crc(reinterpret_cast<const uint8_t*>(text.data()), text.size()); }
+};
+
+}  // namespace numen

@@ -1,0 +1,138 @@
+#include "analysis/text_words.h"
+
+#include <algorithm>
+
+namespace numen {
+namespace {
+
+constexpr char32_t kAlef = 0x627, kLam = 0x644;
+constexpr size_t kNone = SIZE_MAX;
+
+bool startsWord(uint32_t kind) { return kind == Kind::kLetter || kind == Kind::kDigit; }
+
+// Wa, bi, ka and fa, which Arabic writes in front of the article.
+bool isArabicParticle(char32_t point) { return point == 0x648 || point == 0x628 || point == 0x643 || point == 0x641; }
+
+}  // namespace
+
+void TextWords::split(std::string_view source) {
+  text_.read(source);
+  for (size_t at = 0; at < text_.size();) {
+    const uint32_t kind = text_.kind(at);
+    if (startsWord(kind)) {
+      at = readChain(at);
+    } else if (kind == Kind::kCharacter) {
+      at = readCharacters(at);
+    } else if (kind == Kind::kCluster) {
+      at = readClusters(at);
+    } else if (kind == Kind::kEmoji || kind == Kind::kFlag) {
+      at = readSymbol(at);
+    } else {
+      at++;
+    }
+  }
+}
+
+void TextWords::emit(size_t start, size_t end, bool extra) {
+  word_.clear();
+  for (size_t at = start; at < std::min(end, start + kMaxWordLength); at++) appendPoint(word_, text_.point(at));
+  sink_(word_, extra);
+}
+
+// Reads words linked by -'._ and then gives their joined form.
+size_t TextWords::readChain(size_t first) {
+  for (size_t start = first, previousLength = 0;;) {
+    const size_t end = wordEnd(start);
+    const bool linked = text_.kind(end) == Kind::kLink && startsWord(text_.kind(end + 1));
+    // The s of baker's and the l of l'hôtel would match every text of their language.
+    const bool isClitic = end - start == 1 && text_.kind(start) == Kind::kLetter &&
+                          ((previousLength > 1 && text_.point(start - 1) == '\'') ||
+                           (linked && text_.point(end) == '\'' && text_.kind(end + 2) == Kind::kLetter));
+    if (!isClitic) emit(start + articleLength(start, end), end, false);
+    emitCamelParts(start, end);
+    if (!linked) {
+      if (start > first) emitJoined(first, end);
+      return end;
+    }
+    previousLength = end - start;
+    start = end + 1;
+  }
+}
+
+// C++ and C# keep their signs.
+size_t TextWords::wordEnd(size_t start) const {
+  size_t end = start + 1;
+  while (startsWord(text_.kind(end)) || text_.kind(end) == Kind::kMark) end++;
+  if (text_.kind(end) != Kind::kSign || text_.kind(end - 1) != Kind::kLetter) return end;
+  if (text_.point(end) == '#') return end - start == 1 && text_.kind(end + 1) != Kind::kLetter ? end + 1 : end;
+  return text_.point(end + 1) == '+' && text_.kind(end + 2) != Kind::kLetter ? end + 2 : end;
+}
+
+// Arabic joins its article to the front of a word, where it would hide the word from a search by prefix.
+size_t TextWords::articleLength(size_t start, size_t end) const {
+  const char32_t first = text_.point(start);
+  if (end - start < 4 || first < kAlef) return 0;
+  if ((first == kAlef || first == kLam) && text_.point(start + 1) == kLam) return 2;
+  const bool afterParticle = end - start >= 5 && text_.point(start + 1) == kAlef && text_.point(start + 2) == kLam;
+  return afterParticle && isArabicParticle(first) ? 3 : 0;
+}
+
+// A part starts at the capital of getUser, and at the last capital of XMLParser.
+void TextWords::emitCamelParts(size_t start, size_t end) {
+  size_t from = start;
+  for (size_t at = start + 1; at < end; at++) {
+    if (!text_.wasUpper(at)) continue;
+    const bool endsAcronym = text_.wasUpper(at - 1) && at + 2 < end && text_.wasLower(at + 1) && text_.wasLower(at + 2);
+    if (!endsAcronym && !text_.wasLower(at - 1)) continue;
+    if (at - from > 1) emit(from, at, true);
+    from = at;
+  }
+  if (from > start && end - from > 1) emit(from, end, true);
+}
+
+// A dot between digits stays, so that 3.5 is not 35.
+void TextWords::emitJoined(size_t start, size_t end) {
+  word_.clear();
+  for (size_t at = start, length = 0; at < end && length < kMaxWordLength; at++) {
+    const bool isPoint =
+        text_.point(at) == '.' && text_.kind(at - 1) == Kind::kDigit && text_.kind(at + 1) == Kind::kDigit;
+    if (!isPoint && text_.kind(at) == Kind::kLink) continue;
+    appendPoint(word_, text_.point(at));
+    length++;
+  }
+  sink_(word_, true);
+}
+
+size_t TextWords::readCharacters(size_t start) {
+  size_t at = start;
+  for (; text_.kind(at) == Kind::kCharacter; at++) {
+    emit(at, at + 1, false);
+    if (at > start) emit(at - 1, at + 1, true);
+  }
+  return at;
+}
+
+// Gives each pair and triple of clusters, or the cluster itself when it stands alone.
+size_t TextWords::readClusters(size_t start) {
+  size_t twoBack = kNone, oneBack = kNone, at = start;
+  while (text_.kind(at) == Kind::kCluster) {
+    size_t end = at + 1;
+    while (text_.kind(end) == Kind::kMark) end++;
+    if (oneBack != kNone) emit(oneBack, end, false);
+    if (twoBack != kNone) emit(twoBack, end, true);
+    twoBack = oneBack;
+    oneBack = at;
+    at = end;
+  }
+  if (twoBack == kNone) emit(start, at, false);
+  return at;
+}
+
+size_t TextWords::readSymbol(size_t start) {
+  const bool isFlag = text_.kind(start) == Kind::kFlag && text_.kind(start + 1) == Kind::kFlag;
+  const size_t end = start + (isFlag ? 2 : 1);
+  emit(start, end, false);
+  return end;
+}
+
+}  // namespace numen

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "analysis/fold.h"
+
+namespace numen {
+
+// An extra word has no position in the text: it is one more way to find it.
+using WordSink = std::function<void(std::string_view word, bool extra)>;
+
+// Splits text into the words of the `text` profile.
+class TextWords {
+ public:
+  explicit TextWords(WordSink sink) : sink_(std::move(sink)) {}
+  void split(std::string_view source);
+
+ private:
+  void emit(size_t start, size_t end, bool extra);
+  size_t readChain(size_t first);
+  size_t wordEnd(size_t start) const;
+  size_t articleLength(size_t start, size_t end) const;
+  void emitCamelParts(size_t start, size_t end);
+  void emitJoined(size_t start, size_t end);
+  size_t readCharacters(size_t start);
+  size_t readClusters(size_t start);
+  size_t readSymbol(size_t start);
+
+  WordSink sink_;
+  FoldedText text_;
+  std::string word_;
+};
+
+}  // namespace numen

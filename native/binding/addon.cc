@@ -1,0 +1,79 @@
+#include "analysis/grams.h"
+#include "binding/calls.h"
+#include "binding/handle.h"
+
+namespace numen {
+namespace {
+
+Napi::Value kernels(const Napi::CallbackInfo& call) {
+  Napi::Array names = Napi::Array::New(call.Env());
+  for (const Kernels* table : supportedKernels()) names.Set(names.Length(), table->name);
+  return names;
+}
+
+const Kernels& kernelsNamed(const std::string& name) {
+  for (const Kernels* table : supportedKernels()) {
+    if (name == table->name) return *table;
+  }
+  throw Error("ENGINE_UNAVAILABLE", "This CPU cannot run the kernel " + name);
+}
+
+Napi::Value createProfile(const Napi::CallbackInfo& call) {
+  const Kernels& table = kernelsNamed(textOf(call[0]));
+  auto profile = std::make_shared<Profile>(Profile{
+      &table, textOf(call[1]) == "paper", textOf(call[2]) == "crc32" ? crc32 : table.crc32c, sizeOf(call[3]), {}});
+  const auto ngrams = itemsOf<uint32_t>(call[4]);
+  for (size_t at = 0; at + 1 < ngrams.size(); at += 2) profile->ngrams.push_back({ngrams[at], ngrams[at + 1]});
+  return Handle::wrap(call.Env(), profile);
+}
+
+Napi::Value kernelOf(const Napi::CallbackInfo& call) {
+  return Napi::String::New(call.Env(), Handle::unwrap<Profile>(call[0])->kernels->name);
+}
+
+Napi::Value checksum(const Napi::CallbackInfo& call) {
+  const auto bytes = itemsOf<uint8_t>(call[1]);
+  return Napi::Number::New(call.Env(), Handle::unwrap<Profile>(call[0])->kernels->crc32c(bytes.data(), bytes.size()));
+}
+
+// Returns the features and then their counts, in one array.
+Napi::Value features(const Napi::CallbackInfo& call) {
+  FeatureCounts found = countFeatures(*Handle::unwrap<Profile>(call[0]), textOf(call[1]));
+  found.features.insert(found.features.end(), found.counts.begin(), found.counts.end());
+  return toTypedArray<uint32_t>(call.Env(), found.features);
+}
+
+// The dot product of a vector with each row of a matrix.
+Napi::Value dotRows(const Napi::CallbackInfo& call) {
+  const Kernels& table = *Handle::unwrap<Profile>(call[0])->kernels;
+  const auto matrix = itemsOf<float>(call[1]), vector = itemsOf<float>(call[2]);
+  std::vector<float> products;
+  for (size_t at = 0; !vector.empty() && at + vector.size() <= matrix.size(); at += vector.size()) {
+    products.push_back(table.dot(matrix.data() + at, vector.data(), vector.size()));
+  }
+  return toTypedArray<float>(call.Env(), products);
+}
+
+Napi::Value release(const Napi::CallbackInfo& call) {
+  Handle::of(call[0]).release(call.Env());
+  return call.Env().Undefined();
+}
+
+Napi::Object initialise(Napi::Env, Napi::Object exports) {
+  define<kernels>(exports, "kernels");
+  define<createProfile>(exports, "createProfile");
+  define<kernelOf>(exports, "kernelOf");
+  define<checksum>(exports, "checksum");
+  define<features>(exports, "features");
+  define<dotRows>(exports, "dotRows");
+  define<release>(exports, "release");
+  defineSegmentCalls(exports);
+  defineSearchCalls(exports);
+  return exports;
+}
+
+}  // namespace
+
+NODE_API_MODULE(numen, initialise)
+
+}  // namespace numen

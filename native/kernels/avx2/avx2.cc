@@ -1,0 +1,134 @@
+#include "kernels/steps.h"
+
+#ifdef NUMEN_X86
+#include <immintrin.h>
+
+#define NUMEN_AVX2 NUMEN_TARGET("avx2,fma,bmi,popcnt")
+
+namespace numen {
+namespace {
+
+NUMEN_AVX2 __m256i load(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
+
+NUMEN_AVX2 void store(void* to, __m256i value) { _mm256_storeu_si256(static_cast<__m256i*>(to), value); }
+
+// All ones in each lane whose bit is set, for eight of the 32 bits that every lane of `word` holds.
+NUMEN_AVX2 __m256i lanesOf(__m256i word, int part) {
+  const __m256i lanes = _mm256_slli_epi32(_mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128), part * 8);
+  return _mm256_cmpeq_epi32(_mm256_and_si256(word, lanes), lanes);
+}
+
+NUMEN_AVX2 size_t findEdges(const uint8_t* text, size_t size, const AsciiSet& separators, bool& inPiece, uint32_t base,
+                            uint32_t* edges) {
+  const __m256i rows = _mm256_broadcastsi128_si256(loadUnaligned<__m128i>(separators.rows));
+  const __m256i bitOfHighHalf =
+      _mm256_broadcastsi128_si256(_mm_setr_epi8(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0));
+  size_t count = 0;
+  for (size_t at = 0; at < size; at += 64) {
+    uint64_t pieces = 0;
+    for (size_t part = 0; part < 64; part += 32) {
+      const __m256i bytes = load(text + at + part);
+      const __m256i high = _mm256_and_si256(_mm256_srli_epi16(bytes, 4), _mm256_set1_epi8(15));
+      const __m256i hits = _mm256_and_si256(_mm256_shuffle_epi8(rows, bytes), _mm256_shuffle_epi8(bitOfHighHalf, high));
+      const auto others = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(hits, _mm256_setzero_si256())));
+      pieces |= uint64_t{others} << part;
+    }
+    count += writeEdges(pieces, inPiece, base + static_cast<uint32_t>(at), edges + count);
+  }
+  return count;
+}
+
+// A block's sums stay in registers while every bitmap passes over them.
+NUMEN_AVX2 void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t blocks) {
+  for (size_t block = 0; block < blocks; block++) {
+    __m256i totals[4] = {};
+    for (const WeightedBitmap& bitmap : bitmaps) {
+      const __m256i word = _mm256_set1_epi32(loadUnaligned<int32_t>(bitmap.bits + block * 4));
+      const __m256i value = _mm256_set1_epi32(bitmap.value);
+      for (int part = 0; part < 4; part++) {
+        totals[part] = _mm256_add_epi32(totals[part], _mm256_and_si256(lanesOf(word, part), value));
+      }
+    }
+    for (int part = 0; part < 4; part++) store(sums + block * kBlock + part * 8, totals[part]);
+  }
+}
+
+NUMEN_AVX2 void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps) {
+  const __m256i tag = _mm256_set1_epi32(steps.tag), previousTag = _mm256_set1_epi32(steps.tag - 1);
+  const __m256i fresh = _mm256_set1_epi32(steps.fresh), paired = _mm256_set1_epi32(steps.paired);
+  const __m256i again = _mm256_set1_epi32(steps.again);
+  for (size_t block = 0; block < blocks; block++) {
+    const __m256i word = _mm256_set1_epi32(loadUnaligned<int32_t>(bits + block * 4));
+    for (int part = 0; part < 4; part++, cells += 8) {
+      const __m256i cell = load(cells);
+      const __m256i last = _mm256_and_si256(cell, _mm256_set1_epi32(kTagMask));
+      __m256i step = _mm256_blendv_epi8(fresh, paired, _mm256_cmpeq_epi32(last, previousTag));
+      step = _mm256_blendv_epi8(step, again, _mm256_cmpeq_epi32(last, tag));
+      const __m256i sum = _mm256_add_epi32(_mm256_sub_epi32(cell, last), step);
+      const __m256i stepped = _mm256_or_si256(_mm256_min_epi32(sum, _mm256_set1_epi32(kCellLimit)), tag);
+      store(cells, _mm256_blendv_epi8(cell, stepped, lanesOf(word, part)));
+    }
+  }
+}
+
+NUMEN_AVX2 void addScaled(float* totals, bool first, const int32_t* sums, float base, const float* scales, float factor,
+                          size_t blocks) {
+  for (size_t at = 0; at < blocks * kBlock; at += 8) {
+    const __m256 sum = _mm256_add_ps(_mm256_cvtepi32_ps(load(sums + at)), _mm256_set1_ps(base));
+    const __m256 scaled = _mm256_mul_ps(_mm256_mul_ps(sum, _mm256_loadu_ps(scales + at)), _mm256_set1_ps(factor));
+    _mm256_storeu_ps(totals + at, first ? scaled : _mm256_add_ps(_mm256_loadu_ps(totals + at), scaled));
+  }
+}
+
+NUMEN_AVX2 void findPeaks(float* totals, const uint32_t* mask, size_t blocks, float* peaks) {
+  for (size_t block = 0; block < blocks; block++) {
+    __m256i peak = _mm256_setzero_si256();
+    for (int part = 0; part < 4; part++, totals += 8) {
+      __m256i values = load(totals);
+      if (mask) {
+        values = _mm256_and_si256(values, lanesOf(_mm256_set1_epi32(static_cast<int32_t>(mask[block])), part));
+        store(totals, values);
+      }
+      peak = _mm256_max_epi32(peak, values);
+    }
+    __m128i half = _mm_max_epi32(_mm256_castsi256_si128(peak), _mm256_extracti128_si256(peak, 1));
+    half = _mm_max_epi32(half, _mm_shuffle_epi32(half, 0x4e));
+    peaks[block] = _mm_cvtss_f32(_mm_castsi128_ps(_mm_max_epi32(half, _mm_shuffle_epi32(half, 0xb1))));
+  }
+}
+
+NUMEN_AVX2 uint32_t markAtLeast(const float* block, float threshold) {
+  uint32_t marks = 0;
+  for (size_t part = 0; part < kBlock; part += 8) {
+    const __m256 reached = _mm256_cmp_ps(_mm256_loadu_ps(block + part), _mm256_set1_ps(threshold), _CMP_GE_OQ);
+    marks |= static_cast<uint32_t>(_mm256_movemask_ps(reached)) << part;
+  }
+  return marks;
+}
+
+NUMEN_AVX2 float dot(const float* a, const float* b, size_t size) {
+  __m256 sums[4] = {};
+  size_t at = 0;
+  for (; at + 32 <= size; at += 32) {
+    for (size_t part = 0; part < 4; part++) {
+      sums[part] = _mm256_fmadd_ps(_mm256_loadu_ps(a + at + part * 8), _mm256_loadu_ps(b + at + part * 8), sums[part]);
+    }
+  }
+  float lanes[8];
+  _mm256_storeu_ps(lanes, _mm256_add_ps(_mm256_add_ps(sums[0], sums[1]), _mm256_add_ps(sums[2], sums[3])));
+  float sum = 0;
+  for (; at < size; at++) sum += a[at] * b[at];
+  for (const float lane : lanes) sum += lane;
+  return sum;
+}
+
+}  // namespace
+
+const Kernels& avx2Kernels() {
+  static const Kernels kernels{"avx2",    sse42Kernels().crc32c, findEdges, sumBitmaps, stepBitmap, addScaled,
+                               findPeaks, markAtLeast,           dot};
+  return kernels;
+}
+
+}  // namespace numen
+#endif

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define NUMEN_X86 1
+#endif
+
+// The addon is compiled for the baseline CPU. Only functions marked with this may use more.
+#if defined(__GNUC__) || defined(__clang__)
+#define NUMEN_TARGET(features) __attribute__((target(features)))
+#else
+#define NUMEN_TARGET(features)
+#endif
+
+namespace numen {
+
+// Scores are handled in blocks of this many documents: one word of a bitmap.
+inline constexpr size_t kBlock = 32;
+
+template <typename T>
+T loadUnaligned(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+// A set of ASCII bytes: bit `byte >> 4` of `rows[byte & 15]`, which is the form that a byte shuffle can look up.
+struct AsciiSet {
+  uint8_t rows[16] = {};
+  bool has(uint8_t byte) const { return (rows[byte & 15] >> (byte >> 4)) & 1; }
+};
+
+struct WeightedBitmap {
+  const uint8_t* bits;
+  int32_t value;
+};
+
+// What one group of a column adds to the cells of its documents; see search/score_bounds.h.
+struct BoundSteps {
+  int32_t tag, fresh, paired, again;
+};
+
+// One implementation of every hot loop. All give the same bits, `dot` aside.
+struct Kernels {
+  const char* name;
+  uint32_t (*crc32c)(const uint8_t* bytes, size_t size);
+  // Writes `base` plus the position of each change between separator and piece, over `size` bytes (a multiple of 64).
+  // `inPiece` carries the state between calls. It may write 64 entries past the count that it returns.
+  size_t (*findEdges)(const uint8_t* text, size_t size, const AsciiSet& separators, bool& inPiece, uint32_t base,
+                      uint32_t* edges);
+  // Sets each sum to the total value of the bitmaps that hold its document.
+  void (*sumBitmaps)(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t blocks);
+  void (*stepBitmap)(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps);
+  // totals = (first ? 0 : totals) + (sums + base) * scales * factor
+  void (*addScaled)(float* totals, bool first, const int32_t* sums, float base, const float* scales, float factor,
+                    size_t blocks);
+  // Zeroes the totals outside the mask, if there is one, and writes the largest of each block.
+  void (*findPeaks)(float* totals, const uint32_t* mask, size_t blocks, float* peaks);
+  // A bit for each total of one block that reaches the threshold.
+  uint32_t (*markAtLeast)(const float* block, float threshold);
+  float (*dot)(const float* a, const float* b, size_t size);
+};
+
+// The kernels that this CPU can run, fastest first.
+std::vector<const Kernels*> supportedKernels();
+
+const Kernels& scalarKernels();
+const Kernels& sse42Kernels();
+const Kernels& avx2Kernels();
+
+// zlib's CRC-32. No x86 instruction computes it, and a gram is too short for carry-less folding to pay.
+uint32_t crc32(const uint8_t* bytes, size_t size);
+uint32_t crc32cByTable(const uint8_t* bytes, size_t size);
+
+}  // namespace numen

@@ -1,0 +1,78 @@
+#include "kernels/steps.h"
+
+namespace numen {
+namespace {
+
+size_t findEdges(const uint8_t* text, size_t size, const AsciiSet& separators, bool& inPiece, uint32_t base,
+                 uint32_t* edges) {
+  size_t count = 0;
+  bool before = inPiece;
+  for (size_t at = 0; at < size; at++) {
+    const bool now = !separators.has(text[at]);
+    edges[count] = base + static_cast<uint32_t>(at);
+    count += now != before;
+    before = now;
+  }
+  inPiece = before;
+  return count;
+}
+
+void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t blocks) {
+  std::fill_n(sums, blocks * kBlock, 0);
+  for (const WeightedBitmap bitmap : bitmaps) {
+    forEachBit(bitmap.bits, blocks, [&](uint32_t document) {
+      sums[document] = static_cast<int32_t>(static_cast<uint32_t>(sums[document]) + bitmap.value);
+    });
+  }
+}
+
+void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps) {
+  forEachBit(bits, blocks, [cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
+}
+
+void addScaled(float* totals, bool first, const int32_t* sums, float base, const float* scales, float factor,
+               size_t blocks) {
+  for (size_t i = 0; i < blocks * kBlock; i++) {
+    totals[i] = (first ? 0 : totals[i]) + (static_cast<float>(sums[i]) + base) * scales[i] * factor;
+  }
+}
+
+void findPeaks(float* totals, const uint32_t* mask, size_t blocks, float* peaks) {
+  for (size_t block = 0; block < blocks; block++, totals += kBlock) {
+    for (uint32_t barred = mask ? ~mask[block] : 0; barred != 0; barred &= barred - 1) {
+      totals[std::countr_zero(barred)] = 0;
+    }
+    // Floats that are not negative order as their bits do, and an integer maximum needs no care for NaN.
+    int32_t peak = 0;
+    for (size_t i = 0; i < kBlock; i++) peak = std::max(peak, std::bit_cast<int32_t>(totals[i]));
+    peaks[block] = std::bit_cast<float>(peak);
+  }
+}
+
+uint32_t markAtLeast(const float* block, float threshold) {
+  uint32_t marks = 0;
+  for (size_t i = 0; i < kBlock; i++) marks |= uint32_t{block[i] >= threshold} << i;
+  return marks;
+}
+
+float dot(const float* a, const float* b, size_t size) {
+  float lanes[8] = {};
+  size_t at = 0;
+  for (; at + 8 <= size; at += 8) {
+    for (size_t lane = 0; lane < 8; lane++) lanes[lane] += a[at + lane] * b[at + lane];
+  }
+  float sum = 0;
+  for (; at < size; at++) sum += a[at] * b[at];
+  for (const float lane : lanes) sum += lane;
+  return sum;
+}
+
+}  // namespace
+
+const Kernels& scalarKernels() {
+  static const Kernels kernels{"scalar",  crc32cByTable, findEdges,   sumBitmaps, stepBitmap,
+                               addScaled, findPeaks,     markAtLeast, dot};
+  return kernels;
+}
+
+}  // namespace numen

@@ -1,0 +1,82 @@
+#include "kernels/steps.h"
+
+#ifdef NUMEN_X86
+#include <immintrin.h>
+
+#define NUMEN_SSE42 NUMEN_TARGET("sse4.2,popcnt")
+
+namespace numen {
+namespace {
+
+NUMEN_SSE42 __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+
+NUMEN_SSE42 uint32_t crc32c(const uint8_t* bytes, size_t size) {
+  uint64_t wide = ~0u;
+  for (; size >= 8; bytes += 8, size -= 8) wide = _mm_crc32_u64(wide, loadUnaligned<uint64_t>(bytes));
+  auto crc = static_cast<uint32_t>(wide);
+  if (size & 4) crc = _mm_crc32_u32(crc, loadUnaligned<uint32_t>(bytes));
+  if (size & 2) crc = _mm_crc32_u16(crc, loadUnaligned<uint16_t>(bytes + (size & 4)));
+  if (size & 1) crc = _mm_crc32_u8(crc, bytes[size - 1]);
+  return ~crc;
+}
+
+NUMEN_SSE42 size_t findEdges(const uint8_t* text, size_t size, const AsciiSet& separators, bool& inPiece, uint32_t base,
+                             uint32_t* edges) {
+  const __m128i rows = load(separators.rows);
+  const __m128i bitOfHighHalf = _mm_setr_epi8(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
+  size_t count = 0;
+  for (size_t at = 0; at < size; at += 64) {
+    uint64_t pieces = 0;
+    for (size_t part = 0; part < 64; part += 16) {
+      const __m128i bytes = load(text + at + part);
+      const __m128i high = _mm_and_si128(_mm_srli_epi16(bytes, 4), _mm_set1_epi8(15));
+      const __m128i hits = _mm_and_si128(_mm_shuffle_epi8(rows, bytes), _mm_shuffle_epi8(bitOfHighHalf, high));
+      pieces |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(hits, _mm_setzero_si128()))) << part;
+    }
+    count += writeEdges(pieces, inPiece, base + static_cast<uint32_t>(at), edges + count);
+  }
+  return count;
+}
+
+NUMEN_SSE42 void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t blocks) {
+  for (size_t block = 0; block < blocks; block++) {
+    __m128i totals[8] = {};
+    for (const WeightedBitmap& bitmap : bitmaps) {
+      const __m128i word = _mm_set1_epi32(loadUnaligned<int32_t>(bitmap.bits + block * 4));
+      const __m128i value = _mm_set1_epi32(bitmap.value);
+      for (int part = 0; part < 8; part++) {
+        const __m128i lanes = _mm_slli_epi32(_mm_setr_epi32(1, 2, 4, 8), part * 4);
+        const __m128i held = _mm_cmpeq_epi32(_mm_and_si128(word, lanes), lanes);
+        totals[part] = _mm_add_epi32(totals[part], _mm_and_si128(held, value));
+      }
+    }
+    std::memcpy(sums + block * kBlock, totals, sizeof totals);
+  }
+}
+
+NUMEN_SSE42 uint32_t markAtLeast(const float* block, float threshold) {
+  uint32_t marks = 0;
+  for (size_t part = 0; part < kBlock; part += 4) {
+    const __m128 reached = _mm_cmpge_ps(_mm_loadu_ps(block + part), _mm_set1_ps(threshold));
+    marks |= static_cast<uint32_t>(_mm_movemask_ps(reached)) << part;
+  }
+  return marks;
+}
+
+}  // namespace
+
+const Kernels& sse42Kernels() {
+  static const Kernels kernels = [] {
+    Kernels table = scalarKernels();
+    table.name = "sse42";
+    table.crc32c = crc32c;
+    table.findEdges = findEdges;
+    table.sumBitmaps = sumBitmaps;
+    table.markAtLeast = markAtLeast;
+    return table;
+  }();
+  return kernels;
+}
+
+}  // namespace numen
+#endif

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+
+#include "search/query.h"
+
+namespace numen {
+
+inline double saturate(double count, double saturation) { return count * (saturation + 1) / (count + saturation); }
+
+// The `text` score of a document, from its token stream. This defines the score; columns only bound it.
+class DocumentScorer {
+ public:
+  DocumentScorer(const Scope& scope, const TextQuery& query);
+  DocumentScorer(const DocumentScorer&) = delete;
+  ~DocumentScorer();
+
+  float score(uint32_t document);
+
+ private:
+  // What a field holds of one term. Similarities are in units of kFullSimilarity.
+  struct Tally {
+    uint64_t sum = 0;
+    uint32_t exact = 0, pair = 0, lastSimilarity = 0;
+    int32_t lastPosition = -2;
+    double lead = 0;
+  };
+
+  struct Link {
+    uint32_t token, term, similarity, next;
+  };
+
+  void tally(uint32_t firstLink, int32_t position);
+  double endField(uint32_t field, uint32_t document);
+
+  const Scope& scope_;
+  const TextQuery& query_;
+  // For each token, its first link plus one. Each thread has one, which is all zero between searches.
+  std::vector<uint32_t>& firstLinks_;
+  std::vector<Link> links_;
+  std::vector<Tally> tallies_;
+  std::vector<uint32_t> touched_;
+  std::array<const float*, kMaxFields> scales_{};
+  std::array<double, kMaxFields> weights_;
+};
+
+}  // namespace numen

@@ -1,0 +1,144 @@
+#include "search/lexicon.h"
+
+namespace numen {
+namespace {
+
+// The code points of a word that may be misspelt. A longer word reads as empty.
+class Spelling {
+ public:
+  explicit Spelling(std::string_view word) {
+    size_t at = 0;
+    while (at < word.size() && length_ < kMaxSpellingLength) points_[length_++] = readPoint(word, at);
+    if (at < word.size()) length_ = 0;
+  }
+
+  std::u32string_view points() const { return {points_, length_}; }
+
+ private:
+  char32_t points_[kMaxSpellingLength];
+  size_t length_ = 0;
+};
+
+void removeRepeats(std::vector<uint32_t>& ordinals) {
+  std::sort(ordinals.begin(), ordinals.end());
+  ordinals.erase(std::unique(ordinals.begin(), ordinals.end()), ordinals.end());
+}
+
+}  // namespace
+
+template <typename Visit>
+void Lexicon::forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const {
+  uint32_t rank = 0;
+  for (uint32_t high = segment_.wordCount(); rank < high;) {
+    const uint32_t middle = rank + (high - rank) / 2;
+    if (segment_.word(segment_.integer(Section::kSortedWords, middle)) < prefix) {
+      rank = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  for (; rank < segment_.wordCount() && most > 0; rank++, most--) {
+    const uint32_t ordinal = segment_.integer(Section::kSortedWords, rank);
+    const std::string_view word = segment_.word(ordinal);
+    if (!word.starts_with(prefix)) return;
+    visit(ordinal, word);
+  }
+}
+
+void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
+                           const std::function<void(uint32_t, const Overlap&)>& visit) const {
+  const std::string_view prefix = query.prefix(shortestPrefix(query.length(), reach));
+  const auto check = [&](uint32_t ordinal, std::string_view word) {
+    if (const auto overlap = overlapOf(query, word, reach)) visit(ordinal, *overlap);
+  };
+  const bool wordAlone = reach == Reach::kExact || (query.length() < 3 && reach != Reach::kPrefix);
+  forEachWithPrefix(prefix, wordAlone ? 1 : SIZE_MAX, check);
+  if (!reachesInside(query.length(), reach)) return;
+  uint32_t previous = UINT32_MAX;
+  for (const uint32_t ordinal : rarestFragment(query)) {
+    if (std::exchange(previous, ordinal) == ordinal) continue;
+    const std::string_view word = segment_.word(ordinal);
+    if (word.find(query.bytes()) != word.npos && !word.starts_with(prefix)) check(ordinal, word);
+  }
+}
+
+std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) const {
+  std::vector<uint32_t> ordinals;
+  if (nearness == Nearness::kCompletion) {
+    forEachWithPrefix(query.bytes(), SIZE_MAX,
+                      [&](uint32_t ordinal, std::string_view) { ordinals.push_back(ordinal); });
+  } else if (query.isSpelt()) {
+    ordinals = nearness == Nearness::kSound ? soundingLike(query) : editsAway(query, nearness);
+    removeRepeats(ordinals);
+  }
+  return ordinals;
+}
+
+uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask) const {
+  if (mask.empty()) return segment_.statisticsOf(ordinal).documents;
+  Bitmap unseen = mask;
+  uint32_t count = 0;
+  for (Column column = segment_.wordColumn(ordinal); column.next();) {
+    column.forEachDocument([&](uint32_t document) {
+      if (document / 32 >= unseen.size()) return;
+      count += hasBit(unseen, document);
+      unseen[document / 32] &= ~(1u << document % 32);
+    });
+  }
+  return count;
+}
+
+// Ascending, perhaps with repeats.
+std::span<const uint32_t> Lexicon::wordsUnder(uint32_t key) const {
+  const uint32_t bucket = key & (segment_.countOf(Section::kKeyOffsets) - 2);
+  return segment_.entry<uint32_t>(Section::kKeyOffsets, Section::kKeyWords, bucket);
+}
+
+std::span<const uint32_t> Lexicon::rarestFragment(const KeyedWord& query) const {
+  std::span<const uint32_t> rarest = wordsUnder(query.fragmentKey(0));
+  for (uint32_t start = 1; start + kMinFragment <= query.length(); start++) {
+    const auto words = wordsUnder(query.fragmentKey(start));
+    if (words.size() < rarest.size()) rarest = words;
+  }
+  return rarest;
+}
+
+std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) const {
+  const Spelling spelling(query.bytes());
+  const int queryLength = static_cast<int>(query.length());
+  std::vector<uint32_t> found;
+  const auto check = [&](uint32_t ordinal) {
+    const std::string_view word = segment_.word(ordinal);
+    const Spelling other(word);
+    const bool isFiled = static_cast<int>(other.points().size()) >= 3 * edits;
+    if (isFiled && withinEdits(spelling.points(), other.points(), edits) && query.another(word).isSpelt()) {
+      found.push_back(ordinal);
+    }
+  };
+  for (int length = std::max(3 * edits, queryLength - edits); length <= queryLength + edits; length++) {
+    for (int part = 0; part <= edits; part++) {
+      // The first part cannot move, and the last moves with the end of the word.
+      const int least = part == 0 ? 0 : part == edits ? queryLength - length : -1;
+      const int most = part == 0 || part == edits ? least : 1;
+      for (int shift = least; shift <= most; shift++) {
+        if (const auto key = query.partKey(length, edits, part, shift)) std::ranges::for_each(wordsUnder(*key), check);
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<uint32_t> Lexicon::soundingLike(const KeyedWord& query) const {
+  std::vector<uint32_t> found;
+  const auto key = query.soundKey();
+  if (!key) return found;
+  const std::string sounds = respell(query.bytes()), consonants = skeleton(sounds);
+  for (const uint32_t ordinal : wordsUnder(*key)) {
+    const std::string_view word = segment_.word(ordinal);
+    const std::string other = word.size() >= 3 && word.size() <= kMaxSpellingLength ? respell(word) : "";
+    if (skeleton(other) == consonants && withinEdits<char>(sounds, other, 2)) found.push_back(ordinal);
+  }
+  return found;
+}
+
+}  // namespace numen

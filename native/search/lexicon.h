@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "search/word_match.h"
+#include "segment/reader.h"
+
+namespace numen {
+
+// Looks words up in one segment. Every candidate from the hash table is checked against the word itself.
+class Lexicon {
+ public:
+  explicit Lexicon(const SegmentReader& segment) : segment_(segment) {}
+
+  void forEachMatch(const KeyedWord& query, uint32_t reach,
+                    const std::function<void(uint32_t ordinal, const Overlap&)>& visit) const;
+  // The ordinals of the words near this one.
+  std::vector<uint32_t> near(const KeyedWord& query, uint32_t nearness) const;
+  uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask) const;
+
+ private:
+  template <typename Visit>
+  void forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const;
+  std::span<const uint32_t> wordsUnder(uint32_t key) const;
+  std::span<const uint32_t> rarestFragment(const KeyedWord& query) const;
+  std::vector<uint32_t> editsAway(const KeyedWord& query, int edits) const;
+  std::vector<uint32_t> soundingLike(const KeyedWord& query) const;
+
+  const SegmentReader& segment_;
+};
+
+}  // namespace numen

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "search/query.h"
+
+namespace numen {
+
+// Finds every matching document of a segment, without scores.
+Bitmap matchSegment(const Scope& scope, const TextCondition& condition);
+Bitmap matchSegment(const Scope& scope, const PaperQuery& query);
+
+}  // namespace numen

@@ -1,0 +1,69 @@
+#include "search/score_bounds.h"
+
+#include "search/document_scorer.h"
+
+namespace numen {
+namespace {
+
+// Covers the rounding of the single-precision arithmetic.
+constexpr double kMargin = 1.0001;
+
+struct TermBound {
+  const Term& term;
+  double saturation, units;
+  int32_t tag;
+  // A pair with a skipped term cannot be ruled out.
+  double unseenPairs;
+
+  int32_t toStep(double value) const { return (static_cast<int32_t>(value * units) | kTagMask) + 1; }
+
+  BoundSteps stepsFor(double similarity, double count) const {
+    const double exact = similarity == 1 ? term.exactWeight * saturate(count, saturation) : 0;
+    const double fresh =
+        term.weight * saturate(similarity * count, saturation) + exact + (term.leadWeight + unseenPairs) * similarity;
+    // A more similar word came first, so this one starts some way up the saturation curve.
+    const double rise = saturate(similarity * (count + 1), saturation) - saturate(similarity, saturation);
+    return {tag, toStep(fresh), toStep(fresh + term.pairWeight * similarity), toStep(term.weight * rise + exact)};
+  }
+};
+
+void addTerm(const Scope& scope, const TermBound& bound, uint32_t field, int32_t* cells) {
+  for (const Member& member : scope.membersOf(bound.term.members)) {
+    for (Column column = scope.segment.wordColumn(member.ordinal); column.next();) {
+      if (column.field != field) continue;
+      const BoundSteps steps = bound.stepsFor(static_cast<double>(member.similarity) / kFullSimilarity, column.count);
+      if (column.dense) {
+        scope.kernels.stepBitmap(cells, column.data, scope.segment.blocks(), steps);
+      } else {
+        column.forEachDocument(
+            [cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, Scoreboard& board) {
+  const std::vector<Term>& terms = query.terms;
+  // The weight of the pair of terms `second - 1` and `second`, if `other`, which is one of the two, is skipped.
+  const auto unseenPair = [&](size_t second, size_t other) {
+    return second > 0 && second < terms.size() && skipped[other] ? terms[second].pairWeight : 0;
+  };
+  double ceiling = 0, base = 0;
+  for (size_t i = 0; i < terms.size(); i++) {
+    ceiling += ceilingOf(terms[i], query.saturation) + terms[i].pairWeight;
+    if (skipped[i]) base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
+  }
+  const double units = kCellLimit / ceiling;
+  return board.sum(scope, base * units, units / kMargin, [&](uint32_t field) {
+    std::fill_n(board.cells, scope.segment.blocks() * kBlock, 0);
+    for (size_t i = 0; i < terms.size(); i++) {
+      if (skipped[i]) continue;
+      const double unseenPairs = unseenPair(i, i - 1) + unseenPair(i + 1, i + 1);
+      addTerm(scope, {terms[i], query.saturation, units, static_cast<int32_t>(i + 1), unseenPairs}, field, board.cells);
+    }
+  });
+}
+
+}  // namespace numen

@@ -1,0 +1,18 @@
+// A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. That tag tells
+// a document that has the previous term, and so may hold the pair, from one that has this term already.
+#pragma once
+
+#include "search/scoreboard.h"
+
+namespace numen {
+
+// The most that a term can add to a field's sum, leaving out its pair.
+inline double ceilingOf(const Term& term, double saturation) {
+  return (term.weight + term.exactWeight) * (saturation + 1) + term.leadWeight;
+}
+
+// Fills the board with an upper bound on the score of every document, from the columns alone. A skipped term is not
+// read, and counts for every document with its ceiling. Returns false if the segment has none of the fields.
+bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, Scoreboard& board);
+
+}  // namespace numen

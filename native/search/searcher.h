@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "search/query.h"
+#include "search/top_hits.h"
+
+namespace numen {
+
+// For each segment, the documents to consider.
+using Masks = std::vector<Bitmap>;
+
+struct ListedWord {
+  std::string_view word;
+  uint32_t documents;
+};
+
+// Searches a fixed list of segments, from any number of threads. Empty `masks` stand for the live documents.
+class Searcher {
+ public:
+  using Segments = std::vector<std::shared_ptr<SegmentReader>>;
+
+  Searcher(Profile profile, Segments segments, Masks live)
+      : profile_(std::move(profile)), segments_(std::move(segments)), live_(std::move(live)) {}
+
+  const Segments& segments() const { return segments_; }
+
+  // Appends whether the word is live, the number of integers that follow, and a record for each match.
+  void expand(std::string_view word, uint32_t reach, std::vector<uint32_t>& records) const;
+  std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks) const;
+  std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;
+  std::vector<Hit> rank(const Ranking& ranking, const Masks& masks) const;
+  Masks match(const Matching& matching, const Masks& masks) const;
+
+ private:
+  const Bitmap& maskOf(uint32_t position, const Masks& masks) const {
+    return (masks.empty() ? live_ : masks)[position];
+  }
+  Scope scopeOf(uint32_t position, const Masks& masks, std::span<const FieldWeight> fields) const {
+    return {*profile_.kernels, *segments_[position], position, maskOf(position, masks), fields};
+  }
+
+  Profile profile_;
+  Segments segments_;
+  Masks live_;
+};
+
+}  // namespace numen

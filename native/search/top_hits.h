@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace numen {
+
+struct Hit {
+  uint64_t address;
+  float score;
+};
+
+// Keeps the best hits seen so far, in a heap with the worst on top. The limit is at least one.
+class TopHits {
+ public:
+  explicit TopHits(size_t limit) : limit_(limit) {}
+
+  size_t limit() const { return limit_; }
+  // A hit that scores less cannot enter.
+  float threshold() const { return threshold_; }
+
+  void offer(uint64_t address, float score) {
+    if (!(score >= threshold_)) return;
+    if (hits_.size() == limit_) {
+      if (!IsBetter()({address, score}, hits_.front())) return;
+      std::pop_heap(hits_.begin(), hits_.end(), IsBetter());
+      hits_.pop_back();
+    }
+    hits_.push_back({address, score});
+    std::push_heap(hits_.begin(), hits_.end(), IsBetter());
+    if (hits_.size() == limit_) threshold_ = hits_.front().score;
+  }
+
+  std::vector<Hit> ranked() && {
+    std::sort_heap(hits_.begin(), hits_.end(), IsBetter());
+    return std::move(hits_);
+  }
+
+ private:
+  struct IsBetter {
+    bool operator()(const Hit& a, const Hit& b) const {
+      return a.score > b.score || (a.score == b.score && a.address < b.address);
+    }
+  };
+
+  size_t limit_;
+  float threshold_ = std::numeric_limits<float>::denorm_min();
+  std::vector<Hit> hits_;
+};
+
+}  // namespace numen

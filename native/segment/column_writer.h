@@ -1,0 +1,64 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "kernels/kernels.h"
+#include "segment/format.generated.h"
+#include "segment/growing.h"
+
+namespace numen {
+
+inline size_t blockCount(uint32_t documentCount) { return (documentCount + kBlock - 1) / kBlock; }
+
+// A group is a bitmap when that is smaller than its list.
+inline bool isBitmap(size_t size, uint32_t documentCount) { return size * 2 > blockCount(documentCount) * 4; }
+
+// Writes columns. A column sorts its documents into groups of one field and one count, so a search adds one constant
+// for a whole group, and no count is ever too large to store.
+class ColumnWriter {
+ public:
+  explicit ColumnWriter(uint32_t documentCount) : documentCount_(documentCount) {}
+
+  void add(uint32_t place, uint32_t count) {
+    const uint32_t field = place >> 16;
+    uint32_t& group =
+        count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : largeGroups_[keyOf(field, count)];
+    if (group == 0) group = startGroup(field, count);
+    documents_[group - 1].push(static_cast<uint16_t>(place));
+  }
+
+  void writeNumber(uint32_t value) {
+    uint8_t* out = bytes.reserve(5);
+    for (; value >= 128; value >>= 7) *out++ = static_cast<uint8_t>(value | 128);
+    *out++ = static_cast<uint8_t>(value);
+    bytes.setEnd(out);
+  }
+
+  // Writes what was added since the last column.
+  void endColumn();
+
+  Growing<uint8_t> bytes;
+  std::vector<uint32_t> ends;
+
+ private:
+  // Groups with a count below this are found by table.
+  static constexpr uint32_t kSmallCounts = 64;
+
+  struct Group {
+    uint32_t field, count, list;
+  };
+
+  static uint64_t keyOf(uint64_t field, uint32_t count) { return field << 32 | count; }
+  uint32_t startGroup(uint32_t field, uint32_t count);
+  void writeGroup(const Group& group);
+
+  uint32_t documentCount_;
+  // Each holds one plus the position of a group's list.
+  std::vector<uint32_t> smallGroups_ = std::vector<uint32_t>(kMaxFields * kSmallCounts);
+  std::unordered_map<uint64_t, uint32_t> largeGroups_;
+  std::vector<Group> groups_;
+  std::vector<Growing<uint16_t>> documents_;
+};
+
+}  // namespace numen

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "analysis/string_table.h"
+#include "segment/growing.h"
+#include "segment/tokens.h"
+
+namespace numen {
+
+// A bit for each document. As a mask, an empty one stands for all documents.
+using Bitmap = std::vector<uint32_t>;
+
+inline bool hasBit(const Bitmap& bits, uint32_t position) { return bits[position / 32] >> (position % 32) & 1; }
+
+// Consecutive documents of one source.
+struct Run {
+  const TokenSource* source;
+  uint32_t first, count;
+  Bitmap live;
+};
+
+// Where each word occurs: `places` holds field << 16 | document, once for each occurrence, in document order.
+struct Occurrences {
+  std::vector<uint32_t> starts;
+  Growing<uint32_t> places;
+
+  std::span<const uint32_t> of(uint32_t word) const {
+    return places.view().subspan(starts[word], starts[word + 1] - starts[word]);
+  }
+};
+
+// The documents of one new segment, over one word list. Words are numbered by first appearance, which gives common
+// words short tokens and makes the result independent of how the documents were batched.
+class Corpus {
+ public:
+  explicit Corpus(std::span<const Run> runs);
+
+  uint32_t wordCount() const { return static_cast<uint32_t>(wordOffsets.size() - 1); }
+  std::string_view word(uint32_t ordinal) const {
+    return {wordBytes.data() + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]};
+  }
+  Occurrences invert() const;
+
+  uint32_t documentCount = 0, totalLength = 0;
+  std::string wordBytes;
+  std::vector<uint32_t> wordOffsets{0}, tokenOffsets{0};
+  Growing<uint16_t> tokens;
+  // The numbers of the fields in use, ascending.
+  std::vector<uint32_t> fields;
+  // By field number, each document's number of words.
+  std::array<std::vector<uint32_t>, kMaxFields> lengths;
+
+ private:
+  void addDocument(const TokenSource& source, Units units, std::vector<uint32_t>& renumbered);
+  uint32_t ordinalOf(std::string_view word);
+
+  bool wordsMayRepeat_ = false;
+  StringTable ordinals_;
+  std::vector<uint32_t> frequencies_;
+};
+
+}  // namespace numen

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <vector>
+
+#include "kernels/kernels.h"
+#include "segment/format.generated.h"
+#include "segment/growing.h"
+#include "segment/mapped_file.h"
+
+namespace numen {
+
+// The bytes of a segment. A file's pages are verified when they are first needed.
+class Pages {
+ public:
+  explicit Pages(Growing<uint8_t> bytes);
+  // The file holds `size` bytes and then a checksum for each page. `checksum` covers those checksums.
+  Pages(const Kernels& kernels, std::string path, size_t size, uint32_t checksum);
+
+  size_t size() const { return bytes_.size(); }
+  size_t heapSize() const { return memory_.size(); }
+
+  const uint8_t* need(size_t offset, size_t length) const {
+    if (offset > size() || length > size() - offset) fail("an offset is out of range");
+    if (file_) {
+      for (size_t page = offset / kPageBytes; page * kPageBytes < offset + length; page++) {
+        if (!verified_[page].load(std::memory_order_relaxed)) verify(page);
+      }
+    }
+    return bytes_.data() + offset;
+  }
+
+  [[noreturn]] void fail(const char* problem) const;
+
+ private:
+  void verify(size_t page) const;
+
+  std::string name_;
+  const Kernels* kernels_ = nullptr;
+  Growing<uint8_t> memory_;
+  std::optional<MappedFile> file_;
+  std::span<const uint8_t> bytes_;
+  mutable std::vector<std::atomic<bool>> verified_;
+};
+
+}  // namespace numen

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+
+#include "segment/column.h"
+#include "segment/sections.h"
+#include "segment/tokens.h"
+
+namespace numen {
+
+struct WordStatistics {
+  uint32_t documents, occurrences;
+};
+
+// Reads a segment, checking each offset against its section.
+class SegmentReader final : public TokenSource {
+ public:
+  explicit SegmentReader(std::unique_ptr<Pages> pages);
+
+  const Pages& pages() const { return *pages_; }
+  uint32_t documentCount() const { return header_[Header::kDocumentCount]; }
+  uint32_t totalLength() const { return header_[Header::kTotalLength]; }
+  uint32_t wordCount() const override { return header_[Header::kWordCount]; }
+  size_t blocks() const { return blockCount(documentCount()); }
+
+  // How many 32-bit integers a section holds.
+  uint32_t countOf(uint32_t section) const { return sizeOf(section) / 4; }
+
+  template <typename T>
+  std::span<const T> items(uint32_t section, size_t start, size_t end) const {
+    if (start > end || end * sizeof(T) > sizeOf(section)) pages_->fail("an offset is out of range");
+    const uint8_t* first = pages_->need(offsetOf(section) + start * sizeof(T), (end - start) * sizeof(T));
+    return {reinterpret_cast<const T*>(first), end - start};
+  }
+
+  uint32_t integer(uint32_t section, size_t position) const {
+    return items<uint32_t>(section, position, position + 1)[0];
+  }
+
+  // One entry of a section that a table of offsets divides.
+  template <typename T>
+  std::span<const T> entry(uint32_t offsets, uint32_t section, size_t position) const {
+    const auto range = items<uint32_t>(offsets, position, position + 2);
+    return items<T>(section, range[0], range[1]);
+  }
+
+  std::string_view word(uint32_t ordinal) const override {
+    const auto bytes = entry<char>(Section::kWordOffsets, Section::kWordBytes, ordinal);
+    return {bytes.data(), bytes.size()};
+  }
+
+  Units tokensOf(uint32_t document) const override {
+    return entry<uint16_t>(Section::kTokenOffsets, Section::kTokens, document);
+  }
+
+  // Each document's scale in a field, or null if no document has the field.
+  const float* scalesOf(uint32_t field) const;
+  WordStatistics statisticsOf(uint32_t ordinal) const;
+  // A word's column, past its statistics.
+  Column wordColumn(uint32_t ordinal) const;
+  // Empty if no document has the feature.
+  Column featureColumn(uint32_t feature) const;
+
+ private:
+  size_t offsetOf(uint32_t section) const { return header_[Header::kSections + 2 * section]; }
+  uint32_t sizeOf(uint32_t section) const { return header_[Header::kSections + 2 * section + 1]; }
+  Column column(size_t position) const {
+    return {*pages_, entry<uint8_t>(Section::kColumnOffsets, Section::kColumns, position), documentCount()};
+  }
+
+  std::unique_ptr<Pages> pages_;
+  uint32_t header_[kHeaderIntegers];
+};
+
+}  // namespace numen

@@ -1,0 +1,54 @@
+#include "segment/sections.h"
+
+#include <bit>
+
+#include "segment/error.h"
+
+namespace numen {
+
+static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
+
+Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes) {
+  std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
+  const auto put = [&](uint32_t section, const auto& items) {
+    contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
+  };
+  std::vector<uint32_t> columnOffsets{0};
+  for (const ColumnWriter& range : columns.ranges) {
+    const uint32_t base = columnOffsets.back();
+    for (const uint32_t end : range.ends) columnOffsets.push_back(base + end);
+    put(Section::kColumns, range.bytes);
+  }
+  put(Section::kWordOffsets, corpus.wordOffsets);
+  put(Section::kWordBytes, corpus.wordBytes);
+  put(Section::kTokenOffsets, corpus.tokenOffsets);
+  put(Section::kTokens, corpus.tokens);
+  put(Section::kFields, corpus.fields);
+  put(Section::kScales, columns.scales);
+  put(Section::kFeatures, columns.features);
+  put(Section::kColumnOffsets, columnOffsets);
+  put(Section::kSortedWords, indexes.sortedWords);
+  put(Section::kKeyOffsets, indexes.keyOffsets);
+  put(Section::kKeyWords, indexes.keyWords);
+
+  uint32_t header[kHeaderIntegers] = {kSegmentMagic, corpus.documentCount, corpus.wordCount(), corpus.totalLength};
+  size_t end = sizeof header;
+  for (uint32_t section = 0; section < kSectionCount; section++) {
+    size_t size = 0;
+    for (const auto part : contents[section]) size += part.size();
+    header[Header::kSections + 2 * section] = static_cast<uint32_t>(end);
+    header[Header::kSections + 2 * section + 1] = static_cast<uint32_t>(size);
+    end = (end + size + 7) / 8 * 8;
+  }
+  if (end > kMaxSegmentBytes) throw Error("LIMIT_EXCEEDED", "A segment would be larger than 2 GiB");
+  Growing<uint8_t> bytes;
+  bytes.reserve(end);
+  bytes.append({reinterpret_cast<const uint8_t*>(header), sizeof header});
+  for (const auto& parts : contents) {
+    for (const auto part : parts) bytes.append(part);
+    while (bytes.size() % 8 != 0) bytes.push(0);
+  }
+  return bytes;
+}
+
+}  // namespace numen

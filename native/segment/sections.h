@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "analysis/profile.h"
+#include "segment/column_writer.h"
+#include "segment/corpus.h"
+
+namespace numen {
+
+// After the counts, the header holds an offset and a length for each section.
+inline constexpr size_t kHeaderIntegers = Header::kSections + 2 * kSectionCount;
+
+// What a profile derives from a corpus. Each thread writes a range of the columns.
+struct Columns {
+  std::vector<ColumnWriter> ranges;
+  std::vector<float> scales;
+  std::vector<uint32_t> features;
+};
+
+// The two indexes over a word list: the words in order, and a hash table from key to words.
+struct WordIndexes {
+  std::vector<uint32_t> sortedWords, keyOffsets, keyWords;
+};
+
+// One column for each word, which starts with its numbers of documents and of occurrences.
+Columns textColumns(const Corpus& corpus, const Occurrences& occurrences, size_t threads);
+
+// One column for each feature. Grams are hashed once for each distinct word, not for each occurrence.
+Columns paperColumns(const Profile& profile, const Corpus& corpus, const Occurrences& occurrences, size_t threads);
+
+WordIndexes writeLexicon(const Profile& profile, const Corpus& corpus);
+
+Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes);
+
+}  // namespace numen

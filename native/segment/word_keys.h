@@ -1,0 +1,84 @@
+// The keys under which a word is filed, so that fragments and misspellings can find it without a scan.
+#pragma once
+
+#include <optional>
+
+#include "analysis/profile.h"
+#include "analysis/spelling.h"
+#include "analysis/unicode.h"
+
+namespace numen {
+
+// A word that can be sliced by code point.
+class KeyedWord {
+ public:
+  KeyedWord(const Profile& profile, std::string_view bytes) : profile_(profile) {
+    size_t at = 0;
+    for (bounds_[0] = 0; at < bytes.size() && length_ < kMaxWordLength; bounds_[++length_] = at) {
+      at = nextPoint(bytes, at);
+    }
+    bytes_ = bytes.substr(0, at);
+  }
+
+  std::string_view bytes() const { return bytes_; }
+  uint32_t length() const { return length_; }
+  std::string_view prefix(uint32_t length) const { return slice(0, length); }
+  KeyedWord another(std::string_view bytes) const { return {profile_, bytes}; }
+
+  uint32_t fragmentKey(uint32_t start) const { return key(kFragmentTag, slice(start, start + kMinFragment)); }
+
+  // The key of one part of a word of `length` code points, read `shift` places along in this word. A word has one
+  // more part than it may have edits, with a letter left out between parts, so no edit, not even a swap, touches two
+  // of them, and one part always survives.
+  std::optional<uint32_t> partKey(int length, int edits, int part, int shift) const {
+    const int start = part * (length + 1) / (edits + 1) + shift;
+    const int end = (part + 1) * (length + 1) / (edits + 1) - 1 + shift;
+    if (start < 0 || end > static_cast<int>(length_)) return {};
+    return key(length * 8 + edits * 2 + part - 2, slice(start, end));
+  }
+
+  std::optional<uint32_t> soundKey() const {
+    const std::string consonants = skeleton(respell(bytes_));
+    if (consonants.size() < kMinSkeleton) return {};
+    return key(kSoundTag, consonants);
+  }
+
+  // Words with digits are codes, where one edit makes another code.
+  bool isSpelt() const {
+    return length_ <= kMaxSpellingLength && firstKind() == Kind::kLetter &&
+           std::none_of(bytes_.begin(), bytes_.end(), [](char byte) { return byte >= '0' && byte <= '9'; });
+  }
+
+  template <typename Visit>
+  void forEachKey(Visit visit) const {
+    if (length_ < 3 || (firstKind() != Kind::kLetter && firstKind() != Kind::kDigit)) return;
+    // The sorted word list finds a fragment at the very start.
+    for (uint32_t start = 1; start + kMinFragment <= length_; start++) visit(fragmentKey(start));
+    if (!isSpelt()) return;
+    for (int part = 0; part <= 1; part++) visit(*partKey(length_, 1, part, 0));
+    for (int part = 0; part <= 2 && length_ >= 6; part++) visit(*partKey(length_, 2, part, 0));
+    if (const auto sound = soundKey()) visit(*sound);
+  }
+
+ private:
+  static constexpr uint32_t kFragmentTag = 0, kSoundTag = 1, kMinSkeleton = 3;
+
+  std::string_view slice(uint32_t start, uint32_t end) const {
+    return {bytes_.data() + bounds_[start], bounds_[end] - bounds_[start]};
+  }
+
+  uint32_t firstKind() const {
+    size_t at = 0;
+    return bytes_.empty() ? Kind::kSeparator : Unicode::tables().traits(readPoint(bytes_, at)) & Trait::kKind;
+  }
+
+  // The tag is added, not hashed: CRC is linear, so tags in its input would collide in patterns.
+  uint32_t key(uint32_t tag, std::string_view bytes) const { return profile_.hash(bytes) + tag * 0x9e3779b1; }
+
+  const Profile& profile_;
+  std::string_view bytes_;
+  uint32_t length_ = 0;
+  size_t bounds_[kMaxWordLength + 1];
+};
+
+}  // namespace numen

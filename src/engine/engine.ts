@@ -1,0 +1,184 @@
+// TypeScript decides and an engine computes. Both engines implement this, write the same bytes and give the same hits.
+
+export type ProfileName = 'text' | 'paper';
+export type HashName = 'crc32' | 'crc32c';
+
+export interface Profile {
+  readonly name: ProfileName;
+  readonly hash: HashName;
+  /** The modulus of a hash. 2 ** 32 keeps all of its bits. */
+  readonly dimension: number;
+  /** Pairs of gram length and weight, shortest first. */
+  readonly ngrams: readonly (readonly [number, number])[];
+}
+
+/** Which engine runs, and why when it is not the fastest. */
+export interface EngineInfo {
+  engine: 'native' | 'fallback';
+  /** The instruction set in use: `avx2`, `sse42` or `scalar`. */
+  kernel: string;
+  /** Every kernel that this engine can run on this CPU, fastest first. */
+  kernels: string[];
+  /** Why the fallback runs, or why a forced choice was not followed. */
+  reason?: string;
+}
+
+/** A bit for each document of a segment, lowest bit first. */
+export type Bitmap = Uint32Array;
+/** For each segment, the documents to consider, or null for all of them. */
+export type Masks = readonly (Bitmap | null)[];
+
+/** The strings of some documents. Within a document, the strings of one field are adjacent. */
+export interface TextBatch {
+  readonly texts: string[];
+  /** The field number of each text. */
+  readonly fields: number[];
+  /** For each document, the position after its last text. */
+  readonly ends: number[];
+}
+
+export interface FeatureCounts {
+  /** Ascending. */
+  readonly features: Uint32Array;
+  readonly counts: Uint32Array;
+}
+
+/** The searchable form of up to 65,536 documents. It never changes. */
+export interface Segment {
+  readonly byteLength: number;
+  /** The number of words in all of its documents. */
+  readonly totalLength: number;
+  /** Bytes of the segment, or of its file, once their checksums hold. */
+  read(offset: number, length: number): Uint8Array;
+  /** Frees its memory or its file. */
+  release(): void;
+}
+
+export interface SegmentFile {
+  readonly path: string;
+  /** The length of the data, which the page checksums follow. */
+  readonly byteLength: number;
+  /** CRC-32C of the page checksums. */
+  readonly checksum: number;
+}
+
+/** Analyses batches as they arrive, so that the caller can prepare the next meanwhile. */
+export interface SegmentBuilder {
+  /** Documents are numbered in call order. Calls may overlap. */
+  add(batch: TextBatch): Promise<void>;
+  /** Call once every `add` has settled. */
+  finish(): Promise<Segment>;
+  release(): void;
+}
+
+/** The layout of one record that `expand` returns. */
+export const Match = {
+  segment: 0,
+  ordinal: 1,
+  /** How many code points of the query word it holds. */
+  shared: 2,
+  anchors: 3,
+  length: 4,
+  documents: 5,
+  occurrences: 6,
+  size: 7,
+} as const;
+
+export interface Expansion {
+  /** Whether a live document holds the word itself or, with the reach of a prefix, a word that starts with it. */
+  readonly live: boolean;
+  /** `Match` records, in segment order. */
+  readonly matches: Uint32Array;
+}
+
+export interface ListedWord {
+  readonly word: string;
+  /** How many of the documents under the masks hold it. Never zero. */
+  readonly documents: number;
+}
+
+/** The words of the index that stand for one query word: triples of segment, ordinal and similarity, in segment order. */
+export type Members = readonly number[];
+
+export interface Term {
+  readonly members: Members;
+  /** Weighs the saturated sum of similarity × count over all members. */
+  readonly weight: number;
+  /** Weighs the saturated count of the members with full similarity. */
+  readonly exactWeight: number;
+  /** Earned by standing early in the field. */
+  readonly leadWeight: number;
+  /** Earned by directly following the previous term. */
+  readonly pairWeight: number;
+}
+
+export interface FieldWeight {
+  readonly field: number;
+  readonly weight: number;
+}
+
+export interface TextQuery {
+  readonly terms: readonly Term[];
+  /** BM25's k1. */
+  readonly saturation: number;
+  /** The position at which half of a lead weight is left. */
+  readonly leadSpan: number;
+}
+
+export interface PaperQuery {
+  readonly features: Uint32Array;
+  readonly weights: Float32Array;
+}
+
+export interface Ranking {
+  readonly query: TextQuery | PaperQuery;
+  readonly fields: readonly FieldWeight[];
+  readonly limit: number;
+}
+
+/** Pairs of address (segment × 65,536 + document) and score, best first. Equal scores go to the lower address. */
+export type Ranked = Float64Array;
+
+/** Words that must stand next to each other, in order. Most phrases are one word long. */
+export type Phrase = readonly Members[];
+
+/** A document matches if it holds one phrase of every clause, and no excluded phrase. */
+export interface TextCondition {
+  readonly clauses: readonly (readonly Phrase[])[];
+  readonly excluded: readonly Phrase[];
+}
+
+export interface Matching {
+  readonly condition: TextCondition | PaperQuery;
+  readonly fields: readonly FieldWeight[];
+}
+
+/** Searches a fixed list of segments. Where `masks` is null, it considers every live document. */
+export interface Searcher {
+  /** Finds the words of the index that each word reaches. */
+  expand(words: readonly string[], reaches: readonly number[]): Expansion[];
+  /** Lists words near this one. A word appears once for each segment that holds it. */
+  listWords(word: string, nearness: number, masks: Masks | null): ListedWord[];
+  /** The words that one document holds in some fields, repeats included. */
+  wordsAt(address: number, fields: readonly FieldWeight[]): string[];
+  rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[];
+  rank(rankings: readonly Ranking[], masks: Masks | null, threads: number): Promise<Ranked[]>;
+  matchSync(matching: Matching, masks: Masks | null): Bitmap[];
+  match(matching: Matching, masks: Masks | null): Promise<Bitmap[]>;
+  release(): void;
+}
+
+/** An engine, set up for one profile. */
+export interface Engine {
+  readonly info: EngineInfo;
+  /** CRC-32C. */
+  checksum(bytes: Uint8Array): number;
+  /** The weighted gram counts of the `paper` method. */
+  countFeatures(text: string): FeatureCounts;
+  createBuilder(threads: number): SegmentBuilder;
+  buildSync(batch: TextBatch): Segment;
+  /** Builds the segment that a builder would, given the live documents. */
+  merge(segments: readonly Segment[], live: Masks, threads: number): Promise<Segment>;
+  open(file: SegmentFile): Segment;
+  createSearcher(segments: readonly Segment[], live: Masks): Searcher;
+}

@@ -1,0 +1,117 @@
+import type { TextQuery } from '../../engine.js';
+import { EXTRAS, FIRST_WORD, FULL_SIMILARITY, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
+import { longToken } from '../segment/tokens.js';
+import type { Member, Scope } from './scope.js';
+
+export function saturate(count: number, saturation: number): number {
+  return (count * (saturation + 1)) / (count + saturation);
+}
+
+/** What a field holds of one term. Similarities are in units of `FULL_SIMILARITY`. */
+interface Tally {
+  sum: number;
+  exact: number;
+  lead: number;
+  pair: number;
+  lastPosition: number;
+  lastSimilarity: number;
+}
+
+interface Link {
+  readonly token: number;
+  readonly term: number;
+  readonly similarity: number;
+  readonly next: number;
+}
+
+/** For each token, its first link plus one. Shared, and all zero between searches. */
+let firstLinks = new Uint32Array(0);
+
+/** The `text` score of a document, from its token stream. This defines the score; columns only bound it. */
+export class DocumentScorer {
+  private readonly links: Link[] = [];
+  private readonly tallies: Tally[];
+  private readonly touched: number[] = [];
+  private readonly weights: number[] = [];
+  private readonly scales: (Float32Array | undefined)[] = [];
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly query: TextQuery,
+    members: readonly Member[][],
+  ) {
+    for (const { field, weight } of scope.fields) {
+      this.weights[field] = weight;
+      this.scales[field] = scope.segment.scalesOf(field);
+    }
+    const tokenCount = FIRST_WORD + scope.segment.wordCount;
+    if (firstLinks.length < tokenCount) firstLinks = new Uint32Array(tokenCount);
+    // A word's links run from its last term to its first, so that it never pairs with itself.
+    for (const [term, list] of members.entries()) {
+      for (const { ordinal, similarity } of list) {
+        const token = FIRST_WORD + ordinal;
+        firstLinks[token] = this.links.push({ token, term, similarity, next: firstLinks[token] });
+      }
+    }
+    this.tallies = members.map(() => ({ sum: 0, exact: 0, lead: 0, pair: 0, lastPosition: -2, lastSimilarity: 0 }));
+  }
+
+  release(): void {
+    for (const { token } of this.links) firstLinks[token] = 0;
+  }
+
+  score(document: number): number {
+    const units = this.scope.segment.tokensOf(document);
+    const first = firstLinks;
+    let total = 0;
+    let field = 0;
+    let placed = true;
+    for (let at = 0, position = 0; at < units.length; at++, position++) {
+      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
+      if (token >= FIRST_WORD) {
+        if (first[token] > 0) this.tally(first[token], placed ? position : -1);
+      } else if (token < MAX_FIELDS) {
+        total += this.endField(field, document);
+        field = token;
+        position = -1;
+        placed = true;
+      } else if (token === EXTRAS) placed = false;
+    }
+    return Math.fround(total + this.endField(field, document));
+  }
+
+  /** An extra word has the position -1. */
+  private tally(firstLink: number, position: number): void {
+    for (let link = firstLink; link !== 0; link = this.links[link - 1].next) {
+      const { term, similarity } = this.links[link - 1];
+      const tally = this.tallies[term];
+      if (tally.sum === 0) this.touched.push(term);
+      tally.sum += similarity;
+      if (similarity === FULL_SIMILARITY) tally.exact++;
+      if (position < 0) continue;
+      tally.lead = Math.max(tally.lead, similarity / (this.query.leadSpan + position));
+      if (term > 0 && this.tallies[term - 1].lastPosition === position - 1) {
+        tally.pair = Math.max(tally.pair, similarity * this.tallies[term - 1].lastSimilarity);
+      }
+      tally.lastPosition = position;
+      tally.lastSimilarity = similarity;
+    }
+  }
+
+  private endField(field: number, document: number): number {
+    const { terms, saturation, leadSpan } = this.query;
+    let sum = 0;
+    for (let term = this.touched.pop(); term !== undefined; term = this.touched.pop()) {
+      const tally = this.tallies[term];
+      sum +=
+        terms[term].weight * saturate(tally.sum / FULL_SIMILARITY, saturation) +
+        terms[term].exactWeight * saturate(tally.exact, saturation) +
+        terms[term].leadWeight * ((tally.lead * leadSpan) / FULL_SIMILARITY) +
+        terms[term].pairWeight * (tally.pair / (FULL_SIMILARITY * FULL_SIMILARITY));
+      tally.sum = tally.exact = tally.lead = tally.pair = 0;
+      tally.lastPosition = -2;
+    }
+    const scales = this.scales[field];
+    return scales ? sum * scales[document] * this.weights[field] : 0;
+  }
+}

@@ -1,0 +1,84 @@
+import type { Term, TextQuery } from '../../engine.js';
+import { FULL_SIMILARITY, MAX_TERMS, SEGMENT_CAPACITY } from '../../format.js';
+import { decoded } from '../segment/column.js';
+import { saturate } from './document-scorer.js';
+import type { Member, Scope } from './scope.js';
+
+/** A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. */
+const TAG_MASK = MAX_TERMS;
+/** Stands for the most that any field can score, so a sum may stop there and still be a bound. */
+const CELL_LIMIT = 2 ** 29;
+/** Covers the rounding of the single-precision arithmetic. */
+const MARGIN = 1.0001;
+
+const cells = new Int32Array(SEGMENT_CAPACITY);
+const bounds = new Float32Array(SEGMENT_CAPACITY);
+
+/** The most that a term can add to a field's sum, leaving out its pair. */
+export function ceilingOf(term: Term, saturation: number): number {
+  return (term.weight + term.exactWeight) * (saturation + 1) + term.leadWeight;
+}
+
+function addGroup(size: number, tag: number, fresh: number, paired: number, again: number): void {
+  for (let at = 0; at < size; at++) {
+    const cell = cells[decoded[at]];
+    const last = cell & TAG_MASK;
+    const step = last === tag ? again : last === tag - 1 ? paired : fresh;
+    cells[decoded[at]] = Math.min(cell - last + step, CELL_LIMIT) | tag;
+  }
+}
+
+/**
+ * An upper bound on the score of every document of a segment, from the columns alone. A skipped term is not read, and
+ * counts for every document with its ceiling. The result is valid until the next call.
+ */
+export function boundScores(scope: Scope, query: TextQuery, members: Member[][], skipped: boolean[]): Float32Array {
+  const { segment } = scope;
+  const { terms, saturation } = query;
+  const units = CELL_LIMIT / terms.reduce((sum, term) => sum + ceilingOf(term, saturation) + term.pairWeight, 0);
+  const toStep = (value: number): number => (Math.floor(value * units) | TAG_MASK) + 1;
+  let base = 0;
+  for (const [i, term] of terms.entries()) {
+    if (skipped[i]) base += ceilingOf(term, saturation) + (skipped[i - 1] ? term.pairWeight : 0);
+  }
+
+  const addTerm = (i: number, field: number): void => {
+    const { weight, exactWeight, leadWeight, pairWeight } = terms[i];
+    // A pair with a skipped term cannot be ruled out.
+    const unseenPairs = (skipped[i - 1] ? pairWeight : 0) + (skipped[i + 1] ? terms[i + 1].pairWeight : 0);
+    for (const member of members[i]) {
+      const similarity = member.similarity / FULL_SIMILARITY;
+      for (const column = segment.wordColumn(member.ordinal); column.next(); ) {
+        if (column.field !== field) continue;
+        const exact = similarity === 1 ? exactWeight * saturate(column.count, saturation) : 0;
+        const fresh =
+          weight * saturate(similarity * column.count, saturation) + exact + (leadWeight + unseenPairs) * similarity;
+        // A more similar word came first, so this one starts some way up the saturation curve.
+        const rise = saturate(similarity * (column.count + 1), saturation) - saturate(similarity, saturation);
+        addGroup(
+          column.decode(),
+          i + 1,
+          toStep(fresh),
+          toStep(fresh + pairWeight * similarity),
+          toStep(weight * rise + exact),
+        );
+      }
+    }
+  };
+
+  bounds.fill(0, 0, segment.documentCount);
+  for (const { field, weight } of scope.fields) {
+    const scales = segment.scalesOf(field);
+    if (!scales) continue;
+    cells.fill(0, 0, segment.documentCount);
+    for (let i = 0; i < terms.length; i++) if (!skipped[i]) addTerm(i, field);
+    addField(segment.documentCount, scales, base * units, (weight * MARGIN) / units);
+  }
+  return bounds;
+}
+
+function addField(documentCount: number, scales: Float32Array, base: number, factor: number): void {
+  for (let document = 0; document < documentCount; document++) {
+    bounds[document] += (cells[document] + base) * scales[document] * factor;
+  }
+}

@@ -1,0 +1,132 @@
+import type {
+  Bitmap,
+  Expansion,
+  FieldWeight,
+  ListedWord,
+  Masks,
+  Matching,
+  Profile,
+  Ranked,
+  Ranking,
+  Searcher,
+} from '../../engine.js';
+import { Anchor, FIRST_WORD, LONG_TOKEN, MAX_FIELDS, Reach, SEGMENT_CAPACITY } from '../../format.js';
+import { runAtOnce, runPaced, type Steps } from '../../pacing.js';
+import { fromByteString, HASHERS, toByteString } from '../analysis/crc.js';
+import type { SegmentReader } from '../segment/reader.js';
+import { longToken } from '../segment/tokens.js';
+import { KeyedWord } from '../segment/word-keys.js';
+import { Lexicon } from './lexicon.js';
+import { Matcher } from './matcher.js';
+import { rankPaper } from './paper-ranker.js';
+import type { Scope } from './scope.js';
+import { rankText } from './text-ranker.js';
+import { TopHits } from './top-hits.js';
+
+export class FallbackSearcher implements Searcher {
+  private readonly lexicons: Lexicon[];
+
+  constructor(
+    private readonly profile: Profile,
+    private readonly segments: readonly SegmentReader[],
+    private readonly live: Masks,
+  ) {
+    this.lexicons = segments.map((segment) => new Lexicon(segment));
+  }
+
+  expand(words: readonly string[], reaches: readonly number[]): Expansion[] {
+    return words.map((word, i) => {
+      const query = this.keyed(word);
+      const matches: number[] = [];
+      let live = false;
+      for (const [position, lexicon] of this.lexicons.entries()) {
+        lexicon.forEachMatch(query, reaches[i], (ordinal, { shared, anchors, length }) => {
+          const column = this.segments[position].column(ordinal);
+          matches.push(position, ordinal, shared, anchors, length, column.readNumber(), column.readNumber());
+          const isWhole =
+            anchors & Anchor.start && shared === query.length && (anchors & Anchor.end || reaches[i] === Reach.prefix);
+          if (isWhole) live ||= lexicon.countDocuments(ordinal, this.live[position]) > 0;
+        });
+      }
+      return { live, matches: new Uint32Array(matches) };
+    });
+  }
+
+  listWords(word: string, nearness: number, masks: Masks | null): ListedWord[] {
+    const query = this.keyed(word);
+    return this.lexicons.flatMap((lexicon, position) =>
+      lexicon.near(query, nearness).flatMap((ordinal) => {
+        const documents = lexicon.countDocuments(ordinal, (masks ?? this.live)[position]);
+        return documents > 0 ? [{ word: fromByteString(this.segments[position].word(ordinal)), documents }] : [];
+      }),
+    );
+  }
+
+  wordsAt(address: number, fields: readonly FieldWeight[]): string[] {
+    const segment = this.segments[Math.floor(address / SEGMENT_CAPACITY)];
+    const units = segment.tokensOf(address % SEGMENT_CAPACITY);
+    const words: string[] = [];
+    for (let at = 0, wanted = false; at < units.length; at++) {
+      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
+      if (token < MAX_FIELDS) wanted = fields.some(({ field }) => field === token);
+      else if (wanted && token >= FIRST_WORD) words.push(fromByteString(segment.word(token - FIRST_WORD)));
+    }
+    return words;
+  }
+
+  rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
+    return runAtOnce(this.rankSteps(rankings, masks));
+  }
+
+  rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
+    return runPaced(this.rankSteps(rankings, masks));
+  }
+
+  matchSync(matching: Matching, masks: Masks | null): Bitmap[] {
+    return runAtOnce(this.matchSteps(matching, masks));
+  }
+
+  match(matching: Matching, masks: Masks | null): Promise<Bitmap[]> {
+    return runPaced(this.matchSteps(matching, masks));
+  }
+
+  release(): void {
+    // It holds nothing that the garbage collector cannot see.
+  }
+
+  private keyed(word: string): KeyedWord {
+    return new KeyedWord(toByteString(word), HASHERS[this.profile.hash]);
+  }
+
+  private scopes(fields: readonly FieldWeight[], masks: Masks | null): Scope[] {
+    return this.segments.map((segment, position) => ({
+      segment,
+      position,
+      mask: (masks ?? this.live)[position],
+      fields,
+    }));
+  }
+
+  private *rankSteps(rankings: readonly Ranking[], masks: Masks | null): Steps<Ranked[]> {
+    const results: Ranked[] = [];
+    for (const { query, fields, limit } of rankings) {
+      const top = new TopHits(limit);
+      for (const scope of limit > 0 ? this.scopes(fields, masks) : []) {
+        if ('features' in query) rankPaper(scope, query, top);
+        else rankText(scope, query, top);
+        yield;
+      }
+      results.push(top.ranked());
+    }
+    return results;
+  }
+
+  private *matchSteps({ condition, fields }: Matching, masks: Masks | null): Steps<Bitmap[]> {
+    const matches: Bitmap[] = [];
+    for (const scope of this.scopes(fields, masks)) {
+      matches.push(new Matcher(scope).match(condition));
+      yield;
+    }
+    return matches;
+  }
+}

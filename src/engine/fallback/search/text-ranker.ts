@@ -1,0 +1,77 @@
+import { hasBit } from '../../bitmap.js';
+import type { TextQuery } from '../../engine.js';
+import { SEGMENT_CAPACITY } from '../../format.js';
+import { DocumentScorer } from './document-scorer.js';
+import { type Member, membersIn, type Scope } from './scope.js';
+import { boundScores, ceilingOf } from './score-bounds.js';
+import { TopHits } from './top-hits.js';
+
+/** The share of the query's ceiling that skipped terms may hold. More reads fewer columns and scores more documents. */
+const SKIPPED_SHARE = 0.03;
+/** Scoring a document costs about as much as reading this many entries of a column. */
+const ENTRIES_PER_DOCUMENT = 100;
+
+/** Picks the terms that weigh least for the entries that they would cost. */
+function chooseSkipped(
+  { segment }: Scope,
+  query: TextQuery,
+  members: Member[][],
+): { skipped: boolean[]; saved: number } {
+  const ceilings = query.terms.map((term) => ceilingOf(term, query.saturation));
+  const sizes = members.map((list) => list.reduce((sum, { ordinal }) => sum + segment.column(ordinal).readNumber(), 0));
+  const costly = [...sizes.keys()].filter((term) => sizes[term] > ENTRIES_PER_DOCUMENT);
+  const skipped = sizes.map(() => false);
+  let budget = SKIPPED_SHARE * ceilings.reduce((sum, ceiling, term) => (sizes[term] > 0 ? sum + ceiling : sum), 0);
+  let saved = 0;
+  for (const term of costly.sort((a, b) => ceilings[a] / sizes[a] - ceilings[b] / sizes[b])) {
+    if (ceilings[term] > budget) continue;
+    budget -= ceilings[term];
+    skipped[term] = true;
+    saved += sizes[term];
+  }
+  return { skipped, saved };
+}
+
+function highestBounds({ segment, mask }: Scope, bounds: Float32Array, top: TopHits): number[] {
+  const highest = new TopHits(top.limit);
+  for (let document = 0, threshold = top.threshold; document < segment.documentCount; document++) {
+    if (bounds[document] < threshold || (mask && !hasBit(mask, document))) continue;
+    highest.offer(document, bounds[document]);
+    threshold = Math.max(threshold, highest.threshold);
+  }
+  return Array.from(highest.ranked()).filter((_, at) => at % 2 === 0);
+}
+
+function candidatesOf({ segment, mask }: Scope, bounds: Float32Array, threshold: number, done: number[]): number[] {
+  for (const document of done) bounds[document] = 0;
+  const candidates: number[] = [];
+  for (let document = 0; document < segment.documentCount; document++) {
+    if (bounds[document] >= threshold && (!mask || hasBit(mask, document))) candidates.push(document);
+  }
+  return candidates;
+}
+
+/** Exact top-k: bounds every document from the columns, and scores those whose bound could still win. */
+export function rankText(scope: Scope, query: TextQuery, top: TopHits): void {
+  const members = query.terms.map((term) => membersIn(term.members, scope.position));
+  if (members.every((list) => list.length === 0)) return;
+  const { skipped, saved } = chooseSkipped(scope, query, members);
+  let bounds = boundScores(scope, query, members, skipped);
+  const scorer = new DocumentScorer(scope, query, members);
+  const offer = (document: number): void => {
+    if (bounds[document] >= top.threshold)
+      top.offer(scope.position * SEGMENT_CAPACITY + document, scorer.score(document));
+  };
+  try {
+    const seeds = highestBounds(scope, bounds, top);
+    seeds.forEach(offer);
+    let candidates = candidatesOf(scope, bounds, top.threshold, seeds);
+    if (saved > 0 && candidates.length * ENTRIES_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
+      bounds = boundScores(scope, query, members, []);
+      candidates = candidatesOf(scope, bounds, top.threshold, seeds);
+    }
+    candidates.sort((a, b) => bounds[b] - bounds[a]).forEach(offer);
+  } finally {
+    scorer.release();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Masks, Profile } from '../../engine.js';
+import type { Steps } from '../../pacing.js';
+import { Corpus } from './corpus.js';
+import { writeLexicon } from './lexicon-writer.js';
+import { Pages } from './pages.js';
+import { paperColumns } from './paper-columns.js';
+import { SegmentReader } from './reader.js';
+import { writeSections } from './sections.js';
+import { textColumns } from './text-columns.js';
+import type { TokenSource } from './tokens.js';
+
+/** Builds a segment from new text or from old segments: a merge is the same work. */
+export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
+  const corpus = yield* Corpus.gather(sources, live);
+  const occurrences = yield* corpus.invert();
+  const searchable =
+    profile.name === 'paper'
+      ? yield* paperColumns(profile, corpus, occurrences)
+      : { ...(yield* textColumns(corpus, occurrences)), ...(yield* writeLexicon(profile, corpus.words)) };
+  const wordOffsets = new Uint32Array(corpus.words.length + 1);
+  for (const [ordinal, word] of corpus.words.entries()) wordOffsets[ordinal + 1] = wordOffsets[ordinal] + word.length;
+  const bytes = yield* writeSections(corpus, {
+    ...searchable,
+    wordOffsets,
+    wordBytes: Buffer.from(corpus.words.join(''), 'latin1'),
+    tokenOffsets: new Uint32Array(corpus.tokenOffsets),
+    tokens: corpus.tokens.view(),
+    fields: new Uint32Array(corpus.fields),
+  });
+  return new SegmentReader(Pages.inMemory(bytes));
+}

@@ -1,0 +1,120 @@
+import { corrupt } from '../../../errors.js';
+import type { Segment } from '../../engine.js';
+import { Header, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
+import { Column } from './column.js';
+import type { Pages } from './pages.js';
+import { HEADER_BYTES, paddedCount } from './sections.js';
+import type { TokenSource } from './tokens.js';
+
+/** Reads a segment, checking each offset against its section. */
+export class SegmentReader implements Segment, TokenSource {
+  readonly byteLength: number;
+  readonly documentCount: number;
+  readonly wordCount: number;
+  private readonly integers: Uint32Array;
+  private readonly units: Uint16Array;
+
+  constructor(readonly pages: Pages) {
+    pages.need(0, HEADER_BYTES);
+    this.byteLength = pages.bytes.length;
+    this.integers = new Uint32Array(pages.bytes.buffer, 0, this.byteLength >>> 2);
+    this.units = new Uint16Array(pages.bytes.buffer, 0, this.byteLength >>> 1);
+    this.documentCount = this.integers[Header.documentCount];
+    this.wordCount = this.integers[Header.wordCount];
+    const plausible =
+      this.documentCount <= SEGMENT_CAPACITY && this.wordCount + 1 === this.countOf(Section.wordOffsets);
+    if (this.integers[Header.magic] !== SEGMENT_MAGIC || !plausible) throw corrupt(pages.name, 'it is not a segment');
+  }
+
+  get totalLength(): number {
+    return this.integers[Header.totalLength];
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    return this.pages.read(offset, length);
+  }
+
+  release(): void {
+    this.pages.release();
+  }
+
+  /** How many 32-bit integers a section holds. */
+  countOf(section: number): number {
+    return this.integers[Header.sections + 2 * section + 1] >>> 2;
+  }
+
+  integer(section: number, position: number): number {
+    return this.integers[this.load(section, position * 4, position * 4 + 4) >>> 2];
+  }
+
+  integersOf(section: number, start: number, end: number): Uint32Array {
+    const first = this.load(section, start * 4, end * 4) >>> 2;
+    return this.integers.subarray(first, first + end - start);
+  }
+
+  word(ordinal: number): string {
+    const start = this.integer(Section.wordOffsets, ordinal);
+    const end = this.integer(Section.wordOffsets, ordinal + 1);
+    const offset = this.load(Section.wordBytes, start, end);
+    const { bytes } = this.pages;
+    if (end - start > 12) return bytes.toString('latin1', offset, offset + end - start);
+    // For a short word, the call into Buffer costs more than this loop.
+    let word = '';
+    for (let at = offset; at < offset + end - start; at++) word += String.fromCharCode(bytes[at]);
+    return word;
+  }
+
+  tokensOf(document: number): Uint16Array {
+    const start = this.integer(Section.tokenOffsets, document);
+    const end = this.integer(Section.tokenOffsets, document + 1);
+    const first = this.load(Section.tokens, start * 2, end * 2) >>> 1;
+    return this.units.subarray(first, first + end - start);
+  }
+
+  /** Each document's scale in a field, or undefined if no document has the field. */
+  scalesOf(field: number): Float32Array | undefined {
+    const row = this.integersOf(Section.fields, 0, this.countOf(Section.fields)).indexOf(field);
+    if (row < 0) return undefined;
+    const stride = paddedCount(this.documentCount);
+    const offset = this.load(Section.scales, row * stride * 4, (row + 1) * stride * 4);
+    return new Float32Array(this.pages.bytes.buffer, offset, stride);
+  }
+
+  column(position: number): Column {
+    const start = this.integer(Section.columnOffsets, position);
+    const end = this.integer(Section.columnOffsets, position + 1);
+    const offset = this.locate(Section.columns, start, end);
+    return new Column(this.pages, offset, offset + end - start, this.documentCount);
+  }
+
+  /** A word's column, past its statistics. */
+  wordColumn(ordinal: number): Column {
+    const column = this.column(ordinal);
+    column.readNumber();
+    column.readNumber();
+    return column;
+  }
+
+  featureColumn(feature: number): Column | undefined {
+    const count = this.countOf(Section.features);
+    let low = 0;
+    for (let high = count; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.integer(Section.features, middle) < feature) low = middle + 1;
+      else high = middle;
+    }
+    return low < count && this.integer(Section.features, low) === feature ? this.column(low) : undefined;
+  }
+
+  private locate(section: number, start: number, end: number): number {
+    const entry = Header.sections + 2 * section;
+    if (start > end || end > this.integers[entry + 1]) throw corrupt(this.pages.name, 'an offset is out of range');
+    return this.integers[entry] + start;
+  }
+
+  private load(section: number, start: number, end: number): number {
+    const offset = this.locate(section, start, end);
+    this.pages.need(offset, end - start);
+    return offset;
+  }
+}

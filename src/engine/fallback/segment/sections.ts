@@ -1,0 +1,41 @@
+import { NumenError } from '../../../errors.js';
+import { Header, MAX_SEGMENT_BYTES, SECTION_COUNT, SEGMENT_MAGIC, Section } from '../../format.js';
+import type { Steps } from '../../pacing.js';
+import type { Corpus } from './corpus.js';
+
+export type Sections = Partial<Record<keyof typeof Section, ArrayBufferView>>;
+
+/** After the counts, the header holds an offset and a length for each section. */
+export const HEADER_BYTES = (Header.sections + 2 * SECTION_COUNT) * 4;
+
+const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
+
+/** Scales come in whole blocks of 32 documents, so that SIMD code needs no tail. */
+export function paddedCount(documentCount: number): number {
+  return (documentCount + 31) & ~31;
+}
+
+export function* writeSections(corpus: Corpus, sections: Sections): Steps<Buffer> {
+  const header = new Uint32Array(HEADER_BYTES / 4);
+  header[Header.magic] = SEGMENT_MAGIC;
+  header[Header.documentCount] = corpus.documentCount;
+  header[Header.wordCount] = corpus.words.length;
+  header[Header.totalLength] = corpus.totalLength;
+  const contents = Object.keys(Section).map((name) => sections[name as keyof Sections] ?? new Uint8Array());
+  let end = HEADER_BYTES;
+  for (const [section, content] of contents.entries()) {
+    header.set([end, content.byteLength], Header.sections + 2 * section);
+    end = aligned(end + content.byteLength);
+  }
+  if (end > MAX_SEGMENT_BYTES) throw new NumenError('LIMIT_EXCEEDED', 'A segment would be larger than 2 GiB');
+  const bytes = Buffer.from(new ArrayBuffer(end));
+  bytes.set(new Uint8Array(header.buffer));
+  for (const [section, content] of contents.entries()) {
+    bytes.set(
+      new Uint8Array(content.buffer, content.byteOffset, content.byteLength),
+      header[Header.sections + 2 * section],
+    );
+    yield;
+  }
+  return bytes;
+}

@@ -1,0 +1,38 @@
+import type { Steps } from '../../pacing.js';
+import { ColumnWriter } from './column-writer.js';
+import type { Corpus, Occurrences } from './corpus.js';
+import { paddedCount, type Sections } from './sections.js';
+
+function writeColumn(writer: ColumnWriter, places: Uint32Array, start: number, end: number): void {
+  let documents = 0;
+  for (let at = start, previous = -1; at < end; ) {
+    const first = at;
+    const place = places[at];
+    while (at < end && places[at] === place) at++;
+    writer.add(place, at - first);
+    if ((place & 0xffff) !== previous) documents++;
+    previous = place & 0xffff;
+  }
+  writer.writeNumber(documents);
+  writer.writeNumber(end - start);
+  writer.endColumn();
+}
+
+/** One column for each word, which starts with its numbers of documents and of occurrences. */
+export function* textColumns(corpus: Corpus, { starts, places }: Occurrences): Steps<Sections> {
+  const writer = new ColumnWriter(corpus.documentCount);
+  for (let word = 0; word < corpus.words.length; word++) {
+    writeColumn(writer, places, starts[word], starts[word + 1]);
+    if (word % 256 === 0 || starts[word + 1] - starts[word] > 4096) yield;
+  }
+  const stride = paddedCount(corpus.documentCount);
+  const scales = new Float32Array(corpus.fields.length * stride);
+  for (const [row, field] of corpus.fields.entries()) {
+    const lengths = corpus.lengths[field] as Uint32Array;
+    for (let document = 0; document < lengths.length; document++) {
+      if (lengths[document] > 0) scales[row * stride + document] = 1 / Math.sqrt(Math.sqrt(lengths[document] + 1));
+    }
+    yield;
+  }
+  return { scales, columnOffsets: writer.offsets.view(), columns: writer.bytes.view() };
+}

@@ -1,0 +1,20 @@
+import { LONG_TOKEN } from '../../format.js';
+import type { Growing } from '../growing.js';
+
+/** Documents as token streams, over a word list of their own. Both new text and old segments take this form. */
+export interface TokenSource {
+  readonly documentCount: number;
+  readonly wordCount: number;
+  /** A byte string. */
+  word(ordinal: number): string;
+  tokensOf(document: number): Uint16Array;
+}
+
+export function pushToken(stream: Growing<Uint16Array>, token: number): void {
+  if (token >= LONG_TOKEN) stream.push(LONG_TOKEN + (token >>> 16));
+  stream.push(token & 0xffff);
+}
+
+export function longToken(high: number, low: number): number {
+  return ((high - LONG_TOKEN) << 16) | low;
+}

@@ -1,0 +1,84 @@
+import type {
+  Engine,
+  EngineInfo,
+  FeatureCounts,
+  Masks,
+  Profile,
+  Searcher,
+  Segment,
+  SegmentBuilder,
+  SegmentFile,
+  TextBatch,
+} from '../engine.js';
+import type { Addon, BuiltSegment, Handle } from './addon.js';
+import { guarded, guardedLater } from './failures.js';
+import { NativeSearcher } from './searcher.js';
+
+type NativeSegment = Segment & BuiltSegment;
+
+const handlesOf = (segments: readonly Segment[]): Handle[] =>
+  segments.map((segment) => (segment as NativeSegment).handle);
+
+function argumentsOf({ texts, fields, ends }: TextBatch): [string[], Uint8Array, Uint32Array] {
+  return [texts, new Uint8Array(fields), new Uint32Array(ends)];
+}
+
+/** The engine in C++. Its asynchronous calls run on Node's thread pool. */
+export class NativeEngine implements Engine {
+  readonly info: EngineInfo;
+  private readonly profile: Handle;
+
+  constructor(
+    private readonly addon: Addon,
+    info: EngineInfo,
+    { name, hash, dimension, ngrams }: Profile,
+  ) {
+    this.profile = guarded(() =>
+      addon.createProfile(info.kernel, name, hash, dimension, new Uint32Array(ngrams.flat())),
+    );
+    this.info = { ...info, kernel: addon.kernelOf(this.profile) };
+  }
+
+  checksum(bytes: Uint8Array): number {
+    return this.addon.checksum(this.profile, bytes);
+  }
+
+  countFeatures(text: string): FeatureCounts {
+    const both = guarded(() => this.addon.features(this.profile, text));
+    return { features: both.subarray(0, both.length / 2), counts: both.subarray(both.length / 2) };
+  }
+
+  createBuilder(threads: number): SegmentBuilder {
+    const builder = this.addon.createBuilder(this.profile);
+    return {
+      add: (batch) => guardedLater(() => this.addon.addBatch(builder, ...argumentsOf(batch))),
+      finish: async () => this.adopt(await guardedLater(() => this.addon.finish(builder, threads))),
+      release: () => this.addon.release(builder),
+    };
+  }
+
+  buildSync(batch: TextBatch): Segment {
+    return this.adopt(guarded(() => this.addon.buildSync(this.profile, ...argumentsOf(batch))));
+  }
+
+  async merge(segments: readonly Segment[], live: Masks, threads: number): Promise<Segment> {
+    return this.adopt(await guardedLater(() => this.addon.merge(this.profile, handlesOf(segments), live, threads)));
+  }
+
+  open({ path, byteLength, checksum }: SegmentFile): Segment {
+    return this.adopt(guarded(() => this.addon.open(this.profile, path, byteLength, checksum)));
+  }
+
+  createSearcher(segments: readonly Segment[], live: Masks): Searcher {
+    const handle = guarded(() => this.addon.createSearcher(this.profile, handlesOf(segments), live));
+    return new NativeSearcher(this.addon, handle);
+  }
+
+  private adopt(built: BuiltSegment): NativeSegment {
+    return {
+      ...built,
+      read: (offset, length) => guarded(() => this.addon.read(built.handle, offset, length)),
+      release: () => this.addon.release(built.handle),
+    };
+  }
+}

@@ -1,0 +1,82 @@
+import type {
+  Bitmap,
+  Expansion,
+  FieldWeight,
+  ListedWord,
+  Masks,
+  Matching,
+  Ranked,
+  Ranking,
+  Searcher,
+} from '../engine.js';
+import type { Addon, Handle } from './addon.js';
+import { guarded, guardedLater } from './failures.js';
+import { writeMatching, writeRankings } from './plan-writer.js';
+
+/** Splits an array in which each list follows its number of items. */
+function split<List extends Float64Array | Uint32Array>(all: List, itemSize: number): List[] {
+  const lists: List[] = [];
+  for (let at = 0; at < all.length; at += 1 + all[at] * itemSize) {
+    lists.push(all.subarray(at + 1, at + 1 + all[at] * itemSize) as List);
+  }
+  return lists;
+}
+
+/** Words cross the boundary in one string, with a space after each. No word holds a space. */
+export class NativeSearcher implements Searcher {
+  constructor(
+    private readonly addon: Addon,
+    private readonly handle: Handle,
+  ) {}
+
+  expand(words: readonly string[], reaches: readonly number[]): Expansion[] {
+    let request = '';
+    for (let i = 0; i < words.length; i++) request += `${reaches[i]}${words[i]} `;
+    const records = guarded(() => this.addon.expand(this.handle, request));
+    const expansions: Expansion[] = [];
+    for (let at = 0; at < records.length; at += 2 + records[at + 1]) {
+      expansions.push({ live: records[at] === 1, matches: records.subarray(at + 2, at + 2 + records[at + 1]) });
+    }
+    return expansions;
+  }
+
+  listWords(word: string, nearness: number, masks: Masks | null): ListedWord[] {
+    const items = guarded(() => this.addon.listWords(this.handle, word, nearness, masks)).split(' ');
+    const words: ListedWord[] = [];
+    for (let at = 0; at + 1 < items.length; at += 2) words.push({ word: items[at], documents: Number(items[at + 1]) });
+    return words;
+  }
+
+  wordsAt(address: number, fields: readonly FieldWeight[]): string[] {
+    const numbers = Uint8Array.from(fields, ({ field }) => field);
+    return guarded(() => this.addon.wordsAt(this.handle, address, numbers))
+      .split(' ')
+      .slice(0, -1);
+  }
+
+  rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
+    return split(
+      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, 0)),
+      2,
+    );
+  }
+
+  async rank(rankings: readonly Ranking[], masks: Masks | null, threads: number): Promise<Ranked[]> {
+    return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, threads)), 2);
+  }
+
+  matchSync(matching: Matching, masks: Masks | null): Bitmap[] {
+    return split(
+      guarded(() => this.addon.match(this.handle, writeMatching(matching), masks, 0)),
+      1,
+    );
+  }
+
+  async match(matching: Matching, masks: Masks | null): Promise<Bitmap[]> {
+    return split(await guardedLater(() => this.addon.match(this.handle, writeMatching(matching), masks, 1)), 1);
+  }
+
+  release(): void {
+    this.addon.release(this.handle);
+  }
+}

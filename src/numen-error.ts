@@ -1,0 +1,28 @@
+/** What went wrong, for a program to act on. */
+export type ErrorCode =
+  | 'INVALID_OPTION'
+  | 'INVALID_DOCUMENT'
+  | 'INVALID_QUERY'
+  | 'LIMIT_EXCEEDED'
+  | 'INDEX_NOT_FOUND'
+  | 'INDEX_LOCKED'
+  | 'INDEX_CORRUPT'
+  | 'INDEX_CLOSED'
+  | 'INDEX_READ_ONLY'
+  | 'INDEX_MISMATCH'
+  | 'FORMAT_UNSUPPORTED'
+  | 'ENGINE_UNAVAILABLE'
+  | 'DEPENDENCY_MISSING'
+  | 'IO_ERROR'
+  | 'BACKEND_ERROR';
+
+/** Every failure of the library. Switch on `code`; the message is for people. */
+export class NumenError extends Error {
+  override readonly name = 'NumenError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,94 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { Pacer } from '../engine/pacing.js';
+import type { Loader } from '../storage/loader.js';
+import { invalidOption } from './checks.js';
+import type { DocumentReader } from './document-reader.js';
+import type { Progress } from './options.js';
+
+export type Documents = Iterable<unknown> | AsyncIterable<unknown>;
+
+export interface FeedOptions {
+  readonly signal: AbortSignal | undefined;
+  readonly onProgress: ((progress: Progress) => void) | undefined;
+}
+
+/** Reads a caller's documents into a loader, no faster than the engine takes them. */
+export class Feed {
+  count = 0;
+  private bytes = 0;
+  private readonly pacer = new Pacer();
+  /** Marks the code of the caller's stream, and whatever that awaits. */
+  private inStream: AsyncLocalStorage<boolean> | undefined;
+
+  constructor(
+    private readonly reader: DocumentReader,
+    private readonly loader: Loader,
+    private readonly options: FeedOptions,
+  ) {}
+
+  /** A write from inside the stream would wait for the stream, which waits for it. */
+  refuseOwnStream(): void {
+    if (this.inStream?.getStore())
+      throw invalidOption('A stream that add is reading cannot write to the same index, or close it');
+  }
+
+  async readAll(documents: Documents): Promise<void> {
+    if (Symbol.asyncIterator in documents) await this.readStream(documents);
+    else {
+      for (const document of documents) {
+        this.reader.read(document, this.count++, this.loader.draft);
+        if (this.loader.isFull) await this.flush();
+      }
+    }
+    this.report();
+  }
+
+  private async readStream(stream: AsyncIterable<unknown>): Promise<void> {
+    const { signal } = this.options;
+    const inStream = new AsyncLocalStorage<boolean>();
+    const iterator = stream[Symbol.asyncIterator]();
+    let interrupt: ((reason: unknown) => void) | undefined;
+    const onAbort = (): void => interrupt?.(signal?.reason);
+    const next = (): Promise<IteratorResult<unknown>> => inStream.run(true, () => iterator.next());
+    // A stalled stream must not outlast an abort.
+    const nextOrAbort = (): Promise<IteratorResult<unknown>> =>
+      new Promise((resolve, reject) => {
+        interrupt = reject;
+        signal?.throwIfAborted();
+        Promise.resolve(next()).then(resolve, reject);
+      });
+    this.inStream = inStream;
+    signal?.addEventListener('abort', onAbort);
+    try {
+      for (;;) {
+        const step = await (signal ? nextOrAbort() : next());
+        if (step.done) return;
+        this.reader.read(step.value, this.count++, this.loader.draft);
+        if (this.loader.isFull) await this.flush();
+        else if (this.count % 64 === 0 && this.pacer.due) await this.pacer.pause();
+      }
+    } catch (error) {
+      const closed = (async () => inStream.run(true, () => iterator.return?.()))().catch(() => undefined);
+      if (!signal?.aborted) await closed;
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', onAbort);
+      // Until it is disabled, it slows every promise of the process.
+      inStream.disable();
+    }
+  }
+
+  private async flush(): Promise<void> {
+    this.report();
+    await this.loader.flush();
+    if (this.pacer.due) await this.pacer.pause();
+  }
+
+  private report(): void {
+    const { signal, onProgress } = this.options;
+    signal?.throwIfAborted();
+    if (!onProgress) return;
+    for (const text of this.loader.draft.batch.texts) this.bytes += Buffer.byteLength(text);
+    onProgress({ documents: this.count, bytes: this.bytes });
+  }
+}

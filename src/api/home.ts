@@ -1,0 +1,34 @@
+import type { Contents } from '../storage/contents.js';
+import type { Writer } from './writer.js';
+
+/** Where an index lives: in memory, in a folder that it writes, or in a folder that it follows. */
+export interface Home {
+  readonly contents: Contents;
+  readonly metadata: unknown;
+  /** Missing for a reader. */
+  readonly writer?: Writer;
+  refresh(): Promise<boolean>;
+  /** After a failure, the index is still open. */
+  close(): Promise<void>;
+}
+
+export class MemoryHome implements Home {
+  readonly contents: Contents;
+
+  constructor(readonly writer: Writer) {
+    this.contents = writer.contents;
+  }
+
+  get metadata(): unknown {
+    return this.writer.committer.metadata;
+  }
+
+  async refresh(): Promise<boolean> {
+    return false;
+  }
+
+  async close(): Promise<void> {
+    await this.writer.finish();
+    this.contents.close();
+  }
+}

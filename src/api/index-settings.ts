@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { MAX_FIELDS } from '../engine/format.js';
+import { NumenError } from '../errors.js';
+import { isRecord } from '../query/values.js';
+import { FILTER_TYPES, type Settings } from '../storage/settings.js';
+import {
+  byPath,
+  checkChoice,
+  checkFields,
+  checkInteger,
+  checkName,
+  checkNames,
+  invalidOption,
+  wrongOption,
+} from './checks.js';
+import { checkProfile, ENCODER_OPTIONS, PROFILES } from './profile.js';
+
+export const INDEX_OPTIONS = ['fields', 'filterable', 'idField', 'store', 'threads', ...ENCODER_OPTIONS];
+
+const DEFAULTS: Settings = { profile: PROFILES.text, idField: 'id', fields: null, filterable: [], store: true };
+
+function checkFilterable(value: unknown): Settings['filterable'] {
+  if (!isRecord(value)) throw wrongOption('filterable', 'an object that maps fields to types', value);
+  return Object.entries(value)
+    .sort(byPath)
+    .map(([path, type]) => {
+      if (['and', 'or', 'not'].includes(path))
+        throw invalidOption(`filterable cannot name "${path}", which where uses itself`);
+      return [checkName(path, 'filterable'), checkChoice(type, `filterable.${path}`, FILTER_TYPES)];
+    });
+}
+
+function checkStore(value: unknown): Settings['store'] {
+  if (typeof value === 'boolean') return value;
+  if (Array.isArray(value)) return checkNames(value, 'store').sort();
+  throw wrongOption('store', 'true, false or a list of fields', value);
+}
+
+/** The settings that the options ask for, with `base` for what they leave open. */
+export function checkSettings(options: Record<string, unknown>, base: Settings = DEFAULTS): Settings {
+  const { idField, fields, filterable, store, dimension } = options;
+  const settings: Settings = {
+    profile: checkProfile(options, base.profile),
+    idField: idField === undefined ? base.idField : checkName(idField, 'idField'),
+    fields: fields === undefined ? base.fields : checkFields(fields).map(([path, weight]) => [path, weight ?? 1]),
+    filterable: filterable === undefined ? base.filterable : checkFilterable(filterable),
+    store: store === undefined ? base.store : checkStore(store),
+  };
+  if (settings.profile.name === 'text' && dimension !== undefined) {
+    throw invalidOption("dimension is for the profile 'paper': a 'text' index does not fold its hashes");
+  }
+  for (const name of ['fields', 'filterable'] as const) {
+    if ((settings[name]?.length ?? 0) > MAX_FIELDS)
+      throw new NumenError('LIMIT_EXCEEDED', `${name} names more than ${MAX_FIELDS} fields`);
+  }
+  return settings;
+}
+
+/** Settings in the form of the options that would create them. */
+export function asOptions({ profile, idField, fields, filterable, store }: Settings): Record<string, unknown> {
+  return {
+    profile: profile.name,
+    ...(profile.name === 'paper' && { dimension: profile.dimension }),
+    hash: profile.hash,
+    ngrams: Object.fromEntries(profile.ngrams),
+    idField,
+    ...(fields && { fields: Object.fromEntries(fields) }),
+    filterable: Object.fromEntries(filterable),
+    store: Array.isArray(store) ? [...store] : store,
+  };
+}
+
+export function checkAgreement(options: Record<string, unknown>, existing: Settings, path: string): void {
+  const wanted = asOptions(checkSettings(options, existing));
+  const actual = asOptions(existing);
+  for (const name of Object.keys(wanted)) {
+    const [asked, found] = [JSON.stringify(wanted[name]), JSON.stringify(actual[name]) ?? 'every string'];
+    if (asked !== found)
+      throw new NumenError('INDEX_MISMATCH', `The option ${name} is ${asked}, but the index at ${path} has ${found}`);
+  }
+}
+
+/** Node 20 counts a container's cores without its CPU quota. */
+function usableCores(): number {
+  try {
+    const [quota, period] = readFileSync('/sys/fs/cgroup/cpu.max', 'latin1').split(' ').map(Number);
+    return Math.min(availableParallelism(), Math.ceil(quota / period) || Number.POSITIVE_INFINITY);
+  } catch {
+    return availableParallelism();
+  }
+}
+
+export function checkThreads({ threads }: Record<string, unknown>): number {
+  return threads === undefined ? usableCores() : checkInteger(threads, 'threads', 1, 1024);
+}

@@ -1,0 +1,140 @@
+import type { FieldWeight } from '../engine/engine.js';
+import { NumenError } from '../errors.js';
+import type { Facet } from '../query/facets.js';
+import { checkQueryLength } from '../query/query-words.js';
+import type { SearchRequest } from '../query/search.js';
+import type { SortKey } from '../query/sort.js';
+import { describe, isRecord } from '../query/values.js';
+import { filterableField, parseWhere } from '../query/where.js';
+import type { Settings } from '../storage/settings.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import {
+  checkChoice,
+  checkFields,
+  checkFlag,
+  checkInteger,
+  checkNames,
+  checkOptions,
+  checkSignal,
+  invalidOption,
+  wrongOption,
+} from './checks.js';
+
+const WORD_OPTIONS = ['prefix', 'syntax', 'highlight', 'explain'];
+const SEARCH_OPTIONS = [
+  'limit',
+  'offset',
+  'match',
+  'fields',
+  'where',
+  'sort',
+  'count',
+  'facets',
+  'signal',
+  ...WORD_OPTIONS,
+];
+
+export function checkQuery(query: unknown): string {
+  if (typeof query !== 'string')
+    throw new NumenError('INVALID_QUERY', `A query must be a string, not ${describe(query)}`);
+  checkQueryLength(query);
+  return query;
+}
+
+export function requireWords({ profile }: Settings, feature: string): void {
+  if (profile.name === 'paper')
+    throw invalidOption(`${feature} needs the profile 'text': under 'paper' an index has no words`);
+}
+
+/** An index that finds its own fields has no list to check a name against: the field may simply have no text yet. */
+function fieldNumber({ settings, fields }: Snapshot, path: string, use: string): number {
+  const field = fields.indexOf(path);
+  if (field >= 0 || (!settings.fields && fields.length === 0)) return field;
+  throw new NumenError(
+    'INVALID_QUERY',
+    `${use} names ${describe(path)}, which is not searchable. The fields are ${fields.join(', ')}`,
+  );
+}
+
+const allFields = new WeakMap<Snapshot, FieldWeight[]>();
+
+/** In order of path, so that scores add up in one order however the index came to number its fields. */
+function searchedFields(snapshot: Snapshot, option: unknown): FieldWeight[] {
+  if (option === undefined) {
+    const all =
+      allFields.get(snapshot) ?? (snapshot.fields.length > 0 ? searchedFields(snapshot, snapshot.fields) : []);
+    allFields.set(snapshot, all);
+    return all;
+  }
+  return checkFields(option).flatMap(([path, weight]) => {
+    const field = fieldNumber(snapshot, path, 'fields');
+    return field < 0 ? [] : [{ field, weight: weight ?? snapshot.settings.fields?.[field][1] ?? 1 }];
+  });
+}
+
+function checkSort(option: unknown, settings: Settings): SortKey[] {
+  return (Array.isArray(option) ? [...option] : [option]).flatMap((keys) => {
+    if (!isRecord(keys)) throw wrongOption('sort', "an object such as { price: 'asc' }, or a list of them", keys);
+    return Object.entries(keys).map(([path, direction]) => ({
+      field: filterableField(settings, path, 'sort'),
+      descending: checkChoice(direction, `sort.${path}`, ['asc', 'desc']) === 'desc',
+    }));
+  });
+}
+
+function checkFacets(option: unknown, settings: Settings): Facet[] {
+  if (!Array.isArray(option) && !isRecord(option)) throw wrongOption('facets', 'a list of fields or an object', option);
+  const entries = Array.isArray(option)
+    ? checkNames(option, 'facets').map((path) => [path, {}] as const)
+    : Object.entries(option);
+  return entries.map(([path, facet]) => {
+    const { limit = 10, excludeOwnFilter } = checkOptions(facet, ['limit', 'excludeOwnFilter'], `facets.${path}`);
+    return {
+      field: filterableField(settings, path, 'facets'),
+      limit: checkInteger(limit, `facets.${path}.limit`, 1),
+      excludeOwnFilter: checkFlag(excludeOwnFilter, `facets.${path}.excludeOwnFilter`),
+    };
+  });
+}
+
+function checkHighlight(option: unknown, snapshot: Snapshot, searched: readonly FieldWeight[]): string[] | undefined {
+  if (!Array.isArray(option) && !checkFlag(option, 'highlight')) return undefined;
+  const paths = Array.isArray(option)
+    ? checkNames(option, 'highlight')
+    : searched.map(({ field }) => snapshot.fields[field]);
+  const { store } = snapshot.settings;
+  for (const path of paths) {
+    fieldNumber(snapshot, path, 'highlight');
+    if (store === true || (store && store.some((kept) => path === kept || path.startsWith(`${kept}.`)))) continue;
+    throw invalidOption(
+      `highlight reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to highlight`,
+    );
+  }
+  return paths;
+}
+
+export function checkSearch(given: unknown, snapshot: Snapshot): SearchRequest & { signal: AbortSignal | undefined } {
+  const options = checkOptions(given, SEARCH_OPTIONS, 'search');
+  const { limit = 10, offset = 0, match = 'any', where, sort, facets } = options;
+  const { settings } = snapshot;
+  const matchAll = checkChoice(match, 'match', ['any', 'all']) === 'all';
+  if (matchAll) requireWords(settings, "match: 'all'");
+  if (settings.profile.name === 'paper')
+    for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
+  const fields = searchedFields(snapshot, options.fields);
+  return {
+    limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
+    offset: checkInteger(offset, 'offset', 0),
+    matchAll,
+    prefix: checkFlag(options.prefix, 'prefix'),
+    syntax: checkFlag(options.syntax, 'syntax'),
+    fields,
+    filter: where === undefined ? undefined : parseWhere(where, settings),
+    sort: sort === undefined ? [] : checkSort(sort, settings),
+    count: checkFlag(options.count, 'count'),
+    facets: facets === undefined ? undefined : checkFacets(facets, settings),
+    highlight: checkHighlight(options.highlight, snapshot, fields),
+    explain: checkFlag(options.explain, 'explain'),
+    signal: checkSignal(options.signal),
+  };
+}

@@ -1,0 +1,68 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { messageOf, NumenError } from '../errors.js';
+import { describe, isRecord } from '../query/values.js';
+import { type Filter, parseWhere } from '../query/where.js';
+import type { Id, Settings } from '../storage/settings.js';
+import { checkOptions, checkSignal, invalidOption, wrongOption } from './checks.js';
+import { isId } from './document-reader.js';
+import type { Documents } from './feed.js';
+import type { AddRequest } from './writer.js';
+
+const EVERY_DOCUMENT: Filter = { kind: 'and', filters: [] };
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** An array is copied, so that the caller may reuse it while the write waits its turn. */
+export function checkDocuments(given: unknown): Documents {
+  if (Array.isArray(given)) return given.slice();
+  return isObject(given) && (Symbol.iterator in given || Symbol.asyncIterator in given)
+    ? (given as Documents)
+    : [given];
+}
+
+export function checkAdd(given: unknown, settings: Settings): AddRequest {
+  const { signal, onProgress, replace } = checkOptions(given, ['signal', 'onProgress', 'replace'], 'add');
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    throw wrongOption('onProgress', 'a function', onProgress);
+  if (replace !== undefined && replace !== 'all' && !isRecord(replace))
+    throw wrongOption('replace', "'all' or a filter", replace);
+  return {
+    signal: checkSignal(signal),
+    onProgress: onProgress as AddRequest['onProgress'],
+    replace:
+      replace === undefined ? undefined : replace === 'all' ? EVERY_DOCUMENT : parseWhere(replace, settings, 'replace'),
+  };
+}
+
+export function checkId(id: unknown): Id {
+  if (isId(id)) return id;
+  throw new NumenError('INVALID_DOCUMENT', `An id is a string or a safe integer, not ${describe(id)}`);
+}
+
+export function checkRemoval(given: unknown, settings: Settings): Id[] | Filter {
+  if (!isObject(given)) return [checkId(given)];
+  if (Symbol.iterator in given) return Array.from(given as Iterable<unknown>, checkId);
+  return parseWhere(checkOptions(given, ['where'], 'remove').where, settings);
+}
+
+/** The metadata as a reader will find it, in an array, or undefined if there is none. */
+export function checkCommit(given: unknown): [unknown] | undefined {
+  const { metadata } = checkOptions(given, ['metadata'], 'commit');
+  try {
+    return metadata === undefined ? undefined : [JSON.parse(JSON.stringify(metadata))];
+  } catch (error) {
+    throw invalidOption(`metadata must be a JSON value, and ${describe(metadata)} is not: ${messageOf(error)}`);
+  }
+}
+
+export function checkPath(path: unknown): string {
+  try {
+    const text =
+      path instanceof URL || (typeof path === 'string' && path.startsWith('file:')) ? fileURLToPath(path) : path;
+    if (typeof text === 'string' && text !== '' && !text.includes('\0')) return resolve(text);
+  } catch {
+    // A URL of another kind gets the same message.
+  }
+  throw wrongOption('The path of an index', 'a string or a file URL', path);
+}

@@ -1,0 +1,107 @@
+import { createEngine } from '../engine/selection.js';
+import { messageOf } from '../errors.js';
+import { Directory, MANIFEST, randomName } from '../storage/directory.js';
+import { lockFolder, type Unlock } from '../storage/lock.js';
+import { encodeManifest, FORMAT_VERSION, type Manifest } from '../storage/manifest.js';
+import { openContents, readManifest } from '../storage/opening.js';
+import { SegmentFiles } from '../storage/segment-files.js';
+import type { Settings } from '../storage/settings.js';
+import { invalidOption } from './checks.js';
+import { setUncommitted } from './exit-warning.js';
+import { MemoryHome } from './home.js';
+import { checkAgreement, checkSettings, checkThreads } from './index-settings.js';
+import { checkEngine } from './profile.js';
+import { Writer } from './writer.js';
+
+/** Milliseconds before a failed automatic commit is tried again. */
+const RETRY_DELAY = 1000;
+
+function firstManifest(settings: Settings): Manifest {
+  const fields = settings.fields?.map(([path]) => path) ?? [];
+  return { format: FORMAT_VERSION, commit: randomName(), settings, fields, segments: [] };
+}
+
+/** Whatever is wrong with a new index's folder or options is found before anything is written. */
+async function checkNewIndex(path: string, options: Record<string, unknown>): Promise<void> {
+  const directory = new Directory(path);
+  if ((await directory.list()).includes(MANIFEST)) return;
+  createEngine(checkEngine(options), checkSettings(options).profile);
+  const [foreign] = await directory.foreignNames();
+  if (foreign !== undefined)
+    throw invalidOption(
+      `${path} is not an index, and holds other files, such as ${foreign}. Use a new or empty folder`,
+    );
+}
+
+/** The one writer of a folder. */
+export class WritingHome extends MemoryHome {
+  private timer: NodeJS.Timeout | undefined;
+  private failing = false;
+
+  private constructor(
+    writer: Writer,
+    private readonly files: SegmentFiles,
+    private readonly unlock: Unlock,
+    autoCommit: number | undefined,
+  ) {
+    super(writer);
+    writer.onWrite = () => {
+      setUncommitted(files.directory.path, true);
+      if (autoCommit !== undefined) this.timer = this.timer?.ref() ?? setTimeout(() => this.commitNow(), autoCommit);
+    };
+    writer.committer.onClean = () => {
+      setUncommitted(files.directory.path, false);
+      clearTimeout(this.timer);
+      this.timer = undefined;
+      this.failing = false;
+    };
+  }
+
+  static async open(
+    path: string,
+    options: Record<string, unknown>,
+    lockTimeout: number,
+    autoCommit: number | undefined,
+  ): Promise<WritingHome> {
+    await checkNewIndex(path, options);
+    const directory = await Directory.forWriting(path);
+    const unlock = await lockFolder(directory.path, lockTimeout);
+    let contents: WritingHome['contents'] | undefined;
+    try {
+      const existing = await readManifest(directory);
+      const manifest = existing ?? firstManifest(checkSettings(options));
+      if (existing) checkAgreement(options, existing.settings, path);
+      else await directory.replaceManifest(encodeManifest(manifest));
+      contents = openContents(directory, createEngine(checkEngine(options), manifest.settings.profile), manifest, []);
+      const files = new SegmentFiles(directory, contents.engine);
+      await files.recover(contents.slots.map(({ part }) => part));
+      return new WritingHome(
+        new Writer(contents, checkThreads(options), files, manifest.metadata),
+        files,
+        unlock,
+        autoCommit,
+      );
+    } catch (error) {
+      contents?.close();
+      await unlock();
+      throw error;
+    }
+  }
+
+  override async close(): Promise<void> {
+    await super.close();
+    await this.files.close();
+    await this.unlock();
+  }
+
+  /** It does not wait its turn, so that an endless stream cannot hold back the writes before it. */
+  private commitNow(): void {
+    this.timer = undefined;
+    this.writer.committer.commit().catch((error) => {
+      if (!this.failing)
+        process.emitWarning(`An automatic commit failed and will be tried again: ${messageOf(error)}`, 'NumenWarning');
+      this.failing = true;
+      this.timer ??= setTimeout(() => this.commitNow(), RETRY_DELAY).unref();
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { emptyBitmap, setBit } from '../engine/bitmap.js';
+import type { FieldWeight, TextQuery } from '../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../engine/format.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { wordMatcher } from './highlight.js';
+import type { Plan } from './plan.js';
+import type { Contribution } from './results.js';
+import { rank, type Work } from './work.js';
+
+/** For each address, what each term gave. A score is a sum over terms, so each is ranked alone. */
+export function* explain(
+  snapshot: Snapshot,
+  plan: Plan,
+  fields: readonly FieldWeight[],
+  addresses: number[],
+): Work<Contribution[][]> {
+  const masks = snapshot.slots.map(({ part }) => emptyBitmap(part.count));
+  for (const address of addresses) setBit(masks[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
+  const words = addresses.map((address) => [...new Set(snapshot.searcher.wordsAt(address, fields))]);
+  const explanations = addresses.map((): Contribution[] => []);
+  for (const [i, { text, lookups }] of plan.sources().entries()) {
+    const query = plan.query as TextQuery;
+    // The term before is there only to form the pair.
+    const before = i > 0 ? [{ ...query.terms[i - 1], weight: 0, exactWeight: 0, leadWeight: 0, pairWeight: 0 }] : [];
+    const ranking = { query: { ...query, terms: [...before, query.terms[i]] }, fields, limit: addresses.length };
+    const ranked = query.terms[i].members.length > 0 ? yield* rank(ranking, masks, plan.cost) : [];
+    const scores = new Map<number, number>();
+    for (let at = 0; at < ranked.length; at += 2) scores.set(ranked[at], ranked[at + 1]);
+    const matches = wordMatcher(lookups);
+    for (const [hit, address] of addresses.entries()) {
+      explanations[hit].push({ word: text, matched: words[hit].filter(matches), score: scores.get(address) ?? 0 });
+    }
+  }
+  return explanations;
+}

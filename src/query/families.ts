@@ -1,0 +1,141 @@
+import { type Expansion, Match, type Members } from '../engine/engine.js';
+import { Anchor, FULL_SIMILARITY, Reach } from '../engine/format.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { similarity } from './similarity.js';
+import { nearestWords } from './spelling.js';
+import { type Statistics, WEIGHTS } from './weights.js';
+
+/** How many numbers the families cached for one snapshot may hold. */
+const CACHE_SIZE = 1_000_000;
+const ENTRY_COST = 40;
+
+export interface Lookup {
+  readonly word: string;
+  /** In code points. */
+  readonly length: number;
+  readonly reach: number;
+  /** Whether to try other spellings if no live document holds the word. */
+  readonly corrects: boolean;
+}
+
+/** The words of the index that one query word matches. */
+export interface Family extends Statistics {
+  readonly members: Members;
+  /** The words whose forms it holds: the query word, and then its corrections. */
+  readonly sources: readonly Lookup[];
+}
+
+interface Source {
+  readonly lookup: Lookup;
+  readonly expansion: Expansion;
+  /** How far it is trusted, from 0 to 1. */
+  readonly trust: number;
+}
+
+export function lengthOf(word: string): number {
+  let length = word.length;
+  for (let at = 0; at < word.length; at++) if ((word.charCodeAt(at) & 0xfc00) === 0xdc00) length--;
+  return length;
+}
+
+/** Expands query words over one snapshot, and remembers them for as long as it lives. */
+export class Families {
+  private static readonly bySnapshot = new WeakMap<Snapshot, Families>();
+  /** By reach, and by whether it corrects. */
+  private readonly caches = Array.from({ length: 8 }, () => new Map<string, Family>());
+  private cached = 0;
+
+  private constructor(private readonly snapshot: Snapshot) {}
+
+  static of(snapshot: Snapshot): Families {
+    const families = Families.bySnapshot.get(snapshot) ?? new Families(snapshot);
+    Families.bySnapshot.set(snapshot, families);
+    return families;
+  }
+
+  find(lookups: readonly Lookup[]): Family[] {
+    if (this.cached > CACHE_SIZE) {
+      for (const cache of this.caches) cache.clear();
+      this.cached = 0;
+    }
+    const missing = lookups.filter((lookup) => !this.cacheOf(lookup).has(lookup.word));
+    for (const [i, expansion] of this.expand(missing).entries()) {
+      if (this.cacheOf(missing[i]).has(missing[i].word)) continue;
+      const own: Source = { lookup: missing[i], expansion, trust: 1 };
+      const family = this.gather(
+        missing[i].corrects && !expansion.live ? [own, ...this.corrections(missing[i])] : [own],
+      );
+      this.cacheOf(missing[i]).set(missing[i].word, family);
+      this.cached += ENTRY_COST + family.members.length;
+    }
+    return lookups.map((lookup) => this.cacheOf(lookup).get(lookup.word) as Family);
+  }
+
+  private cacheOf({ reach, corrects }: Lookup): Map<string, Family> {
+    return this.caches[reach * 2 + Number(corrects)];
+  }
+
+  private expand(lookups: readonly Lookup[]): Expansion[] {
+    if (lookups.length === 0) return [];
+    return this.snapshot.searcher.expand(
+      lookups.map(({ word }) => word),
+      lookups.map(({ reach }) => reach),
+    );
+  }
+
+  private corrections({ word, length }: Lookup): Source[] {
+    const nearest = nearestWords(this.snapshot.searcher, word, length, null).slice(0, WEIGHTS.neighbours);
+    const lookups = nearest.map(({ word }) => ({ word, length: lengthOf(word), reach: Reach.forms, corrects: false }));
+    return this.expand(lookups).map((expansion, i) => ({
+      lookup: lookups[i],
+      expansion,
+      trust: (nearest[i].documents / nearest[0].documents) ** WEIGHTS.neighbourPower,
+    }));
+  }
+
+  private gather(sources: readonly Source[]): Family {
+    const { profile } = this.snapshot.settings;
+    let found: Found[] = [];
+    for (const { lookup, expansion, trust } of sources) {
+      const { matches } = expansion;
+      for (let at = 0; at < matches.length; at += Match.size) {
+        const shared = matches[at + Match.shared];
+        const anchors = matches[at + Match.anchors];
+        // Any word that an unfinished one may become is nearly as good as the word itself.
+        const completes = lookup.reach === Reach.prefix && anchors === Anchor.start && shared === lookup.length;
+        const near = completes
+          ? WEIGHTS.nearCeiling * FULL_SIMILARITY
+          : similarity(profile, lookup.length, shared, anchors);
+        found.push({ matches, at, similarity: Math.max(1, Math.round(near * trust)) });
+      }
+    }
+    if (sources.length > 1) found = distinct(found);
+    const members: number[] = [];
+    let documents = 0;
+    let occurrences = 0;
+    for (const { matches, at, similarity } of found) {
+      members.push(matches[at + Match.segment], matches[at + Match.ordinal], similarity);
+      documents += similarity * matches[at + Match.documents];
+      occurrences += similarity * matches[at + Match.occurrences];
+    }
+    return {
+      members,
+      documents: documents / FULL_SIMILARITY,
+      occurrences: occurrences / FULL_SIMILARITY,
+      sources: sources.map(({ lookup }) => lookup),
+    };
+  }
+}
+
+interface Found {
+  readonly matches: Uint32Array;
+  readonly at: number;
+  readonly similarity: number;
+}
+
+/** Puts the words in segment order, and keeps the best of a word that several sources reach. */
+function distinct(found: Found[]): Found[] {
+  const keyOf = ({ matches, at }: Found): number => matches[at + Match.segment] * 2 ** 32 + matches[at + Match.ordinal];
+  found.sort((a, b) => keyOf(a) - keyOf(b) || b.similarity - a.similarity);
+  return found.filter((item, i) => i === 0 || keyOf(item) !== keyOf(found[i - 1]));
+}

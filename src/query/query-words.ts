@@ -1,0 +1,88 @@
+import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
+import { Reach } from '../engine/format.js';
+import { NumenError } from '../errors.js';
+import { type Lookup, lengthOf } from './families.js';
+
+export const MAX_QUERY_WORDS = 1024;
+/** In UTF-16 units. */
+export const MAX_QUERY_LENGTH = 65536;
+
+/** A query's words, by what they ask of a document. */
+export interface QueryWords {
+  /** In order. These rank, and a hit holds one or all of them. */
+  readonly plain: readonly Word[];
+  /** Joined forms and character pairs. Each can stand in for the plain words within its span. */
+  readonly extra: readonly Word[];
+  /** Each must be there, word for word. Their words are among the plain ones. */
+  readonly phrases: readonly Word[][];
+  readonly excluded: readonly Word[][];
+}
+
+/** A quoted phrase, which a half-typed query leaves open, or a word with a minus in front. */
+const OPERATOR = /((?<!\S)-)?["“”„]([^"“”„]*)["“”„]?|(?<!\S)-([^\s"“”„-][^\s"“”„]*)/dg;
+
+export function checkQueryLength(query: string): void {
+  if (query.length > MAX_QUERY_LENGTH) {
+    throw new NumenError(
+      'LIMIT_EXCEEDED',
+      `The query has ${query.length} characters, and the limit is ${MAX_QUERY_LENGTH}`,
+    );
+  }
+}
+
+export function checkWordCount(count: number): void {
+  if (count > MAX_QUERY_WORDS) {
+    throw new NumenError('LIMIT_EXCEEDED', `The query has ${count} words, and the limit is ${MAX_QUERY_WORDS}`);
+  }
+}
+
+export const isWithin = (word: Word, start: number, end: number): boolean => word.start >= start && word.start < end;
+
+/** `tool box` also looks for `toolbox`. Two numbers are left apart. */
+function joinNeighbours(plain: readonly Word[], extra: Word[], query: string): void {
+  for (let i = 1; i < plain.length; i++) {
+    const first = plain[i - 1];
+    const second = plain[i];
+    if (first.role !== Role.word || second.role !== Role.word) continue;
+    const text = first.text + second.text;
+    if (isDigit(text, first.text.length - 1) && isDigit(text, first.text.length)) continue;
+    if (second.start - first.end > 1 && query.slice(first.end, second.start).trim() !== '') continue;
+    if (extra.some((word) => word.start === first.start && word.text === text)) continue;
+    extra.push({ text, role: Role.joined, start: first.start, end: second.end });
+  }
+}
+
+function isDigit(text: string, at: number): boolean {
+  return text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57;
+}
+
+export function readQuery(query: string, syntax: boolean): QueryWords {
+  // The parts of a camelCase word are left out, so that the case of a query never matters.
+  let words = wordsOf(query).filter(({ role }) => role !== Role.part);
+  checkWordCount(words.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
+  const phrases: Word[][] = [];
+  const excluded: Word[][] = [];
+  for (const match of syntax ? query.matchAll(OPERATOR) : []) {
+    const [start, end] = match.indices?.[2] ?? match.indices?.[3] ?? [0, 0];
+    const phrase = words.filter((word) => isWithin(word, start, end) && !isExtra(word.role));
+    const excludes = match[1] !== undefined || match[3] !== undefined;
+    if (phrase.length > 0) (excludes ? excluded : phrases).push(phrase);
+    if (excludes) words = words.filter((word) => !isWithin(word, start, end));
+  }
+  const plain = words.filter(({ role }) => !isExtra(role));
+  const extra = words.filter(({ role }) => isExtra(role));
+  joinNeighbours(plain, extra, query);
+  return { plain, extra, phrases, excluded };
+}
+
+export function exactLookup({ text }: Word): Lookup {
+  return { word: text, length: lengthOf(text), reach: Reach.exact, corrects: false };
+}
+
+/** How far a word reaches. A word with a digit is a code: it has no forms and no typos. */
+export function lookupOf({ text, role }: Word, unfinished: boolean): Lookup {
+  const isWord = role === Role.word;
+  const isSpelt = isWord && !/[0-9]/.test(text);
+  const finished = isSpelt ? Reach.forms : isWord ? Reach.containing : Reach.exact;
+  return { word: text, length: lengthOf(text), reach: unfinished ? Reach.prefix : finished, corrects: isSpelt };
+}

@@ -1,0 +1,53 @@
+import type { Id } from '../storage/settings.js';
+
+/** A matched word: UTF-16 offsets, end exclusive, in the string at `path`. */
+export interface Highlight {
+  start: number;
+  end: number;
+  path: (string | number)[];
+}
+
+/** What one word of the query did for a hit. */
+export interface Contribution {
+  /** As the query has it. */
+  word: string;
+  /** The document's words that it matched, in their searchable form. */
+  matched: string[];
+  /** Its part of the hit's score, with that of its pair with the word before. */
+  score: number;
+}
+
+/** One document that a search found. */
+export interface Hit<Stored = Record<string, unknown>> {
+  id: Id;
+  /** Higher is better. Scores compare only within one search. */
+  score: number;
+  /** What the index stores of the document. */
+  document: Stored;
+  /** With the option `highlight`: by field, where the query matched. */
+  highlights?: Record<string, Highlight[]>;
+  /** With the option `explain`. */
+  explanation?: Contribution[];
+}
+
+/** A value of a filterable field, and how many matches have it. */
+export interface FacetCount {
+  value: string | number | boolean;
+  count: number;
+}
+
+/** A page of hits, best first. */
+export interface SearchResult<Stored = Record<string, unknown>> {
+  hits: Hit<Stored>[];
+  /** With the option `count`: the exact number of matches. */
+  total?: number;
+  /** With the option `facets`: by field, its most frequent values. */
+  facets?: Record<string, FacetCount[]>;
+}
+
+/** A query that the user may be about to type. */
+export interface Suggestion {
+  text: string;
+  /** How many documents hold its last word. */
+  count: number;
+}

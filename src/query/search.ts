@@ -1,0 +1,139 @@
+import { countBits, intersect, lowestBit } from '../engine/bitmap.js';
+import type { Bitmap, FieldWeight, Masks } from '../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../engine/format.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { fromStoredForm } from '../storage/stored-form.js';
+import { explain } from './explain.js';
+import { countFacet, type Facet } from './facets.js';
+import { passing, withoutField } from './filter.js';
+import { highlightField, wordMatcher } from './highlight.js';
+import { planPaper } from './paper-plan.js';
+import { EVERYTHING, type Plan, type PlanOptions } from './plan.js';
+import type { FacetCount, Hit, SearchResult } from './results.js';
+import { type Scored, type SortKey, sortMatches } from './sort.js';
+import { planText } from './text-plan.js';
+import type { Filter } from './where.js';
+import { match, rank, type Work } from './work.js';
+
+/** Search options, checked against one snapshot. */
+export interface SearchRequest extends PlanOptions {
+  readonly limit: number;
+  readonly offset: number;
+  readonly fields: readonly FieldWeight[];
+  readonly filter: Filter | undefined;
+  readonly sort: readonly SortKey[];
+  readonly count: boolean;
+  readonly facets: readonly Facet[] | undefined;
+  /** The paths to highlight. */
+  readonly highlight: readonly string[] | undefined;
+  readonly explain: boolean;
+}
+
+function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] {
+  const first: Scored[] = [];
+  for (const [position, bits] of matches.entries()) {
+    for (let i = 0; i < bits.length && first.length < limit; i++) {
+      for (let word = bits[i] | 0; word !== 0 && first.length < limit; word &= word - 1) {
+        first.push({ address: position * SEGMENT_CAPACITY + i * 32 + lowestBit(word), score: 0 });
+      }
+    }
+  }
+  return first;
+}
+
+/** Runs any number of queries under one request. */
+export class Search {
+  /** The live documents that pass the filter. */
+  private readonly masks: Masks | null;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly request: SearchRequest,
+  ) {
+    this.masks = request.filter ? snapshot.slots.map((slot) => passing(request.filter, slot)) : null;
+  }
+
+  *run(query: string): Work<SearchResult<unknown>> {
+    const { snapshot, request } = this;
+    const plan = this.plan(query);
+    const end = request.limit === 0 ? 0 : Math.min(request.offset + request.limit, snapshot.size);
+    const needsMatches = plan.narrows || request.count || request.facets || request.sort.length > 0;
+    const matches = needsMatches ? yield* this.match(plan, this.masks) : [];
+    const best =
+      request.sort.length > 0 && end > 0
+        ? yield* sortMatches(snapshot, matches, request.sort, end, (masks, limit) => this.best(plan, masks, limit))
+        : yield* this.best(plan, plan.narrows ? matches : this.masks, end);
+    const page = request.offset > 0 ? best.slice(request.offset) : best;
+    const result: SearchResult<unknown> = { hits: yield* this.hitsOf(page, plan) };
+    if (request.count) result.total = matches.reduce((sum, bits) => sum + countBits(bits), 0);
+    if (request.facets) result.facets = yield* this.facetsOf(request.facets, plan, matches);
+    return result;
+  }
+
+  private plan(query: string): Plan {
+    if (query.trim() === '') return EVERYTHING;
+    const { snapshot } = this;
+    return snapshot.settings.profile.name === 'paper'
+      ? planPaper(snapshot, query)
+      : planText(snapshot, query, this.request);
+  }
+
+  private match(plan: Plan, masks: Masks | null): Work<Bitmap[]> {
+    return match({ condition: plan.condition(), fields: this.request.fields }, masks, plan.cost);
+  }
+
+  private *best({ query, cost }: Plan, masks: Masks | null, limit: number): Work<Scored[]> {
+    if (limit === 0) return [];
+    if (!query) return firstInWriteOrder(masks as Bitmap[], limit);
+    const ranked = yield* rank({ query, fields: this.request.fields, limit }, masks, cost + limit * 200);
+    const scored: Scored[] = [];
+    for (let at = 0; at < ranked.length; at += 2) scored.push({ address: ranked[at], score: ranked[at + 1] });
+    return scored;
+  }
+
+  private *hitsOf(page: readonly Scored[], plan: Plan): Work<Hit<unknown>[]> {
+    const { snapshot, request } = this;
+    const matches = request.highlight && wordMatcher(plan.sources().flatMap(({ lookups }) => lookups));
+    const hits: Hit<unknown>[] = [];
+    for (const { address, score } of page) {
+      const records = snapshot.recordsAt(address);
+      const stored = records.stored(address % SEGMENT_CAPACITY);
+      const document = stored === undefined ? undefined : fromStoredForm(stored);
+      const hit: Hit<unknown> = { id: records.id(address % SEGMENT_CAPACITY), score, document };
+      if (matches && request.highlight) {
+        const found = request.highlight.map(
+          (path) => [path, highlightField(document as object, path, matches)] as const,
+        );
+        hit.highlights = Object.fromEntries(found.filter(([, highlights]) => highlights.length > 0));
+      }
+      if (hits.push(hit) % 64 === 0 || matches) yield;
+    }
+    if (request.explain) {
+      const explanations = yield* explain(
+        snapshot,
+        plan,
+        request.fields,
+        page.map(({ address }) => address),
+      );
+      for (const [i, hit] of hits.entries()) hit.explanation = explanations[i];
+    }
+    return hits;
+  }
+
+  private *facetsOf(facets: readonly Facet[], plan: Plan, matches: Bitmap[]): Work<Record<string, FacetCount[]>> {
+    const { snapshot } = this;
+    const { filter } = this.request;
+    const counted: [string, FacetCount[]][] = [];
+    let unfiltered: Bitmap[] | undefined;
+    for (const facet of facets) {
+      let among = matches;
+      if (facet.excludeOwnFilter && filter) {
+        const others = withoutField(filter, facet.field);
+        unfiltered ??= yield* this.match(plan, null);
+        among = unfiltered.map((bits, position) => intersect(bits.slice(), passing(others, snapshot.slots[position])));
+      }
+      counted.push([snapshot.settings.filterable[facet.field][0], yield* countFacet(snapshot, among, facet)]);
+    }
+    return Object.fromEntries(counted);
+  }
+}

@@ -1,0 +1,31 @@
+import type { Masks } from '../engine/engine.js';
+import { Role } from '../engine/fallback/analysis/text-words.js';
+import { Nearness } from '../engine/format.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { lookupOf, readQuery } from './query-words.js';
+import type { Suggestion } from './results.js';
+import { commonestFirst, nearestWords } from './spelling.js';
+
+/** The query with its last word completed, commonest first. Only documents under the masks lend their words. */
+export function complete({ searcher }: Snapshot, query: string, masks: Masks | null, limit: number): Suggestion[] {
+  const last = readQuery(query, false).plain.at(-1);
+  if (!last || last.end !== query.length) return [];
+  return commonestFirst(searcher.listWords(last.text, Nearness.completion, masks))
+    .slice(0, limit)
+    .map(({ word, documents }) => ({ text: query.slice(0, last.start) + word, count: documents }));
+}
+
+/** The query with each unknown word replaced by its commonest neighbour, or undefined if that changes nothing. */
+export function correct({ searcher }: Snapshot, query: string, masks: Masks | null): string | undefined {
+  let corrected = '';
+  let copied = 0;
+  for (const word of readQuery(query, false).plain.filter(({ role }) => role === Role.word)) {
+    const { length, corrects } = lookupOf(word, false);
+    // A word is its own nearest neighbour.
+    const nearest = corrects ? nearestWords(searcher, word.text, length, masks) : [];
+    if (nearest.length === 0 || nearest.some((near) => near.word === word.text)) continue;
+    corrected += query.slice(copied, word.start) + nearest[0].word;
+    copied = word.end;
+  }
+  return copied > 0 ? corrected + query.slice(copied) : undefined;
+}

@@ -1,0 +1,113 @@
+import { setImmediate } from 'node:timers/promises';
+import { NumenError } from '../errors.js';
+import type { Contents } from './contents.js';
+import { Directory, randomName } from './directory.js';
+import { encodeBitmap, encodeManifest, FORMAT_VERSION, type SegmentEntry } from './manifest.js';
+import { Queue } from './queue.js';
+import type { SegmentFiles } from './segment-files.js';
+import { writeSegmentFile } from './segment-writer.js';
+import type { Snapshot } from './snapshot.js';
+
+function manifestOf(
+  { settings, fields, slots }: Snapshot,
+  entries: readonly SegmentEntry[],
+  metadata: unknown,
+): Buffer {
+  const segments = slots.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
+  return encodeManifest({ format: FORMAT_VERSION, commit: randomName(), settings, fields, metadata, segments });
+}
+
+/** Makes the contents durable. Commits asked for while one is running share the next. */
+export class Committer {
+  /** Called when there are no uncommitted writes any more. */
+  onClean: (() => void) | undefined;
+  private changes = 0;
+  private committedChanges = 0;
+  private segmentsChanged = false;
+  private nextMetadata: unknown;
+  private waiting: Promise<void> | undefined;
+  private readonly commits = new Queue();
+
+  constructor(
+    private readonly contents: Contents,
+    private readonly files: SegmentFiles | undefined,
+    public metadata: unknown,
+  ) {
+    this.nextMetadata = metadata;
+  }
+
+  get isDirty(): boolean {
+    return this.changes !== this.committedChanges;
+  }
+
+  noteWrite(): void {
+    this.changes++;
+  }
+
+  setMetadata(metadata: unknown): void {
+    this.nextMetadata = metadata;
+    this.changes++;
+  }
+
+  /** Commits the merge, to free its sources' files, unless that would commit a write too. Its caller decides those. */
+  async noteMerge(): Promise<void> {
+    this.segmentsChanged = true;
+    await this.commits.run(() => (this.isDirty ? undefined : this.write()));
+  }
+
+  /** Resolves once the commits that have been asked for are over. */
+  idle(): Promise<void> {
+    return this.commits.run(() => undefined);
+  }
+
+  commit(): Promise<void> {
+    this.waiting ??= this.commits.run(async () => {
+      // Lets every commit of this turn of the event loop join.
+      await setImmediate();
+      this.waiting = undefined;
+      await this.write();
+    });
+    return this.waiting;
+  }
+
+  private async write(): Promise<void> {
+    if (!this.isDirty && !this.segmentsChanged) return;
+    const { changes, nextMetadata, files } = this;
+    const snapshot = this.contents.snapshot();
+    this.segmentsChanged = false;
+    try {
+      if (files) {
+        const entries: SegmentEntry[] = [];
+        for (const { part } of snapshot.slots) entries.push(await files.save(part));
+        await files.commit(
+          manifestOf(snapshot, entries, nextMetadata),
+          entries.map(({ name }) => name),
+        );
+      }
+    } catch (error) {
+      this.segmentsChanged = true;
+      throw error;
+    } finally {
+      snapshot.release();
+    }
+    this.committedChanges = changes;
+    this.metadata = nextMetadata;
+    if (!this.isDirty) this.onClean?.();
+  }
+}
+
+/** Writes a snapshot as a new index, verifying every byte that it copies. */
+export async function writeCopy(snapshot: Snapshot, metadata: unknown, path: string): Promise<void> {
+  const directory = await Directory.forWriting(path);
+  if ((await directory.list()).some((name) => name !== 'lost+found')) {
+    throw new NumenError('INVALID_OPTION', `A backup needs a new or empty folder, and ${path} is not empty`);
+  }
+  const entries: SegmentEntry[] = [];
+  try {
+    for (const { part } of snapshot.slots) entries.push(await writeSegmentFile(directory, snapshot.engine, part));
+  } catch (error) {
+    for (const { name } of entries) await directory.remove(name);
+    throw error;
+  }
+  await directory.replaceManifest(manifestOf(snapshot, entries, metadata));
+}

@@ -1,0 +1,133 @@
+import fs from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ioError, NumenError, systemCode } from '../errors.js';
+
+export const MANIFEST = 'manifest.numen';
+const NEXT_MANIFEST = 'manifest.numen.next';
+export const SEGMENT_NAME = /^[0-9a-f]{16}\.segment$/;
+export const LOCK_NAME = /^writer(-[0-9a-f]{16})?\.lock$/;
+/** What systems and version control leave in a folder that their user takes for empty. */
+const LITTER = ['lost+found', '.DS_Store', 'Thumbs.db', 'desktop.ini', '.gitkeep', '.gitignore'];
+
+export function randomName(): string {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(8))).toString('hex');
+}
+
+async function attempt<Result>(action: string, call: () => Promise<Result>): Promise<Result> {
+  try {
+    return await call();
+  } catch (error) {
+    throw ioError(action, error);
+  }
+}
+
+async function syncFolder(path: string): Promise<void> {
+  // Windows cannot open a folder, and journals its entries itself.
+  if (process.platform === 'win32') return;
+  const folder = await fs.open(path, 'r');
+  await folder.sync().finally(() => folder.close());
+}
+
+async function identityOf(path: string): Promise<string> {
+  const { dev, ino } = await fs.stat(path, { bigint: true });
+  return `${dev}:${ino}`;
+}
+
+/** The folder of an index. Every file that an index creates, renames or deletes goes through here. */
+export class Directory {
+  constructor(
+    readonly path: string,
+    private readonly identity?: string,
+  ) {}
+
+  /** Creates the folder if need be, and stays with it even if a symlink to it changes. */
+  static forWriting(path: string): Promise<Directory> {
+    return attempt(`create ${path}`, async () => {
+      const firstCreated = await fs.mkdir(path, { recursive: true });
+      for (let made = path; firstCreated && made.length >= firstCreated.length; made = dirname(made)) {
+        await syncFolder(dirname(made));
+      }
+      const real = await fs.realpath(path);
+      return new Directory(real, await identityOf(real));
+    });
+  }
+
+  pathOf(name: string): string {
+    return join(this.path, name);
+  }
+
+  /** Empty if there is no such folder. */
+  list(): Promise<string[]> {
+    return this.unlessMissing(`list ${this.path}`, () => fs.readdir(this.path), []);
+  }
+
+  /** The names that no index would have put here. */
+  async foreignNames(): Promise<string[]> {
+    const isOwn = (name: string): boolean =>
+      name === MANIFEST || name === NEXT_MANIFEST || SEGMENT_NAME.test(name) || LOCK_NAME.test(name);
+    return (await this.list()).filter((name) => !isOwn(name) && !LITTER.includes(name));
+  }
+
+  readManifest(): Promise<Buffer | undefined> {
+    return this.unlessMissing(`read ${this.pathOf(MANIFEST)}`, () => fs.readFile(this.pathOf(MANIFEST)), undefined);
+  }
+
+  /** Writes a file and syncs it. A file that fails is deleted. */
+  async write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void> {
+    await this.checkInPlace();
+    try {
+      const file = await fs.open(this.pathOf(name), 'w');
+      try {
+        for await (const chunk of chunks) {
+          for (let done = 0; done < chunk.length; ) done += (await file.write(chunk, done)).bytesWritten;
+        }
+        await file.sync();
+      } finally {
+        await file.close();
+      }
+    } catch (error) {
+      await this.remove(name);
+      throw ioError(`write ${this.pathOf(name)}`, error);
+    }
+  }
+
+  /** The commit itself. The first sync makes the names of new segments durable before a manifest names them. */
+  async replaceManifest(bytes: Buffer): Promise<void> {
+    await this.write(NEXT_MANIFEST, [bytes]);
+    await this.sync();
+    await attempt(`replace ${this.pathOf(MANIFEST)}`, () =>
+      fs.rename(this.pathOf(NEXT_MANIFEST), this.pathOf(MANIFEST)),
+    );
+    await this.sync();
+  }
+
+  sync(): Promise<void> {
+    return attempt(`sync ${this.path}`, () => syncFolder(this.path));
+  }
+
+  /** Tells whether the file is gone. Windows refuses while another process has it mapped. */
+  async remove(name: string): Promise<boolean> {
+    try {
+      await this.checkInPlace();
+      await fs.unlink(this.pathOf(name));
+      return true;
+    } catch (error) {
+      return systemCode(error) === 'ENOENT';
+    }
+  }
+
+  /** A writer whose folder was swapped would otherwise overwrite the index that took its place. */
+  private async checkInPlace(): Promise<void> {
+    if ((await attempt(`find ${this.path}`, () => identityOf(this.path))) === this.identity) return;
+    throw new NumenError('IO_ERROR', `${this.path} was moved or replaced while it was open for writing`);
+  }
+
+  private async unlessMissing<Result>(action: string, call: () => Promise<Result>, missing: Result): Promise<Result> {
+    try {
+      return await call();
+    } catch (error) {
+      if (systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR') return missing;
+      throw ioError(action, error);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { Engine, SegmentBuilder } from '../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { Draft, emptyBatch } from './draft.js';
+import { MAX_WEIGHT, Part } from './part.js';
+import type { SegmentFiles } from './segment-files.js';
+
+/** In UTF-16 units: enough to repay a trip to the thread pool, and little enough to stay in the cache. */
+const BATCH_LENGTH = 2 ** 18;
+const BATCH_DOCUMENTS = 4096;
+
+/** Keeps a failure for whoever awaits it later. */
+function awaitedLater<Result>(promise: Promise<Result>): Promise<Result> {
+  promise.catch(() => undefined);
+  return promise;
+}
+
+/**
+ * Builds segments from any number of documents, in bounded memory. While the caller fills `draft`, the engine analyses
+ * the batches before it and finishes the segment before that. Nothing is visible until the caller adopts the parts.
+ */
+export class Loader {
+  draft: Draft;
+  private builder: SegmentBuilder | undefined;
+  private analysing: Promise<void>[] = [];
+  private finishing: Promise<void> = Promise.resolve();
+  private sentWeight = 0;
+  private readonly parts: Part[] = [];
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly files: SegmentFiles | undefined,
+    private readonly filterableCount: number,
+    private readonly threads: number,
+  ) {
+    this.draft = new Draft(filterableCount);
+  }
+
+  /** Whether to `flush` before the next document. */
+  get isFull(): boolean {
+    const { batch, weight, count } = this.draft;
+    return (
+      weight - this.sentWeight >= BATCH_LENGTH || batch.ends.length >= BATCH_DOCUMENTS || count === SEGMENT_CAPACITY
+    );
+  }
+
+  /** Hands the batch to the engine. It resolves when there is room for more. */
+  async flush(): Promise<void> {
+    await this.sendBatch();
+    if (this.draft.count === SEGMENT_CAPACITY || this.draft.weight >= MAX_WEIGHT) await this.endSegment();
+  }
+
+  /** The parts are the loader's until `release`. */
+  async finish(): Promise<readonly Part[]> {
+    await this.sendBatch();
+    await this.endSegment();
+    await this.finishing;
+    return this.parts;
+  }
+
+  async release(): Promise<void> {
+    await Promise.allSettled([...this.analysing, this.finishing]);
+    this.builder?.release();
+    for (const part of this.parts) part.release();
+  }
+
+  private async sendBatch(): Promise<void> {
+    const { batch } = this.draft;
+    if (batch.ends.length === 0) return;
+    if (this.analysing.length >= this.threads) await this.analysing.shift();
+    this.builder ??= this.engine.createBuilder(this.threads);
+    this.analysing.push(awaitedLater(this.builder.add(batch)));
+    this.draft.batch = emptyBatch();
+    this.sentWeight = this.draft.weight;
+  }
+
+  private async endSegment(): Promise<void> {
+    const { builder, draft } = this;
+    if (!builder) return;
+    await Promise.all([...this.analysing, this.finishing]);
+    this.analysing = [];
+    this.builder = undefined;
+    this.draft = new Draft(this.filterableCount);
+    this.sentWeight = 0;
+    const built = builder.finish();
+    this.finishing = awaitedLater(
+      built.then((segment) => {
+        const part = new Part(segment, draft.records, draft.count, draft.weight);
+        this.parts.push(part);
+        return this.files?.spill(part);
+      }),
+    );
+    if (this.threads === 1) await built;
+  }
+}

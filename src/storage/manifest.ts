@@ -1,0 +1,94 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { emptyBitmap } from '../engine/bitmap.js';
+import type { Bitmap } from '../engine/engine.js';
+import { checksum } from '../engine/fallback/analysis/crc.js';
+import { MAX_FIELDS, SEGMENT_CAPACITY } from '../engine/format.js';
+import { corrupt, NumenError } from '../errors.js';
+import { SEGMENT_NAME } from './directory.js';
+import type { Settings } from './settings.js';
+
+export const FORMAT_VERSION = 1;
+
+export interface SegmentEntry {
+  readonly name: string;
+  readonly documents: number;
+  /** About how many UTF-16 units its documents hold. */
+  readonly weight: number;
+  readonly byteLength: number;
+  /** Where the table of its records starts. */
+  readonly tableOffset: number;
+  readonly checksum: number;
+}
+
+/** One commit: all that a reader needs. */
+export interface Manifest {
+  readonly format: number;
+  /** Random, so that a reader also notices another index moved to the same path. */
+  readonly commit: string;
+  readonly settings: Settings;
+  /** Paths, by field number. */
+  readonly fields: readonly string[];
+  readonly metadata?: unknown;
+  /** In write order. `live` is there when documents have been removed. */
+  readonly segments: readonly (SegmentEntry & { readonly live?: string })[];
+}
+
+/** The first line is the same in every format version, so that damage is never taken for a newer format. */
+function firstLine(body: Uint8Array): string {
+  return `numen-search ${checksum(body).toString(16).padStart(8, '0')}\n`;
+}
+
+export function encodeManifest(manifest: Manifest): Buffer {
+  const body = Buffer.from(`${JSON.stringify(manifest)}\n`);
+  return Buffer.concat([Buffer.from(firstLine(body)), body]);
+}
+
+function isSound({ name, documents, weight, byteLength, tableOffset, checksum }: SegmentEntry): boolean {
+  const numbers = [documents, weight, byteLength, tableOffset, checksum];
+  const inRange = numbers.every((number) => Number.isInteger(number) && number >= 0 && number < 2 ** 32);
+  return inRange && documents <= SEGMENT_CAPACITY && typeof name === 'string' && SEGMENT_NAME.test(name);
+}
+
+export function decodeManifest(bytes: Buffer, path: string): Manifest {
+  const bodyStart = bytes.indexOf('\n') + 1;
+  if (bytes.toString('latin1', 0, bodyStart) !== firstLine(bytes.subarray(bodyStart))) {
+    throw corrupt(path, 'its checksum is wrong');
+  }
+  let manifest: Manifest;
+  try {
+    manifest = JSON.parse(bytes.toString('utf8', bodyStart));
+    if (
+      manifest.format === FORMAT_VERSION &&
+      !(manifest.segments.every(isSound) && manifest.fields.length <= MAX_FIELDS)
+    ) {
+      throw new Error('A segment is described wrongly');
+    }
+  } catch (error) {
+    throw corrupt(path, 'it is not a manifest', error);
+  }
+  if (manifest.format !== FORMAT_VERSION) {
+    const message = `${path} has format ${manifest.format}, and this release reads format ${FORMAT_VERSION}. Upgrade numen-search`;
+    throw new NumenError('FORMAT_UNSUPPORTED', message);
+  }
+  return manifest;
+}
+
+const encodedBitmaps = new WeakMap<Bitmap, string>();
+
+export function encodeBitmap(bits: Bitmap): string {
+  const encoded = encodedBitmaps.get(bits) ?? deflateRawSync(bits, { level: 1 }).toString('base64');
+  encodedBitmaps.set(bits, encoded);
+  return encoded;
+}
+
+export function decodeBitmap(encoded: string, documents: number, path: string): Bitmap {
+  const bits = emptyBitmap(documents);
+  try {
+    new Uint8Array(bits.buffer).set(
+      inflateRawSync(Buffer.from(encoded, 'base64'), { maxOutputLength: bits.byteLength }),
+    );
+  } catch (error) {
+    throw corrupt(path, 'a list of live documents cannot be read', error);
+  }
+  return bits;
+}

@@ -1,0 +1,18 @@
+import type { Profile } from '../engine/engine.js';
+
+/** A document's id. `7` and `'7'` are different ids. */
+export type Id = string | number;
+
+export const FILTER_TYPES = ['keyword', 'number', 'boolean', 'date'] as const;
+export type FilterType = (typeof FILTER_TYPES)[number];
+
+/** What an index is created with, and keeps for good. */
+export interface Settings {
+  readonly profile: Profile;
+  readonly idField: string;
+  /** Paths and weights, sorted by path. Null means every string but the id. */
+  readonly fields: readonly (readonly [string, number])[] | null;
+  /** Sorted by path. */
+  readonly filterable: readonly (readonly [string, FilterType])[];
+  readonly store: boolean | readonly string[];
+}

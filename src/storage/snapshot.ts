@@ -1,0 +1,51 @@
+import type { Engine, Masks, Searcher } from '../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { countLive, type Slot } from './part.js';
+import type { Records } from './records.js';
+import type { Settings } from './settings.js';
+
+/** The index at one moment. Its parts stay readable until it is released, whatever is written or merged meanwhile. */
+export class Snapshot {
+  readonly size: number;
+  /** Removed documents count here, as they do in a word's statistics, until a merge drops them. */
+  readonly documentCount: number;
+  readonly live: Masks;
+  private holders = 1;
+  private cachedSearcher: Searcher | undefined;
+
+  constructor(
+    readonly engine: Engine,
+    readonly settings: Settings,
+    /** Paths, by field number. */
+    readonly fields: readonly string[],
+    readonly slots: readonly Slot[],
+  ) {
+    for (const { part } of slots) part.hold();
+    this.size = countLive(slots);
+    this.documentCount = slots.reduce((sum, { part }) => sum + part.count, 0);
+    this.live = slots.map(({ live }) => live);
+  }
+
+  get searcher(): Searcher {
+    this.cachedSearcher ??= this.engine.createSearcher(
+      this.slots.map(({ part }) => part.segment),
+      this.live,
+    );
+    return this.cachedSearcher;
+  }
+
+  recordsAt(address: number): Records {
+    return this.slots[Math.floor(address / SEGMENT_CAPACITY)].part.records;
+  }
+
+  hold(): this {
+    this.holders++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.holders > 0) return;
+    this.cachedSearcher?.release();
+    for (const { part } of this.slots) part.release();
+  }
+}

@@ -1,0 +1,42 @@
+// A stored document is its JSON. If it holds dates, it is an array of that and the paths of the dates.
+
+type Path = (string | number)[];
+
+const MAX_DEPTH = 64;
+
+function findDates(value: object, path: Path, dates: Path[]): void {
+  if (path.length > MAX_DEPTH) throw new Error(`it nests more than ${MAX_DEPTH} deep, or refers to itself`);
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const item = (value as Record<string, unknown>)[key];
+    if (typeof item !== 'object' || item === null) continue;
+    path.push(key);
+    if (item instanceof Date) dates.push([...path]);
+    else if (item instanceof Map || item instanceof Set) {
+      throw new Error(`${path.join('.')} is a ${item.constructor.name}, which JSON would leave empty`);
+    } else if (!('toJSON' in item) && !ArrayBuffer.isView(item)) findDates(item, path, dates);
+    path.pop();
+  }
+}
+
+/** Throws a plain Error that says why the document cannot be stored. */
+export function toStoredForm(document: object): string {
+  const dates: Path[] = [];
+  if (typeof (document as { toJSON?: unknown }).toJSON !== 'function') findDates(document, [], dates);
+  const json = JSON.stringify(document);
+  if (json?.[0] !== '{') throw new Error('its toJSON does not return an object');
+  return dates.length === 0 ? json : `[${json},${JSON.stringify(dates)}]`;
+}
+
+export function fromStoredForm(form: string): object {
+  if (form[0] === '{') return JSON.parse(form);
+  const [document, dates]: [object, Path[]] = JSON.parse(form);
+  for (const path of dates) {
+    const own = (parent: unknown, key: string | number): unknown =>
+      parent && Object.hasOwn(parent, key) ? (parent as Record<string, unknown>)[key] : undefined;
+    const parent = path.slice(0, -1).reduce(own, document);
+    const key = path[path.length - 1];
+    const text = own(parent, key);
+    if (typeof text === 'string') (parent as Record<string, unknown>)[key] = new Date(text);
+  }
+  return document;
+}

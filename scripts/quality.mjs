@@ -1,0 +1,59 @@
+// Prints ranking quality beside stemmed BM25 on the collections under NUMEN_DATA, and fails below a floor.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { evaluate, loadDataset } from '../dist/evaluation.js';
+
+const NDCG_FLOORS = {
+  scifact: 71,
+  cranfield: 37,
+  vaswani: 43.5,
+  pubmedqa: 97.7,
+  ...Object.fromEntries(['en', 'de', 'ru', 'zh', 'ar', 'hi', 'th'].map((language) => [`xquad-${language}`, 95])),
+};
+/** The percentage of the clean figure that queries with typos must keep. */
+const TYPO_FLOOR = 95;
+const LIMIT_RECALL_FLOORS = { 2: 96, 100: 99 };
+
+const data = process.env.NUMEN_DATA;
+if (!data) {
+  console.error('Set NUMEN_DATA to the folder of test collections; docs/ranking.md lists them.');
+  process.exit(2);
+}
+
+async function measure(name, queries) {
+  const dataset = await loadDataset(join(data, name), { queries });
+  return [(await evaluate(dataset)).metrics, (await evaluate(dataset, { baseline: 'bm25' })).metrics];
+}
+
+const rows = {};
+function record(label, [numen, bm25], floor) {
+  rows[label] = {
+    NUMEN: Number(numen.toFixed(2)),
+    BM25: Number(bm25.toFixed(2)),
+    floor,
+    met: floor === undefined || numen >= floor,
+  };
+}
+
+for (const [name, floor] of Object.entries(NDCG_FLOORS)) {
+  const clean = (await measure(name)).map(({ ndcg10 }) => ndcg10 * 100);
+  record(`${name} nDCG@10`, clean, floor);
+  if (!existsSync(join(data, name, 'queries-typos.jsonl'))) continue;
+  const typos = (await measure(name, 'queries-typos.jsonl')).map(({ ndcg10 }) => ndcg10 * 100);
+  record(`${name} with typos`, typos, undefined);
+  record(
+    `${name} % kept`,
+    typos.map((figure, at) => (100 * figure) / clean[at]),
+    TYPO_FLOOR,
+  );
+}
+const limit = await measure('limit-rebuilt');
+for (const [cutoff, floor] of Object.entries(LIMIT_RECALL_FLOORS)) {
+  record(
+    `LIMIT (rebuilt) Recall@${cutoff}`,
+    limit.map(({ recall }) => recall[cutoff] * 100),
+    floor,
+  );
+}
+console.table(rows);
+process.exitCode = Object.values(rows).every(({ met }) => met) ? 0 : 1;

@@ -1,0 +1,67 @@
+import { writeFile } from 'node:fs/promises';
+import { type Command, Option } from 'commander';
+import { ioError } from '../errors.js';
+import { BASELINES, type Baseline } from '../evaluation/baselines.js';
+import { type EvaluateOptions, type Evaluation, evaluate, formatRun, loadDataset } from '../evaluation/index.js';
+import { encodingOption, integerFrom, listOf, oneOf, profileOption } from './arguments.js';
+import { printJson, printTable, withProgress } from './output.js';
+
+interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed'> {
+  dimension?: number[];
+  baseline?: Baseline[] | true;
+  queries?: string;
+  encoding?: string;
+  run?: string;
+  json?: boolean;
+}
+
+async function run(folder: string, flags: Flags, command: Command): Promise<void> {
+  const { profile = 'text', hash, seed } = flags;
+  if (flags.dimension && profile !== 'paper') command.error('--dimension needs --profile paper');
+  if (flags.run && (flags.dimension?.length ?? 1) > 1) command.error('--run takes one dimension, not a sweep');
+  const dataset = await loadDataset(folder, { queries: flags.queries, encoding: flags.encoding });
+  const systems: EvaluateOptions[] = [
+    ...(flags.dimension ?? [undefined]).map((dimension) => ({ profile, dimension, hash })),
+    ...(flags.baseline === true ? (['bm25'] as const) : (flags.baseline ?? [])).map((baseline) => ({ baseline })),
+  ];
+  const names = systems.map((system) => Object.values(system).filter(Boolean).join(' '));
+  const evaluations: Evaluation[] = [];
+  await withProgress(systems.length, async (report) => {
+    for (const [at, system] of systems.entries()) {
+      report(at, names[at]);
+      const onProgress: EvaluateOptions['onProgress'] = ({ documents }) =>
+        report(at + documents / dataset.documents.length / 2, names[at]);
+      evaluations.push(await evaluate(dataset, { ...system, seed, onProgress }));
+    }
+  });
+  if (flags.run)
+    await writeFile(flags.run, formatRun(evaluations[0].run)).catch((error) =>
+      Promise.reject(ioError(`write ${flags.run}`, error)),
+    );
+  const results = evaluations.map(({ metrics }, at) => ({ system: names[at], ...systems[at], ...metrics }));
+  if (flags.json) return printJson({ documents: dataset.documents.length, queries: dataset.queries.length, results });
+  console.log(`${dataset.documents.length} documents, ${dataset.queries.length} queries; figures × 100`);
+  printTable([
+    ['', 'R@2', 'R@10', 'R@100', 'MRR', 'nDCG@10', 'MAP'],
+    ...results.map(({ system, recall, mrr, ndcg10, map }) => [
+      system,
+      ...[...Object.values(recall), mrr, ndcg10, map].map((figure) => (figure * 100).toFixed(2)),
+    ]),
+  ]);
+}
+
+export function defineEval(program: Command): Command {
+  return program
+    .command('eval')
+    .description('measure ranking on a test collection in the BEIR layout')
+    .argument('<folder>', 'holds corpus.jsonl, queries.jsonl, and qrels/test.tsv or qrels.jsonl')
+    .addOption(profileOption())
+    .option('--dimension <list>', 'dimensions to sweep, such as 512,1024', listOf(integerFrom(1)))
+    .addOption(new Option('--hash <name>', "the hash, if not the profile's").choices(['crc32', 'crc32c']))
+    .option('--baseline [list]', 'also run bm25 (the default), tfidf, or both', listOf(oneOf(BASELINES)))
+    .option('--queries <file>', 'another file of queries')
+    .option('--run <file>', "write NUMEN's hits as a TREC run file")
+    .option('--seed <number>', 'of the order in which documents are indexed', integerFrom(0))
+    .addOption(encodingOption())
+    .action(run);
+}

@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { NumenError } from '../errors.js';
+import { type AddResult, type IndexOptions, openIndex, type SearchIndex } from '../index.js';
+import { listFiles } from '../input/files.js';
+import type { Row } from '../input/json.js';
+import { badInput } from '../input/text.js';
+import { MANIFEST } from '../storage/directory.js';
+import { FILTER_TYPES, type FilterType } from '../storage/settings.js';
+import { encodingOption, formatOption, integerFrom, listOf, named, oneOf, profileOption } from './arguments.js';
+import { Importer, type ImportFlags } from './importer.js';
+import { formatCount, printJson, withProgress } from './output.js';
+
+interface Flags extends ImportFlags, Pick<IndexOptions, 'profile'> {
+  fields?: [string, number][];
+  filterable?: [string, FilterType][];
+  store: boolean;
+  replace?: boolean;
+  json?: boolean;
+}
+
+type AnyIndex = SearchIndex<Row, unknown>;
+
+function parseWeight(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('A weight is a number above 0, as in title:2.');
+  return Number(text);
+}
+
+/** A misspelt name in a flag would otherwise make an index that silently lacks that field. */
+function checkColumns({ fields = [], filterable = [] }: Flags, { columns }: Importer): void {
+  for (const [name] of columns.size > 0 ? [...fields, ...filterable] : []) {
+    if (columns.has(name) || columns.has(name.split('.')[0])) continue;
+    throw new NumenError(
+      'INVALID_OPTION',
+      `No row has a value in "${name}". The columns are ${[...columns].slice(0, 50).join(', ')}`,
+    );
+  }
+}
+
+async function importFiles(index: AnyIndex, files: string[], flags: Flags): Promise<AddResult> {
+  const importer = new Importer(flags, index.info().options);
+  async function* documents(): AsyncGenerator<Row> {
+    yield* importer.documents(files);
+    checkColumns(flags, importer);
+  }
+  const result = await withProgress(files.length > 1 ? files.length : 0, (report) =>
+    index.add(documents(), {
+      replace: flags.replace ? 'all' : undefined,
+      onProgress: ({ documents, bytes }) =>
+        report(importer.filesDone, `${formatCount(documents)} documents, ${formatCount(bytes / 1e6)} MB`),
+    }),
+  ).catch((error) => {
+    const position = /^The document at position \d+/;
+    const isAboutRow = error instanceof NumenError && position.test(error.message);
+    throw isAboutRow ? badInput(importer.path, importer.line, error.message.replace(position, 'this row')) : error;
+  });
+  // A file that has become shorter leaves its old last rows behind.
+  for (const [prefix, count] of importer.numbered) {
+    for (let first = count + 1, removed = 1; removed > 0; first += 1000) {
+      removed = await index.remove(Array.from({ length: 1000 }, (_, offset) => `${prefix}${first + offset}`));
+      result.removed += removed;
+    }
+  }
+  return result;
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const files = await listFiles(paths);
+  const [hadFolder, hadIndex] = [existsSync(flags.index), existsSync(join(flags.index, MANIFEST))];
+  const index: AnyIndex = await openIndex(flags.index, {
+    profile: flags.profile,
+    idField: flags.id,
+    fields: flags.fields && Object.fromEntries(flags.fields),
+    filterable: flags.filterable && Object.fromEntries(flags.filterable),
+    store: flags.store ? undefined : false,
+  });
+  const result = await importFiles(index, files, flags).catch(async (error) => {
+    // An empty index left by a failed first run would refuse the corrected flags of the second.
+    const isNew = !hadIndex && index.size === 0;
+    await index.close();
+    if (isNew) await rm(join(flags.index, MANIFEST));
+    if (isNew && !hadFolder) await rmdir(flags.index).catch(() => undefined);
+    throw error;
+  });
+  const { size } = index;
+  await index.close();
+  if (flags.json) return printJson({ ...result, size, files: files.length });
+  const [added, replaced, removed, total] = [result.added, result.replaced, result.removed, size].map(formatCount);
+  console.log(`Added ${added}, replaced ${replaced}, removed ${removed}. The index holds ${total} documents.`);
+}
+
+export function defineIndex(program: Command): Command {
+  return program
+    .command('index')
+    .description('add JSONL, JSON, CSV, TSV, text and Markdown files to an index, all or nothing')
+    .argument('<paths...>', 'files, which may be gzipped, folders, or - for stdin')
+    .requiredOption('--index <folder>', 'the index, which is created if it is missing')
+    .option(
+      '--fields <list>',
+      'the fields to search, such as title:2,body (default: every string)',
+      listOf(named(parseWeight, '1')),
+    )
+    .option(
+      '--filterable <list>',
+      'the fields to filter by, such as brand,price:number,added:date',
+      listOf(named(oneOf(FILTER_TYPES), 'keyword')),
+    )
+    .option('--id <column>', 'the column of ids (default: id in any case, or else file and position)')
+    .option('--replace', 'remove every document that is not in these files')
+    .option('--no-store', 'keep only the ids, not the documents')
+    .addOption(profileOption())
+    .addOption(formatOption())
+    .addOption(encodingOption())
+    .option('--delimiter <character>', 'what separates cells', (text) =>
+      text === 'tab' || text === '\\t' ? '\t' : text,
+    )
+    .option('--header <line>', 'the line of the column names', integerFrom(1))
+    .addOption(new Option('--decimal <mark>', 'the decimal mark of numbers').choices(['.', ',']))
+    .addOption(new Option('--dates <order>', 'the order of day and month').choices(['dmy', 'mdy']))
+    .action(run);
+}

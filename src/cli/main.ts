@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { messageOf, NumenError, systemCode } from '../errors.js';
+import { packageRoot } from '../package-root.js';
+import { defineBench } from './bench.js';
+import { defineEval } from './eval.js';
+import { defineIndex } from './index-command.js';
+import { defineCheck, defineInfo } from './info.js';
+import { printable } from './output.js';
+import { defineSearch } from './search.js';
+
+const [FAILURE, WRONG_USAGE] = [1, 2];
+
+function complain(message: string): void {
+  console.error(`numen: ${printable(message.trim().replace(/^error: /, ''))}`);
+}
+
+const program = new Command('numen')
+  .description('Index and search text with NUMEN')
+  .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
+  .configureOutput({ outputError: complain })
+  .exitOverride();
+for (const define of [defineIndex, defineSearch, defineEval, defineBench, defineInfo, defineCheck]) {
+  define(program).option('--json', 'print JSON');
+}
+
+// A reader such as `head` that has seen enough is no failure.
+process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : FAILURE));
+
+program.parseAsync().catch((error) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  else {
+    complain(messageOf(error));
+    const isUsage = error instanceof NumenError && (error.code === 'INVALID_OPTION' || error.code === 'INVALID_QUERY');
+    process.exitCode = isUsage ? WRONG_USAGE : FAILURE;
+  }
+});

@@ -1,0 +1,72 @@
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { mersenne } from 'pure-rand/generator/mersenne';
+import { checkChoice, checkInteger, checkOptions } from '../api/checks.js';
+import { createIndex, type EncoderOptions, type Progress } from '../index.js';
+import { BASELINES, type Baseline, BaselineIndex } from './baselines.js';
+import type { Dataset, Passage } from './dataset.js';
+import { type Metrics, type Run, scoreRun } from './metrics.js';
+
+/** Options of `evaluate`. */
+export interface EvaluateOptions extends EncoderOptions {
+  /** Ranks with a reference method, in place of NUMEN. */
+  baseline?: Baseline;
+  /** Hits for each query, 100 by default. */
+  depth?: number;
+  /** Of the shuffle. */
+  seed?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** The figures of one system on one dataset, and the hits behind them. */
+export interface Evaluation {
+  metrics: Metrics;
+  run: Run;
+}
+
+/** Ties go to the earlier document, which would flatter a corpus that lists its relevant ones first. */
+function shuffled(documents: readonly Passage[], seed: number): Passage[] {
+  const random = mersenne(seed);
+  const result = [...documents];
+  for (let last = result.length - 1; last > 0; last--) {
+    const other = uniformInt(random, 0, last);
+    [result[last], result[other]] = [result[other], result[last]];
+  }
+  return result;
+}
+
+/** Indexes a dataset's documents in a seeded random order, runs its queries, and scores the hits. */
+export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Promise<Evaluation> {
+  const known = ['profile', 'dimension', 'hash', 'ngrams', 'engine', 'baseline', 'depth', 'seed', 'onProgress'];
+  const {
+    baseline,
+    depth = 100,
+    seed = 1,
+    onProgress,
+    ...encoding
+  }: EvaluateOptions = checkOptions(options, known, 'evaluate');
+  const limit = checkInteger(depth, 'depth', 1);
+  const documents = shuffled(dataset.documents, checkInteger(seed, 'seed', 0, 2 ** 31 - 1));
+  const texts = dataset.queries.map(({ text }) => text);
+  let hits: { id: string; score: number }[][];
+  if (baseline !== undefined) {
+    const index = new BaselineIndex(checkChoice(baseline, 'baseline', BASELINES), documents);
+    hits = texts.map((text) => index.search(text, limit));
+  } else {
+    await using index = createIndex<Passage>({ ...encoding, fields: ['text'], store: false });
+    await index.add(documents, { onProgress });
+    const results = await index.searchMany(texts, { limit });
+    // A blank query lists documents, with no score. That is no answer to it.
+    hits = results.map((result) =>
+      result.hits.flatMap(({ id, score }) => (score > 0 ? [{ id: id as string, score }] : [])),
+    );
+  }
+  const run: Run = new Map(dataset.queries.map(({ id }, at) => [id, hits[at]]));
+  return {
+    metrics: scoreRun(
+      run,
+      dataset.judgements,
+      [2, 10, 100].filter((cutoff) => cutoff <= limit),
+    ),
+    run,
+  };
+}

@@ -1,0 +1,86 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, extname, join } from 'node:path';
+import { ioError } from '../errors.js';
+import type { DecimalMark } from './cells.js';
+import { type Row, readJson, readJsonLines } from './json.js';
+import { readTable, type TableOptions } from './table.js';
+import { badInput, type Located, peek, readText } from './text.js';
+
+export const FORMATS = ['jsonl', 'json', 'csv', 'tsv', 'text', 'markdown'] as const;
+export type Format = (typeof FORMATS)[number];
+
+const BY_EXTENSION = new Map<string, Format>([
+  ['.jsonl', 'jsonl'],
+  ['.ndjson', 'jsonl'],
+  ['.json', 'json'],
+  ['.csv', 'csv'],
+  ['.tsv', 'tsv'],
+  ['.txt', 'text'],
+  ['.md', 'markdown'],
+  ['.markdown', 'markdown'],
+]);
+
+export interface ReadOptions extends TableOptions {
+  readonly format?: Format | undefined;
+  readonly encoding?: string | undefined;
+}
+
+export interface FileRows {
+  readonly rows: AsyncIterable<Located<Row>>;
+  /** A text or Markdown file is one document. */
+  readonly isWhole: boolean;
+  /** The decimal mark that such files nearly always use, if there is one. */
+  readonly likelyMark: DecimalMark | undefined;
+}
+
+const plainName = (path: string): string => basename(path).replace(/\.gz$/i, '');
+const formatOf = (path: string): Format | undefined => BY_EXTENSION.get(extname(plainName(path)).toLowerCase());
+
+async function* filesIn(folder: string): AsyncGenerator<string> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    if (entry.isDirectory()) yield* filesIn(join(folder, entry.name));
+    else if (formatOf(entry.name)) yield join(folder, entry.name);
+  }
+}
+
+/** The files named, and those of a known format in the folders named. Hidden files and node_modules are left out. */
+export async function listFiles(paths: readonly string[]): Promise<string[]> {
+  const files: string[] = [];
+  for (const path of paths) {
+    const before = files.length;
+    try {
+      if (path === '-' || !(await stat(path)).isDirectory()) files.push(path);
+      else for await (const file of filesIn(path)) files.push(file);
+    } catch (error) {
+      throw ioError(`read ${path}`, error);
+    }
+    if (files.length === before)
+      throw badInput(path, undefined, `it holds no file that ends in ${[...BY_EXTENSION.keys()].join(', ')}`);
+  }
+  return [...new Set(files)];
+}
+
+async function* wholeFile(chunks: AsyncIterable<string>, path: string, format: Format): AsyncGenerator<Located<Row>> {
+  let text = '';
+  for await (const chunk of chunks) text += chunk;
+  const heading = format === 'markdown' ? /^# +(.+)/m.exec(text.split('```')[0])?.[1].trim() : undefined;
+  yield {
+    value: { title: heading ?? basename(plainName(path), extname(plainName(path))), text: text.trim() },
+    line: 1,
+  };
+}
+
+export async function readRows(path: string, options: ReadOptions): Promise<FileRows> {
+  const [head, text] = await peek(readText(path, options.encoding), 1);
+  const format = options.format ?? formatOf(path) ?? (/^\s*([[{]|$)/.test(head) ? 'json' : undefined);
+  if (!format) throw badInput(path, undefined, `its format is unknown. Name it with --format: ${FORMATS.join(', ')}`);
+  if (format === 'csv' || format === 'tsv') {
+    const { rows, delimiter } = await readTable(text, path, options);
+    return { rows, isWhole: false, likelyMark: delimiter === ',' ? '.' : undefined };
+  }
+  const isWhole = format === 'text' || format === 'markdown';
+  const rows = isWhole ? wholeFile(text, path, format) : (format === 'json' ? readJson : readJsonLines)(text, path);
+  return { rows, isWhole, likelyMark: '.' };
+}

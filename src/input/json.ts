@@ -1,0 +1,64 @@
+import { JSONParser } from '@streamparser/json';
+import { messageOf } from '../errors.js';
+import { describe, isRecord } from '../query/values.js';
+import { badInput, type Located, peek, readLines } from './text.js';
+
+export type Row = Record<string, unknown>;
+
+function asRow(value: unknown, path: string, line: number): Located<Row> {
+  if (!isRecord(value)) throw badInput(path, line, `a row must be a JSON object, not ${describe(value)}`);
+  return { value, line };
+}
+
+export async function* readJsonLines(chunks: AsyncIterable<string>, path: string): AsyncGenerator<Located<Row>> {
+  for await (const { value, line } of readLines(chunks)) {
+    let parsed: unknown;
+    try {
+      // Trimming also drops the byte-order mark of each file that was joined into this one.
+      parsed = JSON.parse(value.trim());
+    } catch (error) {
+      throw badInput(path, line, `this line is not one JSON value: ${messageOf(error)}`);
+    }
+    yield asRow(parsed, path, line);
+  }
+}
+
+/** An export such as `{ "count": 2, "items": [...] }` holds its rows in its one list of objects. */
+function unwrap(value: unknown): unknown[] {
+  if (!isRecord(value) || Object.keys(value).some((key) => /^_?id$/i.test(key))) return [value];
+  const lists = Object.values(value).filter((item) => Array.isArray(item) && item.length > 0 && item.every(isRecord));
+  return lists.length === 1 ? (lists[0] as unknown[]) : [value];
+}
+
+/** The items of a JSON array, streamed, or else each JSON object of the file. */
+export async function* readJson(text: AsyncGenerator<string>, path: string): AsyncGenerator<Located<Row>> {
+  const [head, chunks] = await peek(text, 4096);
+  const isArray = head.trimStart().startsWith('[');
+  const parser = new JSONParser({ paths: [isArray ? '$.*' : '$'], keepStack: !isArray, separator: '' });
+  const found: Located<unknown>[] = [];
+  let line = 1;
+  parser.onValue = ({ value }) => found.push({ value, line });
+  const feed = (step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      throw badInput(path, line, `this is not JSON: ${messageOf(error)}`);
+    }
+  };
+  let first: Located<unknown> | undefined;
+  let count = 0;
+  for await (const chunk of chunks) {
+    for (const piece of chunk.split(/(?<=\n)/)) {
+      feed(() => parser.write(piece));
+      if (piece.endsWith('\n')) line++;
+    }
+    for (const item of found.splice(0)) {
+      // Only an object that is alone in its file may be a wrapper, so the first waits for the second.
+      if (first) yield asRow(first.value, path, first.line);
+      first = count++ === 0 && !isArray ? item : undefined;
+      if (!first) yield asRow(item.value, path, item.line);
+    }
+  }
+  feed(() => parser.isEnded || parser.end());
+  for (const value of first ? unwrap(first.value) : []) yield asRow(value, path, first?.line ?? 1);
+}

@@ -1,0 +1,75 @@
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { ioError, NumenError, systemCode } from '../errors.js';
+
+/** A value from a file, and the line on which it starts. */
+export interface Located<Value> {
+  readonly value: Value;
+  readonly line: number;
+}
+
+export function badInput(path: string, line: number | undefined, problem: string): NumenError {
+  return new NumenError('INVALID_DOCUMENT', `${path === '-' ? 'stdin' : path}${line ? `:${line}` : ''}: ${problem}`);
+}
+
+function bytesOf(path: string): AsyncIterable<Uint8Array> {
+  if (path === '-') return process.stdin;
+  // The last stream of a pipeline passes any error on to its reader.
+  return /\.gz$/i.test(path)
+    ? pipeline(createReadStream(path), createGunzip(), () => undefined)
+    : createReadStream(path);
+}
+
+/** The text of a file, `-` for stdin, in chunks, with every line ending as \n. */
+export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  const wrongEncoding = (): NumenError =>
+    badInput(
+      path,
+      undefined,
+      `it is not ${encoding} text. Name its encoding, as in --encoding windows-1252 or --encoding utf-16le`,
+    );
+  let afterReturn = false;
+  try {
+    for await (const bytes of bytesOf(path)) {
+      const text = decoder.decode(bytes, { stream: true });
+      if (text.includes('\0')) throw wrongEncoding();
+      yield (afterReturn && text[0] === '\n' ? text.slice(1) : text).replace(/\r\n?/g, '\n');
+      afterReturn = text.endsWith('\r');
+    }
+    decoder.decode();
+  } catch (error) {
+    throw systemCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? wrongEncoding() : ioError(`read ${path}`, error);
+  }
+}
+
+/** The lines that are not blank. */
+export async function* readLines(chunks: AsyncIterable<string>): AsyncGenerator<Located<string>> {
+  let line = 0;
+  let rest = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    for (const value of lines) {
+      line++;
+      if (value.trim() !== '') yield { value, line };
+    }
+  }
+  if (rest.trim() !== '') yield { value: rest, line: line + 1 };
+}
+
+/** The first `length` characters or more, and a stream that still has them. */
+export async function peek(chunks: AsyncGenerator<string>, length: number): Promise<[string, AsyncGenerator<string>]> {
+  let head = '';
+  for (let step = await chunks.next(); !step.done; step = await chunks.next()) {
+    head += step.value;
+    if (head.length >= length) break;
+  }
+  async function* all(): AsyncGenerator<string> {
+    yield head;
+    yield* chunks;
+  }
+  return [head, all()];
+}

@@ -60,7 +60,7 @@ class PlanReader {
     if (integer(1)) {
       result.query = list(&PlanReader::feature);
     } else {
-      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), number(), number()};
+      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), number()};
     }
     return result;
   }

@@ -66,7 +66,7 @@ void DocumentScorer::tally(uint32_t firstLink, int32_t position) {
     tally.sum += similarity;
     tally.exact += similarity == kFullSimilarity;
     if (position < 0) continue;
-    tally.lead = std::max(tally.lead, similarity / (query_.leadSpan + position));
+    if (position < int32_t{kLeadWords}) tally.lead = std::max(tally.lead, similarity);
     if (term > 0 && tallies_[term - 1].lastPosition == position - 1) {
       tally.pair = std::max(tally.pair, similarity * tallies_[term - 1].lastSimilarity);
     }
@@ -82,8 +82,8 @@ double DocumentScorer::endField(uint32_t field, uint32_t document) {
     const Term& term = query_.terms[touched_.back()];
     const Tally tally = std::exchange(tallies_[touched_.back()], {});
     sum += term.weight * saturate(static_cast<double>(tally.sum) / kFull, query_.saturation) +
-           term.exactWeight * saturate(tally.exact, query_.saturation) +
-           term.leadWeight * (tally.lead * query_.leadSpan / kFull) + term.pairWeight * (tally.pair / (kFull * kFull));
+           term.exactWeight * saturate(tally.exact, query_.saturation) + term.leadWeight * (tally.lead / kFull) +
+           term.pairWeight * (tally.pair / (kFull * kFull));
   }
   return scales_[field] ? sum * scales_[field][document] * weights_[field] : 0;
 }

@@ -21,9 +21,8 @@ class DocumentScorer {
   // What a field holds of one term. Similarities are in units of kFullSimilarity.
   struct Tally {
     uint64_t sum = 0;
-    uint32_t exact = 0, pair = 0, lastSimilarity = 0;
+    uint32_t exact = 0, lead = 0, pair = 0, lastSimilarity = 0;
     int32_t lastPosition = -2;
-    double lead = 0;
   };
 
   struct Link {

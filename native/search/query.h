@@ -22,7 +22,7 @@ struct Term {
 
 struct TextQuery {
   std::vector<Term> terms;
-  double saturation, leadSpan;
+  double saturation;
 };
 
 struct WeightedFeature {

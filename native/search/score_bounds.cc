@@ -17,13 +17,14 @@ struct TermBound {
 
   int32_t toStep(double value) const { return (static_cast<int32_t>(value * units) | kTagMask) + 1; }
 
-  BoundSteps stepsFor(double similarity, double count) const {
-    const double exact = similarity == 1 ? term.exactWeight * saturate(count, saturation) : 0;
-    const double fresh =
-        term.weight * saturate(similarity * count, saturation) + exact + (term.leadWeight + unseenPairs) * similarity;
+  BoundSteps stepsFor(double similarity, uint32_t countAndLead) const {
+    const double count = countAndLead >> 1;
+    const double bonus = (similarity == 1 ? term.exactWeight * saturate(count, saturation) : 0) +
+                         (countAndLead & 1) * term.leadWeight * similarity;
+    const double fresh = term.weight * saturate(similarity * count, saturation) + bonus + unseenPairs * similarity;
     // A more similar word came first, so this one starts some way up the saturation curve.
     const double rise = saturate(similarity * (count + 1), saturation) - saturate(similarity, saturation);
-    return {tag, toStep(fresh), toStep(fresh + term.pairWeight * similarity), toStep(term.weight * rise + exact)};
+    return {tag, toStep(fresh), toStep(fresh + term.pairWeight * similarity), toStep(term.weight * rise + bonus)};
   }
 };
 

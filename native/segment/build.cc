@@ -17,7 +17,7 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, std::span<co
   Occurrences occurrences;
   WordIndexes indexes;
   runInParallel(profile.paper ? 1 : 2, threads, [&](size_t task) {
-    if (task == 0) occurrences = corpus.invert();
+    if (task == 0) occurrences = corpus.invert(profile.paper ? 0 : kLeadWords);
     if (task == 1) indexes = writeLexicon(profile, corpus);
   });
   const Columns columns =

@@ -71,20 +71,24 @@ uint32_t Corpus::ordinalOf(std::string_view word) {
   return ordinal;
 }
 
-Occurrences Corpus::invert() const {
+Occurrences Corpus::invert(int32_t leadWords) const {
   std::vector<uint32_t> starts(wordCount() + 1);
   std::partial_sum(frequencies_.begin(), frequencies_.end(), starts.begin() + 1);
   Growing<uint32_t> places(starts.back());
   std::vector<uint32_t> next = starts;
   for (uint32_t document = 0; document < documentCount; document++) {
     uint32_t place = document;
+    int32_t lead = 0;
     const uint16_t* end = tokens.data() + tokenOffsets[document + 1];
-    for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end;) {
+    for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end; lead--) {
       const uint32_t token = readToken(at, end);
       if (token >= kFirstWord) {
-        places[next[token - kFirstWord]++] = place;
+        places[next[token - kFirstWord]++] = place | (lead > 0 ? kInLead : 0);
+      } else if (token == kExtras) {
+        lead = 0;
       } else if (token < kMaxFields) {
         place = token << 16 | document;
+        lead = leadWords + 1;
       }
     }
   }

@@ -22,6 +22,9 @@ struct Run {
   Bitmap live;
 };
 
+// Marks a place as lying in its field's lead.
+inline constexpr uint32_t kInLead = 1 << 24;
+
 // Where each word occurs: `places` holds field << 16 | document, once for each occurrence, in document order.
 struct Occurrences {
   std::vector<uint32_t> starts;
@@ -42,7 +45,8 @@ class Corpus {
   std::string_view word(uint32_t ordinal) const {
     return {wordBytes.data() + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]};
   }
-  Occurrences invert() const;
+  // The first `leadWords` words of each field get the mark kInLead.
+  Occurrences invert(int32_t leadWords) const;
 
   uint32_t documentCount = 0, totalLength = 0;
   std::string wordBytes;

@@ -30,6 +30,8 @@ struct Kind {
   static constexpr uint32_t kSign = 9;
   static constexpr uint32_t kIgnored = 10;
 };
+inline constexpr uint32_t kLeadWords = 12;
+inline constexpr uint32_t kLengthOffset = 20;
 inline constexpr uint32_t kLongToken = 49152;
 inline constexpr uint32_t kMaxFields = 256;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;

@@ -6,13 +6,14 @@
 namespace numen {
 namespace {
 
+// A group's count is twice the word's, plus one if the word is in the lead.
 void writeColumn(ColumnWriter& writer, std::span<const uint32_t> places) {
   uint32_t documents = 0, previous = kSegmentCapacity;
   for (size_t at = 0; at < places.size();) {
     const size_t first = at;
-    const uint32_t place = places[at++];
-    while (at < places.size() && places[at] == place) at++;
-    writer.add(place, static_cast<uint32_t>(at - first));
+    const uint32_t place = places[at++] & ~kInLead;
+    while (at < places.size() && (places[at] & ~kInLead) == place) at++;
+    writer.add(place, static_cast<uint32_t>(at - first) * 2 + (places[first] != place));
     documents += (place & 0xffff) != previous;
     previous = place & 0xffff;
   }
@@ -38,7 +39,7 @@ Columns textColumns(const Corpus& corpus, const Occurrences& occurrences, size_t
   });
   for (const uint32_t field : corpus.fields) {
     for (const uint32_t length : corpus.lengths[field]) {
-      columns.scales.push_back(length > 0 ? static_cast<float>(1 / std::sqrt(std::sqrt(length + 1.0))) : 0);
+      columns.scales.push_back(length > 0 ? static_cast<float>(1 / std::sqrt(std::sqrt(length + kLengthOffset))) : 0);
     }
     columns.scales.resize(blockCount(static_cast<uint32_t>(columns.scales.size())) * kBlock);
   }

@@ -105,7 +105,7 @@ function checkHighlight(option: unknown, snapshot: Snapshot, searched: readonly 
   const { store } = snapshot.settings;
   for (const path of paths) {
     fieldNumber(snapshot, path, 'highlight');
-    if (store === true || (store && store.some((kept) => path === kept || path.startsWith(`${kept}.`)))) continue;
+    if (store === true || (store || []).some((kept) => path === kept || path.startsWith(`${kept}.`))) continue;
     throw invalidOption(
       `highlight reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to highlight`,
     );

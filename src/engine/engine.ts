@@ -106,7 +106,7 @@ export interface Term {
   readonly weight: number;
   /** Weighs the saturated count of the members with full similarity. */
   readonly exactWeight: number;
-  /** Earned by standing early in the field. */
+  /** Earned by standing in the field's lead. */
   readonly leadWeight: number;
   /** Earned by directly following the previous term. */
   readonly pairWeight: number;
@@ -121,8 +121,6 @@ export interface TextQuery {
   readonly terms: readonly Term[];
   /** BM25's k1. */
   readonly saturation: number;
-  /** The position at which half of a lead weight is left. */
-  readonly leadSpan: number;
 }
 
 export interface PaperQuery {

@@ -25,6 +25,10 @@ export const MAX_WORD_LENGTH = 128;
 export const MIN_FRAGMENT = 4;
 /** Longer words get no spelling keys. */
 export const MAX_SPELLING_LENGTH = 40;
+/** The words this early in a field are its lead. Columns mark them, so that their bonus leaves the bounds tight. */
+export const LEAD_WORDS = 12;
+/** Added to a field's number of words before it is scaled, so that very short texts gain little from being short. */
+export const LENGTH_OFFSET = 20;
 /** The similarity of a word to itself. Similarities are integers, so their sums do not depend on order. */
 export const FULL_SIMILARITY = 64;
 /** A term's number must fit the 12 low bits of an accumulator. */

@@ -89,7 +89,7 @@ export class Families {
     return this.expand(lookups).map((expansion, i) => ({
       lookup: lookups[i],
       expansion,
-      trust: (nearest[i].documents / nearest[0].documents) ** WEIGHTS.neighbourPower,
+      trust: Math.sqrt(nearest[i].documents / nearest[0].documents),
     }));
   }
 

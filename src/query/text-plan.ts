@@ -15,8 +15,7 @@ interface Found {
 /** What a word weighs for its kind and length, whatever the index holds. */
 export function kindWeight(role: number, length: number): number {
   if (role === Role.character) return WEIGHTS.character;
-  if (role === Role.span) return WEIGHTS.span;
-  if (role === Role.clusters || role === Role.symbol) return 1;
+  if (role === Role.span || role === Role.clusters || role === Role.symbol) return 1;
   return (role === Role.joined ? WEIGHTS.joined : 1) * length ** WEIGHTS.lengthPower;
 }
 
@@ -33,7 +32,7 @@ function termsOf(found: readonly Found[], snapshot: Snapshot): Term[] {
     const weight = item.family.members.length > 0 ? weightOf(item, snapshot) : 0;
     // Characters and clusters have their pairs as words of their own.
     const pairs = i > 0 && item.word.role === Role.word && found[i - 1].word.role === Role.word;
-    const pairWeight = pairs ? WEIGHTS.pair * Math.min(weight, previous) : 0;
+    const pairWeight = pairs ? WEIGHTS.pair * Math.sqrt(weight * previous) : 0;
     previous = weight;
     return {
       members: item.family.members,
@@ -76,10 +75,7 @@ export function planText(snapshot: Snapshot, query: string, { matchAll, prefix, 
     .map((family, i) => ({ word: all[i], family }))
     .filter(({ family }, i) => i < words.plain.length || family.members.length > 0);
   return {
-    query:
-      found.length > 0
-        ? { terms: termsOf(found, snapshot), saturation: WEIGHTS.saturation, leadSpan: WEIGHTS.leadSpan }
-        : undefined,
+    query: found.length > 0 ? { terms: termsOf(found, snapshot), saturation: WEIGHTS.saturation } : undefined,
     condition: () => conditionOf(words, found, matchAll, families),
     narrows: (matchAll && words.plain.length > 1) || words.phrases.length > 0 || words.excluded.length > 0,
     cost: found.reduce(

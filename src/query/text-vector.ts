@@ -2,6 +2,7 @@ import type { Profile } from '../engine/engine.js';
 import { HASHERS, toByteString } from '../engine/fallback/analysis/crc.js';
 import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
 import { saturate } from '../engine/fallback/search/document-scorer.js';
+import { scaleOf } from '../engine/fallback/segment/text-columns.js';
 import { lengthOf } from './families.js';
 import { gramWeight } from './similarity.js';
 import { kindWeight } from './text-plan.js';
@@ -40,13 +41,13 @@ export function textVector(profile: Profile, text: string, asQuery: boolean): Ma
     if (word.role === Role.word && previous?.word.role === Role.word) {
       add(
         `${previous.word.text} ${word.text}`,
-        (WEIGHTS.pair * Math.min(weight, previous.weight)) / (WEIGHTS.saturation + 1),
+        (WEIGHTS.pair * Math.sqrt(weight * previous.weight)) / (WEIGHTS.saturation + 1),
       );
     }
     previous = { word, weight };
     length++;
   }
-  const scale = 1 / Math.sqrt(Math.sqrt(length + 1));
+  const scale = scaleOf(length);
   if (!asQuery) for (const [bucket, count] of values) values.set(bucket, saturate(count, WEIGHTS.saturation) * scale);
   return values;
 }

@@ -2,27 +2,32 @@
 
 export const WEIGHTS = {
   /** BM25's k1. */
-  saturation: 1.2,
+  saturation: 1,
   /** The share of a word's weight that only the word itself can earn. */
-  exactShare: 0.25,
+  exactShare: 0.3,
   /** The most that another word can count, against the word itself. */
   nearCeiling: 0.9,
   /** A gram that ends at position p of its word counts 1 / (1 + p × this). */
   gramDecay: 0.5,
+  /** A word weighs its length to this power. */
   lengthPower: 0.4,
-  burstPower: 1,
-  lead: 0.2,
-  leadSpan: 10,
-  pair: 0.8,
+  /** The bonus for standing in a field's lead, as a share of the word's weight. */
+  lead: 0.12,
+  /** The bonus for two words in the query's order, as a share of the geometric mean of their weights. */
+  pair: 0.6,
+  // Each of these multiplies the weight of its kind of word.
   functionWord: 0.1,
-  joined: 0.5,
+  joined: 0.3,
   character: 0.5,
-  span: 1,
   typo: 0.8,
+  /** How many corrections a misspelt word gets. */
   neighbours: 3,
-  neighbourPower: 0.5,
-  repeat: 1,
-};
+} as const;
+
+/** A word's burstiness starts at this, and moves once it is in about `PRIOR_DOCUMENTS` documents. */
+const [PRIOR_BURSTINESS, PRIOR_DOCUMENTS] = [1.2, 15];
+/** A word that every document holds would otherwise weigh too little for the score bounds to resolve. */
+const LEAST_IDF = 0.05;
 
 export interface Statistics {
   /** Each matched word counts by its similarity. */
@@ -33,6 +38,6 @@ export interface Statistics {
 /** BM25's IDF, times burstiness: the words of a topic repeat within a document, and filler does not. */
 export function rarity({ documents, occurrences }: Statistics, documentCount: number): number {
   const holders = Math.min(documents, documentCount);
-  const burstiness = (occurrences + 6) / (documents + 5);
-  return Math.log(1 + (documentCount - holders + 0.5) / (holders + 0.5)) * burstiness ** WEIGHTS.burstPower;
+  const idf = Math.max(LEAST_IDF, Math.log(1 + (documentCount - holders + 0.5) / (holders + 0.5)));
+  return (idf * (occurrences + PRIOR_BURSTINESS * PRIOR_DOCUMENTS)) / (documents + PRIOR_DOCUMENTS);
 }

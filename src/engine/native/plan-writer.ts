@@ -64,7 +64,6 @@ export function writeRankings(rankings: readonly Ranking[]): Float64Array {
       write(term.pairWeight);
     }
     write(query.saturation);
-    write(query.leadSpan);
   }
   return numbers;
 }

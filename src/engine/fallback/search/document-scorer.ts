@@ -1,5 +1,5 @@
 import type { TextQuery } from '../../engine.js';
-import { EXTRAS, FIRST_WORD, FULL_SIMILARITY, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
+import { EXTRAS, FIRST_WORD, FULL_SIMILARITY, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
 import { longToken } from '../segment/tokens.js';
 import type { Member, Scope } from './scope.js';
 
@@ -89,7 +89,7 @@ export class DocumentScorer {
       tally.sum += similarity;
       if (similarity === FULL_SIMILARITY) tally.exact++;
       if (position < 0) continue;
-      tally.lead = Math.max(tally.lead, similarity / (this.query.leadSpan + position));
+      if (position < LEAD_WORDS) tally.lead = Math.max(tally.lead, similarity);
       if (term > 0 && this.tallies[term - 1].lastPosition === position - 1) {
         tally.pair = Math.max(tally.pair, similarity * this.tallies[term - 1].lastSimilarity);
       }
@@ -99,14 +99,14 @@ export class DocumentScorer {
   }
 
   private endField(field: number, document: number): number {
-    const { terms, saturation, leadSpan } = this.query;
+    const { terms, saturation } = this.query;
     let sum = 0;
     for (let term = this.touched.pop(); term !== undefined; term = this.touched.pop()) {
       const tally = this.tallies[term];
       sum +=
         terms[term].weight * saturate(tally.sum / FULL_SIMILARITY, saturation) +
         terms[term].exactWeight * saturate(tally.exact, saturation) +
-        terms[term].leadWeight * ((tally.lead * leadSpan) / FULL_SIMILARITY) +
+        terms[term].leadWeight * (tally.lead / FULL_SIMILARITY) +
         terms[term].pairWeight * (tally.pair / (FULL_SIMILARITY * FULL_SIMILARITY));
       tally.sum = tally.exact = tally.lead = tally.pair = 0;
       tally.lastPosition = -2;

@@ -50,17 +50,19 @@ export function boundScores(scope: Scope, query: TextQuery, members: Member[][],
       const similarity = member.similarity / FULL_SIMILARITY;
       for (const column = segment.wordColumn(member.ordinal); column.next(); ) {
         if (column.field !== field) continue;
-        const exact = similarity === 1 ? exactWeight * saturate(column.count, saturation) : 0;
-        const fresh =
-          weight * saturate(similarity * column.count, saturation) + exact + (leadWeight + unseenPairs) * similarity;
+        const count = column.count >>> 1;
+        const bonus =
+          (similarity === 1 ? exactWeight * saturate(count, saturation) : 0) +
+          (column.count & 1) * leadWeight * similarity;
+        const fresh = weight * saturate(similarity * count, saturation) + bonus + unseenPairs * similarity;
         // A more similar word came first, so this one starts some way up the saturation curve.
-        const rise = saturate(similarity * (column.count + 1), saturation) - saturate(similarity, saturation);
+        const rise = saturate(similarity * (count + 1), saturation) - saturate(similarity, saturation);
         addGroup(
           column.decode(),
           i + 1,
           toStep(fresh),
           toStep(fresh + pairWeight * similarity),
-          toStep(weight * rise + exact),
+          toStep(weight * rise + bonus),
         );
       }
     }

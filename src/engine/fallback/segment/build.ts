@@ -1,4 +1,5 @@
 import type { Masks, Profile } from '../../engine.js';
+import { LEAD_WORDS } from '../../format.js';
 import type { Steps } from '../../pacing.js';
 import { Corpus } from './corpus.js';
 import { writeLexicon } from './lexicon-writer.js';
@@ -12,7 +13,7 @@ import type { TokenSource } from './tokens.js';
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
   const corpus = yield* Corpus.gather(sources, live);
-  const occurrences = yield* corpus.invert();
+  const occurrences = yield* corpus.invert(profile.name === 'paper' ? 0 : LEAD_WORDS);
   const searchable =
     profile.name === 'paper'
       ? yield* paperColumns(profile, corpus, occurrences)

@@ -5,6 +5,9 @@ import type { Steps } from '../../pacing.js';
 import { Growing } from '../growing.js';
 import { longToken, pushToken, type TokenSource } from './tokens.js';
 
+/** Marks a place as lying in its field's lead. */
+export const IN_LEAD = 1 << 24;
+
 /** Where each word occurs: `places` holds field × 65,536 + document, once for each occurrence, in document order. */
 export interface Occurrences {
   readonly starts: Uint32Array;
@@ -53,25 +56,33 @@ export class Corpus {
     return this.lengths.flatMap((lengths, field) => (lengths ? [field] : []));
   }
 
-  *invert(): Steps<Occurrences> {
+  *invert(leadWords: number): Steps<Occurrences> {
     const starts = new Uint32Array(this.words.length + 1);
     for (let word = 0; word < this.words.length; word++) starts[word + 1] = starts[word] + this.frequencies[word];
     const places = new Uint32Array(starts[this.words.length]);
     const next = starts.slice();
     for (let document = 0; document < this.documentCount; document++) {
-      this.placeWords(document, next, places);
+      this.placeWords(document, leadWords, next, places);
       if (document % 64 === 0) yield;
     }
     return { starts, places };
   }
 
-  private placeWords(document: number, next: Uint32Array, places: Uint32Array): void {
+  private placeWords(document: number, leadWords: number, next: Uint32Array, places: Uint32Array): void {
     const units = this.tokens.items;
     let place = document;
-    for (let at = this.tokenOffsets[document], end = this.tokenOffsets[document + 1]; at < end; at++) {
+    for (
+      let at = this.tokenOffsets[document], end = this.tokenOffsets[document + 1], lead = 0;
+      at < end;
+      at++, lead--
+    ) {
       const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
-      if (token >= FIRST_WORD) places[next[token - FIRST_WORD]++] = place;
-      else if (token < MAX_FIELDS) place = (token << 16) | document;
+      if (token >= FIRST_WORD) places[next[token - FIRST_WORD]++] = lead > 0 ? place | IN_LEAD : place;
+      else if (token === EXTRAS) lead = 0;
+      else if (token < MAX_FIELDS) {
+        place = (token << 16) | document;
+        lead = leadWords + 1;
+      }
     }
   }
 

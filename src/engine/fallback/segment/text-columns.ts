@@ -1,15 +1,22 @@
+import { LENGTH_OFFSET } from '../../format.js';
 import type { Steps } from '../../pacing.js';
 import { ColumnWriter } from './column-writer.js';
-import type { Corpus, Occurrences } from './corpus.js';
+import { type Corpus, IN_LEAD, type Occurrences } from './corpus.js';
 import { paddedCount, type Sections } from './sections.js';
 
+/** What a field of this many words multiplies its score by. */
+export function scaleOf(length: number): number {
+  return 1 / Math.sqrt(Math.sqrt(length + LENGTH_OFFSET));
+}
+
+/** A group's count is twice the word's, plus one if the word is in the lead. */
 function writeColumn(writer: ColumnWriter, places: Uint32Array, start: number, end: number): void {
   let documents = 0;
   for (let at = start, previous = -1; at < end; ) {
     const first = at;
-    const place = places[at];
-    while (at < end && places[at] === place) at++;
-    writer.add(place, at - first);
+    const place = places[at] & ~IN_LEAD;
+    while (at < end && (places[at] & ~IN_LEAD) === place) at++;
+    writer.add(place, (at - first) * 2 + (places[first] === place ? 0 : 1));
     if ((place & 0xffff) !== previous) documents++;
     previous = place & 0xffff;
   }
@@ -30,7 +37,7 @@ export function* textColumns(corpus: Corpus, { starts, places }: Occurrences): S
   for (const [row, field] of corpus.fields.entries()) {
     const lengths = corpus.lengths[field] as Uint32Array;
     for (let document = 0; document < lengths.length; document++) {
-      if (lengths[document] > 0) scales[row * stride + document] = 1 / Math.sqrt(Math.sqrt(lengths[document] + 1));
+      if (lengths[document] > 0) scales[row * stride + document] = scaleOf(lengths[document]);
     }
     yield;
   }

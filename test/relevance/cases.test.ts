@@ -1,0 +1,17 @@
+import { expect, it } from 'vitest';
+import { found, indexOf, readCases } from '../support/index.js';
+
+// The expectations of both files are model-labelled.
+const cases = [...readCases('relevance'), ...readCases('more-relevance')];
+
+it.each(cases)('$kind: $query', async ({ documents, query, options, expect: wanted }) => {
+  const ids = await found(await indexOf(documents), query, options);
+  const actual = {
+    first: ids[0],
+    last: ids.at(-1),
+    found: wanted.found?.filter((id) => ids.includes(id)),
+    absent: wanted.absent?.filter((id) => !ids.includes(id)),
+    only: ids.toSorted(),
+  };
+  expect(actual).toMatchObject(wanted);
+});

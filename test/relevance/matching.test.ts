@@ -1,0 +1,42 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { found, indexOf, seeded } from '../support/index.js';
+import { isNear, matchesWord } from '../support/match-rule.js';
+
+// Few letters, so that words often lie near each other. None of them has another spelling by sound.
+const word = fc.string({ unit: fc.constantFrom(...'бвгд'), minLength: 1, maxLength: 11, size: 'max' });
+
+it('matches exactly the words that a scan of the vocabulary does', async () => {
+  const property = fc.asyncProperty(
+    fc.uniqueArray(word, { minLength: 150, maxLength: 200 }),
+    fc.array(word, { minLength: 20 }),
+    async (words, queries) => {
+      const index = await indexOf(words);
+      for (const query of queries) {
+        const within = (edits) => words.filter((other) => isNear(query, other, edits)).sort();
+        const isTypo = query.length >= 4 && !words.includes(query);
+        const nearest = !isTypo ? [] : within(1).length > 0 || query.length < 8 ? within(1) : within(2);
+        const sources = [query, ...nearest.slice(0, 3)];
+        const expected = words.filter((other) => sources.some((source) => matchesWord(source, other)));
+        expect((await found(index, query, { limit: 1000 })).map((id) => words[id]).sort()).toEqual(expected.sort());
+      }
+    },
+  );
+  await fc.assert(property, seeded(25));
+});
+
+it('corrects a word once the last document that held it is removed', async () => {
+  const index = await indexOf(['house', 'mouse', 'a', 'b', 'c']);
+  expect(await found(index, 'house')).toEqual([0]);
+  await index.remove(0);
+  expect(await found(index, 'house')).toEqual([1]);
+});
+
+it('keeps the weight of a function word in an index of another language', async () => {
+  const index = await indexOf(['the die of the press', 'the cast of the play', 'the cast and the crew']);
+  expect((await found(index, 'die cast'))[0]).toBe(0);
+});
+
+it('ignores invisible characters inside a word', async () => {
+  expect(await found(await indexOf(['soft\u00adware', 'zero\u200dwidth']), 'software')).toEqual([0]);
+});

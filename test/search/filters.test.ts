@@ -1,0 +1,202 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { createIndex } from '../../src/index.js';
+import { collect, expectFailure, found, idsOf, indexOf, seeded } from '../support/index.js';
+
+const filterable = { tag: 'keyword', size: 'number', sold: 'boolean', day: 'date' };
+const VALUES = {
+  tag: fc.constantFrom('a', 'b', 'B', '', 'é', '__proto__'),
+  size: fc.oneof(fc.integer({ min: -3, max: 30 }), fc.constantFrom(0.5, 1e300)),
+  sold: fc.boolean(),
+  day: fc.nat(5).map((day) => new Date(day * 864e5)),
+};
+const field = fc.constantFrom(...Object.keys(VALUES));
+const cell = (value) =>
+  fc.oneof({ arbitrary: value, weight: 4 }, fc.constantFrom(null, undefined), fc.array(value, { maxLength: 3 }));
+const text = fc.array(fc.constantFrom('red', 'green', 'blue', 'box'), { maxLength: 4 }).map((words) => words.join(' '));
+const document = fc.record({
+  id: fc.nat(150),
+  text,
+  ...Object.fromEntries(Object.entries(VALUES).map(([name, value]) => [name, cell(value)])),
+});
+const condition = field.chain((name) => {
+  const value = VALUES[name];
+  const operators = { gt: value, gte: value, lt: value, lte: value, in: fc.array(fc.option(value), { maxLength: 11 }) };
+  const some = fc
+    .subarray(Object.entries(operators), { minLength: 1, maxLength: 2 })
+    .chain((entries) => fc.record(Object.fromEntries(entries)));
+  return fc.oneof(fc.option(value), some).map((wanted) => ({ [name]: wanted }));
+});
+const { where } = fc.letrec((tie) => ({
+  where: fc.oneof(
+    { maxDepth: 3 },
+    { arbitrary: condition, weight: 3 },
+    fc.record({ and: fc.array(tie('where'), { maxLength: 2 }) }),
+    fc.record({ or: fc.array(tie('where'), { maxLength: 3 }) }),
+    fc.record({ not: tie('where') }),
+  ),
+}));
+
+const plain = (value) => (value instanceof Date ? value.toISOString() : value);
+const valuesOf = (item, name) => [...new Set([item[name] ?? []].flat().map(plain))];
+const compare = (a, b) => Number(a > b) - Number(a < b);
+const HOLDS = { gt: (a, b) => a > b, gte: (a, b) => a >= b, lt: (a, b) => a < b, lte: (a, b) => a <= b };
+
+function passes(item, filter) {
+  const [[name, wanted]] = Object.entries(filter);
+  if (name === 'and') return wanted.every((inner) => passes(item, inner));
+  if (name === 'or') return wanted.some((inner) => passes(item, inner));
+  if (name === 'not') return !passes(item, wanted);
+  const values = valuesOf(item, name);
+  const equals = (value) => (value === null ? values.length === 0 : values.includes(plain(value)));
+  if (wanted === null || typeof wanted !== 'object' || wanted instanceof Date) return equals(wanted);
+  const { in: list, ...bounds } = wanted;
+  const inRange = (value) => Object.entries(bounds).every(([operator, bound]) => HOLDS[operator](value, plain(bound)));
+  return (!list || list.some(equals)) && (Object.keys(bounds).length === 0 || values.some(inRange));
+}
+
+function bySort(sort) {
+  return ({ document: a }, { document: b }) => {
+    for (const [name, direction] of sort.flatMap(Object.entries)) {
+      const [x, y] = [a, b].map((item) =>
+        valuesOf(item, name)
+          .sort(compare)
+          .at(direction === 'asc' ? 0 : -1),
+      );
+      const order = Number(x === undefined) - Number(y === undefined) || compare(x, y) * (direction === 'asc' ? 1 : -1);
+      if (order !== 0) return order;
+    }
+    return 0;
+  };
+}
+
+function facetOf(hits, name, limit) {
+  const all = hits.flatMap((hit) => valuesOf(hit.document, name));
+  return [...new Set(all)]
+    .map((value) => ({ value, count: all.filter((other) => other === value).length }))
+    .sort((a, b) => b.count - a.count || compare(a.value, b.value))
+    .slice(0, limit);
+}
+
+it('filters, sorts, counts, facets and pages as a naive implementation does', async () => {
+  const sort = fc.array(
+    fc.tuple(field, fc.constantFrom('asc', 'desc')).map(([name, way]) => ({ [name]: way })),
+    { maxLength: 2 },
+  );
+  const search = fc.record({ query: text, where, sort, facet: field, limit: fc.integer({ min: 3, max: 30 }) });
+  const batches = fc.array(fc.array(document, { maxLength: 100, size: 'max' }), { minLength: 1, maxLength: 3 });
+  const property = fc.asyncProperty(
+    batches,
+    condition,
+    fc.array(search, { minLength: 5 }),
+    async (lists, doomed, searches) => {
+      const index = createIndex({ fields: ['text'], filterable });
+      const model = new Map();
+      for (const [at, list] of lists.entries()) {
+        await index.add(list);
+        for (const item of list) {
+          model.delete(item.id);
+          model.set(item.id, item);
+        }
+        const gone = [...model.values()].filter((item) => at === 0 && passes(item, doomed));
+        if (at === 0) expect(await index.remove({ where: doomed })).toBe(gone.length);
+        for (const { id } of gone) model.delete(id);
+      }
+      for (const { query, where, sort, facet, limit } of searches) {
+        const passing = [...model.values()].filter((item) => passes(item, where));
+        expect((await collect(index.documents({ where }))).map(({ id }) => id)).toEqual(passing.map(({ id }) => id));
+        const scores = new Map(index.searchSync(query, { limit: 1000 }).hits.map(({ id, score }) => [id, score]));
+        const expected = passing
+          .filter((item) => query === '' || query.split(' ').some((word) => item.text.includes(word)))
+          .map((item) => ({ id: item.id, score: scores.get(item.id), document: item }))
+          .sort((a, b) => bySort(sort)(a, b) || b.score - a.score);
+        for (let offset = 0; offset <= expected.length; offset += limit) {
+          const result = index.searchSync(query, {
+            where,
+            sort,
+            limit,
+            offset,
+            count: true,
+            facets: { [facet]: { limit: 4 } },
+          });
+          expect(result.hits).toEqual(expected.slice(offset, offset + limit));
+          expect([result.total, result.facets[facet]]).toEqual([expected.length, facetOf(expected, facet, 4)]);
+        }
+      }
+    },
+  );
+  await fc.assert(property, seeded(50));
+});
+
+it('finds wide and narrow ranges of a single-valued field', async () => {
+  const documents = Array.from({ length: 3000 }, (_, id) => ({ id, size: id % 11 === 0 ? null : (id * 7919) % 1000 }));
+  const index = await indexOf(documents, { filterable });
+  const property = fc.property(fc.nat(1000), fc.nat(1000), (gte, lt) => {
+    const expected = documents.filter(({ size }) => size !== null && size >= gte && size < lt).map(({ id }) => id);
+    expect(idsOf(index.searchSync('', { where: { size: { gte, lt } }, limit: 3000 }))).toEqual(expected);
+  });
+  fc.assert(property, seeded(100));
+});
+
+const SHOP = [
+  { id: 1, tag: 'a', size: 1, day: '2024-03-01' },
+  { id: 2, tag: 'b', size: 1, day: '2024-03-01T01:00:00+01:00' },
+  { id: 3, tag: 'b', size: 2, day: Date.UTC(2024, 2, 2) },
+];
+
+it("can leave a facet's own filter out of its counts", async () => {
+  const index = await indexOf(SHOP, { filterable });
+  const { facets } = await index.search('', {
+    where: { tag: 'a', size: 1 },
+    facets: { tag: { excludeOwnFilter: true }, size: {} },
+  });
+  expect(facets).toEqual({
+    tag: [
+      { value: 'a', count: 1 },
+      { value: 'b', count: 1 },
+    ],
+    size: [{ value: 1, count: 1 }],
+  });
+});
+
+it('reads a date in any of its forms, as UTC where it has no zone', async () => {
+  const index = await indexOf(SHOP, { filterable });
+  for (const day of ['2024-03-01T00:00', new Date('2024-03-01T00:00Z'), Date.UTC(2024, 2, 1)]) {
+    expect(await found(index, '', { where: { day } })).toEqual([1, 2]);
+  }
+});
+
+it('replaces the documents that pass a filter', async () => {
+  const index = await indexOf(SHOP, { filterable });
+  expect(await index.add([{ id: 3, tag: 'b' }], { replace: { tag: 'b' } })).toEqual({
+    added: 0,
+    replaced: 1,
+    removed: 1,
+  });
+  expect(await found(index, '')).toEqual([1, 3]);
+});
+
+it.each([
+  [{ colour: 'red' }, /"colour".*day, size, sold, tag/],
+  [{ size: { above: 1 } }, /"above".*gt, gte, lt, lte, in/],
+  [{ size: '1' }, /where\.size must be a finite number/],
+  [{ tag: undefined }, /where\.tag.*undefined/],
+  [{ size: { lt: undefined } }, /undefined/],
+  [{ size: {} }, /no operator/],
+  [{ tag: ['a'] }, /\{ in: /],
+  [{ day: '2024-02-30' }, /ISO 8601/],
+  [{ or: [undefined] }, /or\[0\]/],
+  [undefined, /must be an object/],
+])('never widens the filter %j', async (where, message) => {
+  const index = await indexOf(SHOP, { filterable });
+  await expectFailure(() => index.remove({ where }), 'INVALID_QUERY', message);
+  expect(index.size).toBe(3);
+});
+
+it('limits the depth and size of a filter', async () => {
+  const cycle = {};
+  cycle.not = cycle;
+  for (const where of [cycle, { or: Array(2000).fill({ size: 1 }) }, { size: { in: Array(70_000).fill(1) } }]) {
+    await expectFailure(() => createIndex({ filterable }).search('', { where }), 'LIMIT_EXCEEDED');
+  }
+});

@@ -1,0 +1,80 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { snippet } from '../../src/index.js';
+import { expectFailure, found, indexOf, seeded } from '../support/index.js';
+import { mixedQuery, mixedText } from '../support/texts.js';
+
+async function marked(text, query, options = {}) {
+  const { hits } = await (await indexOf([text])).search(query, { ...options, highlight: true });
+  return hits[0].highlights.text.map(({ start, end }) => text.slice(start, end));
+}
+
+it.each([
+  ['Die STRAẞE, die Straße', 'strasse', ['STRAẞE', 'Straße']],
+  ['ﬃ oﬃce', 'office', ['oﬃce']],
+  ['👩‍👩‍👧 cafe\u0301 🍕!', 'café 🍕', ['cafe\u0301', '🍕']],
+  ['İİİ headphones and headphones', 'hedphones', ['headphones', 'headphones']],
+  ['使用API备份数据库', '备份 api', ['API', '备份']],
+  ['ｹｰﾌﾞﾙ を', 'ケーブル', ['ｹｰﾌﾞﾙ']],
+  ['a wi-fi router', 'wifi', ['wi-fi']],
+  ['soft\u00adware', 'software', ['soft\u00adware']],
+])('marks %j for %j', async (text, query, expected) => expect(await marked(text, query)).toEqual(expected));
+
+it('highlights a word exactly when the engine matches it', async () => {
+  const words = mixedText.map((text) => text.split(/[ \n\0]/).filter((word) => word !== ''));
+  const property = fc.asyncProperty(words, mixedQuery, fc.boolean(), async (list, query, prefix) => {
+    fc.pre(query.trim() !== '');
+    const text = list.join(' ');
+    // Each word is a document too, so the engine itself says which of them match.
+    const index = await indexOf([...list, text]);
+    const { hits } = await index.search(query, { prefix, highlight: true, limit: 1000 });
+    const ranges = hits.find(({ id }) => id === list.length)?.highlights.text ?? [];
+    let start = 0;
+    let inside = 0;
+    for (const [id, word] of list.entries()) {
+      const within = ranges.filter((range) => range.start >= start && range.end <= start + word.length);
+      expect(within.length > 0, word).toBe(hits.some((hit) => hit.id === id));
+      inside += within.length;
+      start += word.length + 1;
+    }
+    expect(inside).toBe(ranges.length);
+    for (const [at, range] of ranges.entries()) {
+      expect(range.start).toBeGreaterThanOrEqual(ranges[at - 1]?.end ?? 0);
+      await index.add({ id: `slice ${at}`, text: text.slice(range.start, range.end) });
+    }
+    // A slice has lost its neighbours, so it may hold other words; the query must still find it.
+    const again = await found(index, query, { prefix, limit: 1000 });
+    if (hits.length > 0) expect(again.filter((id) => typeof id === 'string')).toHaveLength(ranges.length);
+  });
+  await fc.assert(property, seeded(200));
+});
+
+it('gives the path of each string', async () => {
+  const index = await indexOf([{ id: 1, title: 'none', reviews: [{ text: 'dull' }, { text: 'so good' }] }]);
+  const [hit] = (await index.search('good', { highlight: true })).hits;
+  expect(hit.highlights).toEqual({ 'reviews.text': [{ start: 3, end: 7, path: ['reviews', 1, 'text'] }] });
+  expect([snippet(hit, 'reviews.text'), snippet(hit, 'title')]).toEqual(['so <mark>good</mark>', 'none']);
+});
+
+it('refuses a field that is not stored', async () => {
+  const index = await indexOf([{ id: 1, a: 'x', b: 'x' }], { store: ['a'] });
+  await expectFailure(() => index.search('x', { highlight: true }), 'INVALID_OPTION', /"b" is not stored/);
+  expect(Object.keys((await index.search('x', { highlight: ['a'] })).hits[0].highlights)).toEqual(['a']);
+});
+
+it('keeps markup as text in a snippet', async () => {
+  const index = await indexOf(['<script>alert("x")</script> & more']);
+  expect(snippet((await index.search('alert', { highlight: true })).hits[0], 'text')).toBe(
+    '&lt;script&gt;<mark>alert</mark>(&quot;x&quot;)&lt;/script&gt; &amp; more',
+  );
+});
+
+it('cuts a snippet between words, where the matches are densest', async () => {
+  const index = await indexOf([
+    `red ${'filler '.repeat(50)}red fox ${'filler '.repeat(50)}`,
+    `${'😀'.repeat(99)}fox${'😀'.repeat(99)}`,
+  ]);
+  const [words, emoji] = (await index.search('red fox', { highlight: true })).hits;
+  expect(snippet(words, 'text', { length: 40 })).toMatch(/^…(filler )+<mark>red<\/mark> <mark>fox<\/mark>( filler)+…$/);
+  expect(snippet(emoji, 'text', { length: 20 })).toMatch(/^…(😀)+<mark>fox<\/mark>(😀)+…$/u);
+});

@@ -1,0 +1,50 @@
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { createIndex, NumenError } from '../../src/index.js';
+
+/** `NUMEN_LONG=1` runs the property, crash and damage tests at full length. */
+export const rounds = (quick, long) => (process.env.NUMEN_LONG ? long : quick);
+
+export const seeded = (quick, long = quick * 30) => ({ seed: 20260101, numRuns: rounds(quick, long) });
+
+export function temporaryFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'numen-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function readCases(name) {
+  const lines = readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** An index in memory. A string stands for a document with that text, and its position as id. */
+export async function indexOf(documents, options = {}) {
+  const index = createIndex(options);
+  await index.add(documents.map((item, id) => (typeof item === 'string' ? { id, text: item } : item)));
+  return index;
+}
+
+export const idsOf = ({ hits }) => hits.map(({ id }) => id);
+
+export const found = async (index, query, options = {}) => idsOf(await index.search(query, options));
+
+export async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+export async function expectFailure(action, code, message = /./) {
+  const error = await (async () => action())().then(
+    () => new Error('It did not fail'),
+    (failure) => failure,
+  );
+  expect(error, error?.message).toBeInstanceOf(NumenError);
+  expect(error.code, error.message).toBe(code);
+  expect(error.message).toMatch(message);
+}

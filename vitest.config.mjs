@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import { defineConfig } from 'vitest/config';
+
+const hasAddon = existsSync(process.env.NUMEN_ADDON ?? 'build/Release/numen.node');
+if (!hasAddon) console.warn('There is no native addon, so the tests run on the fallback alone.');
+
+/** These choose their engines themselves, or use none, so they run once. */
+const ONCE = ['parity', 'evaluation', 'cli', 'docs', 'packaging', 'crash'].map(
+  (folder) => `test/${folder}/**/*.test.ts`,
+);
+const ON_EACH_ENGINE = ['api', 'search', 'relevance', 'storage', 'compat'].map((folder) => `test/${folder}/*.test.ts`);
+const TIMEOUT = process.env.NUMEN_LONG ? 3_600_000 : 120_000;
+
+const project = (name, include, env) => ({ test: { name, include, env, testTimeout: TIMEOUT, isolate: false } });
+
+export default defineConfig({
+  test: {
+    maxWorkers: '100%',
+    projects: [
+      ...(hasAddon ? ['native', 'fallback'] : ['fallback']).map((engine) =>
+        project(engine, ON_EACH_ENGINE, { NUMEN_ENGINE: engine }),
+      ),
+      project('both', ONCE, {}),
+    ],
+  },
+});

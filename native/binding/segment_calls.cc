@@ -34,6 +34,7 @@ Napi::Value wrapSegment(Napi::Env env, const std::shared_ptr<SegmentReader>& seg
   Napi::Object result = Napi::Object::New(env);
   result.Set("handle", Handle::wrap(env, segment, segment->pages().heapSize()));
   result.Set("byteLength", static_cast<double>(segment->pages().size()));
+  result.Set("documentCount", segment->documentCount());
   result.Set("totalLength", segment->totalLength());
   return result;
 }

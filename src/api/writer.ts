@@ -44,8 +44,7 @@ export class Writer {
     this.committer = new Committer(contents, files, metadata);
     this.merger = new Merger(contents, this.writes, files);
     contents.onChange = () => this.merger.schedule();
-    // If this commit fails, the next one does its work.
-    if (files) this.merger.onMerged = () => void this.committer.noteMerge().catch(() => undefined);
+    if (files) this.merger.onMerged = () => this.committer.noteMerge();
   }
 
   add(documents: Documents, request: AddRequest): Promise<AddResult> {
@@ -80,7 +79,7 @@ export class Writer {
   async compact(): Promise<void> {
     await this.inTurn(() => undefined);
     await this.merger.compact(this.threads);
-    await this.committer.idle();
+    await this.committer.commitMerges();
   }
 
   /** Finishes every write and merge, and commits. After a failure, all is as it was and this can be called again. */

@@ -46,6 +46,7 @@ export interface FeatureCounts {
 /** The searchable form of up to 65,536 documents. It never changes. */
 export interface Segment {
   readonly byteLength: number;
+  readonly documentCount: number;
   /** The number of words in all of its documents. */
   readonly totalLength: number;
   /** Bytes of the segment, or of its file, once their checksums hold. */

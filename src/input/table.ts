@@ -16,6 +16,12 @@ export interface Table {
   readonly rows: AsyncGenerator<Located<Record<string, string>>>;
 }
 
+interface ParsedRow {
+  readonly cells: string[];
+  readonly line: number;
+  readonly position: number;
+}
+
 const DELIMITERS = ['\t', ';', ',', '|'];
 const SAMPLE_LENGTH = 65536;
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n', ltrim: true };
@@ -61,15 +67,20 @@ async function* rowsOf(
   delimiter: string,
   isHeader: (position: number, line: number) => boolean,
 ): Table['rows'] {
-  const parser = pipeline(Readable.from(chunks), parse({ ...LENIENT, delimiter, info: true }), () => undefined);
+  let next = 1;
+  // Lines are counted as rows are parsed, since a failure discards the rows that wait in the stream.
+  const locate = (cells: string[], { lines, records }: Info): ParsedRow => {
+    const line = next;
+    next = lines + 1;
+    return { cells, line, position: records - 1 };
+  };
+  const options = { ...LENIENT, delimiter, on_record: locate } as unknown as Options;
+  const parser = pipeline(Readable.from(chunks), parse(options), () => undefined);
   let header: string[] | undefined;
   let names: string[] = [];
-  let next = 1;
   try {
-    for await (const { record: cells, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
-      const line = next;
-      next = info.lines + 1;
-      if (!header && isHeader(info.records - 1, line)) {
+    for await (const { cells, line, position } of parser as AsyncIterable<ParsedRow>) {
+      if (!header && isHeader(position, line)) {
         header = cells;
         names = namesOf(cells, path, line);
       }

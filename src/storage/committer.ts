@@ -49,15 +49,14 @@ export class Committer {
     this.changes++;
   }
 
-  /** Commits the merge, to free its sources' files, unless that would commit a write too. Its caller decides those. */
-  async noteMerge(): Promise<void> {
+  noteMerge(): Promise<void> {
     this.segmentsChanged = true;
-    await this.commits.run(() => (this.isDirty ? undefined : this.write()));
+    return this.commitMerges();
   }
 
-  /** Resolves once the commits that have been asked for are over. */
-  idle(): Promise<void> {
-    return this.commits.run(() => undefined);
+  /** Commits merges, to free their sources' files, unless that would commit a write too. Its caller decides those. */
+  commitMerges(): Promise<void> {
+    return this.commits.run(() => (this.isDirty ? undefined : this.write()));
   }
 
   commit(): Promise<void> {

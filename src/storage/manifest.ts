@@ -49,6 +49,12 @@ function isSound({ name, documents, weight, byteLength, tableOffset, checksum }:
   return inRange && documents <= SEGMENT_CAPACITY && typeof name === 'string' && SEGMENT_NAME.test(name);
 }
 
+function isWhole({ segments, fields, settings }: Manifest): boolean {
+  const lists = [fields, settings.filterable, settings.profile.ngrams];
+  const { dimension } = settings.profile;
+  return segments.every(isSound) && lists.every(({ length }) => length <= MAX_FIELDS) && dimension >= 1;
+}
+
 export function decodeManifest(bytes: Buffer, path: string): Manifest {
   const bodyStart = bytes.indexOf('\n') + 1;
   if (bytes.toString('latin1', 0, bodyStart) !== firstLine(bytes.subarray(bodyStart))) {
@@ -57,12 +63,7 @@ export function decodeManifest(bytes: Buffer, path: string): Manifest {
   let manifest: Manifest;
   try {
     manifest = JSON.parse(bytes.toString('utf8', bodyStart));
-    if (
-      manifest.format === FORMAT_VERSION &&
-      !(manifest.segments.every(isSound) && manifest.fields.length <= MAX_FIELDS)
-    ) {
-      throw new Error('A segment is described wrongly');
-    }
+    if (manifest.format === FORMAT_VERSION && !isWhole(manifest)) throw new Error('A part is missing or out of range');
   } catch (error) {
     throw corrupt(path, 'it is not a manifest', error);
   }

@@ -14,7 +14,7 @@ const RETRY_DELAY = 5000;
 /** Merges segments in the background, one merge at a time. Searches and writes go on meanwhile. */
 export class Merger {
   /** Called after a merge has taken effect. */
-  onMerged: (() => void) | undefined;
+  onMerged: (() => Promise<void>) | undefined;
   private readonly merges = new Queue();
   private scheduled: Promise<void> | undefined;
   private notBefore = 0;
@@ -92,7 +92,7 @@ export class Merger {
     } finally {
       for (const part of held) part.release();
     }
-    this.onMerged?.();
+    await this.onMerged?.();
   }
 
   /** Puts the merged part in the place of its sources, less whatever was removed from them during the merge. */

@@ -20,6 +20,10 @@ export async function readManifest(directory: Directory): Promise<Manifest | und
 export function openPart(directory: Directory, engine: Engine, entry: SegmentEntry): Part {
   const path = directory.pathOf(entry.name);
   const segment = engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum });
+  if (segment.documentCount !== entry.documents) {
+    segment.release();
+    throw corrupt(path, 'it is not the segment that the manifest describes');
+  }
   const part = new Part(segment, new FileRecords(segment, entry, path), entry.documents, entry.weight);
   part.entry = entry;
   return part;

@@ -37,7 +37,7 @@ it('finds the exact top hits across large segments with removals', async () => {
   const queries = Array.from({ length: 40 }, (_, at) =>
     at % 2 ? corpus.query() : corpus.text().slice(0, 10 + at * 3),
   );
-  let expected;
+  let expected = null;
   for (const variant of VARIANTS) {
     const index = await onVariant(variant, (engine) => indexOf(texts, { engine, store: false }));
     await index.remove(Array.from({ length: 9000 }, (_, at) => at * 7));

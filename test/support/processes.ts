@@ -33,3 +33,6 @@ export function startScript(code, env = {}) {
 export function numen(args, options = {}) {
   return spawnSync(process.execPath, [`${ROOT}dist/cli.cjs`, ...args], { encoding: 'utf8', ...options });
 }
+
+/** Whether this system lets a process have a namespace of its own. */
+export const canUnshare = (kind) => spawnSync('unshare', ['-r', kind, 'true']).status === 0;

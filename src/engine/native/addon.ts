@@ -10,6 +10,7 @@ export type Handle = { readonly opaque: unique symbol };
 export interface BuiltSegment {
   readonly handle: Handle;
   readonly byteLength: number;
+  readonly documentCount: number;
   readonly totalLength: number;
 }
 

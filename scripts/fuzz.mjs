@@ -1,0 +1,31 @@
+// Fuzzes the segment reader with libFuzzer for some seconds (600 unless given), starting from real segments.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { openIndex } from '../dist/index.js';
+
+const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
+const TEXTS = ['the lighthouse lights', ['wi-fi light', 'houses 数据库 the'], 'the the house KT-2019-B'];
+
+mkdirSync('build-fuzz/corpus', { recursive: true });
+for (const profile of ['text', 'paper']) {
+  for (const count of [3, 40]) {
+    const folder = 'build-fuzz/seed';
+    const index = await openIndex(folder, { profile, store: false, ...(profile === 'paper' && { dimension: 64 }) });
+    await index.add(Array.from({ length: count }, (_, id) => ({ id, title: 'light', text: TEXTS[id % 3] })));
+    await index.close();
+    const name = readdirSync(folder).find((file) => file.endsWith('.segment'));
+    writeFileSync(`build-fuzz/corpus/${profile}-${count}`, readFileSync(`${folder}/${name}`));
+    rmSync(folder, { recursive: true });
+  }
+}
+run('cmake', '-B', 'build-fuzz', '-DNUMEN_FUZZ=ON', '-DCMAKE_CXX_COMPILER=clang++');
+run('cmake', '--build', 'build-fuzz', '--parallel', '2');
+run(
+  'build-fuzz/numen',
+  'build-fuzz/corpus',
+  `-max_total_time=${process.argv[2] ?? 600}`,
+  '-timeout=20',
+  '-artifact_prefix=build-fuzz/',
+  '-verbosity=0',
+  '-print_final_stats=1',
+);

@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { openIndex } from '../../src/index.js';
+import { ENGINES } from '../support/engines.js';
+import { collect, rounds, temporaryFolder } from '../support/index.js';
+import { startScript } from '../support/processes.js';
+
+/** Batch n rewrites this many of a ring of ids, so that merges and deletions never stop. */
+const [BATCH, RING] = [60, 1990];
+
+const writer = (folder) => `
+  const index = await openIndex(${JSON.stringify(folder)});
+  for (let batch = (index.metadata ?? 0) + 1; ; batch++) {
+    const documents = Array.from({ length: ${BATCH} }, (_, at) => ({ id: (batch * ${BATCH} + at) % ${RING}, batch, text: 'entry b' + batch }));
+    await index.add(batch % 3 ? documents : documents.values());
+    if (batch % 25 === 0) index.compact();
+    await index.commit({ metadata: batch });
+    (await import('node:fs')).writeSync(1, batch + '\\n');
+  }`;
+
+function expectedAfter(last) {
+  const batches = new Map();
+  for (let batch = Math.max(1, last - RING); batch <= last; batch++) {
+    for (let at = 0; at < BATCH; at++) batches.set((batch * BATCH + at) % RING, batch);
+  }
+  return batches;
+}
+
+it('loses no acknowledged commit and shows no half batch after SIGKILL', async () => {
+  const folder = temporaryFolder();
+  const delays = fc.sample(fc.noBias(fc.nat(250)), { seed: 4, numRuns: rounds(10, 200) });
+  for (const [round, delay] of delays.entries()) {
+    const { child, closed, lines, nextLine } = startScript(writer(folder), {
+      NUMEN_ENGINE: ENGINES[round % ENGINES.length],
+    });
+    // Some kills fall in the opening and recovery.
+    let acknowledged = round % 5 === 4 ? 0 : Number(await nextLine());
+    await sleep(delay);
+    child.kill('SIGKILL');
+    for await (const line of lines) acknowledged = Number(line);
+    expect(await closed).toEqual([null, 'SIGKILL']);
+    await using index = await openIndex(folder, { readOnly: true });
+    await index.check();
+    expect(index.metadata).toBeGreaterThanOrEqual(acknowledged);
+    const documents = await collect(index.documents());
+    expect(new Map(documents.map(({ id, batch }) => [id, batch]))).toEqual(expectedAfter(index.metadata));
+    expect((await index.search('entry', { count: true })).total).toBe(documents.length);
+  }
+});

@@ -1,0 +1,63 @@
+// Reads any bytes as a segment, with no checksums in the way. An Error is a fine answer; a crash is not.
+#include "search/searcher.h"
+#include "segment/build.h"
+#include "segment/error.h"
+
+namespace numen {
+namespace {
+
+template <typename Action>
+void attempt(Action action) {
+  try {
+    action();
+  } catch (const Error&) {
+  }
+}
+
+Members membersOf(const Searcher& searcher, std::string_view word) {
+  std::vector<uint32_t> records;
+  searcher.expand(word, Reach::kPrefix, records);
+  Members members;
+  for (size_t at = 2; at < records.size(); at += 7) members.push_back({0, records[at + 1], kFullSimilarity});
+  return members;
+}
+
+void search(const Searcher& searcher, const Masks& masks) {
+  const std::vector<FieldWeight> fields{{0, 2}, {1, 1}};
+  const PaperQuery features{{1, 0.5}, {7, 0.5}, {20, 0.5}, {41, 0.5}};
+  attempt([&] { searcher.rank({features, fields, 3}, masks); });
+  attempt([&] { searcher.match({features, fields}, masks); });
+  attempt([&] {
+    const Members the = membersOf(searcher, "the"), light = membersOf(searcher, "light");
+    const Members house = membersOf(searcher, "house");
+    searcher.rank({TextQuery{{{the, 0.01, 0, 0, 0}, {light, 2, 1, 1, 1}, {house, 2, 1, 1, 1}}, 1}, fields, 3}, masks);
+    searcher.match({TextCondition{{{{the, light}, {house}}}, {{light, house}}}, fields}, masks);
+  });
+  for (uint32_t nearness = Nearness::kOneEdit; nearness <= Nearness::kCompletion; nearness++) {
+    for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks); });
+  }
+  attempt([&] { searcher.wordsAt(0, std::vector<uint8_t>{0, 1}); });
+}
+
+void read(std::span<const uint8_t> input) {
+  Growing<uint8_t> bytes;
+  bytes.append(input);
+  const auto segment = std::make_shared<SegmentReader>(std::make_unique<Pages>(std::move(bytes)));
+  const auto kernels = supportedKernels();
+  const Kernels* chosen = kernels[input.size() % kernels.size()];
+  const Profile profile{chosen, segment->countOf(Section::kFeatures) > 0, chosen->crc32c, 64, {{4, 1}}};
+  Bitmap some(segment->blocks(), 0x55555555);
+  if (!some.empty()) some.back() = 1;
+  const Searcher searcher(profile, {segment}, {{}});
+  search(searcher, {});
+  search(searcher, {some});
+  buildSegment(profile, std::vector<Run>{{segment.get(), 0, segment->documentCount(), some}}, 1);
+}
+
+}  // namespace
+}  // namespace numen
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  numen::attempt([&] { numen::read({data, size}); });
+  return 0;
+}

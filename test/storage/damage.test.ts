@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { SeededCorpus } from '../../src/cli/seeded-corpus.js';
+import { openIndex } from '../../src/index.js';
+import { decodeManifest, encodeManifest } from '../../src/storage/manifest.js';
+import { expectFailure, seeded, temporaryFolder } from '../support/index.js';
+
+async function sampleIndex() {
+  const folder = temporaryFolder();
+  const corpus = new SeededCorpus(3);
+  const index = await openIndex(folder, { filterable: { shelf: 'number' } });
+  for (const first of [0, 150]) {
+    await index.add(Array.from({ length: 150 }, (_, at) => ({ id: first + at, text: corpus.text(), shelf: at % 4 })));
+    await index.commit();
+  }
+  await index.remove([1, 151]);
+  await index.close();
+  return { folder, queries: [corpus.query(), `${corpus.query()}x`] };
+}
+
+it('gives the right answer or INDEX_CORRUPT with the name of the file', async () => {
+  const { folder, queries } = await sampleIndex();
+  const ask = async (verify) => {
+    await using index = await openIndex(folder, { readOnly: true });
+    if (verify) await index.check();
+    return [await index.searchMany(queries, { limit: 2, facets: ['shelf'] }), await index.get(7)];
+  };
+  const expected = await ask(true);
+  const harm = fc.constantFrom('flip', 'flip', 'flip', 'truncate', 'zero', 'extend', 'delete');
+  const property = fc.asyncProperty(fc.nat(2), harm, fc.noBias(fc.nat(2 ** 30)), async (file, kind, place) => {
+    const path = join(folder, readdirSync(folder).sort()[file]);
+    const whole = readFileSync(path);
+    const at = (place >> 3) % whole.length;
+    const bytes = kind === 'extend' ? Buffer.concat([whole, Buffer.alloc(1 + (place % 9))]) : Buffer.from(whole);
+    if (kind === 'flip') bytes[at] ^= 1 << (place & 7);
+    if (kind === 'zero') bytes.fill(0, at, Math.min(at + 4096, bytes.length));
+    fc.pre(kind !== 'zero' || !bytes.equals(whole));
+    rmSync(path);
+    if (kind !== 'delete') writeFileSync(path, kind === 'truncate' ? bytes.subarray(0, at) : bytes);
+    try {
+      const answer = await ask(false).catch((error) => error);
+      if (answer instanceof Error) await expectFailure(() => Promise.reject(answer), 'INDEX_CORRUPT', path);
+      else expect(answer).toEqual(expected);
+      await expectFailure(() => ask(true), 'INDEX_CORRUPT', path);
+    } finally {
+      rmSync(path, { force: true });
+      writeFileSync(path, whole);
+    }
+  });
+  await fc.assert(property, seeded(200, 10_000));
+});
+
+async function withManifest(change) {
+  const { folder } = await sampleIndex();
+  const path = join(folder, 'manifest.numen');
+  writeFileSync(path, encodeManifest(change(decodeManifest(readFileSync(path), path))));
+  return folder;
+}
+
+it('refuses a newer format, and leaves it alone', async () => {
+  const folder = await withManifest(() => ({ format: 99 }));
+  const names = readdirSync(folder);
+  await expectFailure(() => openIndex(folder), 'FORMAT_UNSUPPORTED', /format 99/);
+  expect(readdirSync(folder)).toEqual(names);
+});
+
+it.each([
+  [
+    'a path outside its folder',
+    ({ segments: [first], ...rest }) => ({ ...rest, segments: [{ ...first, name: `../${first.name}` }] }),
+  ],
+  [
+    'a wrong number of documents',
+    ({ segments: [first], ...rest }) => ({ ...rest, segments: [{ ...first, documents: 9000 }] }),
+  ],
+  ['no settings', (manifest) => ({ ...manifest, settings: undefined })],
+])('refuses a manifest with %s', async (_, change) => {
+  const folder = await withManifest(change);
+  await expectFailure(() => openIndex(folder), 'INDEX_CORRUPT');
+});
+
+it('does not take an index that lost its manifest for an empty one', async () => {
+  const { folder } = await sampleIndex();
+  rmSync(join(folder, 'manifest.numen'));
+  await expectFailure(() => openIndex(folder), 'INDEX_CORRUPT', /manifest\.numen/);
+  expect(readdirSync(folder)).toHaveLength(2);
+});

@@ -26,9 +26,13 @@ export function* explain(
     const ranked = query.terms[i].members.length > 0 ? yield* rank(ranking, masks, plan.cost) : [];
     const scores = new Map<number, number>();
     for (let at = 0; at < ranked.length; at += 2) scores.set(ranked[at], ranked[at + 1]);
-    const matches = wordMatcher(lookups);
+    const matcher = wordMatcher(lookups);
     for (const [hit, address] of addresses.entries()) {
-      explanations[hit].push({ word: text, matched: words[hit].filter(matches), score: scores.get(address) ?? 0 });
+      explanations[hit].push({
+        word: text,
+        matched: words[hit].filter((word) => matcher(word).length > 0),
+        score: scores.get(address) ?? 0,
+      });
     }
   }
   return explanations;

@@ -16,6 +16,7 @@ it.each([
   ['İİİ headphones and headphones', 'hedphones', ['headphones', 'headphones']],
   ['使用API备份数据库', '备份 api', ['API', '备份']],
   ['ｹｰﾌﾞﾙ を', 'ケーブル', ['ｹｰﾌﾞﾙ']],
+  ['a steel-kettle lid', 'kettle', ['kettle']],
   ['a wi-fi router', 'wifi', ['wi-fi']],
   ['soft\u00adware', 'software', ['soft\u00adware']],
 ])('marks %j for %j', async (text, query, expected) => expect(await marked(text, query)).toEqual(expected));

@@ -1,0 +1,62 @@
+import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+export const median = (values) =>
+  (percentile(values, 0.5) -
+    percentile(
+      values.map((value) => -value),
+      0.5,
+    )) /
+  2;
+
+export async function seconds(action) {
+  const start = performance.now();
+  await action();
+  return (performance.now() - start) / 1000;
+}
+
+/** Asks each query once, or as many as fit in `most` milliseconds, and gives the milliseconds of each. */
+export async function timeEach(queries, search, most = 5000) {
+  const times = [];
+  const deadline = performance.now() + most;
+  for (let now = performance.now(); times.length < queries.length && now < deadline; ) {
+    const start = now;
+    const answer = search(queries[times.length]);
+    if (answer instanceof Promise) await answer;
+    now = performance.now();
+    times.push(now - start);
+  }
+  return times;
+}
+
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const perSecond = (times) => (times.length * 1000) / sum(times);
+
+export function folderBytes(folder) {
+  const files = readdirSync(folder, { recursive: true }).map((name) =>
+    statSync(join(folder, name), { throwIfNoEntry: false }),
+  );
+  return sum(files.filter((file) => file?.isFile()).map(({ size }) => size));
+}
+
+/** Memory that no file backs, in MB. Linux only. */
+export const anonymousMemory = () =>
+  Number(/RssAnon:\s+(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]) / 1000;
+
+export async function* streamCorpus(workload) {
+  for await (const line of createInterface(createReadStream(join(workload, 'corpus.jsonl')))) yield JSON.parse(line);
+}
+
+export async function readWorkload(workload) {
+  const documents = [];
+  for await (const document of streamCorpus(workload)) documents.push(document);
+  return { ...JSON.parse(readFileSync(join(workload, 'queries.json'), 'utf8')), documents };
+}
+
+/** The median of each figure over some rounds, to three digits. */
+export function mediansOf(rounds) {
+  const keys = Object.keys(rounds[0]);
+  return Object.fromEntries(keys.map((key) => [key, Number(median(rounds.map((round) => round[key])).toPrecision(3))]));
+}

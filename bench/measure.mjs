@@ -1,12 +1,13 @@
 // One round of one Node system on one workload, in a process of its own. measure.py does the same for Python.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { folderBytes, percentile, perSecond, readWorkload, seconds, sum, timeEach } from './timing.mjs';
+import { folderBytes, median, percentile, perSecond, readWorkload, seconds, sum, timeEach } from './timing.mjs';
 
 const [file, variant, workload, scratch, wantsHits] = process.argv.slice(2);
 const { build } = await import(`./peers/${file}.mjs`);
 const { documents, queries, typos, language } = await readWorkload(workload);
 const STEADY_TIME = 1000;
+const BUILD_SECONDS = 1.5;
 
 function buildIn(name, items) {
   mkdirSync(join(scratch, name));
@@ -40,11 +41,21 @@ for (let pass = 0; pass < 3; pass++) await timeEach([...queries, ...typos], warm
 await warm.close?.();
 
 const result = {};
-let index;
 const memoryBefore = process.memoryUsage.rss();
-result.indexSeconds = await seconds(async () => {
-  index = await buildIn('real', documents);
-});
+const builds = [];
+let index;
+// A build that takes a moment is repeated, since one timing of it would be mostly noise.
+while (sum(builds) < BUILD_SECONDS) {
+  await index?.close?.();
+  rmSync(join(scratch, 'real'), { recursive: true, force: true });
+  builds.push(
+    await seconds(async () => {
+      index = await buildIn('real', documents);
+    }),
+  );
+  result.memoryBytes ??= process.resourceUsage().maxRSS * 1024 - memoryBefore;
+}
+result.indexSeconds = median(builds);
 result.clean = await queryRound(queries, index.search);
 if (index.correctsTypos) result.typos = await queryRound(typos, index.search);
 if (index.searchMany) result.batched = await rateOf(queries.length, () => index.searchMany(queries));
@@ -54,7 +65,7 @@ if (index.searchLater) {
   };
   result.concurrent = await rateOf(queries.length, () => Promise.all(Array.from({ length: 32 }, client)));
 }
-result.memoryBytes = process.resourceUsage().maxRSS * 1024 - memoryBefore;
+
 if (wantsHits) {
   result.hits = [];
   for (const query of [...queries, ...typos]) result.hits.push(await index.search(query));

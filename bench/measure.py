@@ -3,6 +3,8 @@
 import importlib
 import json
 import resource
+import shutil
+import statistics
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -38,9 +40,14 @@ def peak_memory():
 warm = build_in("warm", documents[:2000])
 time_each(warm.search, 0.5)
 memory_before = peak_memory()
-start = perf_counter()
-index = build_in("real", documents)
-result = {"indexSeconds": perf_counter() - start}
+result, builds = {}, []
+while sum(builds) < 1.5:
+    shutil.rmtree(Path(scratch, "real"), ignore_errors=True)
+    start = perf_counter()
+    index = build_in("real", documents)
+    builds.append(perf_counter() - start)
+    result.setdefault("memoryBytes", peak_memory() - memory_before)
+result["indexSeconds"] = statistics.median(builds)
 first, steady = time_each(index.search, 5), []
 while sum(steady) < 1:
     steady += time_each(index.search, 1)
@@ -54,7 +61,6 @@ result["clean"] = {
 if hasattr(index, "search_many"):
     index.search_many(queries)
     result["batched"] = 5 * len(queries) / sum(seconds(index.search_many, queries) for _ in range(5))
-result["memoryBytes"] = peak_memory() - memory_before
 if wants_hits:
     result["hits"] = [index.search(query) for query in queries + about["typos"]]
 result["diskBytes"] = sum(path.stat().st_size for path in Path(scratch, "real").rglob("*"))

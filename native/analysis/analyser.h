@@ -1,8 +1,7 @@
 #pragma once
 
 #include "analysis/paper_words.h"
-#include "analysis/profile.h"
-#include "analysis/string_table.h"
+#include "analysis/pieces.h"
 #include "analysis/text_words.h"
 #include "segment/growing.h"
 #include "segment/tokens.h"
@@ -26,8 +25,7 @@ struct TextBatch {
   std::vector<uint32_t> ends;
 };
 
-// Turns documents into token streams. Text is cut into pieces at the ASCII characters that always separate words.
-// The words of a piece depend on nothing outside it, so each distinct piece is analysed once.
+// Turns documents into token streams. The words of a piece depend on nothing outside it, so each distinct piece is analysed once.
 class Analyser : public TokenSource {
  public:
   explicit Analyser(const Profile& profile);
@@ -36,27 +34,30 @@ class Analyser : public TokenSource {
   void add(const TextBatch& batch);
 
   uint32_t documentCount() const { return static_cast<uint32_t>(offsets_.size() - 1); }
-  uint32_t wordCount() const override { return words_.size(); }
-  std::string_view word(uint32_t ordinal) const override { return words_[ordinal]; }
+  uint32_t wordCount() const override { return static_cast<uint32_t>(words_.size()); }
+  std::string_view word(uint32_t ordinal) const override { return strings_[words_[ordinal]]; }
   Units tokensOf(uint32_t document) const override {
     return stream_.view().subspan(offsets_[document], offsets_[document + 1] - offsets_[document]);
   }
 
  private:
-  class Edges;
-
-  void readText(const char* bytes, uint32_t end, Edges& edges);
-  void readUnusualPiece(std::string_view piece, StringTable::Entry* cached);
+  void readText(const char* end, Pieces& pieces);
+  // `number` is the piece's in `strings_`, or 0 if it is too long to keep.
+  void readUnusualPiece(std::string_view piece, uint32_t number);
+  void learnPiece(std::string_view piece, uint32_t number);
+  uint32_t tokenOf(uint32_t number);
   void addWord(std::string_view word, bool extra);
   void endField();
 
   const Profile& profile_;
-  AsciiSet separators_;
+  
   TextWords textWords_;
   PaperWords paperWords_;
-  StringTable words_;
-  // A piece's value is its token, if it is one short token. Otherwise it is kRecord plus a position in `pieceUnits_`.
-  StringTable pieces_;
+  // Pieces and words share it, since most pieces are words. A piece's value is its token if it has just one, and
+  // otherwise kRecord plus a position in `pieceUnits_`.
+  StringTable strings_;
+  // By ordinal, each word's number in `strings_`.
+  Growing<uint32_t> words_;
   // For each such piece: its numbers of plain and of extra units, and then those units.
   Growing<uint16_t> pieceUnits_;
   Growing<uint16_t> stream_, extras_;

@@ -1,55 +1,77 @@
 #include "analysis/spelling.h"
 
+#include <array>
+
 namespace numen {
 namespace {
 
-std::string_view soundAt(std::string_view word, size_t at) {
-  const std::string_view rest = word.substr(at + 1);
-  switch (word[at]) {
+constexpr size_t kLetters = 26, kFollowers = 32;
+
+// The sound of a letter, given the next one, or 0 for none. `thenIsClue` settles the two cases that need a third
+// letter: the t of -ght and the o of -tio. The letter x is left to the caller, as the only one with two sounds.
+constexpr char soundOf(char letter, char next, bool thenIsClue) {
+  switch (letter) {
     case 'c':
-      return rest.starts_with('e') || rest.starts_with('i') || rest.starts_with('y') ? "s" : "k";
+      return next == 'e' || next == 'i' || next == 'y' ? 's' : 'k';
     case 'g':
-      return rest.starts_with("ht") ? "" : "g";
+      return next == 'h' && thenIsClue ? 0 : 'g';
     case 'h':
-      return at == 0 ? "h" : "";
+      return 0;
     case 'p':
-      return rest.starts_with('h') ? "f" : "p";
+      return next == 'h' ? 'f' : 'p';
     case 'q':
-      return "k";
-    case 't':
-      return rest.starts_with("io") ? "s" : "t";
     case 'x':
-      return "ks";
+      return 'k';
+    case 't':
+      return next == 'i' && thenIsClue ? 's' : 't';
     case 'y':
-      return "i";
+      return 'i';
     case 'z':
-      return "s";
+      return 's';
     default:
-      return word.substr(at, 1);
+      return letter;
   }
 }
+
+// A table, since every new word is respelt and a branch on each letter would mostly be mispredicted.
+constexpr auto kSounds = [] {
+  std::array<std::array<std::array<char, 2>, kFollowers>, kLetters> table{};
+  for (size_t letter = 0; letter < kLetters; letter++) {
+    for (size_t next = 0; next < kFollowers; next++) {
+      for (const bool clue : {false, true}) {
+        table[letter][next][clue] = soundOf(static_cast<char>('a' + letter), static_cast<char>(0x60 + next), clue);
+      }
+    }
+  }
+  return table;
+}();
+
+constexpr uint32_t kVowels = 1 << ('a' & 31) | 1 << ('e' & 31) | 1 << ('i' & 31) | 1 << ('o' & 31) | 1 << ('u' & 31);
 
 }  // namespace
 
-std::string respell(std::string_view word) {
-  std::string sounds;
+Respelling::Respelling(std::string_view word) {
+  if (word.size() > kMaxSpellingLength) return;
+  char letters[kMaxSpellingLength + 2] = {}, last = 0;
+  word.copy(letters, word.size());
+  size_t soundCount = 0, consonantCount = 0;
+  const auto add = [&](char sound) {
+    const bool isNew = (sound != 0) & (sound != last), isVowel = kVowels >> (sound & 31) & 1;
+    consonants_[consonantCount] = isVowel ? 'a' : sound;
+    consonantCount += isNew & (!isVowel | (soundCount == 0));
+    sounds_[soundCount] = sound;
+    soundCount += isNew;
+    last = isNew ? sound : last;
+  };
+  if (letters[0] == 'h') add('h');
   for (size_t at = 0; at < word.size(); at++) {
-    if (word[at] < 'a' || word[at] > 'z') return {};
-    for (const char sound : soundAt(word, at)) {
-      if (!sounds.ends_with(sound)) sounds.push_back(sound);
-    }
+    const auto letter = static_cast<uint8_t>(letters[at] - 'a');
+    if (letter >= kLetters) return;
+    add(kSounds[letter][letters[at + 1] & 31][letters[at + 2] == (letters[at] == 'g' ? 't' : 'o')]);
+    if (letters[at] == 'x') add('s');
   }
-  return sounds;
-}
-
-std::string skeleton(std::string_view sounds) {
-  std::string consonants;
-  for (size_t at = 0; at < sounds.size(); at++) {
-    const char sound = sounds[at];
-    const bool isVowel = sound == 'a' || sound == 'e' || sound == 'i' || sound == 'o' || sound == 'u';
-    if (!isVowel || at == 0) consonants.push_back(isVowel ? 'a' : sound);
-  }
-  return consonants;
+  soundCount_ = soundCount;
+  consonantCount_ = consonantCount;
 }
 
 }  // namespace numen

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <string_view>
+
+#include "segment/format.generated.h"
 
 namespace numen {
 
@@ -22,9 +23,17 @@ bool withinEdits(std::basic_string_view<Char> a, std::basic_string_view<Char> b,
 }
 
 // Writes each sound of a word one way, and once. Empty unless the word is all of a to z.
-std::string respell(std::string_view word);
+class Respelling {
+ public:
+  explicit Respelling(std::string_view word);
 
-// The consonants of a respelt word. A vowel at its start stays, as `a`.
-std::string skeleton(std::string_view sounds);
+  std::string_view sounds() const { return {sounds_, soundCount_}; }
+  // Its consonants. A vowel at its start stays, as `a`.
+  std::string_view skeleton() const { return {consonants_, consonantCount_}; }
+
+ private:
+  char sounds_[2 * kMaxSpellingLength + 1], consonants_[2 * kMaxSpellingLength + 1];
+  size_t soundCount_ = 0, consonantCount_ = 0;
+};
 
 }  // namespace numen

@@ -29,6 +29,12 @@ T loadUnaligned(const void* from) {
   return value;
 }
 
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(address);
+#endif
+}
+
 // A set of ASCII bytes: bit `byte >> 4` of `rows[byte & 15]`, which is the form that a byte shuffle can look up.
 struct AsciiSet {
   uint8_t rows[16] = {};

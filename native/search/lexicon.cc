@@ -132,11 +132,12 @@ std::vector<uint32_t> Lexicon::soundingLike(const KeyedWord& query) const {
   std::vector<uint32_t> found;
   const auto key = query.soundKey();
   if (!key) return found;
-  const std::string sounds = respell(query.bytes()), consonants = skeleton(sounds);
+  const Respelling wanted(query.bytes());
   for (const uint32_t ordinal : wordsUnder(*key)) {
     const std::string_view word = segment_.word(ordinal);
-    const std::string other = word.size() >= 3 && word.size() <= kMaxSpellingLength ? respell(word) : "";
-    if (skeleton(other) == consonants && withinEdits<char>(sounds, other, 2)) found.push_back(ordinal);
+    const Respelling other(word);
+    const bool isAlike = word.size() >= 3 && other.skeleton() == wanted.skeleton();
+    if (isAlike && withinEdits(wanted.sounds(), other.sounds(), 2)) found.push_back(ordinal);
   }
   return found;
 }

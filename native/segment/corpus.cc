@@ -62,7 +62,7 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uin
 }
 
 uint32_t Corpus::ordinalOf(std::string_view word) {
-  const uint32_t ordinal = wordsMayRepeat_ ? ordinals_.ordinalOf(word) : wordCount();
+  const uint32_t ordinal = wordsMayRepeat_ ? ordinals_.intern(ordinals_.key(word)) - 1 : wordCount();
   if (ordinal == wordCount()) {
     wordBytes.append(word);
     wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));

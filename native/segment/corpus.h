@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <string>
+
 #include <vector>
 
 #include "analysis/string_table.h"
@@ -49,7 +49,7 @@ class Corpus {
   Occurrences invert(int32_t leadWords) const;
 
   uint32_t documentCount = 0, totalLength = 0;
-  std::string wordBytes;
+  Growing<char> wordBytes;
   std::vector<uint32_t> wordOffsets{0}, tokenOffsets{0};
   Growing<uint16_t> tokens;
   // The numbers of the fields in use, ascending.

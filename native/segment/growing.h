@@ -1,12 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
-#include <memory>
-#include <new>
 #include <span>
 #include <utility>
+
+#include "segment/memory.h"
 
 namespace numen {
 
@@ -17,21 +15,31 @@ class Growing {
  public:
   Growing() = default;
   explicit Growing(size_t size) { setEnd(reserve(size) + size); }
+  Growing(size_t size, T value) { assign(size, value); }
+  Growing(Growing&& other) noexcept { *this = std::move(other); }
+  ~Growing() { freeBlock(items_, bytes_); }
 
-  T* reserve(size_t extra) {
-    if (size_ + extra >= capacity_) {
-      const size_t capacity = std::max({size_ + extra + 1, capacity_ * 2, size_t{16}});
-      T* moved = static_cast<T*>(std::realloc(items_.get(), capacity * sizeof(T)));
-      if (!moved) throw std::bad_alloc();
-      (void)items_.release();
-      items_.reset(moved);
-      capacity_ = capacity;
-    }
-    return data() + size_;
+  Growing& operator=(Growing&& other) noexcept {
+    std::swap(items_, other.items_);
+    std::swap(size_, other.size_);
+    std::swap(bytes_, other.bytes_);
+    return *this;
   }
 
-  void setEnd(const T* end) { size_ = end - data(); }
+  T* reserve(size_t extra) {
+    if (const size_t wanted = (size_ + extra) * sizeof(T); wanted >= bytes_) [[unlikely]] {
+      items_ = static_cast<T*>(growBlock(items_, bytes_, std::max({wanted + 1, bytes_ * 2, size_t{32}})));
+    }
+    return end();
+  }
+
+  void setEnd(const T* end) { size_ = end - items_; }
   void clear() { size_ = 0; }
+
+  void assign(size_t size, T value) {
+    clear();
+    setEnd(std::fill_n(reserve(size), size, value));
+  }
 
   void push(T item) {
     *reserve(1) = item;
@@ -40,18 +48,16 @@ class Growing {
 
   void append(std::span<const T> items) { setEnd(std::copy(items.begin(), items.end(), reserve(items.size()))); }
 
-  T* data() const { return items_.get(); }
+  T* data() const { return items_; }
+  T* begin() const { return items_; }
+  T* end() const { return items_ + size_; }
   size_t size() const { return size_; }
-  T& operator[](size_t at) const { return data()[at]; }
-  std::span<const T> view() const { return {data(), size_}; }
+  T& operator[](size_t at) const { return items_[at]; }
+  std::span<const T> view() const { return {items_, size_}; }
 
  private:
-  struct Free {
-    void operator()(T* items) const { std::free(items); }
-  };
-
-  std::unique_ptr<T, Free> items_;
-  size_t size_ = 0, capacity_ = 0;
+  T* items_ = nullptr;
+  size_t size_ = 0, bytes_ = 0;
 };
 
 }  // namespace numen

@@ -13,7 +13,7 @@ std::vector<uint32_t> sortWords(const Corpus& corpus) {
     uint64_t lead;
     uint32_t ordinal;
   };
-  std::vector<Led> words(corpus.wordCount());
+  Growing<Led> words(corpus.wordCount());
   for (uint32_t ordinal = 0; ordinal < words.size(); ordinal++) {
     const std::string_view word = corpus.word(ordinal);
     uint64_t lead = 0;
@@ -36,14 +36,14 @@ std::vector<uint32_t> sortWords(const Corpus& corpus) {
 
 WordIndexes writeLexicon(const Profile& profile, const Corpus& corpus) {
   Growing<uint32_t> keys;
-  std::vector<size_t> keyEnds(corpus.wordCount());
+  std::vector<uint32_t> keyEnds(corpus.wordCount());
   for (uint32_t ordinal = 0; ordinal < corpus.wordCount(); ordinal++) {
     KeyedWord(profile, corpus.word(ordinal)).forEachKey([&](uint32_t key) { keys.push(key); });
-    keyEnds[ordinal] = keys.size();
+    keyEnds[ordinal] = static_cast<uint32_t>(keys.size());
   }
   size_t buckets = 1;
   while (buckets * kKeysPerBucket < keys.size()) buckets *= 2;
-  WordIndexes indexes{sortWords(corpus), std::vector<uint32_t>(buckets + 1), std::vector<uint32_t>(keys.size())};
+  WordIndexes indexes{sortWords(corpus), std::vector<uint32_t>(buckets + 1), Growing<uint32_t>(keys.size())};
   for (const uint32_t key : keys.view()) indexes.keyOffsets[(key & (buckets - 1)) + 1]++;
   std::partial_sum(indexes.keyOffsets.begin(), indexes.keyOffsets.end(), indexes.keyOffsets.begin());
   std::vector<uint32_t> next = indexes.keyOffsets;

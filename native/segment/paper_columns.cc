@@ -14,11 +14,11 @@ struct Gram {
 };
 
 // The grams of every distinct word, by feature and then in word order.
-std::vector<Gram> listGrams(const Profile& profile, const Corpus& corpus) {
-  std::vector<Gram> grams;
+Growing<Gram> listGrams(const Profile& profile, const Corpus& corpus) {
+  Growing<Gram> grams;
   for (uint32_t word = 0; word < corpus.wordCount(); word++) {
     forEachGram(profile, corpus.word(word),
-                [&](uint32_t feature, uint32_t weight) { grams.push_back({feature, word, weight}); });
+                [&](uint32_t feature, uint32_t weight) { grams.push({feature, word, weight}); });
   }
   radixSort(grams, std::bit_width(profile.dimension - 1), [](const Gram& gram) { return gram.feature; });
   return grams;
@@ -76,7 +76,7 @@ class FeatureColumn {
 }  // namespace
 
 Columns paperColumns(const Profile& profile, const Corpus& corpus, const Occurrences& occurrences, size_t threads) {
-  const std::vector<Gram> grams = listGrams(profile, corpus);
+  const Growing<Gram> grams = listGrams(profile, corpus);
   Columns columns;
   std::vector<size_t> starts;
   for (size_t at = 0; at < grams.size(); at++) {

@@ -20,7 +20,8 @@ struct Columns {
 
 // The two indexes over a word list: the words in order, and a hash table from key to words.
 struct WordIndexes {
-  std::vector<uint32_t> sortedWords, keyOffsets, keyWords;
+  std::vector<uint32_t> sortedWords, keyOffsets;
+  Growing<uint32_t> keyWords;
 };
 
 // One column for each word, which starts with its numbers of documents and of occurrences.

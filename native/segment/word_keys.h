@@ -14,9 +14,12 @@ class KeyedWord {
  public:
   KeyedWord(const Profile& profile, std::string_view bytes) : profile_(profile) {
     size_t at = 0;
-    for (bounds_[0] = 0; at < bytes.size() && length_ < kMaxWordLength; bounds_[++length_] = at) {
+    uint32_t length = 0;
+    for (bounds_[0] = 0; at < bytes.size() && length < kMaxWordLength; bounds_[++length] = at) {
+      hasDigit_ |= static_cast<uint8_t>(bytes[at] - '0') < 10;
       at = nextPoint(bytes, at);
     }
+    length_ = length;
     bytes_ = bytes.substr(0, at);
   }
 
@@ -38,15 +41,14 @@ class KeyedWord {
   }
 
   std::optional<uint32_t> soundKey() const {
-    const std::string consonants = skeleton(respell(bytes_));
-    if (consonants.size() < kMinSkeleton) return {};
-    return key(kSoundTag, consonants);
+    const Respelling respelt(bytes_);
+    if (respelt.skeleton().size() < kMinSkeleton) return {};
+    return key(kSoundTag, respelt.skeleton());
   }
 
   // Words with digits are codes, where one edit makes another code.
   bool isSpelt() const {
-    return length_ <= kMaxSpellingLength && firstKind() == Kind::kLetter &&
-           std::none_of(bytes_.begin(), bytes_.end(), [](char byte) { return byte >= '0' && byte <= '9'; });
+    return length_ <= kMaxSpellingLength && firstKind() == Kind::kLetter && !hasDigit_;
   }
 
   template <typename Visit>
@@ -78,6 +80,7 @@ class KeyedWord {
   const Profile& profile_;
   std::string_view bytes_;
   uint32_t length_ = 0;
+  bool hasDigit_ = false;
   size_t bounds_[kMaxWordLength + 1];
 };
 

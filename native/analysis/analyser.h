@@ -25,7 +25,8 @@ struct TextBatch {
   std::vector<uint32_t> ends;
 };
 
-// Turns documents into token streams. The words of a piece depend on nothing outside it, so each distinct piece is analysed once.
+// Turns documents into token streams. The words of a piece depend on nothing outside it, so each distinct piece is
+// analysed once.
 class Analyser : public TokenSource {
  public:
   explicit Analyser(const Profile& profile);
@@ -35,7 +36,7 @@ class Analyser : public TokenSource {
 
   uint32_t documentCount() const { return static_cast<uint32_t>(offsets_.size() - 1); }
   uint32_t wordCount() const override { return static_cast<uint32_t>(words_.size()); }
-  std::string_view word(uint32_t ordinal) const override { return strings_[words_[ordinal]]; }
+  std::string_view wordOfToken(uint32_t token) const override { return strings_[words_[token - kFirstWord]]; }
   Units tokensOf(uint32_t document) const override {
     return stream_.view().subspan(offsets_[document], offsets_[document + 1] - offsets_[document]);
   }
@@ -50,13 +51,13 @@ class Analyser : public TokenSource {
   void endField();
 
   const Profile& profile_;
-  
+
   TextWords textWords_;
   PaperWords paperWords_;
   // Pieces and words share it, since most pieces are words. A piece's value is its token if it has just one, and
   // otherwise kRecord plus a position in `pieceUnits_`.
   StringTable strings_;
-  // By ordinal, each word's number in `strings_`.
+  // In token order, each word's number in `strings_`.
   Growing<uint32_t> words_;
   // For each such piece: its numbers of plain and of extra units, and then those units.
   Growing<uint16_t> pieceUnits_;

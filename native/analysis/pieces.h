@@ -34,8 +34,9 @@ class Pieces {
   void readWindow() {
     // A piece that the last window left open has its start here already.
     const size_t open = inPiece_, size = std::min(kWindow, size_ - position_);
-    const size_t edgeCount = open + profile_.kernels->findEdges(reinterpret_cast<const uint8_t*>(text_) + position_, size,
-                                                  separators_, inPiece_, static_cast<uint32_t>(position_), edges_ + open);
+    const size_t edgeCount =
+        open + profile_.kernels->findEdges(reinterpret_cast<const uint8_t*>(text_) + position_, size, separators_,
+                                           inPiece_, static_cast<uint32_t>(position_), edges_ + open);
     position_ += size;
     next_ = 0;
     count_ = edgeCount / 2;
@@ -52,7 +53,8 @@ class Pieces {
   void dropVariation() {
     for (size_t i = 0; i < count_; i++) {
       char* first = text_ + edges_[2 * i];
-      const bool isCapitalised = (static_cast<uint8_t>(first[0] - 'A') < 26) & (static_cast<uint8_t>(first[1] - 'a') < 26);
+      const bool isCapitalised =
+          (static_cast<uint8_t>(first[0] - 'A') < 26) & (static_cast<uint8_t>(first[1] - 'a') < 26);
       first[0] = static_cast<char>(first[0] | isCapitalised << 5);
       edges_[2 * i + 1] -= text_[edges_[2 * i + 1] - 1] == '.';
     }

@@ -7,7 +7,7 @@ namespace numen {
 // Reads the numbers that src/engine/native/plan-writer.ts writes. A list is its length and then its items.
 class PlanReader {
  public:
-  explicit PlanReader(std::span<const double> numbers) : numbers_(numbers) {}
+  explicit PlanReader(std::span<const uint32_t> numbers) : numbers_(numbers) {}
 
   std::vector<Ranking> rankings() { return list(&PlanReader::ranking); }
 
@@ -22,15 +22,17 @@ class PlanReader {
   }
 
  private:
-  double number() {
-    if (at_ == numbers_.size()) throw std::invalid_argument("The plan is cut short");
-    return numbers_[at_++];
+  const uint32_t* take(size_t count) {
+    if (count > numbers_.size() - at_) throw std::invalid_argument("The plan is cut short");
+    return numbers_.data() + std::exchange(at_, at_ + count);
   }
 
+  double number() { return loadUnaligned<double>(take(2)); }
+
   uint32_t integer(size_t most = UINT32_MAX) {
-    const double value = number();
-    if (!(value >= 0 && value <= static_cast<double>(most))) throw std::invalid_argument("The plan is out of range");
-    return static_cast<uint32_t>(value);
+    const uint32_t value = *take(1);
+    if (value > most) throw std::invalid_argument("The plan is out of range");
+    return value;
   }
 
   template <typename Item>
@@ -42,17 +44,15 @@ class PlanReader {
 
   FieldWeight field() { return {integer(kMaxFields - 1), number()}; }
   WeightedFeature feature() { return {integer(), number()}; }
-  Member member() { return {integer(), integer(), integer(kFullSimilarity)}; }
+
   Term term() { return {members(), number(), number(), number(), number()}; }
   Phrase phrase() { return list(&PlanReader::members); }
   std::vector<Phrase> phrases() { return list(&PlanReader::phrase); }
 
   Members members() {
-    Members found = list(&PlanReader::member);
-    std::sort(found.begin(), found.end(), [](const Member& a, const Member& b) {
-      return a.segment != b.segment ? a.segment < b.segment : a.similarity > b.similarity;
-    });
-    return found;
+    const size_t count = integer();
+    const auto* first = reinterpret_cast<const Member*>(take(count * sizeof(Member) / 4));
+    return {first, first + count};
   }
 
   Ranking ranking() {
@@ -65,7 +65,7 @@ class PlanReader {
     return result;
   }
 
-  std::span<const double> numbers_;
+  std::span<const uint32_t> numbers_;
   size_t at_ = 0;
 };
 

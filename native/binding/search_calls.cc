@@ -48,7 +48,7 @@ Napi::Value wordsAt(const Napi::CallbackInfo& call) {
 Napi::Value rank(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const size_t threads = sizeOf(call[3]);
-  auto compute = [searcher, threads, rankings = PlanReader(itemsOf<double>(call[1])).rankings(),
+  auto compute = [searcher, threads, rankings = PlanReader(itemsOf<uint32_t>(call[1])).rankings(),
                   masks = masksOf(call[2], searcher->segments())] {
     std::vector<std::vector<Hit>> results(rankings.size());
     runInParallel(rankings.size(), threads, [&](size_t i) { results[i] = searcher->rank(rankings[i], masks); });
@@ -65,7 +65,7 @@ Napi::Value rank(const Napi::CallbackInfo& call) {
 // Returns the bitmaps of all segments, each after its length.
 Napi::Value match(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
-  auto compute = [searcher, matching = PlanReader(itemsOf<double>(call[1])).matching(),
+  auto compute = [searcher, matching = PlanReader(itemsOf<uint32_t>(call[1])).matching(),
                   masks = masksOf(call[2], searcher->segments())] {
     std::vector<uint32_t> words;
     for (const Bitmap& bits : searcher->match(matching, masks)) {

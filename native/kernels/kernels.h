@@ -51,6 +51,18 @@ struct BoundSteps {
   int32_t tag, fresh, paired, again;
 };
 
+// Sets totals = (first ? 0 : totals) + (cells + base) × scales × factor, or 0 outside the mask if there is one. Then
+// `peaks` holds the largest total of each block, and the cells are zero.
+struct Scaling {
+  int32_t* cells;
+  const float* scales;
+  const uint32_t* mask;
+  float *totals, *peaks;
+  size_t blocks;
+  float base, factor;
+  bool first;
+};
+
 // One implementation of every hot loop. All give the same bits, `dot` aside.
 struct Kernels {
   const char* name;
@@ -62,11 +74,7 @@ struct Kernels {
   // Sets each sum to the total value of the bitmaps that hold its document.
   void (*sumBitmaps)(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t blocks);
   void (*stepBitmap)(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps);
-  // totals = (first ? 0 : totals) + (sums + base) * scales * factor
-  void (*addScaled)(float* totals, bool first, const int32_t* sums, float base, const float* scales, float factor,
-                    size_t blocks);
-  // Zeroes the totals outside the mask, if there is one, and writes the largest of each block.
-  void (*findPeaks)(float* totals, const uint32_t* mask, size_t blocks, float* peaks);
+  void (*addScaled)(const Scaling& scaling);
   // A bit for each total of one block that reaches the threshold.
   uint32_t (*markAtLeast)(const float* block, float threshold);
   float (*dot)(const float* a, const float* b, size_t size);

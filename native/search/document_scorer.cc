@@ -1,54 +1,74 @@
 #include "search/document_scorer.h"
 
 namespace numen {
-namespace {
 
-std::vector<uint32_t>& linksOfThisThread() {
-  thread_local std::vector<uint32_t> firstLinks;
-  return firstLinks;
+DocumentScorer::Tables::Tables() {
+  for (size_t unit = 0; unit < notable.size(); unit++) notable[unit] = unit < kFirstWord || unit >= kLongToken;
 }
 
-}  // namespace
+DocumentScorer::Tables& DocumentScorer::tablesOfThisThread() {
+  thread_local const auto tables = std::make_unique<Tables>();
+  return *tables;
+}
 
 DocumentScorer::DocumentScorer(const Scope& scope, const TextQuery& query)
-    : scope_(scope), query_(query), firstLinks_(linksOfThisThread()), tallies_(query.terms.size()) {
+    : scope_(scope), query_(query), tables_(tablesOfThisThread()), tallies_(query.terms.size()) {
   for (const auto [field, weight] : scope.fields) {
     weights_[field] = weight;
     scales_[field] = scope.segment.scalesOf(field);
   }
-  firstLinks_.resize(std::max(firstLinks_.size(), size_t{kFirstWord} + scope.segment.wordCount()));
+  const size_t tokenCount = size_t{kFirstWord} + scope.segment.wordCount();
+  tables_.firstLinks.resize(std::max(tables_.firstLinks.size(), tokenCount));
   touched_.reserve(query.terms.size());
+  links_.reserve(query.terms.size() * 16);
   for (uint32_t term = 0; term < query.terms.size(); term++) {
     for (const Member& member : scope.membersOf(query.terms[term].members)) {
-      if (member.ordinal >= scope.segment.wordCount()) scope.segment.pages().fail("a word is out of range");
-      links_.push_back({kFirstWord + member.ordinal, term, member.similarity, 0});
+      links_.push_back({scope.segment.tokenOf(member.ordinal), term, member.similarity, 0});
     }
   }
   // A word's links run from its last term to its first, so that it never pairs with itself.
   for (uint32_t link = 0; link < links_.size(); link++) {
-    links_[link].next = std::exchange(firstLinks_[links_[link].token], link + 1);
+    const uint32_t token = links_[link].token;
+    links_[link].next = std::exchange(tables_.firstLinks[token], link + 1);
+    if (token < kLongToken) tables_.notable[token] = 1;
   }
 }
 
 DocumentScorer::~DocumentScorer() {
-  for (const Link& link : links_) firstLinks_[link.token] = 0;
+  for (const Link& link : links_) {
+    tables_.firstLinks[link.token] = 0;
+    if (link.token < kLongToken) tables_.notable[link.token] = 0;
+  }
 }
 
 float DocumentScorer::score(uint32_t document) {
   const Units units = scope_.segment.tokensOf(document);
-  const std::span<const uint32_t> firstLinks = firstLinks_;
+  // Most units are of no interest, and a first pass drops them without a branch.
+  uint32_t* const found = tables_.found.reserve(units.size());
+  size_t count = 0;
+  for (uint32_t at = 0; at < units.size(); at++) {
+    found[count] = at;
+    count += tables_.notable[units[at]];
+  }
+  const std::span<const uint32_t> firstLinks = tables_.firstLinks;
   double total = 0;
   uint32_t field = 0;
   bool placed = true;
-  int32_t position = 0;
-  for (const uint16_t *at = units.data(), *end = at + units.size(); at < end; position++) {
-    const uint32_t token = readToken(at, end);
+  // `origin` is where position 0 would be if every token so far took one unit.
+  const uint16_t *next = units.data(), *origin = next;
+  for (const uint32_t offset : std::span(found, count)) {
+    const uint16_t* at = units.data() + offset;
+    if (at < next) continue;
+    next = at;
+    const uint32_t token = readToken(next, units.data() + units.size());
     if (token >= kFirstWord) [[likely]] {
-      if (token < firstLinks.size() && firstLinks[token] != 0) tally(firstLinks[token], placed ? position : -1);
+      const uint32_t link = token < firstLinks.size() ? firstLinks[token] : 0;
+      if (link != 0) tally(link, placed ? static_cast<int32_t>(at - origin) : -1);
+      origin += next - at - 1;
     } else if (token < kMaxFields) {
       total += endField(field, document);
       field = token;
-      position = -1;
+      origin = next;
       placed = true;
     } else if (token == kExtras) {
       placed = false;

@@ -29,13 +29,23 @@ class DocumentScorer {
     uint32_t token, term, similarity, next;
   };
 
+  // Each thread has one, and a scorer leaves it as it found it.
+  struct Tables {
+    Tables();
+    // For each token, its first link plus one.
+    std::vector<uint32_t> firstLinks;
+    // 1 for each unit that needs a closer look: a query's word, a marker, or the start of a long token.
+    std::array<uint8_t, 65536> notable;
+    Growing<uint32_t> found;
+  };
+
+  static Tables& tablesOfThisThread();
   void tally(uint32_t firstLink, int32_t position);
   double endField(uint32_t field, uint32_t document);
 
   const Scope& scope_;
   const TextQuery& query_;
-  // For each token, its first link plus one. Each thread has one, which is all zero between searches.
-  std::vector<uint32_t>& firstLinks_;
+  Tables& tables_;
   std::vector<Link> links_;
   std::vector<Tally> tallies_;
   std::vector<uint32_t> touched_;

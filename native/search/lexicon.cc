@@ -28,20 +28,29 @@ void removeRepeats(std::vector<uint32_t>& ordinals) {
 
 template <typename Visit>
 void Lexicon::forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const {
-  uint32_t rank = 0;
-  for (uint32_t high = segment_.wordCount(); rank < high;) {
-    const uint32_t middle = rank + (high - rank) / 2;
-    if (segment_.word(segment_.integer(Section::kSortedWords, middle)) < prefix) {
-      rank = middle + 1;
+  uint32_t ordinal = 0;
+  for (uint32_t high = segment_.wordCount(); ordinal < high;) {
+    const uint32_t middle = ordinal + (high - ordinal) / 2;
+    if (segment_.word(middle) < prefix) {
+      ordinal = middle + 1;
     } else {
       high = middle;
     }
   }
-  for (; rank < segment_.wordCount() && most > 0; rank++, most--) {
-    const uint32_t ordinal = segment_.integer(Section::kSortedWords, rank);
+  for (; ordinal < segment_.wordCount() && most > 0; ordinal++, most--) {
     const std::string_view word = segment_.word(ordinal);
     if (!word.starts_with(prefix)) return;
     visit(ordinal, word);
+  }
+}
+
+// In ascending order, and each once.
+template <typename Visit>
+void Lexicon::forEachUnder(uint32_t key, Visit visit) const {
+  const uint32_t checkBits = checkBitsFor(segment_.wordCount());
+  uint32_t previous = ~key;
+  for (const uint32_t entry : bucketOf(key)) {
+    if (((entry ^ key) & checkBits) == 0 && std::exchange(previous, entry) != entry) visit(entry & ~checkBits);
   }
 }
 
@@ -54,12 +63,10 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
   const bool wordAlone = reach == Reach::kExact || (query.length() < 3 && reach != Reach::kPrefix);
   forEachWithPrefix(prefix, wordAlone ? 1 : SIZE_MAX, check);
   if (!reachesInside(query.length(), reach)) return;
-  uint32_t previous = UINT32_MAX;
-  for (const uint32_t ordinal : rarestFragment(query)) {
-    if (std::exchange(previous, ordinal) == ordinal) continue;
+  forEachUnder(rarestFragment(query), [&](uint32_t ordinal) {
     const std::string_view word = segment_.word(ordinal);
     if (word.find(query.bytes()) != word.npos && !word.starts_with(prefix)) check(ordinal, word);
-  }
+  });
 }
 
 std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) const {
@@ -88,19 +95,18 @@ uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask) const {
   return count;
 }
 
-// Ascending, perhaps with repeats.
-std::span<const uint32_t> Lexicon::wordsUnder(uint32_t key) const {
+std::span<const uint32_t> Lexicon::bucketOf(uint32_t key) const {
   const uint32_t bucket = key & (segment_.countOf(Section::kKeyOffsets) - 2);
   return segment_.entry<uint32_t>(Section::kKeyOffsets, Section::kKeyWords, bucket);
 }
 
-std::span<const uint32_t> Lexicon::rarestFragment(const KeyedWord& query) const {
-  std::span<const uint32_t> rarest = wordsUnder(query.fragmentKey(0));
-  for (uint32_t start = 1; start + kMinFragment <= query.length(); start++) {
-    const auto words = wordsUnder(query.fragmentKey(start));
-    if (words.size() < rarest.size()) rarest = words;
+uint32_t Lexicon::rarestFragment(const KeyedWord& query) const {
+  std::pair<size_t, uint32_t> rarest{SIZE_MAX, 0};
+  for (uint32_t start = 0; start + kMinFragment <= query.length(); start++) {
+    const uint32_t key = query.fragmentKey(start);
+    rarest = std::min(rarest, {bucketOf(key).size(), key});
   }
-  return rarest;
+  return rarest.second;
 }
 
 std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) const {
@@ -121,7 +127,7 @@ std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) cons
       const int least = part == 0 ? 0 : part == edits ? queryLength - length : -1;
       const int most = part == 0 || part == edits ? least : 1;
       for (int shift = least; shift <= most; shift++) {
-        if (const auto key = query.partKey(length, edits, part, shift)) std::ranges::for_each(wordsUnder(*key), check);
+        if (const auto key = query.partKey(length, edits, part, shift)) forEachUnder(*key, check);
       }
     }
   }
@@ -133,12 +139,12 @@ std::vector<uint32_t> Lexicon::soundingLike(const KeyedWord& query) const {
   const auto key = query.soundKey();
   if (!key) return found;
   const Respelling wanted(query.bytes());
-  for (const uint32_t ordinal : wordsUnder(*key)) {
+  forEachUnder(*key, [&](uint32_t ordinal) {
     const std::string_view word = segment_.word(ordinal);
     const Respelling other(word);
     const bool isAlike = word.size() >= 3 && other.skeleton() == wanted.skeleton();
     if (isAlike && withinEdits(wanted.sounds(), other.sounds(), 2)) found.push_back(ordinal);
-  }
+  });
   return found;
 }
 

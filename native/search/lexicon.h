@@ -21,8 +21,10 @@ class Lexicon {
  private:
   template <typename Visit>
   void forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const;
-  std::span<const uint32_t> wordsUnder(uint32_t key) const;
-  std::span<const uint32_t> rarestFragment(const KeyedWord& query) const;
+  template <typename Visit>
+  void forEachUnder(uint32_t key, Visit visit) const;
+  std::span<const uint32_t> bucketOf(uint32_t key) const;
+  uint32_t rarestFragment(const KeyedWord& query) const;
   std::vector<uint32_t> editsAway(const KeyedWord& query, int edits) const;
   std::vector<uint32_t> soundingLike(const KeyedWord& query) const;
 

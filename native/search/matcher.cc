@@ -60,7 +60,7 @@ class Matcher {
     std::vector<Tokens> words;
     for (const Members& word : phrase) {
       Tokens& tokens = words.emplace_back();
-      for (const Member& member : scope_.membersOf(word)) tokens.push_back(kFirstWord + member.ordinal);
+      for (const Member& member : scope_.membersOf(word)) tokens.push_back(scope_.segment.tokenOf(member.ordinal));
       std::sort(tokens.begin(), tokens.end());
     }
     forEachBit(reinterpret_cast<const uint8_t*>(bits.data()), bits.size(), [&](uint32_t document) {

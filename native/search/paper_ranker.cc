@@ -47,8 +47,10 @@ void rankSegment(const Scope& scope, const PaperQuery& query, TopHits& top) {
   Scoreboard& board = Scoreboard::ofThisThread();
   const double units = unitsFor(query);
   if (!board.sum(scope, 0, units, [&](uint32_t field) { sumField(scope, query, field, units, board.cells); })) return;
-  board.forEachAtLeast(board.cutFor(top.limit(), top.threshold()),
-                       [&](uint32_t document, float score) { top.offer(scope.addressOf(document), score); });
+  board.forEachAtLeast(board.cutFor(top.limit(), top.threshold()), [&](uint32_t document, float score) {
+    top.offer(scope.addressOf(document), score);
+    return true;
+  });
 }
 
 }  // namespace numen

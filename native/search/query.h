@@ -9,7 +9,7 @@
 namespace numen {
 
 struct Member {
-  uint32_t segment, ordinal, similarity;
+  uint32_t segment, ordinal, similarity, documents;
 };
 
 // In segment order, and within a segment most similar first.

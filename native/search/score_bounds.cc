@@ -58,7 +58,6 @@ bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<b
   }
   const double units = kCellLimit / ceiling;
   return board.sum(scope, base * units, units / kMargin, [&](uint32_t field) {
-    std::fill_n(board.cells, scope.segment.blocks() * kBlock, 0);
     for (size_t i = 0; i < terms.size(); i++) {
       if (skipped[i]) continue;
       const double unseenPairs = unseenPair(i, i - 1) + unseenPair(i + 1, i + 1);

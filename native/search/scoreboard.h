@@ -15,56 +15,68 @@ class Scoreboard {
     return *board;
   }
 
-  // `sumField(field)` must fill `cells`. Each total gains (cell + base) × scale × field weight / units.
-  // Returns false if the segment has none of the fields.
+  // `sumField(field)` adds to `cells`, which start at zero. Each total gains (cell + base) × scale × field weight /
+  // units. Returns false if the segment has none of the fields.
   template <typename SumField>
   bool sum(const Scope& scope, double base, double units, SumField sumField) {
     kernels_ = &scope.kernels;
     blocks_ = scope.segment.blocks();
+    if (std::exchange(interrupted_, true)) std::ranges::fill(cells, 0);
     bool first = true;
     for (const auto [field, weight] : scope.fields) {
       const float* scales = scope.segment.scalesOf(field);
       if (!scales) continue;
       sumField(field);
-      kernels_->addScaled(totals_, first, cells, static_cast<float>(base), scales, static_cast<float>(weight / units),
-                          blocks_);
-      first = false;
+      kernels_->addScaled({cells, scales, scope.mask.empty() ? nullptr : scope.mask.data(), totals_, peaks_, blocks_,
+                           static_cast<float>(base), static_cast<float>(weight / units), std::exchange(first, false)});
     }
-    if (!first) kernels_->findPeaks(totals_, scope.mask.empty() ? nullptr : scope.mask.data(), blocks_, peaks_);
+    std::fill_n(peaks_ + blocks_, kBlock, 0.0f);
+    interrupted_ = false;
     return !first;
   }
 
   // A total that at least `limit` documents reach, or `least` if that is higher.
   float cutFor(size_t limit, float least) const {
     TopHits highest(limit);
-    for (size_t block = 0; block < blocks_; block++) {
-      if (peaks_[block] >= least) highest.offer(block, peaks_[block]);
+    for (size_t first = 0; first < blocks_; first += kBlock) {
+      forEachMarked(peaks_, first, least, [&](uint32_t block) { highest.offer(block, peaks_[block]); });
+      least = std::max(least, highest.threshold());
     }
-    return std::max(least, highest.threshold());
+    return least;
   }
 
+  // Stops, and returns false, once `visit` has.
   template <typename Visit>
-  void forEachAtLeast(float threshold, Visit visit) const {
-    for (size_t block = 0; block < blocks_; block++) {
-      if (!(peaks_[block] >= threshold)) continue;
-      for (uint32_t marks = kernels_->markAtLeast(totals_ + block * kBlock, threshold); marks != 0;
-           marks &= marks - 1) {
-        const auto document = static_cast<uint32_t>(block * kBlock + std::countr_zero(marks));
-        visit(document, totals_[document]);
-      }
+  bool forEachAtLeast(float threshold, Visit visit) const {
+    bool goesOn = true;
+    for (size_t first = 0; first < blocks_ && goesOn; first += kBlock) {
+      forEachMarked(peaks_, first, threshold, [&](uint32_t block) {
+        forEachMarked(totals_, block * kBlock, threshold,
+                      [&](uint32_t document) { goesOn = goesOn && visit(document, totals_[document]); });
+      });
     }
+    return goesOn;
   }
 
   void exclude(uint32_t document) { totals_[document] = 0; }
 
   // As long as the largest segment, so that no document number from a file can fall outside it.
-  alignas(64) int32_t cells[kSegmentCapacity];
+  alignas(64) int32_t cells[kSegmentCapacity] = {};
 
  private:
+  template <typename Visit>
+  void forEachMarked(const float* values, size_t first, float threshold, Visit visit) const {
+    for (uint32_t marks = kernels_->markAtLeast(values + first, threshold); marks != 0; marks &= marks - 1) {
+      visit(static_cast<uint32_t>(first + std::countr_zero(marks)));
+    }
+  }
+
   alignas(64) float totals_[kSegmentCapacity];
-  float peaks_[kSegmentCapacity / kBlock];
+  float peaks_[kSegmentCapacity / kBlock + kBlock];
   const Kernels* kernels_;
   size_t blocks_;
+  // Whether a damaged column threw, and left cells that are not zero.
+  bool interrupted_ = false;
 };
 
 }  // namespace numen

@@ -47,7 +47,7 @@ std::vector<std::string_view> Searcher::wordsAt(size_t address, std::span<const 
   for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
     const uint32_t token = readToken(at, end);
     if (token < kMaxFields) wanted = std::find(fields.begin(), fields.end(), token) != fields.end();
-    if (wanted && token >= kFirstWord) words.push_back(segment.word(token - kFirstWord));
+    if (wanted && token >= kFirstWord) words.push_back(segment.wordOfToken(token));
   }
   return words;
 }

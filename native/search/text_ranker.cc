@@ -10,6 +10,8 @@ constexpr double kSkippedShare = 0.03;
 // Scoring a document costs about as much as reading this many entries of a column.
 constexpr size_t kEntriesPerDocument = 100;
 
+constexpr size_t kPrefetchedDocuments = 64;
+
 struct Skipping {
   std::vector<bool> terms;
   size_t savedEntries = 0;
@@ -17,7 +19,7 @@ struct Skipping {
 };
 
 // Picks the terms that weigh least for the entries that they would cost.
-Skipping chooseSkipped(const Scope& scope, const TextQuery& query) {
+Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits& top) {
   struct Costly {
     size_t term, size;
     double ceiling;
@@ -25,21 +27,25 @@ Skipping chooseSkipped(const Scope& scope, const TextQuery& query) {
   Skipping skipping{std::vector<bool>(query.terms.size())};
   std::vector<Costly> costly;
   double budget = 0;
+  size_t entries = 0;
   for (size_t term = 0; term < query.terms.size(); term++) {
     size_t size = 0;
     for (const Member& member : scope.membersOf(query.terms[term].members)) {
-      size += scope.segment.statisticsOf(member.ordinal).documents;
+      size += member.documents;
+      scope.segment.prefetchColumn(member.ordinal);
     }
     if (size == 0) continue;
     const double ceiling = ceilingOf(query.terms[term], query.saturation);
     skipping.anyMember = true;
+    entries += size;
     budget += kSkippedShare * ceiling;
     if (size > kEntriesPerDocument) costly.push_back({term, size, ceiling});
   }
   std::sort(costly.begin(), costly.end(),
             [](const Costly& a, const Costly& b) { return a.ceiling / a.size < b.ceiling / b.size; });
   for (const auto [term, size, ceiling] : costly) {
-    if (ceiling > budget) continue;
+    // With too few other entries to fill the page, the skipped terms would decide it.
+    if (ceiling > budget || (!top.isFull() && entries - skipping.savedEntries - size < top.limit())) continue;
     budget -= ceiling;
     skipping.terms[term] = true;
     skipping.savedEntries += size;
@@ -53,7 +59,7 @@ class Contest {
   Contest(const Scope& scope, const TextQuery& query, Scoreboard& board, TopHits& top)
       : scope_(scope), scorer_(scope, query), board_(board), top_(top) {}
 
-  // Returns false if it scored `most` documents and more could still win.
+  // Returns false if more than `most` documents could still win.
   bool run(size_t most) {
     for (const uint32_t document : scored_) board_.exclude(document);
     // The best few raise the threshold first, so that the full list of candidates is short.
@@ -65,14 +71,19 @@ class Contest {
   bool scoreFrom(float least, size_t most) {
     candidates_.clear();
     // Positive floats order as their bits do, so a bound and its document sort as one integer.
-    board_.forEachAtLeast(least, [&](uint32_t document, float bound) {
+    const bool areFew = board_.forEachAtLeast(least, [&](uint32_t document, float bound) {
       candidates_.push_back(uint64_t{std::bit_cast<uint32_t>(bound)} << 32 | document);
+      return candidates_.size() <= most;
     });
+    if (!areFew) return false;
+    for (size_t i = 0; i < std::min(candidates_.size(), kPrefetchedDocuments); i++) {
+      scope_.segment.prefetchTokens(static_cast<uint32_t>(candidates_[i]));
+    }
     std::make_heap(candidates_.begin(), candidates_.end());
     for (auto end = candidates_.end(); end != candidates_.begin(); std::pop_heap(candidates_.begin(), end--)) {
       const auto document = static_cast<uint32_t>(candidates_.front());
       if (std::bit_cast<float>(static_cast<uint32_t>(candidates_.front() >> 32)) < top_.threshold()) break;
-      if (scored_.size() >= most) return false;
+
       top_.offer(scope_.addressOf(document), scorer_.score(document));
       scored_.push_back(document);
       board_.exclude(document);
@@ -91,13 +102,13 @@ class Contest {
 }  // namespace
 
 void rankSegment(const Scope& scope, const TextQuery& query, TopHits& top) {
-  const Skipping skipping = chooseSkipped(scope, query);
+  const Skipping skipping = chooseSkipped(scope, query, top);
   Scoreboard& board = Scoreboard::ofThisThread();
   if (!skipping.anyMember || !boundScores(scope, query, skipping.terms, board)) return;
   Contest contest(scope, query, board, top);
-  // Skipping loosens the bounds. Once that has cost more than it saved, every column is read after all.
+  // Skipping loosens the bounds. Where that would cost more than it saved, every column is read after all.
   const size_t worthwhile = (4 * skipping.savedEntries + scope.segment.documentCount()) / kEntriesPerDocument;
-  if (contest.run(skipping.savedEntries > 0 ? 8 * top.limit() + worthwhile : SIZE_MAX)) return;
+  if (contest.run(skipping.savedEntries > 0 ? 16 * top.limit() + worthwhile : SIZE_MAX)) return;
   boundScores(scope, query, std::vector<bool>(query.terms.size()), board);
   contest.run(SIZE_MAX);
 }

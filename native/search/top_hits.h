@@ -18,6 +18,7 @@ class TopHits {
   explicit TopHits(size_t limit) : limit_(limit) {}
 
   size_t limit() const { return limit_; }
+  bool isFull() const { return hits_.size() == limit_; }
   // A hit that scores less cannot enter.
   float threshold() const { return threshold_; }
 

@@ -1,9 +1,9 @@
 #include "segment/corpus.h"
 
 #include <map>
-#include <numeric>
 
 #include "segment/error.h"
+#include "segment/radix_sort.h"
 
 namespace numen {
 
@@ -25,6 +25,7 @@ Corpus::Corpus(std::span<const Run> runs) {
   for (uint32_t field = 0; field < kMaxFields; field++) {
     if (!lengths[field].empty()) fields.push_back(field);
   }
+  sortWords();
 }
 
 void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uint32_t>& renumbered) {
@@ -43,7 +44,7 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uin
     uint32_t token = readToken(at, end);
     if (token >= kFirstWord) [[likely]] {
       if (token >= renumbered.size()) throwCorrupt("A segment", "a token names no word");
-      if (renumbered[token] == 0) renumbered[token] = kFirstWord + ordinalOf(source.word(token - kFirstWord));
+      if (renumbered[token] == 0) renumbered[token] = tokenOf(source.wordOfToken(token));
       token = renumbered[token];
       frequencies_[token - kFirstWord]++;
       words++;
@@ -61,21 +62,56 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uin
   tokenOffsets.push_back(static_cast<uint32_t>(tokens.size()));
 }
 
-uint32_t Corpus::ordinalOf(std::string_view word) {
-  const uint32_t ordinal = wordsMayRepeat_ ? ordinals_.intern(ordinals_.key(word)) - 1 : wordCount();
-  if (ordinal == wordCount()) {
+uint32_t Corpus::tokenOf(std::string_view word) {
+  const uint32_t number = wordsMayRepeat_ ? known_.intern(known_.key(word)) - 1 : wordCount();
+  if (number == wordCount()) {
     wordBytes.append(word);
     wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));
     frequencies_.push_back(0);
   }
-  return ordinal;
+  return kFirstWord + number;
+}
+
+// Sorts by the first four bytes without a comparison, and then each run that shares them.
+void Corpus::sortWords() {
+  struct Led {
+    uint64_t lead;
+    uint32_t ordinal;
+  };
+  Growing<Led> words(wordCount());
+  for (uint32_t ordinal = 0; ordinal < words.size(); ordinal++) {
+    const std::string_view text = word(ordinal);
+    uint64_t lead = 0;
+    for (size_t at = 0; at < 8; at++) lead = lead << 8 | (at < text.size() ? static_cast<uint8_t>(text[at]) : 0);
+    words[ordinal] = {lead, ordinal};
+  }
+  radixSort(words, 32, [](const Led& item) { return item.lead >> 32; });
+  for (auto first = words.begin(), last = first; first != words.end(); first = last) {
+    while (last != words.end() && last->lead >> 32 == first->lead >> 32) last++;
+    std::sort(first, last, [&](const Led& a, const Led& b) {
+      return a.lead != b.lead ? a.lead < b.lead : word(a.ordinal) < word(b.ordinal);
+    });
+  }
+  Growing<char> sortedBytes;
+  sortedBytes.reserve(wordBytes.size());
+  std::vector<uint32_t> sortedOffsets{0};
+  for (const Led& item : words) {
+    sortedBytes.append(word(item.ordinal));
+    sortedOffsets.push_back(static_cast<uint32_t>(sortedBytes.size()));
+    wordTokens.push_back(kFirstWord + item.ordinal);
+  }
+  wordBytes = std::move(sortedBytes);
+  wordOffsets = std::move(sortedOffsets);
 }
 
 Occurrences Corpus::invert(int32_t leadWords) const {
-  std::vector<uint32_t> starts(wordCount() + 1);
-  std::partial_sum(frequencies_.begin(), frequencies_.end(), starts.begin() + 1);
+  std::vector<uint32_t> starts(wordCount() + 1), next(wordCount());
+  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) {
+    const uint32_t number = wordTokens[ordinal] - kFirstWord;
+    next[number] = starts[ordinal];
+    starts[ordinal + 1] = starts[ordinal] + frequencies_[number];
+  }
   Growing<uint32_t> places(starts.back());
-  std::vector<uint32_t> next = starts;
   for (uint32_t document = 0; document < documentCount; document++) {
     uint32_t place = document;
     int32_t lead = 0;

@@ -35,8 +35,8 @@ struct Occurrences {
   }
 };
 
-// The documents of one new segment, over one word list. Words are numbered by first appearance, which gives common
-// words short tokens and makes the result independent of how the documents were batched.
+// The documents of one new segment, over one word list. Tokens go by first appearance, which gives common words
+// short ones however the documents were batched. Ordinals go by sorted order, which keeps a word's forms together.
 class Corpus {
  public:
   explicit Corpus(std::span<const Run> runs);
@@ -50,7 +50,7 @@ class Corpus {
 
   uint32_t documentCount = 0, totalLength = 0;
   Growing<char> wordBytes;
-  std::vector<uint32_t> wordOffsets{0}, tokenOffsets{0};
+  std::vector<uint32_t> wordOffsets{0}, wordTokens, tokenOffsets{0};
   Growing<uint16_t> tokens;
   // The numbers of the fields in use, ascending.
   std::vector<uint32_t> fields;
@@ -59,10 +59,12 @@ class Corpus {
 
  private:
   void addDocument(const TokenSource& source, Units units, std::vector<uint32_t>& renumbered);
-  uint32_t ordinalOf(std::string_view word);
+  uint32_t tokenOf(std::string_view word);
+  void sortWords();
 
   bool wordsMayRepeat_ = false;
-  StringTable ordinals_;
+  StringTable known_;
+  // In token order.
   std::vector<uint32_t> frequencies_;
 };
 

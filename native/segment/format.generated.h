@@ -66,7 +66,7 @@ struct Section {
   static constexpr uint32_t kFeatures = 6;
   static constexpr uint32_t kColumnOffsets = 7;
   static constexpr uint32_t kColumns = 8;
-  static constexpr uint32_t kSortedWords = 9;
+  static constexpr uint32_t kWordTokens = 9;
   static constexpr uint32_t kKeyOffsets = 10;
   static constexpr uint32_t kKeyWords = 11;
 };

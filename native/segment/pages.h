@@ -31,6 +31,8 @@ class Pages {
     return bytes_.data() + offset;
   }
 
+  void prefetch(size_t offset) const { numen::prefetch(bytes_.data() + std::min(offset, size())); }
+
   [[noreturn]] void fail(const char* problem) const;
 
  private:

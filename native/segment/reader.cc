@@ -12,6 +12,18 @@ SegmentReader::SegmentReader(std::unique_ptr<Pages> pages) : pages_(std::move(pa
   if (!plausible) pages_->fail("it is not a segment");
 }
 
+std::string_view SegmentReader::wordOfToken(uint32_t token) const {
+  if (!hasOrdinals_) {
+    const std::lock_guard lock(ordinalsMutex_);
+    ordinals_.resize(wordCount());
+    for (uint32_t ordinal = 0; ordinal < wordCount() && !hasOrdinals_; ordinal++)
+      ordinals_[tokenOf(ordinal) - kFirstWord] = ordinal;
+    hasOrdinals_ = true;
+  }
+  if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
+  return word(ordinals_[token - kFirstWord]);
+}
+
 const float* SegmentReader::scalesOf(uint32_t field) const {
   const auto fields = items<uint32_t>(Section::kFields, 0, countOf(Section::kFields));
   const size_t row = std::find(fields.begin(), fields.end(), field) - fields.begin();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "segment/column.h"
 #include "segment/sections.h"
@@ -44,9 +45,26 @@ class SegmentReader final : public TokenSource {
     return items<T>(section, range[0], range[1]);
   }
 
-  std::string_view word(uint32_t ordinal) const override {
+  std::string_view word(uint32_t ordinal) const {
     const auto bytes = entry<char>(Section::kWordOffsets, Section::kWordBytes, ordinal);
     return {bytes.data(), bytes.size()};
+  }
+
+  uint32_t tokenOf(uint32_t ordinal) const {
+    const uint32_t token = integer(Section::kWordTokens, ordinal);
+    if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
+    return token;
+  }
+
+  std::string_view wordOfToken(uint32_t token) const override;
+
+  // Each starts to load what a search is about to read.
+  void prefetchColumn(uint32_t ordinal) const {
+    pages_->prefetch(offsetOf(Section::kColumns) + integer(Section::kColumnOffsets, ordinal));
+  }
+  void prefetchTokens(uint32_t document) const {
+    const size_t offset = offsetOf(Section::kTokens) + size_t{integer(Section::kTokenOffsets, document)} * 2;
+    for (size_t line = 0; line < 3; line++) pages_->prefetch(offset + line * 64);
   }
 
   Units tokensOf(uint32_t document) const override {
@@ -70,6 +88,10 @@ class SegmentReader final : public TokenSource {
 
   std::unique_ptr<Pages> pages_;
   uint32_t header_[kHeaderIntegers];
+  // In token order. Only merges and explanations need them.
+  mutable std::vector<uint32_t> ordinals_;
+  mutable std::mutex ordinalsMutex_;
+  mutable std::atomic<bool> hasOrdinals_ = false;
 };
 
 }  // namespace numen

@@ -27,7 +27,7 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, con
   put(Section::kScales, columns.scales);
   put(Section::kFeatures, columns.features);
   put(Section::kColumnOffsets, columnOffsets);
-  put(Section::kSortedWords, indexes.sortedWords);
+  put(Section::kWordTokens, corpus.wordTokens);
   put(Section::kKeyOffsets, indexes.keyOffsets);
   put(Section::kKeyWords, indexes.keyWords);
 

@@ -18,9 +18,9 @@ struct Columns {
   std::vector<uint32_t> features;
 };
 
-// The two indexes over a word list: the words in order, and a hash table from key to words.
+// A hash table from key to words.
 struct WordIndexes {
-  std::vector<uint32_t> sortedWords, keyOffsets;
+  std::vector<uint32_t> keyOffsets;
   Growing<uint32_t> keyWords;
 };
 

@@ -15,7 +15,7 @@ class TokenSource {
  public:
   virtual ~TokenSource() = default;
   virtual uint32_t wordCount() const = 0;
-  virtual std::string_view word(uint32_t ordinal) const = 0;
+  virtual std::string_view wordOfToken(uint32_t token) const = 0;
   virtual Units tokensOf(uint32_t document) const = 0;
 };
 

@@ -98,8 +98,11 @@ export interface ListedWord {
   readonly documents: number;
 }
 
-/** The words of the index that stand for one query word: triples of segment, ordinal and similarity, in segment order. */
-export type Members = readonly number[];
+/** The layout of one record of `Members`. */
+export const MemberAt = { segment: 0, ordinal: 1, similarity: 2, documents: 3, size: 4 } as const;
+
+/** The words of the index that stand for one query word, in segment order, and within a segment most similar first. */
+export type Members = Uint32Array;
 
 export interface Term {
   readonly members: Members;

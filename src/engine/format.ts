@@ -14,7 +14,7 @@ export const MAX_FIELDS = 256;
 export const ITEM_BREAK = 256;
 /** The rest of the field is extra words (joined forms, parts, character pairs), which have no position. */
 export const EXTRAS = 257;
-/** A word's token is its ordinal plus this. */
+/** Words have tokens from this on, in order of first appearance. */
 export const FIRST_WORD = 258;
 /** A token from this value on takes two 16-bit units. */
 export const LONG_TOKEN = 0xc000;
@@ -48,7 +48,7 @@ export const Section = {
   features: 6,
   columnOffsets: 7,
   columns: 8,
-  sortedWords: 9,
+  wordTokens: 9,
   keyOffsets: 10,
   keyWords: 11,
 } as const;

@@ -1,4 +1,4 @@
-import { type Expansion, Match, type Members } from '../engine/engine.js';
+import { type Expansion, Match, MemberAt, type Members } from '../engine/engine.js';
 import { Anchor, FULL_SIMILARITY, Reach } from '../engine/format.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { similarity } from './similarity.js';
@@ -6,8 +6,9 @@ import { nearestWords } from './spelling.js';
 import { type Statistics, WEIGHTS } from './weights.js';
 
 /** How many numbers the families cached for one snapshot may hold. */
-const CACHE_SIZE = 1_000_000;
-const ENTRY_COST = 40;
+const CACHE_SIZE = 4_000_000;
+const ENTRY_COST = 120;
+const NO_MEMBERS = new Uint32Array();
 
 export interface Lookup {
   readonly word: string;
@@ -23,6 +24,8 @@ export interface Family extends Statistics {
   readonly members: Members;
   /** The words whose forms it holds: the query word, and then its corrections. */
   readonly sources: readonly Lookup[];
+  /** Kept here by the planner: its weight, but for the kind of word that asked for it. */
+  weight: number | undefined;
 }
 
 interface Source {
@@ -58,17 +61,20 @@ export class Families {
       for (const cache of this.caches) cache.clear();
       this.cached = 0;
     }
-    const missing = lookups.filter((lookup) => !this.cacheOf(lookup).has(lookup.word));
-    for (const [i, expansion] of this.expand(missing).entries()) {
-      if (this.cacheOf(missing[i]).has(missing[i].word)) continue;
-      const own: Source = { lookup: missing[i], expansion, trust: 1 };
-      const family = this.gather(
-        missing[i].corrects && !expansion.live ? [own, ...this.corrections(missing[i])] : [own],
-      );
-      this.cacheOf(missing[i]).set(missing[i].word, family);
-      this.cached += ENTRY_COST + family.members.length;
-    }
-    return lookups.map((lookup) => this.cacheOf(lookup).get(lookup.word) as Family);
+    const found = lookups.map((lookup) => this.cacheOf(lookup).get(lookup.word));
+    if (!found.includes(undefined)) return found as Family[];
+    const expansions = this.expand(lookups.filter((_, at) => !found[at])).values();
+    return lookups.map((lookup, at) => found[at] ?? this.learn(lookup, expansions.next().value as Expansion));
+  }
+
+  private learn(lookup: Lookup, expansion: Expansion): Family {
+    const known = this.cacheOf(lookup).get(lookup.word);
+    if (known) return known;
+    const own: Source = { lookup, expansion, trust: 1 };
+    const family = this.gather(lookup.corrects && !expansion.live ? [own, ...this.corrections(lookup)] : [own]);
+    this.cacheOf(lookup).set(lookup.word, family);
+    this.cached += ENTRY_COST + family.members.length;
+    return family;
   }
 
   private cacheOf({ reach, corrects }: Lookup): Map<string, Family> {
@@ -110,11 +116,19 @@ export class Families {
       }
     }
     if (sources.length > 1) found = distinct(found);
-    const members: number[] = [];
+    found.sort(
+      (a, b) => a.matches[a.at + Match.segment] - b.matches[b.at + Match.segment] || b.similarity - a.similarity,
+    );
+    const members = found.length > 0 ? new Uint32Array(found.length * MemberAt.size) : NO_MEMBERS;
+    let end = 0;
     let documents = 0;
     let occurrences = 0;
     for (const { matches, at, similarity } of found) {
-      members.push(matches[at + Match.segment], matches[at + Match.ordinal], similarity);
+      members[end + MemberAt.segment] = matches[at + Match.segment];
+      members[end + MemberAt.ordinal] = matches[at + Match.ordinal];
+      members[end + MemberAt.similarity] = similarity;
+      members[end + MemberAt.documents] = matches[at + Match.documents];
+      end += MemberAt.size;
       documents += similarity * matches[at + Match.documents];
       occurrences += similarity * matches[at + Match.occurrences];
     }
@@ -123,6 +137,7 @@ export class Families {
       documents: documents / FULL_SIMILARITY,
       occurrences: occurrences / FULL_SIMILARITY,
       sources: sources.map(({ lookup }) => lookup),
+      weight: undefined,
     };
   }
 }
@@ -133,7 +148,7 @@ interface Found {
   readonly similarity: number;
 }
 
-/** Puts the words in segment order, and keeps the best of a word that several sources reach. */
+/** Keeps the best of a word that several sources reach. */
 function distinct(found: Found[]): Found[] {
   const keyOf = ({ matches, at }: Found): number => matches[at + Match.segment] * 2 ** 32 + matches[at + Match.ordinal];
   found.sort((a, b) => keyOf(a) - keyOf(b) || b.similarity - a.similarity);

@@ -1,5 +1,6 @@
 import type { Phrase, Term, TextCondition } from '../engine/engine.js';
 import { Role, type Word } from '../engine/fallback/analysis/text-words.js';
+import { MAX_WORD_LENGTH } from '../engine/format.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { Families, type Family } from './families.js';
 import { isFunctionWord } from './function-words.js';
@@ -12,18 +13,24 @@ interface Found {
   readonly family: Family;
 }
 
+/** Two joined words are the longest that a query has. */
+const LENGTH_WEIGHTS = Array.from({ length: 2 * MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
+
 /** What a word weighs for its kind and length, whatever the index holds. */
 export function kindWeight(role: number, length: number): number {
   if (role === Role.character) return WEIGHTS.character;
   if (role === Role.span || role === Role.clusters || role === Role.symbol) return 1;
-  return (role === Role.joined ? WEIGHTS.joined : 1) * length ** WEIGHTS.lengthPower;
+  return (role === Role.joined ? WEIGHTS.joined : 1) * LENGTH_WEIGHTS[length];
 }
 
 function weightOf({ word, family }: Found, snapshot: Snapshot): number {
   const corrected = family.sources.length > 1;
   const meant = family.sources[corrected ? 1 : 0];
-  const weight = kindWeight(word.role, meant.length) * rarity(family, snapshot.documentCount);
-  return weight * (corrected ? WEIGHTS.typo : 1) * (isFunctionWord(meant.word, snapshot) ? WEIGHTS.functionWord : 1);
+  family.weight ??=
+    rarity(family, snapshot.documentCount) *
+    (corrected ? WEIGHTS.typo : 1) *
+    (isFunctionWord(meant.word, snapshot) ? WEIGHTS.functionWord : 1);
+  return family.weight * kindWeight(word.role, meant.length);
 }
 
 function termsOf(found: readonly Found[], snapshot: Snapshot): Term[] {

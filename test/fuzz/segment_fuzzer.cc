@@ -18,7 +18,8 @@ Members membersOf(const Searcher& searcher, std::string_view word) {
   std::vector<uint32_t> records;
   searcher.expand(word, Reach::kPrefix, records);
   Members members;
-  for (size_t at = 2; at < records.size(); at += 7) members.push_back({0, records[at + 1], kFullSimilarity});
+  for (size_t at = 2; at < records.size(); at += 7)
+    members.push_back({0, records[at + 1], kFullSimilarity, records[at + 5]});
   return members;
 }
 

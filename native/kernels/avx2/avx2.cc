@@ -71,24 +71,17 @@ NUMEN_AVX2 void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, c
   }
 }
 
-NUMEN_AVX2 void addScaled(float* totals, bool first, const int32_t* sums, float base, const float* scales, float factor,
-                          size_t blocks) {
-  for (size_t at = 0; at < blocks * kBlock; at += 8) {
-    const __m256 sum = _mm256_add_ps(_mm256_cvtepi32_ps(load(sums + at)), _mm256_set1_ps(base));
-    const __m256 scaled = _mm256_mul_ps(_mm256_mul_ps(sum, _mm256_loadu_ps(scales + at)), _mm256_set1_ps(factor));
-    _mm256_storeu_ps(totals + at, first ? scaled : _mm256_add_ps(_mm256_loadu_ps(totals + at), scaled));
-  }
-}
-
-NUMEN_AVX2 void findPeaks(float* totals, const uint32_t* mask, size_t blocks, float* peaks) {
+NUMEN_AVX2 void addScaled(const Scaling& scaling) {
+  auto [cells, scales, mask, totals, peaks, blocks, base, factor, first] = scaling;
   for (size_t block = 0; block < blocks; block++) {
     __m256i peak = _mm256_setzero_si256();
-    for (int part = 0; part < 4; part++, totals += 8) {
-      __m256i values = load(totals);
-      if (mask) {
-        values = _mm256_and_si256(values, lanesOf(_mm256_set1_epi32(static_cast<int32_t>(mask[block])), part));
-        store(totals, values);
-      }
+    for (int part = 0; part < 4; part++, cells += 8, scales += 8, totals += 8) {
+      const __m256 sum = _mm256_add_ps(_mm256_cvtepi32_ps(load(cells)), _mm256_set1_ps(base));
+      const __m256 scaled = _mm256_mul_ps(_mm256_mul_ps(sum, _mm256_loadu_ps(scales)), _mm256_set1_ps(factor));
+      __m256i values = _mm256_castps_si256(first ? scaled : _mm256_add_ps(_mm256_loadu_ps(totals), scaled));
+      if (mask) values = _mm256_and_si256(values, lanesOf(_mm256_set1_epi32(static_cast<int32_t>(mask[block])), part));
+      store(totals, values);
+      store(cells, _mm256_setzero_si256());
       peak = _mm256_max_epi32(peak, values);
     }
     __m128i half = _mm_max_epi32(_mm256_castsi256_si128(peak), _mm256_extracti128_si256(peak, 1));
@@ -125,8 +118,8 @@ NUMEN_AVX2 float dot(const float* a, const float* b, size_t size) {
 }  // namespace
 
 const Kernels& avx2Kernels() {
-  static const Kernels kernels{"avx2",    sse42Kernels().crc32c, findEdges, sumBitmaps, stepBitmap, addScaled,
-                               findPeaks, markAtLeast,           dot};
+  static const Kernels kernels{"avx2",    sse42Kernels().crc32c, findEdges, sumBitmaps, stepBitmap,
+                               addScaled, markAtLeast,           dot};
   return kernels;
 }
 

@@ -30,22 +30,20 @@ void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundS
   forEachBit(bits, blocks, [cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
 }
 
-void addScaled(float* totals, bool first, const int32_t* sums, float base, const float* scales, float factor,
-               size_t blocks) {
-  for (size_t i = 0; i < blocks * kBlock; i++) {
-    totals[i] = (first ? 0 : totals[i]) + (static_cast<float>(sums[i]) + base) * scales[i] * factor;
-  }
-}
-
-void findPeaks(float* totals, const uint32_t* mask, size_t blocks, float* peaks) {
-  for (size_t block = 0; block < blocks; block++, totals += kBlock) {
-    for (uint32_t barred = mask ? ~mask[block] : 0; barred != 0; barred &= barred - 1) {
-      totals[std::countr_zero(barred)] = 0;
-    }
+void addScaled(const Scaling& scaling) {
+  auto [cells, scales, mask, totals, peaks, blocks, base, factor, first] = scaling;
+  for (size_t block = 0; block < blocks; block++, cells += kBlock, scales += kBlock, totals += kBlock) {
+    float sums[kBlock];
+    for (size_t i = 0; i < kBlock; i++) sums[i] = (static_cast<float>(cells[i]) + base) * scales[i] * factor;
+    for (size_t i = 0; i < kBlock && !first; i++) sums[i] += totals[i];
+    for (uint32_t barred = mask ? ~mask[block] : 0; barred != 0; barred &= barred - 1)
+      sums[std::countr_zero(barred)] = 0;
     // Floats that are not negative order as their bits do, and an integer maximum needs no care for NaN.
     int32_t peak = 0;
-    for (size_t i = 0; i < kBlock; i++) peak = std::max(peak, std::bit_cast<int32_t>(totals[i]));
+    for (size_t i = 0; i < kBlock; i++) peak = std::max(peak, std::bit_cast<int32_t>(sums[i]));
     peaks[block] = std::bit_cast<float>(peak);
+    std::copy_n(sums, kBlock, totals);
+    std::fill_n(cells, kBlock, 0);
   }
 }
 
@@ -70,8 +68,7 @@ float dot(const float* a, const float* b, size_t size) {
 }  // namespace
 
 const Kernels& scalarKernels() {
-  static const Kernels kernels{"scalar",  crc32cByTable, findEdges,   sumBitmaps, stepBitmap,
-                               addScaled, findPeaks,     markAtLeast, dot};
+  static const Kernels kernels{"scalar", crc32cByTable, findEdges, sumBitmaps, stepBitmap, addScaled, markAtLeast, dot};
   return kernels;
 }
 

@@ -1,30 +1,51 @@
 // Writes plans as the numbers that native/binding/plan_reader.h reads. A list is its length and then its items.
-import type { FieldWeight, Matching, Members, PaperQuery, Phrase, Ranking } from '../engine.js';
+import {
+  type FieldWeight,
+  type Matching,
+  MemberAt,
+  type Members,
+  type PaperQuery,
+  type Phrase,
+  type Ranking,
+} from '../engine.js';
 
 /** Reused, since the addon has copied a plan by the time that its call returns. */
-let numbers = new Float64Array(4096);
+let numbers = new Uint32Array(4096);
 let length = 0;
+const real = new Float64Array(1);
+const halvesOfReal = new Uint32Array(real.buffer);
 
-function write(value: number): void {
-  if (length === numbers.length) {
-    const larger = new Float64Array(length * 2);
-    larger.set(numbers);
-    numbers = larger;
-  }
-  numbers[length++] = value;
+function reserve(extra: number): void {
+  if (length + extra <= numbers.length) return;
+  const larger = new Uint32Array((length + extra) * 2);
+  larger.set(numbers);
+  numbers = larger;
+}
+
+function write(integer: number): void {
+  reserve(1);
+  numbers[length++] = integer;
+}
+
+function writeReal(value: number): void {
+  real[0] = value;
+  write(halvesOfReal[0]);
+  write(halvesOfReal[1]);
 }
 
 function writeFields(fields: readonly FieldWeight[]): void {
   write(fields.length);
   for (const { field, weight } of fields) {
     write(field);
-    write(weight);
+    writeReal(weight);
   }
 }
 
 function writeMembers(members: Members): void {
-  write(members.length / 3);
-  for (let at = 0; at < members.length; at++) write(members[at]);
+  write(members.length / MemberAt.size);
+  reserve(members.length);
+  numbers.set(members, length);
+  length += members.length;
 }
 
 function writePhrases(phrases: readonly Phrase[]): void {
@@ -40,11 +61,11 @@ function writePaperQuery({ features, weights }: PaperQuery): void {
   write(features.length);
   for (let at = 0; at < features.length; at++) {
     write(features[at]);
-    write(weights[at]);
+    writeReal(weights[at]);
   }
 }
 
-export function writeRankings(rankings: readonly Ranking[]): Float64Array {
+export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
   length = 0;
   write(rankings.length);
   for (const { query, fields, limit } of rankings) {
@@ -58,17 +79,17 @@ export function writeRankings(rankings: readonly Ranking[]): Float64Array {
     write(query.terms.length);
     for (const term of query.terms) {
       writeMembers(term.members);
-      write(term.weight);
-      write(term.exactWeight);
-      write(term.leadWeight);
-      write(term.pairWeight);
+      writeReal(term.weight);
+      writeReal(term.exactWeight);
+      writeReal(term.leadWeight);
+      writeReal(term.pairWeight);
     }
-    write(query.saturation);
+    writeReal(query.saturation);
   }
   return numbers;
 }
 
-export function writeMatching({ condition, fields }: Matching): Float64Array {
+export function writeMatching({ condition, fields }: Matching): Uint32Array {
   length = 0;
   writeFields(fields);
   if ('features' in condition) writePaperQuery(condition);

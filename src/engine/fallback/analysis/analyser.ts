@@ -45,8 +45,8 @@ export class Analyser implements TokenSource {
     return this.words.length;
   }
 
-  word(ordinal: number): string {
-    return toByteString(this.words[ordinal]);
+  wordOfToken(token: number): string {
+    return toByteString(this.words[token - FIRST_WORD]);
   }
 
   tokensOf(document: number): Uint16Array {

@@ -21,7 +21,7 @@ interface Link {
   readonly token: number;
   readonly term: number;
   readonly similarity: number;
-  readonly next: number;
+  next: number;
 }
 
 /** For each token, its first link plus one. Shared, and all zero between searches. */
@@ -46,12 +46,14 @@ export class DocumentScorer {
     }
     const tokenCount = FIRST_WORD + scope.segment.wordCount;
     if (firstLinks.length < tokenCount) firstLinks = new Uint32Array(tokenCount);
-    // A word's links run from its last term to its first, so that it never pairs with itself.
     for (const [term, list] of members.entries()) {
-      for (const { ordinal, similarity } of list) {
-        const token = FIRST_WORD + ordinal;
-        firstLinks[token] = this.links.push({ token, term, similarity, next: firstLinks[token] });
-      }
+      for (const { ordinal, similarity } of list)
+        this.links.push({ token: scope.segment.tokenOf(ordinal), term, similarity, next: 0 });
+    }
+    // A word's links run from its last term to its first, so that it never pairs with itself.
+    for (const [at, link] of this.links.entries()) {
+      link.next = firstLinks[link.token];
+      firstLinks[link.token] = at + 1;
     }
     this.tallies = members.map(() => ({ sum: 0, exact: 0, lead: 0, pair: 0, lastPosition: -2, lastSimilarity: 0 }));
   }

@@ -6,7 +6,7 @@ import { respell, skeleton, withinEdits } from '../analysis/spelling.js';
 import { pointsOf } from '../analysis/unicode.js';
 import { decoded } from '../segment/column.js';
 import type { SegmentReader } from '../segment/reader.js';
-import type { KeyedWord } from '../segment/word-keys.js';
+import { checkBitsFor, type KeyedWord } from '../segment/word-keys.js';
 import { type Overlap, overlapOf, reachesInside, shortestPrefix } from './word-match.js';
 
 /** Looks words up in one segment. Every candidate from the hash table is checked against the word itself. */
@@ -22,10 +22,7 @@ export class Lexicon {
     const wordAlone = reach === Reach.exact || (query.length < 3 && reach !== Reach.prefix);
     this.forEachWithPrefix(prefix, wordAlone ? 1 : Number.POSITIVE_INFINITY, check);
     if (!reachesInside(query.length, reach)) return;
-    let previous = -1;
-    for (const ordinal of this.rarestFragment(query)) {
-      if (ordinal === previous) continue;
-      previous = ordinal;
+    for (const ordinal of this.wordsUnder(this.rarestFragment(query))) {
       const word = this.segment.word(ordinal);
       if (word.includes(query.bytes) && !word.startsWith(prefix)) check(ordinal, word);
     }
@@ -56,32 +53,42 @@ export class Lexicon {
     let low = 0;
     for (let high = segment.wordCount; low < high; ) {
       const middle = (low + high) >>> 1;
-      if (segment.word(segment.integer(Section.sortedWords, middle)) < prefix) low = middle + 1;
+      if (segment.word(middle) < prefix) low = middle + 1;
       else high = middle;
     }
-    for (let rank = low; rank < Math.min(segment.wordCount, low + most); rank++) {
-      const ordinal = segment.integer(Section.sortedWords, rank);
+    for (let ordinal = low; ordinal < Math.min(segment.wordCount, low + most); ordinal++) {
       const word = segment.word(ordinal);
       if (!word.startsWith(prefix)) return;
       visit(ordinal, word);
     }
   }
 
-  /** Ascending, perhaps with repeats. */
-  private wordsUnder(key: number): Uint32Array {
+  private bucketOf(key: number): Uint32Array {
     const { segment } = this;
     const bucket = key & (segment.countOf(Section.keyOffsets) - 2);
     const start = segment.integer(Section.keyOffsets, bucket);
     return segment.integersOf(Section.keyWords, start, segment.integer(Section.keyOffsets, bucket + 1));
   }
 
-  private rarestFragment(query: KeyedWord): Uint32Array {
-    let rarest = this.wordsUnder(query.fragmentKey(0));
-    for (let start = 1; start + MIN_FRAGMENT <= query.length; start++) {
-      const words = this.wordsUnder(query.fragmentKey(start));
-      if (words.length < rarest.length) rarest = words;
+  /** In ascending order, and each once. */
+  private wordsUnder(key: number): number[] {
+    const checkBits = checkBitsFor(this.segment.wordCount);
+    const ordinals: number[] = [];
+    for (const entry of this.bucketOf(key)) {
+      if (((entry ^ key) & checkBits) === 0 && ordinals.at(-1) !== (entry & ~checkBits))
+        ordinals.push(entry & ~checkBits);
     }
-    return rarest;
+    return ordinals;
+  }
+
+  private rarestFragment(query: KeyedWord): number {
+    let rarest = { key: 0, size: Number.POSITIVE_INFINITY };
+    for (let start = 0; start + MIN_FRAGMENT <= query.length; start++) {
+      const key = query.fragmentKey(start);
+      const size = this.bucketOf(key).length;
+      if (size < rarest.size) rarest = { key, size };
+    }
+    return rarest.key;
   }
 
   private editsAway(query: KeyedWord, edits: number): number[] {
@@ -110,7 +117,7 @@ export class Lexicon {
     const key = query.soundKey();
     if (key === undefined) return [];
     const sounds = respell(query.bytes);
-    return [...new Set(this.wordsUnder(key))].filter((ordinal) => {
+    return this.wordsUnder(key).filter((ordinal) => {
       const word = this.segment.word(ordinal);
       const other = word.length >= 3 && word.length <= MAX_SPELLING_LENGTH ? respell(word) : '';
       return skeleton(other) === skeleton(sounds) && withinEdits(pointsOf(sounds), pointsOf(other), 2);

@@ -1,6 +1,6 @@
 import { clearBit, emptyBitmap, fullBitmap, intersect, listBits, setBit, subtract, unite } from '../../bitmap.js';
 import type { Bitmap, Matching, Phrase } from '../../engine.js';
-import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
+import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
 import { type Column, decoded } from '../segment/column.js';
 import { longToken } from '../segment/tokens.js';
 import { membersIn, type Scope } from './scope.js';
@@ -46,7 +46,7 @@ export class Matcher {
       for (const ordinals of words)
         intersect(bits, this.holders(ordinals.map((ordinal) => segment.wordColumn(ordinal))));
       if (words.length > 1) {
-        const sets = words.map((ordinals) => new Set(ordinals));
+        const sets = words.map((ordinals) => new Set(ordinals.map((ordinal) => segment.tokenOf(ordinal))));
         for (const document of listBits(bits)) if (!this.holdsInOrder(document, sets)) clearBit(bits, document);
       }
       unite(found, bits);
@@ -63,10 +63,8 @@ export class Matcher {
       const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
       if (token < MAX_FIELDS) searching = this.searched.has(token);
       else if (token === EXTRAS) searching = false;
-      if (attempts.length === 0 && !words[0].has(token - FIRST_WORD)) continue;
-      attempts = [0, ...attempts]
-        .filter((done) => searching && words[done].has(token - FIRST_WORD))
-        .map((done) => done + 1);
+      if (attempts.length === 0 && !words[0].has(token)) continue;
+      attempts = [0, ...attempts].filter((done) => searching && words[done].has(token)).map((done) => done + 1);
       if (attempts.at(-1) === words.length) return true;
     }
     return false;

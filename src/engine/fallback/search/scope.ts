@@ -1,4 +1,4 @@
-import type { Bitmap, FieldWeight, Members } from '../../engine.js';
+import { type Bitmap, type FieldWeight, MemberAt, type Members } from '../../engine.js';
 import type { SegmentReader } from '../segment/reader.js';
 
 /** One segment, as one search sees it. */
@@ -13,19 +13,24 @@ export interface Scope {
 export interface Member {
   readonly ordinal: number;
   readonly similarity: number;
+  readonly documents: number;
 }
 
 /** The members that belong to one segment, most similar first. */
 export function membersIn(members: Members, position: number): Member[] {
   let low = 0;
-  for (let high = members.length / 3; low < high; ) {
+  for (let high = members.length / MemberAt.size; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (members[middle * 3] < position) low = middle + 1;
+    if (members[middle * MemberAt.size] < position) low = middle + 1;
     else high = middle;
   }
   const found: Member[] = [];
-  for (let at = low * 3; at < members.length && members[at] === position; at += 3) {
-    found.push({ ordinal: members[at + 1], similarity: members[at + 2] });
+  for (let at = low * MemberAt.size; at < members.length && members[at] === position; at += MemberAt.size) {
+    found.push({
+      ordinal: members[at + MemberAt.ordinal],
+      similarity: members[at + MemberAt.similarity],
+      documents: members[at + MemberAt.documents],
+    });
   }
-  return found.sort((a, b) => b.similarity - a.similarity);
+  return found;
 }

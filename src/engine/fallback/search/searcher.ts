@@ -69,7 +69,7 @@ export class FallbackSearcher implements Searcher {
     for (let at = 0, wanted = false; at < units.length; at++) {
       const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
       if (token < MAX_FIELDS) wanted = fields.some(({ field }) => field === token);
-      else if (wanted && token >= FIRST_WORD) words.push(fromByteString(segment.word(token - FIRST_WORD)));
+      else if (wanted && token >= FIRST_WORD) words.push(fromByteString(segment.wordOfToken(token)));
     }
     return words;
   }

@@ -12,19 +12,17 @@ const SKIPPED_SHARE = 0.03;
 const ENTRIES_PER_DOCUMENT = 100;
 
 /** Picks the terms that weigh least for the entries that they would cost. */
-function chooseSkipped(
-  { segment }: Scope,
-  query: TextQuery,
-  members: Member[][],
-): { skipped: boolean[]; saved: number } {
+function chooseSkipped(query: TextQuery, members: Member[][], top: TopHits): { skipped: boolean[]; saved: number } {
   const ceilings = query.terms.map((term) => ceilingOf(term, query.saturation));
-  const sizes = members.map((list) => list.reduce((sum, { ordinal }) => sum + segment.column(ordinal).readNumber(), 0));
+  const sizes = members.map((list) => list.reduce((sum, { documents }) => sum + documents, 0));
   const costly = [...sizes.keys()].filter((term) => sizes[term] > ENTRIES_PER_DOCUMENT);
   const skipped = sizes.map(() => false);
   let budget = SKIPPED_SHARE * ceilings.reduce((sum, ceiling, term) => (sizes[term] > 0 ? sum + ceiling : sum), 0);
+  const entries = sizes.reduce((sum, size) => sum + size);
   let saved = 0;
   for (const term of costly.sort((a, b) => ceilings[a] / sizes[a] - ceilings[b] / sizes[b])) {
-    if (ceilings[term] > budget) continue;
+    // With too few other entries to fill the page, the skipped terms would decide it.
+    if (ceilings[term] > budget || (!top.isFull && entries - saved - sizes[term] < top.limit)) continue;
     budget -= ceilings[term];
     skipped[term] = true;
     saved += sizes[term];
@@ -55,7 +53,7 @@ function candidatesOf({ segment, mask }: Scope, bounds: Float32Array, threshold:
 export function rankText(scope: Scope, query: TextQuery, top: TopHits): void {
   const members = query.terms.map((term) => membersIn(term.members, scope.position));
   if (members.every((list) => list.length === 0)) return;
-  const { skipped, saved } = chooseSkipped(scope, query, members);
+  const { skipped, saved } = chooseSkipped(query, members, top);
   let bounds = boundScores(scope, query, members, skipped);
   const scorer = new DocumentScorer(scope, query, members);
   const offer = (document: number): void => {

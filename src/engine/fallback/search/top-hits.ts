@@ -7,6 +7,10 @@ export class TopHits {
 
   constructor(readonly limit: number) {}
 
+  get isFull(): boolean {
+    return this.scores.length === this.limit;
+  }
+
   /** A hit that scores less cannot enter. */
   get threshold(): number {
     return this.scores.length < this.limit ? Number.MIN_VALUE : this.scores[0];

@@ -23,6 +23,7 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
   const bytes = yield* writeSections(corpus, {
     ...searchable,
     wordOffsets,
+    wordTokens: corpus.wordTokens,
     wordBytes: Buffer.from(corpus.words.join(''), 'latin1'),
     tokenOffsets: new Uint32Array(corpus.tokenOffsets),
     tokens: corpus.tokens.view(),

@@ -14,20 +14,39 @@ export interface Occurrences {
   readonly places: Uint32Array;
 }
 
+/** Sorts the words of each first two bytes apart, so that no one sort holds the event loop. */
+function* sortWords(words: readonly string[]): Steps<Uint32Array> {
+  const groups = new Map<number, number[]>();
+  for (let ordinal = 0; ordinal < words.length; ordinal++) {
+    const word = words[ordinal];
+    const lead = word.charCodeAt(0) * 256 + (word.length > 1 ? word.charCodeAt(1) : 0);
+    const group = groups.get(lead);
+    if (group) group.push(ordinal);
+    else groups.set(lead, [ordinal]);
+  }
+  const sorted = new Growing(Uint32Array);
+  for (const [, group] of [...groups].sort(([a], [b]) => a - b)) {
+    sorted.append(group.sort((a, b) => (words[a] < words[b] ? -1 : 1)));
+    yield;
+  }
+  return sorted.view();
+}
+
 /**
- * The documents of one new segment, over one word list. Words are numbered by first appearance, which gives common
- * words short tokens and makes the result independent of how the documents were batched.
+ * The documents of one new segment, over one word list. Tokens go by first appearance, which gives common words short
+ * ones however the documents were batched. Ordinals go by sorted order, which keeps a word's forms together.
  */
 export class Corpus {
   /** Byte strings. */
-  readonly words: string[] = [];
+  words: string[] = [];
+  wordTokens: Uint32Array = new Uint32Array();
   readonly tokens = new Growing(Uint16Array);
   readonly tokenOffsets: number[] = [0];
   /** By field number, each document's number of words. A field that no document has is missing. */
   readonly lengths: (Uint32Array | undefined)[] = [];
   totalLength = 0;
   private readonly frequencies: number[] = [];
-  private readonly ordinals = new Map<string, number>();
+  private readonly numbers = new Map<string, number>();
 
   private constructor(
     readonly documentCount: number,
@@ -48,6 +67,9 @@ export class Corpus {
         if (corpus.tokenOffsets.length % 64 === 0) yield;
       }
     }
+    const order = yield* sortWords(corpus.words);
+    corpus.words = Array.from(order, (number) => corpus.words[number]);
+    corpus.wordTokens = order.map((number) => FIRST_WORD + number);
     return corpus;
   }
 
@@ -58,9 +80,13 @@ export class Corpus {
 
   *invert(leadWords: number): Steps<Occurrences> {
     const starts = new Uint32Array(this.words.length + 1);
-    for (let word = 0; word < this.words.length; word++) starts[word + 1] = starts[word] + this.frequencies[word];
+    const next = new Uint32Array(this.words.length);
+    for (let ordinal = 0; ordinal < this.words.length; ordinal++) {
+      const number = this.wordTokens[ordinal] - FIRST_WORD;
+      next[number] = starts[ordinal];
+      starts[ordinal + 1] = starts[ordinal] + this.frequencies[number];
+    }
     const places = new Uint32Array(starts[this.words.length]);
-    const next = starts.slice();
     for (let document = 0; document < this.documentCount; document++) {
       this.placeWords(document, leadWords, next, places);
       if (document % 64 === 0) yield;
@@ -92,7 +118,7 @@ export class Corpus {
     for (let at = 0; at < units.length; at++) {
       let token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
       if (token >= FIRST_WORD) {
-        if (!renumbered[token]) renumbered[token] = FIRST_WORD + this.ordinalOf(source.word(token - FIRST_WORD));
+        if (!renumbered[token]) renumbered[token] = FIRST_WORD + this.numberOf(source.wordOfToken(token));
         token = renumbered[token];
         this.frequencies[token - FIRST_WORD]++;
         if (lengths) {
@@ -108,11 +134,11 @@ export class Corpus {
     this.tokenOffsets.push(this.tokens.length);
   }
 
-  private ordinalOf(word: string): number {
+  private numberOf(word: string): number {
     if (this.wordsMayRepeat) {
-      const known = this.ordinals.get(word);
+      const known = this.numbers.get(word);
       if (known !== undefined) return known;
-      this.ordinals.set(word, this.words.length);
+      this.numbers.set(word, this.words.length);
     }
     this.frequencies.push(0);
     return this.words.push(word) - 1;

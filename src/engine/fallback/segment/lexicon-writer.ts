@@ -3,29 +3,11 @@ import type { Steps } from '../../pacing.js';
 import { HASHERS } from '../analysis/crc.js';
 import { Growing } from '../growing.js';
 import type { Sections } from './sections.js';
-import { KeyedWord } from './word-keys.js';
+import { checkBitsFor, KeyedWord } from './word-keys.js';
 
 const KEYS_PER_BUCKET = 8;
 
-/** Sorts the words of each first two bytes apart, so that no one sort holds the event loop. */
-function* sortWords(words: readonly string[]): Steps<Uint32Array> {
-  const groups = new Map<number, number[]>();
-  for (let ordinal = 0; ordinal < words.length; ordinal++) {
-    const word = words[ordinal];
-    const lead = word.charCodeAt(0) * 256 + (word.length > 1 ? word.charCodeAt(1) : 0);
-    const group = groups.get(lead);
-    if (group) group.push(ordinal);
-    else groups.set(lead, [ordinal]);
-  }
-  const sorted = new Growing(Uint32Array);
-  for (const [, group] of [...groups].sort(([a], [b]) => a - b)) {
-    sorted.append(group.sort((a, b) => (words[a] < words[b] ? -1 : 1)));
-    yield;
-  }
-  return sorted.view();
-}
-
-/** The two indexes over a word list: the words in order, and a hash table from key to words. */
+/** A hash table from key to words. */
 export function* writeLexicon(profile: Profile, words: readonly string[]): Steps<Sections> {
   const keys = new Growing(Uint32Array);
   const keyEnds = new Uint32Array(words.length);
@@ -40,11 +22,13 @@ export function* writeLexicon(profile: Profile, words: readonly string[]): Steps
   const keyOffsets = new Uint32Array(buckets + 1);
   for (let at = 0; at < keys.length; at++) keyOffsets[(keys.items[at] & (buckets - 1)) + 1]++;
   for (let bucket = 0; bucket < buckets; bucket++) keyOffsets[bucket + 1] += keyOffsets[bucket];
+  const checkBits = checkBitsFor(words.length);
   const next = keyOffsets.slice();
   const keyWords = new Uint32Array(keys.length);
   for (let ordinal = 0, at = 0; ordinal < words.length; ordinal++) {
-    for (; at < keyEnds[ordinal]; at++) keyWords[next[keys.items[at] & (buckets - 1)]++] = ordinal;
+    for (; at < keyEnds[ordinal]; at++)
+      keyWords[next[keys.items[at] & (buckets - 1)]++] = (keys.items[at] & checkBits) | ordinal;
     if (ordinal % 4096 === 0) yield;
   }
-  return { sortedWords: yield* sortWords(words), keyOffsets, keyWords };
+  return { keyOffsets, keyWords };
 }

@@ -1,6 +1,6 @@
 import { corrupt } from '../../../errors.js';
 import type { Segment } from '../../engine.js';
-import { Header, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
+import { FIRST_WORD, Header, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
 import { Column } from './column.js';
 import type { Pages } from './pages.js';
 import { HEADER_BYTES, paddedCount } from './sections.js';
@@ -13,6 +13,8 @@ export class SegmentReader implements Segment, TokenSource {
   readonly wordCount: number;
   private readonly integers: Uint32Array;
   private readonly units: Uint16Array;
+  /** By token. Only merges and explanations need them. */
+  private ordinals: Uint32Array | undefined;
 
   constructor(readonly pages: Pages) {
     pages.need(0, HEADER_BYTES);
@@ -62,6 +64,19 @@ export class SegmentReader implements Segment, TokenSource {
     let word = '';
     for (let at = offset; at < offset + end - start; at++) word += String.fromCharCode(bytes[at]);
     return word;
+  }
+
+  tokenOf(ordinal: number): number {
+    return this.integer(Section.wordTokens, ordinal);
+  }
+
+  wordOfToken(token: number): string {
+    if (!this.ordinals) {
+      const tokens = this.integersOf(Section.wordTokens, 0, this.wordCount);
+      this.ordinals = new Uint32Array(FIRST_WORD + this.wordCount);
+      for (let ordinal = 0; ordinal < tokens.length; ordinal++) this.ordinals[tokens[ordinal]] = ordinal;
+    }
+    return this.word(this.ordinals[token]);
   }
 
   tokensOf(document: number): Uint16Array {

@@ -6,7 +6,7 @@ export interface TokenSource {
   readonly documentCount: number;
   readonly wordCount: number;
   /** A byte string. */
-  word(ordinal: number): string;
+  wordOfToken(token: number): string;
   tokensOf(document: number): Uint16Array;
 }
 

@@ -1,6 +1,6 @@
 #include "binding/plan_reader.h"
 #include "binding/segment_lists.h"
-#include "segment/parallel.h"
+
 
 namespace numen {
 namespace {
@@ -44,22 +44,21 @@ Napi::Value wordsAt(const Napi::CallbackInfo& call) {
   return Napi::String::New(call.Env(), list);
 }
 
-// Returns, for each ranking, its number of hits and then the address and score of each. No threads means at once.
+// Returns, for each ranking, its number of hits and then the address and score of each. 
 Napi::Value rank(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
-  const size_t threads = sizeOf(call[3]);
-  auto compute = [searcher, threads, rankings = PlanReader(itemsOf<uint32_t>(call[1])).rankings(),
+  
+  auto compute = [searcher, rankings = PlanReader(itemsOf<uint32_t>(call[1])).rankings(),
                   masks = masksOf(call[2], searcher->segments())] {
-    std::vector<std::vector<Hit>> results(rankings.size());
-    runInParallel(rankings.size(), threads, [&](size_t i) { results[i] = searcher->rank(rankings[i], masks); });
     std::vector<double> numbers;
-    for (const auto& hits : results) {
+    for (const Ranking& ranking : rankings) {
+      const std::vector<Hit> hits = searcher->rank(ranking, masks);
       numbers.push_back(static_cast<double>(hits.size()));
       for (const Hit& hit : hits) numbers.insert(numbers.end(), {static_cast<double>(hit.address), hit.score});
     }
     return numbers;
   };
-  return run(call.Env(), threads > 0, std::move(compute), toTypedArray<double>);
+  return run(call.Env(), call[3].ToBoolean(), std::move(compute), toTypedArray<double>);
 }
 
 // Returns the bitmaps of all segments, each after its length.
@@ -74,7 +73,7 @@ Napi::Value match(const Napi::CallbackInfo& call) {
     }
     return words;
   };
-  return run(call.Env(), sizeOf(call[3]) > 0, std::move(compute), toTypedArray<uint32_t>);
+  return run(call.Env(), call[3].ToBoolean(), std::move(compute), toTypedArray<uint32_t>);
 }
 
 }  // namespace

@@ -48,7 +48,9 @@ struct WeightedBitmap {
 
 // What one group of a column adds to the cells of its documents; see search/score_bounds.h.
 struct BoundSteps {
-  int32_t tag, fresh, paired, again;
+  int32_t tag;
+  // For a cell that this term has added to already, one that the term before has, and any other.
+  int32_t byGap[3];
 };
 
 // Sets totals = (first ? 0 : totals) + (cells + base) × scales × factor, or 0 outside the mask if there is one. Then
@@ -60,6 +62,8 @@ struct Scaling {
   float *totals, *peaks;
   size_t blocks;
   float base, factor;
+  // A block whose cells are all below this may get a peak of 0, and keep its old totals.
+  int32_t leastCell;
   bool first;
 };
 

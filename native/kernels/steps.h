@@ -14,11 +14,9 @@ inline constexpr int32_t kTagMask = kMaxTerms;
 inline constexpr int32_t kCellLimit = 1 << 29;
 
 inline int32_t stepCell(int32_t cell, const BoundSteps& steps) {
-  const int32_t last = cell & kTagMask;
-  // Masks, not conditions: which case holds is as good as random, and a compiler would branch on it.
-  const int32_t step = steps.fresh + (-int32_t{last == steps.tag} & (steps.again - steps.fresh)) +
-                       (-int32_t{last == steps.tag - 1} & (steps.paired - steps.fresh));
-  return std::min(cell - last + step, kCellLimit) | steps.tag;
+  // A lookup, not a condition: which case holds is as good as random.
+  const auto gap = static_cast<uint32_t>(steps.tag - (cell & kTagMask));
+  return std::min(cell + static_cast<int32_t>(gap) + steps.byGap[std::min(gap, 2u)], kCellLimit | steps.tag);
 }
 
 // Writes the edges of 64 bytes, given a bit for each byte that belongs to a piece. Writing eight at a time, past the

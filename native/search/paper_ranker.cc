@@ -46,7 +46,8 @@ void rankSegment(const Scope& scope, const PaperQuery& query, TopHits& top) {
   if (query.empty()) return;
   Scoreboard& board = Scoreboard::ofThisThread();
   const double units = unitsFor(query);
-  if (!board.sum(scope, 0, units, [&](uint32_t field) { sumField(scope, query, field, units, board.cells); })) return;
+  if (!board.sum(scope, 0, units, 0, [&](uint32_t field) { sumField(scope, query, field, units, board.cells); }))
+    return;
   board.forEachAtLeast(board.cutFor(top.limit(), top.threshold()), [&](uint32_t document, float score) {
     top.offer(scope.addressOf(document), score);
     return true;

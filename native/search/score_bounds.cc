@@ -24,15 +24,20 @@ struct TermBound {
     const double fresh = term.weight * saturate(similarity * count, saturation) + bonus + unseenPairs * similarity;
     // A more similar word came first, so this one starts some way up the saturation curve.
     const double rise = saturate(similarity * (count + 1), saturation) - saturate(similarity, saturation);
-    return {tag, toStep(fresh), toStep(fresh + term.pairWeight * similarity), toStep(term.weight * rise + bonus)};
+    return {tag, {toStep(term.weight * rise + bonus), toStep(fresh + term.pairWeight * similarity), toStep(fresh)}};
   }
 };
 
 void addTerm(const Scope& scope, const TermBound& bound, uint32_t field, int32_t* cells) {
+  // Most members are rare words that occur once, and neighbours mostly have one similarity.
+  uint32_t similarity = 0;
+  BoundSteps once{};
   for (const Member& member : scope.membersOf(bound.term.members)) {
+    const double share = static_cast<double>(member.similarity) / kFullSimilarity;
+    if (std::exchange(similarity, member.similarity) != member.similarity) once = bound.stepsFor(share, 2);
     for (Column column = scope.segment.wordColumn(member.ordinal); column.next();) {
       if (column.field != field) continue;
-      const BoundSteps steps = bound.stepsFor(static_cast<double>(member.similarity) / kFullSimilarity, column.count);
+      const BoundSteps steps = column.count == 2 ? once : bound.stepsFor(share, column.count);
       if (column.dense) {
         scope.kernels.stepBitmap(cells, column.data, scope.segment.blocks(), steps);
       } else {
@@ -45,7 +50,8 @@ void addTerm(const Scope& scope, const TermBound& bound, uint32_t field, int32_t
 
 }  // namespace
 
-bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, Scoreboard& board) {
+bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
+                 Scoreboard& board) {
   const std::vector<Term>& terms = query.terms;
   // The weight of the pair of terms `second - 1` and `second`, if `other`, which is one of the two, is skipped.
   const auto unseenPair = [&](size_t second, size_t other) {
@@ -57,7 +63,7 @@ bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<b
     if (skipped[i]) base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
   }
   const double units = kCellLimit / ceiling;
-  return board.sum(scope, base * units, units / kMargin, [&](uint32_t field) {
+  return board.sum(scope, base * units, units / kMargin, threshold / scaleOf(0), [&](uint32_t field) {
     for (size_t i = 0; i < terms.size(); i++) {
       if (skipped[i]) continue;
       const double unseenPairs = unseenPair(i, i - 1) + unseenPair(i + 1, i + 1);

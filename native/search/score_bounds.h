@@ -12,7 +12,9 @@ inline double ceilingOf(const Term& term, double saturation) {
 }
 
 // Fills the board with an upper bound on the score of every document, from the columns alone. A skipped term is not
-// read, and counts for every document with its ceiling. Returns false if the segment has none of the fields.
-bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, Scoreboard& board);
+// read, and counts for every document with its ceiling. A bound below the threshold may be left out.
+// Returns false if the segment has none of the fields.
+bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
+                 Scoreboard& board);
 
 }  // namespace numen

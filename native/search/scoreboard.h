@@ -16,9 +16,10 @@ class Scoreboard {
   }
 
   // `sumField(field)` adds to `cells`, which start at zero. Each total gains (cell + base) × scale × field weight /
-  // units. Returns false if the segment has none of the fields.
+  // units. Totals that stay below `leastSum` before their scale need not be kept. Returns false if the segment has
+  // none of the fields.
   template <typename SumField>
-  bool sum(const Scope& scope, double base, double units, SumField sumField) {
+  bool sum(const Scope& scope, double base, double units, double leastSum, SumField sumField) {
     kernels_ = &scope.kernels;
     blocks_ = scope.segment.blocks();
     if (std::exchange(interrupted_, true)) std::ranges::fill(cells, 0);
@@ -27,8 +28,10 @@ class Scoreboard {
       const float* scales = scope.segment.scalesOf(field);
       if (!scales) continue;
       sumField(field);
+      const double leastCell = scope.fields.size() == 1 ? leastSum * units / weight - base : 0;
       kernels_->addScaled({cells, scales, scope.mask.empty() ? nullptr : scope.mask.data(), totals_, peaks_, blocks_,
-                           static_cast<float>(base), static_cast<float>(weight / units), std::exchange(first, false)});
+                           static_cast<float>(base), static_cast<float>(weight / units),
+                           static_cast<int32_t>(std::clamp(leastCell, 0.0, 2e9)), std::exchange(first, false)});
     }
     std::fill_n(peaks_ + blocks_, kBlock, 0.0f);
     interrupted_ = false;

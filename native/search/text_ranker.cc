@@ -7,8 +7,10 @@ namespace {
 
 // The share of the query's ceiling that skipped terms may hold. More reads fewer columns and scores more documents.
 constexpr double kSkippedShare = 0.03;
+// Once earlier segments have set a threshold, they may hold this share of it in a document of usual length.
+constexpr double kThresholdShare = 0.35;
 // Scoring a document costs about as much as reading this many entries of a column.
-constexpr size_t kEntriesPerDocument = 100;
+constexpr size_t kEntriesPerDocument = 300;
 
 constexpr size_t kPrefetchedDocuments = 64;
 
@@ -17,6 +19,13 @@ struct Skipping {
   size_t savedEntries = 0;
   bool anyMember = false;
 };
+
+double usualScale(const Scope& scope) {
+  double weight = 0;
+  for (const FieldWeight& field : scope.fields) weight += field.weight;
+  const double texts = static_cast<double>(scope.segment.documentCount() * scope.fields.size());
+  return weight * scaleOf(scope.segment.totalLength() / (texts + 1));
+}
 
 // Picks the terms that weigh least for the entries that they would cost.
 Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits& top) {
@@ -39,8 +48,9 @@ Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits
     skipping.anyMember = true;
     entries += size;
     budget += kSkippedShare * ceiling;
-    if (size > kEntriesPerDocument) costly.push_back({term, size, ceiling});
+    if (size > kEntriesPerDocument / 3) costly.push_back({term, size, ceiling});
   }
+  budget = std::max(budget, kThresholdShare * top.threshold() / usualScale(scope));
   std::sort(costly.begin(), costly.end(),
             [](const Costly& a, const Costly& b) { return a.ceiling / a.size < b.ceiling / b.size; });
   for (const auto [term, size, ceiling] : costly) {
@@ -104,12 +114,12 @@ class Contest {
 void rankSegment(const Scope& scope, const TextQuery& query, TopHits& top) {
   const Skipping skipping = chooseSkipped(scope, query, top);
   Scoreboard& board = Scoreboard::ofThisThread();
-  if (!skipping.anyMember || !boundScores(scope, query, skipping.terms, board)) return;
+  if (!skipping.anyMember || !boundScores(scope, query, skipping.terms, top.threshold(), board)) return;
   Contest contest(scope, query, board, top);
   // Skipping loosens the bounds. Where that would cost more than it saved, every column is read after all.
-  const size_t worthwhile = (4 * skipping.savedEntries + scope.segment.documentCount()) / kEntriesPerDocument;
-  if (contest.run(skipping.savedEntries > 0 ? 16 * top.limit() + worthwhile : SIZE_MAX)) return;
-  boundScores(scope, query, std::vector<bool>(query.terms.size()), board);
+  const size_t worthwhile = (top.isFull() ? 2 : 16) * top.limit() + skipping.savedEntries / kEntriesPerDocument;
+  if (contest.run(skipping.savedEntries > 0 ? worthwhile : SIZE_MAX)) return;
+  boundScores(scope, query, std::vector<bool>(query.terms.size()), top.threshold(), board);
   contest.run(SIZE_MAX);
 }
 

@@ -13,6 +13,8 @@ class Column {
       : pages_(&pages), at_(bytes.data()), end_(at_ + bytes.size()), documentCount_(documentCount) {}
 
   uint32_t readNumber() {
+    if (at_ < end_ && *at_ < 128) [[likely]]
+      return *at_++;
     uint32_t value = 0;
     for (uint32_t shift = 0; shift < 35 && at_ < end_; shift += 7) {
       value |= (*at_ & 127u) << shift;

@@ -18,6 +18,12 @@ Pages::Pages(const Kernels& kernels, std::string path, size_t size, uint32_t che
 
 void Pages::fail(const char* problem) const { throwCorrupt(name_, problem); }
 
+void Pages::verify(size_t first, size_t last) const {
+  for (size_t page = first; page <= last; page++) {
+    if (!isVerified(page)) verify(page);
+  }
+}
+
 void Pages::verify(size_t page) const {
   const size_t start = page * kPageBytes;
   const uint32_t found = kernels_->crc32c(bytes_.data() + start, std::min<size_t>(kPageBytes, size() - start));

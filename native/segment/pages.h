@@ -23,10 +23,10 @@ class Pages {
 
   const uint8_t* need(size_t offset, size_t length) const {
     if (offset > size() || length > size() - offset) fail("an offset is out of range");
-    if (file_) {
-      for (size_t page = offset / kPageBytes; page * kPageBytes < offset + length; page++) {
-        if (!verified_[page].load(std::memory_order_relaxed)) verify(page);
-      }
+    if (file_ && length > 0) {
+      const size_t first = offset / kPageBytes, last = (offset + length - 1) / kPageBytes;
+      if (first != last || !isVerified(first)) [[unlikely]]
+        verify(first, last);
     }
     return bytes_.data() + offset;
   }
@@ -36,6 +36,8 @@ class Pages {
   [[noreturn]] void fail(const char* problem) const;
 
  private:
+  bool isVerified(size_t page) const { return verified_[page].load(std::memory_order_relaxed); }
+  void verify(size_t first, size_t last) const;
   void verify(size_t page) const;
 
   std::string name_;

@@ -39,13 +39,6 @@ WordStatistics SegmentReader::statisticsOf(uint32_t ordinal) const {
   return {head.readNumber(), head.readNumber()};
 }
 
-Column SegmentReader::wordColumn(uint32_t ordinal) const {
-  Column found = column(ordinal);
-  found.readNumber();
-  found.readNumber();
-  return found;
-}
-
 Column SegmentReader::featureColumn(uint32_t feature) const {
   const uint32_t count = countOf(Section::kFeatures);
   uint32_t low = 0;

@@ -75,7 +75,12 @@ class SegmentReader final : public TokenSource {
   const float* scalesOf(uint32_t field) const;
   WordStatistics statisticsOf(uint32_t ordinal) const;
   // A word's column, past its statistics.
-  Column wordColumn(uint32_t ordinal) const;
+  Column wordColumn(uint32_t ordinal) const {
+    Column found = column(ordinal);
+    found.readNumber();
+    found.readNumber();
+    return found;
+  }
   // Empty if no document has the feature.
   Column featureColumn(uint32_t feature) const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include "analysis/profile.h"
 #include "segment/column_writer.h"
@@ -23,6 +24,9 @@ struct WordIndexes {
   std::vector<uint32_t> keyOffsets;
   Growing<uint32_t> keyWords;
 };
+
+// What a field of this many words multiplies its score by.
+inline double scaleOf(double length) { return 1 / std::sqrt(std::sqrt(length + kLengthOffset)); }
 
 // One column for each word, which starts with its numbers of documents and of occurrences.
 Columns textColumns(const Corpus& corpus, const Occurrences& occurrences, size_t threads);

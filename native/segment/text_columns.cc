@@ -1,4 +1,4 @@
-#include <cmath>
+
 
 #include "segment/parallel.h"
 #include "segment/sections.h"
@@ -39,7 +39,7 @@ Columns textColumns(const Corpus& corpus, const Occurrences& occurrences, size_t
   });
   for (const uint32_t field : corpus.fields) {
     for (const uint32_t length : corpus.lengths[field]) {
-      columns.scales.push_back(length > 0 ? static_cast<float>(1 / std::sqrt(std::sqrt(length + kLengthOffset))) : 0);
+      columns.scales.push_back(length > 0 ? static_cast<float>(scaleOf(length)) : 0);
     }
     columns.scales.resize(blockCount(static_cast<uint32_t>(columns.scales.size())) * kBlock);
   }

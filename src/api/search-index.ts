@@ -3,12 +3,13 @@ import type { EngineInfo, Masks } from '../engine/engine.js';
 import { Pacer } from '../engine/pacing.js';
 import { NumenError } from '../errors.js';
 import { passing } from '../query/filter.js';
+import { RankQueue } from '../query/rank-queue.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
 import { Search } from '../query/search.js';
 import { complete, correct } from '../query/suggest.js';
 import { describe } from '../query/values.js';
 import { parseWhere } from '../query/where.js';
-import { workLater, workNow, workTogether } from '../query/work.js';
+import { workLater, workNow } from '../query/work.js';
 import { writeCopy } from '../storage/committer.js';
 import type { Location } from '../storage/contents.js';
 import { chunksOf } from '../storage/segment-writer.js';
@@ -23,8 +24,8 @@ import { checkQuery, checkSearch, requireWords } from './search-request.js';
 import { checkAdd, checkCommit, checkDocuments, checkId, checkPath, checkRemoval } from './write-arguments.js';
 import type { Writer } from './writer.js';
 
-/** Queries of `searchMany` that cross to the engine together. */
-const QUERY_BATCH = 128;
+/** How many queries of `searchMany` are under way at once. */
+const CONCURRENT_QUERIES = 64;
 
 /** What `info` tells of an index. */
 export interface IndexInfo extends EngineInfo {
@@ -49,13 +50,13 @@ function masksFor(where: unknown, { settings, slots }: Snapshot): Masks | null {
 /** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each. */
 export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> implements AsyncDisposable {
   readonly #home: Home;
-  readonly #threads: number;
+  readonly #queue: RankQueue;
   #closing: Promise<void> | undefined;
 
   /** @internal */
   constructor(home: Home, threads: number) {
     this.#home = home;
-    this.#threads = threads;
+    this.#queue = new RankQueue(home.contents.engine.info.engine === 'native' ? threads : 1);
   }
 
   /** The number of documents. */
@@ -128,7 +129,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> impleme
       const request = checkSearch(options, snapshot);
       request.signal?.throwIfAborted();
       const work = new Search(snapshot, request).run(checkQuery(query));
-      return (await workLater(work, snapshot.searcher, request.signal)) as SearchResult<Stored>;
+      return (await workLater(work, snapshot.searcher, this.#queue, request.signal)) as SearchResult<Stored>;
     } finally {
       snapshot.release();
     }
@@ -151,13 +152,18 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> impleme
     return this.#withSnapshotLater(async (snapshot) => {
       const request = checkSearch(options, snapshot);
       const search = new Search(snapshot, request);
-      const results: SearchResult<unknown>[] = [];
+      const results = new Array<SearchResult<unknown>>(texts.length);
       request.signal?.throwIfAborted();
-      for (let first = 0; first < texts.length; first += QUERY_BATCH) {
-        const works = texts.slice(first, first + QUERY_BATCH).map((text) => search.run(text));
-        results.push(...(await workTogether(works, snapshot.searcher, this.#threads)));
-        request.signal?.throwIfAborted();
-      }
+      const pending = texts.entries();
+      const runNext = async (): Promise<void> => {
+        for (const [at, text] of pending) {
+          results[at] = await workLater(search.run(text), snapshot.searcher, this.#queue, request.signal);
+        }
+      };
+      // Every search must end before the snapshot is released, so a failure empties the list and waits for the rest.
+      const lanes = Array.from({ length: CONCURRENT_QUERIES }, () => runNext().finally(() => Array.from(pending)));
+      await Promise.allSettled(lanes);
+      await Promise.all(lanes);
       return results as SearchResult<Stored>[];
     });
   }

@@ -164,7 +164,7 @@ export interface Searcher {
   /** The words that one document holds in some fields, repeats included. */
   wordsAt(address: number, fields: readonly FieldWeight[]): string[];
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[];
-  rank(rankings: readonly Ranking[], masks: Masks | null, threads: number): Promise<Ranked[]>;
+  rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]>;
   matchSync(matching: Matching, masks: Masks | null): Bitmap[];
   match(matching: Matching, masks: Masks | null): Promise<Bitmap[]>;
   release(): void;

@@ -1,11 +1,8 @@
 // A search is written once, as a generator that asks for engine work. These run it at once, or off the event loop.
 import type { Bitmap, Masks, Matching, Ranked, Ranking, Searcher } from '../engine/engine.js';
 import { Pacer } from '../engine/pacing.js';
+import { INLINE_COST, type RankQueue, type RankRequest } from './rank-queue.js';
 
-/** Less work than this, in column entries, is done sooner than it could be handed to another thread. */
-const INLINE_COST = 100_000;
-
-type RankRequest = { readonly ranking: Ranking; readonly masks: Masks | null; readonly cost: number };
 type MatchRequest = { readonly matching: Matching; readonly masks: Masks | null; readonly cost: number };
 /** Undefined is a chance to pause. */
 type Request = RankRequest | MatchRequest | undefined;
@@ -27,10 +24,9 @@ function answerNow(request: Request, searcher: Searcher): unknown {
     : searcher.matchSync(request.matching, request.masks);
 }
 
-async function answerLater(request: RankRequest | MatchRequest, searcher: Searcher): Promise<unknown> {
-  return 'ranking' in request
-    ? (await searcher.rank([request.ranking], request.masks, 1))[0]
-    : searcher.match(request.matching, request.masks);
+function answerSoon(request: Request, searcher: Searcher, queue: RankQueue): unknown {
+  if (request && 'ranking' in request) return queue.rank(request, searcher);
+  return request && request.cost >= INLINE_COST ? searcher.match(request.matching, request.masks) : answerNow(request, searcher);
 }
 
 export function workNow<Result>(work: Work<Result>, searcher: Searcher): Result {
@@ -45,50 +41,16 @@ const pacer = new Pacer();
 export async function workLater<Result>(
   work: Work<Result>,
   searcher: Searcher,
+  queue: RankQueue,
   signal: AbortSignal | undefined,
 ): Promise<Result> {
   let step = work.next();
   while (!step.done) {
-    const request = step.value;
     if (pacer.due) await pacer.pause();
-    const answer =
-      request && request.cost >= INLINE_COST ? await answerLater(request, searcher) : answerNow(request, searcher);
+    const pending = answerSoon(step.value, searcher, queue);
+    const answer = pending instanceof Promise ? await pending : pending;
     signal?.throwIfAborted();
     step = work.next(answer);
   }
   return step.value;
-}
-
-/** Runs searches side by side, so that all the rankings under the same masks cross to the engine in one call. */
-export async function workTogether<Result>(
-  works: Work<Result>[],
-  searcher: Searcher,
-  threads: number,
-): Promise<Result[]> {
-  const steps: IteratorResult<Request, Result>[] = [];
-  const advance = (i: number, answer?: unknown): void => {
-    steps[i] = works[i].next(answer);
-  };
-  for (let i = 0; i < works.length; i++) {
-    advance(i);
-    if (pacer.due) await pacer.pause();
-  }
-  while (steps.some((step) => !step.done)) {
-    const batches = new Map<Masks | null, number[]>();
-    for (const [i, step] of steps.entries()) {
-      if (step.done) continue;
-      if (step.value && 'ranking' in step.value) {
-        if (!batches.get(step.value.masks)?.push(i)) batches.set(step.value.masks, [i]);
-      } else advance(i, step.value && (await answerLater(step.value, searcher)));
-      if (pacer.due) await pacer.pause();
-    }
-    for (const [masks, batch] of batches) {
-      const rankings = batch.map((i) => (steps[i].value as RankRequest).ranking);
-      for (const [at, ranked] of (await searcher.rank(rankings, masks, threads)).entries()) {
-        advance(batch[at], ranked);
-        if (pacer.due) await pacer.pause();
-      }
-    }
-  }
-  return steps.map((step) => step.value as Result);
 }

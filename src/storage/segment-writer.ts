@@ -6,7 +6,8 @@ import type { Part } from './part.js';
 import type { MemoryRecords } from './records.js';
 import { writeRecords } from './records-writer.js';
 
-const CHUNK_BYTES = 64 * PAGE_BYTES;
+/** Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. */
+const CHUNK_BYTES = 128 * PAGE_BYTES;
 
 /** The first bytes of a segment, verified if it comes from a file. */
 export function* chunksOf(part: Part, byteLength: number): Generator<Uint8Array> {

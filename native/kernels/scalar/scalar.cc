@@ -31,8 +31,15 @@ void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundS
 }
 
 void addScaled(const Scaling& scaling) {
-  auto [cells, scales, mask, totals, peaks, blocks, base, factor, first] = scaling;
+  auto [cells, scales, mask, totals, peaks, blocks, base, factor, leastCell, first] = scaling;
   for (size_t block = 0; block < blocks; block++, cells += kBlock, scales += kBlock, totals += kBlock) {
+    int32_t most = 0;
+    for (size_t i = 0; i < kBlock; i++) most = std::max(most, cells[i]);
+    if (most < leastCell) {
+      std::fill_n(cells, kBlock, 0);
+      peaks[block] = 0;
+      continue;
+    }
     float sums[kBlock];
     for (size_t i = 0; i < kBlock; i++) sums[i] = (static_cast<float>(cells[i]) + base) * scales[i] * factor;
     for (size_t i = 0; i < kBlock && !first; i++) sums[i] += totals[i];

@@ -14,7 +14,7 @@ export interface BuiltSegment {
   readonly totalLength: number;
 }
 
-/** The calls of native/binding. A search with no threads runs at once; otherwise it returns a promise. */
+/** The calls of native/binding.  */
 export interface Addon {
   kernels(): string[];
   createProfile(kernel: string, name: string, hash: string, dimension: number, ngrams: Uint32Array): Handle;
@@ -34,10 +34,10 @@ export interface Addon {
   expand(searcher: Handle, words: string): Uint32Array;
   listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null): string;
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, threads: 0): Float64Array;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, threads: number): Promise<Float64Array>;
-  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, threads: 0): Uint32Array;
-  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, threads: number): Promise<Uint32Array>;
+  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: false): Float64Array;
+  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: true): Promise<Float64Array>;
+  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: false): Uint32Array;
+  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: true): Promise<Uint32Array>;
 }
 
 export type LoadedAddon = { addon: Addon; kernels: string[] } | { addon?: undefined; reason: string };

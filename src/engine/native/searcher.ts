@@ -56,24 +56,24 @@ export class NativeSearcher implements Searcher {
 
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
     return split(
-      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, 0)),
+      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, false)),
       2,
     );
   }
 
-  async rank(rankings: readonly Ranking[], masks: Masks | null, threads: number): Promise<Ranked[]> {
-    return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, threads)), 2);
+  async rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
+    return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, true)), 2);
   }
 
   matchSync(matching: Matching, masks: Masks | null): Bitmap[] {
     return split(
-      guarded(() => this.addon.match(this.handle, writeMatching(matching), masks, 0)),
+      guarded(() => this.addon.match(this.handle, writeMatching(matching), masks, false)),
       1,
     );
   }
 
   async match(matching: Matching, masks: Masks | null): Promise<Bitmap[]> {
-    return split(await guardedLater(() => this.addon.match(this.handle, writeMatching(matching), masks, 1)), 1);
+    return split(await guardedLater(() => this.addon.match(this.handle, writeMatching(matching), masks, true)), 1);
   }
 
   release(): void {

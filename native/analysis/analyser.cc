@@ -15,7 +15,7 @@ Analyser::Analyser(const Profile& profile)
       paperWords_([this](std::string_view word) { addWord(word, false); }) {}
 
 void Analyser::add(const TextBatch& batch) {
-  Pieces pieces(batch.bytes.data(), batch.bytes.size() - TextBatch::kPadding, profile_, strings_);
+  Pieces pieces(batch.bytes.view(), profile_, strings_);
   size_t item = 0;
   for (const uint32_t end : batch.ends) {
     for (int field = -1; item < end; field = batch.texts[item++].field) {
@@ -31,24 +31,23 @@ void Analyser::add(const TextBatch& batch) {
 
 void Analyser::readText(const char* end, Pieces& pieces) {
   for (auto found = pieces.available(); !found.empty() && found[0].text < end; found = pieces.available()) {
+    const StringTable::Prober table = strings_.prober();
     uint16_t* out = stream_.reserve(found.size());
     size_t at = 0;
     for (; at < found.size() && found[at].text < end; at++) {
-      const uint32_t number = found[at].length <= kMaxCachedPiece ? strings_.intern(found[at]) : 0;
-      if (const uint32_t token = strings_.valueOf(number); token - 1 < kLongToken - 1) [[likely]] {
-        *out++ = static_cast<uint16_t>(token);
-        continue;
-      }
-      stream_.setEnd(out);
-      readUnusualPiece({found[at].text, found[at].length}, number);
-      out = stream_.reserve(found.size());
+      const uint32_t token = table.quickValue(found[at]);
+      if (token - 1 >= kLongToken - 1) break;
+      *out++ = static_cast<uint16_t>(token);
     }
     stream_.setEnd(out);
+    if (at < found.size() && found[at].text < end) readUnusualPiece(found[at++]);
     pieces.consume(at);
   }
 }
 
-void Analyser::readUnusualPiece(std::string_view piece, uint32_t number) {
+void Analyser::readUnusualPiece(const StringTable::Key& key) {
+  const uint32_t number = key.length <= kMaxCachedPiece ? strings_.intern(key) : 0;
+  const std::string_view piece(key.text, key.length);
   const auto isPlain = [](char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9'); };
   uint32_t& value = strings_.valueOf(number);
   if (value == 0 && number != 0 && !piece.empty() && std::ranges::all_of(piece, isPlain)) value = tokenOf(number);

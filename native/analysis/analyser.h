@@ -8,17 +8,15 @@
 
 namespace numen {
 
-// The strings of some documents, as UTF-8. Within a document, the strings of one field are adjacent.
+// The strings of some documents. Within a document, the strings of one field are adjacent.
 struct TextBatch {
-  // Spaces that must follow the last text, so that it can be read in whole SIMD steps.
-  static constexpr size_t kPadding = 128;
-
   struct Text {
     // A space stands here, between this text and the next.
     uint32_t end;
     uint16_t field;
   };
 
+  // UTF-8, with Pieces::kPadding spaces after its end.
   Growing<char> bytes;
   std::vector<Text> texts;
   // For each document, the position after its last text.
@@ -43,8 +41,8 @@ class Analyser : public TokenSource {
 
  private:
   void readText(const char* end, Pieces& pieces);
+  void readUnusualPiece(const StringTable::Key& key);
   // `number` is the piece's in `strings_`, or 0 if it is too long to keep.
-  void readUnusualPiece(std::string_view piece, uint32_t number);
   void learnPiece(std::string_view piece, uint32_t number);
   uint32_t tokenOf(uint32_t number);
   void addWord(std::string_view word, bool extra);
@@ -62,6 +60,7 @@ class Analyser : public TokenSource {
   // For each such piece: its numbers of plain and of extra units, and then those units.
   Growing<uint16_t> pieceUnits_;
   Growing<uint16_t> stream_, extras_;
+
   std::vector<uint32_t> offsets_{0};
 };
 

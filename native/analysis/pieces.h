@@ -10,9 +10,11 @@ namespace numen {
 // lookups in a table.
 class Pieces {
  public:
-  // `text` ends in enough spaces to be read in whole SIMD steps, past `size`.
-  Pieces(char* text, size_t size, const Profile& profile, const StringTable& table)
-      : text_(text), size_((size + 63) / 64 * 64), profile_(profile), table_(table) {
+  // Spaces that must follow the text, so that it can be read in whole SIMD steps.
+  static constexpr size_t kPadding = 128;
+
+  Pieces(std::span<const char> text, const Profile& profile, const StringTable& table)
+      : text_(text.data()), size_((text.size() + 63) / 64 * 64), profile_(profile), table_(table) {
     for (char32_t byte = 0; byte < 128; byte++) {
       const uint32_t traits = Unicode::tables().traits(byte);
       const bool separates = profile.paper ? traits & Trait::kSpace : (traits & Trait::kKind) == Kind::kSeparator;
@@ -40,27 +42,30 @@ class Pieces {
     position_ += size;
     next_ = 0;
     count_ = edgeCount / 2;
-    if (!profile_.paper) dropVariation();
-    for (size_t i = 0; i < count_; i++) {
-      keys_[i] = table_.paddedKey(text_ + edges_[2 * i], edges_[2 * i + 1] - edges_[2 * i]);
-      table_.prefetchSlot(keys_[i]);
-    }
-    for (size_t i = 0; i < count_; i++) table_.prefetchEntry(keys_[i]);
+    profile_.paper ? makeKeys<false>() : makeKeys<true>();
     if (inPiece_) edges_[0] = edges_[edgeCount - 1];
   }
 
-  // `Word`, `word.` and `word` have the same words, so they may as well be one piece.
-  void dropVariation() {
-    for (size_t i = 0; i < count_; i++) {
-      char* first = text_ + edges_[2 * i];
+  // Under `text`, the pieces `Word`, `word.` and `word` have the same words, so they get one key.
+  template <bool kUnifies>
+  void makeKeys() {
+    const StringTable::Prober table = table_.prober();
+    const char* const text = text_;
+    const size_t count = count_;
+    for (size_t i = 0; i < count; i++) {
+      const uint32_t start = edges_[2 * i], end = edges_[2 * i + 1];
+      const uint32_t length = end - start - (kUnifies && text[end - 1] == '.');
+      auto [head, tail] = StringTable::firstBytes(text + start, length);
       const bool isCapitalised =
-          (static_cast<uint8_t>(first[0] - 'A') < 26) & (static_cast<uint8_t>(first[1] - 'a') < 26);
-      first[0] = static_cast<char>(first[0] | isCapitalised << 5);
-      edges_[2 * i + 1] -= text_[edges_[2 * i + 1] - 1] == '.';
+          (static_cast<uint8_t>(head - 'A') < 26) & (static_cast<uint8_t>((head >> 8) - 'a') < 26);
+      if (kUnifies) head |= uint64_t{isCapitalised} << 5;
+      table.makeKey(keys_[i], head, tail, text + start, length);
+      table.prefetchSlot(keys_[i]);
     }
+    for (size_t i = 0; i < count; i++) table.prefetchEntry(keys_[i]);
   }
 
-  char* text_;
+  const char* text_;
   size_t size_, position_ = 0, next_ = 0, count_ = 0;
   const Profile& profile_;
   const StringTable& table_;

@@ -15,12 +15,14 @@ uint32_t StringTable::add(const Key& key, uint32_t slot) {
   if (key.length > kInline) longTexts_.append({key.text, key.length});
   slots_[slot] = added;
   // A sparse table is the cheaper kind: a second probe is a mispredicted branch.
-  if (added > mask_ / 3) {
+  if (added > mask_ / (mask_ < 1 << 17 ? 8 : 3)) {
     mask_ = mask_ * (mask_ < 1 << 17 ? 4 : 2) | 3;
     slots_.assign(size_t{mask_} + 1, 0);
     for (uint32_t number = 1; number <= added; number++) {
       const Entry& entry = entries_[number];
-      uint32_t free = keyOf(entry.head, entry.tail, (*this)[number].data(), entry.length).hash & mask_;
+      Key again;
+      prober().makeKey(again, entry.head, entry.tail, (*this)[number].data(), entry.length);
+      uint32_t free = again.hash & mask_;
       while (slots_[free] != 0) free = (free + 1) & mask_;
       slots_[free] = number;
     }

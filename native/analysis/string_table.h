@@ -21,39 +21,72 @@ class StringTable {
   struct Entry {
     uint64_t head, tail;
     uint32_t length, offset, value, token;
+
+    bool startsAs(const Key& key) const { return ((head ^ key.head) | (tail ^ key.tail) | (length ^ key.length)) == 0; }
   };
 
   static constexpr size_t kInline = 16;
 
+  // The table's read-only half, by value, so that a hot loop keeps it in registers. Valid until the next new entry.
+  struct Prober {
+    const uint32_t* slots;
+    const Entry* entries;
+    uint64_t seed;
+    uint32_t mask;
+
+    // In place: a returned key is copied with wide loads, which stall on the narrow stores that made it.
+    void makeKey(Key& key, uint64_t head, uint64_t tail, const char* text, size_t length) const {
+      uint64_t hash = (head ^ seed) * 0xbf58476d1ce4e5b9 + (tail + length) * seed;
+      for (size_t end = length; end > kInline; end -= 8) hash = mix(hash ^ loadUnaligned<uint64_t>(text + end - 8));
+      key.head = head;
+      key.tail = tail;
+      key.text = text;
+      key.length = static_cast<uint32_t>(length);
+      key.hash = static_cast<uint32_t>(mix(hash) >> 32);
+    }
+
+    // A lookup misses the cache twice. Running these over many keys, one after the other, overlaps those waits.
+    void prefetchSlot(const Key& key) const { prefetch(slots + (key.hash & mask)); }
+    void prefetchEntry(const Key& key) const { prefetch(entries + slots[key.hash & mask]); }
+
+    // The value of a short string that is in its first slot. Otherwise 0.
+    uint32_t quickValue(const Key& key) const {
+      const Entry& entry = entries[slots[key.hash & mask]];
+      return entry.startsAs(key) && key.length <= kInline ? entry.value : 0;
+    }
+  };
+
   StringTable();
 
-  // For text that has `kInline` readable bytes from its start, however short it is.
-  Key paddedKey(const char* text, size_t length) const {
+  Prober prober() const { return {slots_.data(), entries_.data(), seed_, mask_}; }
+
+  // A key's head and tail, from text that has `kInline` readable bytes from its start, however short it is.
+  static std::pair<uint64_t, uint64_t> firstBytes(const char* text, size_t length) {
     static constexpr uint64_t kOnesThenZeros[4] = {~0ull, ~0ull, 0, 0};
     const char* mask = reinterpret_cast<const char*>(kOnesThenZeros) + kInline - std::min(length, kInline);
-    return keyOf(loadUnaligned<uint64_t>(text) & loadUnaligned<uint64_t>(mask),
-                 loadUnaligned<uint64_t>(text + 8) & loadUnaligned<uint64_t>(mask + 8), text, length);
+    return {loadUnaligned<uint64_t>(text) & loadUnaligned<uint64_t>(mask),
+            loadUnaligned<uint64_t>(text + 8) & loadUnaligned<uint64_t>(mask + 8)};
   }
 
   Key key(std::string_view text) const {
-    char padded[kInline] = {};
-    text.copy(padded, kInline);
-    return keyOf(loadUnaligned<uint64_t>(padded), loadUnaligned<uint64_t>(padded + 8), text.data(), text.size());
+    // Assembled in registers, for the same reason.
+    uint64_t head = 0, tail = 0;
+    for (size_t at = std::min(text.size(), kInline); at-- > 0;) {
+      tail = tail << 8 | head >> 56;
+      head = head << 8 | static_cast<uint8_t>(text[at]);
+    }
+    Key made;
+    prober().makeKey(made, head, tail, text.data(), text.size());
+    return made;
   }
-
-  // A lookup misses the cache twice. Running these over many keys, one after the other, overlaps those waits.
-  void prefetchSlot(const Key& key) const { prefetch(&slots_[key.hash & mask_]); }
-  void prefetchEntry(const Key& key) const { prefetch(entries_.data() + slots_[key.hash & mask_]); }
 
   // The string's number, from 1. The integers of a new entry are 0.
   uint32_t intern(const Key& key) {
     for (uint32_t slot = key.hash & mask_;; slot = (slot + 1) & mask_) {
       const uint32_t number = slots_[slot];
-      const Entry& entry = entries_[number];
-      if (((entry.head ^ key.head) | (entry.tail ^ key.tail) | (entry.length ^ key.length)) == 0) [[likely]] {
-        if (key.length <= kInline || (*this)[number] == std::string_view(key.text, key.length)) return number;
-      }
       if (number == 0) return add(key, slot);
+      if (!entries_[number].startsAs(key)) continue;
+      if (key.length <= kInline || (*this)[number] == std::string_view(key.text, key.length)) return number;
     }
   }
 
@@ -67,12 +100,6 @@ class StringTable {
 
  private:
   static uint64_t mix(uint64_t value) { return (value ^ value >> 32) * 0x9e3779b97f4a7c15; }
-
-  Key keyOf(uint64_t head, uint64_t tail, const char* text, size_t length) const {
-    uint64_t hash = (head ^ seed_) * 0xbf58476d1ce4e5b9 + (tail + length) * seed_;
-    for (size_t end = length; end > kInline; end -= 8) hash = mix(hash ^ loadUnaligned<uint64_t>(text + end - 8));
-    return {head, tail, text, static_cast<uint32_t>(length), static_cast<uint32_t>(mix(hash) >> 32)};
-  }
 
   uint32_t add(const Key& key, uint32_t slot);
 

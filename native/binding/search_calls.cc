@@ -1,7 +1,6 @@
 #include "binding/plan_reader.h"
 #include "binding/segment_lists.h"
 
-
 namespace numen {
 namespace {
 
@@ -44,10 +43,10 @@ Napi::Value wordsAt(const Napi::CallbackInfo& call) {
   return Napi::String::New(call.Env(), list);
 }
 
-// Returns, for each ranking, its number of hits and then the address and score of each. 
+// Returns, for each ranking, its number of hits and then the address and score of each.
 Napi::Value rank(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
-  
+
   auto compute = [searcher, rankings = PlanReader(itemsOf<uint32_t>(call[1])).rankings(),
                   masks = masksOf(call[2], searcher->segments())] {
     std::vector<double> numbers;

@@ -1,32 +1,35 @@
+#include "analysis/utf8.h"
 #include "binding/segment_lists.h"
 #include "segment/build.h"
 
 namespace numen {
 namespace {
 
-// Copies each string once, as UTF-8. Node writes U+FFFD for a lone surrogate.
-TextBatch batchOf(Napi::Value strings, Napi::Value fieldNumbers, Napi::Value documentEnds) {
-  const Napi::Env env = strings.Env();
-  const auto fields = itemsOf<uint8_t>(fieldNumbers);
-  const auto ends = itemsOf<uint32_t>(documentEnds);
+// Copies each string once. The call holds the texts, the length of the longest, their fields and the ends of the
+// documents.
+TextBatch batchOf(SegmentBuilder& builder, const Napi::CallbackInfo& call) {
+  const Napi::Env env = call.Env();
+  const auto fields = itemsOf<uint8_t>(call[3]);
+  const auto ends = itemsOf<uint32_t>(call[4]);
   if (!ends.empty() && *std::max_element(ends.begin(), ends.end()) > fields.size()) {
     throw std::invalid_argument("A document ends past the last text");
   }
-  TextBatch batch;
+  TextBatch batch = builder.newBatch();
   batch.ends.assign(ends.begin(), ends.end());
   batch.texts.reserve(fields.size());
+  const auto strings = call[1].As<Napi::Array>();
+  // By way of UTF-16, which Node copies several times faster than it writes UTF-8 for text that is not all ASCII.
+  const Growing<char16_t> units(sizeOf(call[2]) + 1);
   for (uint32_t i = 0; i < fields.size(); i++) {
-    const Napi::Value text = strings.As<Napi::Array>().Get(i);
-    size_t units = 0, written = 0;
-    if (napi_get_value_string_utf16(env, text, nullptr, 0, &units) != napi_ok) throw Napi::Error::New(env);
-    const size_t room = units * 3 + 1;
-    char* out = batch.bytes.reserve(room);
-    if (napi_get_value_string_utf8(env, text, out, room, &written) != napi_ok) throw Napi::Error::New(env);
-    batch.texts.push_back({static_cast<uint32_t>(batch.bytes.size() + written), fields[i]});
-    out[written] = ' ';
-    batch.bytes.setEnd(out + written + 1);
+    size_t length = 0;
+    if (napi_get_value_string_utf16(env, strings.Get(i), units.data(), units.size(), &length) != napi_ok)
+      throw Napi::Error::New(env);
+    char* end = writeUtf8({units.data(), length}, batch.bytes.reserve(length * 3 + 1));
+    batch.texts.push_back({static_cast<uint32_t>(end - batch.bytes.data()), fields[i]});
+    *end++ = ' ';
+    batch.bytes.setEnd(end);
   }
-  batch.bytes.setEnd(std::fill_n(batch.bytes.reserve(TextBatch::kPadding), TextBatch::kPadding, ' '));
+  std::fill_n(batch.bytes.reserve(Pieces::kPadding), Pieces::kPadding, ' ');
   return batch;
 }
 
@@ -45,8 +48,8 @@ Napi::Value createBuilder(const Napi::CallbackInfo& call) {
 
 Napi::Value addBatch(const Napi::CallbackInfo& call) {
   const auto builder = Handle::unwrap<SegmentBuilder>(call[0]);
-  auto analyse = [builder, batch = batchOf(call[1], call[2], call[3]), turn = builder->nextTurn()] {
-    builder->add(turn, batch);
+  auto analyse = [builder, batch = batchOf(*builder, call), turn = builder->nextTurn()]() mutable {
+    builder->add(turn, std::move(batch));
     return true;
   };
   return runLater(call.Env(), std::move(analyse), [](Napi::Env env, bool) { return env.Undefined(); });
@@ -62,7 +65,7 @@ Napi::Value finish(const Napi::CallbackInfo& call) {
 
 Napi::Value buildSync(const Napi::CallbackInfo& call) {
   SegmentBuilder builder(*Handle::unwrap<Profile>(call[0]));
-  builder.add(builder.nextTurn(), batchOf(call[1], call[2], call[3]));
+  builder.add(builder.nextTurn(), batchOf(builder, call));
   return wrapSegment(call.Env(), builder.finish(1));
 }
 

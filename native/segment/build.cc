@@ -32,7 +32,17 @@ size_t SegmentBuilder::nextTurn() {
   return runs_.size() - 1;
 }
 
-void SegmentBuilder::add(size_t turn, const TextBatch& batch) {
+TextBatch SegmentBuilder::newBatch() {
+  const std::lock_guard lock(mutex_);
+  TextBatch batch;
+  if (spareBytes_.empty()) return batch;
+  batch.bytes = std::move(spareBytes_.back());
+  batch.bytes.clear();
+  spareBytes_.pop_back();
+  return batch;
+}
+
+void SegmentBuilder::add(size_t turn, TextBatch batch) {
   std::unique_lock lock(mutex_);
   if (idle_.empty()) idle_.push_back(std::make_unique<Analyser>(profile_));
   std::unique_ptr<Analyser> analyser = std::move(idle_.back());
@@ -43,6 +53,7 @@ void SegmentBuilder::add(size_t turn, const TextBatch& batch) {
   lock.lock();
   runs_[turn] = {analyser.get(), first, analyser->documentCount() - first, {}};
   idle_.push_back(std::move(analyser));
+  spareBytes_.push_back(std::move(batch.bytes));
   finished_++;
 }
 

@@ -19,7 +19,9 @@ class SegmentBuilder {
 
   // Reserves the next place in document order for a batch.
   size_t nextTurn();
-  void add(size_t turn, const TextBatch& batch);
+  // An empty batch. It has the memory of an earlier one if there is any, which spares its page faults.
+  TextBatch newBatch();
+  void add(size_t turn, TextBatch batch);
   // Call once every `add` has returned.
   std::shared_ptr<SegmentReader> finish(size_t threads);
 
@@ -27,6 +29,7 @@ class SegmentBuilder {
   Profile profile_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Analyser>> idle_;
+  std::vector<Growing<char>> spareBytes_;
   std::vector<Run> runs_;
   size_t finished_ = 0;
 };

@@ -58,7 +58,8 @@ export class RankQueue {
     const isAlone = this.running === 0 && this.waiting.length === 0;
     this.running++;
     try {
-      const results = isAlone && cost < INLINE_COST ? searcher.rankSync(rankings, masks) : await searcher.rank(rankings, masks);
+      const results =
+        isAlone && cost < INLINE_COST ? searcher.rankSync(rankings, masks) : await searcher.rank(rankings, masks);
       for (const [at, { resolve }] of callers.entries()) resolve(results[at]);
     } catch (error) {
       for (const { reject } of callers) reject(error);

@@ -26,7 +26,9 @@ function answerNow(request: Request, searcher: Searcher): unknown {
 
 function answerSoon(request: Request, searcher: Searcher, queue: RankQueue): unknown {
   if (request && 'ranking' in request) return queue.rank(request, searcher);
-  return request && request.cost >= INLINE_COST ? searcher.match(request.matching, request.masks) : answerNow(request, searcher);
+  return request && request.cost >= INLINE_COST
+    ? searcher.match(request.matching, request.masks)
+    : answerNow(request, searcher);
 }
 
 export function workNow<Result>(work: Work<Result>, searcher: Searcher): Result {

@@ -14,6 +14,8 @@ export interface BuiltSegment {
   readonly totalLength: number;
 }
 
+export type BatchArguments = [texts: string[], longest: number, fields: Uint8Array, ends: Uint32Array];
+
 /** The calls of native/binding.  */
 export interface Addon {
   kernels(): string[];
@@ -24,9 +26,9 @@ export interface Addon {
   dotRows(profile: Handle, matrix: Float32Array, vector: Float32Array): Float32Array;
   release(handle: Handle): void;
   createBuilder(profile: Handle): Handle;
-  addBatch(builder: Handle, texts: string[], fields: Uint8Array, ends: Uint32Array): Promise<void>;
+  addBatch(builder: Handle, ...batch: BatchArguments): Promise<void>;
   finish(builder: Handle, threads: number): Promise<BuiltSegment>;
-  buildSync(profile: Handle, texts: string[], fields: Uint8Array, ends: Uint32Array): BuiltSegment;
+  buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
   read(segment: Handle, offset: number, length: number): Uint8Array;

@@ -10,7 +10,7 @@ import type {
   SegmentFile,
   TextBatch,
 } from '../engine.js';
-import type { Addon, BuiltSegment, Handle } from './addon.js';
+import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
 import { NativeSearcher } from './searcher.js';
 
@@ -19,8 +19,13 @@ type NativeSegment = Segment & BuiltSegment;
 const handlesOf = (segments: readonly Segment[]): Handle[] =>
   segments.map((segment) => (segment as NativeSegment).handle);
 
-function argumentsOf({ texts, fields, ends }: TextBatch): [string[], Uint8Array, Uint32Array] {
-  return [texts, new Uint8Array(fields), new Uint32Array(ends)];
+function argumentsOf({ texts, fields, ends }: TextBatch): BatchArguments {
+  return [
+    texts,
+    texts.reduce((most, { length }) => Math.max(most, length), 0),
+    new Uint8Array(fields),
+    new Uint32Array(ends),
+  ];
 }
 
 /** The engine in C++. Its asynchronous calls run on Node's thread pool. */

@@ -57,7 +57,11 @@ while (sum(builds) < BUILD_SECONDS) {
 }
 result.indexSeconds = median(builds);
 result.clean = await queryRound(queries, index.search);
-if (index.correctsTypos) result.typos = await queryRound(typos, index.search);
+if (index.correctsTypos) {
+  // Each on the index opened anew, so that neither finds the words that the other looked up.
+  const [clean, misspelt] = [await index.reopen(), await index.reopen()];
+  result.typos = { clean: await queryRound(queries, clean.search), misspelt: await queryRound(typos, misspelt.search) };
+}
 if (index.searchMany) result.batched = await rateOf(queries.length, () => index.searchMany(queries));
 if (index.searchLater) {
   const client = async (_, first) => {

@@ -58,7 +58,8 @@ function coresTable({ workloads }) {
 
 function typosTable({ workloads }) {
   const rows = workloads.map(({ title, entries }) => {
-    const share = (pass) => figure(entries[0], (round) => (100 * round.typos?.[pass]) / round.clean[pass]);
+    const share = (pass) =>
+      figure(entries[0], (round) => (100 * round.typos?.misspelt[pass]) / round.typos?.clean[pass]);
     return [title, ...['steady', 'first'].map((pass) => show(share(pass)))];
   });
   return `### Queries with typos\n\n${table(["NUMEN's rate, % of its clean rate", 'repeated', 'first pass'], rows)}`;

@@ -4,7 +4,7 @@ const idsOf = ({ hits }) => hits.map(({ id }) => id);
 
 export async function build(documents, folder, { variant: engine }) {
   const handleOf = (index) => ({
-    correctsTypos: true,
+    correctsTypos: engine === 'native',
     search: (query) => idsOf(index.searchSync(query)),
     searchLater: async (query) => idsOf(await index.search(query)),
     searchMany: async (queries) => (await index.searchMany(queries)).map(idsOf),

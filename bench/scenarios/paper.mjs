@@ -19,8 +19,10 @@ function denseScan() {
     if (id % ROWS_PER_BLOCK === 0) blocks.push(new Float32Array(ROWS_PER_BLOCK * DIMENSION));
     blocks.at(-1).set(encoder.dense(text), (id % ROWS_PER_BLOCK) * DIMENSION);
   }
-  return (query) =>
-    Math.max(...blocks.map((block) => Math.max(...addon.dotRows(profile, block, encoder.dense(query)))));
+  return (query) => {
+    const vector = encoder.dense(query);
+    return Math.max(...blocks.map((block) => Math.max(...addon.dotRows(profile, block, vector))));
+  };
 }
 
 const bestDenseScore = denseScan();

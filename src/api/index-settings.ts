@@ -94,3 +94,8 @@ function usableCores(): number {
 export function checkThreads({ threads }: Record<string, unknown>): number {
   return threads === undefined ? usableCores() : checkInteger(threads, 'threads', 1, 1024);
 }
+
+/** Where the cores are the limit anyway, two more batches stand by, so that no core waits for the event loop. */
+export function batchesAtOnce(threads: number): number {
+  return threads > 1 && threads >= usableCores() ? threads + 2 : threads;
+}

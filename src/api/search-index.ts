@@ -18,7 +18,7 @@ import type { Snapshot } from '../storage/snapshot.js';
 import { fromStoredForm } from '../storage/stored-form.js';
 import { checkInteger, checkOptions } from './checks.js';
 import type { Home } from './home.js';
-import { asOptions } from './index-settings.js';
+import { asOptions, batchesAtOnce } from './index-settings.js';
 import type { AddOptions, AddResult, AnyDocument, IndexOptions, SearchOptions, Where } from './options.js';
 import { checkQuery, checkSearch, requireWords } from './search-request.js';
 import { checkAdd, checkCommit, checkDocuments, checkId, checkPath, checkRemoval } from './write-arguments.js';
@@ -56,7 +56,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> impleme
   /** @internal */
   constructor(home: Home, threads: number) {
     this.#home = home;
-    this.#queue = new RankQueue(home.contents.engine.info.engine === 'native' ? threads : 1);
+    this.#queue = new RankQueue(home.contents.engine.info.engine === 'native' ? batchesAtOnce(threads) : 1);
   }
 
   /** The number of documents. */

@@ -2,8 +2,8 @@ import type { Masks, Ranked, Ranking, Searcher } from '../engine/engine.js';
 
 /** Less work than this, in column entries, is done sooner than it could be handed to another thread. */
 export const INLINE_COST = 100_000;
-/** A batch leaves at this cost, so that the threads have work while the next one is planned. */
-const BATCH_COST = 2 * INLINE_COST;
+/** A batch leaves at this size or cost, so that the threads have work while the next one is planned. */
+const [BATCH_SIZE, BATCH_COST] = [8, 10 * INLINE_COST];
 
 export interface RankRequest {
   readonly ranking: Ranking;
@@ -19,6 +19,8 @@ interface Batch {
   cost: number;
 }
 
+const isFull = ({ rankings, cost }: Batch): boolean => rankings.length >= BATCH_SIZE || cost >= BATCH_COST;
+
 /** Hands the rankings of concurrent searches to the engine's threads in batches, which share the cost of the trip. */
 export class RankQueue {
   private readonly waiting: Batch[] = [];
@@ -30,13 +32,13 @@ export class RankQueue {
   rank({ ranking, masks, cost }: RankRequest, searcher: Searcher): Ranked | Promise<Ranked> {
     if (this.threads === 1 && cost < INLINE_COST) return searcher.rankSync([ranking], masks)[0];
     const last = this.waiting.at(-1);
-    const joins = last?.searcher === searcher && last.masks === masks && last.cost < BATCH_COST;
+    const joins = last?.searcher === searcher && last.masks === masks && !isFull(last);
     const batch: Batch = joins ? last : { searcher, masks, rankings: [], callers: [], cost: 0 };
     if (!joins) this.waiting.push(batch);
     batch.rankings.push(ranking);
     batch.cost += cost;
     const ranked = new Promise<Ranked>((resolve, reject) => batch.callers.push({ resolve, reject }));
-    if (batch.cost >= BATCH_COST) this.send();
+    if (isFull(batch)) this.send();
     else this.sendAfterThisTurn();
     return ranked;
   }

@@ -4,8 +4,10 @@ import { countLive, MAX_WEIGHT, type Slot } from './part.js';
 
 /** This many segments of a size merge into one of the next size, so a document is rewritten about once per tier. */
 const TIER_WIDTH = 8;
-/** A segment is rewritten once this share of it is dead, which keeps an index under 1.5 times its fresh size. */
-const DEAD_SHARE = 0.3;
+/** A segment is rewritten once this share of it is dead. */
+const DEAD_SHARE = 0.2;
+/** Writes wait while this share of the index is dead, which holds it to 1.33 times its fresh size, plus one merge. */
+const MOST_DEAD_SHARE = 0.25;
 
 /** How much of one segment the live documents would fill, by number or by weight. */
 function fullness({ part, liveCount }: Slot): number {
@@ -54,8 +56,10 @@ export function compaction(slots: readonly Slot[]): Slot[][] {
   return runs.filter((run) => run.length > 1 || run[0].live !== null);
 }
 
-/** Whether small segments have piled up so far that writes should wait for merges. */
+/** Whether small segments or dead documents have piled up so far that writes should wait for merges. */
 export function isBehind(slots: readonly Slot[]): boolean {
+  const written = slots.reduce((sum, { part }) => sum + part.count, 0);
+  if (countLive(slots) < written * (1 - MOST_DEAD_SHARE)) return true;
   return (
     slots.length > 5 * TIER_WIDTH && slots.filter((slot) => fullness(slot) < 1 / TIER_WIDTH).length > 5 * TIER_WIDTH
   );

@@ -131,17 +131,22 @@ const GROUPS = {
 };
 
 const [first, ...rest] = process.argv.slice(2);
-if (Object.hasOwn(PARTS, first)) {
+if (first === '--part') {
   const rounded = (_, value) => (typeof value === 'number' ? Number(value.toPrecision(3)) : value);
-  console.log(first, rest[1] ?? '', JSON.stringify(await PARTS[first](...rest), rounded));
+  const [part, folder, engine] = rest;
+  console.log(part, engine ?? '', JSON.stringify(await PARTS[part](folder, engine), rounded));
 } else {
   await prepare('1m');
   for (const group of first ? [first, ...rest] : ['native', 'fallback', 'writes', 'churn']) {
     const folder = mkdtempSync(join(CACHE, 'round-'));
     for (const [part, ...engine] of GROUPS[group]) {
-      execFileSync(process.execPath, [...process.execArgv, '--expose-gc', process.argv[1], part, folder, ...engine], {
-        stdio: 'inherit',
-      });
+      execFileSync(
+        process.execPath,
+        [...process.execArgv, '--expose-gc', process.argv[1], '--part', part, folder, ...engine],
+        {
+          stdio: 'inherit',
+        },
+      );
     }
     rmSync(folder, { recursive: true });
   }

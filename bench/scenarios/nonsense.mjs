@@ -27,7 +27,7 @@ function lacksThree(bits) {
 
 const random = xoroshiro128plus(7);
 const counts = { vocabulary: words.length, tried: 0, unmatched: 0, falseHits: [] };
-while (counts.unmatched < 1000) {
+while (counts.unmatched < Number(process.argv[2] ?? 1000)) {
   const query = String.fromCharCode(...Array.from({ length: 10 }, () => uniformInt(random, 97, 122)));
   const letters = lettersOf(query);
   counts.tried++;

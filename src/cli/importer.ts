@@ -1,7 +1,7 @@
 import { relative, sep } from 'node:path';
 import { messageOf } from '../errors.js';
 import type { IndexOptions } from '../index.js';
-import { DateColumn, type DateOrder, type DecimalMark, NumberColumn, readBoolean } from '../input/cells.js';
+import { DateColumn, type DateOrder, type DecimalMark, isMissing, NumberColumn, readBoolean } from '../input/cells.js';
 import { type FileRows, type ReadOptions, readRows } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
@@ -96,7 +96,7 @@ export class Importer {
         if (type === 'keyword') return typeof cell === 'number' || typeof cell === 'boolean' ? String(cell) : cell;
         if (typeof cell !== 'string')
           return type === 'boolean' && typeof cell === 'number' ? readBoolean(String(cell)) : cell;
-        if (cell.trim() === '') return null;
+        if (isMissing(cell)) return null;
         return type === 'number'
           ? numbers.read(cell, likelyMark)
           : type === 'date'

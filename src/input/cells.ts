@@ -92,6 +92,11 @@ export class DateColumn {
   }
 }
 
+/** What people and programs write where a number, a date or a boolean is missing. */
+export function isMissing(text: string): boolean {
+  return /^(|-|–|—|#?n\/?a|nan|nat|null|none|\\N)$/i.test(text.trim());
+}
+
 export function readBoolean(text: string): boolean {
   if (/^(true|t|yes|y|1)$/i.test(text)) return true;
   if (/^(false|f|no|n|0)$/i.test(text)) return false;

@@ -81,6 +81,7 @@ export async function readRows(path: string, options: ReadOptions): Promise<File
     return { rows, isWhole: false, likelyMark: delimiter === ',' ? '.' : undefined };
   }
   const isWhole = format === 'text' || format === 'markdown';
-  const rows = isWhole ? wholeFile(text, path, format) : (format === 'json' ? readJson : readJsonLines)(text, path);
+  const isLines = format === 'jsonl' && !head.trimStart().startsWith('[');
+  const rows = isWhole ? wholeFile(text, path, format) : (isLines ? readJsonLines : readJson)(text, path);
   return { rows, isWhole, likelyMark: '.' };
 }

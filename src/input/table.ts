@@ -86,12 +86,16 @@ async function* rowsOf(
       }
       // Files that were joined repeat their header.
       if (!header || filled(cells) === 0 || cells.every((cell, at) => cell.trim() === header?.[at]?.trim())) continue;
+      if (/^```/.test(cells[0]) && cells.length === 1) continue;
       if (filled(cells.slice(names.length)) > 0) {
         throw badInput(
           path,
           line,
           `this row has ${cells.length} cells, and the header has ${names.length}. Check its quotes, or set --delimiter or --header`,
         );
+      }
+      if (/^(grand )?totals?:?$/i.test(cells[0].trim()) && filled(cells) < names.length && /^_?id$/i.test(names[0])) {
+        throw badInput(path, line, 'this looks like a row of totals, which would become a document. Delete it');
       }
       const entries = cells.map((cell, at) => [names[at], cell.trim()]).filter(([, cell]) => cell !== '');
       yield { value: Object.fromEntries(entries), line };

@@ -34,7 +34,12 @@ export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerato
   try {
     for await (const bytes of bytesOf(path)) {
       const text = decoder.decode(bytes, { stream: true });
-      if (text.includes('\0')) throw wrongEncoding();
+      if (text.includes('\0'))
+        throw badInput(
+          path,
+          undefined,
+          'it holds a NUL byte, so it is binary or UTF-16. For UTF-16, set --encoding utf-16le',
+        );
       yield (afterReturn && text[0] === '\n' ? text.slice(1) : text).replace(/\r\n?/g, '\n');
       afterReturn = text.endsWith('\r');
     }

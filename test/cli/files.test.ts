@@ -28,6 +28,8 @@ it.each([
   ['a.tsv', 'id\tname\tprice\n007\t"Café ""noir"",\nlarge"\t1234,5\n8\tTea\t2'],
   ['a.jsonl', `\ufeff${JSON_LINES.replaceAll('\n', '\r\n\r\n')}`],
   ['a.json', JSON_LINES],
+  ['a.jsonl', JSON.stringify(ROWS, null, 2)],
+  ['a.csv', `\`\`\`csv\n${CLEAN}\`\`\`\n`],
   ['a.json', `\ufeff${JSON.stringify(ROWS, null, 2)}`],
   ['a.json', JSON.stringify({ count: 2, items: ROWS })],
 ])('reads %s saved as %j', async (name, content) => expect(await read(name, content)).toEqual(ROWS));
@@ -43,11 +45,11 @@ it.each([
 });
 
 it('reads dates and booleans as people write them', async () => {
-  const rows = await read('a.csv', 'id,added,sold\n1,31/12/2024,Yes\n2,01/02/2024 3:05 pm,0\n3,5 March 2024,\n');
+  const rows = await read('a.csv', 'id,added,sold\n1,31/12/2024,Yes\n2,01/02/2024 3:05 pm,0\n3,5 March 2024,N/A\n');
   expect(rows).toEqual([
     { id: '1', added: '2024-12-31', sold: true },
     { id: '2', added: '2024-02-01T15:05Z', sold: false },
-    { id: '3', added: '2024-03-05' },
+    { id: '3', added: '2024-03-05', sold: null },
   ]);
 });
 
@@ -55,6 +57,7 @@ it.each([
   ['a.csv', 'id,name\n1,"two\nlines"\n2,a,b\n3,c\n', /a\.csv:4: this row has 3 cells/],
   ['a.csv', 'id,name\n1,ok\n2,"open\n', /a\.csv:3: a quote opens/],
   ['a.csv', 'id,price\n1,cheap\n', /a\.csv:2: "cheap" in the column "price" is not a number/],
+  ['a.csv', 'id,name,price\n1,a,2\nTotal,,2\n', /a\.csv:3: .* totals/],
   ['a.jsonl', '{"id":1}\n{"id":\n', /a\.jsonl:2/],
   ['a.json', '[\n{"id":1},\n7\n]', /a\.json:3: a row must be a JSON object/],
   ['a.json', '[{"id":1},', /a\.json:1: this is not JSON/],

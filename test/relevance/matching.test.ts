@@ -40,3 +40,9 @@ it('keeps the weight of a function word in an index of another language', async 
 it('ignores invisible characters inside a word', async () => {
   expect(await found(await indexOf(['soft\u00adware', 'zero\u200dwidth']), 'software')).toEqual([0]);
 });
+
+it('corrects by sound, but not from a string that only shares its consonants', async () => {
+  const index = await indexOf(['physics', 'pharmaceutical', 'wejas']);
+  const queries = ['fizzix', 'farmasutical', 'wuuauhjjhz'];
+  expect(await Promise.all(queries.map((query) => found(index, query)))).toEqual([[0], [1], []]);
+});

@@ -26,7 +26,7 @@ const SYSTEMS = {
 /** These have no threads, so a second core would only repeat the first. */
 const SINGLE_THREADED = ['fallback', 'fts5-porter', 'fts5-trigram', 'flexsearch', 'minisearch', 'orama'];
 /** In milliseconds: a round that takes longer than the first is not repeated, and one past the second is stopped. */
-const [SLOW_ROUND, LONGEST_ROUND] = [25_000, 120_000];
+const [SLOW_ROUND, LONGEST_ROUND] = [13_000, 120_000];
 
 const text = (value) => ({ type: 'string', default: value });
 const { values: flags } = parseArgs({

@@ -1,12 +1,9 @@
 import { create, insertMultiple, search } from '@orama/orama';
-import { stemmer as english } from '@orama/stemmers/english';
-import { stemmer as russian } from '@orama/stemmers/russian';
 import { STOP_WORDS } from './stop-words.mjs';
 
-/** Stems and stop words, with the sort index off. */
+/** Stop words, with the sort index off. On SciFact its stemmer and `allowDuplicates` both ranked worse and cost time. */
 export function createDatabase(schema, language) {
-  const stemmer = { english, russian }[language];
-  const tokenizer = { language, stemming: true, stemmer, stopWords: [...STOP_WORDS[language]], allowDuplicates: true };
+  const tokenizer = { language, stopWords: [...STOP_WORDS[language]] };
   return create({ schema, sort: { enabled: false }, components: { tokenizer } });
 }
 

@@ -5,7 +5,7 @@ const hasAddon = existsSync(process.env.NUMEN_ADDON ?? 'build/Release/numen.node
 if (!hasAddon) console.warn('There is no native addon, so the tests run on the fallback alone.');
 
 /** These choose their engines themselves, or use none, so they run once. */
-const ONCE = ['parity', 'evaluation', 'cli', 'docs', 'packaging', 'crash'].map(
+const ONCE = ['parity', 'evaluation', 'cli', 'docs', 'packaging', 'crash', 'grounding', 'integrations'].map(
   (folder) => `test/${folder}/**/*.test.ts`,
 );
 const ON_EACH_ENGINE = ['api', 'search', 'relevance', 'storage', 'compat'].map((folder) => `test/${folder}/*.test.ts`);

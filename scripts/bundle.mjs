@@ -1,7 +1,7 @@
 // Bundles each entry as CommonJS, with a thin ES module beside it, so that `import` and `require` share one copy.
 import { spawnSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
@@ -30,13 +30,15 @@ const shareMain = {
 
 async function bundleLibrary(name, entry, plugins) {
   await build({ ...OPTIONS, entryPoints: [entry], outfile: `dist/${name}.cjs`, plugins });
-  const names = Object.keys(createRequire(import.meta.url)(resolve(`dist/${name}.cjs`)));
+  const { metafile } = await build({ ...OPTIONS, entryPoints: [entry], format: 'esm', write: false, metafile: true });
+  const names = Object.values(metafile.outputs)[0].exports;
   writeFileSync(`dist/${name}.js`, `export { ${names.join(', ')} } from './${name}.cjs';\n`);
 }
 
 rmSync('dist', { recursive: true, force: true });
 await bundleLibrary('index', 'src/index.ts', []);
 await bundleLibrary('evaluation', 'src/evaluation/index.ts', [shareMain]);
+for (const name of ['neural', 'langchain']) await bundleLibrary(name, `src/integrations/${name}.ts`, [shareMain]);
 const declarations = [
   '--declaration',
   '--emitDeclarationOnly',

@@ -6,11 +6,18 @@ import { openIndex } from '../dist/index.js';
 const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
 const TEXTS = ['the lighthouse lights', ['wi-fi light', 'houses 数据库 the'], 'the the house KT-2019-B'];
 
+const embedder = { id: 'lengths', dimension: 2, embed: async (texts) => texts.map(({ length }) => [length, 1]) };
+
 mkdirSync('build-fuzz/corpus', { recursive: true });
 for (const profile of ['text', 'paper']) {
   for (const count of [3, 40]) {
     const folder = 'build-fuzz/seed';
-    const index = await openIndex(folder, { profile, store: false, ...(profile === 'paper' && { dimension: 64 }) });
+    const index = await openIndex(folder, {
+      profile,
+      store: false,
+      embedder,
+      ...(profile === 'paper' && { dimension: 64 }),
+    });
     await index.add(Array.from({ length: count }, (_, id) => ({ id, title: 'light', text: TEXTS[id % 3] })));
     await index.close();
     const name = readdirSync(folder).find((file) => file.endsWith('.segment'));

@@ -1,5 +1,7 @@
+export type { Embedder } from './api/embedding.js';
 export { createEncoder, type EncodeOptions, type Encoder, type SparseVector } from './api/encoder.js';
-export { createIndex, openIndex } from './api/open.js';
+export type { IndexInfo } from './api/holdings.js';
+export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
   AddOptions,
   AddResult,
@@ -9,12 +11,17 @@ export type {
   OpenOptions,
   Progress,
   SearchOptions,
+  VectorIndexOptions,
   Where,
 } from './api/options.js';
-export type { IndexInfo, SearchIndex } from './api/search-index.js';
+export type { SearchIndex } from './api/search-index.js';
 export { type SnippetOptions, snippet } from './api/snippet.js';
+export type { Vector, VectorIndex, VectorItem, VectorResult, VectorSearchOptions } from './api/vector-index.js';
 export type { EngineInfo } from './engine/engine.js';
 export { engineInfo } from './engine/selection.js';
 export { type ErrorCode, NumenError } from './errors.js';
+export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
+export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
+export type { Reranker } from './query/rerank.js';
 export type { Contribution, FacetCount, Highlight, Hit, SearchResult, Suggestion } from './query/results.js';
 export type { Id } from './storage/settings.js';

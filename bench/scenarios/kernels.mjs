@@ -11,7 +11,7 @@ async function analyse(engine, documents) {
   const builder = engine.createBuilder(1);
   for (let first = 0; first < documents.length; first += BATCH) {
     const texts = documents.slice(first, first + BATCH).map(({ text }) => text);
-    await builder.add({ texts, fields: texts.map(() => 0), ends: texts.map((_, at) => at + 1) });
+    await builder.add({ texts, fields: texts.map(() => 0), ends: texts.map((_, at) => at + 1), vectors: [] });
   }
   builder.release();
 }

@@ -1,37 +1,30 @@
 // The `paper` profile on LIMIT (rebuilt), beside the paper's dense scan and FTS5's trigram index. It needs 7 GB.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createEncoder, createIndex } from '../../dist/index.js';
-import { loadAddon } from '../../src/engine/native/addon.ts';
+import { createEncoder, createIndex, createVectorIndex } from '../../dist/index.js';
+
 import { build } from '../peers/fts5.mjs';
 import { mediansOf, perSecond, readWorkload, seconds, timeEach } from '../timing.mjs';
 import { CACHE, prepare } from '../workloads.mjs';
 
-const [DIMENSION, ROWS_PER_BLOCK, ROUNDS] = [32768, 5000, 3];
+const [DIMENSION, ROUNDS] = [32768, 3];
 const { documents, queries } = await readWorkload(await prepare('limit'));
 const encoder = createEncoder({ profile: 'paper' });
 
-function denseScan() {
-  const { addon, kernels } = loadAddon();
-  const profile = addon.createProfile(kernels[0], 'paper', 'crc32', DIMENSION, new Uint32Array());
-  const blocks = [];
-  for (const { id, text } of documents) {
-    if (id % ROWS_PER_BLOCK === 0) blocks.push(new Float32Array(ROWS_PER_BLOCK * DIMENSION));
-    blocks.at(-1).set(encoder.dense(text), (id % ROWS_PER_BLOCK) * DIMENSION);
-  }
-  return (query) => {
-    const vector = encoder.dense(query);
-    return Math.max(...blocks.map((block) => Math.max(...addon.dotRows(profile, block, vector))));
-  };
-}
+const dense = createVectorIndex({ dimension: DIMENSION, metric: 'dot', threads: 1 });
+await dense.add(
+  (function* () {
+    for (const { id, text } of documents) yield { id, vector: encoder.dense(text) };
+  })(),
+);
+const bestDenseScore = async (query) => (await dense.search(encoder.dense(query))).hits[0].score;
 
-const bestDenseScore = denseScan();
 const samples = { native: [], fallback: [], 'dense scan': [], 'FTS5 trigram': [] };
 for (let round = 0; round < ROUNDS; round++) {
   for (const engine of ['native', 'fallback']) {
     const index = createIndex({ profile: 'paper', engine, threads: 1, fields: ['text'], store: false });
     const indexing = await seconds(() => index.add(documents));
-    const difference = index.searchSync(queries[round]).hits[0].score - bestDenseScore(queries[round]);
+    const difference = index.searchSync(queries[round]).hits[0].score - (await bestDenseScore(queries[round]));
     if (!(Math.abs(difference) < 1e-5)) throw new Error('The columns and the dense scan disagree');
     samples[engine].push({
       'docs/s': documents.length / indexing,

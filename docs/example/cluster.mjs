@@ -13,7 +13,9 @@ if (cluster.isPrimary) {
   const index = await openIndex(folder, { autoCommit: 200, lockTimeout: 10_000 });
   for (let worker = 0; worker < 2; worker++) cluster.fork();
   cluster.once('listening', (_, { port }) => console.log(`http://127.0.0.1:${port}/`));
-  const lines = createInterface(process.stdin).on('line', (text) => index.add({ id: randomUUID(), text }).catch(console.error));
+  const lines = createInterface(process.stdin).on('line', (text) =>
+    index.add({ id: randomUUID(), text }).catch(console.error),
+  );
   process.once('SIGTERM', async () => {
     lines.close();
     cluster.disconnect();

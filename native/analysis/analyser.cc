@@ -16,6 +16,7 @@ Analyser::Analyser(const Profile& profile)
 
 void Analyser::add(const TextBatch& batch) {
   Pieces pieces(batch.bytes.view(), profile_, strings_);
+  vectors_.append(batch.vectors.view());
   size_t item = 0;
   for (const uint32_t end : batch.ends) {
     for (int field = -1; item < end; field = batch.texts[item++].field) {

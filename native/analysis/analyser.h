@@ -21,6 +21,8 @@ struct TextBatch {
   std::vector<Text> texts;
   // For each document, the position after its last text.
   std::vector<uint32_t> ends;
+  // A row for each document, or none.
+  Growing<uint8_t> vectors;
 };
 
 // Turns documents into token streams. The words of a piece depend on nothing outside it, so each distinct piece is
@@ -37,6 +39,11 @@ class Analyser : public TokenSource {
   std::string_view wordOfToken(uint32_t token) const override { return strings_[words_[token - kFirstWord]]; }
   Units tokensOf(uint32_t document) const override {
     return stream_.view().subspan(offsets_[document], offsets_[document + 1] - offsets_[document]);
+  }
+
+  std::span<const uint8_t> vectorOf(uint32_t document) const override {
+    const size_t rowBytes = vectors_.size() / documentCount();
+    return vectors_.view().subspan(document * rowBytes, rowBytes);
   }
 
  private:
@@ -60,6 +67,7 @@ class Analyser : public TokenSource {
   // For each such piece: its numbers of plain and of extra units, and then those units.
   Growing<uint16_t> pieceUnits_;
   Growing<uint16_t> stream_, extras_;
+  Growing<uint8_t> vectors_;
 
   std::vector<uint32_t> offsets_{0};
 };

@@ -43,17 +43,6 @@ Napi::Value features(const Napi::CallbackInfo& call) {
   return toTypedArray<uint32_t>(call.Env(), found.features);
 }
 
-// The dot product of a vector with each row of a matrix.
-Napi::Value dotRows(const Napi::CallbackInfo& call) {
-  const Kernels& table = *Handle::unwrap<Profile>(call[0])->kernels;
-  const auto matrix = itemsOf<float>(call[1]), vector = itemsOf<float>(call[2]);
-  std::vector<float> products;
-  for (size_t at = 0; !vector.empty() && at + vector.size() <= matrix.size(); at += vector.size()) {
-    products.push_back(table.dot(matrix.data() + at, vector.data(), vector.size()));
-  }
-  return toTypedArray<float>(call.Env(), products);
-}
-
 Napi::Value release(const Napi::CallbackInfo& call) {
   Handle::of(call[0]).release(call.Env());
   return call.Env().Undefined();
@@ -65,7 +54,7 @@ Napi::Object initialise(Napi::Env, Napi::Object exports) {
   define<kernelOf>(exports, "kernelOf");
   define<checksum>(exports, "checksum");
   define<features>(exports, "features");
-  define<dotRows>(exports, "dotRows");
+
   define<release>(exports, "release");
   defineSegmentCalls(exports);
   defineSearchCalls(exports);

@@ -43,18 +43,33 @@ Napi::Value wordsAt(const Napi::CallbackInfo& call) {
   return Napi::String::New(call.Env(), list);
 }
 
-// Returns, for each ranking, its number of hits and then the address and score of each.
+// Appends the number of hits, and then the address and score of each.
+void appendHits(std::vector<double>& numbers, const std::vector<Hit>& hits) {
+  numbers.push_back(static_cast<double>(hits.size()));
+  for (const Hit& hit : hits) numbers.insert(numbers.end(), {static_cast<double>(hit.address), hit.score});
+}
+
+// The call holds the queries, the masks, the threads (none to run at once), the precision, the row size and the limit.
+Napi::Value nearest(const Napi::CallbackInfo& call) {
+  const auto searcher = Handle::unwrap<Searcher>(call[0]);
+  const auto rows = itemsOf<uint8_t>(call[1]);
+  const size_t threads = sizeOf(call[3]);
+  VectorQueries queries{{rows.begin(), rows.end()}, integerOf(call[4]), sizeOf(call[5]), sizeOf(call[6])};
+  auto compute = [searcher, threads, queries = std::move(queries), masks = masksOf(call[2], searcher->segments())] {
+    std::vector<double> numbers;
+    for (const auto& hits : searcher->nearest(queries, masks, threads)) appendHits(numbers, hits);
+    return numbers;
+  };
+  return run(call.Env(), threads > 0, std::move(compute), toTypedArray<double>);
+}
+
 Napi::Value rank(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
 
   auto compute = [searcher, rankings = PlanReader(itemsOf<uint32_t>(call[1])).rankings(),
                   masks = masksOf(call[2], searcher->segments())] {
     std::vector<double> numbers;
-    for (const Ranking& ranking : rankings) {
-      const std::vector<Hit> hits = searcher->rank(ranking, masks);
-      numbers.push_back(static_cast<double>(hits.size()));
-      for (const Hit& hit : hits) numbers.insert(numbers.end(), {static_cast<double>(hit.address), hit.score});
-    }
+    for (const Ranking& ranking : rankings) appendHits(numbers, searcher->rank(ranking, masks));
     return numbers;
   };
   return run(call.Env(), call[3].ToBoolean(), std::move(compute), toTypedArray<double>);
@@ -83,6 +98,7 @@ void defineSearchCalls(Napi::Object exports) {
   define<listWords>(exports, "listWords");
   define<wordsAt>(exports, "wordsAt");
   define<rank>(exports, "rank");
+  define<nearest>(exports, "nearest");
   define<match>(exports, "match");
 }
 

@@ -5,8 +5,8 @@
 namespace numen {
 namespace {
 
-// Copies each string once. The call holds the texts, the length of the longest, their fields and the ends of the
-// documents.
+// Copies each string once. The call holds the texts, the length of the longest, their fields, and the ends and vectors
+// of the documents.
 TextBatch batchOf(SegmentBuilder& builder, const Napi::CallbackInfo& call) {
   const Napi::Env env = call.Env();
   const auto fields = itemsOf<uint8_t>(call[3]);
@@ -16,6 +16,7 @@ TextBatch batchOf(SegmentBuilder& builder, const Napi::CallbackInfo& call) {
   }
   TextBatch batch = builder.newBatch();
   batch.ends.assign(ends.begin(), ends.end());
+  batch.vectors.append(itemsOf<uint8_t>(call[5]));
   batch.texts.reserve(fields.size());
   const auto strings = call[1].As<Napi::Array>();
   // By way of UTF-16, which Node copies several times faster than it writes UTF-8 for text that is not all ASCII.

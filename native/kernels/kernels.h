@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "segment/format.generated.h"
+
 #if defined(__x86_64__) || defined(_M_X64)
 #define NUMEN_X86 1
 #endif
@@ -67,7 +69,15 @@ struct Scaling {
   bool first;
 };
 
-// One implementation of every hot loop. All give the same bits, `dot` aside.
+// Asks for the dot product of each query with each row, query by query. `length` is a multiple of kVectorStep.
+struct Tile {
+  std::span<const uint8_t* const> rows;
+  const uint8_t* queries;
+  size_t queryCount, stride, length;
+  float* products;
+};
+
+// One implementation of every hot loop. All give the same bits, products of floats aside.
 struct Kernels {
   const char* name;
   uint32_t (*crc32c)(const uint8_t* bytes, size_t size);
@@ -81,7 +91,8 @@ struct Kernels {
   void (*addScaled)(const Scaling& scaling);
   // A bit for each total of one block that reaches the threshold.
   uint32_t (*markAtLeast)(const float* block, float threshold);
-  float (*dot)(const float* a, const float* b, size_t size);
+  // By Precision.
+  void (*multiply[3])(const Tile& tile);
 };
 
 // The kernels that this CPU can run, fastest first.

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "search/query.h"
-#include "search/top_hits.h"
+#include "search/vector_scan.h"
 
 namespace numen {
 
@@ -30,6 +30,9 @@ class Searcher {
   std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks) const;
   std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;
   std::vector<Hit> rank(const Ranking& ranking, const Masks& masks) const;
+  std::vector<std::vector<Hit>> nearest(const VectorQueries& queries, const Masks& masks, size_t threads) const {
+    return scanVectors(*profile_.kernels, segments_, masks.empty() ? live_ : masks, queries, threads);
+  }
   Masks match(const Matching& matching, const Masks& masks) const;
 
  private:

@@ -15,7 +15,8 @@ struct Hit {
 // Keeps the best hits seen so far, in a heap with the worst on top. The limit is at least one.
 class TopHits {
  public:
-  explicit TopHits(size_t limit) : limit_(limit) {}
+  explicit TopHits(size_t limit, float least = std::numeric_limits<float>::denorm_min())
+      : limit_(limit), threshold_(least) {}
 
   size_t limit() const { return limit_; }
   bool isFull() const { return hits_.size() == limit_; }
@@ -47,7 +48,7 @@ class TopHits {
   };
 
   size_t limit_;
-  float threshold_ = std::numeric_limits<float>::denorm_min();
+  float threshold_;
   std::vector<Hit> hits_;
 };
 

@@ -18,8 +18,9 @@ Corpus::Corpus(std::span<const Run> runs) {
   for (const Run& run : runs) {
     std::vector<uint32_t>& renumbered = renumberings[run.source];
     for (uint32_t i = 0; i < run.count; i++) {
-      if (run.live.empty() || hasBit(run.live, i))
-        addDocument(*run.source, run.source->tokensOf(run.first + i), renumbered);
+      if (!run.live.empty() && !hasBit(run.live, i)) continue;
+      addDocument(*run.source, run.source->tokensOf(run.first + i), renumbered);
+      vectors.append(run.source->vectorOf(run.first + i));
     }
   }
   for (uint32_t field = 0; field < kMaxFields; field++) {

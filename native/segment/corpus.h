@@ -52,6 +52,7 @@ class Corpus {
   Growing<char> wordBytes;
   std::vector<uint32_t> wordOffsets{0}, wordTokens, tokenOffsets{0};
   Growing<uint16_t> tokens;
+  Growing<uint8_t> vectors;
   // The numbers of the fields in use, ascending.
   std::vector<uint32_t> fields;
   // By field number, each document's number of words.

@@ -47,13 +47,19 @@ struct Nearness {
   static constexpr uint32_t kCompletion = 4;
 };
 inline constexpr uint32_t kPageBytes = 16384;
+struct Precision {
+  static constexpr uint32_t kFloat32 = 0;
+  static constexpr uint32_t kInt8 = 1;
+  static constexpr uint32_t kBinary = 2;
+};
 struct Reach {
   static constexpr uint32_t kExact = 0;
   static constexpr uint32_t kContaining = 1;
   static constexpr uint32_t kForms = 2;
   static constexpr uint32_t kPrefix = 3;
 };
-inline constexpr uint32_t kSectionCount = 12;
+inline constexpr uint32_t kSectionAlignment = 64;
+inline constexpr uint32_t kSectionCount = 13;
 inline constexpr uint32_t kSegmentCapacity = 65536;
 inline constexpr uint32_t kSegmentMagic = 1397577038;
 struct Section {
@@ -69,6 +75,7 @@ struct Section {
   static constexpr uint32_t kWordTokens = 9;
   static constexpr uint32_t kKeyOffsets = 10;
   static constexpr uint32_t kKeyWords = 11;
+  static constexpr uint32_t kVectors = 12;
 };
 struct Trait {
   static constexpr uint32_t kKind = 15;
@@ -81,4 +88,5 @@ struct Trait {
   static constexpr uint32_t kCaseIgnorable = 1024;
   static constexpr uint32_t kLowers = 2048;
 };
+inline constexpr uint32_t kVectorStep = 64;
 }  // namespace numen

@@ -10,6 +10,7 @@ SegmentReader::SegmentReader(std::unique_ptr<Pages> pages) : pages_(std::move(pa
     plausible &= offsetOf(section) % 8 == 0 && offsetOf(section) + sizeOf(section) <= pages_->size();
   }
   if (!plausible) pages_->fail("it is not a segment");
+  rowBytes_ = sizeOf(Section::kVectors) / std::max(1u, documentCount());
 }
 
 std::string_view SegmentReader::wordOfToken(uint32_t token) const {

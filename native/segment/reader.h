@@ -71,6 +71,10 @@ class SegmentReader final : public TokenSource {
     return entry<uint16_t>(Section::kTokenOffsets, Section::kTokens, document);
   }
 
+  std::span<const uint8_t> vectorOf(uint32_t document) const override {
+    return items<uint8_t>(Section::kVectors, document * rowBytes_, (document + 1) * rowBytes_);
+  }
+
   // Each document's scale in a field, or null if no document has the field.
   const float* scalesOf(uint32_t field) const;
   WordStatistics statisticsOf(uint32_t ordinal) const;
@@ -93,6 +97,7 @@ class SegmentReader final : public TokenSource {
 
   std::unique_ptr<Pages> pages_;
   uint32_t header_[kHeaderIntegers];
+  size_t rowBytes_;
   // In token order. Only merges and explanations need them.
   mutable std::vector<uint32_t> ordinals_;
   mutable std::mutex ordinalsMutex_;

@@ -23,6 +23,7 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, con
   put(Section::kWordBytes, corpus.wordBytes);
   put(Section::kTokenOffsets, corpus.tokenOffsets);
   put(Section::kTokens, corpus.tokens);
+  put(Section::kVectors, corpus.vectors);
   put(Section::kFields, corpus.fields);
   put(Section::kScales, columns.scales);
   put(Section::kFeatures, columns.features);
@@ -32,21 +33,26 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, con
   put(Section::kKeyWords, indexes.keyWords);
 
   uint32_t header[kHeaderIntegers] = {kSegmentMagic, corpus.documentCount, corpus.wordCount(), corpus.totalLength};
-  size_t end = sizeof header;
+  const auto aligned = [](size_t offset) {
+    return (offset + kSectionAlignment - 1) / kSectionAlignment * kSectionAlignment;
+  };
+  size_t end = aligned(sizeof header);
   for (uint32_t section = 0; section < kSectionCount; section++) {
     size_t size = 0;
     for (const auto part : contents[section]) size += part.size();
     header[Header::kSections + 2 * section] = static_cast<uint32_t>(end);
     header[Header::kSections + 2 * section + 1] = static_cast<uint32_t>(size);
-    end = (end + size + 7) / 8 * 8;
+    end = aligned(end + size);
   }
   if (end > kMaxSegmentBytes) throw Error("LIMIT_EXCEEDED", "A segment would be larger than 2 GiB");
   Growing<uint8_t> bytes;
   bytes.reserve(end);
   bytes.append({reinterpret_cast<const uint8_t*>(header), sizeof header});
+  const auto pad = [&] { bytes.setEnd(std::fill_n(bytes.end(), aligned(bytes.size()) - bytes.size(), 0)); };
+  pad();
   for (const auto& parts : contents) {
     for (const auto part : parts) bytes.append(part);
-    while (bytes.size() % 8 != 0) bytes.push(0);
+    pad();
   }
   return bytes;
 }

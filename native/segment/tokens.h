@@ -17,6 +17,8 @@ class TokenSource {
   virtual uint32_t wordCount() const = 0;
   virtual std::string_view wordOfToken(uint32_t token) const = 0;
   virtual Units tokensOf(uint32_t document) const = 0;
+  // Empty where the index has no vectors.
+  virtual std::span<const uint8_t> vectorOf(uint32_t document) const = 0;
 };
 
 // Needs room for two units.

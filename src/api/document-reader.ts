@@ -1,5 +1,6 @@
 import type { TextBatch } from '../engine/engine.js';
 import { MAX_FIELDS } from '../engine/format.js';
+import { rowBytes } from '../engine/vectors.js';
 import { messageOf, NumenError } from '../errors.js';
 import { MAX_NESTING, property, visitPath } from '../query/paths.js';
 import { describe, EXPECTED, isRecord, toValue } from '../query/values.js';
@@ -7,6 +8,7 @@ import type { Draft } from '../storage/draft.js';
 import type { FilterType, Id, Settings } from '../storage/settings.js';
 import { toStoredForm } from '../storage/stored-form.js';
 import type { Value, Values } from '../storage/value-column.js';
+import { checkVector } from './embedding.js';
 import { maxTextLength } from './profile.js';
 import { project } from './projection.js';
 
@@ -63,6 +65,11 @@ export class DocumentReader {
       const form = this.readStored(settings.store === true ? document : (project(document, settings.store) as object));
       records.storedForms.push(form);
       weight = Math.max(weight, form.length);
+    }
+    if (settings.vectors) {
+      const refuse = (problem: string): NumenError => this.invalid(`has a vector that ${problem}`);
+      if (!settings.vectors.embedder) batch.vectors.push(checkVector(settings.vectors, document.vector, refuse));
+      weight += rowBytes(settings.vectors) / 4;
     }
     batch.ends.push(batch.texts.length);
     records.ids.push(this.id);

@@ -1,5 +1,14 @@
+import type { EngineChoice } from '../engine/selection.js';
 import type { Contents } from '../storage/contents.js';
+import type { SettingsFor } from './index-settings.js';
 import type { Writer } from './writer.js';
+
+/** What a caller asked to open. */
+export interface Opening {
+  readonly settingsFor: SettingsFor;
+  readonly engine: EngineChoice;
+  readonly threads: number;
+}
 
 /** Where an index lives: in memory, in a folder that it writes, or in a folder that it follows. */
 export interface Home {

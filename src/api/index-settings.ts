@@ -14,9 +14,14 @@ import {
   invalidOption,
   wrongOption,
 } from './checks.js';
+import { checkDimension, checkEmbedder } from './embedding.js';
 import { checkProfile, ENCODER_OPTIONS, PROFILES } from './profile.js';
 
-export const INDEX_OPTIONS = ['fields', 'filterable', 'idField', 'store', 'threads', ...ENCODER_OPTIONS];
+export const INDEX_OPTIONS = ['fields', 'filterable', 'idField', 'store', 'threads', 'embedder', ...ENCODER_OPTIONS];
+export const VECTOR_OPTIONS = ['dimension', 'precision', 'metric', 'filterable', 'engine', 'threads'];
+
+/** The settings that the options ask for, with those of an existing index for what they leave open. */
+export type SettingsFor = (existing?: Settings) => Settings;
 
 const DEFAULTS: Settings = { profile: PROFILES.text, idField: 'id', fields: null, filterable: [], store: true };
 
@@ -37,15 +42,17 @@ function checkStore(value: unknown): Settings['store'] {
   throw wrongOption('store', 'true, false or a list of fields', value);
 }
 
-/** The settings that the options ask for, with `base` for what they leave open. */
 export function checkSettings(options: Record<string, unknown>, base: Settings = DEFAULTS): Settings {
-  const { idField, fields, filterable, store, dimension } = options;
+  const { idField, fields, filterable, store, dimension, embedder } = options;
+  if (base.vectors && !base.vectors.embedder)
+    throw new NumenError('INDEX_MISMATCH', 'This is an index of vectors: open it with openVectorIndex');
   const settings: Settings = {
     profile: checkProfile(options, base.profile),
     idField: idField === undefined ? base.idField : checkName(idField, 'idField'),
     fields: fields === undefined ? base.fields : checkFields(fields).map(([path, weight]) => [path, weight ?? 1]),
     filterable: filterable === undefined ? base.filterable : checkFilterable(filterable),
     store: store === undefined ? base.store : checkStore(store),
+    vectors: embedder === undefined ? base.vectors : checkEmbedder(embedder),
   };
   if (settings.profile.name === 'text' && dimension !== undefined) {
     throw invalidOption("dimension is for the profile 'paper': a 'text' index does not fold its hashes");
@@ -57,8 +64,31 @@ export function checkSettings(options: Record<string, unknown>, base: Settings =
   return settings;
 }
 
+export function checkVectorSettings(options: Record<string, unknown>, existing?: Settings): Settings {
+  const base = existing?.vectors;
+  if (existing && (!base || base.embedder))
+    throw new NumenError('INDEX_MISMATCH', 'This is an index of text: open it with openIndex');
+  const {
+    dimension = base?.dimension,
+    precision = base?.precision ?? 'float32',
+    metric = base?.metric ?? 'cosine',
+  } = options;
+  return {
+    ...checkSettings(
+      { filterable: options.filterable },
+      { ...DEFAULTS, filterable: existing?.filterable ?? [], fields: [], store: false },
+    ),
+    vectors: {
+      dimension: checkDimension(dimension, 'dimension'),
+      precision: checkChoice(precision, 'precision', ['float32', 'int8', 'binary'] as const),
+      metric: checkChoice(metric, 'metric', ['cosine', 'dot'] as const),
+    },
+  };
+}
+
 /** Settings in the form of the options that would create them. */
-export function asOptions({ profile, idField, fields, filterable, store }: Settings): Record<string, unknown> {
+export function asOptions({ profile, idField, fields, filterable, store, vectors }: Settings): Record<string, unknown> {
+  if (vectors && !vectors.embedder) return { ...vectors, filterable: Object.fromEntries(filterable) };
   return {
     profile: profile.name,
     ...(profile.name === 'paper' && { dimension: profile.dimension }),
@@ -68,14 +98,18 @@ export function asOptions({ profile, idField, fields, filterable, store }: Setti
     ...(fields && { fields: Object.fromEntries(fields) }),
     filterable: Object.fromEntries(filterable),
     store: Array.isArray(store) ? [...store] : store,
+    ...(vectors && { embedder: { id: vectors.embedder, dimension: vectors.dimension } }),
   };
 }
 
-export function checkAgreement(options: Record<string, unknown>, existing: Settings, path: string): void {
-  const wanted = asOptions(checkSettings(options, existing));
+export function checkAgreement(settingsFor: SettingsFor, existing: Settings, path: string): void {
+  const wanted = asOptions(settingsFor(existing));
   const actual = asOptions(existing);
   for (const name of Object.keys(wanted)) {
-    const [asked, found] = [JSON.stringify(wanted[name]), JSON.stringify(actual[name]) ?? 'every string'];
+    const [asked, found] = [
+      JSON.stringify(wanted[name]),
+      JSON.stringify(actual[name]) ?? (name === 'fields' ? 'every string' : 'none'),
+    ];
     if (asked !== found)
       throw new NumenError('INDEX_MISMATCH', `The option ${name} is ${asked}, but the index at ${path} has ${found}`);
   }

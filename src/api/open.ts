@@ -1,19 +1,17 @@
-import { createEngine } from '../engine/selection.js';
-import { Contents } from '../storage/contents.js';
-import { checkFlag, checkInteger, checkOptions, invalidOption } from './checks.js';
-import { MemoryHome } from './home.js';
-import { checkSettings, checkThreads, INDEX_OPTIONS } from './index-settings.js';
-import type { AnyDocument, FieldPath, IndexOptions, OpenOptions } from './options.js';
-import { checkEngine } from './profile.js';
-import { ReadingHome } from './reading-home.js';
+import { checkOptions } from './checks.js';
+import type { Embedder } from './embedding.js';
+import { createHome, FOLDER_OPTIONS, openHome, openingOf } from './homes.js';
+import { checkSettings, checkVectorSettings, INDEX_OPTIONS, VECTOR_OPTIONS } from './index-settings.js';
+import type {
+  AnyDocument,
+  FieldPath,
+  FolderOptions,
+  IndexOptions,
+  OpenOptions,
+  VectorIndexOptions,
+} from './options.js';
 import { SearchIndex } from './search-index.js';
-import { checkPath } from './write-arguments.js';
-import { Writer } from './writer.js';
-import { WritingHome } from './writing-home.js';
-
-const OPEN_OPTIONS = [...INDEX_OPTIONS, 'readOnly', 'lockTimeout', 'autoCommit', 'autoRefresh'];
-/** The longest delay that a timer takes. */
-const MAX_DELAY = 2 ** 31 - 1;
+import { VectorIndex } from './vector-index.js';
 
 /** What a list of fields keeps. TypeScript cannot infer the list beside a given `Doc`, so name it too for an exact type. */
 type Listed<Doc, Path> = [FieldPath<Doc>] extends [Path]
@@ -37,11 +35,8 @@ export function createIndex<Doc extends object = AnyDocument>(
 ): SearchIndex<Doc, Partial<Doc> | undefined>;
 export function createIndex(given?: unknown): unknown {
   const options = checkOptions(given, INDEX_OPTIONS, 'createIndex');
-  const settings = checkSettings(options);
-  const threads = checkThreads(options);
-  const fields = settings.fields?.map(([path]) => path) ?? [];
-  const contents = new Contents(createEngine(checkEngine(options), settings.profile), settings, fields);
-  return new SearchIndex(new MemoryHome(new Writer(contents, threads)), threads);
+  const opening = openingOf(options, checkSettings);
+  return new SearchIndex(createHome(opening), opening.threads, options.embedder as Embedder | undefined);
 }
 
 /** Opens the index in a folder. A writer creates it if it is missing; an existing one needs no options. */
@@ -61,19 +56,28 @@ export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
   options?: OpenOptions<NoInfer<Doc>>,
 ): Promise<SearchIndex<Doc, Partial<Doc> | undefined>>;
-export async function openIndex(givenPath: unknown, given?: unknown): Promise<unknown> {
-  const path = checkPath(givenPath);
-  const options = { ...checkOptions(given, OPEN_OPTIONS, 'openIndex') };
-  const [lockTimeout = 0, autoCommit, autoRefresh] = ['lockTimeout', 'autoCommit', 'autoRefresh'].map((name) =>
-    options[name] === undefined ? undefined : checkInteger(options[name], name, 0, MAX_DELAY),
+export async function openIndex(path: unknown, given?: unknown): Promise<unknown> {
+  const options = { ...checkOptions(given, [...INDEX_OPTIONS, ...FOLDER_OPTIONS], 'openIndex') };
+  const opening = openingOf(options, checkSettings);
+  return new SearchIndex(
+    await openHome(path, options, opening),
+    opening.threads,
+    options.embedder as Embedder | undefined,
   );
-  const readOnly = checkFlag(options.readOnly, 'readOnly');
-  const threads = checkThreads(options);
-  checkEngine(options);
-  if (readOnly && autoCommit !== undefined) throw invalidOption('autoCommit is for a writer, and readOnly is set');
-  if (!readOnly && autoRefresh !== undefined) throw invalidOption('autoRefresh is for a reader: set readOnly too');
-  const home = readOnly
-    ? await ReadingHome.open(path, options, autoRefresh)
-    : await WritingHome.open(path, options, lockTimeout, autoCommit);
-  return new SearchIndex(home, threads);
+}
+
+/** Creates an empty index of vectors in memory. */
+export function createVectorIndex(options: VectorIndexOptions): VectorIndex {
+  const opening = openingOf(checkOptions(options, VECTOR_OPTIONS, 'createVectorIndex'), checkVectorSettings);
+  return new VectorIndex(createHome(opening), opening.threads);
+}
+
+/** Opens the index of vectors in a folder. A writer creates it if it is missing; an existing one needs no options. */
+export async function openVectorIndex(
+  path: string | URL,
+  options?: Partial<VectorIndexOptions> & FolderOptions,
+): Promise<VectorIndex> {
+  const checked = { ...checkOptions(options, [...VECTOR_OPTIONS, ...FOLDER_OPTIONS], 'openVectorIndex') };
+  const opening = openingOf(checked, checkVectorSettings);
+  return new VectorIndex(await openHome(path, checked, opening), opening.threads);
 }

@@ -1,6 +1,9 @@
 import type { HashName, ProfileName } from '../engine/engine.js';
 import type { EngineChoice } from '../engine/selection.js';
+import type { PrecisionName } from '../engine/vectors.js';
+import type { Reranker } from '../query/rerank.js';
 import type { FilterType } from '../storage/settings.js';
+import type { Embedder } from './embedding.js';
 
 /** The type of documents when none is given. */
 export type AnyDocument = Record<string, unknown>;
@@ -75,10 +78,24 @@ export interface IndexOptions<Doc = AnyDocument> extends EncoderOptions {
   store?: boolean | readonly FieldPath<Doc>[];
   /** The most native threads that one call may use. By default, the cores that the process may use. */
   threads?: number;
+  /** Gives each document a vector, for the modes `'semantic'` and `'hybrid'`. */
+  embedder?: Embedder;
+}
+
+/** Options of an index of vectors. */
+export interface VectorIndexOptions extends Pick<IndexOptions, 'filterable' | 'engine' | 'threads'> {
+  dimension: number;
+  /** `'float32'` (the default) keeps the values, `'int8'` a byte of each, and `'binary'` takes bits. */
+  precision?: PrecisionName;
+  /** `'cosine'` (the default), or `'dot'` for the inner product. */
+  metric?: 'cosine' | 'dot';
 }
 
 /** Options of an index on disk. */
-export interface OpenOptions<Doc = AnyDocument> extends IndexOptions<Doc> {
+export interface OpenOptions<Doc = AnyDocument> extends IndexOptions<Doc>, FolderOptions {}
+
+/** How a folder is opened. */
+export interface FolderOptions {
   /** Opens beside a writer, and writes nothing at all. */
   readOnly?: boolean;
   /** Milliseconds to wait for another writer to leave. */
@@ -102,6 +119,8 @@ export interface AddOptions<Doc = AnyDocument> {
   onProgress?: (progress: Progress) => void;
   /** Removes these documents in the same step. */
   replace?: Where<Doc> | 'all';
+  /** The embedder's vector of each document, where they are known already. */
+  vectors?: readonly ArrayLike<number>[];
 }
 
 /** What an `add` did. `added + replaced` is the number of documents given. */
@@ -137,5 +156,11 @@ export interface SearchOptions<Doc = AnyDocument> {
   highlight?: boolean | readonly FieldPath<Doc>[];
   /** Adds `explanation` to each hit. */
   explain?: boolean;
+  /** Ranks by words (the default), by the embedder's vectors, or by both. */
+  mode?: 'lexical' | 'semantic' | 'hybrid';
+  /** The embedder's vector of the query, where it is known already. */
+  vector?: ArrayLike<number>;
+  /** Orders the best `depth` hits again. By default that is 20, or as many as the page needs. */
+  rerank?: { reranker: Reranker; depth?: number };
   signal?: AbortSignal;
 }

@@ -5,26 +5,25 @@ import { Directory } from '../storage/directory.js';
 import type { Manifest } from '../storage/manifest.js';
 import { openContents, readManifest } from '../storage/opening.js';
 import { Queue } from '../storage/queue.js';
-import type { Home } from './home.js';
+import type { Home, Opening } from './home.js';
 import { checkAgreement } from './index-settings.js';
-import { checkEngine } from './profile.js';
 
 interface Commit {
   readonly manifest: Manifest;
   readonly contents: Contents;
 }
 
-async function openNewest(directory: Directory, options: Record<string, unknown>, current?: Commit): Promise<Commit> {
+async function openNewest(directory: Directory, opening: Opening, current?: Commit): Promise<Commit> {
   for (let failed: string | undefined; ; ) {
     const manifest = await readManifest(directory);
     if (!manifest) throw new NumenError('INDEX_NOT_FOUND', `There is no index at ${directory.path}`);
     if (manifest.commit === current?.manifest.commit) return current;
-    checkAgreement(options, manifest.settings, directory.path);
+    checkAgreement(opening.settingsFor, manifest.settings, directory.path);
     const { profile } = manifest.settings;
     const similar =
       JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.contents : undefined;
     try {
-      const engine = similar?.engine ?? createEngine(checkEngine(options), profile);
+      const engine = similar?.engine ?? createEngine(opening.engine, profile);
       return { manifest, contents: openContents(directory, engine, manifest, similar?.slots ?? []) };
     } catch (error) {
       // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
@@ -42,17 +41,13 @@ export class ReadingHome implements Home {
 
   private constructor(
     private readonly directory: Directory,
-    private readonly options: Record<string, unknown>,
+    private readonly opening: Opening,
     private current: Commit,
   ) {}
 
-  static async open(
-    path: string,
-    options: Record<string, unknown>,
-    autoRefresh: number | undefined,
-  ): Promise<ReadingHome> {
+  static async open(path: string, opening: Opening, autoRefresh: number | undefined): Promise<ReadingHome> {
     const directory = new Directory(path);
-    const home = new ReadingHome(directory, options, await openNewest(directory, options));
+    const home = new ReadingHome(directory, opening, await openNewest(directory, opening));
     if (autoRefresh !== undefined) home.timer = setTimeout(() => home.refreshNow(), autoRefresh).unref();
     return home;
   }
@@ -68,7 +63,7 @@ export class ReadingHome implements Home {
   refresh(): Promise<boolean> {
     return this.refreshes.run(async () => {
       const old = this.current;
-      this.current = await openNewest(this.directory, this.options, old);
+      this.current = await openNewest(this.directory, this.opening, old);
       if (this.current !== old) old.contents.close();
       return this.current !== old;
     });

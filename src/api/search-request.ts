@@ -2,6 +2,7 @@ import type { FieldWeight } from '../engine/engine.js';
 import { NumenError } from '../errors.js';
 import type { Facet } from '../query/facets.js';
 import { checkQueryLength } from '../query/query-words.js';
+import type { Reranker } from '../query/rerank.js';
 import type { SearchRequest } from '../query/search.js';
 import type { SortKey } from '../query/sort.js';
 import { describe, isRecord } from '../query/values.js';
@@ -19,7 +20,9 @@ import {
   invalidOption,
   wrongOption,
 } from './checks.js';
+import { checkVector } from './embedding.js';
 
+const RERANK_DEPTH = 20;
 const WORD_OPTIONS = ['prefix', 'syntax', 'highlight', 'explain'];
 const SEARCH_OPTIONS = [
   'limit',
@@ -31,6 +34,9 @@ const SEARCH_OPTIONS = [
   'count',
   'facets',
   'signal',
+  'mode',
+  'vector',
+  'rerank',
   ...WORD_OPTIONS,
 ];
 
@@ -102,18 +108,69 @@ function checkHighlight(option: unknown, snapshot: Snapshot, searched: readonly 
   const paths = Array.isArray(option)
     ? checkNames(option, 'highlight')
     : searched.map(({ field }) => snapshot.fields[field]);
-  const { store } = snapshot.settings;
-  for (const path of paths) {
-    fieldNumber(snapshot, path, 'highlight');
-    if (store === true || (store || []).some((kept) => path === kept || path.startsWith(`${kept}.`))) continue;
-    throw invalidOption(
-      `highlight reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to highlight`,
-    );
-  }
+  for (const path of paths) fieldNumber(snapshot, path, 'highlight');
+  requireStored(snapshot.settings, paths, 'highlight');
   return paths;
 }
 
-export function checkSearch(given: unknown, snapshot: Snapshot): SearchRequest & { signal: AbortSignal | undefined } {
+function requireStored({ store }: Settings, paths: readonly string[], feature: string): void {
+  for (const path of paths) {
+    if (store === true || (store || []).some((kept) => path === kept || path.startsWith(`${kept}.`))) continue;
+    throw invalidOption(
+      `${feature} reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to use`,
+    );
+  }
+}
+
+type ModelRequest = Pick<SearchRequest, 'mode' | 'vector' | 'rerank'>;
+
+function checkModels(
+  options: Record<string, unknown>,
+  snapshot: Snapshot,
+  searched: readonly FieldWeight[],
+  end: number,
+): ModelRequest {
+  const { vectors } = snapshot.settings;
+  const mode =
+    options.mode === undefined
+      ? 'lexical'
+      : checkChoice(options.mode, 'mode', ['lexical', 'semantic', 'hybrid'] as const);
+  if (mode !== 'lexical' && !vectors)
+    throw invalidOption(`mode '${mode}' needs an index that was created with an embedder`);
+  if (mode === 'lexical' && options.vector !== undefined)
+    throw invalidOption("vector needs the mode 'semantic' or 'hybrid'");
+  if (options.explain && (mode !== 'lexical' || options.rerank))
+    throw invalidOption('explain is for a lexical search with no rerank');
+  const refuse = (problem: string): NumenError => new NumenError('INVALID_QUERY', `vector ${problem}`);
+  const vector = vectors && options.vector !== undefined ? checkVector(vectors, options.vector, refuse) : undefined;
+  if (options.rerank === undefined) return { mode, vector, rerank: undefined };
+  const { reranker, depth = Math.min(Math.max(RERANK_DEPTH, end), Number.MAX_SAFE_INTEGER) } = checkOptions(
+    options.rerank,
+    ['reranker', 'depth'],
+    'rerank',
+  );
+  if (typeof (reranker as Reranker | undefined)?.score !== 'function')
+    throw wrongOption('rerank.reranker', 'an object with a function score', reranker);
+  if (options.sort !== undefined) throw invalidOption('rerank and sort each set the order: give one of them');
+  requireStored(
+    snapshot.settings,
+    searched.map(({ field }) => snapshot.fields[field]),
+    'rerank',
+  );
+  return {
+    mode,
+    vector,
+    rerank: {
+      reranker: reranker as Reranker,
+      depth: checkInteger(depth, 'rerank.depth', 1),
+      signal: checkSignal(options.signal),
+    },
+  };
+}
+
+export type CheckedSearch = SearchRequest & { readonly signal: AbortSignal | undefined };
+
+export function checkSearch(given: unknown, snapshot: Snapshot): CheckedSearch {
   const options = checkOptions(given, SEARCH_OPTIONS, 'search');
   const { limit = 10, offset = 0, match = 'any', where, sort, facets } = options;
   const { settings } = snapshot;
@@ -122,9 +179,15 @@ export function checkSearch(given: unknown, snapshot: Snapshot): SearchRequest &
   if (settings.profile.name === 'paper')
     for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
   const fields = searchedFields(snapshot, options.fields);
+  const pageSize = limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0);
+  const first = checkInteger(offset, 'offset', 0);
+  const { mode, vector, rerank } = checkModels(options, snapshot, fields, first + pageSize);
   return {
-    limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
-    offset: checkInteger(offset, 'offset', 0),
+    limit: pageSize,
+    offset: first,
+    mode,
+    vector,
+    rerank,
     matchAll,
     prefix: checkFlag(options.prefix, 'prefix'),
     syntax: checkFlag(options.syntax, 'syntax'),

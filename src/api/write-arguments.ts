@@ -6,6 +6,7 @@ import { type Filter, parseWhere } from '../query/where.js';
 import type { Id, Settings } from '../storage/settings.js';
 import { checkOptions, checkSignal, invalidOption, wrongOption } from './checks.js';
 import { isId } from './document-reader.js';
+import { checkVector, type Embedding, textsOf } from './embedding.js';
 import type { Documents } from './feed.js';
 import type { AddRequest } from './writer.js';
 
@@ -21,14 +22,46 @@ export function checkDocuments(given: unknown): Documents {
     : [given];
 }
 
-export function checkAdd(given: unknown, settings: Settings): AddRequest {
-  const { signal, onProgress, replace } = checkOptions(given, ['signal', 'onProgress', 'replace'], 'add');
+function embedded(settings: Settings, embedding: Embedding, signal: AbortSignal | undefined): AddRequest['embed'] {
+  if (!settings.vectors?.embedder) return undefined;
+  return async (batch) => {
+    batch.vectors = await embedding.rowsOf(settings, textsOf(batch), 'document', signal);
+  };
+}
+
+function precomputed({ vectors: space }: Settings, documents: Documents, vectors: unknown): AddRequest['embed'] {
+  if (!space?.embedder) throw invalidOption('vectors is for an index with an embedder');
+  if (!Array.isArray(vectors) || !Array.isArray(documents) || vectors.length !== documents.length) {
+    throw invalidOption('vectors must be an array as long as the array of documents');
+  }
+  const rows = Array.from(vectors, (vector, at) =>
+    checkVector(
+      space,
+      vector,
+      (problem) => new NumenError('INVALID_DOCUMENT', `The vector at position ${at} ${problem}`),
+    ),
+  ).values();
+  return async (batch) => {
+    batch.vectors = batch.ends.map(() => rows.next().value as Uint8Array);
+  };
+}
+
+export function checkAdd(given: unknown, documents: Documents, settings: Settings, embedding: Embedding): AddRequest {
+  const { signal, onProgress, replace, vectors } = checkOptions(
+    given,
+    ['signal', 'onProgress', 'replace', 'vectors'],
+    'add',
+  );
   if (onProgress !== undefined && typeof onProgress !== 'function')
     throw wrongOption('onProgress', 'a function', onProgress);
   if (replace !== undefined && replace !== 'all' && !isRecord(replace))
     throw wrongOption('replace', "'all' or a filter", replace);
   return {
     signal: checkSignal(signal),
+    embed:
+      vectors === undefined
+        ? embedded(settings, embedding, checkSignal(signal))
+        : precomputed(settings, documents, vectors),
     onProgress: onProgress as AddRequest['onProgress'],
     replace:
       replace === undefined ? undefined : replace === 'all' ? EVERY_DOCUMENT : parseWhere(replace, settings, 'replace'),

@@ -1,4 +1,5 @@
 import { subtract } from '../engine/bitmap.js';
+import type { TextBatch } from '../engine/engine.js';
 import { Pacer, runPaced } from '../engine/pacing.js';
 import { passing } from '../query/filter.js';
 import type { Filter } from '../query/where.js';
@@ -21,6 +22,8 @@ const BUFFER_WEIGHT = 2 ** 16;
 
 export interface AddRequest extends FeedOptions {
   readonly replace: Filter | undefined;
+  /** Gives a batch its vectors, where an embedder makes them. */
+  readonly embed: ((batch: TextBatch) => Promise<void>) | undefined;
 }
 
 /** Applies writes in call order, each all or nothing. */
@@ -51,7 +54,11 @@ export class Writer {
     return this.write(() => {
       request.signal?.throwIfAborted();
       const isSmall =
-        Array.isArray(documents) && documents.length <= BUFFER_DOCUMENTS && !request.replace && !request.onProgress;
+        Array.isArray(documents) &&
+        documents.length <= BUFFER_DOCUMENTS &&
+        !request.replace &&
+        !request.onProgress &&
+        !request.embed;
       return (isSmall && this.addToBuffer(documents)) || this.load(documents, request);
     });
   }
@@ -144,7 +151,13 @@ export class Writer {
   private async load(documents: Documents, request: AddRequest): Promise<AddResult> {
     const { contents } = this;
     const fieldCount = contents.fields.length;
-    const loader = new Loader(contents.engine, this.files, contents.settings.filterable.length, this.threads);
+    const loader = new Loader(
+      contents.engine,
+      this.files,
+      contents.settings.filterable.length,
+      this.threads,
+      request.embed,
+    );
     const feed = new Feed(this.reader, loader, request);
     try {
       contents.seal();

@@ -8,9 +8,8 @@ import { SegmentFiles } from '../storage/segment-files.js';
 import type { Settings } from '../storage/settings.js';
 import { invalidOption } from './checks.js';
 import { setUncommitted } from './exit-warning.js';
-import { MemoryHome } from './home.js';
-import { checkAgreement, checkSettings, checkThreads } from './index-settings.js';
-import { checkEngine } from './profile.js';
+import { MemoryHome, type Opening } from './home.js';
+import { checkAgreement } from './index-settings.js';
 import { Writer } from './writer.js';
 
 /** Milliseconds before a failed automatic commit is tried again. */
@@ -22,10 +21,10 @@ function firstManifest(settings: Settings): Manifest {
 }
 
 /** Whatever is wrong with a new index's folder or options is found before anything is written. */
-async function checkNewIndex(path: string, options: Record<string, unknown>): Promise<void> {
+async function checkNewIndex(path: string, opening: Opening): Promise<void> {
   const directory = new Directory(path);
   if ((await directory.list()).includes(MANIFEST)) return;
-  createEngine(checkEngine(options), checkSettings(options).profile);
+  createEngine(opening.engine, opening.settingsFor().profile);
   const [foreign] = await directory.foreignNames();
   if (foreign !== undefined)
     throw invalidOption(
@@ -59,24 +58,24 @@ export class WritingHome extends MemoryHome {
 
   static async open(
     path: string,
-    options: Record<string, unknown>,
+    opening: Opening,
     lockTimeout: number,
     autoCommit: number | undefined,
   ): Promise<WritingHome> {
-    await checkNewIndex(path, options);
+    await checkNewIndex(path, opening);
     const directory = await Directory.forWriting(path);
     const unlock = await lockFolder(directory.path, lockTimeout);
     let contents: WritingHome['contents'] | undefined;
     try {
       const existing = await readManifest(directory);
-      const manifest = existing ?? firstManifest(checkSettings(options));
-      if (existing) checkAgreement(options, existing.settings, path);
+      const manifest = existing ?? firstManifest(opening.settingsFor());
+      if (existing) checkAgreement(opening.settingsFor, existing.settings, path);
       else await directory.replaceManifest(encodeManifest(manifest));
-      contents = openContents(directory, createEngine(checkEngine(options), manifest.settings.profile), manifest, []);
+      contents = openContents(directory, createEngine(opening.engine, manifest.settings.profile), manifest, []);
       const files = new SegmentFiles(directory, contents.engine);
       await files.recover(contents.slots.map(({ part }) => part));
       return new WritingHome(
-        new Writer(contents, checkThreads(options), files, manifest.metadata),
+        new Writer(contents, opening.threads, files, manifest.metadata),
         files,
         unlock,
         autoCommit,

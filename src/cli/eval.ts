@@ -4,9 +4,10 @@ import { ioError } from '../errors.js';
 import { BASELINES, type Baseline } from '../evaluation/baselines.js';
 import { type EvaluateOptions, type Evaluation, evaluate, formatRun, loadDataset } from '../evaluation/index.js';
 import { encodingOption, integerFrom, listOf, oneOf, profileOption } from './arguments.js';
+import { defineModelFlags, loadModels, type ModelFlags, type Variant } from './eval-models.js';
 import { printJson, printTable, withProgress } from './output.js';
 
-interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed'> {
+interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed'>, ModelFlags {
   dimension?: number[];
   baseline?: Baseline[] | true;
   queries?: string;
@@ -18,12 +19,17 @@ interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed'> {
 async function run(folder: string, flags: Flags, command: Command): Promise<void> {
   const { profile = 'text', hash, seed } = flags;
   if (flags.dimension && profile !== 'paper') command.error('--dimension needs --profile paper');
-  if (flags.run && (flags.dimension?.length ?? 1) > 1) command.error('--run takes one dimension, not a sweep');
+
   const dataset = await loadDataset(folder, { queries: flags.queries, encoding: flags.encoding });
-  const systems: EvaluateOptions[] = [
-    ...(flags.dimension ?? [undefined]).map((dimension) => ({ profile, dimension, hash })),
+  const { variants, optionsFor } = await loadModels(flags, command);
+  const systems: (EvaluateOptions & Variant)[] = [
+    ...(flags.dimension ?? [undefined]).flatMap((dimension) =>
+      variants.map((variant) => ({ profile, dimension, hash, ...variant })),
+    ),
     ...(flags.baseline === true ? (['bm25'] as const) : (flags.baseline ?? [])).map((baseline) => ({ baseline })),
   ];
+  if (flags.run && (flags.dimension?.length ?? 1) * variants.length > 1)
+    command.error('--run takes one system, not a sweep');
   const names = systems.map((system) => Object.values(system).filter(Boolean).join(' '));
   const evaluations: Evaluation[] = [];
   await withProgress(systems.length, async (report) => {
@@ -31,28 +37,34 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
       report(at, names[at]);
       const onProgress: EvaluateOptions['onProgress'] = ({ documents }) =>
         report(at + documents / dataset.documents.length / 2, names[at]);
-      evaluations.push(await evaluate(dataset, { ...system, seed, onProgress }));
+      const { reranker: _named, ...options } = system;
+      evaluations.push(await evaluate(dataset, { ...options, ...optionsFor(system), seed, onProgress }));
     }
   });
   if (flags.run)
     await writeFile(flags.run, formatRun(evaluations[0].run)).catch((error) =>
       Promise.reject(ioError(`write ${flags.run}`, error)),
     );
-  const results = evaluations.map(({ metrics }, at) => ({ system: names[at], ...systems[at], ...metrics }));
+  const results = evaluations.map(({ metrics, millisecondsPerQuery }, at) => ({
+    system: names[at],
+    ...systems[at],
+    ...metrics,
+    millisecondsPerQuery,
+  }));
   if (flags.json) return printJson({ documents: dataset.documents.length, queries: dataset.queries.length, results });
   console.log(`${dataset.documents.length} documents, ${dataset.queries.length} queries; figures × 100`);
   printTable([
-    ['', 'R@2', 'R@10', 'R@100', 'MRR', 'nDCG@10', 'MAP'],
-    ...results.map(({ system, recall, mrr, ndcg10, map }) => [
+    ['', 'R@2', 'R@10', 'R@100', 'MRR', 'nDCG@10', 'MAP', 'ms/query'],
+    ...results.map(({ system, recall, mrr, ndcg10, map, millisecondsPerQuery }) => [
       system,
       ...[...Object.values(recall), mrr, ndcg10, map].map((figure) => (figure * 100).toFixed(2)),
+      millisecondsPerQuery.toFixed(2),
     ]),
   ]);
 }
 
 export function defineEval(program: Command): Command {
-  return program
-    .command('eval')
+  return defineModelFlags(program.command('eval'))
     .description('measure ranking on a test collection in the BEIR layout')
     .argument('<folder>', 'holds corpus.jsonl, queries.jsonl, and qrels/test.tsv or qrels.jsonl')
     .addOption(profileOption())

@@ -37,13 +37,15 @@ export function subtract(target: Bitmap, other: Bitmap): Bitmap {
   return target;
 }
 
+export function countWordBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
 export function countBits(bits: Bitmap): number {
   let count = 0;
-  for (let i = 0; i < bits.length; i++) {
-    const pairs = bits[i] - ((bits[i] >>> 1) & 0x55555555);
-    const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-    count += Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-  }
+  for (let i = 0; i < bits.length; i++) count += countWordBits(bits[i]);
   return count;
 }
 

@@ -1,5 +1,7 @@
 // TypeScript decides and an engine computes. Both engines implement this, write the same bytes and give the same hits.
 
+import type { VectorSpace } from './vectors.js';
+
 export type ProfileName = 'text' | 'paper';
 export type HashName = 'crc32' | 'crc32c';
 
@@ -35,6 +37,8 @@ export interface TextBatch {
   readonly fields: number[];
   /** For each document, the position after its last text. */
   readonly ends: number[];
+  /** A row for each document, or none. */
+  vectors: Uint8Array[];
 }
 
 export interface FeatureCounts {
@@ -141,6 +145,14 @@ export interface Ranking {
 /** Pairs of address (segment × 65,536 + document) and score, best first. Equal scores go to the lower address. */
 export type Ranked = Float64Array;
 
+export interface VectorQueries {
+  readonly space: VectorSpace;
+  /** One row after another, filling their buffer. */
+  readonly rows: Uint8Array;
+  /** At least 1. */
+  readonly limit: number;
+}
+
 /** Words that must stand next to each other, in order. Most phrases are one word long. */
 export type Phrase = readonly Members[];
 
@@ -165,6 +177,8 @@ export interface Searcher {
   wordsAt(address: number, fields: readonly FieldWeight[]): string[];
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[];
   rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]>;
+  nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[];
+  nearest(queries: VectorQueries, masks: Masks | null, threads: number): Promise<Ranked[]>;
   matchSync(matching: Matching, masks: Masks | null): Bitmap[];
   match(matching: Matching, masks: Masks | null): Promise<Bitmap[]>;
   release(): void;

@@ -51,8 +51,15 @@ export const Section = {
   wordTokens: 9,
   keyOffsets: 10,
   keyWords: 11,
+  vectors: 12,
 } as const;
-export const SECTION_COUNT = 12;
+export const SECTION_COUNT = 13;
+/** Sections start on cache lines. */
+export const SECTION_ALIGNMENT = 64;
+
+export const Precision = { float32: 0, int8: 1, binary: 2 } as const;
+/** A vector's values are padded to a multiple of this many bytes, so that SIMD code needs no tail. */
+export const VECTOR_STEP = 64;
 
 /** How far a query word reaches into the word list. */
 export const Reach = { exact: 0, containing: 1, forms: 2, prefix: 3 } as const;

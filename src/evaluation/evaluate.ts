@@ -1,13 +1,16 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import { checkChoice, checkInteger, checkOptions } from '../api/checks.js';
-import { createIndex, type EncoderOptions, type Progress } from '../index.js';
+import { createIndex, type EncoderOptions, type IndexOptions, type Progress, type SearchOptions } from '../index.js';
 import { BASELINES, type Baseline, BaselineIndex } from './baselines.js';
 import type { Dataset, Passage } from './dataset.js';
 import { type Metrics, type Run, scoreRun } from './metrics.js';
 
 /** Options of `evaluate`. */
-export interface EvaluateOptions extends EncoderOptions {
+export interface EvaluateOptions
+  extends EncoderOptions,
+    Pick<IndexOptions, 'embedder'>,
+    Pick<SearchOptions, 'mode' | 'rerank'> {
   /** Ranks with a reference method, in place of NUMEN. */
   baseline?: Baseline;
   /** Hits for each query, 100 by default. */
@@ -21,6 +24,8 @@ export interface EvaluateOptions extends EncoderOptions {
 export interface Evaluation {
   metrics: Metrics;
   run: Run;
+  /** The time of all the queries, as one batch, over their number. */
+  millisecondsPerQuery: number;
 }
 
 /** Ties go to the earlier document, which would flatter a corpus that lists its relevant ones first. */
@@ -36,30 +41,49 @@ function shuffled(documents: readonly Passage[], seed: number): Passage[] {
 
 /** Indexes a dataset's documents in a seeded random order, runs its queries, and scores the hits. */
 export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Promise<Evaluation> {
-  const known = ['profile', 'dimension', 'hash', 'ngrams', 'engine', 'baseline', 'depth', 'seed', 'onProgress'];
+  const known = [
+    'profile',
+    'dimension',
+    'hash',
+    'ngrams',
+    'engine',
+    'baseline',
+    'depth',
+    'seed',
+    'onProgress',
+    'embedder',
+    'mode',
+    'rerank',
+  ];
   const {
     baseline,
     depth = 100,
     seed = 1,
     onProgress,
+    mode,
+    rerank,
     ...encoding
   }: EvaluateOptions = checkOptions(options, known, 'evaluate');
   const limit = checkInteger(depth, 'depth', 1);
   const documents = shuffled(dataset.documents, checkInteger(seed, 'seed', 0, 2 ** 31 - 1));
   const texts = dataset.queries.map(({ text }) => text);
+  let start: number;
   let hits: { id: string; score: number }[][];
   if (baseline !== undefined) {
     const index = new BaselineIndex(checkChoice(baseline, 'baseline', BASELINES), documents);
+    start = performance.now();
     hits = texts.map((text) => index.search(text, limit));
   } else {
-    await using index = createIndex<Passage>({ ...encoding, fields: ['text'], store: false });
+    await using index = createIndex<Passage>({ ...encoding, fields: ['text'], store: rerank !== undefined });
     await index.add(documents, { onProgress });
-    const results = await index.searchMany(texts, { limit });
+    start = performance.now();
+    const results = await index.searchMany(texts, { limit, mode, rerank });
     // A blank query lists documents, with no score. That is no answer to it.
-    hits = results.map((result) =>
-      result.hits.flatMap(({ id, score }) => (score > 0 ? [{ id: id as string, score }] : [])),
+    hits = results.map((result, at) =>
+      texts[at].trim() === '' ? [] : result.hits.map(({ id, score }) => ({ id: id as string, score })),
     );
   }
+  const millisecondsPerQuery = (performance.now() - start) / texts.length;
   const run: Run = new Map(dataset.queries.map(({ id }, at) => [id, hits[at]]));
   return {
     metrics: scoreRun(
@@ -68,5 +92,6 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
       [2, 10, 100].filter((cutoff) => cutoff <= limit),
     ),
     run,
+    millisecondsPerQuery,
   };
 }

@@ -1,6 +1,5 @@
-import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { FieldWeight, TextQuery } from '../engine/engine.js';
-import { SEGMENT_CAPACITY } from '../engine/format.js';
+
 import type { Snapshot } from '../storage/snapshot.js';
 import { wordMatcher } from './highlight.js';
 import type { Plan } from './plan.js';
@@ -14,8 +13,7 @@ export function* explain(
   fields: readonly FieldWeight[],
   addresses: number[],
 ): Work<Contribution[][]> {
-  const masks = snapshot.slots.map(({ part }) => emptyBitmap(part.count));
-  for (const address of addresses) setBit(masks[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
+  const masks = snapshot.masksOf(addresses);
   const words = addresses.map((address) => [...new Set(snapshot.searcher.wordsAt(address, fields))]);
   const explanations = addresses.map((): Contribution[] => []);
   for (const [i, { text, lookups }] of plan.sources().entries()) {

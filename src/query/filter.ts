@@ -1,7 +1,8 @@
 import { emptyBitmap, fullBitmap, intersect, subtract, unite } from '../engine/bitmap.js';
-import type { Bitmap } from '../engine/engine.js';
+import type { Bitmap, Masks } from '../engine/engine.js';
 import type { Part, Slot } from '../storage/part.js';
-import type { Filter } from './where.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { type Filter, parseWhere } from './where.js';
 
 /** The result may be shared with a column's cache, and must not be changed. */
 function evaluate(filter: Filter, part: Part): Bitmap {
@@ -56,4 +57,11 @@ export function withoutField(filter: Filter, field: number): Filter | undefined 
   if (isOnlyAbout(filter, field)) return undefined;
   if (filter.kind !== 'and') return filter;
   return { kind: 'and', filters: filter.filters.flatMap((item) => withoutField(item, field) ?? []) };
+}
+
+/** The live documents that pass a caller's `where`, or null if there is none. */
+export function masksFor(where: unknown, { settings, slots }: Snapshot): Masks | null {
+  if (where === undefined) return null;
+  const filter = parseWhere(where, settings);
+  return slots.map((slot) => passing(filter, slot));
 }

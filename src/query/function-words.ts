@@ -70,3 +70,8 @@ function isPresent(telltales: string[], snapshot: Snapshot): boolean {
 export function isFunctionWord(word: string, snapshot: Snapshot): boolean {
   return languagesOf(word)?.some((telltales) => isPresent(telltales, snapshot)) ?? false;
 }
+
+/** Whether a word is a function word of any of the languages. */
+export function isListedFunctionWord(word: string): boolean {
+  return languagesOf(word) !== undefined;
+}

@@ -1,19 +1,22 @@
 import { countBits, intersect, lowestBit } from '../engine/bitmap.js';
 import type { Bitmap, FieldWeight, Masks } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import type { VectorSpace } from '../engine/vectors.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { fromStoredForm } from '../storage/stored-form.js';
 import { explain } from './explain.js';
 import { countFacet, type Facet } from './facets.js';
 import { passing, withoutField } from './filter.js';
+import { fuse, type Ranker } from './fusion.js';
 import { highlightField, wordMatcher } from './highlight.js';
 import { planPaper } from './paper-plan.js';
 import { EVERYTHING, type Plan, type PlanOptions } from './plan.js';
+import { type Reranking, rerank } from './rerank.js';
 import type { FacetCount, Hit, SearchResult } from './results.js';
-import { type Scored, type SortKey, sortMatches } from './sort.js';
+import { type Scored, type SortKey, scoredOf, sortMatches } from './sort.js';
 import { planText } from './text-plan.js';
 import type { Filter } from './where.js';
-import { match, rank, type Work } from './work.js';
+import { match, nearest, rank, type Work, waitFor } from './work.js';
 
 /** Search options, checked against one snapshot. */
 export interface SearchRequest extends PlanOptions {
@@ -27,6 +30,10 @@ export interface SearchRequest extends PlanOptions {
   /** The paths to highlight. */
   readonly highlight: readonly string[] | undefined;
   readonly explain: boolean;
+  readonly mode: 'lexical' | 'semantic' | 'hybrid';
+  /** The query's row, if the caller gave its vector. */
+  readonly vector: Uint8Array | undefined;
+  readonly rerank: Reranking | undefined;
 }
 
 function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] {
@@ -53,16 +60,31 @@ export class Search {
     this.masks = request.filter ? snapshot.slots.map((slot) => passing(request.filter, slot)) : null;
   }
 
-  *run(query: string): Work<SearchResult<unknown>> {
+  /** `row` is the query's vector, in the modes that use one. */
+  *run(query: string, row = this.request.vector): Work<SearchResult<unknown>> {
     const { snapshot, request } = this;
-    const plan = this.plan(query);
-    const end = request.limit === 0 ? 0 : Math.min(request.offset + request.limit, snapshot.size);
+    const words = this.plan(query);
+    const byMeaning = row && (words !== EVERYTHING || request.vector) ? row : undefined;
+    // Every document has some likeness to a vector, so there the words only match where they must.
+    const plan = byMeaning && !words.narrows ? { ...words, condition: EVERYTHING.condition } : words;
+    const reranking = plan === EVERYTHING ? undefined : request.rerank;
+    const end = request.limit === 0 ? 0 : Math.min(reranking?.depth ?? request.offset + request.limit, snapshot.size);
     const needsMatches = plan.narrows || request.count || request.facets || request.sort.length > 0;
     const matches = needsMatches ? yield* this.match(plan, this.masks) : [];
-    const best =
-      request.sort.length > 0 && end > 0
-        ? yield* sortMatches(snapshot, matches, request.sort, end, (masks, limit) => this.best(plan, masks, limit))
-        : yield* this.best(plan, plan.narrows ? matches : this.masks, end);
+    const among = plan.narrows ? matches : this.masks;
+    const ranker: Ranker = byMeaning
+      ? yield* this.rankerByMeaning(plan, byMeaning, among)
+      : (masks, limit) => this.best(plan, masks, limit);
+    let best =
+      end === 0
+        ? []
+        : yield* request.sort.length > 0
+            ? sortMatches(snapshot, matches, request.sort, end, ranker)
+            : ranker(among, end);
+    if (reranking) {
+      const paths = request.fields.map(({ field }) => snapshot.fields[field]);
+      best = (yield* waitFor(rerank(snapshot, query, best, paths, reranking))).slice(0, request.offset + request.limit);
+    }
     const page = request.offset > 0 ? best.slice(request.offset) : best;
     const result: SearchResult<unknown> = { hits: yield* this.hitsOf(page, plan) };
     if (request.count) result.total = matches.reduce((sum, bits) => sum + countBits(bits), 0);
@@ -85,10 +107,19 @@ export class Search {
   private *best({ query, cost }: Plan, masks: Masks | null, limit: number): Work<Scored[]> {
     if (limit === 0) return [];
     if (!query) return firstInWriteOrder(masks as Bitmap[], limit);
-    const ranked = yield* rank({ query, fields: this.request.fields, limit }, masks, cost + limit * 200);
-    const scored: Scored[] = [];
-    for (let at = 0; at < ranked.length; at += 2) scored.push({ address: ranked[at], score: ranked[at + 1] });
-    return scored;
+    return scoredOf(yield* rank({ query, fields: this.request.fields, limit }, masks, cost + limit * 200));
+  }
+
+  private *rankerByMeaning(plan: Plan, rows: Uint8Array, among: Masks | null): Work<Ranker> {
+    const { snapshot } = this;
+    const space = snapshot.settings.vectors as VectorSpace;
+    // Eight bytes of a vector cost about as much as one entry of a column.
+    const cost = (snapshot.size * rows.length) / 8;
+    const semantic: Ranker = function* (masks, limit) {
+      return limit > 0 ? scoredOf(yield* nearest({ space, rows, limit }, masks, cost)) : [];
+    };
+    if (this.request.mode === 'semantic' || !plan.query) return semantic;
+    return yield* fuse(snapshot, (masks, limit) => this.best(plan, masks, limit), semantic, among);
   }
 
   private *hitsOf(page: readonly Scored[], plan: Plan): Work<Hit<unknown>[]> {

@@ -1,5 +1,5 @@
 import { emptyBitmap, listBits, setBit } from '../engine/bitmap.js';
-import type { Bitmap } from '../engine/engine.js';
+import type { Bitmap, Ranked } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import type { Value, ValueColumn } from '../storage/value-column.js';
@@ -13,6 +13,12 @@ export interface SortKey {
 export interface Scored {
   readonly address: number;
   readonly score: number;
+}
+
+export function scoredOf(ranked: Ranked): Scored[] {
+  const scored: Scored[] = [];
+  for (let at = 0; at < ranked.length; at += 2) scored.push({ address: ranked[at], score: ranked[at + 1] });
+  return scored;
 }
 
 /** The best `limit` of the documents under the masks, by score and then write order. */

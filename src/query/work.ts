@@ -1,11 +1,12 @@
 // A search is written once, as a generator that asks for engine work. These run it at once, or off the event loop.
-import type { Bitmap, Masks, Matching, Ranked, Ranking, Searcher } from '../engine/engine.js';
+import type { Bitmap, Masks, Matching, Ranked, Ranking, Searcher, VectorQueries } from '../engine/engine.js';
 import { Pacer } from '../engine/pacing.js';
 import { INLINE_COST, type RankQueue, type RankRequest } from './rank-queue.js';
 
 type MatchRequest = { readonly matching: Matching; readonly masks: Masks | null; readonly cost: number };
-/** Undefined is a chance to pause. */
-type Request = RankRequest | MatchRequest | undefined;
+type ScanRequest = { readonly scan: VectorQueries; readonly masks: Masks | null; readonly cost: number };
+/** A promise is a caller's model at work, and undefined is a chance to pause. */
+type Request = RankRequest | MatchRequest | ScanRequest | Promise<unknown> | undefined;
 
 export type Work<Result> = Generator<Request, Result, unknown>;
 
@@ -17,18 +18,31 @@ export function* match(matching: Matching, masks: Masks | null, cost: number): W
   return (yield { matching, masks, cost }) as Bitmap[];
 }
 
+export function* nearest(scan: VectorQueries, masks: Masks | null, cost: number): Work<Ranked> {
+  return ((yield { scan, masks, cost }) as Ranked[])[0];
+}
+
+export function* waitFor<Result>(promise: Promise<Result>): Work<Result> {
+  // The search may pause, or be aborted, before it looks at the promise.
+  promise.catch(() => undefined);
+  return (yield promise) as Result;
+}
+
 function answerNow(request: Request, searcher: Searcher): unknown {
-  if (!request) return undefined;
-  return 'ranking' in request
-    ? searcher.rankSync([request.ranking], request.masks)[0]
+  if (!request || request instanceof Promise) return request;
+  if ('ranking' in request) return searcher.rankSync([request.ranking], request.masks)[0];
+  return 'scan' in request
+    ? searcher.nearestSync(request.scan, request.masks)
     : searcher.matchSync(request.matching, request.masks);
 }
 
 function answerSoon(request: Request, searcher: Searcher, queue: RankQueue): unknown {
-  if (request && 'ranking' in request) return queue.rank(request, searcher);
-  return request && request.cost >= INLINE_COST
-    ? searcher.match(request.matching, request.masks)
-    : answerNow(request, searcher);
+  if (!request || request instanceof Promise) return request;
+  if ('ranking' in request) return queue.rank(request, searcher);
+  if (request.cost < INLINE_COST) return answerNow(request, searcher);
+  return 'scan' in request
+    ? searcher.nearest(request.scan, request.masks, 1)
+    : searcher.match(request.matching, request.masks);
 }
 
 export function workNow<Result>(work: Work<Result>, searcher: Searcher): Result {

@@ -2,7 +2,7 @@ import type { TextBatch } from '../engine/engine.js';
 import { MemoryRecords } from './records.js';
 
 export function emptyBatch(): TextBatch {
-  return { texts: [], fields: [], ends: [] };
+  return { texts: [], fields: [], ends: [], vectors: [] };
 }
 
 /** Documents on their way into a segment. */
@@ -27,6 +27,7 @@ export class Draft {
     return () => {
       this.records.truncate(count);
       batch.ends.length = count;
+      batch.vectors.length = Math.min(batch.vectors.length, count);
       batch.texts.length = batch.fields.length = textCount;
       this.weight = weight;
     };

@@ -1,4 +1,4 @@
-import type { Engine, SegmentBuilder } from '../engine/engine.js';
+import type { Engine, SegmentBuilder, TextBatch } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { Draft, emptyBatch } from './draft.js';
 import { MAX_WEIGHT, Part } from './part.js';
@@ -31,6 +31,8 @@ export class Loader {
     private readonly files: SegmentFiles | undefined,
     private readonly filterableCount: number,
     private readonly threads: number,
+    /** Runs on each batch before the engine gets it. */
+    private readonly complete: ((batch: TextBatch) => Promise<void>) | undefined,
   ) {
     this.draft = new Draft(filterableCount);
   }
@@ -66,6 +68,7 @@ export class Loader {
   private async sendBatch(): Promise<void> {
     const { batch } = this.draft;
     if (batch.ends.length === 0) return;
+    await this.complete?.(batch);
     if (this.analysing.length >= this.threads) await this.analysing.shift();
     this.builder ??= this.engine.createBuilder(this.threads);
     this.analysing.push(awaitedLater(this.builder.add(batch)));

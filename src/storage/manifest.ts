@@ -2,7 +2,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { emptyBitmap } from '../engine/bitmap.js';
 import type { Bitmap } from '../engine/engine.js';
 import { checksum } from '../engine/fallback/analysis/crc.js';
-import { MAX_FIELDS, SEGMENT_CAPACITY } from '../engine/format.js';
+import { MAX_FIELDS, Precision, SEGMENT_CAPACITY } from '../engine/format.js';
 import { corrupt, NumenError } from '../errors.js';
 import { SEGMENT_NAME } from './directory.js';
 import type { Settings } from './settings.js';
@@ -51,8 +51,16 @@ function isSound({ name, documents, weight, byteLength, tableOffset, checksum }:
 
 function isWhole({ segments, fields, settings }: Manifest): boolean {
   const lists = [fields, settings.filterable, settings.profile.ngrams];
-  const { dimension } = settings.profile;
-  return segments.every(isSound) && lists.every(({ length }) => length <= MAX_FIELDS) && dimension >= 1;
+  const {
+    profile: { dimension },
+    vectors,
+  } = settings;
+  return (
+    segments.every(isSound) &&
+    lists.every(({ length }) => length <= MAX_FIELDS) &&
+    dimension >= 1 &&
+    (!vectors || (Object.hasOwn(Precision, vectors.precision) && vectors.dimension >= 1))
+  );
 }
 
 export function decodeManifest(bytes: Buffer, path: string): Manifest {

@@ -1,4 +1,5 @@
 import type { Profile } from '../engine/engine.js';
+import type { VectorSpace } from '../engine/vectors.js';
 
 /** A document's id. `7` and `'7'` are different ids. */
 export type Id = string | number;
@@ -15,4 +16,6 @@ export interface Settings {
   /** Sorted by path. */
   readonly filterable: readonly (readonly [string, FilterType])[];
   readonly store: boolean | readonly string[];
+  /** With no embedder, this is an index of vectors alone. */
+  readonly vectors?: VectorSpace & { readonly embedder?: string };
 }

@@ -1,3 +1,4 @@
+import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { countLive, type Slot } from './part.js';
@@ -36,6 +37,12 @@ export class Snapshot {
 
   recordsAt(address: number): Records {
     return this.slots[Math.floor(address / SEGMENT_CAPACITY)].part.records;
+  }
+
+  masksOf(addresses: Iterable<number>): Masks {
+    const masks = this.slots.map(({ part }) => emptyBitmap(part.count));
+    for (const address of addresses) setBit(masks[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
+    return masks;
   }
 
   hold(): this {

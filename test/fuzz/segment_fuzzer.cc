@@ -37,6 +37,10 @@ void search(const Searcher& searcher, const Masks& masks) {
   for (uint32_t nearness = Nearness::kOneEdit; nearness <= Nearness::kCompletion; nearness++) {
     for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks); });
   }
+  for (const uint32_t precision : {Precision::kFloat32, Precision::kInt8, Precision::kBinary}) {
+    const size_t rowBytes = kVectorStep + (precision == Precision::kFloat32 ? 0 : 4);
+    attempt([&] { searcher.nearest({std::vector<uint8_t>(rowBytes * 4, 1), precision, rowBytes, 3}, masks, 1); });
+  }
   attempt([&] { searcher.wordsAt(0, std::vector<uint8_t>{0, 1}); });
 }
 

@@ -1,18 +1,13 @@
+#include "kernels/products.h"
 #include "kernels/steps.h"
 
 #ifdef NUMEN_X86
-#include <immintrin.h>
-
 #include <numeric>
 
-#define NUMEN_AVX2 NUMEN_TARGET("avx2,fma,bmi,popcnt")
+#include "kernels/avx2/avx2.h"
 
 namespace numen {
 namespace {
-
-NUMEN_AVX2 __m256i load(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
-
-NUMEN_AVX2 void store(void* to, __m256i value) { _mm256_storeu_si256(static_cast<__m256i*>(to), value); }
 
 // All ones in each lane whose bit is set, for eight of the 32 bits that every lane of `word` holds.
 NUMEN_AVX2 __m256i lanesOf(__m256i word, int part) {
@@ -126,27 +121,13 @@ NUMEN_AVX2 uint32_t markAtLeast(const float* block, float threshold) {
   return marks;
 }
 
-NUMEN_AVX2 float dot(const float* a, const float* b, size_t size) {
-  __m256 sums[4] = {};
-  size_t at = 0;
-  for (; at + 32 <= size; at += 32) {
-    for (size_t part = 0; part < 4; part++) {
-      sums[part] = _mm256_fmadd_ps(_mm256_loadu_ps(a + at + part * 8), _mm256_loadu_ps(b + at + part * 8), sums[part]);
-    }
-  }
-  float lanes[8];
-  _mm256_storeu_ps(lanes, _mm256_add_ps(_mm256_add_ps(sums[0], sums[1]), _mm256_add_ps(sums[2], sums[3])));
-  float sum = 0;
-  for (; at < size; at++) sum += a[at] * b[at];
-  for (const float lane : lanes) sum += lane;
-  return sum;
-}
-
 }  // namespace
 
 const Kernels& avx2Kernels() {
-  static const Kernels kernels{"avx2",    sse42Kernels().crc32c, findEdges, sumBitmaps, stepBitmap,
-                               addScaled, markAtLeast,           dot};
+  static const Kernels kernels{"avx2",      sse42Kernels().crc32c,
+                               findEdges,   sumBitmaps,
+                               stepBitmap,  addScaled,
+                               markAtLeast, {multiplyFloatsAvx2, multiplyBytesAvx2, multiplyBitsAvx2}};
   return kernels;
 }
 

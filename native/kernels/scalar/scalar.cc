@@ -1,3 +1,4 @@
+#include "kernels/products.h"
 #include "kernels/steps.h"
 
 namespace numen {
@@ -60,22 +61,12 @@ uint32_t markAtLeast(const float* block, float threshold) {
   return marks;
 }
 
-float dot(const float* a, const float* b, size_t size) {
-  float lanes[8] = {};
-  size_t at = 0;
-  for (; at + 8 <= size; at += 8) {
-    for (size_t lane = 0; lane < 8; lane++) lanes[lane] += a[at + lane] * b[at + lane];
-  }
-  float sum = 0;
-  for (; at < size; at++) sum += a[at] * b[at];
-  for (const float lane : lanes) sum += lane;
-  return sum;
-}
-
 }  // namespace
 
 const Kernels& scalarKernels() {
-  static const Kernels kernels{"scalar", crc32cByTable, findEdges, sumBitmaps, stepBitmap, addScaled, markAtLeast, dot};
+  static const Kernels kernels{
+      "scalar",   crc32cByTable, findEdges,   sumBitmaps,
+      stepBitmap, addScaled,     markAtLeast, {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar}};
   return kernels;
 }
 

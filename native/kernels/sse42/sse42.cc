@@ -1,3 +1,4 @@
+#include "kernels/products.h"
 #include "kernels/steps.h"
 
 #ifdef NUMEN_X86
@@ -54,6 +55,8 @@ NUMEN_SSE42 void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitma
   }
 }
 
+NUMEN_SSE42 size_t dotBits(const uint8_t* a, const uint8_t* b, size_t length) { return countSharedBits(a, b, length); }
+
 NUMEN_SSE42 uint32_t markAtLeast(const float* block, float threshold) {
   uint32_t marks = 0;
   for (size_t part = 0; part < kBlock; part += 4) {
@@ -73,6 +76,7 @@ const Kernels& sse42Kernels() {
     table.findEdges = findEdges;
     table.sumBitmaps = sumBitmaps;
     table.markAtLeast = markAtLeast;
+    table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };
     return table;
   }();
   return kernels;

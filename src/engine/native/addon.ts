@@ -14,7 +14,15 @@ export interface BuiltSegment {
   readonly totalLength: number;
 }
 
-export type BatchArguments = [texts: string[], longest: number, fields: Uint8Array, ends: Uint32Array];
+export type BatchArguments = [
+  texts: string[],
+  longest: number,
+  fields: Uint8Array,
+  ends: Uint32Array,
+  vectors: Uint8Array,
+];
+
+export type ScanShape = [precision: number, rowBytes: number, limit: number];
 
 /** The calls of native/binding.  */
 export interface Addon {
@@ -23,7 +31,7 @@ export interface Addon {
   kernelOf(profile: Handle): string;
   checksum(profile: Handle, bytes: Uint8Array): number;
   features(profile: Handle, text: string): Uint32Array;
-  dotRows(profile: Handle, matrix: Float32Array, vector: Float32Array): Float32Array;
+
   release(handle: Handle): void;
   createBuilder(profile: Handle): Handle;
   addBatch(builder: Handle, ...batch: BatchArguments): Promise<void>;
@@ -38,6 +46,14 @@ export interface Addon {
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
   rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: false): Float64Array;
   rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: true): Promise<Float64Array>;
+  nearest(searcher: Handle, rows: Uint8Array, masks: Masks | null, threads: 0, ...shape: ScanShape): Float64Array;
+  nearest(
+    searcher: Handle,
+    rows: Uint8Array,
+    masks: Masks | null,
+    threads: number,
+    ...shape: ScanShape
+  ): Promise<Float64Array>;
   match(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: false): Uint32Array;
   match(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: true): Promise<Uint32Array>;
 }

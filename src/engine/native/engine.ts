@@ -10,6 +10,7 @@ import type {
   SegmentFile,
   TextBatch,
 } from '../engine.js';
+import { joinRows } from '../vectors.js';
 import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
 import { NativeSearcher } from './searcher.js';
@@ -19,12 +20,13 @@ type NativeSegment = Segment & BuiltSegment;
 const handlesOf = (segments: readonly Segment[]): Handle[] =>
   segments.map((segment) => (segment as NativeSegment).handle);
 
-function argumentsOf({ texts, fields, ends }: TextBatch): BatchArguments {
+function argumentsOf({ texts, fields, ends, vectors }: TextBatch): BatchArguments {
   return [
     texts,
     texts.reduce((most, { length }) => Math.max(most, length), 0),
     new Uint8Array(fields),
     new Uint32Array(ends),
+    joinRows(vectors),
   ];
 }
 

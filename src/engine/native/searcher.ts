@@ -8,8 +8,11 @@ import type {
   Ranked,
   Ranking,
   Searcher,
+  VectorQueries,
 } from '../engine.js';
-import type { Addon, Handle } from './addon.js';
+import { Precision } from '../format.js';
+import { rowBytes } from '../vectors.js';
+import type { Addon, Handle, ScanShape } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
 import { writeMatching, writeRankings } from './plan-writer.js';
 
@@ -21,6 +24,8 @@ function split<List extends Float64Array | Uint32Array>(all: List, itemSize: num
   }
   return lists;
 }
+
+const shapeOf = ({ space, limit }: VectorQueries): ScanShape => [Precision[space.precision], rowBytes(space), limit];
 
 /** Words cross the boundary in one string, with a space after each. No word holds a space. */
 export class NativeSearcher implements Searcher {
@@ -63,6 +68,20 @@ export class NativeSearcher implements Searcher {
 
   async rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
     return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, true)), 2);
+  }
+
+  nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
+    return split(
+      guarded(() => this.addon.nearest(this.handle, queries.rows, masks, 0, ...shapeOf(queries))),
+      2,
+    );
+  }
+
+  async nearest(queries: VectorQueries, masks: Masks | null, threads: number): Promise<Ranked[]> {
+    return split(
+      await guardedLater(() => this.addon.nearest(this.handle, queries.rows, masks, threads, ...shapeOf(queries))),
+      2,
+    );
   }
 
   matchSync(matching: Matching, masks: Masks | null): Bitmap[] {

@@ -23,6 +23,7 @@ export class Analyser implements TokenSource {
   private readonly stream = new Growing(Uint16Array);
   private readonly extras = new Growing(Uint16Array);
   private readonly offsets: number[] = [0];
+  private readonly vectors: Uint8Array[] = [];
   private readonly pieces = new PieceTable();
   /** For each cached piece: its numbers of plain and of extra units, and then those units. */
   private readonly pieceUnits = new Growing(Uint16Array);
@@ -53,7 +54,12 @@ export class Analyser implements TokenSource {
     return this.stream.items.subarray(this.offsets[document], this.offsets[document + 1]);
   }
 
-  *add({ texts, fields, ends }: TextBatch): Steps<void> {
+  vectorOf(document: number): Uint8Array | undefined {
+    return this.vectors[document];
+  }
+
+  *add({ texts, fields, ends, vectors }: TextBatch): Steps<void> {
+    this.vectors.push(...vectors);
     let item = 0;
     let unpaused = 0;
     for (const end of ends) {

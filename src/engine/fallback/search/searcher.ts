@@ -9,6 +9,7 @@ import type {
   Ranked,
   Ranking,
   Searcher,
+  VectorQueries,
 } from '../../engine.js';
 import { Anchor, FIRST_WORD, LONG_TOKEN, MAX_FIELDS, Reach, SEGMENT_CAPACITY } from '../../format.js';
 import { runAtOnce, runPaced, type Steps } from '../../pacing.js';
@@ -22,6 +23,7 @@ import { rankPaper } from './paper-ranker.js';
 import type { Scope } from './scope.js';
 import { rankText } from './text-ranker.js';
 import { TopHits } from './top-hits.js';
+import { scanVectors } from './vector-scan.js';
 
 export class FallbackSearcher implements Searcher {
   private readonly lexicons: Lexicon[];
@@ -80,6 +82,14 @@ export class FallbackSearcher implements Searcher {
 
   rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
     return runPaced(this.rankSteps(rankings, masks));
+  }
+
+  nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
+    return runAtOnce(scanVectors(this.segments, masks ?? this.live, queries));
+  }
+
+  nearest(queries: VectorQueries, masks: Masks | null): Promise<Ranked[]> {
+    return runPaced(scanVectors(this.segments, masks ?? this.live, queries));
   }
 
   matchSync(matching: Matching, masks: Masks | null): Bitmap[] {

@@ -5,7 +5,10 @@ export class TopHits {
   private readonly scores: number[] = [];
   private readonly addresses: number[] = [];
 
-  constructor(readonly limit: number) {}
+  constructor(
+    readonly limit: number,
+    private readonly least = Number.MIN_VALUE,
+  ) {}
 
   get isFull(): boolean {
     return this.scores.length === this.limit;
@@ -13,7 +16,7 @@ export class TopHits {
 
   /** A hit that scores less cannot enter. */
   get threshold(): number {
-    return this.scores.length < this.limit ? Number.MIN_VALUE : this.scores[0];
+    return this.scores.length < this.limit ? this.least : this.scores[0];
   }
 
   offer(address: number, score: number): void {

@@ -27,6 +27,7 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
     wordBytes: Buffer.from(corpus.words.join(''), 'latin1'),
     tokenOffsets: new Uint32Array(corpus.tokenOffsets),
     tokens: corpus.tokens.view(),
+    vectors: corpus.vectors.view(),
     fields: new Uint32Array(corpus.fields),
   });
   return new SegmentReader(Pages.inMemory(bytes));

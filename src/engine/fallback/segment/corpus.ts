@@ -41,6 +41,7 @@ export class Corpus {
   words: string[] = [];
   wordTokens: Uint32Array = new Uint32Array();
   readonly tokens = new Growing(Uint16Array);
+  readonly vectors = new Growing(Uint8Array);
   readonly tokenOffsets: number[] = [0];
   /** By field number, each document's number of words. A field that no document has is missing. */
   readonly lengths: (Uint32Array | undefined)[] = [];
@@ -64,6 +65,8 @@ export class Corpus {
       const renumbered = new Uint32Array(FIRST_WORD + source.wordCount);
       for (const document of kept[i]) {
         corpus.addDocument(source, source.tokensOf(document), renumbered);
+        const row = source.vectorOf(document);
+        if (row) corpus.vectors.append(row);
         if (corpus.tokenOffsets.length % 64 === 0) yield;
       }
     }

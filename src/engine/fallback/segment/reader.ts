@@ -86,6 +86,21 @@ export class SegmentReader implements Segment, TokenSource {
     return this.units.subarray(first, first + end - start);
   }
 
+  get rowBytes(): number {
+    return (this.countOf(Section.vectors) * 4) / this.documentCount;
+  }
+
+  /** Where a document's row lies in the bytes of `pages`, which it makes safe to read. */
+  vectorOffset(document: number): number {
+    return this.load(Section.vectors, document * this.rowBytes, (document + 1) * this.rowBytes);
+  }
+
+  vectorOf(document: number): Uint8Array | undefined {
+    if (this.rowBytes === 0) return undefined;
+    const offset = this.vectorOffset(document);
+    return this.pages.bytes.subarray(offset, offset + this.rowBytes);
+  }
+
   /** Each document's scale in a field, or undefined if no document has the field. */
   scalesOf(field: number): Float32Array | undefined {
     const row = this.integersOf(Section.fields, 0, this.countOf(Section.fields)).indexOf(field);

@@ -1,5 +1,5 @@
 import { NumenError } from '../../../errors.js';
-import { Header, MAX_SEGMENT_BYTES, SECTION_COUNT, SEGMENT_MAGIC, Section } from '../../format.js';
+import { Header, MAX_SEGMENT_BYTES, SECTION_ALIGNMENT, SECTION_COUNT, SEGMENT_MAGIC, Section } from '../../format.js';
 import type { Steps } from '../../pacing.js';
 import type { Corpus } from './corpus.js';
 
@@ -8,7 +8,7 @@ export type Sections = Partial<Record<keyof typeof Section, ArrayBufferView>>;
 /** After the counts, the header holds an offset and a length for each section. */
 export const HEADER_BYTES = (Header.sections + 2 * SECTION_COUNT) * 4;
 
-const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
+const aligned = (offset: number): number => Math.ceil(offset / SECTION_ALIGNMENT) * SECTION_ALIGNMENT;
 
 /** Scales come in whole blocks of 32 documents, so that SIMD code needs no tail. */
 export function paddedCount(documentCount: number): number {
@@ -22,7 +22,7 @@ export function* writeSections(corpus: Corpus, sections: Sections): Steps<Buffer
   header[Header.wordCount] = corpus.words.length;
   header[Header.totalLength] = corpus.totalLength;
   const contents = Object.keys(Section).map((name) => sections[name as keyof Sections] ?? new Uint8Array());
-  let end = HEADER_BYTES;
+  let end = aligned(HEADER_BYTES);
   for (const [section, content] of contents.entries()) {
     header.set([end, content.byteLength], Header.sections + 2 * section);
     end = aligned(end + content.byteLength);

@@ -8,6 +8,8 @@ export interface TokenSource {
   /** A byte string. */
   wordOfToken(token: number): string;
   tokensOf(document: number): Uint16Array;
+  /** Undefined where the index has no vectors. */
+  vectorOf(document: number): Uint8Array | undefined;
 }
 
 export function pushToken(stream: Growing<Uint16Array>, token: number): void {

@@ -1,0 +1,114 @@
+import type { TextBatch } from '../engine/engine.js';
+import { rowBytes, toRow, type VectorSpace } from '../engine/vectors.js';
+import { NumenError } from '../errors.js';
+import { modelText } from '../query/rerank.js';
+import { describe } from '../query/values.js';
+import type { Settings } from '../storage/settings.js';
+import { checkInteger, invalidOption, wrongOption } from './checks.js';
+
+export const MAX_DIMENSION = 2 ** 24;
+/** Single precision holds the dot product of any two vectors with values within this. */
+const MAX_VALUE = 1e15;
+const TEXTS_PER_CALL = 64;
+
+/** Turns texts into vectors whose cosine says how alike they are in meaning. */
+export interface Embedder {
+  /** Names the model. An index stores it, and refuses any other. */
+  readonly id: string;
+  readonly dimension: number;
+  /** One vector for each text, in order. */
+  embed(texts: string[], options: { as: 'document' | 'query'; signal?: AbortSignal }): Promise<ArrayLike<number>[]>;
+}
+
+export function checkDimension(dimension: unknown, name: string): number {
+  if (checkInteger(dimension, name, 1) <= MAX_DIMENSION) return dimension as number;
+  throw new NumenError('LIMIT_EXCEEDED', `${name} is ${dimension}, and the limit is ${MAX_DIMENSION}`);
+}
+
+export function checkEmbedder(given: unknown): Settings['vectors'] {
+  const { id, dimension, embed } = Object(given) as Partial<Embedder>;
+  if (typeof id !== 'string' || id === '' || typeof embed !== 'function') {
+    throw wrongOption('embedder', 'an object with an id, a dimension and a function embed', given);
+  }
+  return {
+    dimension: checkDimension(dimension, 'embedder.dimension'),
+    precision: 'float32',
+    metric: 'cosine',
+    embedder: id,
+  };
+}
+
+/** Checks a vector, and gives its row. `refuse` makes the error from a phrase that says what is wrong. */
+export function checkVector(space: VectorSpace, given: unknown, refuse: (problem: string) => NumenError): Uint8Array {
+  const { dimension, precision } = space;
+  const isBinary = precision === 'binary';
+  const values = given as ArrayLike<number>;
+  if (
+    isBinary
+      ? Object.prototype.toString.call(given) !== '[object Uint8Array]'
+      : !Array.isArray(given) && !ArrayBuffer.isView(given)
+  ) {
+    throw refuse(`is ${describe(given)}, not ${isBinary ? 'a Uint8Array of bits' : 'an array of numbers'}`);
+  }
+  const length = isBinary ? Math.ceil(dimension / 8) : dimension;
+  if (values.length !== length) throw refuse(`has ${values.length} ${isBinary ? 'bytes' : 'values'}, not ${length}`);
+  if (isBinary && values[length - 1] >> (dimension % 8 || 8) !== 0)
+    throw refuse(`has a bit set past its ${dimension} dimensions`);
+  for (let at = 0; at < length; at++) {
+    if (typeof values[at] !== 'number' || !(Math.abs(values[at]) <= MAX_VALUE)) {
+      throw refuse(`has ${describe(values[at])} at position ${at}: a value is a finite number, within ±1e15`);
+    }
+  }
+  return toRow(space, values);
+}
+
+/** An index's embedder. One that was created with it may be opened without, for whatever needs no new vectors. */
+export class Embedding {
+  constructor(private readonly embedder: Embedder | undefined) {}
+
+  /** A row for each text. A blank one gets zeros, and the model never sees it. */
+  async rowsOf(
+    settings: Settings,
+    texts: readonly string[],
+    as: 'document' | 'query',
+    signal: AbortSignal | undefined,
+  ): Promise<Uint8Array[]> {
+    const space = settings.vectors as NonNullable<Settings['vectors']>;
+    const blank = new Uint8Array(rowBytes(space));
+    const rows: Uint8Array[] = texts.map(() => blank);
+    const wanted = [...texts.keys()].filter((at) => texts[at].trim() !== '');
+    const refuse = (problem: string): NumenError =>
+      new NumenError(
+        as === 'query' ? 'INVALID_QUERY' : 'INVALID_DOCUMENT',
+        `The embedder "${space.embedder}" ${problem}`,
+      );
+    for (let first = 0; first < wanted.length; first += TEXTS_PER_CALL) {
+      if (!this.embedder) throw invalidOption(`This needs the embedder "${space.embedder}": open the index with it`);
+      const positions = wanted.slice(first, first + TEXTS_PER_CALL);
+      const vectors = await this.embedder.embed(
+        positions.map((at) => texts[at]),
+        { as, signal },
+      );
+      signal?.throwIfAborted();
+      if (!Array.isArray(vectors) || vectors.length !== positions.length) {
+        throw refuse(
+          `gave ${Array.isArray(vectors) ? `${vectors.length} vectors` : describe(vectors)} for ${positions.length} texts`,
+        );
+      }
+      for (const [i, at] of positions.entries())
+        rows[at] = checkVector(space, vectors[i], (problem) => refuse(`gave a vector that ${problem}`));
+    }
+    return rows;
+  }
+}
+
+/** What a model reads of each document of a batch. */
+export function textsOf({ texts, fields, ends }: TextBatch): string[] {
+  return ends.map((end, document) => {
+    const byField = new Map<number, string[]>();
+    for (let at = ends[document - 1] ?? 0; at < end; at++) {
+      if (!byField.get(fields[at])?.push(texts[at])) byField.set(fields[at], [texts[at]]);
+    }
+    return modelText(byField.values());
+  });
+}

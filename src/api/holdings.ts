@@ -1,0 +1,149 @@
+import type { EngineInfo } from '../engine/engine.js';
+import { Pacer } from '../engine/pacing.js';
+import { NumenError } from '../errors.js';
+import { writeCopy } from '../storage/committer.js';
+import { chunksOf } from '../storage/segment-writer.js';
+import type { Id } from '../storage/settings.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { type Embedder, Embedding } from './embedding.js';
+import type { Home } from './home.js';
+import { asOptions } from './index-settings.js';
+import type { AddOptions, AddResult, IndexOptions, Where } from './options.js';
+import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from './write-arguments.js';
+import type { Writer } from './writer.js';
+
+/** What `info` tells of an index. */
+export interface IndexInfo extends EngineInfo {
+  size: number;
+  /** The options that would create an index like this one. */
+  options: IndexOptions;
+  /** The fields that can be searched. */
+  fields: string[];
+  /** In write order. `bytes` is the size of its file, or of its searchable part while it is in memory. */
+  segments: { documents: number; removed: number; bytes: number }[];
+}
+
+/** What every index does, whatever it searches by: writes, commits and upkeep. */
+export abstract class Holdings<Doc extends object> implements AsyncDisposable {
+  /** @internal */
+  protected readonly embedding: Embedding;
+  readonly #home: Home;
+  #closing: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(home: Home, embedder?: Embedder) {
+    this.#home = home;
+    this.embedding = new Embedding(embedder);
+  }
+
+  /** The number of documents. */
+  get size(): number {
+    return this.opened.contents.size;
+  }
+
+  /** The JSON value of the last commit that gave one. */
+  get metadata(): unknown {
+    return structuredClone(this.opened.metadata);
+  }
+
+  /** Adds one document or many, all or nothing. A document replaces any other with its id. */
+  async add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
+    const writer = this.#writer;
+    const checked = checkDocuments(documents);
+    return writer.add(checked, checkAdd(options, checked, writer.contents.settings, this.embedding));
+  }
+
+  /** Removes documents, and resolves to how many there were. */
+  async remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
+    const writer = this.#writer;
+    const removal = checkRemoval(which, writer.contents.settings);
+    return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+  }
+
+  /** Resolves when every write that was called before it is on disk. */
+  async commit(options?: { metadata?: unknown }): Promise<void> {
+    await this.#writer.commit(checkCommit(options));
+  }
+
+  /** Merges the segments, and drops what was removed. */
+  async compact(): Promise<void> {
+    await this.#writer.compact();
+  }
+
+  /** Makes a reader adopt the newest commit at its path, and tells whether anything changed. */
+  async refresh(): Promise<boolean> {
+    return this.opened.refresh();
+  }
+
+  /** The engine, the options and the segments of this index. */
+  info(): IndexInfo {
+    return this.withSnapshot(({ engine, size, settings, fields, slots }) => ({
+      ...structuredClone(engine.info),
+      size,
+      options: asOptions(settings),
+      fields: [...fields],
+      segments: slots.map(({ part, liveCount }) => ({
+        documents: liveCount,
+        removed: part.count - liveCount,
+        bytes: part.segment.byteLength,
+      })),
+    }));
+  }
+
+  /** Verifies every checksum, and rejects with `INDEX_CORRUPT` and the file's name at the first that is wrong. */
+  async check(): Promise<void> {
+    await this.withSnapshotLater(async ({ slots }) => {
+      const pacer = new Pacer();
+      for (const { part } of slots) {
+        for (const _chunk of chunksOf(part, part.segment.byteLength)) if (pacer.due) await pacer.pause();
+      }
+    });
+  }
+
+  /** Writes the index as it is now into a new folder, while searches and writes go on. */
+  async backup(path: string | URL): Promise<void> {
+    await this.withSnapshotLater((snapshot) => writeCopy(snapshot, this.#home.metadata, checkPath(path)));
+  }
+
+  /** Commits, and frees the index. If the commit fails, the index stays open and this can be called again. */
+  async close(): Promise<void> {
+    this.#home.writer?.refuseOwnStream();
+    this.#closing ??= this.#home.close().catch((error) => {
+      this.#closing = undefined;
+      throw error;
+    });
+    await this.#closing;
+  }
+
+  /** Closes the index at the end of an `await using` block. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** @internal */
+  protected get opened(): Home {
+    if (this.#closing) throw new NumenError('INDEX_CLOSED', 'The index is closed');
+    return this.#home;
+  }
+
+  get #writer(): Writer {
+    const { writer } = this.opened;
+    if (!writer) throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
+    return writer;
+  }
+
+  /** @internal */
+  protected withSnapshot<Result>(read: (snapshot: Snapshot) => Result): Result {
+    const snapshot = this.opened.contents.snapshot();
+    try {
+      return read(snapshot);
+    } finally {
+      snapshot.release();
+    }
+  }
+
+  /** @internal */
+  protected withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
+    return this.withSnapshot((snapshot) => read(snapshot.hold()).finally(() => snapshot.release()));
+  }
+}

@@ -1,0 +1,45 @@
+// Chooses where an index lives, from a caller's options.
+import { createEngine } from '../engine/selection.js';
+import { Contents } from '../storage/contents.js';
+import type { Settings } from '../storage/settings.js';
+import { checkFlag, checkInteger, invalidOption } from './checks.js';
+import { type Home, MemoryHome, type Opening } from './home.js';
+import { checkThreads } from './index-settings.js';
+import { checkEngine } from './profile.js';
+import { ReadingHome } from './reading-home.js';
+import { checkPath } from './write-arguments.js';
+import { Writer } from './writer.js';
+import { WritingHome } from './writing-home.js';
+
+type Options = Record<string, unknown>;
+
+export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'autoCommit', 'autoRefresh'];
+/** The longest delay that a timer takes. */
+const MAX_DELAY = 2 ** 31 - 1;
+
+export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
+  return {
+    settingsFor: (existing) => check(options, existing),
+    engine: checkEngine(options),
+    threads: checkThreads(options),
+  };
+}
+
+export function createHome({ settingsFor, engine, threads }: Opening): Home {
+  const settings = settingsFor();
+  const fields = settings.fields?.map(([path]) => path) ?? [];
+  return new MemoryHome(new Writer(new Contents(createEngine(engine, settings.profile), settings, fields), threads));
+}
+
+export function openHome(givenPath: unknown, options: Options, opening: Opening): Promise<Home> {
+  const path = checkPath(givenPath);
+  const [lockTimeout = 0, autoCommit, autoRefresh] = ['lockTimeout', 'autoCommit', 'autoRefresh'].map((name) =>
+    options[name] === undefined ? undefined : checkInteger(options[name], name, 0, MAX_DELAY),
+  );
+  const readOnly = checkFlag(options.readOnly, 'readOnly');
+  if (readOnly && autoCommit !== undefined) throw invalidOption('autoCommit is for a writer, and readOnly is set');
+  if (!readOnly && autoRefresh !== undefined) throw invalidOption('autoRefresh is for a reader: set readOnly too');
+  return readOnly
+    ? ReadingHome.open(path, opening, autoRefresh)
+    : WritingHome.open(path, opening, lockTimeout, autoCommit);
+}

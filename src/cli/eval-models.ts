@@ -1,0 +1,77 @@
+import { type Command, Option } from 'commander';
+import type { EvaluateOptions } from '../evaluation/index.js';
+import type { Embedder, Reranker } from '../index.js';
+import { type EmbedderOptions, loadCrossEncoder, loadEmbedder, loadLateInteraction } from '../integrations/neural.js';
+import { integerFrom, listOf, oneOf } from './arguments.js';
+
+const MODES = ['lexical', 'semantic', 'hybrid'] as const;
+
+export interface ModelFlags extends Pick<EmbedderOptions, 'pooling' | 'queryPrefix' | 'documentPrefix' | 'maxTokens'> {
+  embedder?: string;
+  mode?: (typeof MODES)[number][];
+  crossEncoder?: string;
+  lateInteraction?: string;
+  rerankDepth: number;
+}
+
+/** One way to rank, by name. */
+export interface Variant {
+  mode?: (typeof MODES)[number];
+  reranker?: string;
+}
+
+/** Each system has an index of its own, and the documents need embedding only once. */
+function remembering(embedder: Embedder): Embedder {
+  const known = new Map<string, ArrayLike<number>>();
+  return {
+    ...embedder,
+    async embed(texts, options) {
+      if (options.as === 'query') return embedder.embed(texts, options);
+      const missing = texts.filter((text) => !known.has(text));
+      for (const [at, vector] of (await embedder.embed(missing, options)).entries()) known.set(missing[at], vector);
+      return texts.map((text) => known.get(text) as ArrayLike<number>);
+    },
+  };
+}
+
+/** Each mode, and then the last mode under each reranker. */
+export async function loadModels(
+  flags: ModelFlags,
+  command: Command,
+): Promise<{ variants: Variant[]; optionsFor(variant: Variant): EvaluateOptions }> {
+  const { pooling, queryPrefix, documentPrefix, maxTokens, rerankDepth: depth } = flags;
+  if (!flags.embedder && flags.mode?.some((mode) => mode !== 'lexical')) command.error('--mode needs --embedder');
+  const shared = { queryPrefix, documentPrefix, maxTokens };
+  const embedder = flags.embedder
+    ? remembering(await loadEmbedder({ ...shared, model: flags.embedder, pooling }))
+    : undefined;
+  const rerankers: Record<string, Reranker> = {};
+  if (flags.crossEncoder)
+    rerankers['+ cross-encoder'] = await loadCrossEncoder({ model: flags.crossEncoder, maxTokens });
+  if (flags.lateInteraction)
+    rerankers['+ late interaction'] = await loadLateInteraction({ ...shared, model: flags.lateInteraction });
+  const modes = flags.mode ?? (embedder ? MODES : [undefined]);
+  return {
+    variants: [
+      ...modes.map((mode) => ({ mode })),
+      ...Object.keys(rerankers).map((reranker) => ({ mode: modes.at(-1), reranker })),
+    ],
+    optionsFor: ({ mode = 'lexical', reranker }) => ({
+      embedder: mode === 'lexical' ? undefined : embedder,
+      rerank: reranker ? { reranker: rerankers[reranker], depth } : undefined,
+    }),
+  };
+}
+
+export function defineModelFlags(command: Command): Command {
+  return command
+    .option('--embedder <model>', 'a bi-encoder, by hub name or folder')
+    .option('--mode <list>', 'lexical, semantic or hybrid (default: all three, with --embedder)', listOf(oneOf(MODES)))
+    .addOption(new Option('--pooling <name>', "the embedder's pooling").choices(['mean', 'cls']))
+    .option('--query-prefix <text>', 'put in front of each query')
+    .option('--document-prefix <text>', 'put in front of each document')
+    .option('--cross-encoder <model>', 'also rerank the last mode with this model')
+    .option('--late-interaction <model>', 'also rerank the last mode by MaxSim, with this model')
+    .option('--rerank-depth <number>', 'hits to rerank', integerFrom(1), 20)
+    .option('--max-tokens <number>', 'where the models cut a text (default: 512)', integerFrom(8));
+}

@@ -1,0 +1,70 @@
+import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
+
+/** A word of an answer or a source. A number is one unit, whatever separators it holds. */
+export interface Unit extends Word {
+  /** It has a digit, so only the very same one backs it. */
+  readonly isFigure: boolean;
+  /** It has a capital, so it may be a name. */
+  readonly isCapitalised: boolean;
+}
+
+const GRAM = 4;
+
+export function unitsOf(text: string): Unit[] {
+  const units: Unit[] = [];
+  for (const word of wordsOf(text).filter(({ role }) => !isExtra(role))) {
+    const last = units.at(-1);
+    const gap = last && /\d$/.test(last.text) && /^\d/.test(word.text) ? text.slice(last.end, word.start) : '';
+    if (last && (gap === '.' || gap === ',')) {
+      const isGrouping = gap === ',' && /^\d{3}(?!\d)/.test(word.text);
+      units[units.length - 1] = { ...last, text: last.text + (isGrouping ? '' : '.') + word.text, end: word.end };
+    } else {
+      units.push({
+        ...word,
+        isFigure: /\d/.test(word.text),
+        isCapitalised: /^\p{Lu}/u.test(text.slice(word.start, word.start + 2)),
+      });
+    }
+  }
+  return units;
+}
+
+export function gramsOf({ text, role }: Word): string[] {
+  const points = ['^', ...text, '$'];
+  if (role !== Role.word || points.length <= GRAM) return [points.join('')];
+  return points.slice(GRAM - 1).map((_, start) => points.slice(start, start + GRAM).join(''));
+}
+
+/** What some sources hold: their words, pairs of words, and grams. */
+export class Evidence {
+  private readonly words = new Set<string>();
+  private readonly pairs = new Set<string>();
+  private readonly grams = new Set<string>();
+  /** Those of words with no capital. */
+  private readonly plainGrams = new Set<string>();
+
+  add(units: readonly Unit[]): this {
+    for (const [at, unit] of units.entries()) {
+      this.words.add(unit.text);
+      if (at > 0) this.pairs.add(`${units[at - 1].text} ${unit.text}`);
+      for (const gram of gramsOf(unit)) {
+        this.grams.add(gram);
+        if (!unit.isCapitalised) this.plainGrams.add(gram);
+      }
+    }
+    return this;
+  }
+
+  /** From 0 to 1. One name does not back another that looks like it, as `Maria` does `Marie`. */
+  backing(unit: Unit): number {
+    if (this.words.has(unit.text)) return 1;
+    if (unit.isFigure) return 0;
+    const grams = gramsOf(unit);
+    const known = unit.isCapitalised ? this.plainGrams : this.grams;
+    return grams.filter((gram) => known.has(gram)).length / grams.length;
+  }
+
+  hasPair(first: Unit, second: Unit): boolean {
+    return this.pairs.has(`${first.text} ${second.text}`);
+  }
+}

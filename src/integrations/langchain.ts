@@ -1,0 +1,224 @@
+// A retriever and a vector store for LangChain, through the optional @langchain/core.
+import { randomUUID } from 'node:crypto';
+import type * as Documents from '@langchain/core/documents';
+import type { EmbeddingsInterface } from '@langchain/core/embeddings';
+import type * as Retrievers from '@langchain/core/retrievers';
+import type * as VectorStores from '@langchain/core/vectorstores';
+import { checkOptions, invalidOption, wrongOption } from '../api/checks.js';
+import {
+  createIndex,
+  type Embedder,
+  type Hit,
+  type IndexOptions,
+  type OpenOptions,
+  openIndex,
+  type SearchIndex,
+  type SearchOptions,
+  type Where,
+} from '../index.js';
+import { visitPath } from '../query/paths.js';
+import { isRecord } from '../query/values.js';
+import { requireOptional } from './optional.js';
+
+const { Document } = requireOptional<typeof Documents>('@langchain/core', '/documents');
+const BaseRetriever: typeof Retrievers.BaseRetriever = requireOptional<typeof Retrievers>(
+  '@langchain/core',
+  '/retrievers',
+).BaseRetriever;
+const VectorStore: typeof VectorStores.VectorStore = requireOptional<typeof VectorStores>(
+  '@langchain/core',
+  '/vectorstores',
+).VectorStore;
+
+/** Options of `NumenRetriever`. */
+export interface NumenRetrieverInput<Doc extends object> extends Retrievers.BaseRetrieverInput {
+  /** Any index that stores its documents. */
+  index: SearchIndex<Doc, unknown>;
+  /** The field that becomes `pageContent`, `'text'` by default. The whole document, less that, becomes `metadata`. */
+  contentField?: string;
+  /** Such as `limit`, `where`, `mode` and `rerank`. */
+  search?: SearchOptions<Doc>;
+}
+
+/** Retrieves from any index, by its own search. It needs no embeddings. */
+export class NumenRetriever<Doc extends object = Record<string, unknown>> extends BaseRetriever {
+  override lc_namespace = ['numen-search', 'retrievers'];
+  readonly #input: NumenRetrieverInput<Doc>;
+
+  constructor(input: NumenRetrieverInput<Doc>) {
+    if (typeof input?.index?.search !== 'function') throw wrongOption('index', 'an index', input?.index);
+    const { callbacks, tags, metadata, verbose } = input;
+    super({ callbacks, tags, metadata, verbose });
+    this.#input = input;
+  }
+
+  override async _getRelevantDocuments(query: string): Promise<Documents.Document[]> {
+    const { index, contentField = 'text', search } = this.#input;
+    // A blank query would list the index, and nothing is relevant to it.
+    const { hits } = query.trim() === '' ? { hits: [] } : await index.search(query, search);
+    return hits.map(({ id, document }) => {
+      const texts: unknown[] = [];
+      visitPath(document, contentField, (value) => texts.push(value));
+      if (texts.length === 0)
+        throw invalidOption(`The document ${id} has no stored "${contentField}". Store it, or set contentField`);
+      const { [contentField]: _content, ...metadata } = document as Record<string, unknown>;
+      return new Document({ id: String(id), pageContent: texts.join('\n'), metadata });
+    });
+  }
+}
+
+/** Options of `NumenVectorStore`. */
+export interface NumenVectorStoreOptions
+  extends Pick<OpenOptions, 'readOnly' | 'lockTimeout' | 'autoRefresh'>,
+    Pick<IndexOptions, 'filterable'> {
+  /** A folder, where each write is committed. Without it, the store is in memory. */
+  path?: string | URL;
+  /** Names the embeddings, so that the folder is never opened with others. By default, their `model` or their class. */
+  embedderId?: string;
+  /** How a search by text ranks. `'semantic'` by default. */
+  mode?: SearchOptions['mode'];
+}
+
+type Stored = { id: string; pageContent: string; metadata: Record<string, unknown> };
+
+/** Filters and `filterable` name keys of `metadata`. */
+function inMetadata<Value>(given: Value): Value {
+  if (Array.isArray(given)) return given.map(inMetadata) as Value;
+  if (!isRecord(given)) return given;
+  const entries = Object.entries(given).map(([key, value]) =>
+    ['and', 'or', 'not'].includes(key) ? [key, inMetadata(value)] : [`metadata.${key}`, value],
+  );
+  return Object.fromEntries(entries);
+}
+
+async function embedderOf(embeddings: EmbeddingsInterface, id: string | undefined): Promise<Embedder> {
+  const { model } = embeddings as { model?: unknown };
+  return {
+    id: id ?? (typeof model === 'string' ? model : embeddings.constructor.name),
+    dimension: (await embeddings.embedQuery('dimension')).length,
+    embed: (texts, { as }) =>
+      as === 'query' ? Promise.all(texts.map((text) => embeddings.embedQuery(text))) : embeddings.embedDocuments(texts),
+  };
+}
+
+/** A LangChain vector store, with hybrid search, filters on metadata, and deletion. Scores are higher for better hits. */
+export class NumenVectorStore extends VectorStore {
+  declare FilterType: Where;
+  readonly #options: NumenVectorStoreOptions;
+  #opening: Promise<SearchIndex> | undefined;
+
+  constructor(embeddings: EmbeddingsInterface, options: NumenVectorStoreOptions = {}) {
+    super(embeddings, {});
+    checkOptions(
+      options,
+      ['path', 'embedderId', 'mode', 'filterable', 'readOnly', 'lockTimeout', 'autoRefresh'],
+      'NumenVectorStore',
+    );
+    this.#options = options;
+  }
+
+  static override async fromDocuments(
+    documents: Documents.DocumentInterface[],
+    embeddings: EmbeddingsInterface,
+    options?: NumenVectorStoreOptions,
+  ): Promise<NumenVectorStore> {
+    const store = new NumenVectorStore(embeddings, options);
+    await store.addDocuments(documents);
+    return store;
+  }
+
+  static override fromTexts(
+    texts: string[],
+    metadatas: object[] | object,
+    embeddings: EmbeddingsInterface,
+    options?: NumenVectorStoreOptions,
+  ): Promise<NumenVectorStore> {
+    const documents = texts.map(
+      (pageContent, at) =>
+        new Document({ pageContent, metadata: Array.isArray(metadatas) ? metadatas[at] : metadatas }),
+    );
+    return NumenVectorStore.fromDocuments(documents, embeddings, options);
+  }
+
+  override _vectorstoreType(): string {
+    return 'numen';
+  }
+
+  /** Resolves to the ids: those given, or the documents' own, or new ones. A known id is replaced. */
+  override addDocuments(documents: Documents.DocumentInterface[], options?: { ids?: string[] }): Promise<string[]> {
+    return this.#add(documents, options?.ids, undefined);
+  }
+
+  override addVectors(
+    vectors: number[][],
+    documents: Documents.DocumentInterface[],
+    options?: { ids?: string[] },
+  ): Promise<string[]> {
+    return this.#add(documents, options?.ids, vectors);
+  }
+
+  /** Takes ids or a filter. With neither it throws, and never deletes everything. */
+  override async delete(which?: { ids?: string[]; filter?: Where }): Promise<void> {
+    const { ids, filter } = checkOptions(which, ['ids', 'filter'], 'delete') as NonNullable<typeof which>;
+    if ((ids === undefined) === (filter === undefined)) throw invalidOption('delete takes either ids or filter');
+    const index = await this.#index();
+    await index.remove(ids ?? { where: inMetadata(filter as Where) });
+    await index.commit();
+  }
+
+  override similaritySearchVectorWithScore(
+    vector: number[],
+    k: number,
+    filter?: Where,
+  ): Promise<[Documents.Document, number][]> {
+    return this.#search('', { mode: 'semantic', vector, limit: k, where: filter });
+  }
+
+  override similaritySearchWithScore(query: string, k = 4, filter?: Where): Promise<[Documents.Document, number][]> {
+    return this.#search(query, { mode: this.#options.mode ?? 'semantic', limit: k, where: filter });
+  }
+
+  override async similaritySearch(query: string, k = 4, filter?: Where): Promise<Documents.Document[]> {
+    return (await this.similaritySearchWithScore(query, k, filter)).map(([document]) => document);
+  }
+
+  /** Frees the store, and its folder for another writer. */
+  async close(): Promise<void> {
+    await (await this.#opening)?.close();
+  }
+
+  async #add(
+    documents: Documents.DocumentInterface[],
+    ids: string[] | undefined,
+    vectors: number[][] | undefined,
+  ): Promise<string[]> {
+    if (ids && ids.length !== documents.length)
+      throw invalidOption(`There are ${ids.length} ids for ${documents.length} documents`);
+    const stored = documents.map(
+      ({ id, pageContent, metadata }, at): Stored => ({ id: ids?.[at] ?? id ?? randomUUID(), pageContent, metadata }),
+    );
+    const index = await this.#index();
+    await index.add(stored, { vectors });
+    await index.commit();
+    return stored.map(({ id }) => id);
+  }
+
+  async #search(query: string, options: SearchOptions): Promise<[Documents.Document, number][]> {
+    const { hits } = await (await this.#index()).search(query, { ...options, where: inMetadata(options.where) });
+    return hits.map(({ document, score }: Hit) => [new Document(document as Stored), score]);
+  }
+
+  #index(): Promise<SearchIndex> {
+    const { path, embedderId, mode: _mode, filterable, ...opening } = this.#options;
+    this.#opening ??= embedderOf(this.embeddings, embedderId)
+      .then((embedder) => {
+        const options = { ...opening, embedder, fields: ['pageContent'], filterable: inMetadata(filterable) };
+        return path === undefined ? createIndex(options) : openIndex(path, options);
+      })
+      .catch((error) => {
+        this.#opening = undefined;
+        throw error;
+      });
+    return this.#opening;
+  }
+}

@@ -1,0 +1,95 @@
+// Models that run on this CPU, through the optional @huggingface/transformers.
+import { basename } from 'node:path';
+import { checkChoice, checkOptions, wrongOption } from '../api/checks.js';
+import { createVectorIndex, type Embedder, type Reranker } from '../index.js';
+import { loadTransformer, MODEL_OPTIONS, type ModelOptions } from './transformer.js';
+
+export type { ModelOptions };
+
+/** Options of a model that reads queries and documents apart. */
+export interface TokenModelOptions extends ModelOptions {
+  /** Put in front of each query, for models such as E5 that were trained so. */
+  queryPrefix?: string;
+  documentPrefix?: string;
+}
+
+/** Options of `loadEmbedder`. */
+export interface EmbedderOptions extends TokenModelOptions {
+  /** `'mean'` (the default) averages the tokens' vectors, and `'cls'` takes the first. */
+  pooling?: 'mean' | 'cls';
+}
+
+const TOKEN_OPTIONS = [...MODEL_OPTIONS, 'queryPrefix', 'documentPrefix'];
+
+type TokenVectors = (text: string, as: 'query' | 'document', signal?: AbortSignal) => Promise<Float32Array[]>;
+
+async function loadTokenVectors(options: TokenModelOptions): Promise<TokenVectors> {
+  const prefixes = { query: options?.queryPrefix ?? '', document: options?.documentPrefix ?? '' };
+  for (const [as, prefix] of Object.entries(prefixes))
+    if (typeof prefix !== 'string') throw wrongOption(`${as}Prefix`, 'a string', prefix);
+  const transformer = await loadTransformer('AutoModel', { ...options });
+  return async (text, as, signal) => {
+    const { data, dims } = await transformer('last_hidden_state', prefixes[as] + text, undefined, signal);
+    return Array.from({ length: dims[1] }, (_, token) => data.subarray(token * dims[2], (token + 1) * dims[2]));
+  };
+}
+
+function unitMean(vectors: readonly Float32Array[]): Float32Array {
+  const sum = new Float32Array(vectors[0].length);
+  for (const vector of vectors) for (let at = 0; at < sum.length; at++) sum[at] += vector[at];
+  const length = Math.hypot(...sum) || 1;
+  return sum.map((value) => value / length);
+}
+
+/** Loads a bi-encoder, for the option `embedder`. Its id is the model's last name, with whatever changes its vectors. */
+export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> {
+  const given = checkOptions(options, [...TOKEN_OPTIONS, 'pooling'], 'loadEmbedder');
+  const pooling = checkChoice(given.pooling ?? 'mean', 'pooling', ['mean', 'cls']);
+  const tokenVectors = await loadTokenVectors(options);
+  return {
+    id: [basename(options.model), pooling, options.queryPrefix, options.documentPrefix].filter(Boolean).join('|'),
+    dimension: (await tokenVectors('a', 'query'))[0].length,
+    async embed(texts, { as, signal }) {
+      const vectors: Float32Array[] = [];
+      for (const text of texts)
+        vectors.push(unitMean((await tokenVectors(text, as, signal)).slice(0, pooling === 'cls' ? 1 : undefined)));
+      return vectors;
+    },
+  };
+}
+
+/** Loads a cross-encoder, for the option `rerank`. It reads the query and a text together, and gives its logit. */
+export async function loadCrossEncoder(options: ModelOptions): Promise<Reranker> {
+  checkOptions(options, MODEL_OPTIONS, 'loadCrossEncoder');
+  const transformer = await loadTransformer('AutoModelForSequenceClassification', { ...options });
+  return {
+    async score(query, texts, { signal } = {}) {
+      const scores: number[] = [];
+      for (const text of texts) {
+        const { data } = await transformer('logits', query, text, signal);
+        // With two classes, the second means relevant.
+        scores.push(data.length === 2 ? data[1] - data[0] : data[0]);
+      }
+      return scores;
+    },
+  };
+}
+
+/** Loads a late-interaction reranker (MaxSim): the mean, over the query's tokens, of each one's best cosine in a text. */
+export async function loadLateInteraction(options: TokenModelOptions): Promise<Reranker> {
+  checkOptions(options, TOKEN_OPTIONS, 'loadLateInteraction');
+  const tokenVectors = await loadTokenVectors(options);
+  return {
+    async score(query, texts, { signal } = {}) {
+      const asked = await tokenVectors(query, 'query', signal);
+      const scores: number[] = [];
+      for (const text of texts) {
+        await using tokens = createVectorIndex({ dimension: asked[0].length, threads: 1 });
+        await tokens.add((await tokenVectors(text, 'document', signal)).map((vector, id) => ({ id, vector })));
+        const best = await tokens.searchMany(asked, { limit: 1 });
+        scores.push(best.reduce((sum, { hits }) => sum + hits[0].score, 0) / asked.length);
+      }
+      return scores;
+    },
+  };
+}

@@ -10,6 +10,9 @@ constexpr size_t kNone = SIZE_MAX;
 
 bool startsWord(uint32_t kind) { return kind == Kind::kLetter || kind == Kind::kDigit; }
 
+// A longer part is found inside its word, and would count twice.
+bool isShortPart(size_t length) { return length > 1 && length < kMinFragment; }
+
 // Wa, bi, ka and fa, which Arabic writes in front of the article.
 bool isArabicParticle(char32_t point) { return point == 0x648 || point == 0x628 || point == 0x643 || point == 0x641; }
 
@@ -84,10 +87,10 @@ void TextWords::emitCamelParts(size_t start, size_t end) {
     if (!text_.wasUpper(at)) continue;
     const bool endsAcronym = text_.wasUpper(at - 1) && at + 2 < end && text_.wasLower(at + 1) && text_.wasLower(at + 2);
     if (!endsAcronym && !text_.wasLower(at - 1)) continue;
-    if (at - from > 1) emit(from, at, true);
+    if (isShortPart(at - from)) emit(from, at, true);
     from = at;
   }
-  if (from > start && end - from > 1) emit(from, end, true);
+  if (from > start && isShortPart(end - from)) emit(from, end, true);
 }
 
 // A dot between digits stays, so that 3.5 is not 35.

@@ -44,6 +44,8 @@ function digitValue(point: number): number {
 
 function plainForm(char: string): string {
   if (/\p{Nd}/u.test(char)) return String(digitValue(char.codePointAt(0) as number));
+  // The same word may be written in either kana, so hiragana folds to katakana.
+  if (/[\u3041-\u3096\u309d\u309e]/.test(char)) return String.fromCharCode(char.charCodeAt(0) + 0x60);
   return PLAIN_FORMS.get(char) ?? char.toUpperCase().toLowerCase();
 }
 

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Readable } from 'node:stream';
 import { Pacer } from '../engine/pacing.js';
 import type { Loader } from '../storage/loader.js';
 import { invalidOption } from './checks.js';
@@ -10,6 +11,17 @@ export type Documents = Iterable<unknown> | AsyncIterable<unknown>;
 export interface FeedOptions {
   readonly signal: AbortSignal | undefined;
   readonly onProgress: ((progress: Progress) => void) | undefined;
+}
+
+/**
+ * Looks after a Node stream for as long as an `add` has it. With no listener, one that fails before its turn would kill
+ * the process, and closing its iterator does not end it while it is stalled.
+ */
+export function whileReading<Result>(documents: Documents, add: () => Promise<Result>): Promise<Result> {
+  const stream = documents as Partial<Readable>;
+  if (typeof stream.on !== 'function' || typeof stream.destroy !== 'function') return add();
+  stream.on('error', () => undefined);
+  return add().finally(() => stream.destroy?.());
 }
 
 /** Reads a caller's documents into a loader, no faster than the engine takes them. */

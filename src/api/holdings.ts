@@ -5,7 +5,9 @@ import { writeCopy } from '../storage/committer.js';
 import { chunksOf } from '../storage/segment-writer.js';
 import type { Id } from '../storage/settings.js';
 import type { Snapshot } from '../storage/snapshot.js';
+import { checkFlag, checkOptions } from './checks.js';
 import { type Embedder, Embedding } from './embedding.js';
+import { whileReading } from './feed.js';
 import type { Home } from './home.js';
 import { asOptions } from './index-settings.js';
 import type { AddOptions, AddResult, IndexOptions, Where } from './options.js';
@@ -50,7 +52,8 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   async add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
     const writer = this.#writer;
     const checked = checkDocuments(documents);
-    return writer.add(checked, checkAdd(options, checked, writer.contents.settings, this.embedding));
+    const request = checkAdd(options, checked, writer.contents.settings, this.embedding);
+    return whileReading(checked, () => writer.add(checked, request));
   }
 
   /** Removes documents, and resolves to how many there were. */
@@ -100,15 +103,23 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
     });
   }
 
-  /** Writes the index as it is now into a new folder, while searches and writes go on. */
+  /** Copies the index, with every earlier write, into a new folder, while searches and later writes go on. */
   async backup(path: string | URL): Promise<void> {
-    await this.withSnapshotLater((snapshot) => writeCopy(snapshot, this.#home.metadata, checkPath(path)));
+    const target = checkPath(path);
+    const home = this.opened;
+    const capture = (): [Snapshot, unknown] => [home.contents.snapshot(), home.metadata];
+    const [snapshot, metadata] = await (home.writer?.inTurn(capture) ?? capture());
+    await writeCopy(snapshot, metadata, target).finally(() => snapshot.release());
   }
 
-  /** Commits, and frees the index. If the commit fails, the index stays open and this can be called again. */
-  async close(): Promise<void> {
+  /**
+   * Commits, and frees the index. If the commit fails, the index stays open and this can be called again. With
+   * `commit: false`, what is not committed yet is dropped.
+   */
+  async close(options?: { commit?: boolean }): Promise<void> {
+    const commits = checkFlag(checkOptions(options, ['commit'], 'close').commit ?? true, 'commit');
     this.#home.writer?.refuseOwnStream();
-    this.#closing ??= this.#home.close().catch((error) => {
+    this.#closing ??= this.#home.close(commits).catch((error) => {
       this.#closing = undefined;
       throw error;
     });
@@ -143,7 +154,12 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   }
 
   /** @internal */
-  protected withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
-    return this.withSnapshot((snapshot) => read(snapshot.hold()).finally(() => snapshot.release()));
+  protected async withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
+    const snapshot = this.opened.contents.snapshot();
+    try {
+      return await read(snapshot);
+    } finally {
+      snapshot.release();
+    }
   }
 }

@@ -18,7 +18,7 @@ export interface Home {
   readonly writer?: Writer;
   refresh(): Promise<boolean>;
   /** After a failure, the index is still open. */
-  close(): Promise<void>;
+  close(commits: boolean): Promise<void>;
 }
 
 export class MemoryHome implements Home {
@@ -36,8 +36,8 @@ export class MemoryHome implements Home {
     return false;
   }
 
-  async close(): Promise<void> {
-    await this.writer.finish();
+  async close(commits: boolean): Promise<void> {
+    await this.writer.finish(commits);
     this.contents.close();
   }
 }

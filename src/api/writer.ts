@@ -5,9 +5,10 @@ import { passing } from '../query/filter.js';
 import type { Filter } from '../query/where.js';
 import { Committer } from '../storage/committer.js';
 import type { Contents } from '../storage/contents.js';
+import { Draft } from '../storage/draft.js';
 import { Loader } from '../storage/loader.js';
 import { Merger } from '../storage/merger.js';
-import { countLive, liveBits, type Slot, slotOf } from '../storage/part.js';
+import { countLive, liveBits, type Part, type Slot, slotOf } from '../storage/part.js';
 import { Queue } from '../storage/queue.js';
 import { appendParts } from '../storage/replacement.js';
 import type { SegmentFiles } from '../storage/segment-files.js';
@@ -45,21 +46,29 @@ export class Writer {
   ) {
     this.reader = new DocumentReader(contents.settings, contents.fields);
     this.committer = new Committer(contents, files, metadata);
-    this.merger = new Merger(contents, this.writes, files);
+    this.merger = new Merger(contents, files);
     contents.onChange = () => this.merger.schedule();
     if (files) this.merger.onMerged = () => this.committer.noteMerge();
   }
 
   add(documents: Documents, request: AddRequest): Promise<AddResult> {
-    return this.write(() => {
-      request.signal?.throwIfAborted();
-      const isSmall =
-        Array.isArray(documents) &&
-        documents.length <= BUFFER_DOCUMENTS &&
-        !request.replace &&
-        !request.onProgress &&
-        !request.embed;
-      return (isSmall && this.addToBuffer(documents)) || this.load(documents, request);
+    const { signal } = request;
+    const isSmall =
+      Array.isArray(documents) &&
+      documents.length <= BUFFER_DOCUMENTS &&
+      !request.replace &&
+      !request.onProgress &&
+      !request.embed;
+    return new Promise((resolve, reject) => {
+      // Until its turn comes, an abort need not wait for the writes before it.
+      const giveUp = (): void => reject(signal?.reason);
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', giveUp);
+      this.write(() => {
+        signal?.removeEventListener('abort', giveUp);
+        signal?.throwIfAborted();
+        return (isSmall && this.addToBuffer(documents)) || this.load(documents, request);
+      }).then(resolve, reject);
     });
   }
 
@@ -79,8 +88,11 @@ export class Writer {
 
   /** `metadata` holds the new value, if there is one. */
   async commit(metadata: readonly [unknown] | undefined): Promise<void> {
-    await this.inTurn(() => metadata && this.committer.setMetadata(metadata[0]));
-    await this.committer.commit();
+    // In an array, so that the turn does not last until the commit is on disk.
+    const [committed] = await this.inTurn(() => [
+      metadata ? this.committer.commitWith(metadata[0]) : this.committer.commit(),
+    ]);
+    await committed;
   }
 
   async compact(): Promise<void> {
@@ -89,11 +101,13 @@ export class Writer {
     await this.committer.commitMerges();
   }
 
-  /** Finishes every write and merge, and commits. After a failure, all is as it was and this can be called again. */
-  async finish(): Promise<void> {
-    await this.inTurn(() => this.files && this.contents.seal());
+  /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */
+  async finish(commits: boolean): Promise<void> {
+    await this.inTurn(() => undefined);
+    // The writes go to disk first, so that they need not wait for a merge.
+    if (this.files && commits) await this.committer.commit();
     await this.merger.settle();
-    if (this.files) await this.committer.commit();
+    await (this.files && commits ? this.committer.commit() : this.committer.idle());
   }
 
   /** Runs a task after the writes that were called before it. */
@@ -125,24 +139,21 @@ export class Writer {
   /** Undefined, with nothing done, if the documents turn out too large for the buffer. */
   private addToBuffer(documents: readonly unknown[]): AddResult | undefined {
     const { contents } = this;
-    if (contents.buffer.count >= BUFFER_DOCUMENTS || contents.buffer.weight >= BUFFER_WEIGHT) contents.seal();
-    const { buffer, size } = contents;
-    const { count, weight } = buffer;
+    // A draft of its own, since a document's getter may search, and so seal the buffer.
+    const draft = new Draft(contents.settings.filterable.length);
+    const { size } = contents;
     const fieldCount = contents.fields.length;
-    const rollBack = buffer.checkpoint();
     let admitted = false;
     try {
       for (let position = 0; position < documents.length; position++) {
-        this.reader.read(documents[position], position, buffer);
-        if (buffer.weight - weight > BUFFER_WEIGHT) return undefined;
+        this.reader.read(documents[position], position, draft);
+        if (draft.weight > BUFFER_WEIGHT) return undefined;
       }
-      contents.admit(count);
+      if (contents.buffer.count >= BUFFER_DOCUMENTS || contents.buffer.weight >= BUFFER_WEIGHT) contents.seal();
+      contents.admit(draft);
       admitted = true;
     } finally {
-      if (!admitted) {
-        rollBack();
-        this.reader.keepFields(fieldCount);
-      }
+      if (!admitted) this.reader.keepFields(fieldCount);
     }
     this.noteChange(documents.length);
     return { added: contents.size - size, replaced: documents.length - (contents.size - size), removed: 0 };
@@ -163,18 +174,8 @@ export class Writer {
       contents.seal();
       this.feed = feed;
       await feed.readAll(documents);
-      const before = contents.slots;
-      const appended = await runPaced(appendParts(before, await loader.finish()));
-      const added = countLive(appended) - countLive(before);
-      const { replace } = request;
-      const slots = appended.map((slot, position) =>
-        replace && position < before.length ? withoutPassing(slot, replace) : slot,
-      );
-      const removed = countLive(appended) - countLive(slots);
-      request.signal?.throwIfAborted();
-      contents.replaceSlots(slots);
-      this.noteChange(feed.count + removed);
-      return { added, replaced: feed.count - added, removed };
+      const parts = await loader.finish();
+      return await contents.rearranging.run(() => this.adopt(parts, feed.count, request));
     } catch (error) {
       this.reader.keepFields(fieldCount);
       throw error;
@@ -182,6 +183,20 @@ export class Writer {
       this.feed = undefined;
       await loader.release();
     }
+  }
+
+  private async adopt(parts: readonly Part[], count: number, { replace, signal }: AddRequest): Promise<AddResult> {
+    const before = this.contents.slots;
+    const appended = await runPaced(appendParts(before, parts));
+    const added = countLive(appended) - countLive(before);
+    const slots = appended.map((slot, position) =>
+      replace && position < before.length ? withoutPassing(slot, replace) : slot,
+    );
+    const removed = countLive(appended) - countLive(slots);
+    signal?.throwIfAborted();
+    this.contents.replaceSlots(slots);
+    this.noteChange(count + removed);
+    return { added, replaced: count - added, removed };
   }
 }
 

@@ -1,7 +1,7 @@
 import { createEngine } from '../engine/selection.js';
 import { messageOf } from '../errors.js';
 import { Directory, MANIFEST, randomName } from '../storage/directory.js';
-import { lockFolder, type Unlock } from '../storage/lock.js';
+import { type Lock, lockFolder } from '../storage/lock.js';
 import { encodeManifest, FORMAT_VERSION, type Manifest } from '../storage/manifest.js';
 import { openContents, readManifest } from '../storage/opening.js';
 import { SegmentFiles } from '../storage/segment-files.js';
@@ -40,7 +40,7 @@ export class WritingHome extends MemoryHome {
   private constructor(
     writer: Writer,
     private readonly files: SegmentFiles,
-    private readonly unlock: Unlock,
+    private readonly lock: Lock,
     autoCommit: number | undefined,
   ) {
     super(writer);
@@ -48,12 +48,7 @@ export class WritingHome extends MemoryHome {
       setUncommitted(files.directory.path, true);
       if (autoCommit !== undefined) this.timer = this.timer?.ref() ?? setTimeout(() => this.commitNow(), autoCommit);
     };
-    writer.committer.onClean = () => {
-      setUncommitted(files.directory.path, false);
-      clearTimeout(this.timer);
-      this.timer = undefined;
-      this.failing = false;
-    };
+    writer.committer.onClean = () => this.forgetWrites();
   }
 
   static async open(
@@ -64,7 +59,8 @@ export class WritingHome extends MemoryHome {
   ): Promise<WritingHome> {
     await checkNewIndex(path, opening);
     const directory = await Directory.forWriting(path);
-    const unlock = await lockFolder(directory.path, lockTimeout);
+    const lock = await lockFolder(directory.path, lockTimeout);
+    directory.lockName = lock.name;
     let contents: WritingHome['contents'] | undefined;
     try {
       const existing = await readManifest(directory);
@@ -74,23 +70,28 @@ export class WritingHome extends MemoryHome {
       contents = openContents(directory, createEngine(opening.engine, manifest.settings.profile), manifest, []);
       const files = new SegmentFiles(directory, contents.engine);
       await files.recover(contents.slots.map(({ part }) => part));
-      return new WritingHome(
-        new Writer(contents, opening.threads, files, manifest.metadata),
-        files,
-        unlock,
-        autoCommit,
-      );
+      return new WritingHome(new Writer(contents, opening.threads, files, manifest.metadata), files, lock, autoCommit);
     } catch (error) {
       contents?.close();
-      await unlock();
+      await lock.release();
       throw error;
     }
   }
 
-  override async close(): Promise<void> {
-    await super.close();
+  override async close(commits: boolean): Promise<void> {
+    if (!commits) await this.writer.inTurn(() => this.forgetWrites());
+    await super.close(commits);
+    this.forgetWrites();
     await this.files.close();
-    await this.unlock();
+    await this.lock.release();
+  }
+
+  /** There is nothing left to commit, or to warn of. */
+  private forgetWrites(): void {
+    setUncommitted(this.files.directory.path, false);
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.failing = false;
   }
 
   /** It does not wait its turn, so that an endless stream cannot hold back the writes before it. */

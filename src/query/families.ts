@@ -22,6 +22,8 @@ export interface Lookup {
 /** The words of the index that one query word matches. */
 export interface Family extends Statistics {
   readonly members: Members;
+  /** Whether a live document holds the query word itself. */
+  readonly live: boolean;
   /** The words whose forms it holds: the query word, and then its corrections. */
   readonly sources: readonly Lookup[];
   /** Kept here by the planner: its weight, but for the kind of word that asked for it. */
@@ -134,6 +136,7 @@ export class Families {
     }
     return {
       members,
+      live: sources[0].expansion.live,
       documents: documents / FULL_SIMILARITY,
       occurrences: occurrences / FULL_SIMILARITY,
       sources: sources.map(({ lookup }) => lookup),

@@ -56,6 +56,22 @@ function isDigit(text: string, at: number): boolean {
   return text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57;
 }
 
+/**
+ * One kana is only a sound, and nearly every Japanese text has it. Beside other characters it counts through its pairs
+ * alone, and a pair within one kana script, which is likely within one word, becomes a plain word.
+ */
+function withKanaInPairs(words: readonly Word[], query: string, quoted: ReadonlySet<Word>): Word[] {
+  const isKana = ({ text }: Word): boolean => /^[\u30a1-\u30ff]+$/.test(text);
+  const isHiragana = (at: number): boolean => /[\u3041-\u3096]/.test(query[at]);
+  const spans = words.filter(({ role }) => role === Role.span);
+  const [starts, ends] = [new Set(spans.map(({ start }) => start)), new Set(spans.map(({ end }) => end))];
+  return words.flatMap((word) => {
+    if (!isKana(word) || quoted.has(word)) return [word];
+    if (word.role === Role.character) return starts.has(word.start) || ends.has(word.end) ? [] : [word];
+    return [isHiragana(word.start) === isHiragana(word.end - 1) ? { ...word, role: Role.clusters } : word];
+  });
+}
+
 export function readQuery(query: string, syntax: boolean): QueryWords {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   let words = wordsOf(query).filter(({ role }) => role !== Role.part);
@@ -69,6 +85,7 @@ export function readQuery(query: string, syntax: boolean): QueryWords {
     if (phrase.length > 0) (excludes ? excluded : phrases).push(phrase);
     if (excludes) words = words.filter((word) => !isWithin(word, start, end));
   }
+  if (/[\u3041-\u30ff\uff66-\uff9f]/.test(query)) words = withKanaInPairs(words, query, new Set(phrases.flat()));
   const plain = words.filter(({ role }) => !isExtra(role));
   const extra = words.filter(({ role }) => isExtra(role));
   joinNeighbours(plain, extra, query);

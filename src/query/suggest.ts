@@ -9,7 +9,8 @@ import { commonestFirst, nearestWords } from './spelling.js';
 /** The query with its last word completed, commonest first. Only documents under the masks lend their words. */
 export function complete({ searcher }: Snapshot, query: string, masks: Masks | null, limit: number): Suggestion[] {
   const last = readQuery(query, false).plain.at(-1);
-  if (!last || last.end !== query.length) return [];
+  // A script with no spaces is indexed in pairs of characters, and has no words to complete.
+  if (last?.role !== Role.word || last.end !== query.length) return [];
   return commonestFirst(searcher.listWords(last.text, Nearness.completion, masks))
     .slice(0, limit)
     .map(({ word, documents }) => ({ text: query.slice(0, last.start) + word, count: documents }));

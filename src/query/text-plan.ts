@@ -2,11 +2,13 @@ import type { Phrase, Term, TextCondition } from '../engine/engine.js';
 import { Role, type Word } from '../engine/fallback/analysis/text-words.js';
 import { MAX_WORD_LENGTH } from '../engine/format.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { Families, type Family } from './families.js';
+import { Families, type Family, type Lookup } from './families.js';
 import { isFunctionWord } from './function-words.js';
 import { NOTHING, type Plan, type PlanOptions } from './plan.js';
 import { exactLookup, isWithin, lookupOf, type QueryWords, readQuery } from './query-words.js';
 import { rarity, WEIGHTS } from './weights.js';
+
+const CODE = /^(\D{2,})(\d+)$|^(\d+)(\D{2,})$/;
 
 interface Found {
   readonly word: Word;
@@ -59,28 +61,56 @@ function conditionOf(words: QueryWords, found: readonly Found[], matchAll: boole
       (item) =>
         item.word === word || (item.word.role === Role.joined && isWithin(word, item.word.start, item.word.end)),
     );
-  const required = matchAll ? words.plain.map((word) => anyOf(standIns(word))) : found.length > 0 ? [anyOf(found)] : [];
+  const required =
+    matchAll && words.plain.length > 0
+      ? words.plain.map((word) => anyOf(standIns(word)))
+      : found.length > 0
+        ? [anyOf(found)]
+        : [];
   return {
     clauses: [...words.phrases.map((phrase) => [phraseOf(phrase)]), ...required],
     excluded: words.excluded.map(phraseOf),
   };
 }
 
-export function planText(snapshot: Snapshot, query: string, { matchAll, prefix, syntax }: PlanOptions): Plan {
-  const words = readQuery(query, syntax);
-  if (words.plain.length === 0 && words.excluded.length === 0) return NOTHING;
-  const families = Families.of(snapshot);
-  const all = [...words.plain, ...words.extra];
-  const quoted = new Set(words.phrases.flat());
-  const last = words.plain[words.plain.length - 1];
-  const lookups = all.map((word) => {
-    const unfinished = prefix && word.end === query.length && (word === last || word.role === Role.joined);
-    return quoted.has(word) ? exactLookup(word) : lookupOf(word, unfinished);
+/** `512gb` also looks for `512 gb`, where the index has both of those and not the whole. */
+function withCodesSplit(words: QueryWords, families: Families): QueryWords {
+  const isLive = (word: Word): boolean => families.find([exactLookup(word)])[0].live;
+  const extra = [...words.extra];
+  const plain = words.plain.flatMap((word) => {
+    const parts = word.role === Role.word ? CODE.exec(word.text)?.slice(1).filter(Boolean) : undefined;
+    if (!parts || words.phrases.flat().includes(word) || isLive(word)) return [word];
+    const split = parts.map((text) => ({ ...word, text }));
+    if (!split.every(isLive)) return [word];
+    extra.push({ ...word, role: Role.joined });
+    return split;
   });
-  const found = families
-    .find(lookups)
-    .map((family, i) => ({ word: all[i], family }))
-    .filter(({ family }, i) => i < words.plain.length || family.members.length > 0);
+  return { ...words, plain, extra };
+}
+
+/** Each plain word, and each extra word that matches anything. A word that ends at `openEnd` may be unfinished. */
+function findWords({ plain, extra, phrases }: QueryWords, families: Families, openEnd: number): Found[] {
+  const find = (words: readonly Word[], lookup: (word: Word) => Lookup): Found[] =>
+    families.find(words.map(lookup)).map((family, at) => ({ word: words[at], family }));
+  const extras = find(extra, (word) => lookupOf(word, word.end === openEnd && word.role === Role.joined)).filter(
+    ({ family }) => family.members.length > 0,
+  );
+  const quoted = new Set(phrases.flat());
+  const plains = find(plain, (word) => {
+    if (quoted.has(word)) return exactLookup(word);
+    const lookup = lookupOf(word, word.end === openEnd && word === plain.at(-1));
+    // The `back` of `back pack` is no typo where the index has `backpack`.
+    const isPartOfWord = extras.some((item) => item.family.live && isWithin(word, item.word.start, item.word.end));
+    return isPartOfWord ? { ...lookup, corrects: false } : lookup;
+  });
+  return [...plains, ...extras];
+}
+
+export function planText(snapshot: Snapshot, query: string, { matchAll, prefix, syntax }: PlanOptions): Plan {
+  const families = Families.of(snapshot);
+  const words = withCodesSplit(readQuery(query, syntax), families);
+  if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
+  const found = findWords(words, families, prefix ? query.length : -1);
   return {
     query: found.length > 0 ? { terms: termsOf(found, snapshot), saturation: WEIGHTS.saturation } : undefined,
     condition: () => conditionOf(words, found, matchAll, families),

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { NumenError } from '../errors.js';
 import type { Contents } from './contents.js';
-import { Directory, randomName } from './directory.js';
+import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST, randomName } from './directory.js';
+import { lockFolder } from './lock.js';
 import { encodeBitmap, encodeManifest, FORMAT_VERSION, type SegmentEntry } from './manifest.js';
 import { Queue } from './queue.js';
 import type { SegmentFiles } from './segment-files.js';
@@ -25,6 +26,8 @@ export class Committer {
   private committedChanges = 0;
   private segmentsChanged = false;
   private nextMetadata: unknown;
+  /** The moment that the next commit's metadata describes, unless a later commit has asked for more. */
+  private described: { snapshot: Snapshot; changes: number } | undefined;
   private waiting: Promise<void> | undefined;
   private readonly commits = new Queue();
 
@@ -44,11 +47,6 @@ export class Committer {
     this.changes++;
   }
 
-  setMetadata(metadata: unknown): void {
-    this.nextMetadata = metadata;
-    this.changes++;
-  }
-
   noteMerge(): Promise<void> {
     this.segmentsChanged = true;
     return this.commitMerges();
@@ -59,7 +57,23 @@ export class Committer {
     return this.commits.run(() => (this.isDirty ? undefined : this.write()));
   }
 
+  /** Resolves once the commits that have been asked for are over. */
+  idle(): Promise<void> {
+    return this.commits.run(() => undefined);
+  }
+
+  /** Commits the contents as they are now, whatever is written before the commit starts. */
+  commitWith(metadata: unknown): Promise<void> {
+    const snapshot = this.contents.snapshot();
+    const committed = this.commit();
+    this.nextMetadata = metadata;
+    this.described = { snapshot, changes: ++this.changes };
+    return committed;
+  }
+
   commit(): Promise<void> {
+    this.described?.snapshot.release();
+    this.described = undefined;
     this.waiting ??= this.commits.run(async () => {
       // Lets every commit of this turn of the event loop join.
       await setImmediate();
@@ -71,9 +85,10 @@ export class Committer {
 
   private async write(): Promise<void> {
     if (!this.isDirty && !this.segmentsChanged) return;
-    const { changes, nextMetadata, files } = this;
-    const snapshot = this.contents.snapshot();
-    this.segmentsChanged = false;
+    const { nextMetadata, files } = this;
+    const { snapshot, changes } = this.described ?? { snapshot: this.contents.snapshot(), changes: this.changes };
+    this.described = undefined;
+    this.segmentsChanged = snapshot.slots !== this.contents.slots;
     try {
       if (files) {
         const entries: SegmentEntry[] = [];
@@ -98,15 +113,23 @@ export class Committer {
 /** Writes a snapshot as a new index, verifying every byte that it copies. */
 export async function writeCopy(snapshot: Snapshot, metadata: unknown, path: string): Promise<void> {
   const directory = await Directory.forWriting(path);
-  if ((await directory.list()).some((name) => name !== 'lost+found')) {
+  const requireEmpty = async (): Promise<void> => {
+    if ((await directory.list()).every((name) => name === 'lost+found' || LOCK_NAME.test(name))) return;
     throw new NumenError('INVALID_OPTION', `A backup needs a new or empty folder, and ${path} is not empty`);
-  }
+  };
+  await requireEmpty();
+  const lock = await lockFolder(directory.path, 0);
   const entries: SegmentEntry[] = [];
   try {
-    for (const { part } of snapshot.slots) entries.push(await writeSegmentFile(directory, snapshot.engine, part));
-  } catch (error) {
-    for (const { name } of entries) await directory.remove(name);
-    throw error;
+    await requireEmpty();
+    try {
+      for (const { part } of snapshot.slots) entries.push(await writeSegmentFile(directory, snapshot.engine, part));
+      await directory.replaceManifest(manifestOf(snapshot, entries, metadata));
+    } catch (error) {
+      for (const name of [MANIFEST, NEXT_MANIFEST, ...entries.map((entry) => entry.name)]) await directory.remove(name);
+      throw error;
+    }
+  } finally {
+    await lock.release();
   }
-  await directory.replaceManifest(manifestOf(snapshot, entries, metadata));
 }

@@ -2,6 +2,7 @@ import type { Engine } from '../engine/engine.js';
 import { Draft } from './draft.js';
 import { hashId } from './id-table.js';
 import { countLive, isLive, Part, type Slot, slotOf, without } from './part.js';
+import { Queue } from './queue.js';
 import type { Records } from './records.js';
 import type { Id, Settings } from './settings.js';
 import { Snapshot } from './snapshot.js';
@@ -17,6 +18,8 @@ export class Contents {
   buffer: Draft;
   /** Called when the segments change. */
   onChange: (() => void) | undefined;
+  /** For changes to the slots that take more than one step, so that a merge cannot fall between those. */
+  readonly rearranging = new Queue();
   /** The live documents of the buffer. */
   private buffered = new Map<Id, number>();
   private cachedSnapshot: Snapshot | undefined;
@@ -79,11 +82,12 @@ export class Contents {
     return before - this.size;
   }
 
-  /** Makes the buffer's documents from `first` on live, in place of any others with their ids. */
-  admit(first: number): void {
-    const ids = this.buffer.records.ids.slice(first);
+  /** Moves a few documents to the buffer, in place of any others with their ids. */
+  admit(draft: Draft): void {
+    const { ids } = draft.records;
     this.removeSealed(ids);
-    for (const [offset, id] of ids.entries()) this.buffered.set(id, first + offset);
+    for (const [offset, id] of ids.entries()) this.buffered.set(id, this.buffer.count + offset);
+    this.buffer.append(draft);
   }
 
   close(): void {

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ioError, NumenError, systemCode } from '../errors.js';
 
 export const MANIFEST = 'manifest.numen';
-const NEXT_MANIFEST = 'manifest.numen.next';
+export const NEXT_MANIFEST = 'manifest.numen.next';
 export const SEGMENT_NAME = /^[0-9a-f]{16}\.segment$/;
 export const LOCK_NAME = /^writer(-[0-9a-f]{16})?\.lock$/;
 /** What systems and version control leave in a folder that their user takes for empty. */
@@ -35,6 +36,9 @@ async function identityOf(path: string): Promise<string> {
 
 /** The folder of an index. Every file that an index creates, renames or deletes goes through here. */
 export class Directory {
+  /** The writer's lock file, which must still be there for every change. */
+  lockName: string | undefined;
+
   constructor(
     readonly path: string,
     private readonly identity?: string,
@@ -95,6 +99,7 @@ export class Directory {
   async replaceManifest(bytes: Buffer): Promise<void> {
     await this.write(NEXT_MANIFEST, [bytes]);
     await this.sync();
+    await this.checkInPlace();
     await attempt(`replace ${this.pathOf(MANIFEST)}`, () =>
       fs.rename(this.pathOf(NEXT_MANIFEST), this.pathOf(MANIFEST)),
     );
@@ -116,10 +121,17 @@ export class Directory {
     }
   }
 
-  /** A writer whose folder was swapped would otherwise overwrite the index that took its place. */
+  /** A writer whose folder was swapped, or whose lock was deleted, would otherwise overwrite another's commits. */
   private async checkInPlace(): Promise<void> {
-    if ((await attempt(`find ${this.path}`, () => identityOf(this.path))) === this.identity) return;
-    throw new NumenError('IO_ERROR', `${this.path} was moved or replaced while it was open for writing`);
+    if ((await attempt(`find ${this.path}`, () => identityOf(this.path))) !== this.identity) {
+      throw new NumenError('IO_ERROR', `${this.path} was moved or replaced while it was open for writing`);
+    }
+    if (this.lockName && !existsSync(this.pathOf(this.lockName))) {
+      throw new NumenError(
+        'IO_ERROR',
+        `The lock file of ${this.path} was deleted, so another writer may have changed it`,
+      );
+    }
   }
 
   private async unlessMissing<Result>(action: string, call: () => Promise<Result>, missing: Result): Promise<Result> {

@@ -20,16 +20,18 @@ export class Draft {
     return this.records.ids.length;
   }
 
-  /** Returns a function that takes back every document added from now on. The batch must be the same by then. */
-  checkpoint(): () => void {
-    const { count, weight, batch } = this;
-    const textCount = batch.texts.length;
-    return () => {
-      this.records.truncate(count);
-      batch.ends.length = count;
-      batch.vectors.length = Math.min(batch.vectors.length, count);
-      batch.texts.length = batch.fields.length = textCount;
-      this.weight = weight;
-    };
+  /** For a few documents only, since it spreads their lists. */
+  append({ batch, records, weight }: Draft): void {
+    const { texts, fields, ends, vectors } = this.batch;
+    for (const end of batch.ends) ends.push(texts.length + end);
+    for (const [at, text] of batch.texts.entries()) {
+      texts.push(text);
+      fields.push(batch.fields[at]);
+    }
+    vectors.push(...batch.vectors);
+    this.records.ids.push(...records.ids);
+    this.records.storedForms.push(...records.storedForms);
+    for (const [field, values] of records.rawValues.entries()) this.records.rawValues[field].push(...values);
+    this.weight += weight;
   }
 }

@@ -5,9 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ioError, NumenError, systemCode } from '../errors.js';
 import { LOCK_NAME, randomName } from './directory.js';
 
-export type Unlock = () => Promise<void>;
+export interface Lock {
+  /** Of its file in the folder. */
+  readonly name: string;
+  release(): Promise<void>;
+}
+
 /** The lock, or the name of whoever stands in the way. */
-type Attempt = Unlock | string;
+type Attempt = Lock | string;
 
 /** O_EXLOCK of the BSDs and macOS, and libuv's flag for opening with no sharing on Windows. */
 const EXCLUSIVE_OPEN = process.platform === 'win32' ? 0x10000000 : 0x20 | constants.O_NONBLOCK;
@@ -15,7 +20,7 @@ const EXCLUSIVE_OPEN = process.platform === 'win32' ? 0x10000000 : 0x20 | consta
 async function tryExclusiveOpen(folder: string): Promise<Attempt> {
   try {
     const descriptor = openSync(join(folder, 'writer.lock'), constants.O_CREAT | constants.O_RDWR | EXCLUSIVE_OPEN);
-    return async () => closeSync(descriptor);
+    return { name: 'writer.lock', release: async () => closeSync(descriptor) };
   } catch (error) {
     if (systemCode(error) === 'EAGAIN' || systemCode(error) === 'EBUSY') return 'writer.lock';
     throw error;
@@ -38,7 +43,7 @@ async function trySocket(folder: string): Promise<Attempt> {
   const shortFolder = `/proc/self/fd/${descriptor}`;
   const name = `writer-${randomName()}.lock`;
   const server = createServer((socket) => socket.destroy()).unref();
-  const unlock: Unlock = async () => {
+  const unlock = async (): Promise<void> => {
     await new Promise((resolve) => server.close(resolve));
     closeSync(descriptor);
   };
@@ -55,7 +60,7 @@ async function trySocket(folder: string): Promise<Attempt> {
     }
     // A rival that called before this socket listened has taken it for dead, and deleted it.
     held = existsSync(join(shortFolder, name));
-    return held ? unlock : name;
+    return held ? { name, release: unlock } : name;
   } catch (error) {
     // The same, if it happened before the socket's mode was set.
     if (systemCode(error) === 'ENOENT' && existsSync(shortFolder)) return name;
@@ -65,7 +70,7 @@ async function trySocket(folder: string): Promise<Attempt> {
   }
 }
 
-export async function lockFolder(folder: string, timeout: number): Promise<Unlock> {
+export async function lockFolder(folder: string, timeout: number): Promise<Lock> {
   const deadline = performance.now() + timeout;
   const tryLock = process.platform === 'linux' || process.platform === 'android' ? trySocket : tryExclusiveOpen;
   const seen = new Set<string>();

@@ -17,16 +17,17 @@ export class Merger {
   onMerged: (() => Promise<void>) | undefined;
   private readonly merges = new Queue();
   private scheduled: Promise<void> | undefined;
-  private notBefore = 0;
+  private retry: NodeJS.Timeout | undefined;
+  private failing = false;
 
   constructor(
     private readonly contents: Contents,
-    private readonly writes: Queue,
+
     private readonly files: SegmentFiles | undefined,
   ) {}
 
   schedule(): void {
-    if (this.scheduled || performance.now() < this.notBefore) return;
+    if (this.scheduled || this.retry) return;
     // Not at once: the write that asked for it is still changing the segments.
     this.scheduled = Promise.resolve().then(() => this.merges.run(() => this.mergeNext()));
   }
@@ -36,10 +37,14 @@ export class Merger {
     return this.scheduled && isBehind(this.contents.slots) ? this.scheduled : undefined;
   }
 
-  /** Resolves when no merge runs and none is due. */
+  /** Resolves when no merge runs, none is due, and no failed one will be tried again by itself. */
   async settle(): Promise<void> {
-    while (this.scheduled) await this.scheduled;
-    await this.merges.run(() => undefined);
+    do {
+      await this.scheduled;
+      await this.merges.run(() => undefined);
+      clearTimeout(this.retry);
+      this.retry = undefined;
+    } while (this.scheduled);
   }
 
   compact(threads: number): Promise<void> {
@@ -63,10 +68,15 @@ export class Merger {
     const run = nextMerge(this.contents.slots);
     try {
       if (run) await this.merge(run, 1);
+      this.failing = false;
     } catch (error) {
-      if (this.notBefore === 0)
+      if (!this.failing)
         process.emitWarning(`A merge failed and will be tried again: ${messageOf(error)}`, 'NumenWarning');
-      this.notBefore = performance.now() + RETRY_DELAY;
+      this.failing = true;
+      this.retry = setTimeout(() => {
+        this.retry = undefined;
+        this.schedule();
+      }, RETRY_DELAY).unref();
     }
     this.scheduled = undefined;
     if (run) this.schedule();
@@ -88,7 +98,7 @@ export class Merger {
       const merged = new Part(segment, records, countLive(run), Math.ceil(weight));
       held.push(merged);
       await this.files?.spill(merged);
-      await this.writes.run(() => this.install(run, merged));
+      await this.contents.rearranging.run(() => this.install(run, merged));
     } finally {
       for (const part of held) part.release();
     }

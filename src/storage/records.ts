@@ -48,10 +48,6 @@ export class MemoryRecords implements Records {
     return this.columns[field];
   }
 
-  truncate(count: number): void {
-    for (const list of [this.ids, this.storedForms, ...this.rawValues]) list.length = Math.min(list.length, count);
-  }
-
   *copy(source: Records, documents: Bitmap): Steps<void> {
     const columns = this.rawValues.map((_, field) => source.values(field));
     for (const document of listBits(documents)) {

@@ -58,3 +58,27 @@ it('can be fed from its own documents', async () => {
   const index = await indexOf(['a', 'b']);
   expect(await index.add(index.documents())).toEqual({ added: 0, replaced: 2, removed: 0 });
 });
+
+it('rejects, and ends the stream, when it fails or is aborted while it waits its turn', async () => {
+  const index = createIndex();
+  const [blocking, failing, aborted] = [0, 1, 2].map(() => new Readable({ objectMode: true, read() {} }));
+  const controller = new AbortController();
+  const adds = [index.add(blocking), index.add(failing), index.add(aborted, { signal: controller.signal })];
+  const failure = new Error('gone');
+  failing.destroy(failure);
+  controller.abort(failure);
+  await expect(adds[2]).rejects.toBe(failure);
+  expect(aborted.destroyed).toBe(true);
+  blocking.push(null);
+  await expect(adds[1]).rejects.toBe(failure);
+});
+
+it('lets a write and its merge finish while a later stream is open', async () => {
+  const index = await indexOf(Array(1000).fill('text'));
+  const stream = new Readable({ objectMode: true, read() {} });
+  const [removal, adding] = [index.remove([...Array(400).keys()]), index.add(stream)];
+  expect(await removal).toBe(400);
+  stream.push({ id: 999, text: 'new' });
+  stream.push(null);
+  expect([await adding, index.size]).toEqual([{ added: 0, replaced: 1, removed: 0 }, 600]);
+});

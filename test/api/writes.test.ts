@@ -92,3 +92,10 @@ it('refuses every call once it is closed', async () => {
     await expectFailure(call, 'INDEX_CLOSED');
   }
 });
+
+it('keeps a write whose document searches the index while it is read', async () => {
+  const index = await indexOf(['first']);
+  const curious = { id: 2, toJSON: () => ({ id: 2, seen: index.searchSync('first').hits.length }) };
+  expect(await index.add([{ id: 1 }, curious])).toEqual({ added: 2, replaced: 0, removed: 0 });
+  expect(await found(index, '')).toEqual([0, 1, 2]);
+});

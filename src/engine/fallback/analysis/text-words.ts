@@ -1,4 +1,4 @@
-import { Kind, MAX_WORD_LENGTH, Trait } from '../../format.js';
+import { Kind, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from '../../format.js';
 import { FoldedText } from './fold.js';
 import { textOf } from './unicode.js';
 
@@ -18,6 +18,9 @@ const [ALEF, LAM] = [0x627, 0x644];
 const ARABIC_PARTICLES = [0x648, 0x628, 0x643, 0x641];
 
 const startsWord = (kind: number): boolean => kind === Kind.letter || kind === Kind.digit;
+
+/** A longer part is found inside its word, and would count twice. */
+const isShortPart = (length: number): boolean => length > 1 && length < MIN_FRAGMENT;
 
 /** Splits text into the words of the `text` profile. */
 export class TextWords {
@@ -95,10 +98,10 @@ export class TextWords {
       if ((traits[at] & Trait.upper) === 0) continue;
       const endsAcronym = traits[at - 1] & Trait.upper && at + 2 < end && traits[at + 1] & traits[at + 2] & Trait.lower;
       if (!endsAcronym && (traits[at - 1] & Trait.lower) === 0) continue;
-      if (at - from > 1) this.emit(from, at, Role.part);
+      if (isShortPart(at - from)) this.emit(from, at, Role.part);
       from = at;
     }
-    if (from > start && end - from > 1) this.emit(from, end, Role.part);
+    if (from > start && isShortPart(end - from)) this.emit(from, end, Role.part);
   }
 
   /** A dot between digits stays, so that 3.5 is not 35. */

@@ -14,9 +14,11 @@ Analyser::Analyser(const Profile& profile)
       textWords_([this](std::string_view word, bool extra) { addWord(word, extra); }),
       paperWords_([this](std::string_view word) { addWord(word, false); }) {}
 
-void Analyser::add(const TextBatch& batch) {
+void Analyser::analyse(const TextBatch& batch) {
   Pieces pieces(batch.bytes.view(), profile_, strings_);
-  vectors_.append(batch.vectors.view());
+  stream_.clear();
+  offsets_.resize(1);
+  vectors_ = batch.vectors.view();
   size_t item = 0;
   for (const uint32_t end : batch.ends) {
     for (int field = -1; item < end; field = batch.texts[item++].field) {

@@ -32,9 +32,10 @@ class Analyser : public TokenSource {
   explicit Analyser(const Profile& profile);
   Analyser(const Analyser&) = delete;
 
-  void add(const TextBatch& batch);
+  // The batch's documents take the place of the last one's. Words keep their tokens. The batch must outlive its use.
+  void analyse(const TextBatch& batch);
 
-  uint32_t documentCount() const { return static_cast<uint32_t>(offsets_.size() - 1); }
+  
   uint32_t wordCount() const override { return static_cast<uint32_t>(words_.size()); }
   std::string_view wordOfToken(uint32_t token) const override { return strings_[words_[token - kFirstWord]]; }
   Units tokensOf(uint32_t document) const override {
@@ -42,8 +43,8 @@ class Analyser : public TokenSource {
   }
 
   std::span<const uint8_t> vectorOf(uint32_t document) const override {
-    const size_t rowBytes = vectors_.size() / documentCount();
-    return vectors_.view().subspan(document * rowBytes, rowBytes);
+    const size_t rowBytes = vectors_.size() / (offsets_.size() - 1);
+    return vectors_.subspan(document * rowBytes, rowBytes);
   }
 
  private:
@@ -67,7 +68,7 @@ class Analyser : public TokenSource {
   // For each such piece: its numbers of plain and of extra units, and then those units.
   Growing<uint16_t> pieceUnits_;
   Growing<uint16_t> stream_, extras_;
-  Growing<uint8_t> vectors_;
+  std::span<const uint8_t> vectors_;
 
   std::vector<uint32_t> offsets_{0};
 };

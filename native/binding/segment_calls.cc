@@ -74,11 +74,9 @@ Napi::Value merge(const Napi::CallbackInfo& call) {
   const Searcher::Segments segments = segmentsOf(call[1]);
   const Masks live = masksOf(call[2], segments);
   auto build = [profile = Handle::unwrap<Profile>(call[0]), segments, live, threads = sizeOf(call[3])] {
-    std::vector<Run> runs;
-    for (size_t i = 0; i < segments.size(); i++) {
-      runs.push_back({segments[i].get(), 0, segments[i]->documentCount(), live.at(i)});
-    }
-    return buildSegment(*profile, runs, threads);
+    Corpus corpus;
+    for (size_t i = 0; i < segments.size(); i++) corpus.add(*segments[i], segments[i]->documentCount(), live.at(i));
+    return buildSegment(*profile, corpus, threads);
   };
   return runLater(call.Env(), std::move(build), wrapSegment);
 }

@@ -60,7 +60,15 @@ bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<b
   double ceiling = 0, base = 0;
   for (size_t i = 0; i < terms.size(); i++) {
     ceiling += ceilingOf(terms[i], query.saturation) + terms[i].pairWeight;
-    if (skipped[i]) base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
+    if (skipped[i]) {
+ base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
+ continue;
+}
+    // The columns of a word's forms lie side by side, so only a jump needs fetching.
+    uint32_t previous = 0;
+    for (const Member& member : scope.membersOf(terms[i].members)) {
+      if (member.ordinal - std::exchange(previous, member.ordinal) > 4) scope.segment.prefetchColumn(member.ordinal);
+    }
   }
   const double units = kCellLimit / ceiling;
   return board.sum(scope, base * units, units / kMargin, threshold / scaleOf(0), [&](uint32_t field) {

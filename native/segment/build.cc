@@ -11,8 +11,8 @@ constexpr size_t kTokensPerThread = 50000;
 
 }  // namespace
 
-std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, std::span<const Run> runs, size_t threads) {
-  const Corpus corpus(runs);
+std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads) {
+  corpus.finish();
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));
   Occurrences occurrences;
   WordIndexes indexes;
@@ -26,14 +26,8 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, std::span<co
   return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, columns, indexes)));
 }
 
-size_t SegmentBuilder::nextTurn() {
-  const std::lock_guard lock(mutex_);
-  runs_.emplace_back();
-  return runs_.size() - 1;
-}
-
 TextBatch SegmentBuilder::newBatch() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(sparesMutex_);
   TextBatch batch;
   if (spareBytes_.empty()) return batch;
   batch.bytes = std::move(spareBytes_.back());
@@ -43,24 +37,39 @@ TextBatch SegmentBuilder::newBatch() {
 }
 
 void SegmentBuilder::add(size_t turn, TextBatch batch) {
-  std::unique_lock lock(mutex_);
-  if (idle_.empty()) idle_.push_back(std::make_unique<Analyser>(profile_));
-  std::unique_ptr<Analyser> analyser = std::move(idle_.back());
-  idle_.pop_back();
-  lock.unlock();
-  const uint32_t first = analyser->documentCount();
-  analyser->add(batch);
-  lock.lock();
-  runs_[turn] = {analyser.get(), first, analyser->documentCount() - first, {}};
+  std::unique_ptr<Analyser> analyser;
+  std::exception_ptr failure;
+  try {
+    std::unique_lock spares(sparesMutex_);
+    if (idle_.empty()) idle_.push_back(std::make_unique<Analyser>(profile_));
+    analyser = std::move(idle_.back());
+    idle_.pop_back();
+    spares.unlock();
+    analyser->analyse(batch);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  // A batch that has failed still takes its turn, or the later ones would wait for ever.
+  std::unique_lock lock(corpusMutex_);
+  turnEnded_.wait(lock, [&] { return turnsEnded_ == turn; });
+  turnsEnded_++;
+  turnEnded_.notify_all();
+  if (failure) failure_ = failure;
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    corpus_.add(*analyser, static_cast<uint32_t>(batch.ends.size()), {});
+  } catch (...) {
+    std::rethrow_exception(failure_ = std::current_exception());
+  }
+  const std::lock_guard spares(sparesMutex_);
   idle_.push_back(std::move(analyser));
   spareBytes_.push_back(std::move(batch.bytes));
-  finished_++;
 }
 
 std::shared_ptr<SegmentReader> SegmentBuilder::finish(size_t threads) {
-  const std::lock_guard lock(mutex_);
-  if (finished_ != runs_.size()) throw std::logic_error("A batch has not been analysed");
-  return buildSegment(profile_, runs_, threads);
+  const std::lock_guard lock(corpusMutex_);
+  if (failure_ || turnsEnded_ != turnsGiven_) throw std::logic_error("A batch has not been analysed");
+  return buildSegment(profile_, corpus_, threads);
 }
 
 }  // namespace numen

@@ -1,36 +1,37 @@
 #include "segment/corpus.h"
 
-#include <map>
+
 
 #include "segment/error.h"
 #include "segment/radix_sort.h"
 
 namespace numen {
 
-Corpus::Corpus(std::span<const Run> runs) {
-  std::map<const TokenSource*, std::vector<uint32_t>> renumberings;
-  for (const Run& run : runs) {
-    renumberings[run.source].resize(size_t{kFirstWord} + run.source->wordCount());
-    for (uint32_t i = 0; i < run.count; i++) documentCount += run.live.empty() || hasBit(run.live, i);
+void Corpus::add(const TokenSource& source, uint32_t count, const Bitmap& live) {
+  const auto [entry, isNew] = renumberings_.try_emplace(&source);
+  if (isNew && renumberings_.size() == 2) {
+    for (uint32_t number = 0; number < wordCount(); number++) known_.intern(known_.key(word(number)));
   }
-  if (documentCount > kSegmentCapacity) throw Error("LIMIT_EXCEEDED", "A segment would hold too many documents");
-  wordsMayRepeat_ = renumberings.size() > 1;
-  for (const Run& run : runs) {
-    std::vector<uint32_t>& renumbered = renumberings[run.source];
-    for (uint32_t i = 0; i < run.count; i++) {
-      if (!run.live.empty() && !hasBit(run.live, i)) continue;
-      addDocument(*run.source, run.source->tokensOf(run.first + i), renumbered);
-      vectors.append(run.source->vectorOf(run.first + i));
-    }
+  entry->second.resize(size_t{kFirstWord} + source.wordCount());
+  for (uint32_t document = 0; document < count; document++) {
+    if (!live.empty() && !hasBit(live, document)) continue;
+    if (documentCount == kSegmentCapacity) throw Error("LIMIT_EXCEEDED", "A segment would hold too many documents");
+    addDocument(source, source.tokensOf(document), entry->second);
+    vectors.append(source.vectorOf(document));
   }
+}
+
+void Corpus::finish() {
   for (uint32_t field = 0; field < kMaxFields; field++) {
-    if (!lengths[field].empty()) fields.push_back(field);
+    if (lengths[field].empty()) continue;
+    fields.push_back(field);
+    lengths[field].resize(documentCount);
   }
   sortWords();
 }
 
 void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uint32_t>& renumbered) {
-  const size_t document = tokenOffsets.size() - 1;
+  const size_t document = documentCount++;
   if (!units.empty() && units[0] >= kMaxFields) throwCorrupt("A segment", "a document starts with no field");
   uint16_t* out = tokens.reserve(units.size() * 2);
   uint32_t* length = nullptr;
@@ -64,7 +65,7 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uin
 }
 
 uint32_t Corpus::tokenOf(std::string_view word) {
-  const uint32_t number = wordsMayRepeat_ ? known_.intern(known_.key(word)) - 1 : wordCount();
+  const uint32_t number = renumberings_.size() > 1 ? known_.intern(known_.key(word)) - 1 : wordCount();
   if (number == wordCount()) {
     wordBytes.append(word);
     wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include <vector>
 
@@ -14,13 +15,6 @@ namespace numen {
 using Bitmap = std::vector<uint32_t>;
 
 inline bool hasBit(const Bitmap& bits, uint32_t position) { return bits[position / 32] >> (position % 32) & 1; }
-
-// Consecutive documents of one source.
-struct Run {
-  const TokenSource* source;
-  uint32_t first, count;
-  Bitmap live;
-};
 
 // Marks a place as lying in its field's lead.
 inline constexpr uint32_t kInLead = 1 << 24;
@@ -39,7 +33,10 @@ struct Occurrences {
 // short ones however the documents were batched. Ordinals go by sorted order, which keeps a word's forms together.
 class Corpus {
  public:
-  explicit Corpus(std::span<const Run> runs);
+  // Appends the live documents of a source. A source may come again, with other documents and more words.
+  void add(const TokenSource& source, uint32_t count, const Bitmap& live);
+  // Call once, after the last `add`.
+  void finish();
 
   uint32_t wordCount() const { return static_cast<uint32_t>(wordOffsets.size() - 1); }
   std::string_view word(uint32_t ordinal) const {
@@ -63,7 +60,9 @@ class Corpus {
   uint32_t tokenOf(std::string_view word);
   void sortWords();
 
-  bool wordsMayRepeat_ = false;
+  // For each source, what each of its tokens has become here, or 0.
+  std::map<const TokenSource*, std::vector<uint32_t>> renumberings_;
+  // Filled once there is a second source, since no word repeats within one.
   StringTable known_;
   // In token order.
   std::vector<uint32_t> frequencies_;

@@ -56,7 +56,9 @@ void read(std::span<const uint8_t> input) {
   const Searcher searcher(profile, {segment}, {{}});
   search(searcher, {});
   search(searcher, {some});
-  buildSegment(profile, std::vector<Run>{{segment.get(), 0, segment->documentCount(), some}}, 1);
+  Corpus corpus;
+  corpus.add(*segment, segment->documentCount(), some);
+  buildSegment(profile, corpus, 1);
 }
 
 }  // namespace

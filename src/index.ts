@@ -22,6 +22,6 @@ export { engineInfo } from './engine/selection.js';
 export { type ErrorCode, NumenError } from './errors.js';
 export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
-export type { Reranker } from './query/rerank.js';
-export type { Contribution, FacetCount, Highlight, Hit, SearchResult, Suggestion } from './query/results.js';
+
+export type { Contribution, FacetCount, Highlight, Hit, Reranker, SearchResult, Suggestion } from './query/results.js';
 export type { Id } from './storage/settings.js';

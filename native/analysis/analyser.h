@@ -35,7 +35,6 @@ class Analyser : public TokenSource {
   // The batch's documents take the place of the last one's. Words keep their tokens. The batch must outlive its use.
   void analyse(const TextBatch& batch);
 
-  
   uint32_t wordCount() const override { return static_cast<uint32_t>(words_.size()); }
   std::string_view wordOfToken(uint32_t token) const override { return strings_[words_[token - kFirstWord]]; }
   Units tokensOf(uint32_t document) const override {

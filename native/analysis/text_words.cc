@@ -123,6 +123,8 @@ size_t TextWords::readClusters(size_t start) {
     while (text_.kind(end) == Kind::kMark) end++;
     if (oneBack != kNone) emit(oneBack, end, false);
     if (twoBack != kNone) emit(twoBack, end, true);
+    // A consonant with its vowel mark can be a whole word.
+    if (end - at > 1 && (oneBack != kNone || text_.kind(end) == Kind::kCluster)) emit(at, end, true);
     twoBack = oneBack;
     oneBack = at;
     at = end;

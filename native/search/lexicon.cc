@@ -72,8 +72,9 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
 std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) const {
   std::vector<uint32_t> ordinals;
   if (nearness == Nearness::kCompletion) {
-    forEachWithPrefix(query.bytes(), SIZE_MAX,
-                      [&](uint32_t ordinal, std::string_view) { ordinals.push_back(ordinal); });
+    forEachWithPrefix(query.bytes(), SIZE_MAX, [&](uint32_t ordinal, std::string_view) {
+      if (!(segment_.integer(Section::kWordTokens, ordinal) & kOnlyExtra)) ordinals.push_back(ordinal);
+    });
   } else if (query.isSpelt()) {
     ordinals = nearness == Nearness::kSound ? soundingLike(query) : editsAway(query, nearness);
     removeRepeats(ordinals);

@@ -61,9 +61,9 @@ bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<b
   for (size_t i = 0; i < terms.size(); i++) {
     ceiling += ceilingOf(terms[i], query.saturation) + terms[i].pairWeight;
     if (skipped[i]) {
- base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
- continue;
-}
+      base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
+      continue;
+    }
     // The columns of a word's forms lie side by side, so only a jump needs fetching.
     uint32_t previous = 0;
     for (const Member& member : scope.membersOf(terms[i].members)) {

@@ -41,7 +41,6 @@ Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits
     size_t size = 0;
     for (const Member& member : scope.membersOf(query.terms[term].members)) {
       size += member.documents;
-      
     }
     if (size == 0) continue;
     const double ceiling = ceilingOf(query.terms[term], query.saturation);

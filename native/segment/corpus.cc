@@ -1,7 +1,5 @@
 #include "segment/corpus.h"
 
-
-
 #include "segment/error.h"
 #include "segment/radix_sort.h"
 
@@ -50,6 +48,7 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uin
       token = renumbered[token];
       frequencies_[token - kFirstWord]++;
       words++;
+      if (!length) extraCounts_[token - kFirstWord]++;
     } else if (token != kItemBreak) {
       endWords();
       if (token < kMaxFields) {
@@ -70,6 +69,7 @@ uint32_t Corpus::tokenOf(std::string_view word) {
     wordBytes.append(word);
     wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));
     frequencies_.push_back(0);
+    extraCounts_.push_back(0);
   }
   return kFirstWord + number;
 }
@@ -100,7 +100,8 @@ void Corpus::sortWords() {
   for (const Led& item : words) {
     sortedBytes.append(word(item.ordinal));
     sortedOffsets.push_back(static_cast<uint32_t>(sortedBytes.size()));
-    wordTokens.push_back(kFirstWord + item.ordinal);
+    const bool isOnlyExtra = extraCounts_[item.ordinal] == frequencies_[item.ordinal];
+    wordTokens.push_back((kFirstWord + item.ordinal) | (isOnlyExtra ? kOnlyExtra : 0));
   }
   wordBytes = std::move(sortedBytes);
   wordOffsets = std::move(sortedOffsets);
@@ -109,7 +110,7 @@ void Corpus::sortWords() {
 Occurrences Corpus::invert(int32_t leadWords) const {
   std::vector<uint32_t> starts(wordCount() + 1), next(wordCount());
   for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) {
-    const uint32_t number = wordTokens[ordinal] - kFirstWord;
+    const uint32_t number = (wordTokens[ordinal] & ~kOnlyExtra) - kFirstWord;
     next[number] = starts[ordinal];
     starts[ordinal + 1] = starts[ordinal] + frequencies_[number];
   }

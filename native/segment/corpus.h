@@ -65,7 +65,7 @@ class Corpus {
   // Filled once there is a second source, since no word repeats within one.
   StringTable known_;
   // In token order.
-  std::vector<uint32_t> frequencies_;
+  std::vector<uint32_t> frequencies_, extraCounts_;
 };
 
 }  // namespace numen

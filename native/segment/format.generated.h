@@ -46,6 +46,7 @@ struct Nearness {
   static constexpr uint32_t kSound = 3;
   static constexpr uint32_t kCompletion = 4;
 };
+inline constexpr uint32_t kOnlyExtra = 1073741824;
 inline constexpr uint32_t kPageBytes = 16384;
 struct Precision {
   static constexpr uint32_t kFloat32 = 0;

@@ -51,7 +51,7 @@ class SegmentReader final : public TokenSource {
   }
 
   uint32_t tokenOf(uint32_t ordinal) const {
-    const uint32_t token = integer(Section::kWordTokens, ordinal);
+    const uint32_t token = integer(Section::kWordTokens, ordinal) & ~kOnlyExtra;
     if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
     return token;
   }

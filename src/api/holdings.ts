@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { EngineInfo } from '../engine/engine.js';
 import { Pacer } from '../engine/pacing.js';
 import { NumenError } from '../errors.js';

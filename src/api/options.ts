@@ -1,7 +1,7 @@
 import type { HashName, ProfileName } from '../engine/engine.js';
 import type { EngineChoice } from '../engine/selection.js';
 import type { PrecisionName } from '../engine/vectors.js';
-import type { Reranker } from '../query/rerank.js';
+import type { Reranker } from '../query/results.js';
 import type { FilterType } from '../storage/settings.js';
 import type { Embedder } from './embedding.js';
 

@@ -2,7 +2,7 @@ import type { FieldWeight } from '../engine/engine.js';
 import { NumenError } from '../errors.js';
 import type { Facet } from '../query/facets.js';
 import { checkQueryLength } from '../query/query-words.js';
-import type { Reranker } from '../query/rerank.js';
+import type { Reranker } from '../query/results.js';
 import type { SearchRequest } from '../query/search.js';
 import type { SortKey } from '../query/sort.js';
 import { describe, isRecord } from '../query/values.js';

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import { messageOf } from '../errors.js';
 import type { IndexOptions } from '../index.js';
@@ -15,11 +16,13 @@ export interface ImportFlags extends ReadOptions {
 }
 
 /** Names that differ only in case, spaces or punctuation are one name. */
-const looseName = (name: string): string =>
+export const looseName = (name: string): string =>
   name
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s_-]/g, '');
+
+const fingerprint = (row: Row): string => createHash('sha256').update(JSON.stringify(row)).digest('hex').slice(0, 16);
 
 /** Turns the rows of files into documents: it finds their ids, and reads the text of filterable cells as values. */
 export class Importer {
@@ -67,11 +70,13 @@ export class Importer {
       position++;
       if (!hasIds && id !== undefined)
         throw badInput(this.path, line, 'this row has an id, and the first row of the file has none');
-      if (!hasIds) document[this.idField] = isWhole ? file : `${file}:${position}`;
+      const place = isWhole ? file : `${file}:${position}`;
+      // Each run reads another stdin, so there a place alone would replace the rows of the last.
+      if (!hasIds) document[this.idField] = this.path === '-' ? `${place}:${fingerprint(value)}` : place;
       for (const [name, read] of readers) this.readCell(document, name, read);
       yield document;
     }
-    if (!hasIds && !isWhole) this.numbered.set(`${file}:`, position);
+    if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(`${file}:`, position);
   }
 
   /** A column takes the spelling that the index has for it, unless the row has that spelling too. */

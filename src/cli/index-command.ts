@@ -44,6 +44,8 @@ async function importFiles(index: AnyIndex, files: string[], flags: Flags): Prom
   async function* documents(): AsyncGenerator<Row> {
     yield* importer.documents(files);
     checkColumns(flags, importer);
+    if (flags.replace && importer.columns.size === 0)
+      throw badInput(files[0], undefined, 'there are no rows, so --replace would empty the index');
   }
   const result = await withProgress(files.length > 1 ? files.length : 0, (report) =>
     index.add(documents(), {

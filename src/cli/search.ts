@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../errors.js';
 import { type Hit, openIndex, type SearchOptions, snippet } from '../index.js';
 import { integerFrom, listOf, named, oneOf } from './arguments.js';
+import { looseName } from './importer.js';
 import { formatCount, printable, printJson } from './output.js';
 
 const FIELDS_SHOWN = 3;
@@ -43,9 +44,17 @@ function printHit(hit: Hit<unknown>, rank: number, fields: readonly string[]): v
 async function run(words: string[], { index: path, json, sort, ...flags }: Flags): Promise<void> {
   await using index = await openIndex(path, { readOnly: true });
   const query = words.join(' ');
-  const options: SearchOptions = { ...flags, sort: sort?.map(([field, direction]) => ({ [field]: direction })) };
-  if (json) return printJson(await index.search(query, options));
   const { fields, options: settings } = index.info();
+  const known = [...fields, ...Object.keys(settings.filterable ?? {})];
+  const spelt = (name: string): string =>
+    known.includes(name) ? name : (known.find((other) => looseName(other) === looseName(name)) ?? name);
+  const options: SearchOptions = {
+    ...flags,
+    fields: flags.fields?.map(spelt),
+    facets: flags.facets?.map(spelt),
+    sort: sort?.map(([field, direction]) => ({ [spelt(field)]: direction })),
+  };
+  if (json) return printJson(await index.search(query, options));
   const weights = (settings.fields ?? {}) as Record<string, number>;
   const byWeight = fields.toSorted((a, b) => (weights[b] ?? 1) - (weights[a] ?? 1));
   const hasWords = settings.profile === 'text';

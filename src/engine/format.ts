@@ -16,6 +16,8 @@ export const ITEM_BREAK = 256;
 export const EXTRAS = 257;
 /** Words have tokens from this on, in order of first appearance. */
 export const FIRST_WORD = 258;
+/** In the word tokens section, marks a word that is only ever an extra word. Nobody wrote it, so it is not suggested. */
+export const ONLY_EXTRA = 2 ** 30;
 /** A token from this value on takes two 16-bit units. */
 export const LONG_TOKEN = 0xc000;
 

@@ -10,9 +10,22 @@ export interface Unit extends Word {
 
 const GRAM = 4;
 
+/** `15km` says what `15 km` does. */
+function withUnitApart(word: Word): Word[] {
+  const [, digits, letters] = /^(\d+)([a-z]+)$/.exec(word.text) ?? [];
+  if (!digits || word.end - word.start !== word.text.length) return [word];
+  const middle = word.start + digits.length;
+  return [
+    { ...word, text: digits, end: middle },
+    { ...word, text: letters, start: middle },
+  ];
+}
+
 export function unitsOf(text: string): Unit[] {
   const units: Unit[] = [];
-  for (const word of wordsOf(text).filter(({ role }) => !isExtra(role))) {
+  for (const word of wordsOf(text)
+    .filter(({ role }) => !isExtra(role))
+    .flatMap(withUnitApart)) {
     const last = units.at(-1);
     const gap = last && /\d$/.test(last.text) && /^\d/.test(word.text) ? text.slice(last.end, word.start) : '';
     if (last && (gap === '.' || gap === ',')) {

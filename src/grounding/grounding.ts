@@ -14,6 +14,9 @@ const BACKED = 0.5;
 /** What is left of a sentence's score when one of its numbers or names has no backing. */
 const WRONG_FACT = 0.5;
 
+/** Citations such as [1] and [2, 3], and the numbers of a list. They claim nothing. */
+const MARKER = /\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|^[ \t]{0,8}\d{1,2}[.)](?= )/gm;
+
 /** One sentence of an answer. Offsets are into the whole answer. */
 export interface GroundedSentence extends Span {
   /** How much of it the sources cover, from 0 to 1. */
@@ -84,8 +87,9 @@ export function checkGrounding(answer: string, sources: readonly string[]): Grou
   const each = sourceUnits.map((units) => new Evidence().add(units));
   const all = sourceUnits.reduce((evidence, units) => evidence.add(units), new Evidence());
   const sentences: GroundedSentence[] = [];
+  const claims = answer.replace(MARKER, (marker) => ' '.repeat(marker.length));
   for (const { start, end } of sentencesOf(answer)) {
-    const units = unitsOf(answer.slice(start, end));
+    const units = unitsOf(claims.slice(start, end));
     if (units.length === 0) continue;
     // Any word may have a capital at the start of a sentence.
     const isFact = (unit: Unit, at: number): boolean =>

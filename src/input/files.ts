@@ -62,14 +62,20 @@ export async function listFiles(paths: readonly string[]): Promise<string[]> {
   return [...new Set(files)];
 }
 
+/** The title is that of the front matter, or else the first main heading outside code. */
+function readMarkdown(whole: string, name: string): Row {
+  const [front = ''] = /^---\n(?=[\w#]).*?\n---\n/s.exec(whole) ?? [];
+  const text = whole.slice(front.length).trim();
+  const heading = /^# +(.+)|^(.+)\n=+ *$/m.exec(text.replace(/^```.*?^```/gms, ''));
+  const title = /^title: *(["']?)(.+)\1 *$/m.exec(front)?.[2] ?? heading?.[1] ?? heading?.[2] ?? name;
+  return { title: title.trim(), text };
+}
+
 async function* wholeFile(chunks: AsyncIterable<string>, path: string, format: Format): AsyncGenerator<Located<Row>> {
   let text = '';
   for await (const chunk of chunks) text += chunk;
-  const heading = format === 'markdown' ? /^# +(.+)/m.exec(text.split('```')[0])?.[1].trim() : undefined;
-  yield {
-    value: { title: heading ?? basename(plainName(path), extname(plainName(path))), text: text.trim() },
-    line: 1,
-  };
+  const name = basename(plainName(path), extname(plainName(path)));
+  yield { value: format === 'markdown' ? readMarkdown(text, name) : { title: name, text: text.trim() }, line: 1 };
 }
 
 export async function readRows(path: string, options: ReadOptions): Promise<FileRows> {

@@ -2,7 +2,7 @@ import type { Engine, PaperQuery } from '../engine/engine.js';
 import { logCount } from '../engine/fallback/analysis/grams.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { NOTHING, type Plan } from './plan.js';
-import { checkWordCount } from './query-words.js';
+import { checkCount } from './query-words.js';
 
 /** The paper's vector of a text: the logarithm of each count, scaled to unit length. */
 export function paperVector(engine: Engine, text: string): PaperQuery {
@@ -16,7 +16,7 @@ export function paperVector(engine: Engine, text: string): PaperQuery {
 }
 
 export function planPaper(snapshot: Snapshot, text: string): Plan {
-  checkWordCount(text.match(/\S+/g)?.length ?? 0);
+  checkCount(text.match(/\S+/g)?.length ?? 0);
   const query = paperVector(snapshot.engine, text);
   if (query.features.length === 0) return NOTHING;
   const cost = (query.features.length * snapshot.documentCount) / 8;

@@ -1,9 +1,11 @@
 import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
-import { Reach } from '../engine/format.js';
+import { MAX_WORD_LENGTH, Reach } from '../engine/format.js';
 import { NumenError } from '../errors.js';
 import { type Lookup, lengthOf } from './families.js';
 
-export const MAX_QUERY_WORDS = 1024;
+const MAX_QUERY_WORDS = 1024;
+/** Each reads every document that holds its words. */
+const MAX_PHRASES = 32;
 /** In UTF-16 units. */
 export const MAX_QUERY_LENGTH = 65536;
 
@@ -30,10 +32,8 @@ export function checkQueryLength(query: string): void {
   }
 }
 
-export function checkWordCount(count: number): void {
-  if (count > MAX_QUERY_WORDS) {
-    throw new NumenError('LIMIT_EXCEEDED', `The query has ${count} words, and the limit is ${MAX_QUERY_WORDS}`);
-  }
+export function checkCount(count: number, most = MAX_QUERY_WORDS, what = 'words'): void {
+  if (count > most) throw new NumenError('LIMIT_EXCEEDED', `The query has ${count} ${what}, and the limit is ${most}`);
 }
 
 export const isWithin = (word: Word, start: number, end: number): boolean => word.start >= start && word.start < end;
@@ -46,6 +46,7 @@ function joinNeighbours(plain: readonly Word[], extra: Word[], query: string): v
     if (first.role !== Role.word || second.role !== Role.word) continue;
     const text = first.text + second.text;
     if (isDigit(text, first.text.length - 1) && isDigit(text, first.text.length)) continue;
+    if (text.length > MAX_WORD_LENGTH && lengthOf(text) > MAX_WORD_LENGTH) continue;
     if (second.start - first.end > 1 && query.slice(first.end, second.start).trim() !== '') continue;
     if (extra.some((word) => word.start === first.start && word.text === text)) continue;
     extra.push({ text, role: Role.joined, start: first.start, end: second.end });
@@ -75,16 +76,28 @@ function withKanaInPairs(words: readonly Word[], query: string, quoted: Readonly
 export function readQuery(query: string, syntax: boolean): QueryWords {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   let words = wordsOf(query).filter(({ role }) => role !== Role.part);
-  checkWordCount(words.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
+  checkCount(words.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
   const phrases: Word[][] = [];
   const excluded: Word[][] = [];
-  for (const match of syntax ? query.matchAll(OPERATOR) : []) {
+  const operators = syntax ? [...query.matchAll(OPERATOR)] : [];
+  checkCount(operators.length, MAX_QUERY_WORDS, 'quotes and exclusions');
+  for (const match of operators) {
     const [start, end] = match.indices?.[2] ?? match.indices?.[3] ?? [0, 0];
-    const phrase = words.filter((word) => isWithin(word, start, end) && !isExtra(word.role));
-    const excludes = match[1] !== undefined || match[3] !== undefined;
-    if (phrase.length > 0) (excludes ? excluded : phrases).push(phrase);
-    if (excludes) words = words.filter((word) => !isWithin(word, start, end));
+    const within = words.filter((word) => isWithin(word, start, end));
+    const phrase = within.filter(({ role }) => !isExtra(role));
+    // The parts of don't and of 3.5 do not tell them from don and from 3, 5.
+    const wholes = within.filter(
+      (word) => word.role === Role.joined && /['’]|\d\.\d/.test(query.slice(word.start, word.end)),
+    );
+    if (phrase.length === 0) continue;
+    if (match[1] === undefined && match[3] === undefined) phrases.push(phrase, ...wholes.map((word) => [word]));
+    else {
+      const whole = wholes.find((word) => phrase.every((part) => isWithin(part, word.start, word.end)));
+      excluded.push(whole ? [whole] : phrase);
+      words = words.filter((word) => !isWithin(word, start, end));
+    }
   }
+  checkCount([...phrases, ...excluded].filter(({ length }) => length > 1).length, MAX_PHRASES, 'phrases');
   if (/[\u3041-\u30ff\uff66-\uff9f]/.test(query)) words = withKanaInPairs(words, query, new Set(phrases.flat()));
   const plain = words.filter(({ role }) => !isExtra(role));
   const extra = words.filter(({ role }) => isExtra(role));

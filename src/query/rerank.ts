@@ -3,17 +3,9 @@ import { NumenError } from '../errors.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { fromStoredForm } from '../storage/stored-form.js';
 import { visitPath } from './paths.js';
+import type { Reranker } from './results.js';
 import type { Scored } from './sort.js';
 import { describe } from './values.js';
-
-/** Scores texts against a query, as a cross-encoder does. Higher is better. */
-export interface Reranker {
-  score(
-    query: string,
-    texts: string[],
-    options: { signal?: AbortSignal },
-  ): Promise<ArrayLike<number>> | ArrayLike<number>;
-}
 
 export interface Reranking {
   readonly reranker: Reranker;
@@ -55,8 +47,12 @@ export async function rerank(
     { signal },
   );
   if (scores?.length !== hits.length || !Array.from(scores).every(Number.isFinite)) {
-    const given = scores?.length === undefined ? describe(scores) : `${scores.length} values`;
-    throw new NumenError('BACKEND_ERROR', `The reranker must give ${hits.length} finite numbers, and gave ${given}`);
+    const given = scores?.length === hits.length ? Array.from(scores).find((score) => !Number.isFinite(score)) : scores;
+    const count = scores?.length === undefined || scores.length === hits.length ? '' : ` of ${scores.length}`;
+    throw new NumenError(
+      'BACKEND_ERROR',
+      `The reranker must give ${hits.length} finite numbers, and gave ${describe(given)}${count}`,
+    );
   }
   return hits.map(({ address }, at) => ({ address, score: scores[at] })).sort((a, b) => b.score - a.score);
 }

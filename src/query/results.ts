@@ -51,3 +51,12 @@ export interface Suggestion {
   /** How many documents hold its last word. */
   count: number;
 }
+
+/** Scores texts against a query, as a cross-encoder does. Higher is better. */
+export interface Reranker {
+  score(
+    query: string,
+    texts: string[],
+    options: { signal?: AbortSignal },
+  ): Promise<ArrayLike<number>> | ArrayLike<number>;
+}

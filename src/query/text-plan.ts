@@ -1,6 +1,6 @@
 import type { Phrase, Term, TextCondition } from '../engine/engine.js';
 import { Role, type Word } from '../engine/fallback/analysis/text-words.js';
-import { MAX_WORD_LENGTH } from '../engine/format.js';
+import { MAX_WORD_LENGTH, Reach } from '../engine/format.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { Families, type Family, type Lookup } from './families.js';
 import { isFunctionWord } from './function-words.js';
@@ -8,6 +8,8 @@ import { NOTHING, type Plan, type PlanOptions } from './plan.js';
 import { exactLookup, isWithin, lookupOf, type QueryWords, readQuery } from './query-words.js';
 import { rarity, WEIGHTS } from './weights.js';
 
+/** A phrase may read every document, at about this many column entries each. */
+const PHRASE_COST = 300;
 const CODE = /^(\D{2,})(\d+)$|^(\d+)(\D{2,})$/;
 
 interface Found {
@@ -15,8 +17,7 @@ interface Found {
   readonly family: Family;
 }
 
-/** Two joined words are the longest that a query has. */
-const LENGTH_WEIGHTS = Array.from({ length: 2 * MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
+const LENGTH_WEIGHTS = Array.from({ length: MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
 
 /** What a word weighs for its kind and length, whatever the index holds. */
 export function kindWeight(role: number, length: number): number {
@@ -54,7 +55,10 @@ function termsOf(found: readonly Found[], snapshot: Snapshot): Term[] {
 }
 
 function conditionOf(words: QueryWords, found: readonly Found[], matchAll: boolean, families: Families): TextCondition {
-  const phraseOf = (phrase: Word[]): Phrase => families.find(phrase.map(exactLookup)).map(({ members }) => members);
+  const familyOf = (word: Word): Family =>
+    found.find((item) => item.word === word && word.role !== Role.joined)?.family ??
+    families.find([exactLookup(word)])[0];
+  const phraseOf = (phrase: Word[]): Phrase => phrase.map((word) => familyOf(word).members);
   const anyOf = (items: readonly Found[]): Phrase[] => items.map(({ family }) => [family.members]);
   const standIns = (word: Word): Found[] =>
     found.filter(
@@ -97,8 +101,8 @@ function findWords({ plain, extra, phrases }: QueryWords, families: Families, op
   );
   const quoted = new Set(phrases.flat());
   const plains = find(plain, (word) => {
-    if (quoted.has(word)) return exactLookup(word);
     const lookup = lookupOf(word, word.end === openEnd && word === plain.at(-1));
+    if (quoted.has(word)) return lookup.reach === Reach.prefix ? { ...lookup, corrects: false } : exactLookup(word);
     // The `back` of `back pack` is no typo where the index has `backpack`.
     const isPartOfWord = extras.some((item) => item.family.live && isWithin(word, item.word.start, item.word.end));
     return isPartOfWord ? { ...lookup, corrects: false } : lookup;
@@ -110,6 +114,7 @@ export function planText(snapshot: Snapshot, query: string, { matchAll, prefix, 
   const families = Families.of(snapshot);
   const words = withCodesSplit(readQuery(query, syntax), families);
   if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
+  const hasPhrases = [...words.phrases, ...words.excluded].some(({ length }) => length > 1);
   const found = findWords(words, families, prefix ? query.length : -1);
   return {
     query: found.length > 0 ? { terms: termsOf(found, snapshot), saturation: WEIGHTS.saturation } : undefined,
@@ -117,7 +122,7 @@ export function planText(snapshot: Snapshot, query: string, { matchAll, prefix, 
     narrows: (matchAll && words.plain.length > 1) || words.phrases.length > 0 || words.excluded.length > 0,
     cost: found.reduce(
       (sum, { family }) => sum + family.documents + family.members.length * 8,
-      snapshot.documentCount / 4,
+      snapshot.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4),
     ),
     sources: () =>
       found.map(({ word, family }) => ({ text: query.slice(word.start, word.end), lookups: family.sources })),

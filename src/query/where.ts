@@ -92,7 +92,8 @@ class WhereParser {
 
   private value(type: FilterType, given: unknown, at: string): Value {
     const value = toValue(type, given);
-    if (value === undefined) throw invalid(`${at} must be ${EXPECTED[type]}, not ${describe(given)}`);
+    if (value === undefined)
+      throw invalid(`${at} must be ${EXPECTED[type]}, not ${describe(given)}: the field is filterable as a ${type}`);
     return value;
   }
 }

@@ -41,6 +41,16 @@ it('reads folders, gzip, Markdown and stdin, and numbers rows that have no id', 
   expect(json('index', 'notes')).toMatchObject({ added: 0, replaced: 2, removed: 1, size: 3 });
 });
 
+it('keeps earlier rows from stdin, and refuses to replace an index with nothing', () => {
+  const { run, json } = workspace({ 'empty.csv': '', 'a.md': '---\n# note\ntitle: "Front"\n---\n# Body' });
+  for (const input of ['{"Unit Name":"a"}\n{"Unit Name":"b"}', '{"Unit Name":"c"}', '{"Unit Name":"c"}'])
+    run(['index', '-'], input);
+  expect(run(['index', 'empty.csv', '--replace']).stderr).toMatch(/would empty the index/);
+  expect(json('search', 'a b c', '--fields', 'unit_name').hits).toHaveLength(3);
+  run(['index', 'a.md']);
+  expect(json('search', 'body').hits[0].document).toEqual({ id: 'a.md', title: 'Front', text: '# Body' });
+});
+
 it('names the file and line of a bad row, and commits nothing', () => {
   const { cwd, run, json } = workspace({ 'good.csv': SHOP, 'bad.jsonl': '{"id":1}\n\n{"id":2.5}\n' });
   expect(run(['index', 'bad.jsonl']).status).toBe(1);

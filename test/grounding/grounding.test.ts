@@ -29,6 +29,7 @@ describe('checkGrounding', () => {
     ['Marie Kellerman designed its approach road.', ['Kellerman']],
     ['Marie Keller designed its 5.3 km approach road.', ['5.3']],
     ['The bridge carries 160 vehicles a day.', ['160']],
+    ['1. Marie Keller designed its 3.5km approach road [2].', []],
     ['Bridges carry 160000 vehicles each day.', []],
   ])('in %j finds %j unsupported', (answer, spans) => expect(unsupportedIn(answer)).toEqual(spans));
 

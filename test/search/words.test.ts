@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { found, indexOf } from '../support/index.js';
+import { expectFailure, found, indexOf } from '../support/index.js';
 
 describe('syntax', () => {
   const texts = ['New York pizza', 'york is new', 'new yorker pizza', 'pizza with olives', '東京都', '京東'];
@@ -18,6 +18,21 @@ describe('syntax', () => {
     ['olives -', [3]],
   ])('reads %s', async (query, expected) => {
     expect((await found(await indexOf(texts), query, { syntax: true })).sort()).toEqual(expected);
+  });
+
+  it('tells an apostrophe or a decimal point from a space', async () => {
+    const index = await indexOf(["don't stop", 'don stop', '3.5 litres', 'sizes 3, 5']);
+    const queries = ['"don\'t stop"', "stop -don't", '"3.5"'];
+    expect(await Promise.all(queries.map((query) => found(index, query, { syntax: true })))).toEqual([[0], [1], [2]]);
+  });
+
+  it('lets the last word of an open quote be unfinished', async () => {
+    expect((await found(await indexOf(texts), '"new yo', { syntax: true, prefix: true })).sort()).toEqual([0, 2]);
+  });
+
+  it('limits the number of phrases', async () => {
+    const index = await indexOf(texts);
+    await expectFailure(() => index.search('-"a b" '.repeat(33), { syntax: true }), 'LIMIT_EXCEEDED', /33 phrases/);
   });
 
   it('is plain text unless it is asked for', async () => {
@@ -40,6 +55,14 @@ describe('suggestions', () => {
     expect(await (await tenants()).suggest('Red KE', { limit: 2 })).toEqual([
       { text: 'Red keyboard', count: 2 },
       { text: 'Red kerosene', count: 1 },
+    ]);
+  });
+
+  it('offers no word that nobody wrote', async () => {
+    const index = await indexOf(['stainless-steel', 'ワイヤレスイヤホン']);
+    expect([await index.suggest('stain'), await index.suggest('ワイヤ')]).toEqual([
+      [{ text: 'stainless', count: 1 }],
+      [],
     ]);
   });
 

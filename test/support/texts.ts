@@ -10,6 +10,8 @@ const WORDS = [
   ...'café CAFÉ cafe\u0301 Straße strasse ﬁnal final İzmir ΟΔΌΣ οδος soft\u00adware ＵＳＢ ｹｰﾌﾞﾙ ケーブル'.split(' '),
   ...'数据库 备份数据 今天天气 서울에서 ฉันกินข้าว ข้าว الكتاب كتاب किताबें книга книги 🍕 👩‍👩‍👧 🇳🇴 𝐁𝐨𝐥𝐝'.split(' '),
   '__proto__',
+  ...[127, 128, 130].map((length) => 'ab'.repeat(65).slice(0, length)),
+  'りんごのジュース',
   'constructor',
 ];
 const TYPOS = ['lihgt', 'huose', 'compresion', 'runing', 'lighthuose', 'кнега', 'fynal'];

@@ -134,6 +134,8 @@ export class TextWords {
       while (text.kindAt(end) === Kind.mark) end++;
       if (oneBack >= 0) this.emit(oneBack, end, Role.clusters);
       if (twoBack >= 0) this.emit(twoBack, end, Role.span);
+      // A consonant with its vowel mark can be a whole word.
+      if (end - at > 1 && (oneBack >= 0 || text.kindAt(end) === Kind.cluster)) this.emit(at, end, Role.part);
       twoBack = oneBack;
       oneBack = at;
       at = end;

@@ -1,6 +1,6 @@
 import { countBits, emptyBitmap, intersect, setBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
-import { MAX_SPELLING_LENGTH, MIN_FRAGMENT, Nearness, Reach, Section } from '../../format.js';
+import { MAX_SPELLING_LENGTH, MIN_FRAGMENT, Nearness, ONLY_EXTRA, Reach, Section } from '../../format.js';
 import { fromByteString } from '../analysis/crc.js';
 import { respell, skeleton, withinEdits } from '../analysis/spelling.js';
 import { pointsOf } from '../analysis/unicode.js';
@@ -33,7 +33,7 @@ export class Lexicon {
     if (nearness === Nearness.completion) {
       const ordinals: number[] = [];
       this.forEachWithPrefix(query.bytes, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
-      return ordinals;
+      return ordinals.filter((ordinal) => (this.segment.integer(Section.wordTokens, ordinal) & ONLY_EXTRA) === 0);
     }
     if (!query.isSpelt) return [];
     return nearness === Nearness.sound ? this.soundingLike(query) : this.editsAway(query, nearness);

@@ -1,6 +1,6 @@
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
-import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
+import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS, ONLY_EXTRA } from '../../format.js';
 import type { Steps } from '../../pacing.js';
 import { Growing } from '../growing.js';
 import { longToken, pushToken, type TokenSource } from './tokens.js';
@@ -47,6 +47,7 @@ export class Corpus {
   readonly lengths: (Uint32Array | undefined)[] = [];
   totalLength = 0;
   private readonly frequencies: number[] = [];
+  private readonly extraCounts: number[] = [];
   private readonly numbers = new Map<string, number>();
 
   private constructor(
@@ -72,7 +73,9 @@ export class Corpus {
     }
     const order = yield* sortWords(corpus.words);
     corpus.words = Array.from(order, (number) => corpus.words[number]);
-    corpus.wordTokens = order.map((number) => FIRST_WORD + number);
+    corpus.wordTokens = order.map(
+      (number) => (FIRST_WORD + number) | (corpus.extraCounts[number] === corpus.frequencies[number] ? ONLY_EXTRA : 0),
+    );
     return corpus;
   }
 
@@ -85,7 +88,7 @@ export class Corpus {
     const starts = new Uint32Array(this.words.length + 1);
     const next = new Uint32Array(this.words.length);
     for (let ordinal = 0; ordinal < this.words.length; ordinal++) {
-      const number = this.wordTokens[ordinal] - FIRST_WORD;
+      const number = (this.wordTokens[ordinal] & ~ONLY_EXTRA) - FIRST_WORD;
       next[number] = starts[ordinal];
       starts[ordinal + 1] = starts[ordinal] + this.frequencies[number];
     }
@@ -127,7 +130,7 @@ export class Corpus {
         if (lengths) {
           lengths[document]++;
           this.totalLength++;
-        }
+        } else this.extraCounts[token - FIRST_WORD]++;
       } else if (token < MAX_FIELDS) {
         this.lengths[token] ??= new Uint32Array(this.documentCount);
         lengths = this.lengths[token];
@@ -144,6 +147,7 @@ export class Corpus {
       this.numbers.set(word, this.words.length);
     }
     this.frequencies.push(0);
+    this.extraCounts.push(0);
     return this.words.push(word) - 1;
   }
 }

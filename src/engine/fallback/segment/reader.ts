@@ -1,6 +1,6 @@
 import { corrupt } from '../../../errors.js';
 import type { Segment } from '../../engine.js';
-import { FIRST_WORD, Header, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
+import { FIRST_WORD, Header, ONLY_EXTRA, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
 import { Column } from './column.js';
 import type { Pages } from './pages.js';
 import { HEADER_BYTES, paddedCount } from './sections.js';
@@ -67,14 +67,14 @@ export class SegmentReader implements Segment, TokenSource {
   }
 
   tokenOf(ordinal: number): number {
-    return this.integer(Section.wordTokens, ordinal);
+    return this.integer(Section.wordTokens, ordinal) & ~ONLY_EXTRA;
   }
 
   wordOfToken(token: number): string {
     if (!this.ordinals) {
       const tokens = this.integersOf(Section.wordTokens, 0, this.wordCount);
       this.ordinals = new Uint32Array(FIRST_WORD + this.wordCount);
-      for (let ordinal = 0; ordinal < tokens.length; ordinal++) this.ordinals[tokens[ordinal]] = ordinal;
+      for (let ordinal = 0; ordinal < tokens.length; ordinal++) this.ordinals[tokens[ordinal] & ~ONLY_EXTRA] = ordinal;
     }
     return this.word(this.ordinals[token]);
   }

@@ -4,7 +4,7 @@ import type { Scored } from './sort.js';
 import type { Work } from './work.js';
 
 /** The share of a hybrid score that the words give. docs/rag.md says how it was chosen. */
-const LEXICAL_SHARE = 0.5;
+const LEXICAL_SHARE = 2 / 3;
 /** The semantic score at this rank counts as 0. A cosine has no natural zero: each model has a range of its own. */
 const BACKGROUND_RANK = 100;
 

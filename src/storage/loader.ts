@@ -4,8 +4,10 @@ import { Draft, emptyBatch } from './draft.js';
 import { MAX_WEIGHT, Part } from './part.js';
 import type { SegmentFiles } from './segment-files.js';
 
-/** In UTF-16 units: enough to repay a trip to the thread pool, and little enough to stay in the cache. */
-const BATCH_LENGTH = 2 ** 18;
+/** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
+const BATCH_LENGTH = 2 ** 20;
+/** A model is so much slower that progress would seem to stall. */
+const MODEL_BATCH_LENGTH = 2 ** 16;
 const BATCH_DOCUMENTS = 4096;
 
 /** Keeps a failure for whoever awaits it later. */
@@ -41,7 +43,9 @@ export class Loader {
   get isFull(): boolean {
     const { batch, weight, count } = this.draft;
     return (
-      weight - this.sentWeight >= BATCH_LENGTH || batch.ends.length >= BATCH_DOCUMENTS || count === SEGMENT_CAPACITY
+      weight - this.sentWeight >= (this.complete ? MODEL_BATCH_LENGTH : BATCH_LENGTH) ||
+      batch.ends.length >= BATCH_DOCUMENTS ||
+      count === SEGMENT_CAPACITY
     );
   }
 

@@ -117,10 +117,7 @@ const PARTS = {
 };
 
 const GROUPS = {
-  native: [
-    ['load', 'native'],
-    ['reopen', 'native'],
-  ],
+  native: [['load', 'native'], ...Array(5).fill(['reopen', 'native'])],
   fallback: [
     ['load', 'fallback'],
     ['reopen', 'fallback'],

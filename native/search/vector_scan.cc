@@ -54,8 +54,8 @@ class Scan {
   const Kernels& kernels_;
   const VectorQueries& queries_;
   std::vector<float> products_;
-  const uint8_t* rows_[kRowsPerTile];
-  uint64_t addresses_[kRowsPerTile];
+  const uint8_t* rows_[kRowsPerTile] = {};
+  uint64_t addresses_[kRowsPerTile] = {};
   size_t count_ = 0;
 };
 

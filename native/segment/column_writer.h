@@ -21,11 +21,25 @@ class ColumnWriter {
   explicit ColumnWriter(uint32_t documentCount) : documentCount_(documentCount) {}
 
   void add(uint32_t place, uint32_t count) {
-    const uint32_t field = place >> 16;
-    uint32_t& group =
-        count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : largeGroups_[keyOf(field, count)];
-    if (group == 0) group = startGroup(field, count);
-    documents_[group - 1].push(static_cast<uint16_t>(place));
+    documents_[listOf(place >> 16, count)].push(static_cast<uint16_t>(place));
+  }
+
+  // As `add` for each place with `countOf(place)`, but faster where most have the field and count of the first.
+  template <typename CountOf>
+  void addAll(std::span<const uint32_t> places, CountOf countOf) {
+    if (places.empty()) return;
+    const uint32_t usualField = places[0] >> 16, usualCount = countOf(places[0]), list = listOf(usualField, usualCount);
+    uint16_t* out = documents_[list].reserve(places.size());
+    *out++ = static_cast<uint16_t>(places[0]);
+    for (const uint32_t place : places.subspan(1)) {
+      const uint32_t count = countOf(place);
+      if (count == usualCount && place >> 16 == usualField) [[likely]] {
+        *out++ = static_cast<uint16_t>(place);
+      } else {
+        add(place, count);
+      }
+    }
+    documents_[list].setEnd(out);
   }
 
   void writeNumber(uint32_t value) {
@@ -50,6 +64,13 @@ class ColumnWriter {
   };
 
   static uint64_t keyOf(uint64_t field, uint32_t count) { return field << 32 | count; }
+  uint32_t listOf(uint32_t field, uint32_t count) {
+    uint32_t& group =
+        count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : largeGroups_[keyOf(field, count)];
+    if (group == 0) group = startGroup(field, count);
+    return group - 1;
+  }
+
   uint32_t startGroup(uint32_t field, uint32_t count);
   void writeGroup(const Group& group);
 

@@ -41,23 +41,29 @@ class FeatureColumn {
     for (uint32_t count = 0; count < smallSquares_.size(); count++) smallSquares_[count] = squareOf(count);
   }
 
+  // Both loops copy members to locals, which their stores could otherwise be changing.
   void addWord(std::span<const uint32_t> places, uint32_t weight) {
+    uint32_t *const counts = counts_.data(), *touched = touched_.data() + wordEnds_.back();
     for (const uint32_t place : places) {
-      uint32_t& count = counts_[cellOf(place)];
-      touched_[touchedCount_] = place;
-      touchedCount_ += count == 0;
+      uint32_t& count = counts[cellOf(place)];
+      *touched = place;
+      touched += count == 0;
       count += weight;
     }
+    wordEnds_.push_back(touched - touched_.data());
   }
 
   void writeTo(ColumnWriter& writer) {
-    for (const uint32_t place : std::span(touched_).first(touchedCount_)) {
+    const auto takeCount = [this, counts = counts_.data(), sums = squares.data()](uint32_t place) {
       const size_t cell = cellOf(place);
-      const uint32_t count = std::exchange(counts_[cell], 0);
-      squares[cell] += count < smallSquares_.size() ? smallSquares_[count] : squareOf(count);
-      writer.add(place, count);
+      const uint32_t count = std::exchange(counts[cell], 0);
+      sums[cell] += count < smallSquares_.size() ? smallSquares_[count] : squareOf(count);
+      return count;
+    };
+    for (size_t word = 1; word < wordEnds_.size(); word++) {
+      writer.addAll({touched_.data() + wordEnds_[word - 1], touched_.data() + wordEnds_[word]}, takeCount);
     }
-    touchedCount_ = 0;
+    wordEnds_.resize(1);
     writer.endColumn();
   }
 
@@ -70,7 +76,8 @@ class FeatureColumn {
   std::array<size_t, kMaxFields> rowStarts_{};
   std::array<uint64_t, 256> smallSquares_;
   std::vector<uint32_t> counts_, touched_;
-  size_t touchedCount_ = 0;
+  // Where the places that each word touched first end.
+  std::vector<size_t> wordEnds_{0};
 };
 
 }  // namespace

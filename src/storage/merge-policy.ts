@@ -5,9 +5,9 @@ import { countLive, MAX_WEIGHT, type Slot } from './part.js';
 /** This many segments of a size merge into one of the next size, so a document is rewritten about once per tier. */
 const TIER_WIDTH = 8;
 /** A segment is rewritten once this share of it is dead. */
-const DEAD_SHARE = 0.2;
-/** Writes wait while this share of the index is dead, which holds it to 1.33 times its fresh size, plus one merge. */
-const MOST_DEAD_SHARE = 0.25;
+const DEAD_SHARE = 0.15;
+/** Writes wait while this share of the index is dead, which holds it to 1.25 times its fresh size, plus one merge. */
+const MOST_DEAD_SHARE = 0.2;
 
 /** How much of one segment the live documents would fill, by number or by weight. */
 function fullness({ part, liveCount }: Slot): number {

@@ -34,7 +34,7 @@ export class Merger {
 
   /** Resolves when writes may go on. Undefined if they need not wait. */
   backPressure(): Promise<void> | undefined {
-    return this.scheduled && isBehind(this.contents.slots) ? this.scheduled : undefined;
+    return this.scheduled && isBehind(this.contents.slots) ? this.scheduled.then(() => this.backPressure()) : undefined;
   }
 
   /** Resolves when no merge runs, none is due, and no failed one will be tried again by itself. */

@@ -45,7 +45,12 @@ function bars(name, field, unit) {
 function scatter(field, title) {
   return {
     title: `SciFact, ${title}`,
-    data: { values: rowsOf('scifact') },
+    // Neighbours in speed have their labels on opposite sides.
+    data: {
+      values: rowsOf('scifact')
+        .sort((a, b) => a.queries - b.queries)
+        .map((row, at) => ({ ...row, dy: at % 2 ? -10 : 11 })),
+    },
     width: 380,
     height: 380,
     encoding: {
@@ -61,7 +66,7 @@ function scatter(field, title) {
     },
     layer: [
       { mark: { type: 'circle', size: 60, opacity: 1 } },
-      { mark: { type: 'text', dy: -9, fontSize: 9 }, encoding: { text: { field: 'system' } } },
+      { mark: { type: 'text', dy: { expr: 'datum.dy' }, fontSize: 9 }, encoding: { text: { field: 'system' } } },
     ],
   };
 }

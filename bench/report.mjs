@@ -8,6 +8,8 @@ const results = JSON.parse(readFileSync(process.argv[2] ?? new URL('.cache/resul
 const docs = (name) => new URL(`../docs/${name}`, import.meta.url);
 const color = { condition: { test: "indexof(datum.system, 'NUMEN') === 0", value: '#c2410c' }, value: '#64748b' };
 
+const isOurs = ({ system }) => system.startsWith('NUMEN');
+
 function rowsOf(name) {
   const { title, documents, entries } = results.workloads.find((workload) => workload.name === name);
   return entries
@@ -45,11 +47,11 @@ function bars(name, field, unit) {
 function scatter(field, title) {
   return {
     title: `SciFact, ${title}`,
-    // Neighbours in speed have their labels on opposite sides.
+    // Peers that are neighbours in speed have their labels on opposite sides.
     data: {
       values: rowsOf('scifact')
-        .sort((a, b) => a.queries - b.queries)
-        .map((row, at) => ({ ...row, dy: at % 2 ? -10 : 11 })),
+        .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)) || a.queries - b.queries)
+        .map((row, at) => ({ ...row, dy: at % 2 || isOurs(row) ? -10 : 11 })),
     },
     width: 380,
     height: 380,

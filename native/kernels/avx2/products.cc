@@ -51,6 +51,16 @@ NUMEN_AVX2 void addSlice(const Tile& tile, size_t firstRow, size_t from, size_t 
   }
 }
 
+// Sums in the order that `addProducts` does.
+NUMEN_AVX2 float dotFloats(const uint8_t* a, const uint8_t* b, size_t length) {
+  __m256 sum = _mm256_setzero_ps();
+  for (size_t at = 0; at < length; at += 32) {
+    sum = _mm256_fmadd_ps(_mm256_castsi256_ps(load(a + at)), _mm256_castsi256_ps(load(b + at)), sum);
+  }
+  const __m256 pairs = _mm256_hadd_ps(sum, sum), halves = _mm256_hadd_ps(pairs, pairs);
+  return _mm_cvtss_f32(_mm_add_ps(_mm256_castps256_ps128(halves), _mm256_extractf128_ps(halves, 1)));
+}
+
 NUMEN_AVX2 int64_t sumLanes(__m256i wide) {
   int64_t lanes[4];
   store(lanes, wide);
@@ -98,6 +108,9 @@ void multiplyFloatsAvx2(const Tile& tile) {
   const auto add = [&](size_t row, size_t slice) {
     addSlice(tile, row, slice * kSlice, std::min(tile.length, (slice + 1) * kSlice));
   };
+  // A few queries wait on memory. Short rows then go one by one, since four at once hide from the CPU that it is
+  // reading in order.
+  if (tile.queryCount < 3 && slices == 1) return multiplyEach(tile, dotFloats);
   if (tile.queryCount < 3) {
     for (size_t row = 0; row < rowCount; row += 4) {
       for (size_t slice = 0; slice < slices; slice++) add(row, slice);

@@ -1,7 +1,7 @@
 // Chooses where an index lives, from a caller's options.
 import { createEngine } from '../engine/selection.js';
 import { Contents } from '../storage/contents.js';
-import type { Settings } from '../storage/settings.js';
+import { firstFields, type Settings } from '../storage/settings.js';
 import { checkFlag, checkInteger, invalidOption } from './checks.js';
 import { type Home, MemoryHome, type Opening } from './home.js';
 import { checkThreads } from './index-settings.js';
@@ -27,7 +27,7 @@ export function openingOf(options: Options, check: (options: Options, existing?:
 
 export function createHome({ settingsFor, engine, threads }: Opening): Home {
   const settings = settingsFor();
-  const fields = settings.fields?.map(([path]) => path) ?? [];
+  const fields = firstFields(settings);
   return new MemoryHome(new Writer(new Contents(createEngine(engine, settings.profile), settings, fields), threads));
 }
 

@@ -65,16 +65,14 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> extends
 
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
   async search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>> {
-    const snapshot = this.opened.contents.snapshot();
-    try {
+    return this.withSnapshotLater(async (snapshot) => {
       const request = checkSearch(options, snapshot);
       request.signal?.throwIfAborted();
-      const [row] = needsModel(request) ? await this.#embed([checkQuery(query)], snapshot.settings, request) : [];
-      const work = new Search(snapshot, request).run(checkQuery(query), row);
+      const text = checkQuery(query);
+      const [row] = needsModel(request) ? await this.#embed([text], snapshot.settings, request) : [];
+      const work = new Search(snapshot, request).run(text, row);
       return (await workLater(work, snapshot.searcher, this.#queue, request.signal)) as SearchResult<Stored>;
-    } finally {
-      snapshot.release();
-    }
+    });
   }
 
   /** The result of `search`, computed on the calling thread. */

@@ -5,7 +5,7 @@ import { type Lock, lockFolder } from '../storage/lock.js';
 import { encodeManifest, FORMAT_VERSION, type Manifest } from '../storage/manifest.js';
 import { openContents, readManifest } from '../storage/opening.js';
 import { SegmentFiles } from '../storage/segment-files.js';
-import type { Settings } from '../storage/settings.js';
+import { firstFields, type Settings } from '../storage/settings.js';
 import { invalidOption } from './checks.js';
 import { setUncommitted } from './exit-warning.js';
 import { MemoryHome, type Opening } from './home.js';
@@ -16,7 +16,7 @@ import { Writer } from './writer.js';
 const RETRY_DELAY = 1000;
 
 function firstManifest(settings: Settings): Manifest {
-  const fields = settings.fields?.map(([path]) => path) ?? [];
+  const fields = firstFields(settings);
   return { format: FORMAT_VERSION, commit: randomName(), settings, fields, segments: [] };
 }
 

@@ -19,3 +19,8 @@ export interface Settings {
   /** With no embedder, this is an index of vectors alone. */
   readonly vectors?: VectorSpace & { readonly embedder?: string };
 }
+
+/** The paths that a new index searches, by field number. */
+export function firstFields({ fields }: Settings): string[] {
+  return fields?.map(([path]) => path) ?? [];
+}

@@ -1,22 +1,10 @@
 // Installs and builds whatever is missing or out of date. With no compiler it says so, and leaves the fallback.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { addonPath, isStale, ROOT } from './addon.mjs';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const ADDON = 'build/Release/numen.node';
-
-function lastChange(path) {
-  const status = statSync(path);
-  return Math.max(
-    status.mtimeMs,
-    ...(status.isDirectory() ? readdirSync(path).map((name) => lastChange(join(path, name))) : []),
-  );
-}
-
-const isStale = (output, inputs) =>
-  !existsSync(output) || inputs.some((input) => lastChange(input) > statSync(output).mtimeMs);
+process.chdir(ROOT);
 
 function install() {
   console.error('Installing dependencies');
@@ -41,9 +29,10 @@ function buildAddon() {
     ...headers,
   ];
   const { status, stderr } = spawnSync(process.execPath, gyp, { encoding: 'utf8', maxBuffer: 2 ** 28 });
-  if (status === 0) return;
-  // An addon from older sources would not match the TypeScript.
-  rmSync(ADDON, { force: true });
+  if (status === 0) {
+    mkdirSync(dirname(addonPath()), { recursive: true });
+    return copyFileSync('build/Release/numen.node', addonPath());
+  }
   const cause = stderr.split('\n').filter((line) => /error|not found|no such file|could not find/i.test(line));
   console.error(
     `The native addon was not built, so the TypeScript fallback will run. It needs Python, make and a C++20 compiler.\n${cause.slice(0, 5).join('\n')}`,
@@ -52,5 +41,10 @@ function buildAddon() {
 }
 
 if (!existsSync('node_modules/esbuild') || !existsSync('node_modules/vitest')) install();
-if (isStale(ADDON, ['native', 'binding.gyp'])) buildAddon();
+// An addon from older sources would not match the TypeScript.
+for (const platform of existsSync('prebuilds') ? readdirSync('prebuilds') : []) {
+  if (isStale(addonPath(platform), ['native', 'binding.gyp']))
+    rmSync(dirname(addonPath(platform)), { recursive: true });
+}
+if (!existsSync(addonPath())) buildAddon();
 if (isStale('dist/cli.cjs', ['src', 'package.json', 'scripts/bundle.mjs'])) await import('./bundle.mjs');

@@ -1,55 +1,58 @@
-// Bundles each entry as CommonJS, with a thin ES module beside it, so that `import` and `require` share one copy.
-import { spawnSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
-
+// Bundles each entry three ways. Node loads the CommonJS one, by `import` too through a thin module, so that both share
+// one copy. Bundlers take a real ES module, by the `module` condition: theirs cannot hold a `require` of Node's own.
+import { execFileSync } from 'node:child_process';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
-const OPTIONS = {
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20.19',
-  packages: 'external',
-  // `import.meta` is read only where `__dirname` is missing.
-  logOverride: { 'empty-import-meta': 'silent' },
+const ENTRIES = {
+  index: 'src/index.ts',
+  evaluation: 'src/evaluation/index.ts',
+  neural: 'src/integrations/neural.ts',
+  langchain: 'src/integrations/langchain.ts',
+  opensearch: 'src/integrations/opensearch/open.ts',
 };
 
 /** The other entries take the index and the error class from the main one. */
-const shareMain = {
+const shareMain = (main) => ({
   name: 'share-main',
   setup(bundler) {
     bundler.onResolve({ filter: /index\.js$/ }, ({ path, resolveDir }) =>
-      join(resolveDir, path) === resolve('src/index.js') ? { path: './index.cjs', external: true } : undefined,
+      join(resolveDir, path) === resolve('src/index.js') ? { path: main, external: true } : undefined,
     );
     bundler.onLoad({ filter: /src[\\/]numen-error\.ts$/ }, () => ({
       contents: "export { NumenError } from './index.js';",
     }));
   },
-};
+});
 
-async function bundleLibrary(name, entry, plugins) {
-  await build({ ...OPTIONS, entryPoints: [entry], outfile: `dist/${name}.cjs`, plugins });
-  const { metafile } = await build({ ...OPTIONS, entryPoints: [entry], format: 'esm', write: false, metafile: true });
-  const names = Object.values(metafile.outputs)[0].exports;
-  writeFileSync(`dist/${name}.js`, `export { ${names.join(', ')} } from './${name}.cjs';\n`);
+function bundle(name, entry, format) {
+  const ending = format === 'cjs' ? 'cjs' : 'module.js';
+  return build({
+    entryPoints: [entry],
+    outfile: `dist/${name}.${ending}`,
+    format,
+    bundle: true,
+    platform: 'node',
+    target: 'node20.19',
+    packages: 'external',
+    metafile: true,
+    plugins: name === 'index' ? [] : [shareMain(`./index.${ending}`)],
+    // `import.meta` is read only where `__dirname` is missing.
+    logOverride: { 'empty-import-meta': 'silent' },
+  });
 }
 
 rmSync('dist', { recursive: true, force: true });
-await bundleLibrary('index', 'src/index.ts', []);
-await bundleLibrary('evaluation', 'src/evaluation/index.ts', [shareMain]);
-for (const name of ['neural', 'langchain']) await bundleLibrary(name, `src/integrations/${name}.ts`, [shareMain]);
-const declarations = [
-  '--declaration',
-  '--emitDeclarationOnly',
-  '--stripInternal',
-  '--noCheck',
-  '--outDir',
-  'dist/types',
-];
-if (
-  spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' }).status !== 0
-)
-  process.exit(1);
+for (const [name, entry] of Object.entries(ENTRIES)) {
+  await bundle(name, entry, 'cjs');
+  const [{ exports }] = Object.values((await bundle(name, entry, 'esm')).metafile.outputs);
+  writeFileSync(`dist/${name}.js`, `export { ${exports.join(', ')} } from './${name}.cjs';\n`);
+}
+const declarations = '--declaration --emitDeclarationOnly --stripInternal --noCheck --outDir dist/types'.split(' ');
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' });
+// The same declarations, read as CommonJS, so that they meet the peer packages' types of the same kind.
+cpSync('dist/types', 'dist/types-cjs', { recursive: true });
+writeFileSync('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');
 // Last, since its date says that the whole build is fresh.
-await build({ ...OPTIONS, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs', plugins: [shareMain] });
+await bundle('cli', 'src/cli/main.ts', 'cjs');

@@ -1,3 +1,4 @@
+export type { AsyncIndex } from './api/async-index.js';
 export type { Embedder } from './api/embedding.js';
 export { createEncoder, type EncodeOptions, type Encoder, type SparseVector } from './api/encoder.js';
 export type { IndexInfo } from './api/holdings.js';

@@ -20,6 +20,8 @@ export type ErrorCode =
 export class NumenError extends Error {
   override readonly name = 'NumenError';
   readonly code: ErrorCode;
+  /** After a write to OpenSearch that partly failed: the ids for which the cluster did not acknowledge it. */
+  declare readonly ids?: readonly (string | number)[];
 
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);

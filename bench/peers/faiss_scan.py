@@ -18,6 +18,8 @@ start, done = perf_counter(), 0
 while perf_counter() - start < 1:
     index.search(queries[done % batch][None], 10)
     done += 1
+# By default a batch of short vectors is scanned query by query, several times slower.
+faiss.cvar.distance_compute_blas_threshold = 1
 middle = perf_counter()
 index.search(queries, 10)
 print(json.dumps({"single": done / (middle - start), "batched": batch / (perf_counter() - middle)}))

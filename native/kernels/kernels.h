@@ -10,6 +10,8 @@
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define NUMEN_X86 1
+#elif defined(__aarch64__) && (defined(__linux__) || defined(__APPLE__))
+#define NUMEN_ARM 1
 #endif
 
 // The addon is compiled for the baseline CPU. Only functions marked with this may use more.
@@ -80,6 +82,8 @@ struct Tile {
 // One implementation of every hot loop. All give the same bits, products of floats aside.
 struct Kernels {
   const char* name;
+  // zlib's CRC-32. No x86 instruction computes it, and a gram is too short for carry-less folding to pay.
+  uint32_t (*crc32)(const uint8_t* bytes, size_t size);
   uint32_t (*crc32c)(const uint8_t* bytes, size_t size);
   // Writes `base` plus the position of each change between separator and piece, over `size` bytes (a multiple of 64).
   // `inPiece` carries the state between calls. It may write 64 entries past the count that it returns.
@@ -101,9 +105,9 @@ std::vector<const Kernels*> supportedKernels();
 const Kernels& scalarKernels();
 const Kernels& sse42Kernels();
 const Kernels& avx2Kernels();
+const Kernels& neonKernels();
 
-// zlib's CRC-32. No x86 instruction computes it, and a gram is too short for carry-less folding to pay.
-uint32_t crc32(const uint8_t* bytes, size_t size);
+uint32_t crc32ByTable(const uint8_t* bytes, size_t size);
 uint32_t crc32cByTable(const uint8_t* bytes, size_t size);
 
 }  // namespace numen

@@ -2,11 +2,11 @@ import type { TextBatch } from '../engine/engine.js';
 import { MAX_FIELDS } from '../engine/format.js';
 import { rowBytes } from '../engine/vectors.js';
 import { messageOf, NumenError } from '../errors.js';
-import { MAX_NESTING, property, visitPath } from '../query/paths.js';
+import { property, visitPath } from '../query/paths.js';
 import { describe, EXPECTED, isRecord, toValue } from '../query/values.js';
 import type { Draft } from '../storage/draft.js';
 import type { FilterType, Id, Settings } from '../storage/settings.js';
-import { toStoredForm } from '../storage/stored-form.js';
+import { MAX_NESTING, toStoredForm } from '../storage/stored-form.js';
 import type { Value, Values } from '../storage/value-column.js';
 import { checkVector } from './embedding.js';
 import { maxTextLength } from './profile.js';
@@ -31,6 +31,8 @@ export class DocumentReader {
   constructor(
     private readonly settings: Settings,
     private readonly fields: string[],
+    /** Says what is wrong with a keyword, for a store that cannot hold them all. */
+    private readonly checkKeyword?: (keyword: string) => string | undefined,
   ) {
     this.maxLength = maxTextLength(settings.profile);
     for (const [field, path] of fields.entries()) this.fieldNumbers.set(path, field);
@@ -58,6 +60,7 @@ export class DocumentReader {
     let weight = length + (typeof this.id === 'string' ? this.id.length : 0);
     for (let field = 0; field < settings.filterable.length; field++) {
       const values = this.readValues(document, ...settings.filterable[field]);
+      if (this.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
       records.rawValues[field].push(values);
       weight += typeof values === 'string' || Array.isArray(values) ? values.length : 0;
     }
@@ -150,6 +153,14 @@ export class DocumentReader {
       values.add(value);
     });
     return values.size > 1 ? [...values] : values.values().next().value;
+  }
+
+  private checkKeywords(values: Values, path: string): void {
+    for (const value of [values].flat()) {
+      const problem = typeof value === 'string' && this.checkKeyword?.(value);
+      if (problem)
+        throw new NumenError('LIMIT_EXCEEDED', `${this.subject} has in its field ${describe(path)} ${problem}`);
+    }
   }
 
   private readStored(document: object): string {

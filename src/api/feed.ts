@@ -34,7 +34,7 @@ export class Feed {
 
   constructor(
     private readonly reader: DocumentReader,
-    private readonly loader: Loader,
+    private readonly loader: Pick<Loader, 'draft' | 'isFull' | 'flush'>,
     private readonly options: FeedOptions,
   ) {}
 

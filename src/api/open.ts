@@ -14,7 +14,7 @@ import { SearchIndex } from './search-index.js';
 import { VectorIndex } from './vector-index.js';
 
 /** What a list of fields keeps. TypeScript cannot infer the list beside a given `Doc`, so name it too for an exact type. */
-type Listed<Doc, Path> = [FieldPath<Doc>] extends [Path]
+export type Listed<Doc, Path> = [FieldPath<Doc>] extends [Path]
   ? Partial<Doc>
   : [Path] extends [keyof Doc]
     ? Pick<Doc, Path>

@@ -1,35 +1,35 @@
 import { listBits } from '../engine/bitmap.js';
 import { Pacer } from '../engine/pacing.js';
-import { NumenError } from '../errors.js';
 import { masksFor, passing } from '../query/filter.js';
 import { RankQueue } from '../query/rank-queue.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
 import { Search } from '../query/search.js';
 import { complete, correct } from '../query/suggest.js';
-import { describe } from '../query/values.js';
 import { workLater, workNow } from '../query/work.js';
 import type { Location } from '../storage/contents.js';
 import type { Id, Settings } from '../storage/settings.js';
 import { fromStoredForm } from '../storage/stored-form.js';
+import type { AsyncIndex, Kept } from './async-index.js';
 import { checkInteger, checkOptions, invalidOption } from './checks.js';
 import type { Embedder } from './embedding.js';
 import { Holdings } from './holdings.js';
 import type { Home } from './home.js';
 import { batchesAtOnce } from './index-settings.js';
+import { mapInLanes } from './lanes.js';
 import type { AnyDocument, SearchOptions, Where } from './options.js';
-import { type CheckedSearch, checkQuery, checkSearch, requireWords } from './search-request.js';
+import { type CheckedSearch, checkQueries, checkQuery, checkSearch, requireWords } from './search-request.js';
 import { checkId } from './write-arguments.js';
 
 /** How many queries of `searchMany` are under way at once. */
 const CONCURRENT_QUERIES = 64;
 
-/** What `get` and `documents` give. With `store: false` that is an object with the id alone. */
-type Kept<Doc, Stored> = [Stored] extends [undefined] ? Partial<Doc> : Stored;
-
 const needsModel = ({ mode, vector }: CheckedSearch): boolean => mode !== 'lexical' && !vector;
 
 /** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each. */
-export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> extends Holdings<Doc> {
+export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
+  extends Holdings<Doc>
+  implements AsyncIndex<Doc, Stored>
+{
   readonly #queue: RankQueue;
 
   /** @internal */
@@ -88,26 +88,15 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc> extends
 
   /** The result of `search` for each query, in order, computed on all the threads. */
   async searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]> {
-    if (!Array.isArray(queries))
-      throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
-    const texts = Array.from(queries, checkQuery);
+    const texts = checkQueries(queries);
     return this.withSnapshotLater(async (snapshot) => {
       const request = checkSearch(options, snapshot);
       const search = new Search(snapshot, request);
-      const results = new Array<SearchResult<unknown>>(texts.length);
       request.signal?.throwIfAborted();
       const rows = needsModel(request) ? await this.#embed(texts, snapshot.settings, request) : [];
-      const pending = texts.entries();
-      const runNext = async (): Promise<void> => {
-        for (const [at, text] of pending) {
-          results[at] = await workLater(search.run(text, rows[at]), snapshot.searcher, this.#queue, request.signal);
-        }
-      };
-      // Every search must end before the snapshot is released, so a failure empties the list and waits for the rest.
-      const lanes = Array.from({ length: CONCURRENT_QUERIES }, () => runNext().finally(() => Array.from(pending)));
-      await Promise.allSettled(lanes);
-      await Promise.all(lanes);
-      return results as SearchResult<Stored>[];
+      const run = (text: string, at: number): Promise<unknown> =>
+        workLater(search.run(text, rows[at]), snapshot.searcher, this.#queue, request.signal);
+      return (await mapInLanes(texts, CONCURRENT_QUERIES, run)) as SearchResult<Stored>[];
     });
   }
 

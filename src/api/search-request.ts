@@ -8,7 +8,6 @@ import type { SortKey } from '../query/sort.js';
 import { describe, isRecord } from '../query/values.js';
 import { filterableField, parseWhere } from '../query/where.js';
 import type { Settings } from '../storage/settings.js';
-import type { Snapshot } from '../storage/snapshot.js';
 import {
   checkChoice,
   checkFields,
@@ -40,6 +39,12 @@ const SEARCH_OPTIONS = [
   ...WORD_OPTIONS,
 ];
 
+/** What search options are checked against. `fields` holds paths, by field number. */
+export interface Schema {
+  readonly settings: Settings;
+  readonly fields: readonly string[];
+}
+
 export function checkQuery(query: unknown): string {
   if (typeof query !== 'string')
     throw new NumenError('INVALID_QUERY', `A query must be a string, not ${describe(query)}`);
@@ -53,7 +58,7 @@ export function requireWords({ profile }: Settings, feature: string): void {
 }
 
 /** An index that finds its own fields has no list to check a name against: the field may simply have no text yet. */
-function fieldNumber({ settings, fields }: Snapshot, path: string, use: string): number {
+function fieldNumber({ settings, fields }: Schema, path: string, use: string): number {
   const field = fields.indexOf(path);
   if (field >= 0 || (!settings.fields && fields.length === 0)) return field;
   throw new NumenError(
@@ -62,19 +67,18 @@ function fieldNumber({ settings, fields }: Snapshot, path: string, use: string):
   );
 }
 
-const allFields = new WeakMap<Snapshot, FieldWeight[]>();
+const allFields = new WeakMap<Schema, FieldWeight[]>();
 
 /** In order of path, so that scores add up in one order however the index came to number its fields. */
-function searchedFields(snapshot: Snapshot, option: unknown): FieldWeight[] {
+function searchedFields(schema: Schema, option: unknown): FieldWeight[] {
   if (option === undefined) {
-    const all =
-      allFields.get(snapshot) ?? (snapshot.fields.length > 0 ? searchedFields(snapshot, snapshot.fields) : []);
-    allFields.set(snapshot, all);
+    const all = allFields.get(schema) ?? (schema.fields.length > 0 ? searchedFields(schema, schema.fields) : []);
+    allFields.set(schema, all);
     return all;
   }
   return checkFields(option).flatMap(([path, weight]) => {
-    const field = fieldNumber(snapshot, path, 'fields');
-    return field < 0 ? [] : [{ field, weight: weight ?? snapshot.settings.fields?.[field][1] ?? 1 }];
+    const field = fieldNumber(schema, path, 'fields');
+    return field < 0 ? [] : [{ field, weight: weight ?? schema.settings.fields?.[field][1] ?? 1 }];
   });
 }
 
@@ -103,13 +107,13 @@ function checkFacets(option: unknown, settings: Settings): Facet[] {
   });
 }
 
-function checkHighlight(option: unknown, snapshot: Snapshot, searched: readonly FieldWeight[]): string[] | undefined {
+function checkHighlight(option: unknown, schema: Schema, searched: readonly FieldWeight[]): string[] | undefined {
   if (!Array.isArray(option) && !checkFlag(option, 'highlight')) return undefined;
   const paths = Array.isArray(option)
     ? checkNames(option, 'highlight')
-    : searched.map(({ field }) => snapshot.fields[field]);
-  for (const path of paths) fieldNumber(snapshot, path, 'highlight');
-  requireStored(snapshot.settings, paths, 'highlight');
+    : searched.map(({ field }) => schema.fields[field]);
+  for (const path of paths) fieldNumber(schema, path, 'highlight');
+  requireStored(schema.settings, paths, 'highlight');
   return paths;
 }
 
@@ -126,11 +130,11 @@ type ModelRequest = Pick<SearchRequest, 'mode' | 'vector' | 'rerank'>;
 
 function checkModels(
   options: Record<string, unknown>,
-  snapshot: Snapshot,
+  schema: Schema,
   searched: readonly FieldWeight[],
   end: number,
 ): ModelRequest {
-  const { vectors } = snapshot.settings;
+  const { vectors } = schema.settings;
   const mode =
     options.mode === undefined
       ? 'lexical'
@@ -153,8 +157,8 @@ function checkModels(
     throw wrongOption('rerank.reranker', 'an object with a function score', reranker);
   if (options.sort !== undefined) throw invalidOption('rerank and sort each set the order: give one of them');
   requireStored(
-    snapshot.settings,
-    searched.map(({ field }) => snapshot.fields[field]),
+    schema.settings,
+    searched.map(({ field }) => schema.fields[field]),
     'rerank',
   );
   return {
@@ -168,20 +172,25 @@ function checkModels(
   };
 }
 
+export function checkQueries(queries: unknown): string[] {
+  if (Array.isArray(queries)) return Array.from(queries, checkQuery);
+  throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
+}
+
 export type CheckedSearch = SearchRequest & { readonly signal: AbortSignal | undefined };
 
-export function checkSearch(given: unknown, snapshot: Snapshot): CheckedSearch {
+export function checkSearch(given: unknown, schema: Schema): CheckedSearch {
   const options = checkOptions(given, SEARCH_OPTIONS, 'search');
   const { limit = 10, offset = 0, match = 'any', where, sort, facets } = options;
-  const { settings } = snapshot;
+  const { settings } = schema;
   const matchAll = checkChoice(match, 'match', ['any', 'all']) === 'all';
   if (matchAll) requireWords(settings, "match: 'all'");
   if (settings.profile.name === 'paper')
     for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
-  const fields = searchedFields(snapshot, options.fields);
+  const fields = searchedFields(schema, options.fields);
   const pageSize = limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0);
   const first = checkInteger(offset, 'offset', 0);
-  const { mode, vector, rerank } = checkModels(options, snapshot, fields, first + pageSize);
+  const { mode, vector, rerank } = checkModels(options, schema, fields, first + pageSize);
   return {
     limit: pageSize,
     offset: first,
@@ -196,7 +205,7 @@ export function checkSearch(given: unknown, snapshot: Snapshot): CheckedSearch {
     sort: sort === undefined ? [] : checkSort(sort, settings),
     count: checkFlag(options.count, 'count'),
     facets: facets === undefined ? undefined : checkFacets(facets, settings),
-    highlight: checkHighlight(options.highlight, snapshot, fields),
+    highlight: checkHighlight(options.highlight, schema, fields),
     explain: checkFlag(options.explain, 'explain'),
     signal: checkSignal(options.signal),
   };

@@ -4,7 +4,11 @@ import { engineInfo, type IndexInfo, openIndex } from '../index.js';
 import { formatCount, printJson, printTable } from './output.js';
 
 /** What each kernel proves the CPU to have. */
-const FEATURES: Record<string, string[]> = { avx2: ['avx2', 'fma', 'bmi1'], sse42: ['sse4.2', 'popcnt'] };
+const FEATURES: Record<string, string[]> = {
+  avx2: ['avx2', 'fma', 'bmi1'],
+  sse42: ['sse4.2', 'popcnt'],
+  neon: ['neon', 'crc32'],
+};
 
 type Summary = Pick<IndexInfo, 'size' | 'options' | 'fields' | 'segments'> & { bytes: number; metadata: unknown };
 

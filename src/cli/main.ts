@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, NumenError, systemCode } from '../errors.js';
 import { packageRoot } from '../package-root.js';
 import { defineBench } from './bench.js';
+import { defineCopy } from './copy.js';
 import { defineEval } from './eval.js';
 import { defineIndex } from './index-command.js';
 import { defineCheck, defineInfo } from './info.js';
@@ -22,7 +23,7 @@ const program = new Command('numen')
   .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
   .configureOutput({ outputError: complain })
   .exitOverride();
-for (const define of [defineIndex, defineSearch, defineEval, defineBench, defineInfo, defineCheck]) {
+for (const define of [defineIndex, defineSearch, defineEval, defineBench, defineInfo, defineCheck, defineCopy]) {
   define(program).option('--json', 'print JSON');
 }
 

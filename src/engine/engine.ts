@@ -17,7 +17,7 @@ export interface Profile {
 /** Which engine runs, and why when it is not the fastest. */
 export interface EngineInfo {
   engine: 'native' | 'fallback';
-  /** The instruction set in use: `avx2`, `sse42` or `scalar`. */
+  /** The instruction set in use: `avx2`, `sse42`, `neon` or `scalar`. */
   kernel: string;
   /** Every kernel that this engine can run on this CPU, fastest first. */
   kernels: string[];

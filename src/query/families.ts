@@ -1,11 +1,11 @@
 import { type Expansion, Match, MemberAt, type Members } from '../engine/engine.js';
 import { Anchor, FULL_SIMILARITY, Reach } from '../engine/format.js';
-import type { Snapshot } from '../storage/snapshot.js';
 import { similarity } from './similarity.js';
 import { nearestWords } from './spelling.js';
+import type { Vocabulary } from './vocabulary.js';
 import { type Statistics, WEIGHTS } from './weights.js';
 
-/** How many numbers the families cached for one snapshot may hold. */
+/** How many numbers the families cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
 const NO_MEMBERS = new Uint32Array();
@@ -43,18 +43,18 @@ export function lengthOf(word: string): number {
   return length;
 }
 
-/** Expands query words over one snapshot, and remembers them for as long as it lives. */
+/** Expands query words over one vocabulary, and remembers them for as long as it lives. */
 export class Families {
-  private static readonly bySnapshot = new WeakMap<Snapshot, Families>();
+  private static readonly byVocabulary = new WeakMap<Vocabulary, Families>();
   /** By reach, and by whether it corrects. */
   private readonly caches = Array.from({ length: 8 }, () => new Map<string, Family>());
   private cached = 0;
 
-  private constructor(private readonly snapshot: Snapshot) {}
+  private constructor(private readonly vocabulary: Vocabulary) {}
 
-  static of(snapshot: Snapshot): Families {
-    const families = Families.bySnapshot.get(snapshot) ?? new Families(snapshot);
-    Families.bySnapshot.set(snapshot, families);
+  static of(vocabulary: Vocabulary): Families {
+    const families = Families.byVocabulary.get(vocabulary) ?? new Families(vocabulary);
+    Families.byVocabulary.set(vocabulary, families);
     return families;
   }
 
@@ -85,14 +85,14 @@ export class Families {
 
   private expand(lookups: readonly Lookup[]): Expansion[] {
     if (lookups.length === 0) return [];
-    return this.snapshot.searcher.expand(
+    return this.vocabulary.searcher.expand(
       lookups.map(({ word }) => word),
       lookups.map(({ reach }) => reach),
     );
   }
 
   private corrections({ word, length }: Lookup): Source[] {
-    const nearest = nearestWords(this.snapshot.searcher, word, length, null).slice(0, WEIGHTS.neighbours);
+    const nearest = nearestWords(this.vocabulary.searcher, word, length, null).slice(0, WEIGHTS.neighbours);
     const lookups = nearest.map(({ word }) => ({ word, length: lengthOf(word), reach: Reach.forms, corrects: false }));
     return this.expand(lookups).map((expansion, i) => ({
       lookup: lookups[i],
@@ -102,7 +102,7 @@ export class Families {
   }
 
   private gather(sources: readonly Source[]): Family {
-    const { profile } = this.snapshot.settings;
+    const { profile } = this.vocabulary.settings;
     let found: Found[] = [];
     for (const { lookup, expansion, trust } of sources) {
       const { matches } = expansion;

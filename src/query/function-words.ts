@@ -1,7 +1,7 @@
 import { wordsOf } from '../engine/fallback/analysis/text-words.js';
 import { Reach } from '../engine/format.js';
-import type { Snapshot } from '../storage/snapshot.js';
 import { Families, lengthOf } from './families.js';
+import type { Vocabulary } from './vocabulary.js';
 
 /**
  * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
@@ -35,7 +35,7 @@ const LANGUAGES = [
 const EVIDENCE = 0.01;
 
 let languagesByWord: Map<string, string[][]> | undefined;
-const presence = new WeakMap<Snapshot, Map<string[], boolean>>();
+const presence = new WeakMap<Vocabulary, Map<string[], boolean>>();
 
 /** Each language of a word, as its telltale words. */
 function languagesOf(word: string): string[][] | undefined {
@@ -50,25 +50,28 @@ function languagesOf(word: string): string[][] | undefined {
   return languagesByWord.get(word);
 }
 
-function isPresent(telltales: string[], snapshot: Snapshot): boolean {
-  const known = presence.get(snapshot) ?? new Map<string[], boolean>();
-  presence.set(snapshot, known);
+function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
+  const known = presence.get(vocabulary) ?? new Map<string[], boolean>();
+  presence.set(vocabulary, known);
   if (!known.has(telltales)) {
     const lookups = telltales.map((word) => ({ word, length: lengthOf(word), reach: Reach.exact, corrects: false }));
-    const occurrences = Families.of(snapshot)
+    const occurrences = Families.of(vocabulary)
       .find(lookups)
       .map((family) => family.occurrences);
-    const totalLength = snapshot.slots.reduce((sum, { part }) => sum + part.segment.totalLength, 0);
+
     // One word alone may be a name or a word of another language, as `van` and `die` are in English.
     const isVaried = occurrences.filter((count) => count > 0).length > 1;
-    known.set(telltales, isVaried && occurrences.reduce((sum, count) => sum + count) >= EVIDENCE * totalLength);
+    known.set(
+      telltales,
+      isVaried && occurrences.reduce((sum, count) => sum + count) >= EVIDENCE * vocabulary.totalLength,
+    );
   }
   return known.get(telltales) as boolean;
 }
 
 /** Whether a word is a function word of a language that the index is written in. */
-export function isFunctionWord(word: string, snapshot: Snapshot): boolean {
-  return languagesOf(word)?.some((telltales) => isPresent(telltales, snapshot)) ?? false;
+export function isFunctionWord(word: string, vocabulary: Vocabulary): boolean {
+  return languagesOf(word)?.some((telltales) => isPresent(telltales, vocabulary)) ?? false;
 }
 
 /** Whether a word is a function word of any of the languages. */

@@ -37,7 +37,7 @@ function matchedWords(text: string, matcher: WordMatcher): Word[] {
 }
 
 /** Every matched word of one field, in order. Words that overlap, as `wi` and `wifi` do in `wi-fi`, make one range. */
-export function highlightField(document: object, field: string, matcher: WordMatcher): Highlight[] {
+function highlightField(document: object, field: string, matcher: WordMatcher): Highlight[] {
   const highlights: Highlight[] = [];
   visitPath(document, field, (value, path) => {
     if (typeof value !== 'string' && typeof value !== 'number') return;
@@ -51,4 +51,14 @@ export function highlightField(document: object, field: string, matcher: WordMat
     }
   });
   return highlights;
+}
+
+/** By field, for those that hold a match. */
+export function highlightsOf(
+  document: object,
+  fields: readonly string[],
+  matcher: WordMatcher,
+): Record<string, Highlight[]> {
+  const found = fields.map((field) => [field, highlightField(document, field, matcher)] as const);
+  return Object.fromEntries(found.filter(([, highlights]) => highlights.length > 0));
 }

@@ -1,8 +1,4 @@
-/** The keys and array positions that lead to a value. */
-export type Path = (string | number)[];
-
-/** Arrays deeper than this are taken for a cycle. */
-export const MAX_NESTING = 64;
+import { MAX_NESTING, type Path } from '../storage/stored-form.js';
 
 /** Reads own properties and a class's getters, but not `constructor` and the like, which every object inherits. */
 export function property(object: object, key: string): unknown {

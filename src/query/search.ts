@@ -8,7 +8,7 @@ import { explain } from './explain.js';
 import { countFacet, type Facet } from './facets.js';
 import { passing, withoutField } from './filter.js';
 import { fuse, type Ranker } from './fusion.js';
-import { highlightField, wordMatcher } from './highlight.js';
+import { highlightsOf, wordMatcher } from './highlight.js';
 import { planPaper } from './paper-plan.js';
 import { EVERYTHING, type Plan, type PlanOptions } from './plan.js';
 import { type Reranking, rerank } from './rerank.js';
@@ -131,12 +131,7 @@ export class Search {
       const stored = records.stored(address % SEGMENT_CAPACITY);
       const document = stored === undefined ? undefined : fromStoredForm(stored);
       const hit: Hit<unknown> = { id: records.id(address % SEGMENT_CAPACITY), score, document };
-      if (matches && request.highlight) {
-        const found = request.highlight.map(
-          (path) => [path, highlightField(document as object, path, matches)] as const,
-        );
-        hit.highlights = Object.fromEntries(found.filter(([, highlights]) => highlights.length > 0));
-      }
+      if (matches && request.highlight) hit.highlights = highlightsOf(document as object, request.highlight, matches);
       if (hits.push(hit) % 64 === 0 || matches) yield;
     }
     if (request.explain) {

@@ -1,7 +1,8 @@
-import type { ListedWord, Masks, Searcher } from '../engine/engine.js';
+import type { ListedWord, Masks } from '../engine/engine.js';
 import { respell, withinEdits } from '../engine/fallback/analysis/spelling.js';
 import { pointsOf } from '../engine/fallback/analysis/unicode.js';
 import { Nearness } from '../engine/format.js';
+import type { WordFinder } from './vocabulary.js';
 
 /** The lengths, in code points, from which a word may have one edit, be spelt by sound, and have two edits. */
 const [ONE_EDIT_FROM, SOUND_FROM, TWO_EDITS_FROM] = [4, 5, 8];
@@ -23,7 +24,7 @@ function isPlausible(typed: string, meant: string): boolean {
 }
 
 /** The words nearest to a misspelt one, among the documents under the masks, commonest first. */
-export function nearestWords(searcher: Searcher, word: string, length: number, masks: Masks | null): ListedWord[] {
+export function nearestWords(searcher: WordFinder, word: string, length: number, masks: Masks | null): ListedWord[] {
   if (length < ONE_EDIT_FROM) return [];
   const close = searcher.listWords(word, Nearness.oneEdit, masks);
   if (close.length > 0 || length < SOUND_FROM) return commonestFirst(close);

@@ -1,11 +1,11 @@
 import type { Phrase, Term, TextCondition } from '../engine/engine.js';
 import { Role, type Word } from '../engine/fallback/analysis/text-words.js';
 import { MAX_WORD_LENGTH, Reach } from '../engine/format.js';
-import type { Snapshot } from '../storage/snapshot.js';
 import { Families, type Family, type Lookup } from './families.js';
 import { isFunctionWord } from './function-words.js';
 import { NOTHING, type Plan, type PlanOptions } from './plan.js';
 import { exactLookup, isWithin, lookupOf, type QueryWords, readQuery } from './query-words.js';
+import type { Vocabulary } from './vocabulary.js';
 import { rarity, WEIGHTS } from './weights.js';
 
 /** A phrase may read every document, at about this many column entries each. */
@@ -26,20 +26,20 @@ export function kindWeight(role: number, length: number): number {
   return (role === Role.joined ? WEIGHTS.joined : 1) * LENGTH_WEIGHTS[length];
 }
 
-function weightOf({ word, family }: Found, snapshot: Snapshot): number {
+function weightOf({ word, family }: Found, vocabulary: Vocabulary): number {
   const corrected = family.sources.length > 1;
   const meant = family.sources[corrected ? 1 : 0];
   family.weight ??=
-    rarity(family, snapshot.documentCount) *
+    rarity(family, vocabulary.documentCount) *
     (corrected ? WEIGHTS.typo : 1) *
-    (isFunctionWord(meant.word, snapshot) ? WEIGHTS.functionWord : 1);
+    (isFunctionWord(meant.word, vocabulary) ? WEIGHTS.functionWord : 1);
   return family.weight * kindWeight(word.role, meant.length);
 }
 
-function termsOf(found: readonly Found[], snapshot: Snapshot): Term[] {
+function termsOf(found: readonly Found[], vocabulary: Vocabulary): Term[] {
   let previous = 0;
   return found.map((item, i) => {
-    const weight = item.family.members.length > 0 ? weightOf(item, snapshot) : 0;
+    const weight = item.family.members.length > 0 ? weightOf(item, vocabulary) : 0;
     // Characters and clusters have their pairs as words of their own.
     const pairs = i > 0 && item.word.role === Role.word && found[i - 1].word.role === Role.word;
     const pairWeight = pairs ? WEIGHTS.pair * Math.sqrt(weight * previous) : 0;
@@ -110,19 +110,19 @@ function findWords({ plain, extra, phrases }: QueryWords, families: Families, op
   return [...plains, ...extras];
 }
 
-export function planText(snapshot: Snapshot, query: string, { matchAll, prefix, syntax }: PlanOptions): Plan {
-  const families = Families.of(snapshot);
+export function planText(vocabulary: Vocabulary, query: string, { matchAll, prefix, syntax }: PlanOptions): Plan {
+  const families = Families.of(vocabulary);
   const words = withCodesSplit(readQuery(query, syntax), families);
   if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
   const hasPhrases = [...words.phrases, ...words.excluded].some(({ length }) => length > 1);
   const found = findWords(words, families, prefix ? query.length : -1);
   return {
-    query: found.length > 0 ? { terms: termsOf(found, snapshot), saturation: WEIGHTS.saturation } : undefined,
+    query: found.length > 0 ? { terms: termsOf(found, vocabulary), saturation: WEIGHTS.saturation } : undefined,
     condition: () => conditionOf(words, found, matchAll, families),
     narrows: (matchAll && words.plain.length > 1) || words.phrases.length > 0 || words.excluded.length > 0,
     cost: found.reduce(
       (sum, { family }) => sum + family.documents + family.members.length * 8,
-      snapshot.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4),
+      vocabulary.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4),
     ),
     sources: () =>
       found.map(({ word, family }) => ({ text: query.slice(word.start, word.end), lookups: family.sources })),

@@ -27,6 +27,10 @@ export class Snapshot {
     this.live = slots.map(({ live }) => live);
   }
 
+  get totalLength(): number {
+    return this.slots.reduce((sum, { part }) => sum + part.segment.totalLength, 0);
+  }
+
   get searcher(): Searcher {
     this.cachedSearcher ??= this.engine.createSearcher(
       this.slots.map(({ part }) => part.segment),

@@ -1,11 +1,13 @@
 // A stored document is its JSON. If it holds dates, it is an array of that and the paths of the dates.
 
-type Path = (string | number)[];
+/** The keys and array positions that lead to a value. */
+export type Path = (string | number)[];
 
-const MAX_DEPTH = 64;
+/** Anything deeper is taken for a cycle. */
+export const MAX_NESTING = 64;
 
 function findDates(value: object, path: Path, dates: Path[]): void {
-  if (path.length > MAX_DEPTH) throw new Error(`it nests more than ${MAX_DEPTH} deep, or refers to itself`);
+  if (path.length > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} deep, or refers to itself`);
   for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     const item = (value as Record<string, unknown>)[key];
     if (typeof item !== 'object' || item === null) continue;

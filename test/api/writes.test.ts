@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createIndex } from '../../src/index.js';
-import { collect, expectFailure, found, idsOf, indexOf } from '../support/index.js';
+import { expectFailure, found, idsOf, indexOf } from '../support/index.js';
 
 describe.each(['text', 'paper'])('under %s', (profile) => {
   it('adds, replaces and removes by id', async () => {
@@ -45,42 +45,6 @@ describe.each(['text', 'paper'])('under %s', (profile) => {
     expect(await found(index, 'lone')).toEqual(['']);
     expect(await found(index, 'xxxxx')).toEqual(['\0']);
   });
-});
-
-it('applies writes in call order, whether or not they are awaited', async () => {
-  const index = createIndex();
-  async function* slow() {
-    await new Promise((resolve) => setTimeout(resolve, 20));
-    yield { id: 1, text: 'first' };
-  }
-  await Promise.all([index.add(slow()), index.remove(1), index.add({ id: 1, text: 'third' })]);
-  expect(await collect(index.documents())).toEqual([{ id: 1, text: 'third' }]);
-});
-
-it('replaces everything in one step', async () => {
-  const index = await indexOf(['one', 'two', 'three']);
-  const documents = [2, 3].map((id) => ({ id, text: 'new' }));
-  expect(await index.add(documents, { replace: 'all' })).toEqual({ added: 1, replaced: 1, removed: 2 });
-  expect(await collect(index.documents())).toEqual(documents);
-});
-
-it('keeps its own copy of a document', async () => {
-  const document = { id: 1, text: 'kept', when: new Date(5), nested: [{ at: new Date(6) }] };
-  const index = await indexOf([document]);
-  const copy = structuredClone(document);
-  document.text = 'changed';
-  (await index.get(1)).text = 'changed too';
-  expect(await index.get(1)).toEqual(copy);
-});
-
-it('iterates over the documents as they were when it began', async () => {
-  const index = await indexOf(['a', 'b', 'c']);
-  const seen = [];
-  for await (const { id } of index.documents()) {
-    seen.push(id);
-    await index.add({ id: id + 10, text: 'later' }, { replace: 'all' });
-  }
-  expect(seen).toEqual([0, 1, 2]);
 });
 
 it('refuses every call once it is closed', async () => {

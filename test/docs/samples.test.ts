@@ -11,8 +11,10 @@ const pages = ['README.md', ...readdirSync(`${ROOT}docs`).map((name) => `docs/${
   name.endsWith('.md'),
 );
 
-// The page on RAG needs real models, so `npm run test:neural` runs it.
-it.each(pages.filter((page) => samplesOf(page).length > 0 && page !== 'docs/rag.md'))(
+// These need real models or a real cluster, so `test:neural` and `test:opensearch` run them.
+const ELSEWHERE = ['docs/rag.md', 'docs/opensearch.md'];
+
+it.each(pages.filter((page) => samplesOf(page).length > 0 && !ELSEWHERE.includes(page)))(
   'runs the samples of %s',
   (page) => expectSamplesToRun(page),
 );

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, it } from 'vitest';
+import { addonPath } from '../../scripts/addon.mjs';
 import { hasAddon } from '../support/engines.js';
 import { temporaryFolder } from '../support/index.js';
 import { ENTRY, ROOT, runScript } from '../support/processes.js';
@@ -30,14 +31,14 @@ it('falls back, and says why, when the addon is missing', () => {
 describe.runIf(hasAddon && process.platform === 'linux')('with an addon that cannot load', () => {
   const altered = (alter) => {
     const path = join(temporaryFolder(), 'numen.node');
-    writeFileSync(path, alter(readFileSync(`${ROOT}build/Release/numen.node`)));
+    writeFileSync(path, alter(readFileSync(addonPath())));
     return { env: { NUMEN_ADDON: path } };
   };
 
   it.each([0, 10, 5000, 100_000])('falls back when it is cut to %i bytes', (length) => {
     expectFallback(
       altered((bytes) => bytes.subarray(0, length)),
-      /truncated|does not load/,
+      /truncated/,
     );
   });
 
@@ -45,7 +46,7 @@ describe.runIf(hasAddon && process.platform === 'linux')('with an addon that can
     const MIPS = 8;
     expectFallback(
       altered((bytes) => bytes.fill(MIPS, 18, 19)),
-      /does not load on linux/,
+      /built for another CPU/,
     );
   });
 

@@ -1,6 +1,10 @@
 import { engineInfo } from '../../src/index.js';
 
 const info = engineInfo();
+// A run that is meant for one kernel must not pass on another.
+const { NUMEN_EXPECT_KERNEL: expected = info.kernel } = process.env;
+if (info.kernel !== expected) throw new Error(`The kernel is ${info.kernel}, not ${expected}. ${info.reason ?? ''}`);
+
 export const hasAddon = info.engine === 'native';
 export const ENGINES = hasAddon ? (['native', 'fallback'] as const) : (['fallback'] as const);
 

@@ -22,10 +22,14 @@ export function readCases(name) {
   return lines.map((line) => JSON.parse(line));
 }
 
-/** An index in memory. A string stands for a document with that text, and its position as id. */
+/** A string stands for a document with that text, and its position as id. */
+export const withIds = (documents) =>
+  documents.map((item, id) => (typeof item === 'string' ? { id, text: item } : item));
+
+/** An index in memory. */
 export async function indexOf(documents, options = {}) {
   const index = createIndex(options);
-  await index.add(documents.map((item, id) => (typeof item === 'string' ? { id, text: item } : item)));
+  await index.add(withIds(documents));
   return index;
 }
 

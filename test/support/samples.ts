@@ -9,13 +9,18 @@ export const samplesOf = (page) =>
   [...readFileSync(ROOT + page, 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
 
 /** Runs a page's samples as one program. A comment after console.log is what that must print. */
-export function expectSamplesToRun(page) {
+export function expectSamplesToRun(page, env = {}) {
   const cwd = temporaryFolder();
   const program = samplesOf(page).join('\n');
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(ROOT, join(cwd, 'node_modules/numen-search'));
+  symlinkSync(`${ROOT}node_modules/@opensearch-project`, join(cwd, 'node_modules/@opensearch-project'));
   writeFileSync(join(cwd, 'sample.mjs'), program);
-  const { stdout, stderr } = spawnSync(process.execPath, ['sample.mjs'], { cwd, encoding: 'utf8' });
+  const { stdout, stderr } = spawnSync(process.execPath, ['sample.mjs'], {
+    cwd,
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+  });
   const promised = [...program.matchAll(/^console\.log.*; \/\/ (.*)/gm)].map(([, output]) => `${output}\n`);
   expect(stdout + stderr).toBe(promised.join(''));
 }

@@ -48,7 +48,7 @@ uint32_t compute(const CrcTable& table, const uint8_t* bytes, size_t size) {
 
 }  // namespace
 
-uint32_t crc32(const uint8_t* bytes, size_t size) { return compute(kZlib, bytes, size); }
+uint32_t crc32ByTable(const uint8_t* bytes, size_t size) { return compute(kZlib, bytes, size); }
 
 uint32_t crc32cByTable(const uint8_t* bytes, size_t size) { return compute(kCastagnoli, bytes, size); }
 

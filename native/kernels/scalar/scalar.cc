@@ -65,8 +65,9 @@ uint32_t markAtLeast(const float* block, float threshold) {
 
 const Kernels& scalarKernels() {
   static const Kernels kernels{
-      "scalar",   crc32cByTable, findEdges,   sumBitmaps,
-      stepBitmap, addScaled,     markAtLeast, {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar}};
+      "scalar",  crc32ByTable, crc32cByTable,
+      findEdges, sumBitmaps,   stepBitmap,
+      addScaled, markAtLeast,  {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar}};
   return kernels;
 }
 

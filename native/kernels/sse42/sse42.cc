@@ -4,7 +4,12 @@
 #ifdef NUMEN_X86
 #include <immintrin.h>
 
+// From version 14, clang counts the CRC instruction as a feature of its own.
+#if defined(__clang__) && __clang_major__ >= 14
+#define NUMEN_SSE42 NUMEN_TARGET("sse4.2,popcnt,crc32")
+#else
 #define NUMEN_SSE42 NUMEN_TARGET("sse4.2,popcnt")
+#endif
 
 namespace numen {
 namespace {

@@ -1,8 +1,9 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
-import { join } from 'node:path';
+
 import { messageOf } from '../../errors.js';
-import { packageRoot } from '../../package-root.js';
+import { addonPath } from '../../package-root.js';
 import type { Masks } from '../engine.js';
+import { platformName } from './platform.js';
 
 /** An object that lives in the addon. */
 export type Handle = { readonly opaque: unique symbol };
@@ -60,31 +61,41 @@ export interface Addon {
 
 export type LoadedAddon = { addon: Addon; kernels: string[] } | { addon?: undefined; reason: string };
 
-/** Linux maps a library without checking its length, and a short one then kills the process with SIGBUS. */
-function isTruncated(path: string): boolean {
+const ELF_MACHINES: Record<string, number> = { x64: 62, arm64: 183 };
+
+/** Linux kills a process that maps a short library, and says of one for another CPU that there is no such file. */
+function flawOf(path: string): string | undefined {
   const descriptor = openSync(path, 'r');
   try {
     const header = Buffer.alloc(64);
-    readSync(descriptor, header);
-    if (header.toString('latin1', 0, 5) !== '\x7fELF\x02') return false;
+    const length = readSync(descriptor, header);
+    if (length < header.length) return 'truncated';
+    if (header.toString('latin1', 0, 5) !== '\x7fELF\x02') return undefined;
+    const machine = header.readUInt16LE(18);
+    if (machine !== (ELF_MACHINES[process.arch] ?? machine)) return `built for another CPU than ${process.arch}`;
     const sectionTableEnd = Number(header.readBigUInt64LE(40)) + header.readUInt16LE(58) * header.readUInt16LE(60);
-    return fstatSync(descriptor).size < sectionTableEnd;
+    return fstatSync(descriptor).size < sectionTableEnd ? 'truncated' : undefined;
   } finally {
     closeSync(descriptor);
   }
 }
 
 function load(): LoadedAddon {
+  const platform = platformName();
   let path = 'numen.node';
   try {
-    path = process.env.NUMEN_ADDON || join(packageRoot(), 'build', 'Release', path);
-    if (!existsSync(path)) return { reason: `The native addon is missing: there is no ${path}` };
-    if (isTruncated(path)) return { reason: `The native addon is truncated: ${path}` };
+    path = process.env.NUMEN_ADDON || addonPath(platform);
+    if (!existsSync(path)) {
+      return {
+        reason: `The native addon for ${platform} is missing: there is no ${path}. If numen-search was bundled, mark it as external`,
+      };
+    }
+    const flaw = flawOf(path);
+    if (flaw) return { reason: `The native addon is ${flaw}: ${path}` };
     const module = { exports: {} as Addon };
     process.dlopen(module, path);
     return { addon: module.exports, kernels: module.exports.kernels() };
   } catch (error) {
-    const platform = `${process.platform}-${process.arch}`;
     return { reason: `The native addon ${path} does not load on ${platform}: ${messageOf(error)}` };
   }
 }

@@ -1,13 +1,11 @@
 import { countBits, emptyBitmap, intersect, setBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
-import { MAX_SPELLING_LENGTH, MIN_FRAGMENT, Nearness, ONLY_EXTRA, Reach, Section } from '../../format.js';
-import { fromByteString } from '../analysis/crc.js';
-import { respell, skeleton, withinEdits } from '../analysis/spelling.js';
-import { pointsOf } from '../analysis/unicode.js';
+import { MIN_FRAGMENT, Nearness, ONLY_EXTRA, Section } from '../../format.js';
 import { decoded } from '../segment/column.js';
 import type { SegmentReader } from '../segment/reader.js';
 import { checkBitsFor, type KeyedWord } from '../segment/word-keys.js';
-import { type Overlap, overlapOf, reachesInside, shortestPrefix } from './word-match.js';
+import { keysNear, nearTest } from './near-words.js';
+import { type Overlap, overlapOf, reachesInside, reachesOnlyItself, shortestPrefix } from './word-match.js';
 
 /** Looks words up in one segment. Every candidate from the hash table is checked against the word itself. */
 export class Lexicon {
@@ -19,8 +17,7 @@ export class Lexicon {
       const overlap = overlapOf(query.bytes, word, reach);
       if (overlap) visit(ordinal, overlap);
     };
-    const wordAlone = reach === Reach.exact || (query.length < 3 && reach !== Reach.prefix);
-    this.forEachWithPrefix(prefix, wordAlone ? 1 : Number.POSITIVE_INFINITY, check);
+    this.forEachWithPrefix(prefix, reachesOnlyItself(query.length, reach) ? 1 : Number.POSITIVE_INFINITY, check);
     if (!reachesInside(query.length, reach)) return;
     for (const ordinal of this.wordsUnder(this.rarestFragment(query))) {
       const word = this.segment.word(ordinal);
@@ -35,8 +32,9 @@ export class Lexicon {
       this.forEachWithPrefix(query.bytes, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
       return ordinals.filter((ordinal) => (this.segment.integer(Section.wordTokens, ordinal) & ONLY_EXTRA) === 0);
     }
-    if (!query.isSpelt) return [];
-    return nearness === Nearness.sound ? this.soundingLike(query) : this.editsAway(query, nearness);
+    const candidates = new Set(keysNear(query, nearness).flatMap((key) => this.wordsUnder(key)));
+    const isNear = nearTest(query, nearness);
+    return [...candidates].filter((ordinal) => isNear(this.segment.word(ordinal)));
   }
 
   countDocuments(ordinal: number, mask: Bitmap | null): number {
@@ -89,38 +87,5 @@ export class Lexicon {
       if (size < rarest.size) rarest = { key, size };
     }
     return rarest.key;
-  }
-
-  private editsAway(query: KeyedWord, edits: number): number[] {
-    const candidates = new Set<number>();
-    for (let length = Math.max(3 * edits, query.length - edits); length <= query.length + edits; length++) {
-      for (let part = 0; part <= edits; part++) {
-        // The first part cannot move, and the last moves with the end of the word.
-        const least = part === 0 ? 0 : part === edits ? query.length - length : -1;
-        const most = part === 0 || part === edits ? least : 1;
-        for (let shift = least; shift <= most; shift++) {
-          const key = query.partKey(length, edits, part, shift);
-          if (key !== undefined) for (const ordinal of this.wordsUnder(key)) candidates.add(ordinal);
-        }
-      }
-    }
-    const points = pointsOf(fromByteString(query.bytes));
-    return [...candidates].filter((ordinal) => {
-      const word = this.segment.word(ordinal);
-      const other = pointsOf(fromByteString(word));
-      const isFiled = other.length >= 3 * edits && other.length <= MAX_SPELLING_LENGTH;
-      return isFiled && withinEdits(points, other, edits) && query.another(word).isSpelt;
-    });
-  }
-
-  private soundingLike(query: KeyedWord): number[] {
-    const key = query.soundKey();
-    if (key === undefined) return [];
-    const sounds = respell(query.bytes);
-    return this.wordsUnder(key).filter((ordinal) => {
-      const word = this.segment.word(ordinal);
-      const other = word.length >= 3 && word.length <= MAX_SPELLING_LENGTH ? respell(word) : '';
-      return skeleton(other) === skeleton(sounds) && withinEdits(pointsOf(sounds), pointsOf(other), 2);
-    });
   }
 }

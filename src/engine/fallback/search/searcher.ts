@@ -11,7 +11,7 @@ import type {
   Searcher,
   VectorQueries,
 } from '../../engine.js';
-import { Anchor, FIRST_WORD, LONG_TOKEN, MAX_FIELDS, Reach, SEGMENT_CAPACITY } from '../../format.js';
+import { FIRST_WORD, LONG_TOKEN, MAX_FIELDS, SEGMENT_CAPACITY } from '../../format.js';
 import { runAtOnce, runPaced, type Steps } from '../../pacing.js';
 import { fromByteString, HASHERS, toByteString } from '../analysis/crc.js';
 import type { SegmentReader } from '../segment/reader.js';
@@ -24,6 +24,7 @@ import type { Scope } from './scope.js';
 import { rankText } from './text-ranker.js';
 import { TopHits } from './top-hits.js';
 import { scanVectors } from './vector-scan.js';
+import { isWhole } from './word-match.js';
 
 export class FallbackSearcher implements Searcher {
   private readonly lexicons: Lexicon[];
@@ -42,12 +43,12 @@ export class FallbackSearcher implements Searcher {
       const matches: number[] = [];
       let live = false;
       for (const [position, lexicon] of this.lexicons.entries()) {
-        lexicon.forEachMatch(query, reaches[i], (ordinal, { shared, anchors, length }) => {
+        lexicon.forEachMatch(query, reaches[i], (ordinal, overlap) => {
+          const { shared, anchors, length } = overlap;
           const column = this.segments[position].column(ordinal);
           matches.push(position, ordinal, shared, anchors, length, column.readNumber(), column.readNumber());
-          const isWhole =
-            anchors & Anchor.start && shared === query.length && (anchors & Anchor.end || reaches[i] === Reach.prefix);
-          if (isWhole) live ||= lexicon.countDocuments(ordinal, this.live[position]) > 0;
+          if (isWhole(overlap, query.length, reaches[i]))
+            live ||= lexicon.countDocuments(ordinal, this.live[position]) > 0;
         });
       }
       return { live, matches: new Uint32Array(matches) };

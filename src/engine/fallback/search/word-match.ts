@@ -47,3 +47,15 @@ export function overlapOf(query: string, word: string, reach: number): Overlap |
   if (!reachesByPrefix(queryLength, length, shared, reach)) return undefined;
   return { shared, anchors: query === word ? Anchor.start | Anchor.end : Anchor.start, length };
 }
+
+/** Whether a match is the query word itself or, for an unfinished one, a word that it may become. */
+export function isWhole({ shared, anchors }: Overlap, queryLength: number, reach: number): boolean {
+  return (
+    (anchors & Anchor.start) > 0 && shared === queryLength && ((anchors & Anchor.end) > 0 || reach === Reach.prefix)
+  );
+}
+
+/** Whether a query word matches no word but itself. */
+export function reachesOnlyItself(length: number, reach: number): boolean {
+  return reach === Reach.exact || (length < 3 && reach !== Reach.prefix);
+}

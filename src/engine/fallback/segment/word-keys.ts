@@ -60,8 +60,13 @@ export class KeyedWord {
     return this.length <= MAX_SPELLING_LENGTH && this.firstKind() === Kind.letter && !/[0-9]/.test(this.bytes);
   }
 
+  /** Whether it has any keys. */
+  get isFiled(): boolean {
+    return this.length >= 3 && (this.firstKind() === Kind.letter || this.firstKind() === Kind.digit);
+  }
+
   forEachKey(visit: (key: number) => void): void {
-    if (this.length < 3 || (this.firstKind() !== Kind.letter && this.firstKind() !== Kind.digit)) return;
+    if (!this.isFiled) return;
     // The sorted word list finds a fragment at the very start.
     for (let start = 1; start + MIN_FRAGMENT <= this.length; start++) visit(this.fragmentKey(start));
     if (!this.isSpelt) return;

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createIndex } from '../../src/index.js';
-import { collect, expectFailure, found, idsOf, indexOf, seeded } from '../support/index.js';
+import { contractRuns, emptyIndex, indexOf } from '../support/backend.js';
+import { collect, expectFailure, found } from '../support/index.js';
 
 const filterable = { tag: 'keyword', size: 'number', sold: 'boolean', day: 'date' };
 const VALUES = {
-  tag: fc.constantFrom('a', 'b', 'B', '', 'é', '__proto__'),
+  tag: fc.constantFrom('a', 'b', 'B', '', 'é', '__proto__', '😀', '\uff21', '\ud800'),
   size: fc.oneof(fc.integer({ min: -3, max: 30 }), fc.constantFrom(0.5, 1e300)),
   sold: fc.boolean(),
   day: fc.nat(5).map((day) => new Date(day * 864e5)),
@@ -90,7 +90,7 @@ it('filters, sorts, counts, facets and pages as a naive implementation does', as
     condition,
     fc.array(search, { minLength: 5 }),
     async (lists, doomed, searches) => {
-      const index = createIndex({ fields: ['text'], filterable });
+      const index = await emptyIndex({ fields: ['text'], filterable });
       const model = new Map();
       for (const [at, list] of lists.entries()) {
         await index.add(list);
@@ -102,16 +102,17 @@ it('filters, sorts, counts, facets and pages as a naive implementation does', as
         if (at === 0) expect(await index.remove({ where: doomed })).toBe(gone.length);
         for (const { id } of gone) model.delete(id);
       }
+      await index.commit();
       for (const { query, where, sort, facet, limit } of searches) {
         const passing = [...model.values()].filter((item) => passes(item, where));
         expect((await collect(index.documents({ where }))).map(({ id }) => id)).toEqual(passing.map(({ id }) => id));
-        const scores = new Map(index.searchSync(query, { limit: 1000 }).hits.map(({ id, score }) => [id, score]));
+        const scores = new Map((await index.search(query, { limit: 1000 })).hits.map(({ id, score }) => [id, score]));
         const expected = passing
           .filter((item) => query === '' || query.split(' ').some((word) => item.text.includes(word)))
           .map((item) => ({ id: item.id, score: scores.get(item.id), document: item }))
           .sort((a, b) => bySort(sort)(a, b) || b.score - a.score);
         for (let offset = 0; offset <= expected.length; offset += limit) {
-          const result = index.searchSync(query, {
+          const result = await index.search(query, {
             where,
             sort,
             limit,
@@ -125,17 +126,17 @@ it('filters, sorts, counts, facets and pages as a naive implementation does', as
       }
     },
   );
-  await fc.assert(property, seeded(50));
+  await fc.assert(property, contractRuns(50));
 });
 
 it('finds wide and narrow ranges of a single-valued field', async () => {
   const documents = Array.from({ length: 3000 }, (_, id) => ({ id, size: id % 11 === 0 ? null : (id * 7919) % 1000 }));
   const index = await indexOf(documents, { filterable });
-  const property = fc.property(fc.nat(1000), fc.nat(1000), (gte, lt) => {
+  const property = fc.asyncProperty(fc.nat(1000), fc.nat(1000), async (gte, lt) => {
     const expected = documents.filter(({ size }) => size !== null && size >= gte && size < lt).map(({ id }) => id);
-    expect(idsOf(index.searchSync('', { where: { size: { gte, lt } }, limit: 3000 }))).toEqual(expected);
+    expect(await found(index, '', { where: { size: { gte, lt } }, limit: 3000 })).toEqual(expected);
   });
-  fc.assert(property, seeded(100));
+  await fc.assert(property, contractRuns(100));
 });
 
 const SHOP = [
@@ -173,6 +174,7 @@ it('replaces the documents that pass a filter', async () => {
     replaced: 1,
     removed: 1,
   });
+  await index.commit();
   expect(await found(index, '')).toEqual([1, 3]);
 });
 
@@ -190,13 +192,15 @@ it.each([
 ])('never widens the filter %j', async (where, message) => {
   const index = await indexOf(SHOP, { filterable });
   await expectFailure(() => index.remove({ where }), 'INVALID_QUERY', message);
-  expect(index.size).toBe(3);
+  await index.commit();
+  expect(await found(index, '')).toEqual([1, 2, 3]);
 });
 
 it('limits the depth and size of a filter', async () => {
   const cycle = {};
   cycle.not = cycle;
+  const index = await emptyIndex({ filterable });
   for (const where of [cycle, { or: Array(2000).fill({ size: 1 }) }, { size: { in: Array(70_000).fill(1) } }]) {
-    await expectFailure(() => createIndex({ filterable }).search('', { where }), 'LIMIT_EXCEEDED');
+    await expectFailure(() => index.search('', { where }), 'LIMIT_EXCEEDED');
   }
 });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { snippet } from '../../src/index.js';
-import { expectFailure, found, indexOf, seeded } from '../support/index.js';
+import { contractRuns, indexOf } from '../support/backend.js';
+import { expectFailure, found } from '../support/index.js';
 import { mixedQuery, mixedText } from '../support/texts.js';
 
 async function marked(text, query, options = {}) {
@@ -43,11 +44,12 @@ it('highlights a word exactly when the engine matches it', async () => {
       expect(range.start).toBeGreaterThanOrEqual(ranges[at - 1]?.end ?? 0);
       await index.add({ id: `slice ${at}`, text: text.slice(range.start, range.end) });
     }
+    await index.commit();
     // A slice has lost its neighbours, so it may hold other words; the query must still find it.
     const again = await found(index, query, { prefix, limit: 1000 });
     if (hits.length > 0) expect(again.filter((id) => typeof id === 'string')).toHaveLength(ranges.length);
   });
-  await fc.assert(property, seeded(200));
+  await fc.assert(property, contractRuns(200));
 });
 
 it('gives the path of each string', async () => {

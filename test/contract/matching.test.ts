@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { found, indexOf, seeded } from '../support/index.js';
+import { contractRuns, indexOf } from '../support/backend.js';
+import { found } from '../support/index.js';
 import { isNear, matchesWord } from '../support/match-rule.js';
 
 // Few letters, so that words often lie near each other. None of them has another spelling by sound.
@@ -22,13 +23,14 @@ it('matches exactly the words that a scan of the vocabulary does', async () => {
       }
     },
   );
-  await fc.assert(property, seeded(25));
+  await fc.assert(property, contractRuns(25));
 });
 
 it('corrects a word once the last document that held it is removed', async () => {
   const index = await indexOf(['house', 'mouse', 'a', 'b', 'c']);
   expect(await found(index, 'house')).toEqual([0]);
   await index.remove(0);
+  await index.commit();
   expect(await found(index, 'house')).toEqual([1]);
 });
 

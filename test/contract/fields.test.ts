@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { expectFailure, found, indexOf } from '../support/index.js';
+import { indexOf } from '../support/backend.js';
+import { expectFailure, found } from '../support/index.js';
 
 const BOOKS = [
   { id: 1, title: 'river', blurb: 'mountain', year: 1999, reviews: [{ text: 'gripping', by: 'ann' }, { text: null }] },
@@ -28,12 +29,13 @@ it('reads dotted paths, arrays of objects, nulls and numbers', async () => {
 
 it('searches every string but the id by default', async () => {
   const index = await indexOf([...BOOKS, { id: 'river' }]);
-  expect(index.info().fields).toEqual(['title', 'blurb', 'reviews.text', 'reviews.by']);
+  expect(await found(index, 'ann gripping', { fields: ['reviews.by'] })).toEqual([1]);
+  await expectFailure(() => index.search('river', { fields: ['id'] }), 'INVALID_QUERY', /not searchable/);
   expect([await found(index, 'ann'), (await found(index, 'river')).sort()]).toEqual([[1], [1, 2]]);
 });
 
 it('stores all, some or none of a document', async () => {
-  const stored = async (store) => (await indexOf(BOOKS, { store })).searchSync('gripping').hits[0].document;
+  const stored = async (store) => (await (await indexOf(BOOKS, { store })).search('gripping')).hits[0].document;
   expect(await stored(true)).toEqual(BOOKS[0]);
   expect(await stored(['title', 'reviews.by'])).toEqual({ title: 'river', reviews: [{ by: 'ann' }, {}] });
   expect(await stored(false)).toBeUndefined();

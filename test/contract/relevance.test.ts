@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { found, indexOf, readCases } from '../support/index.js';
+import { indexOf } from '../support/backend.js';
+import { found, readCases } from '../support/index.js';
 
 // The expectations of both files are model-labelled.
 const cases = [...readCases('relevance'), ...readCases('more-relevance')];

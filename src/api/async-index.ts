@@ -1,0 +1,27 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { SearchResult } from '../query/results.js';
+import type { Id } from '../storage/settings.js';
+import type { AddOptions, AddResult, AnyDocument, SearchOptions, Where } from './options.js';
+
+/** What `get` and `documents` give. With `store: false` that is an object with the id alone. */
+export type Kept<Doc, Stored> = [Stored] extends [undefined] ? Partial<Doc> : Stored;
+
+/** What an embedded index and one on OpenSearch both do. Code that needs no more can take either. */
+export interface AsyncIndex<Doc extends object = AnyDocument, Stored = Doc> extends AsyncDisposable {
+  /** Adds one document or many. A document replaces any other with its id. */
+  add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult>;
+  /** Removes documents, and resolves to how many there were. */
+  remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number>;
+  /** Resolves when every write that was called before it is on disk, and searches see it. */
+  commit(): Promise<void>;
+  /** The stored document with this id, if there is one. */
+  get(id: Id): Promise<Kept<Doc, Stored> | undefined>;
+  /** The stored documents, in the order of their last writes, as they were when the iteration began. */
+  documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined>;
+  /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
+  search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
+  /** The result of `search` for each query, in order. */
+  searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
+  /** Commits, and frees the index. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,84 @@
+// Finds or creates the two indexes that make one of ours: the documents, and their word list.
+import { randomUUID } from 'node:crypto';
+import { NumenError } from '../../errors.js';
+import { firstFields, type Settings } from '../../storage/settings.js';
+import { type Cluster, type Json, refusedAs } from './cluster.js';
+import { documentsDefinition, LAYOUT_VERSION, type Metadata, pathOf, wordListDefinition } from './layout.js';
+
+/** An index, as the cluster describes it at one moment. */
+export interface Description extends Metadata {
+  /** Its own name, even if it was opened by an alias. */
+  readonly name: string;
+  readonly shards: number;
+  /** The searchable paths, by field number. */
+  readonly fields: readonly string[];
+}
+
+interface Definition {
+  mappings: { _meta?: { numen?: string; numen_words?: number }; properties?: { value?: { properties?: Json } } };
+  settings: { index: { number_of_shards: string } };
+}
+
+const mismatch = (message: string): NumenError => new NumenError('INDEX_MISMATCH', message);
+
+async function definitionOf(cluster: Cluster, index: string): Promise<[string, Definition] | undefined> {
+  const found = await cluster
+    .request<Record<string, Definition>>(`read ${index}`, (client) => client.indices.get({ index }))
+    .catch((error) => (refusedAs(error, 'index_not_found_exception') ? {} : Promise.reject(error)));
+  const entries = Object.entries<Definition>(found);
+  if (entries.length > 1) throw mismatch(`${index} is an alias of ${entries.length} indexes, and must name one`);
+  return entries[0];
+}
+
+export async function describeIndex(cluster: Cluster, index: string): Promise<Description | undefined> {
+  const found = await definitionOf(cluster, index);
+  if (!found) return undefined;
+  const [name, { mappings, settings }] = found;
+  if (typeof mappings._meta?.numen !== 'string') throw mismatch(`${name} exists, and is not an index of numen-search`);
+  const metadata: Metadata = JSON.parse(mappings._meta.numen);
+  if (metadata.layout !== LAYOUT_VERSION) {
+    const message = `${name} has layout ${metadata.layout}, and this release reads layout ${LAYOUT_VERSION}. Upgrade numen-search`;
+    throw new NumenError('FORMAT_UNSUPPORTED', message);
+  }
+  const discovered = Object.keys(mappings.properties?.value?.properties ?? {}).map(pathOf);
+  const fields = metadata.settings.fields ? firstFields(metadata.settings) : discovered;
+  return { ...metadata, name, fields, shards: Number(settings.index.number_of_shards) };
+}
+
+/** A write to an index that is gone would make the cluster create one, with a mapping of its own guessing. */
+export async function describeAgain(cluster: Cluster, { name, instance }: Description): Promise<Description> {
+  const current = await describeIndex(cluster, name);
+  if (!current) throw new NumenError('INDEX_NOT_FOUND', `${name} was deleted while it was open`);
+  if (current.instance !== instance) throw mismatch(`${name} was replaced while it was open. Open it again`);
+  return current;
+}
+
+export async function requireWordList(
+  cluster: Cluster,
+  { name, words }: Pick<Description, 'name' | 'words'>,
+): Promise<void> {
+  const found = await definitionOf(cluster, words);
+  if (!found) throw new NumenError('INDEX_CORRUPT', `${name} has lost its word list, the index ${words}`);
+  if (found[1].mappings._meta?.numen_words !== LAYOUT_VERSION)
+    throw mismatch(`${words} exists, and is not the word list that ${name} needs`);
+}
+
+/** Of several writers that start together, one creates each index and the others find it. */
+export async function createIndexes(
+  cluster: Cluster,
+  name: string,
+  settings: Settings,
+  placement: Json,
+): Promise<void> {
+  const create = (index: string, body: Json): Promise<unknown> =>
+    cluster
+      .request(`create ${index}`, (client) => client.indices.create({ index, body }))
+      .catch((error) => refusedAs(error, 'resource_already_exists_exception') || Promise.reject(error));
+  const words = `${name}.words`;
+  await create(words, wordListDefinition(placement));
+  await requireWordList(cluster, { name, words });
+  await create(
+    name,
+    documentsDefinition({ layout: LAYOUT_VERSION, instance: randomUUID(), settings, words }, placement),
+  );
+}

@@ -1,0 +1,193 @@
+import type { AsyncIndex } from '../../api/async-index.js';
+import { checkOptions, checkSignal, invalidOption } from '../../api/checks.js';
+import { Embedding } from '../../api/embedding.js';
+import { whileReading } from '../../api/feed.js';
+import { mapInLanes } from '../../api/lanes.js';
+import type { AddResult, AnyDocument } from '../../api/options.js';
+import { checkQueries, checkQuery, checkSearch } from '../../api/search-request.js';
+import { checkAdd, checkDocuments, checkId, checkRemoval } from '../../api/write-arguments.js';
+import { NumenError } from '../../errors.js';
+import type { SearchResult } from '../../query/results.js';
+import { isRecord } from '../../query/values.js';
+import { parseWhere } from '../../query/where.js';
+import { type Description, describeAgain } from './catalogue.js';
+import { backendError, type Cluster, explain, type Refusal, requireWhole, type SearchReply } from './cluster.js';
+import { filterQuery } from './filter-query.js';
+import { clusterIdOf } from './layout.js';
+import { ClusterSearch, readSource, type Source } from './search.js';
+import { versionOf } from './statistics.js';
+import { ClusterVocabulary } from './vocabulary.js';
+import { WordList } from './word-list.js';
+import { ClusterWriter } from './writer.js';
+
+const CONCURRENT_QUERIES = 8;
+const SCROLL = { size: 1000, keep: '5m' };
+/** In milliseconds. A replacement that overtakes another on its shard can leave the version as it was. */
+const VOCABULARY_LIFE = 30_000;
+const MAX_VOCABULARY_WEIGHT = 500_000;
+const EMBEDDED_MEMBERS = [
+  'size',
+  'metadata',
+  'searchSync',
+  'suggest',
+  'didYouMean',
+  'compact',
+  'refresh',
+  'info',
+  'check',
+  'backup',
+];
+
+export const unsupported = (what: string): NumenError => invalidOption(`${what} is not supported on OpenSearch`);
+
+export function refuseOptions(options: unknown, names: readonly string[]): void {
+  const given = names.find((name) => isRecord(options) && options[name] !== undefined && options[name] !== false);
+  if (given) throw unsupported(`The option ${given}`);
+}
+
+export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
+  readonly #cluster: Cluster;
+  readonly #index: Description;
+  readonly #wordList: WordList;
+  readonly #writing: ClusterWriter | undefined;
+  #known: { vocabulary: ClusterVocabulary; until: number } | undefined;
+  #closing: Promise<void> | undefined;
+
+  static {
+    // Code that was written for an embedded index must not read `undefined` and go on.
+    for (const name of EMBEDDED_MEMBERS) {
+      const get = (): never => {
+        throw unsupported(name);
+      };
+      Object.defineProperty(ClusterIndex.prototype, name, { get });
+    }
+  }
+
+  constructor(cluster: Cluster, index: Description, readOnly: boolean) {
+    this.#cluster = cluster;
+    this.#index = index;
+    this.#wordList = new WordList(index);
+    this.#writing = readOnly ? undefined : new ClusterWriter(cluster, index, this.#wordList);
+  }
+
+  async add(documents: unknown, options?: unknown): Promise<AddResult> {
+    const writer = this.#writer;
+    refuseOptions(options, ['vectors']);
+    const checked = checkDocuments(documents);
+    const request = checkAdd(options, checked, this.#index.settings, new Embedding(undefined));
+    return whileReading(checked, () => writer.add(checked, request));
+  }
+
+  async remove(which: unknown): Promise<number> {
+    const writer = this.#writer;
+    const removal = checkRemoval(which, this.#index.settings);
+    return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+  }
+
+  async commit(options?: unknown): Promise<void> {
+    const writer = this.#writer;
+    if (checkOptions(options, ['metadata'], 'commit').metadata !== undefined) throw unsupported('The option metadata');
+    await writer.commit();
+    this.#known = undefined;
+  }
+
+  async get(id: unknown): Promise<object | undefined> {
+    const index = this.#index.name;
+    const action = `read from ${index}`;
+    const ids = [clusterIdOf(checkId(id))];
+    const { docs } = await this.#opened.request<{ docs: { _source?: Source; error?: Refusal }[] }>(action, (client) =>
+      client.mget({ index, body: { ids } }),
+    );
+    if (docs[0].error) throw backendError(action, explain(docs[0].error));
+    return docs[0]._source && this.#kept(docs[0]._source);
+  }
+
+  async *documents(options?: unknown): AsyncGenerator<object, void, undefined> {
+    const { where } = checkOptions(options, ['where'], 'documents');
+    const { name, settings } = this.#index;
+    const cluster = this.#opened;
+    const query = filterQuery(where === undefined ? undefined : parseWhere(where, settings), settings);
+    type Page = SearchReply<{ _source: Source }> & { _scroll_id: string };
+    let page = (await cluster.search(
+      name,
+      { query, size: SCROLL.size, sort: ['written'] },
+      { scroll: SCROLL.keep },
+    )) as Page;
+    try {
+      for (;;) {
+        for (const { _source } of page.hits.hits) yield this.#kept(_source);
+        if (page.hits.hits.length < SCROLL.size) return;
+        const body = { scroll_id: page._scroll_id, scroll: SCROLL.keep };
+        page = await cluster.request<Page>(`read from ${name}`, (client) => client.scroll({ body }));
+        requireWhole(`read from ${name}`, page);
+      }
+    } finally {
+      // If this fails, the scroll expires by itself.
+      await cluster.client.clearScroll({ body: { scroll_id: page._scroll_id } }).catch(() => undefined);
+    }
+  }
+
+  async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
+    const text = checkQuery(query);
+    return (await this.#prepare(options)).run(text);
+  }
+
+  async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
+    const texts = checkQueries(queries);
+    const search = await this.#prepare(options);
+    return mapInLanes(texts, CONCURRENT_QUERIES, (text) => search.run(text));
+  }
+
+  async close(options?: unknown): Promise<void> {
+    if (checkOptions(options, ['commit'], 'close').commit === false) throw unsupported('commit: false');
+    const writer = this.#writing;
+    writer?.refuseOwnStream();
+    const finish = async (): Promise<void> => {
+      await writer?.inTurn(async () => undefined);
+      if (writer?.isDirty) await writer.commit();
+    };
+    this.#closing ??= finish().catch((error) => {
+      this.#closing = undefined;
+      throw error;
+    });
+    await this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  get #opened(): Cluster {
+    if (this.#closing) throw new NumenError('INDEX_CLOSED', 'The index is closed');
+    return this.#cluster;
+  }
+
+  get #writer(): ClusterWriter {
+    if (this.#opened && this.#writing) return this.#writing;
+    throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
+  }
+
+  #kept(source: Source): object {
+    const { id, document } = readSource(source);
+    return document ?? { [this.#index.settings.idField]: id };
+  }
+
+  async #prepare(options: unknown): Promise<ClusterSearch> {
+    const given = isRecord(options) ? options : {};
+    refuseOptions(given, ['explain', 'vector', 'rerank', ...(given.mode === 'lexical' ? [] : ['mode'])]);
+    const cluster = this.#opened.until(checkSignal(given.signal));
+    const vocabulary = await this.#vocabulary(cluster);
+    return new ClusterSearch(cluster, vocabulary, checkSearch(options, vocabulary.index));
+  }
+
+  /** Any writer may have changed the index, so each search asks before it trusts what earlier ones learnt. */
+  async #vocabulary(cluster: Cluster): Promise<ClusterVocabulary> {
+    const version = await versionOf(cluster, this.#index);
+    const known = this.#known;
+    const isCurrent = known?.vocabulary.version.mark === version.mark && performance.now() < known.until;
+    if (isCurrent && known.vocabulary.weight < MAX_VOCABULARY_WEIGHT) return known.vocabulary;
+    const vocabulary = new ClusterVocabulary(await describeAgain(cluster, this.#index), version, this.#wordList);
+    this.#known = { vocabulary, until: performance.now() + VOCABULARY_LIFE };
+    return vocabulary;
+  }
+}

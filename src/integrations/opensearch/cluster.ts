@@ -1,0 +1,131 @@
+import type { Client } from '@opensearch-project/opensearch';
+import { messageOf, NumenError } from '../../errors.js';
+
+/** A query, a mapping or any other part of a request. Users' text enters one only as a JSON value. */
+export type Json = Record<string, unknown>;
+
+/** Why the cluster refused a request, or one item of it. */
+export interface Refusal {
+  type?: string;
+  reason?: string;
+  root_cause?: Refusal[];
+  caused_by?: Refusal;
+}
+
+export interface ShardReport {
+  total: number;
+  successful: number;
+  failed: number;
+  failures?: { reason: Refusal }[];
+}
+
+export interface SearchReply<Hit = unknown, Aggregations = unknown> {
+  timed_out: boolean;
+  _shards: ShardReport;
+  hits: { total?: { value: number }; hits: Hit[] };
+  aggregations: Aggregations;
+}
+
+type Pending = PromiseLike<{ body: unknown }> & { abort(): void };
+
+function causesOf(refusal: Refusal | undefined): Refusal[] {
+  return refusal ? [...(refusal.root_cause ?? []), refusal, ...causesOf(refusal.caused_by)] : [];
+}
+
+export function explain(refusal: Refusal | undefined): string {
+  const [{ type, reason } = { type: 'no reason given', reason: undefined }] = causesOf(refusal);
+  return reason ? `${type}: ${reason}` : String(type);
+}
+
+/** What the client's error holds of the reply, if there was one. */
+export function replyOf(error: unknown): { statusCode?: number | null; body?: { error?: Refusal } | null } {
+  return ((error instanceof NumenError ? error.cause : error) as { meta?: object } | undefined)?.meta ?? {};
+}
+
+export function refusedAs(error: unknown, type: string): boolean {
+  return replyOf(error).body?.error?.type === type;
+}
+
+export function backendError(action: string, problem: string, cause?: unknown): NumenError {
+  return new NumenError('BACKEND_ERROR', `OpenSearch could not ${action}: ${problem}`, cause ? { cause } : undefined);
+}
+
+export function failureOf(action: string, error: unknown): NumenError {
+  const { statusCode, body } = replyOf(error);
+  if (causesOf(body?.error).some(({ type }) => type?.startsWith('too_many_') && type.endsWith('clauses'))) {
+    const message = 'The query has more clauses than the cluster allows. Use fewer words, fields or conditions';
+    return new NumenError('LIMIT_EXCEEDED', message, { cause: error });
+  }
+  const problem = body?.error?.type ? explain(body.error) : statusCode ? `HTTP status ${statusCode}` : messageOf(error);
+  return backendError(action, problem, error);
+}
+
+/** Unless it is told otherwise, a cluster answers with what its healthy shards found in time. */
+export function requireWhole(action: string, { timed_out, _shards }: Omit<SearchReply, 'hits' | 'aggregations'>): void {
+  if (timed_out) throw backendError(action, 'it timed out');
+  const missing = _shards.total - _shards.successful;
+  if (missing > 0)
+    throw backendError(
+      action,
+      `${missing} of ${_shards.total} shards failed (${explain(_shards.failures?.[0]?.reason)})`,
+    );
+}
+
+/** The caller's client, with this library's errors, and with no partial results. */
+export class Cluster {
+  constructor(
+    readonly client: Client,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** The same cluster, for requests that a signal aborts. */
+  until(signal: AbortSignal | undefined): Cluster {
+    return new Cluster(this.client, signal);
+  }
+
+  async request<Reply>(action: string, send: (client: Client) => Pending): Promise<Reply> {
+    const { signal } = this;
+    signal?.throwIfAborted();
+    const pending = send(this.client);
+    const abort = (): void => pending.abort();
+    signal?.addEventListener('abort', abort);
+    try {
+      return (await pending).body as Reply;
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw failureOf(action, error);
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  async search<Hit, Aggregations = unknown>(
+    index: string,
+    body: Json,
+    parameters: { preference?: string; scroll?: string } = {},
+  ): Promise<SearchReply<Hit, Aggregations>> {
+    const action = `search ${index}`;
+    const reply = await this.request<SearchReply<Hit, Aggregations>>(action, (client) =>
+      client.search({ index, body, allow_partial_search_results: false, ...parameters }),
+    );
+    requireWhole(action, reply);
+    return reply;
+  }
+
+  /** Several small searches in one request. */
+  async searchAll<Aggregations>(
+    searches: readonly { index: string; preference: string; body: Json }[],
+  ): Promise<SearchReply<never, Aggregations>[]> {
+    const action = `search ${searches[0].index}`;
+    const body = searches.flatMap(({ body, ...header }) => [{ ...header, allow_partial_search_results: false }, body]);
+    const { responses } = await this.request<{ responses: (SearchReply<never, Aggregations> & { error?: Refusal })[] }>(
+      action,
+      (client) => client.msearch({ body }),
+    );
+    for (const reply of responses) {
+      if (reply.error) throw backendError(action, explain(reply.error));
+      requireWhole(action, reply);
+    }
+    return responses;
+  }
+}

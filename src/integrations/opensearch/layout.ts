@@ -1,0 +1,128 @@
+// How documents lie in a cluster. docs/format.md describes it, and any change needs a new LAYOUT_VERSION.
+import { createHash } from 'node:crypto';
+import { LENGTH_OFFSET } from '../../engine/format.js';
+import type { FilterType, Id, Settings } from '../../storage/settings.js';
+import type { Value } from '../../storage/value-column.js';
+import type { Json } from './cluster.js';
+
+export const LAYOUT_VERSION = 1;
+/** What a word is worth in a field travels as its term frequency, in this many parts to one. */
+export const VALUE_UNIT = 1024;
+/** Every document has this token once more than it has words, so its statistics are those of the whole index. */
+export const LENGTH_TOKEN = '#';
+/** Lucene's limit on a term. */
+const MAX_KEYWORD_BYTES = 32766;
+const MAX_ID_BYTES = 512;
+
+/** What the mapping of the documents keeps under `_meta.numen`. */
+export interface Metadata {
+  readonly layout: number;
+  /** Random, so that an index that is deleted and made again is noticed. */
+  readonly instance: string;
+  readonly settings: Settings;
+  /** The name of the index that holds the word list. */
+  readonly words: string;
+}
+
+/** A path as the name of a field, where a dot or a star would have a meaning. */
+export function nameOf(path: string): string {
+  return `f${path.replace(/[^A-Za-z0-9]/g, (unit) => `_${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)}`;
+}
+
+export function pathOf(name: string): string {
+  return name.slice(1).replace(/_(.{4})/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
+export function filterField({ filterable }: Settings, field: number): string {
+  return `filter.${nameOf(filterable[field][0])}`;
+}
+
+/** JSON keeps 7 apart from '7'. */
+export function clusterIdOf(id: Id): string {
+  const json = JSON.stringify(id);
+  return Buffer.byteLength(json) <= MAX_ID_BYTES ? json : `#${createHash('sha256').update(json).digest('base64url')}`;
+}
+
+/** Lucene sorts by UTF-8, and JavaScript by UTF-16. Moving the high units up a plane makes those agree, lone ones too. */
+export function toClusterValue(value: Value): Value {
+  if (typeof value === 'number') return value;
+  return value.replace(/[\ud800-\uffff]/g, (unit) => String.fromCodePoint(0x10000 + unit.charCodeAt(0)));
+}
+
+export function fromClusterValue(value: Value): Value {
+  if (typeof value === 'number') return value;
+  return value.replace(/[\u{10000}-\u{1ffff}]/gu, (point) => String.fromCharCode(point.codePointAt(0) as number));
+}
+
+export function checkKeyword(keyword: string): string | undefined {
+  const bytes = Buffer.byteLength(toClusterValue(keyword) as string);
+  return bytes > MAX_KEYWORD_BYTES
+    ? `a keyword of ${bytes} bytes, and the limit on OpenSearch is ${MAX_KEYWORD_BYTES}`
+    : undefined;
+}
+
+/** No score depends on a shard's own statistics, so every shard and replica gives a document the same one. */
+const SIMILARITIES = {
+  value: { type: 'scripted', script: { source: 'return query.boost * doc.freq;' } },
+  scale: {
+    type: 'scripted',
+    script: { source: `return query.boost / Math.sqrt(Math.sqrt(doc.length + ${LENGTH_OFFSET}));` },
+  },
+};
+
+const ANALYSIS = {
+  // The default would cut a long word of astral characters.
+  tokenizer: { spaces: { type: 'whitespace', max_token_length: 1024 } },
+  analyzer: {
+    ordered: { tokenizer: 'spaces' },
+    counted: { tokenizer: 'spaces', filter: ['delimited_term_freq'] },
+  },
+};
+
+const COUNTED = { type: 'text', analyzer: 'counted', index_options: 'freqs', norms: false };
+const SOURCE_ONLY = { type: 'object', enabled: false };
+const filterMapping = (type: FilterType): Json => ({ type: type === 'keyword' ? 'keyword' : 'double' });
+
+export function documentsDefinition(metadata: Metadata, placement: Json): Json {
+  const filters = metadata.settings.filterable.map(([path, type]) => [nameOf(path), filterMapping(type)]);
+  return {
+    settings: { index: { ...placement, similarity: SIMILARITIES, analysis: ANALYSIS } },
+    mappings: {
+      // As text, since a cluster does not keep the types of the numbers in its metadata.
+      _meta: { numen: JSON.stringify(metadata) },
+      _source: { includes: ['id', 'stored'] },
+      dynamic: 'strict',
+      date_detection: false,
+      dynamic_templates: [
+        {
+          value: {
+            path_match: 'value.*',
+            mapping: { ...COUNTED, similarity: 'value' },
+          },
+        },
+        { order: { path_match: 'order.*', mapping: { type: 'text', analyzer: 'ordered', similarity: 'scale' } } },
+      ],
+      properties: {
+        id: SOURCE_ONLY,
+        stored: SOURCE_ONLY,
+        written: { type: 'long' },
+        words: COUNTED,
+        value: { type: 'object', dynamic: true },
+        order: { type: 'object', dynamic: true },
+        filter: { type: 'object', properties: Object.fromEntries(filters) },
+      },
+    },
+  };
+}
+
+export function wordListDefinition(placement: Json): Json {
+  return {
+    settings: { index: { ...placement, number_of_shards: 1 } },
+    mappings: {
+      _meta: { numen_words: LAYOUT_VERSION },
+      _source: { enabled: false },
+      dynamic: 'strict',
+      properties: { word: { type: 'keyword' }, keys: { type: 'keyword', doc_values: false } },
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import type { AddResult } from '../../api/options.js';
+import { runPaced } from '../../engine/pacing.js';
+import { NumenError } from '../../errors.js';
+import { describe } from '../../query/values.js';
+import { Draft } from '../../storage/draft.js';
+import type { Id } from '../../storage/settings.js';
+import { sendBulk } from './bulk.js';
+import type { Description } from './catalogue.js';
+import type { Cluster } from './cluster.js';
+import { clusterIdOf } from './layout.js';
+import { type Sources, sourcesOf } from './sources.js';
+import type { WordList } from './word-list.js';
+
+/** In UTF-16 units, and in documents. A round makes a few requests, which travel together. */
+const [ROUND_WEIGHT, ROUND_DOCUMENTS] = [2 ** 20, 8192];
+
+/** An error that names the ids for which a write was not acknowledged. */
+export function partlyFailed(failure: NumenError, ids: readonly Id[], outcome: string): NumenError {
+  const named = `${ids.slice(0, 5).map(describe).join(', ')}${ids.length > 5 ? ` and ${ids.length - 5} more` : ''}`;
+  const error = new NumenError('BACKEND_ERROR', `${failure.message}. Not ${outcome}: ${named}`, {
+    cause: failure.cause,
+  });
+  return Object.assign(error, { ids });
+}
+
+/**
+ * Writes documents in rounds, while the caller fills the next. A round holds an id once and waits for the one before,
+ * so the later of two documents with one id wins, whatever is retried.
+ */
+export class ClusterLoader {
+  draft: Draft;
+  readonly result: AddResult = { added: 0, replaced: 0, removed: 0 };
+  /** The first failure, after which no round is sent. */
+  failure: NumenError | undefined;
+  /** The ids that were read, and whose last document the cluster has not acknowledged. */
+  readonly unwritten = new Set<Id>();
+  private sending: Promise<void> = Promise.resolve();
+
+  /** `paths` is the list that the documents' reader adds to. */
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly index: Description,
+    private readonly wordList: WordList,
+    private readonly paths: readonly string[],
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.draft = new Draft(index.settings.filterable.length);
+  }
+
+  get isFull(): boolean {
+    return this.draft.weight >= ROUND_WEIGHT || this.draft.count >= ROUND_DOCUMENTS;
+  }
+
+  /** Starts a round, once the last is over. */
+  async flush(): Promise<void> {
+    const { draft } = this;
+    this.draft = new Draft(this.index.settings.filterable.length);
+    const sources = await runPaced(sourcesOf(draft, this.index.settings, this.paths));
+    await this.sending;
+    for (const id of draft.records.ids) this.unwritten.add(id);
+    if (this.failure) throw this.failure;
+    this.sending = this.send(draft.records.ids, sources).catch((error) => {
+      if (!this.signal?.aborted) this.failure = error;
+    });
+  }
+
+  /** Writes what has been read, unless the load has failed or was aborted, and waits for it. */
+  async finish(): Promise<void> {
+    if (this.draft.count > 0 && !this.signal?.aborted) await this.flush().catch(() => undefined);
+    await this.sending;
+  }
+
+  private async send(ids: readonly Id[], { documents, words }: Sources): Promise<void> {
+    await this.wordList.file(this.cluster, words, this.signal);
+    const clusterIds = ids.map(clusterIdOf);
+    const sources = new Map(clusterIds.map((id, at) => [id, documents[at]]));
+    const { results, failure } = await sendBulk(this.cluster.client, this.index.name, 'index', sources, this.signal);
+    const added = [...results.values()].filter((result) => result === 'created').length;
+    this.result.added += added;
+    this.result.replaced += ids.length - added;
+    for (const [at, id] of ids.entries()) if (results.has(clusterIds[at])) this.unwritten.delete(id);
+    if (failure) throw failure;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Client } from '@opensearch-project/opensearch';
+import type { AsyncIndex } from '../../api/async-index.js';
+import { checkFlag, checkInteger, checkOptions, wrongOption } from '../../api/checks.js';
+import { checkAgreement, checkSettings } from '../../api/index-settings.js';
+import type { Listed } from '../../api/open.js';
+import type { AnyDocument, FieldPath, IndexOptions } from '../../api/options.js';
+import { NumenError } from '../../errors.js';
+import { createIndexes, describeIndex, requireWordList } from './catalogue.js';
+import { Cluster } from './cluster.js';
+import { ClusterIndex, refuseOptions, unsupported } from './cluster-index.js';
+
+const OPTIONS = [
+  'client',
+  'index',
+  'shards',
+  'replicas',
+  'readOnly',
+  'fields',
+  'filterable',
+  'idField',
+  'store',
+  'profile',
+  'hash',
+  'ngrams',
+];
+const EMBEDDED_OPTIONS = ['embedder', 'dimension', 'engine', 'threads', 'lockTimeout', 'autoCommit', 'autoRefresh'];
+/** Narrower than the cluster's own rule, under which a comma or a star would name several indexes. */
+const INDEX_NAME = /^[a-z0-9][a-z0-9._-]{0,240}$/;
+
+/** Options of an index on OpenSearch. */
+export interface OpenSearchOptions<Doc = AnyDocument>
+  extends Pick<IndexOptions<Doc>, 'fields' | 'filterable' | 'idField' | 'store' | 'hash' | 'ngrams'> {
+  /** A client of `@opensearch-project/opensearch`. It stays the caller's to close. */
+  client: Client;
+  /** The name of the index, or an alias of it. Its word list is a second index, `NAME.words`. */
+  index: string;
+  /** The only profile that a cluster can hold. */
+  profile?: 'text';
+  /** The number of primary shards of a new index. By default, the cluster's. */
+  shards?: number;
+  /** The number of replicas of a new index. By default, the cluster's. */
+  replicas?: number;
+  /** Never creates the index, and refuses every write. */
+  readOnly?: boolean;
+}
+
+/** Opens an index on an OpenSearch cluster, and creates it if it is missing. An existing one needs only its name. */
+export function openOpenSearchIndex<Doc extends object = AnyDocument>(
+  options: OpenSearchOptions<NoInfer<Doc>> & { store?: true },
+): Promise<AsyncIndex<Doc>>;
+export function openOpenSearchIndex<Doc extends object = AnyDocument>(
+  options: OpenSearchOptions<NoInfer<Doc>> & { store: false },
+): Promise<AsyncIndex<Doc, undefined>>;
+export function openOpenSearchIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
+  options: OpenSearchOptions<NoInfer<Doc>> & { store: readonly Path[] },
+): Promise<AsyncIndex<Doc, Listed<Doc, Path>>>;
+export function openOpenSearchIndex<Doc extends object = AnyDocument>(
+  options: OpenSearchOptions<NoInfer<Doc>>,
+): Promise<AsyncIndex<Doc, Partial<Doc> | undefined>>;
+export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
+  refuseOptions(given, EMBEDDED_OPTIONS);
+  const options = { ...checkOptions(given, OPTIONS, 'openOpenSearchIndex') };
+  const { client, index: name, shards, replicas } = options;
+  if (typeof (client as Client | undefined)?.helpers?.bulk !== 'function')
+    throw wrongOption('client', 'a Client of @opensearch-project/opensearch', typeof client === 'string' ? {} : client);
+  if (typeof name !== 'string' || !INDEX_NAME.test(name))
+    throw wrongOption('index', 'a name of lower-case letters, digits, dots, hyphens and underscores', name);
+  const settings = checkSettings(options);
+  if (settings.profile.name !== 'text') throw unsupported(`The profile '${settings.profile.name}'`);
+  const readOnly = checkFlag(options.readOnly, 'readOnly');
+  const placement = {
+    number_of_shards: shards === undefined ? undefined : checkInteger(shards, 'shards', 1, 1024),
+    number_of_replicas: replicas === undefined ? undefined : checkInteger(replicas, 'replicas', 0, 1024),
+  };
+
+  const cluster = new Cluster(client as Client);
+  let index = await describeIndex(cluster, name);
+  if (!index && !readOnly) {
+    await createIndexes(cluster, name, settings, placement);
+    index = await describeIndex(cluster, name);
+  }
+  if (!index) throw new NumenError('INDEX_NOT_FOUND', `The cluster has no index ${name}`);
+  checkAgreement((existing) => checkSettings(options, existing), index.settings, name);
+  await requireWordList(cluster, index);
+  return new ClusterIndex(cluster, index, readOnly);
+}

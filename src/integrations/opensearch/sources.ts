@@ -1,0 +1,119 @@
+// Turns checked documents into what a cluster indexes. Words are found here, by the embedded index's analyser.
+import { Analyser } from '../../engine/fallback/analysis/analyser.js';
+import { fromByteString } from '../../engine/fallback/analysis/crc.js';
+import { saturate } from '../../engine/fallback/search/document-scorer.js';
+import { scaleOf } from '../../engine/fallback/segment/text-columns.js';
+import { longToken } from '../../engine/fallback/segment/tokens.js';
+import { EXTRAS, FIRST_WORD, ITEM_BREAK, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../engine/format.js';
+import type { Steps } from '../../engine/pacing.js';
+import { WEIGHTS } from '../../query/weights.js';
+import type { Draft } from '../../storage/draft.js';
+import type { Settings } from '../../storage/settings.js';
+import type { Json } from './cluster.js';
+import { LENGTH_TOKEN, nameOf, toClusterValue, VALUE_UNIT } from './layout.js';
+
+/** What one field of one document holds. Words are numbers in the batch's word list. */
+interface FieldWords {
+  readonly field: number;
+  /** The words that have a position, for each item of an array. */
+  readonly items: number[][];
+  readonly counts: Map<number, number>;
+  readonly lead: Set<number>;
+}
+
+function fieldsOf(units: Uint16Array): FieldWords[] {
+  const fields: FieldWords[] = [];
+  let placed = true;
+  for (let at = 0, position = 0; at < units.length; at++, position++) {
+    const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
+    if (token < MAX_FIELDS) {
+      fields.push({ field: token, items: [[]], counts: new Map(), lead: new Set() });
+      position = -1;
+      placed = true;
+      continue;
+    }
+    const { items, counts, lead } = fields[fields.length - 1];
+    if (token === EXTRAS) placed = false;
+    else if (token === ITEM_BREAK) items.push([]);
+    else {
+      const word = token - FIRST_WORD;
+      counts.set(word, (counts.get(word) ?? 0) + 1);
+      if (placed) items[items.length - 1].push(word);
+      if (placed && position < LEAD_WORDS) lead.add(word);
+    }
+  }
+  return fields;
+}
+
+function textFieldsOf(fields: readonly FieldWords[], names: readonly string[], words: readonly string[]): Json {
+  const value: Json = {};
+  const order: Json = {};
+  const totals = new Map<number, number>();
+  let totalLength = 0;
+  for (const { field, items, counts, lead } of fields) {
+    const length = items.reduce((sum, item) => sum + item.length, 0);
+    const unit = scaleOf(length) * VALUE_UNIT;
+    let values = '';
+
+    for (const [word, count] of counts) {
+      const worth = saturate(count, WEIGHTS.saturation) + (lead.has(word) ? WEIGHTS.lead : 0);
+      values += `${words[word]}|${Math.round(worth * unit)} `;
+
+      totals.set(word, (totals.get(word) ?? 0) + count);
+    }
+    value[names[field]] = values;
+    order[names[field]] = items.map((item) => item.map((word) => words[word]).join(' '));
+    totalLength += length;
+  }
+  let counted = `${LENGTH_TOKEN}|${totalLength + 1}`;
+  for (const [word, count] of totals) counted += count > 1 ? ` ${words[word]}|${count}` : ` ${words[word]}`;
+  return { words: counted, value, order };
+}
+
+let lastStamp = 0;
+
+/** Microseconds since 1970, and never the same twice. Equal scores go to the earlier write, as in the embedded index. */
+export function nextStamp(): number {
+  lastStamp = Math.max(lastStamp + 1, Date.now() * 1000);
+  return lastStamp;
+}
+
+export interface Sources {
+  /** The JSON of each document. */
+  readonly documents: string[];
+  /** The distinct words of them all. */
+  readonly words: string[];
+}
+
+/** `paths` are the searchable ones, by field number. */
+export function* sourcesOf(
+  { batch, records, count }: Draft,
+  settings: Settings,
+  paths: readonly string[],
+): Steps<Sources> {
+  const analyser = new Analyser('text');
+  yield* analyser.add(batch);
+  const words = Array.from({ length: analyser.wordCount }, (_, word) =>
+    fromByteString(analyser.wordOfToken(FIRST_WORD + word)),
+  );
+  const names = paths.map(nameOf);
+  const filterNames = settings.filterable.map(([path]) => nameOf(path));
+  const documents: string[] = [];
+  for (let document = 0; document < count; document++) {
+    const filters = records.rawValues.map((values, field) => [
+      filterNames[field],
+      [values[document] ?? []].flat().map(toClusterValue),
+    ]);
+    documents.push(
+      JSON.stringify({
+        id: JSON.stringify(records.id(document)),
+        stored: records.stored(document),
+        written: nextStamp(),
+        filter: Object.fromEntries(filters),
+        ...textFieldsOf(fieldsOf(analyser.tokensOf(document)), names, words),
+      }),
+    );
+    yield;
+  }
+  return { documents, words };
+}

@@ -1,0 +1,89 @@
+import { HASHERS, toByteString } from '../../engine/fallback/analysis/crc.js';
+import { keysNear } from '../../engine/fallback/search/near-words.js';
+import { reachesInside, shortestPrefix } from '../../engine/fallback/search/word-match.js';
+import { KeyedWord } from '../../engine/fallback/segment/word-keys.js';
+import { MIN_FRAGMENT } from '../../engine/format.js';
+import { Pacer } from '../../engine/pacing.js';
+import { NumenError } from '../../errors.js';
+import { sendBulk } from './bulk.js';
+import type { Description } from './catalogue.js';
+import type { Cluster, Json } from './cluster.js';
+
+/** The default of `index.max_terms_count`, which bounds the list of words that a query can name. */
+const MAX_CANDIDATES = 65536;
+const PAGE = 10_000;
+/** With at most four clauses each, this many stay within the clause limit. */
+const LOOKUPS_AT_ONCE = 200;
+/** How many filed words a writer remembers. */
+const MAX_REMEMBERED = 1_000_000;
+
+const keyText = (key: number): string => (key >>> 0).toString(36);
+
+/**
+ * Every word that was ever written, in an index of its own, under the keys of a segment's word list. It only grows, so
+ * writers cannot conflict. Whether a document still holds a word is asked of the documents.
+ */
+export class WordList {
+  private readonly filed = new Set<string>();
+
+  constructor(private readonly index: Description) {}
+
+  keyed(word: string): KeyedWord {
+    return new KeyedWord(toByteString(word), HASHERS[this.index.settings.profile.hash]);
+  }
+
+  /** Call before the documents are written, so that none ever holds a word that the list lacks. */
+  async file(cluster: Cluster, words: readonly string[], signal: AbortSignal | undefined): Promise<void> {
+    const sources = new Map<string, string>();
+    const pacer = new Pacer();
+    for (const word of words.filter((word) => !this.filed.has(word))) {
+      const keys: string[] = [];
+      this.keyed(word).forEachKey((key) => keys.push(keyText(key)));
+      sources.set(word, JSON.stringify({ word, keys }));
+      if (pacer.due) await pacer.pause();
+    }
+    const { results, failure } = await sendBulk(cluster.client, this.index.words, 'create', sources, signal);
+    if (failure) throw failure;
+    if (this.filed.size > MAX_REMEMBERED) this.filed.clear();
+    for (const word of results.keys()) this.filed.add(word);
+  }
+
+  /** A query for the words that this one may match, and for some others. */
+  reachedBy(word: string, reach: number): Json {
+    const query = this.keyed(word);
+    const prefix = { prefix: { word: [...word].slice(0, shortestPrefix(query.length, reach)).join('') } };
+    if (!reachesInside(query.length, reach)) return prefix;
+    const last = query.length - MIN_FRAGMENT;
+    const fragments = [0, last >> 1, last].map((start) => ({ term: { keys: keyText(query.fragmentKey(start)) } }));
+    return { bool: { should: [prefix, { bool: { filter: fragments } }] } };
+  }
+
+  /** A query for the words that may be near this one. */
+  near(word: string, nearness: number): Json {
+    return { terms: { keys: keysNear(this.keyed(word), nearness).map(keyText) } };
+  }
+
+  /** The words that any of the queries finds. */
+  async find(cluster: Cluster, queries: readonly Json[], preference: string): Promise<Set<string>> {
+    const words = new Set<string>();
+    for (let first = 0; first < queries.length; first += LOOKUPS_AT_ONCE) {
+      const query = { bool: { should: queries.slice(first, first + LOOKUPS_AT_ONCE) } };
+      const body = { query, size: PAGE, sort: ['word'], stored_fields: '_none_', track_total_hits: false };
+      let after: [string] | undefined;
+      do {
+        const { hits } = await cluster.search<{ sort: [string] }>(
+          this.index.words,
+          { ...body, search_after: after },
+          { preference },
+        );
+        for (const { sort } of hits.hits) words.add(sort[0]);
+        if (words.size > MAX_CANDIDATES) {
+          const message = `The query reaches more than ${MAX_CANDIDATES} words of the index. Use fewer words, or a longer prefix`;
+          throw new NumenError('LIMIT_EXCEEDED', message);
+        }
+        after = hits.hits[PAGE - 1]?.sort;
+      } while (after);
+    }
+    return words;
+  }
+}

@@ -1,0 +1,148 @@
+import { DocumentReader } from '../../api/document-reader.js';
+import { type Documents, Feed } from '../../api/feed.js';
+import type { AddResult } from '../../api/options.js';
+import type { AddRequest } from '../../api/writer.js';
+import { Pacer } from '../../engine/pacing.js';
+import type { Filter } from '../../query/where.js';
+import { Draft } from '../../storage/draft.js';
+import { Queue } from '../../storage/queue.js';
+import type { Id } from '../../storage/settings.js';
+import { sendBulk } from './bulk.js';
+import { type Description, describeAgain, requireWordList } from './catalogue.js';
+import { backendError, type Cluster, explain, type Json, type Refusal, type ShardReport } from './cluster.js';
+import { allOf, filterQuery, noneOf } from './filter-query.js';
+import { checkKeyword, clusterIdOf } from './layout.js';
+import { ClusterLoader, partlyFailed } from './loader.js';
+import { nextStamp } from './sources.js';
+import type { WordList } from './word-list.js';
+
+/** Applies one caller's writes in call order. Other writers may be at work beside it. */
+export class ClusterWriter {
+  /** Whether there are writes that searches may not see yet. */
+  isDirty = false;
+  private readonly writes = new Queue();
+  private feed: Feed | undefined;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly index: Description,
+    private readonly wordList: WordList,
+  ) {}
+
+  add(documents: Documents, request: AddRequest): Promise<AddResult> {
+    return this.inTurn(async () => {
+      const cluster = this.cluster.until(request.signal);
+      const [index] = await Promise.all([describeAgain(cluster, this.index), requireWordList(cluster, this.index)]);
+      const began = nextStamp();
+      const result = await this.load(index, documents, request);
+      if (!request.replace) return result;
+      const own = { range: { written: { gte: began, lte: nextStamp() } } };
+      return {
+        ...result,
+        removed: await this.removeMatches(allOf([filterQuery(request.replace, index.settings), noneOf([own])])),
+      };
+    });
+  }
+
+  removeIds(ids: readonly Id[]): Promise<number> {
+    return this.inTurn(async () => {
+      await describeAgain(this.cluster, this.index);
+      this.isDirty = true;
+      const sources = new Map(ids.map((id) => [clusterIdOf(id), '']));
+      const { results, failure } = await sendBulk(this.cluster.client, this.index.name, 'delete', sources);
+      if (failure)
+        throw partlyFailed(
+          failure,
+          ids.filter((id) => !results.has(clusterIdOf(id))),
+          'removed',
+        );
+      return [...results.values()].filter((result) => result === 'deleted').length;
+    });
+  }
+
+  removeWhere(filter: Filter): Promise<number> {
+    return this.inTurn(async () => {
+      const { settings } = await describeAgain(this.cluster, this.index);
+      return this.removeMatches(filterQuery(filter, settings));
+    });
+  }
+
+  /** An acknowledged write is on disk already, so this only has to show it. */
+  commit(): Promise<void> {
+    return this.inTurn(() => this.refresh());
+  }
+
+  /** Runs a task after the writes that were called before it. */
+  inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    this.refuseOwnStream();
+    return this.writes.run(task);
+  }
+
+  refuseOwnStream(): void {
+    this.feed?.refuseOwnStream();
+  }
+
+  private async load(index: Description, documents: Documents, request: AddRequest): Promise<AddResult> {
+    const paths = [...index.fields];
+    const reader = new DocumentReader(index.settings, paths, checkKeyword);
+    const ids = Array.isArray(documents) ? await checkAll(documents, reader, index) : [];
+    const loader = new ClusterLoader(this.cluster, index, this.wordList, paths, request.signal);
+    const feed = new Feed(reader, loader, request);
+    this.isDirty = true;
+    this.feed = feed;
+    const [reading] = await Promise.allSettled([feed.readAll(documents)]);
+    this.feed = undefined;
+    await loader.finish();
+    request.signal?.throwIfAborted();
+    if (loader.failure) {
+      const isCutShort = reading.status === 'rejected' && !Array.isArray(documents);
+      const outcome = isCutShort ? `written, besides any past the first ${feed.count}, which were not read` : 'written';
+      throw partlyFailed(loader.failure, [...new Set([...loader.unwritten, ...ids.slice(feed.count)])], outcome);
+    }
+    if (reading.status === 'rejected') throw reading.reason;
+    return loader.result;
+  }
+
+  private async removeMatches(query: Json): Promise<number> {
+    const index = this.index.name;
+    const action = `remove documents from ${index}`;
+    await this.refresh();
+    this.isDirty = true;
+    // A conflict is a document that another writer has replaced or removed since, and that write stands.
+    const { deleted, timed_out, failures } = await this.cluster.request<{
+      deleted: number;
+      timed_out: boolean;
+      failures: { cause?: Refusal; reason?: Refusal }[];
+    }>(action, (client) => client.deleteByQuery({ index, body: { query }, conflicts: 'proceed' }));
+    if (timed_out) throw backendError(action, `it timed out after ${deleted} of them`);
+    if (failures.length > 0) throw backendError(action, explain(failures[0].cause ?? failures[0].reason));
+    return deleted;
+  }
+
+  private async refresh(): Promise<void> {
+    const { name, words } = this.index;
+    const action = `refresh ${name}`;
+    const { _shards } = await this.cluster.request<{ _shards: ShardReport }>(action, (client) =>
+      client.indices.refresh({ index: [words, name] }),
+    );
+    if (_shards.failed > 0) throw backendError(action, explain(_shards.failures?.[0]?.reason));
+    this.isDirty = false;
+  }
+}
+
+/** Reads an array once before any of it is written, so that one bad document stops them all. Gives their ids. */
+async function checkAll(
+  documents: readonly unknown[],
+  reader: DocumentReader,
+  { settings }: Description,
+): Promise<Id[]> {
+  const pacer = new Pacer();
+  const ids: Id[] = [];
+  for (const [position, document] of documents.entries()) {
+    const draft = new Draft(settings.filterable.length);
+    reader.read(document, position, draft);
+    ids.push(draft.records.id(0));
+    if (pacer.due) await pacer.pause();
+  }
+  return ids;
+}

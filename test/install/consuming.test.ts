@@ -1,0 +1,92 @@
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { nodeFileTrace } from '@vercel/nft';
+import { build } from 'esbuild';
+import { expect, it } from 'vitest';
+import { temporaryFolder } from '../support/index.js';
+import { ROOT } from '../support/processes.js';
+import { emptyProject, IMPORTING, installedProject, TARBALL, tool } from './project.js';
+
+it('is native in a default Jest project', async () => {
+  const { write, run } = await installedProject();
+  write(
+    'search.test.js',
+    `const { engineInfo, NumenError, openIndex } = require('numen-search');
+     test('searches', async () => {
+       const index = await openIndex('jest.numen', { filterable: { added: 'date' } });
+       await index.add([{ id: 1, text: 'brass lamp', added: new Date(5) }]);
+       await index.commit();
+       const { hits } = await index.search('lmap', { where: { added: { lt: 6 } } });
+       expect([engineInfo().engine, hits[0].document]).toEqual(['native', { id: 1, text: 'brass lamp', added: new Date(5) }]);
+       await expect(openIndex('jest.numen')).rejects.toBeInstanceOf(NumenError);
+       await index.close();
+     });`,
+  );
+  expect(JSON.parse(await run(tool('jest'), '--json'))).toMatchObject({ success: true, numPassedTests: 1 });
+});
+
+it('has its types under nodenext, as either kind of module, and under bundler', async () => {
+  const { cwd, write, run } = await installedProject();
+  mkdirSync(join(cwd, 'node_modules/@types'));
+  symlinkSync(`${ROOT}node_modules/@types/node`, join(cwd, 'node_modules/@types/node'));
+  const usage = readFileSync(`${ROOT}test/packaging/typed-usage.ts`, 'utf8');
+  write('usage.mts', usage);
+  write('usage.cts', `${usage.replace(/^import .*$/m, '$&\nexport async function main() {')}}`);
+  const check = (...args) => run(`${ROOT}node_modules/.bin/tsc`, '--noEmit', '--strict', '--target', 'es2022', ...args);
+  expect(await check('--module', 'nodenext', 'usage.mts', 'usage.cts')).toBe('');
+  expect(await check('--module', 'esnext', '--moduleResolution', 'bundler', 'usage.mts')).toBe('');
+});
+
+it('passes publint and arethetypeswrong', async () => {
+  const { run } = emptyProject();
+  expect(await run(tool('publint'), 'run', '--strict', '--level', 'warning', TARBALL)).toContain('All good');
+  expect(await run(tool('attw'), TARBALL)).toContain('No problems found');
+});
+
+it.each([
+  ['esm', 'mjs', 'app.mjs'],
+  ['esm', 'mjs', 'app.cjs'],
+  ['cjs', 'cjs', 'app.mjs'],
+])('runs in an esbuild %s bundle (.%s) of %s, on the fallback, and says why', async (format, ending, entry) => {
+  const { cwd, report } = await installedProject();
+  const outfile = join(temporaryFolder(), `out/bundle.${ending}`);
+  const { warnings } = await build({
+    entryPoints: [join(cwd, entry)],
+    bundle: true,
+    platform: 'node',
+    format,
+    outfile,
+  });
+  expect(warnings).toEqual([]);
+  const { hits } = await report(entry);
+  expect(await report(outfile)).toMatchObject({
+    engine: 'fallback',
+    hits,
+    reason: expect.stringMatching(/bundled.*external/),
+  });
+});
+
+it.each([
+  ['esm', 'mjs'],
+  ['cjs', 'cjs'],
+])('is native in an esbuild %s bundle that leaves it external', async (format, ending) => {
+  const { cwd, report } = await installedProject();
+  const outfile = join(cwd, `out/bundle.${ending}`);
+  await build({
+    stdin: { contents: IMPORTING },
+    bundle: true,
+    platform: 'node',
+    external: ['numen-search'],
+    format,
+    outfile,
+  });
+  expect(await report(outfile)).toMatchObject({ engine: 'native', hits: [{ id: 1 }] });
+});
+
+it.each(['app.mjs', 'app.cjs'])('is native in a copy of the files that @vercel/nft traces from %s', async (entry) => {
+  const { cwd, report } = await installedProject();
+  const copy = temporaryFolder();
+  const { fileList } = await nodeFileTrace([join(cwd, entry)], { base: cwd });
+  for (const file of fileList) cpSync(join(cwd, file), join(copy, file));
+  expect(await report(join(copy, entry))).toMatchObject({ engine: 'native', hits: [{ id: 1 }] });
+});

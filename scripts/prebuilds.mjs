@@ -18,6 +18,7 @@ const TARGETS = {
 const require = createRequire(import.meta.url);
 const FLAGS = [
   ...['-std=c++20', '-O3', '-DNDEBUG', '-g0', '-fPIC', '-mcpu=baseline', '-ffp-contract=off', '-fvisibility=hidden'],
+  '-fomit-frame-pointer',
   ...['-DNAPI_VERSION=8', '-DNAPI_CPP_EXCEPTIONS', '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', '-Inative'],
   ...['node-addon-api', 'node-api-headers'].map((name) => `-I${require(name).include_dir}`),
 ];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/unicode.h"
+#include "segment/growing.h"
 
 namespace numen {
 
@@ -9,6 +10,7 @@ class FoldedText {
  public:
   void read(std::string_view text) {
     chars_.clear();
+
     for (size_t at = 0; at < text.size();) {
       const char32_t point = readPoint(text, at);
       const uint32_t traits = unicode_.traits(point);
@@ -36,16 +38,16 @@ class FoldedText {
 
   void push(char32_t point, uint32_t letterCase) {
     const uint32_t traits = unicode_.traits(point);
-    const bool mayCompose = (traits & Trait::kComposes) && !chars_.empty();
-    if (const char32_t composed = mayCompose ? unicode_.compose(chars_.back().point, point) : 0) {
-      chars_.back().point = composed;
+    const bool mayCompose = (traits & Trait::kComposes) && size() > 0;
+    if (const char32_t composed = mayCompose ? unicode_.compose(chars_.end()[-1].point, point) : 0) {
+      chars_.end()[-1].point = composed;
     } else if ((traits & Trait::kKind) != Kind::kIgnored) {
-      chars_.push_back({point, (traits & Trait::kKind) | letterCase});
+      chars_.push({point, (traits & Trait::kKind) | letterCase});
     }
   }
 
   const Unicode& unicode_ = Unicode::tables();
-  std::vector<Char> chars_;
+  Growing<Char> chars_;
 };
 
 }  // namespace numen

@@ -69,12 +69,16 @@ class StringTable {
   }
 
   Key key(std::string_view text) const {
-    // Assembled in registers, for the same reason.
-    uint64_t head = 0, tail = 0;
-    for (size_t at = std::min(text.size(), kInline); at-- > 0;) {
-      tail = tail << 8 | head >> 56;
-      head = head << 8 | static_cast<uint8_t>(text[at]);
-    }
+    // Overlapping loads, in place of a loop whose length could not be predicted.
+    const auto load = [](const char* from, size_t size) -> uint64_t {
+      if (size >= 8) return loadUnaligned<uint64_t>(from);
+      if (size >= 4)
+        return loadUnaligned<uint32_t>(from) | uint64_t{loadUnaligned<uint32_t>(from + size - 4)} << (size - 4) * 8;
+      const auto byte = [&](size_t at) { return uint64_t{static_cast<uint8_t>(from[at])} << at * 8; };
+      return size == 0 ? 0 : byte(0) | byte(size / 2) | byte(size - 1);
+    };
+    const uint64_t head = load(text.data(), text.size()),
+                   tail = text.size() > 8 ? load(text.data() + 8, text.size() - 8) : 0;
     Key made;
     prober().makeKey(made, head, tail, text.data(), text.size());
     return made;

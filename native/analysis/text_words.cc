@@ -37,9 +37,9 @@ void TextWords::split(std::string_view source) {
 }
 
 void TextWords::emit(size_t start, size_t end, bool extra) {
-  word_.clear();
-  for (size_t at = start; at < std::min(end, start + kMaxWordLength); at++) appendPoint(word_, text_.point(at));
-  sink_(word_, extra);
+  char* out = word_;
+  for (size_t at = start; at < std::min(end, start + kMaxWordLength); at++) out = writePoint(out, text_.point(at));
+  sink_({word_, out}, extra);
 }
 
 // Reads words linked by -'._ and then gives their joined form.
@@ -95,15 +95,15 @@ void TextWords::emitCamelParts(size_t start, size_t end) {
 
 // A dot between digits stays, so that 3.5 is not 35.
 void TextWords::emitJoined(size_t start, size_t end) {
-  word_.clear();
+  char* out = word_;
   for (size_t at = start, length = 0; at < end && length < kMaxWordLength; at++) {
     const bool isPoint =
         text_.point(at) == '.' && text_.kind(at - 1) == Kind::kDigit && text_.kind(at + 1) == Kind::kDigit;
     if (!isPoint && text_.kind(at) == Kind::kLink) continue;
-    appendPoint(word_, text_.point(at));
+    out = writePoint(out, text_.point(at));
     length++;
   }
-  sink_(word_, true);
+  sink_({word_, out}, true);
 }
 
 size_t TextWords::readCharacters(size_t start) {

@@ -28,7 +28,7 @@ class TextWords {
 
   WordSink sink_;
   FoldedText text_;
-  std::string word_;
+  char word_[kMaxWordLength * 4];
 };
 
 }  // namespace numen

@@ -53,13 +53,18 @@ inline uint32_t countPoints(std::string_view text) {
   return count;
 }
 
+// Needs room for four bytes.
+inline char* writePoint(char* out, char32_t point) {
+  const int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+  *out++ = static_cast<char>(following == 0 ? point : 0xff80 >> following | point >> (6 * following));
+  for (int shift = 6 * (following - 1); shift >= 0; shift -= 6)
+    *out++ = static_cast<char>(0x80 | (point >> shift & 0x3f));
+  return out;
+}
+
 inline void appendPoint(std::string& text, char32_t point) {
-  if (point < 0x80) return text.push_back(static_cast<char>(point));
-  const int following = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text.push_back(static_cast<char>(0xff80 >> following | point >> (6 * following)));
-  for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-    text.push_back(static_cast<char>(0x80 | (point >> shift & 0x3f)));
-  }
+  char bytes[4];
+  text.append(bytes, writePoint(bytes, point));
 }
 
 }  // namespace numen

@@ -89,8 +89,10 @@ Napi::Value open(const Napi::CallbackInfo& call) {
 
 Napi::Value read(const Napi::CallbackInfo& call) {
   const auto segment = Handle::unwrap<SegmentReader>(call[0]);
-  const size_t length = sizeOf(call[2]);
-  return Napi::Buffer<uint8_t>::Copy(call.Env(), segment->pages().need(sizeOf(call[1]), length), length);
+  const auto target = itemsOf<uint8_t>(call[2]);
+  std::copy_n(segment->pages().need(sizeOf(call[1]), target.size()), target.size(),
+              const_cast<uint8_t*>(target.data()));
+  return call.Env().Undefined();
 }
 
 }  // namespace

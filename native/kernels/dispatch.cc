@@ -37,12 +37,15 @@ uint64_t savedRegisters() {
 #endif
 
 constexpr int kEbx = 1, kEcx = 2;
-constexpr uint32_t kFma = 1 << 12, kSse42 = 1 << 20, kPopcnt = 1 << 23, kXgetbv = 1 << 27, kBmi = 1 << 3, kAvx2 = 1 << 5;
+constexpr uint32_t kFma = 1 << 12, kSse42 = 1 << 20, kPopcnt = 1 << 23, kXgetbv = 1 << 27, kBmi = 1 << 3,
+                   kAvx2 = 1 << 5;
 
 bool hasSse42() { return hasBits(1, kEcx, kSse42 | kPopcnt); }
 
 // The system must also save the wide registers.
-bool hasAvx2() { return hasBits(1, kEcx, kFma | kXgetbv) && (savedRegisters() & 6) == 6 && hasBits(7, kEbx, kBmi | kAvx2); }
+bool hasAvx2() {
+  return hasBits(1, kEcx, kFma | kXgetbv) && (savedRegisters() & 6) == 6 && hasBits(7, kEbx, kBmi | kAvx2);
+}
 #elif defined(NUMEN_ARM) && defined(__linux__)
 constexpr unsigned long kCrcCapability = 1 << 7;
 
@@ -52,9 +55,7 @@ bool hasArmCrc() { return getauxval(AT_HWCAP) & kCrcCapability; }
 bool hasArmCrc() { return true; }
 #endif
 
-}  // namespace
-
-std::vector<const Kernels*> supportedKernels() {
+std::vector<const Kernels*> detectKernels() {
   std::vector<const Kernels*> kernels;
 #ifdef NUMEN_X86
   if (hasSse42() && hasAvx2()) kernels.push_back(&avx2Kernels());
@@ -63,6 +64,14 @@ std::vector<const Kernels*> supportedKernels() {
   if (hasArmCrc()) kernels.push_back(&neonKernels());
 #endif
   kernels.push_back(&scalarKernels());
+  return kernels;
+}
+
+}  // namespace
+
+// Once, since a virtual machine traps each question to the CPU.
+const std::vector<const Kernels*>& supportedKernels() {
+  static const auto kernels = detectKernels();
   return kernels;
 }
 

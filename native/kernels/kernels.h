@@ -100,7 +100,7 @@ struct Kernels {
 };
 
 // The kernels that this CPU can run, fastest first.
-std::vector<const Kernels*> supportedKernels();
+const std::vector<const Kernels*>& supportedKernels();
 
 const Kernels& scalarKernels();
 const Kernels& sse42Kernels();

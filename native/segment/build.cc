@@ -14,16 +14,19 @@ constexpr size_t kTokensPerThread = 50000;
 std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads) {
   corpus.finish();
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));
-  Occurrences occurrences;
+  Occurrences occurrences = corpus.roomForOccurrences();
   WordIndexes indexes;
-  runInParallel(profile.paper ? 1 : 2, threads, [&](size_t task) {
-    if (task == 0) occurrences = corpus.invert(profile.paper ? 0 : kLeadWords);
-    if (task == 1) indexes = writeLexicon(profile, corpus);
+  const uint32_t middle = threads > 1 ? corpus.documentCount / 2 : corpus.documentCount;
+  const int32_t leadWords = profile.paper ? 0 : kLeadWords;
+  runInParallel(threads > 1 ? 3 : 2, threads, [&](size_t task) {
+    if (task == 0 && !profile.paper) indexes = writeLexicon(profile, corpus);
+    if (task == 1) corpus.invertUpTo(middle, leadWords, occurrences);
+    if (task == 2) corpus.invertFrom(middle, leadWords, occurrences);
   });
   const Columns columns =
       profile.paper ? paperColumns(profile, corpus, occurrences, threads) : textColumns(corpus, occurrences, threads);
   occurrences = {};
-  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, columns, indexes)));
+  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, columns, indexes, threads)));
 }
 
 TextBatch SegmentBuilder::newBatch() {

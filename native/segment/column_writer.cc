@@ -2,11 +2,14 @@
 
 namespace numen {
 
-uint32_t ColumnWriter::startGroup(uint32_t field, uint32_t count) {
+uint32_t ColumnWriter::findGroup(uint32_t field, uint32_t count) {
+  uint32_t& group =
+      count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : largeGroups_[keyOf(field, count)];
+  if (group != 0) return group;
   const auto list = static_cast<uint32_t>(groups_.size());
-  groups_.push_back({field, count, list});
+  groups_.push({field, count, list});
   if (list == documents_.size()) documents_.emplace_back();
-  return list + 1;
+  return group = list + 1;
 }
 
 void ColumnWriter::endColumn() {

@@ -49,6 +49,14 @@ class ColumnWriter {
     bytes.setEnd(out);
   }
 
+  // The whole column of a word that occurs once.
+  void writeLoneWord(uint32_t place, uint8_t count) {
+    const auto byte = [&](int shift) { return static_cast<uint8_t>(place >> shift); };
+    const uint8_t column[] = {1, 1, byte(16), count, 1, byte(0), byte(8)};
+    bytes.append(column);
+    ends.push_back(static_cast<uint32_t>(bytes.size()));
+  }
+
   // Writes what was added since the last column.
   void endColumn();
 
@@ -65,20 +73,18 @@ class ColumnWriter {
 
   static uint64_t keyOf(uint64_t field, uint32_t count) { return field << 32 | count; }
   uint32_t listOf(uint32_t field, uint32_t count) {
-    uint32_t& group =
-        count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : largeGroups_[keyOf(field, count)];
-    if (group == 0) group = startGroup(field, count);
-    return group - 1;
+    const uint32_t group = count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : 0;
+    return (group != 0 ? group : findGroup(field, count)) - 1;
   }
 
-  uint32_t startGroup(uint32_t field, uint32_t count);
+  uint32_t findGroup(uint32_t field, uint32_t count);
   void writeGroup(const Group& group);
 
   uint32_t documentCount_;
   // Each holds one plus the position of a group's list.
   std::vector<uint32_t> smallGroups_ = std::vector<uint32_t>(kMaxFields * kSmallCounts);
   std::unordered_map<uint64_t, uint32_t> largeGroups_;
-  std::vector<Group> groups_;
+  Growing<Group> groups_;
   std::vector<Growing<uint16_t>> documents_;
 };
 

@@ -25,10 +25,16 @@ void Corpus::finish() {
     fields.push_back(field);
     lengths[field].resize(documentCount);
   }
+  frequencies_.assign(wordCount(), 0);
+  for (const auto& [source, renumbered] : renumberings_) {
+    for (const auto [token, count] : renumbered) {
+      if (count > 0) frequencies_[token - kFirstWord] += count;
+    }
+  }
   sortWords();
 }
 
-void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uint32_t>& renumbered) {
+void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renumbered> renumbered) {
   const size_t document = documentCount++;
   if (!units.empty() && units[0] >= kMaxFields) throwCorrupt("A segment", "a document starts with no field");
   uint16_t* out = tokens.reserve(units.size() * 2);
@@ -44,9 +50,10 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::vector<uin
     uint32_t token = readToken(at, end);
     if (token >= kFirstWord) [[likely]] {
       if (token >= renumbered.size()) throwCorrupt("A segment", "a token names no word");
-      if (renumbered[token] == 0) renumbered[token] = tokenOf(source.wordOfToken(token));
-      token = renumbered[token];
-      frequencies_[token - kFirstWord]++;
+      Renumbered& known = renumbered[token];
+      if (known.count++ == 0) [[unlikely]]
+        known.token = tokenOf(source.wordOfToken(token));
+      token = known.token;
       words++;
       if (!length) extraCounts_[token - kFirstWord]++;
     } else if (token != kItemBreak) {
@@ -68,8 +75,8 @@ uint32_t Corpus::tokenOf(std::string_view word) {
   if (number == wordCount()) {
     wordBytes.append(word);
     wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));
-    frequencies_.push_back(0);
-    extraCounts_.push_back(0);
+
+    extraCounts_.push(0);
   }
   return kFirstWord + number;
 }
@@ -107,31 +114,53 @@ void Corpus::sortWords() {
   wordOffsets = std::move(sortedOffsets);
 }
 
-Occurrences Corpus::invert(int32_t leadWords) const {
-  std::vector<uint32_t> starts(wordCount() + 1), next(wordCount());
-  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) {
-    const uint32_t number = (wordTokens[ordinal] & ~kOnlyExtra) - kFirstWord;
-    next[number] = starts[ordinal];
-    starts[ordinal + 1] = starts[ordinal] + frequencies_[number];
-  }
+Occurrences Corpus::roomForOccurrences() const {
+  std::vector<uint32_t> starts(wordCount() + 1);
+  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++)
+    starts[ordinal + 1] = starts[ordinal] + frequencies_[numberOf(ordinal)];
   Growing<uint32_t> places(starts.back());
-  for (uint32_t document = 0; document < documentCount; document++) {
-    uint32_t place = document;
-    int32_t lead = 0;
-    const uint16_t* end = tokens.data() + tokenOffsets[document + 1];
-    for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end; lead--) {
-      const uint32_t token = readToken(at, end);
-      if (token >= kFirstWord) {
-        places[next[token - kFirstWord]++] = place | (lead > 0 ? kInLead : 0);
-      } else if (token == kExtras) {
-        lead = 0;
-      } else if (token < kMaxFields) {
-        place = token << 16 | document;
-        lead = leadWords + 1;
-      }
+  return {std::move(starts), std::move(places)};
+}
+
+template <typename Visit>
+void Corpus::forEachPlace(uint32_t document, int32_t leadWords, Visit visit) const {
+  uint32_t place = document;
+  int32_t lead = 0;
+  const uint16_t* end = tokens.data() + tokenOffsets[document + 1];
+  for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end; lead--) {
+    const uint32_t token = readToken(at, end);
+    if (token >= kFirstWord) {
+      visit(token - kFirstWord, place | (lead > 0 ? kInLead : 0));
+    } else if (token == kExtras) {
+      lead = 0;
+    } else if (token < kMaxFields) {
+      place = token << 16 | document;
+      lead = leadWords + 1;
     }
   }
-  return {std::move(starts), std::move(places)};
+}
+
+void Corpus::invertUpTo(uint32_t end, int32_t leadWords, Occurrences& occurrences) const {
+  std::vector<uint32_t> next(wordCount());
+  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) next[numberOf(ordinal)] = occurrences.starts[ordinal];
+  uint32_t* const places = occurrences.places.data();
+  for (uint32_t document = 0; document < end; document++) {
+    forEachPlace(document, leadWords, [&](uint32_t word, uint32_t place) { places[next[word]++] = place; });
+  }
+}
+
+void Corpus::invertFrom(uint32_t first, int32_t leadWords, Occurrences& occurrences) const {
+  std::vector<uint32_t> previous(wordCount());
+  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++)
+    previous[numberOf(ordinal)] = occurrences.starts[ordinal + 1];
+  uint32_t* const places = occurrences.places.data();
+  // A token stream can only be read forwards.
+  Growing<uint64_t> found;
+  for (uint32_t document = documentCount; document-- > first;) {
+    uint64_t *const start = found.reserve(tokenOffsets[document + 1] - tokenOffsets[document]), *at = start;
+    forEachPlace(document, leadWords, [&](uint64_t word, uint32_t place) { *at++ = word << 32 | place; });
+    for (; at != start; at--) places[--previous[at[-1] >> 32]] = static_cast<uint32_t>(at[-1]);
+  }
 }
 
 }  // namespace numen

@@ -42,8 +42,12 @@ class Corpus {
   std::string_view word(uint32_t ordinal) const {
     return {wordBytes.data() + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]};
   }
-  // The first `leadWords` words of each field get the mark kInLead.
-  Occurrences invert(int32_t leadWords) const;
+
+  Occurrences roomForOccurrences() const;
+  // One fills each word's room from its start, and the other from its end, so two threads can share the documents
+  // without knowing where they will meet. The first `leadWords` words of each field get the mark kInLead.
+  void invertUpTo(uint32_t end, int32_t leadWords, Occurrences& occurrences) const;
+  void invertFrom(uint32_t first, int32_t leadWords, Occurrences& occurrences) const;
 
   uint32_t documentCount = 0, totalLength = 0;
   Growing<char> wordBytes;
@@ -56,16 +60,24 @@ class Corpus {
   std::array<std::vector<uint32_t>, kMaxFields> lengths;
 
  private:
-  void addDocument(const TokenSource& source, Units units, std::vector<uint32_t>& renumbered);
+  // What a source's token has become here, or 0, and how often it came. Together, they cost one cache miss.
+  struct Renumbered {
+    uint32_t token, count;
+  };
+
+  void addDocument(const TokenSource& source, Units units, std::span<Renumbered> renumbered);
   uint32_t tokenOf(std::string_view word);
   void sortWords();
+  // A word's place in token order.
+  uint32_t numberOf(uint32_t ordinal) const { return (wordTokens[ordinal] & ~kOnlyExtra) - kFirstWord; }
+  template <typename Visit>
+  void forEachPlace(uint32_t document, int32_t leadWords, Visit visit) const;
 
-  // For each source, what each of its tokens has become here, or 0.
-  std::map<const TokenSource*, std::vector<uint32_t>> renumberings_;
+  std::map<const TokenSource*, std::vector<Renumbered>> renumberings_;
   // Filled once there is a second source, since no word repeats within one.
   StringTable known_;
   // In token order.
-  std::vector<uint32_t> frequencies_, extraCounts_;
+  Growing<uint32_t> frequencies_, extraCounts_;
 };
 
 }  // namespace numen

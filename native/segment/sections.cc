@@ -3,12 +3,14 @@
 #include <bit>
 
 #include "segment/error.h"
+#include "segment/parallel.h"
 
 namespace numen {
 
 static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
 
-Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes) {
+Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes,
+                               size_t threads) {
   std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
   const auto put = [&](uint32_t section, const auto& items) {
     contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
@@ -45,15 +47,15 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, con
     end = aligned(end + size);
   }
   if (end > kMaxSegmentBytes) throw Error("LIMIT_EXCEEDED", "A segment would be larger than 2 GiB");
-  Growing<uint8_t> bytes;
-  bytes.reserve(end);
-  bytes.append({reinterpret_cast<const uint8_t*>(header), sizeof header});
-  const auto pad = [&] { bytes.setEnd(std::fill_n(bytes.end(), aligned(bytes.size()) - bytes.size(), 0)); };
-  pad();
-  for (const auto& parts : contents) {
-    for (const auto part : parts) bytes.append(part);
-    pad();
-  }
+  Growing<uint8_t> bytes(end);
+  const auto pad = [&](size_t from) { std::fill(&bytes[from], &bytes[aligned(from)], 0); };
+  std::memcpy(bytes.data(), header, sizeof header);
+  pad(sizeof header);
+  runInParallel(kSectionCount, threads, [&](size_t section) {
+    uint8_t* out = &bytes[header[Header::kSections + 2 * section]];
+    for (const auto part : contents[section]) out = std::copy(part.begin(), part.end(), out);
+    pad(out - bytes.data());
+  });
   return bytes;
 }
 

@@ -36,6 +36,7 @@ Columns paperColumns(const Profile& profile, const Corpus& corpus, const Occurre
 
 WordIndexes writeLexicon(const Profile& profile, const Corpus& corpus);
 
-Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes);
+Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes,
+                               size_t threads);
 
 }  // namespace numen

@@ -8,6 +8,8 @@ namespace {
 
 // A group's count is twice the word's, plus one if the word is in the lead.
 void writeColumn(ColumnWriter& writer, std::span<const uint32_t> places) {
+  // About half of all words occur once.
+  if (places.size() == 1) return writer.writeLoneWord(places[0] & ~kInLead, places[0] & kInLead ? 3 : 2);
   uint32_t documents = 0, previous = kSegmentCapacity;
   for (size_t at = 0; at < places.size();) {
     const size_t first = at;

@@ -53,8 +53,8 @@ export interface Segment {
   readonly documentCount: number;
   /** The number of words in all of its documents. */
   readonly totalLength: number;
-  /** Bytes of the segment, or of its file, once their checksums hold. */
-  read(offset: number, length: number): Uint8Array;
+  /** Bytes of the segment, or of its file, once their checksums hold. They may be put in `spare`, if it is given. */
+  read(offset: number, length: number, spare?: Uint8Array): Uint8Array;
   /** Frees its memory or its file. */
   release(): void;
 }

@@ -29,6 +29,10 @@ async function syncFolder(path: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
+async function writeWhole(file: fs.FileHandle, chunk: Uint8Array): Promise<void> {
+  for (let done = 0; done < chunk.length; ) done += (await file.write(chunk, done)).bytesWritten;
+}
+
 async function identityOf(path: string): Promise<string> {
   const { dev, ino } = await fs.stat(path, { bigint: true });
   return `${dev}:${ino}`;
@@ -76,17 +80,22 @@ export class Directory {
     return this.unlessMissing(`read ${this.pathOf(MANIFEST)}`, () => fs.readFile(this.pathOf(MANIFEST)), undefined);
   }
 
-  /** Writes a file and syncs it. A file that fails is deleted. */
+  /** Writes a file and syncs it. Each chunk is made while the one before is written. A file that fails is deleted. */
   async write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void> {
     await this.checkInPlace();
     try {
       const file = await fs.open(this.pathOf(name), 'w');
+      let writing: Promise<void> = Promise.resolve();
       try {
         for await (const chunk of chunks) {
-          for (let done = 0; done < chunk.length; ) done += (await file.write(chunk, done)).bytesWritten;
+          await writing;
+          writing = writeWhole(file, chunk);
+          writing.catch(() => undefined);
         }
+        await writing;
         await file.sync();
       } finally {
+        await writing.catch(() => undefined);
         await file.close();
       }
     } catch (error) {

@@ -89,6 +89,8 @@ export class Loader {
     this.draft = new Draft(this.filterableCount);
     this.sentWeight = 0;
     const built = builder.finish();
+    // Needed soon, and this thread has nothing else to do.
+    draft.records.idHashes();
     this.finishing = awaitedLater(
       built.then((segment) => {
         const part = new Part(segment, draft.records, draft.count, draft.weight);

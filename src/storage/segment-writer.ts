@@ -9,11 +9,13 @@ import { writeRecords } from './records-writer.js';
 /** Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. */
 const CHUNK_BYTES = 128 * PAGE_BYTES;
 
-/** The first bytes of a segment, verified if it comes from a file. */
+/** The first bytes of a segment, verified if it comes from a file. Two chunks are valid at a time. */
 export function* chunksOf(part: Part, byteLength: number): Generator<Uint8Array> {
+  // Fresh memory for each would cost more in page faults than the copy does.
+  const spares = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, byteLength)));
   for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
     // A commit may move the part to its file between two chunks. That file starts with the same bytes.
-    yield part.segment.read(offset, Math.min(CHUNK_BYTES, byteLength - offset));
+    yield part.segment.read(offset, Math.min(CHUNK_BYTES, byteLength - offset), spares[(offset / CHUNK_BYTES) % 2]);
   }
 }
 

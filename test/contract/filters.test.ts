@@ -106,21 +106,23 @@ it('filters, sorts, counts, facets and pages as a naive implementation does', as
       for (const { query, where, sort, facet, limit } of searches) {
         const passing = [...model.values()].filter((item) => passes(item, where));
         expect((await collect(index.documents({ where }))).map(({ id }) => id)).toEqual(passing.map(({ id }) => id));
-        const scores = new Map((await index.search(query, { limit: 1000 })).hits.map(({ id, score }) => [id, score]));
-        const expected = passing
-          .filter((item) => query === '' || query.split(' ').some((word) => item.text.includes(word)))
+        const matching = passing.filter(
+          (item) => query === '' || query.split(' ').some((word) => item.text.includes(word)),
+        );
+        const options = { where, sort, limit, count: true, facets: { [facet]: { limit: 4 } } };
+        // All at one moment, since a merge in between would drop removed documents from the statistics.
+        const [{ hits }, ...pages] = await Promise.all([
+          index.search(query, { limit: 1000 }),
+          ...Array.from({ length: Math.floor(matching.length / limit) + 1 }, (_, page) =>
+            index.search(query, { ...options, offset: page * limit }),
+          ),
+        ]);
+        const scores = new Map(hits.map(({ id, score }) => [id, score]));
+        const expected = matching
           .map((item) => ({ id: item.id, score: scores.get(item.id), document: item }))
           .sort((a, b) => bySort(sort)(a, b) || b.score - a.score);
-        for (let offset = 0; offset <= expected.length; offset += limit) {
-          const result = await index.search(query, {
-            where,
-            sort,
-            limit,
-            offset,
-            count: true,
-            facets: { [facet]: { limit: 4 } },
-          });
-          expect(result.hits).toEqual(expected.slice(offset, offset + limit));
+        for (const [page, result] of pages.entries()) {
+          expect(result.hits).toEqual(expected.slice(page * limit, (page + 1) * limit));
           expect([result.total, result.facets[facet]]).toEqual([expected.length, facetOf(expected, facet, 4)]);
         }
       }

@@ -40,7 +40,7 @@ export interface Addon {
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
-  read(segment: Handle, offset: number, length: number): Uint8Array;
+  read(segment: Handle, offset: number, target: Uint8Array): void;
   createSearcher(profile: Handle, segments: Handle[], live: Masks): Handle;
   expand(searcher: Handle, words: string): Uint32Array;
   listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null): string;

@@ -84,7 +84,13 @@ export class NativeEngine implements Engine {
   private adopt(built: BuiltSegment): NativeSegment {
     return {
       ...built,
-      read: (offset, length) => guarded(() => this.addon.read(built.handle, offset, length)),
+      read: (offset, length, spare) => {
+        // A damaged table may ask for any length, and the addon refuses one past the end.
+        const target =
+          spare?.subarray(0, length) ?? Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, built.byteLength + 1)));
+        guarded(() => this.addon.read(built.handle, offset, target));
+        return target;
+      },
       release: () => this.addon.release(built.handle),
     };
   }

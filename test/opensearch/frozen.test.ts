@@ -1,0 +1,22 @@
+// Layout 1 as its first release wrote it: the definitions of both indexes, and the bulk requests that filled them.
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
+import { client, temporaryName } from '../support/backend.js';
+import { collect } from '../support/index.js';
+
+it('opens an index of layout 1 whole, and writes to it', async () => {
+  const name = temporaryName();
+  const text = readFileSync(new URL('../compat/format-1/opensearch.requests', import.meta.url), 'utf8');
+  const { requests, documents, searches } = JSON.parse(text.replaceAll('frozen-index', name));
+  for (const { method, path, body } of requests)
+    await client.transport.request({ method, path, [path.endsWith('_bulk') ? 'bulkBody' : 'body']: body });
+  const index = await openOpenSearchIndex({ client, index: name });
+  await index.commit();
+  const asJson = (value) => JSON.parse(JSON.stringify(value));
+  expect(asJson(await collect(index.documents()))).toEqual(documents);
+  const withoutScores = ({ hits, ...rest }) => ({ ...rest, hits: hits.map(({ score: _score, ...hit }) => hit) });
+  for (const { query, options, result } of searches)
+    expect(withoutScores(asJson(await index.search(query, options)))).toEqual(withoutScores(result));
+  expect(await index.add({ id: 'two' })).toEqual({ added: 0, replaced: 1, removed: 0 });
+});

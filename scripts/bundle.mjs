@@ -37,6 +37,8 @@ function bundle(name, entry, format) {
     target: 'node20.19',
     packages: 'external',
     metafile: true,
+    // Jest cannot run `import()`, so CommonJS gets a `require` in its place.
+    supported: { 'dynamic-import': format === 'esm' },
     plugins: name === 'index' ? [] : [shareMain(`./index.${ending}`)],
     // `import.meta` is read only where `__dirname` is missing.
     logOverride: { 'empty-import-meta': 'silent' },

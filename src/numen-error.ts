@@ -18,7 +18,9 @@ export type ErrorCode =
 
 /** Every failure of the library. Switch on `code`; the message is for people. */
 export class NumenError extends Error {
+  /** The same for every code. */
   override readonly name = 'NumenError';
+  /** What went wrong, for a program to act on. */
   readonly code: ErrorCode;
   /** After a write to OpenSearch that partly failed: the ids for which the cluster did not acknowledge it. */
   declare readonly ids?: readonly (string | number)[];

@@ -15,6 +15,7 @@ const TEXTS_PER_CALL = 64;
 export interface Embedder {
   /** Names the model. An index stores it, and refuses any other. */
   readonly id: string;
+  /** The length of each vector. */
   readonly dimension: number;
   /** One vector for each text, in order. */
   embed(texts: string[], options: { as: 'document' | 'query'; signal?: AbortSignal }): Promise<ArrayLike<number>[]>;

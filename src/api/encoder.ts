@@ -15,11 +15,13 @@ const MAX_DENSE_DIMENSION = 2 ** 26;
 export interface SparseVector {
   /** Ascending. */
   indices: Uint32Array;
+  /** The value at each of the indices. */
   values: Float32Array;
 }
 
 /** Under `text`, a query and a document have different values. Under `paper` they have the same. */
 export interface EncodeOptions {
+  /** `'document'` by default. It matters under `text` only. */
   as?: 'document' | 'query';
 }
 
@@ -27,7 +29,9 @@ export interface EncodeOptions {
 export interface Encoder {
   /** The length of a dense vector. */
   readonly dimension: number;
+  /** The values that are not zero, and where they lie. */
   sparse(text: string, options?: EncodeOptions): SparseVector;
+  /** The vector with all of its `dimension` values. */
   dense(text: string, options?: EncodeOptions): Float32Array;
   /** A bit for each dimension that is not zero, lowest bit first. */
   binary(text: string, options?: EncodeOptions): Uint8Array;

@@ -17,6 +17,7 @@ import type { Writer } from './writer.js';
 
 /** What `info` tells of an index. */
 export interface IndexInfo extends EngineInfo {
+  /** The number of documents. */
   size: number;
   /** The options that would create an index like this one. */
   options: IndexOptions;

@@ -24,12 +24,15 @@ export type Listed<Doc, Path> = [FieldPath<Doc>] extends [Path]
 export function createIndex<Doc extends object = AnyDocument>(
   options?: IndexOptions<NoInfer<Doc>> & { store?: true },
 ): SearchIndex<Doc>;
+/** Creates an empty index in memory, one that keeps ids alone. */
 export function createIndex<Doc extends object = AnyDocument>(
   options: IndexOptions<NoInfer<Doc>> & { store: false },
 ): SearchIndex<Doc, undefined>;
+/** Creates an empty index in memory, one that keeps some fields of each document. */
 export function createIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
   options: IndexOptions<NoInfer<Doc>> & { store: readonly Path[] },
 ): SearchIndex<Doc, Listed<Doc, Path>>;
+/** Creates an empty index in memory, one whose `store` is not known until it runs. */
 export function createIndex<Doc extends object = AnyDocument>(
   options?: IndexOptions<NoInfer<Doc>>,
 ): SearchIndex<Doc, Partial<Doc> | undefined>;
@@ -44,14 +47,17 @@ export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
   options?: OpenOptions<NoInfer<Doc>> & { store?: true },
 ): Promise<SearchIndex<Doc>>;
+/** Opens or creates the index in a folder, one that keeps ids alone. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
   options: OpenOptions<NoInfer<Doc>> & { store: false },
 ): Promise<SearchIndex<Doc, undefined>>;
+/** Opens or creates the index in a folder, one that keeps some fields of each document. */
 export function openIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
   path: string | URL,
   options: OpenOptions<NoInfer<Doc>> & { store: readonly Path[] },
 ): Promise<SearchIndex<Doc, Listed<Doc, Path>>>;
+/** Opens or creates the index in a folder, one whose `store` is not known until it runs. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
   options?: OpenOptions<NoInfer<Doc>>,

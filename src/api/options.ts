@@ -8,7 +8,9 @@ import type { Embedder } from './embedding.js';
 /** The type of documents when none is given. */
 export type AnyDocument = Record<string, unknown>;
 
+/** What a path meets in a value: the items of an array, or the value. */
 type Item<Value> = Value extends readonly (infer Inner)[] ? Item<Inner> : NonNullable<Value>;
+/** Where a path ends. */
 type Leaf = string | number | boolean | bigint | Date;
 
 /** The dotted paths of a document type, through objects and arrays, five levels deep. */
@@ -21,6 +23,7 @@ export type FieldPath<Doc, Depth extends unknown[] = []> = string extends keyof 
       : { [Key in keyof Doc & string]: Key | `${Key}.${FieldPath<Item<Doc[Key]>, [...Depth, Key]>}` }[keyof Doc &
           string];
 
+/** The type at a dotted path. */
 type ValueAt<Doc, Path> = Path extends keyof Doc
   ? Item<Doc[Path]>
   : Path extends `${infer Key extends keyof Doc & string}.${infer Rest}`
@@ -50,6 +53,7 @@ export type Where<Doc = AnyDocument> =
         readonly not?: Where<Doc>;
       };
 
+/** A value for any of a document's paths. */
 type ByField<Doc, Value> = { readonly [Path in FieldPath<Doc>]?: Value };
 
 /** How text becomes features. */
@@ -84,6 +88,7 @@ export interface IndexOptions<Doc = AnyDocument> extends EncoderOptions {
 
 /** Options of an index of vectors. */
 export interface VectorIndexOptions extends Pick<IndexOptions, 'filterable' | 'engine' | 'threads'> {
+  /** The length of each vector. For `'binary'`, in bits. */
   dimension: number;
   /** `'float32'` (the default) keeps the values, `'int8'` a byte of each, and `'binary'` takes bits. */
   precision?: PrecisionName;
@@ -108,6 +113,7 @@ export interface FolderOptions {
 
 /** How far an `add` has come. */
 export interface Progress {
+  /** How many have been read. */
   documents: number;
   /** Of searchable text, as UTF-8. */
   bytes: number;
@@ -115,7 +121,9 @@ export interface Progress {
 
 /** Options of `add`. */
 export interface AddOptions<Doc = AnyDocument> {
+  /** Stops the load. */
   signal?: AbortSignal;
+  /** Called after each batch that is read. */
   onProgress?: (progress: Progress) => void;
   /** Removes these documents in the same step. */
   replace?: Where<Doc> | 'all';
@@ -125,7 +133,9 @@ export interface AddOptions<Doc = AnyDocument> {
 
 /** What an `add` did. `added + replaced` is the number of documents given. */
 export interface AddResult {
+  /** The documents whose id was new. */
   added: number;
+  /** The documents that took the place of another with their id. */
   replaced: number;
   /** The documents that the option `replace` removed, and that no new one took the place of. */
   removed: number;
@@ -145,6 +155,7 @@ export interface SearchOptions<Doc = AnyDocument> {
   syntax?: boolean;
   /** Searches only these fields, with their own weights or with these. */
   fields?: readonly FieldPath<Doc>[] | ByField<Doc, number>;
+  /** Only documents that pass this are hits. */
   where?: Where<Doc>;
   /** Orders by filterable fields, and then by score. */
   sort?: ByField<Doc, 'asc' | 'desc'> | readonly ByField<Doc, 'asc' | 'desc'>[];
@@ -162,5 +173,6 @@ export interface SearchOptions<Doc = AnyDocument> {
   vector?: ArrayLike<number>;
   /** Orders the best `depth` hits again. By default that is 20, or as many as the page needs. */
   rerank?: { reranker: Reranker; depth?: number };
+  /** Stops the search. */
   signal?: AbortSignal;
 }

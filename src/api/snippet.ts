@@ -10,6 +10,7 @@ export interface SnippetOptions {
   length?: number;
   /** Put around each match, as they are. `<mark>` and `</mark>` by default. */
   before?: string;
+  /** Put after each match, as it is. `</mark>` by default. */
   after?: string;
   /** Makes the document's text safe where it will be shown. By default it escapes HTML. */
   escape?: (text: string) => string;

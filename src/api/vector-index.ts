@@ -21,8 +21,11 @@ export type Vector = ArrayLike<number>;
 
 /** An item of a vector index. It may also have the index's filterable fields. */
 export interface VectorItem {
+  /** It replaces any other with this id. */
   id: Id;
+  /** Of the index's `dimension`. */
   vector: Vector;
+  /** The values of filterable fields. */
   [field: string]: unknown;
 }
 
@@ -30,13 +33,17 @@ export interface VectorItem {
 export interface VectorSearchOptions {
   /** The size of the page, 10 by default. */
   limit?: number;
+  /** How many hits to pass over. */
   offset?: number;
+  /** Only vectors that pass this are hits. */
   where?: Where;
+  /** Stops the search. */
   signal?: AbortSignal;
 }
 
 /** The nearest items, best first. */
 export interface VectorResult {
+  /** Best first. The score is the cosine or the inner product. */
   hits: { id: Id; score: number }[];
 }
 

@@ -2,7 +2,9 @@
 
 import type { VectorSpace } from './vectors.js';
 
+/** How text is ranked: for real text, or exactly as in the NUMEN paper. */
 export type ProfileName = 'text' | 'paper';
+/** zlib's CRC-32, or the CRC-32C that CPUs compute. */
 export type HashName = 'crc32' | 'crc32c';
 
 export interface Profile {
@@ -16,6 +18,7 @@ export interface Profile {
 
 /** Which engine runs, and why when it is not the fastest. */
 export interface EngineInfo {
+  /** The C++ addon, or the TypeScript engine. */
   engine: 'native' | 'fallback';
   /** The instruction set in use: `avx2`, `sse42`, `neon` or `scalar`. */
   kernel: string;

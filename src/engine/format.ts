@@ -59,6 +59,7 @@ export const SECTION_COUNT = 13;
 /** Sections start on cache lines. */
 export const SECTION_ALIGNMENT = 64;
 
+/** How a vector's values are kept. */
 export const Precision = { float32: 0, int8: 1, binary: 2 } as const;
 /** A vector's values are padded to a multiple of this many bytes, so that SIMD code needs no tail. */
 export const VECTOR_STEP = 64;

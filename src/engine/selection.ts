@@ -4,7 +4,9 @@ import { FallbackEngine } from './fallback/engine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { NativeEngine } from './native/engine.js';
 
+/** The values of the option `engine`. */
 export const ENGINE_CHOICES = ['auto', 'native', 'fallback'] as const;
+/** Which engine to use. `'auto'` is the native one where it loads. */
 export type EngineChoice = (typeof ENGINE_CHOICES)[number];
 
 interface Selection {

@@ -2,6 +2,7 @@
 import { countBits } from './bitmap.js';
 import { type Precision, VECTOR_STEP } from './format.js';
 
+/** How a vector's values are kept. */
 export type PrecisionName = keyof typeof Precision;
 
 export interface VectorSpace {

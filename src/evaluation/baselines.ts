@@ -2,7 +2,9 @@ import { stem } from 'porter2';
 import { Role, wordsOf } from '../engine/fallback/analysis/text-words.js';
 import type { Passage } from './dataset.js';
 
+/** The rankings that NUMEN can be compared with. */
 export const BASELINES = ['bm25', 'tfidf'] as const;
+/** A ranking to compare with. */
 export type Baseline = (typeof BASELINES)[number];
 
 /** The English stop words that Lucene uses by default. */

@@ -10,14 +10,19 @@ import type { Judgements } from './metrics.js';
 
 /** A document or a query. */
 export interface Passage {
+  /** As the judgements name it. */
   id: string;
+  /** What is indexed, or asked. */
   text: string;
 }
 
 /** A test collection. Only the judged queries are kept. */
 export interface Dataset {
+  /** What is searched, each with its title and text joined. */
   documents: Passage[];
+  /** What is asked. */
   queries: Passage[];
+  /** Which documents answer which query. */
   judgements: Judgements;
 }
 
@@ -52,6 +57,7 @@ async function readPassages(path: string, encoding: string | undefined): Promise
     if (passages.has(id)) throw badInput(path, row.line, `the id ${describe(id)} comes twice`);
     passages.set(id, { id, text: row.value.title ? `${cell(row, path, 'title')} ${text}` : text });
   }
+  if (passages.size === 0) throw badInput(path, undefined, 'it holds no rows');
   return [...passages.values()];
 }
 

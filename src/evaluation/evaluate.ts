@@ -17,12 +17,15 @@ export interface EvaluateOptions
   depth?: number;
   /** Of the shuffle. */
   seed?: number;
+  /** Called while the documents are indexed. */
   onProgress?: (progress: Progress) => void;
 }
 
 /** The figures of one system on one dataset, and the hits behind them. */
 export interface Evaluation {
+  /** The means over the queries. */
   metrics: Metrics;
+  /** The hits of each query. */
   run: Run;
   /** The time of all the queries, as one batch, over their number. */
   millisecondsPerQuery: number;

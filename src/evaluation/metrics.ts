@@ -8,8 +8,11 @@ export type Run = Map<string, { id: string; score: number }[]>;
 export interface Metrics {
   /** By cut-off. */
   recall: Record<number, number>;
+  /** Mean reciprocal rank. */
   mrr: number;
+  /** Normalised discounted cumulative gain of the first ten hits. */
   ndcg10: number;
+  /** Mean average precision. */
   map: number;
 }
 

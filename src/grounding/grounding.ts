@@ -31,6 +31,7 @@ export interface GroundedSentence extends Span {
 export interface Grounding {
   /** The mean of the sentences' scores, by their lengths. It is 0 for an answer with no words. */
   score: number;
+  /** Each sentence of the answer, in order. */
   sentences: GroundedSentence[];
 }
 

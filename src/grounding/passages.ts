@@ -3,6 +3,7 @@ import { type Span, sentencesOf, trimmed } from './sentences.js';
 
 /** A piece of a text, and where it lies. */
 export interface TextPassage extends Span {
+  /** The text from `start` to `end`. */
   text: string;
 }
 

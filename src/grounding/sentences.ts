@@ -1,6 +1,8 @@
 /** A stretch of a text, in UTF-16 units, end exclusive. */
 export interface Span {
+  /** The UTF-16 offset of its first character. */
   start: number;
+  /** The offset after its last. */
   end: number;
 }
 

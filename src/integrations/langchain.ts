@@ -6,6 +6,7 @@ import type * as Retrievers from '@langchain/core/retrievers';
 import type * as VectorStores from '@langchain/core/vectorstores';
 import { checkOptions, invalidOption, wrongOption } from '../api/checks.js';
 import {
+  type AsyncIndex,
   createIndex,
   type Embedder,
   type Hit,
@@ -21,10 +22,12 @@ import { isRecord } from '../query/values.js';
 import { requireOptional } from './optional.js';
 
 const { Document } = requireOptional<typeof Documents>('@langchain/core', '/documents');
+/** LangChain's base class, loaded when this entry is. */
 const BaseRetriever: typeof Retrievers.BaseRetriever = requireOptional<typeof Retrievers>(
   '@langchain/core',
   '/retrievers',
 ).BaseRetriever;
+/** LangChain's base class, loaded when this entry is. */
 const VectorStore: typeof VectorStores.VectorStore = requireOptional<typeof VectorStores>(
   '@langchain/core',
   '/vectorstores',
@@ -33,7 +36,7 @@ const VectorStore: typeof VectorStores.VectorStore = requireOptional<typeof Vect
 /** Options of `NumenRetriever`. */
 export interface NumenRetrieverInput<Doc extends object> extends Retrievers.BaseRetrieverInput {
   /** Any index that stores its documents. */
-  index: SearchIndex<Doc, unknown>;
+  index: AsyncIndex<Doc, unknown>;
   /** The field that becomes `pageContent`, `'text'` by default. The whole document, less that, becomes `metadata`. */
   contentField?: string;
   /** Such as `limit`, `where`, `mode` and `rerank`. */
@@ -42,6 +45,7 @@ export interface NumenRetrieverInput<Doc extends object> extends Retrievers.Base
 
 /** Retrieves from any index, by its own search. It needs no embeddings. */
 export class NumenRetriever<Doc extends object = Record<string, unknown>> extends BaseRetriever {
+  /** Its name in LangChain's traces. */
   override lc_namespace = ['numen-search', 'retrievers'];
   readonly #input: NumenRetrieverInput<Doc>;
 
@@ -52,6 +56,7 @@ export class NumenRetriever<Doc extends object = Record<string, unknown>> extend
     this.#input = input;
   }
 
+  /** What `invoke` calls. */
   override async _getRelevantDocuments(query: string): Promise<Documents.Document[]> {
     const { index, contentField = 'text', search } = this.#input;
     // A blank query would list the index, and nothing is relevant to it.
@@ -103,6 +108,7 @@ async function embedderOf(embeddings: EmbeddingsInterface, id: string | undefine
 
 /** A LangChain vector store, with hybrid search, filters on metadata, and deletion. Scores are higher for better hits. */
 export class NumenVectorStore extends VectorStore {
+  /** A filter is a `where` on keys of the metadata. */
   declare FilterType: Where;
   readonly #options: NumenVectorStoreOptions;
   #opening: Promise<SearchIndex> | undefined;
@@ -117,6 +123,7 @@ export class NumenVectorStore extends VectorStore {
     this.#options = options;
   }
 
+  /** A new store that holds these documents. */
   static override async fromDocuments(
     documents: Documents.DocumentInterface[],
     embeddings: EmbeddingsInterface,
@@ -127,6 +134,7 @@ export class NumenVectorStore extends VectorStore {
     return store;
   }
 
+  /** A new store that holds these texts, with the metadata of each or of all. */
   static override fromTexts(
     texts: string[],
     metadatas: object[] | object,
@@ -140,6 +148,7 @@ export class NumenVectorStore extends VectorStore {
     return NumenVectorStore.fromDocuments(documents, embeddings, options);
   }
 
+  /** Its name in LangChain's traces. */
   override _vectorstoreType(): string {
     return 'numen';
   }
@@ -149,6 +158,7 @@ export class NumenVectorStore extends VectorStore {
     return this.#add(documents, options?.ids, undefined);
   }
 
+  /** Adds documents whose vectors are known, and resolves to their ids. */
   override addVectors(
     vectors: number[][],
     documents: Documents.DocumentInterface[],
@@ -166,6 +176,7 @@ export class NumenVectorStore extends VectorStore {
     await index.commit();
   }
 
+  /** The `k` documents nearest to a vector, each with its cosine. */
   override similaritySearchVectorWithScore(
     vector: number[],
     k: number,
@@ -174,10 +185,12 @@ export class NumenVectorStore extends VectorStore {
     return this.#search('', { mode: 'semantic', vector, limit: k, where: filter });
   }
 
+  /** As `similaritySearch`, each with its score. Higher is better. */
   override similaritySearchWithScore(query: string, k = 4, filter?: Where): Promise<[Documents.Document, number][]> {
     return this.#search(query, { mode: this.#options.mode ?? 'semantic', limit: k, where: filter });
   }
 
+  /** The best `k` documents for a text, by the store's `mode`. */
   override async similaritySearch(query: string, k = 4, filter?: Where): Promise<Documents.Document[]> {
     return (await this.similaritySearchWithScore(query, k, filter)).map(([document]) => document);
   }

@@ -10,6 +10,7 @@ export type { ModelOptions };
 export interface TokenModelOptions extends ModelOptions {
   /** Put in front of each query, for models such as E5 that were trained so. */
   queryPrefix?: string;
+  /** Put in front of each document. */
   documentPrefix?: string;
 }
 

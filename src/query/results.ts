@@ -2,8 +2,11 @@ import type { Id } from '../storage/settings.js';
 
 /** A matched word: UTF-16 offsets, end exclusive, in the string at `path`. */
 export interface Highlight {
+  /** The offset of its first character. */
   start: number;
+  /** The offset after its last. */
   end: number;
+  /** The keys and array positions that lead to the string. */
   path: (string | number)[];
 }
 
@@ -19,6 +22,7 @@ export interface Contribution {
 
 /** One document that a search found. */
 export interface Hit<Stored = Record<string, unknown>> {
+  /** As it was given: a string or a number. */
   id: Id;
   /** Higher is better. Scores compare only within one search. */
   score: number;
@@ -32,12 +36,15 @@ export interface Hit<Stored = Record<string, unknown>> {
 
 /** A value of a filterable field, and how many matches have it. */
 export interface FacetCount {
+  /** A date is an ISO 8601 string. */
   value: string | number | boolean;
+  /** How many matches have it. */
   count: number;
 }
 
 /** A page of hits, best first. */
 export interface SearchResult<Stored = Record<string, unknown>> {
+  /** The page that `limit` and `offset` chose. */
   hits: Hit<Stored>[];
   /** With the option `count`: the exact number of matches. */
   total?: number;
@@ -47,6 +54,7 @@ export interface SearchResult<Stored = Record<string, unknown>> {
 
 /** A query that the user may be about to type. */
 export interface Suggestion {
+  /** The query, with its last word completed. */
   text: string;
   /** How many documents hold its last word. */
   count: number;
@@ -54,6 +62,7 @@ export interface Suggestion {
 
 /** Scores texts against a query, as a cross-encoder does. Higher is better. */
 export interface Reranker {
+  /** A number for each text, in order. */
   score(
     query: string,
     texts: string[],

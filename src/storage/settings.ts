@@ -4,7 +4,9 @@ import type { VectorSpace } from '../engine/vectors.js';
 /** A document's id. `7` and `'7'` are different ids. */
 export type Id = string | number;
 
+/** The types that a filterable field may have. */
 export const FILTER_TYPES = ['keyword', 'number', 'boolean', 'date'] as const;
+/** The type of a filterable field. */
 export type FilterType = (typeof FILTER_TYPES)[number];
 
 /** What an index is created with, and keeps for good. */

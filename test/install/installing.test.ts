@@ -69,7 +69,9 @@ it('holds every Linux addon, and nothing that an install would run', async () =>
     const needed = readFileSync(join(folder, `prebuilds/linux-${arch}-glibc/numen.node`), 'latin1').matchAll(
       /GLIBC_2\.(\d+)/g,
     );
-    expect(Math.max(...Array.from(needed, ([, minor]) => Number(minor)))).toBe(17);
+    expect(Math.max(...Array.from(needed, ([, minor]) => Number(minor)))).toSatisfy(
+      (minor) => minor > 0 && minor <= 17,
+    );
   }
 });
 

@@ -48,12 +48,15 @@ export interface OpenSearchOptions<Doc = AnyDocument>
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store?: true },
 ): Promise<AsyncIndex<Doc>>;
+/** Opens or creates an index on OpenSearch, one that keeps ids alone. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store: false },
 ): Promise<AsyncIndex<Doc, undefined>>;
+/** Opens or creates an index on OpenSearch, one that keeps some fields of each document. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store: readonly Path[] },
 ): Promise<AsyncIndex<Doc, Listed<Doc, Path>>>;
+/** Opens or creates an index on OpenSearch, one whose `store` is not known until it runs. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>>,
 ): Promise<AsyncIndex<Doc, Partial<Doc> | undefined>>;

@@ -49,7 +49,12 @@ rmSync('dist', { recursive: true, force: true });
 for (const [name, entry] of Object.entries(ENTRIES)) {
   await bundle(name, entry, 'cjs');
   const [{ exports }] = Object.values((await bundle(name, entry, 'esm')).metafile.outputs);
-  writeFileSync(`dist/${name}.js`, `export { ${exports.join(', ')} } from './${name}.cjs';\n`);
+  // Node scans a CommonJS file for its names before it imports it, which for a whole bundle takes longer than loading it.
+  writeFileSync(`dist/${name}.bridge.cjs`, `exports.all = require('./${name}.cjs');\n`);
+  writeFileSync(
+    `dist/${name}.js`,
+    `import { all } from './${name}.bridge.cjs';\nexport const { ${exports.join(', ')} } = all;\n`,
+  );
 }
 const declarations = '--declaration --emitDeclarationOnly --stripInternal --noCheck --outDir dist/types'.split(' ');
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' });

@@ -67,6 +67,12 @@ it("reads MTEB's judgements, and names a bad line", async () => {
   );
 });
 
+it('refuses an empty corpus, which would score zero', async () => {
+  const folder = dataset();
+  writeFileSync(join(folder, 'corpus.jsonl'), '');
+  await expectFailure(() => loadDataset(folder), 'INVALID_DOCUMENT', /corpus\.jsonl.*no rows/);
+});
+
 it('sweeps dimensions and writes a run file from the command line', () => {
   const folder = dataset();
   const { results } = JSON.parse(

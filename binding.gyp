@@ -5,6 +5,8 @@
       "sources": ["<!@(node scripts/native-sources.mjs)"],
       "include_dirs": ["native", "<!(node -p \"require('node-addon-api').include_dir\")"],
       "defines": ["NAPI_VERSION=8", "NAPI_CPP_EXCEPTIONS", "NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS", "NOMINMAX"],
+      # Without this, MSVC's exceptions do not copy their messages.
+      "defines!": ["_HAS_EXCEPTIONS=0"],
       "cflags!": ["-fno-exceptions"],
       "cflags_cc!": ["-fno-exceptions", "-std=gnu++17"],
       # Fused multiply-adds round differently, and scores must equal the fallback's bit for bit.

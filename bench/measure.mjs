@@ -73,6 +73,7 @@ if (index.searchLater) {
 if (wantsHits) {
   result.hits = [];
   for (const query of [...queries, ...typos]) result.hits.push(await index.search(query));
+  for (const query of index.searchFuzzily ? typos : []) result.hits.push(await index.searchFuzzily(query));
 }
 await index.close?.();
 if (index.reopen) {

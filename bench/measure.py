@@ -63,6 +63,8 @@ if hasattr(index, "search_many"):
     result["batched"] = 5 * len(queries) / sum(seconds(index.search_many, queries) for _ in range(5))
 if wants_hits:
     result["hits"] = [index.search(query) for query in queries + about["typos"]]
+    if hasattr(index, "search_fuzzily"):
+        result["hits"] += [index.search_fuzzily(query) for query in about["typos"]]
 result["diskBytes"] = sum(path.stat().st_size for path in Path(scratch, "real").rglob("*"))
 result["reopenSeconds"] = seconds(lambda: index.reopen() or index.search(queries[0]))
 print(json.dumps(result))

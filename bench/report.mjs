@@ -19,6 +19,7 @@ function rowsOf(name) {
       system: entry.title,
       indexing: figure(entry, (round) => documents / round.indexSeconds),
       queries: figure(entry, (round) => round.clean.steady),
+      first: figure(entry, (round) => round.clean.first),
       clean: entry.ndcg?.[0] * 100,
       typos: entry.ndcg?.[1] * 100,
     }));
@@ -59,7 +60,7 @@ function scatter(field, title) {
       x: {
         field: 'queries',
         type: 'quantitative',
-        title: 'clean queries/s, one core',
+        title: 'clean queries/s, repeated, one core',
         scale: { type: 'log', domain: [10, 100_000] },
         axis: { values: [10, 100, 1000, 10_000, 100_000] },
       },
@@ -75,7 +76,13 @@ function scatter(field, title) {
 
 const pair = (field, unit) => ({ hconcat: ['limit', 'scifact'].map((name) => bars(name, field, unit)) });
 const charts = {
-  speed: { vconcat: [pair('indexing', 'docs/s'), pair('queries', 'queries/s')] },
+  speed: {
+    vconcat: [
+      pair('indexing', 'docs/s'),
+      pair('queries', 'queries/s, repeated'),
+      pair('first', 'queries/s, first pass'),
+    ],
+  },
   quality: { hconcat: [scatter('clean', 'clean queries'), scatter('typos', 'queries with typos')] },
 };
 mkdirSync(docs('charts'), { recursive: true });

@@ -64,13 +64,20 @@ function runRound(system, workload, cores, wantsHits) {
   throw new Error(`${system} failed: ${error?.message ?? stderr}`);
 }
 
-/** nDCG@10 of the clean queries, and of those with typos. A system's ids are positions in the corpus. */
+/**
+ * nDCG@10 of the clean queries, and of those with typos: with the system's fuzzy option, if it has one and that is
+ * better. A system's ids are positions in the corpus.
+ */
 async function qualityOf(name, hits) {
   const { documents, queries, judgements } = await loadDataset(collectionPath(name));
-  return [0, queries.length].map((first) => {
-    const run = queries.map(({ id }, at) => [id, hits[first + at].map((position) => documents[position])]);
+  const [clean, ...misspelt] = Array.from({ length: hits.length / queries.length }, (_, pass) => {
+    const run = queries.map(({ id }, at) => [
+      id,
+      hits[pass * queries.length + at].map((position) => documents[position]),
+    ]);
     return scoreRun(new Map(run), judgements).ndcg10;
   });
+  return [clean, Math.max(...misspelt)];
 }
 
 async function runWorkload(name) {

@@ -1,6 +1,6 @@
 export type { AsyncIndex } from './api/async-index.js';
-export type { Embedder } from './api/embedding.js';
-export { createEncoder, type EncodeOptions, type Encoder, type SparseVector } from './api/encoder.js';
+export type { Embedder, Vector } from './api/embedding.js';
+export { createEncoder, type Encoder, type SparseVector } from './api/encoder.js';
 export type { IndexInfo } from './api/holdings.js';
 export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
@@ -8,6 +8,7 @@ export type {
   AddResult,
   EncoderOptions,
   FieldPath,
+  FolderOptions,
   IndexOptions,
   OpenOptions,
   Progress,
@@ -17,7 +18,7 @@ export type {
 } from './api/options.js';
 export type { SearchIndex } from './api/search-index.js';
 export { type SnippetOptions, snippet } from './api/snippet.js';
-export type { Vector, VectorIndex, VectorItem, VectorResult, VectorSearchOptions } from './api/vector-index.js';
+export type { VectorIndex, VectorItem, VectorResult, VectorSearchOptions } from './api/vector-index.js';
 export type { EngineInfo } from './engine/engine.js';
 export { engineInfo } from './engine/selection.js';
 export { type ErrorCode, NumenError } from './errors.js';

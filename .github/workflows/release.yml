@@ -61,7 +61,12 @@ jobs:
           pattern: addons-*
           path: prebuilds
           merge-multiple: true
-      - run: node scripts/build.mjs && npm pack --ignore-scripts
+      - run: |
+          node scripts/build.mjs
+          npm pkg delete scripts devDependencies
+          npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          npm pack
+          test "$(tar tzf numen-search-*.tgz | grep -c 'numen\.node$')" = 7
       - uses: actions/upload-artifact@v4
         with:
           name: tarball

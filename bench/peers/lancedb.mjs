@@ -1,17 +1,12 @@
-import { connect, Index } from '@lancedb/lancedb';
+import { connect, Index, MatchQuery } from '@lancedb/lancedb';
 
 /** Stems and stop words, with no positions. LanceDB always stores the text. */
 export async function build(documents, folder, { language }) {
+  const top = async (table, query) =>
+    (await table.query().fullTextSearch(query).select(['id', '_score']).limit(10).toArray()).map(({ id }) => id);
   const handleOf = (table) => ({
-    async search(query) {
-      const rows = await table
-        .query()
-        .fullTextSearch(query.replaceAll('"', ' '))
-        .select(['id', '_score'])
-        .limit(10)
-        .toArray();
-      return rows.map(({ id }) => id);
-    },
+    search: (query) => top(table, query.replaceAll('"', ' ')),
+    searchFuzzily: (query) => top(table, new MatchQuery(query, 'text', { fuzziness: 1 })),
     close: () => table.close(),
     reopen: async () => handleOf(await (await connect(folder)).openTable('texts')),
   });

@@ -12,11 +12,10 @@ export function build(documents, _, { language }) {
   };
   const index = new MiniSearch({ fields: ['text'], processTerm });
   index.addAll(documents);
-  return {
-    search: (query) =>
-      index
-        .search(query)
-        .slice(0, 10)
-        .map(({ id }) => id),
-  };
+  const searchWith = (options) => (query) =>
+    index
+      .search(query, options)
+      .slice(0, 10)
+      .map(({ id }) => id);
+  return { search: searchWith({}), searchFuzzily: searchWith({ fuzzy: 0.2 }) };
 }

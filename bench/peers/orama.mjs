@@ -14,5 +14,7 @@ export async function build(documents, _, { language }) {
     documents.map(({ id, text }) => ({ id: String(id), text })),
     documents.length,
   );
-  return { search: (term) => search(database, { term, limit: 10, threshold: 1 }).hits.map(({ id }) => Number(id)) };
+  const searchWith = (tolerance) => (term) =>
+    search(database, { term, limit: 10, threshold: 1, tolerance }).hits.map(({ id }) => Number(id));
+  return { search: searchWith(0), searchFuzzily: searchWith(1) };
 }

@@ -32,7 +32,10 @@ class Index:
         self.index.register_tokenizer("stems", self.analyzer)
         self.searcher = self.index.searcher()
 
-    def search(self, query):
-        parsed, _ = self.index.parse_query_lenient(re.sub(r"\W+", " ", query.lower()), ["text"])
+    def search_fuzzily(self, query):
+        return self.search(query, {"text": (False, 1, True)})
+
+    def search(self, query, fuzzy={}):
+        parsed, _ = self.index.parse_query_lenient(re.sub(r"\W+", " ", query.lower()), ["text"], fuzzy_fields=fuzzy)
         hits = self.searcher.search(parsed, 10, count=False).hits
         return self.searcher.fast_field_values("id", [address for _, address in hits])

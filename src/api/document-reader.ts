@@ -35,7 +35,8 @@ export class DocumentReader {
     private readonly checkKeyword?: (keyword: string) => string | undefined,
   ) {
     this.maxLength = maxTextLength(settings.profile);
-    for (const [field, path] of fields.entries()) this.fieldNumbers.set(path, field);
+    // Writers to a cluster can between them discover too many. Those past the limit are then refused as new ones are.
+    for (const [field, path] of fields.slice(0, MAX_FIELDS).entries()) this.fieldNumbers.set(path, field);
   }
 
   /** Forgets the fields that a failed write discovered. */
@@ -132,7 +133,7 @@ export class DocumentReader {
   }
 
   private addField(path: string): number {
-    if (this.fields.length === MAX_FIELDS) {
+    if (this.fields.length >= MAX_FIELDS) {
       const problem = `brings the field ${describe(path)}, and an index holds ${MAX_FIELDS} at most. List the ones to search in the option fields`;
       throw new NumenError('LIMIT_EXCEEDED', `${this.subject} ${problem}`);
     }

@@ -11,6 +11,9 @@ export const MAX_DIMENSION = 2 ** 24;
 const MAX_VALUE = 1e15;
 const TEXTS_PER_CALL = 64;
 
+/** Numbers, or under `binary` a Uint8Array with a bit for each dimension, lowest bit first. */
+export type Vector = ArrayLike<number>;
+
 /** Turns texts into vectors whose cosine says how alike they are in meaning. */
 export interface Embedder {
   /** Names the model. An index stores it, and refuses any other. */
@@ -18,7 +21,7 @@ export interface Embedder {
   /** The length of each vector. */
   readonly dimension: number;
   /** One vector for each text, in order. */
-  embed(texts: string[], options: { as: 'document' | 'query'; signal?: AbortSignal }): Promise<ArrayLike<number>[]>;
+  embed(texts: string[], options: { as: 'document' | 'query'; signal?: AbortSignal }): Promise<Vector[]>;
 }
 
 export function checkDimension(dimension: unknown, name: string): number {

@@ -20,7 +20,7 @@ export interface SparseVector {
 }
 
 /** Under `text`, a query and a document have different values. Under `paper` they have the same. */
-export interface EncodeOptions {
+interface TextRole {
   /** `'document'` by default. It matters under `text` only. */
   as?: 'document' | 'query';
 }
@@ -30,11 +30,11 @@ export interface Encoder {
   /** The length of a dense vector. */
   readonly dimension: number;
   /** The values that are not zero, and where they lie. */
-  sparse(text: string, options?: EncodeOptions): SparseVector;
+  sparse(text: string, options?: TextRole): SparseVector;
   /** The vector with all of its `dimension` values. */
-  dense(text: string, options?: EncodeOptions): Float32Array;
+  dense(text: string, options?: TextRole): Float32Array;
   /** A bit for each dimension that is not zero, lowest bit first. */
-  binary(text: string, options?: EncodeOptions): Uint8Array;
+  binary(text: string, options?: TextRole): Uint8Array;
   /** The cosine of two texts, from 0 to 1. It is 0 if either has no words. */
   similarity(a: string, b: string): number;
 }

@@ -23,7 +23,7 @@ export interface IndexInfo extends EngineInfo {
   options: IndexOptions;
   /** The fields that can be searched. */
   fields: string[];
-  /** In write order. `bytes` is the size of its file, or of its searchable part while it is in memory. */
+  /** For diagnosis, in write order: their number and sizes may differ between releases. `bytes` is the size of its file, or of its searchable part while it is in memory. */
   segments: { documents: number; removed: number; bytes: number }[];
 }
 

@@ -3,7 +3,7 @@ import type { EngineChoice } from '../engine/selection.js';
 import type { PrecisionName } from '../engine/vectors.js';
 import type { Reranker } from '../query/results.js';
 import type { FilterType } from '../storage/settings.js';
-import type { Embedder } from './embedding.js';
+import type { Embedder, Vector } from './embedding.js';
 
 /** The type of documents when none is given. */
 export type AnyDocument = Record<string, unknown>;
@@ -14,13 +14,16 @@ type Item<Value> = Value extends readonly (infer Inner)[] ? Item<Inner> : NonNul
 type Leaf = string | number | boolean | bigint | Date;
 
 /** The dotted paths of a document type, through objects and arrays, five levels deep. */
-export type FieldPath<Doc, Depth extends unknown[] = []> = string extends keyof Doc
+export type FieldPath<Doc> = PathsBelow<Doc, []>;
+
+/** `Depth` has an item for each level above. */
+type PathsBelow<Doc, Depth extends unknown[]> = string extends keyof Doc
   ? string
   : Depth['length'] extends 5
     ? string
     : Doc extends Leaf
       ? never
-      : { [Key in keyof Doc & string]: Key | `${Key}.${FieldPath<Item<Doc[Key]>, [...Depth, Key]>}` }[keyof Doc &
+      : { [Key in keyof Doc & string]: Key | `${Key}.${PathsBelow<Item<Doc[Key]>, [...Depth, Key]>}` }[keyof Doc &
           string];
 
 /** The type at a dotted path. */
@@ -128,7 +131,7 @@ export interface AddOptions<Doc = AnyDocument> {
   /** Removes these documents in the same step. */
   replace?: Where<Doc> | 'all';
   /** The embedder's vector of each document, where they are known already. */
-  vectors?: readonly ArrayLike<number>[];
+  vectors?: readonly Vector[];
 }
 
 /** What an `add` did. `added + replaced` is the number of documents given. */
@@ -170,7 +173,7 @@ export interface SearchOptions<Doc = AnyDocument> {
   /** Ranks by words (the default), by the embedder's vectors, or by both. */
   mode?: 'lexical' | 'semantic' | 'hybrid';
   /** The embedder's vector of the query, where it is known already. */
-  vector?: ArrayLike<number>;
+  vector?: Vector;
   /** Orders the best `depth` hits again. By default that is 20, or as many as the page needs. */
   rerank?: { reranker: Reranker; depth?: number };
   /** Stops the search. */

@@ -6,7 +6,7 @@ import { scoredOf } from '../query/sort.js';
 import { describe } from '../query/values.js';
 import type { Id } from '../storage/settings.js';
 import { checkInteger, checkOptions, checkSignal } from './checks.js';
-import { checkVector } from './embedding.js';
+import { checkVector, type Vector } from './embedding.js';
 import { Holdings } from './holdings.js';
 import type { Home } from './home.js';
 import type { Where } from './options.js';
@@ -15,9 +15,6 @@ import type { Where } from './options.js';
 const QUERIES_PER_SCAN = 192;
 /** Comparing fewer bytes than this is done sooner than it could be handed to another thread. */
 const INLINE_BYTES = 2 ** 20;
-
-/** Numbers, or under `binary` a Uint8Array with a bit for each dimension, lowest bit first. */
-export type Vector = ArrayLike<number>;
 
 /** An item of a vector index. It may also have the index's filterable fields. */
 export interface VectorItem {

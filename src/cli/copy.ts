@@ -1,8 +1,9 @@
 import { basename, resolve } from 'node:path';
 import type * as OpenSearch from '@opensearch-project/opensearch';
 import type { Command } from 'commander';
-import { NumenError } from '../errors.js';
+import { messageOf, NumenError } from '../errors.js';
 import { openIndex } from '../index.js';
+import { replyOf } from '../integrations/opensearch/cluster.js';
 import { openOpenSearchIndex } from '../integrations/opensearch/open.js';
 import { requireOptional } from '../integrations/optional.js';
 import { integerFrom } from './arguments.js';
@@ -25,7 +26,11 @@ function targetOf({ to, index }: Flags, command: Command): { node: string; name:
   if (url.username || url.password)
     command.error('--to must not hold credentials. Set OPENSEARCH_USERNAME and OPENSEARCH_PASSWORD');
   const steps = url.pathname.split('/').filter(Boolean);
-  const name = steps.pop() ?? basename(resolve(index), '.numen').toLowerCase();
+  const name =
+    steps.pop() ??
+    basename(resolve(index), '.numen')
+      .toLowerCase()
+      .replace(/[^a-z0-9._-]+/g, '-');
   return { node: [url.origin, ...steps].join('/'), name };
 }
 
@@ -60,6 +65,9 @@ async function run(flags: Flags, command: Command): Promise<void> {
     if (flags.json) return printJson({ ...result, index: name });
     const [added, replaced, removed] = [result.added, result.replaced, result.removed].map(formatCount);
     console.log(`Added ${added}, replaced ${replaced}, removed ${removed}, in the index ${name}.`);
+  } catch (error) {
+    if (![401, 403].includes(replyOf(error).statusCode ?? 0)) throw error;
+    throw new NumenError('BACKEND_ERROR', `${messageOf(error)}. Check OPENSEARCH_USERNAME and OPENSEARCH_PASSWORD`);
   } finally {
     await client.close();
   }

@@ -1,6 +1,6 @@
 import { stem } from 'porter2';
 import { Role, wordsOf } from '../engine/fallback/analysis/text-words.js';
-import type { Passage } from './dataset.js';
+import type { DatasetItem } from './dataset.js';
 
 /** The rankings that NUMEN can be compared with. */
 export const BASELINES = ['bm25', 'tfidf'] as const;
@@ -24,7 +24,7 @@ export class BaselineIndex {
 
   constructor(
     private readonly kind: Baseline,
-    private readonly documents: readonly Passage[],
+    private readonly documents: readonly DatasetItem[],
   ) {
     const lengths = documents.map(({ text }, document) => {
       let length = 0;

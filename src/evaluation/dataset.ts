@@ -9,7 +9,7 @@ import { describe } from '../query/values.js';
 import type { Judgements } from './metrics.js';
 
 /** A document or a query. */
-export interface Passage {
+export interface DatasetItem {
   /** As the judgements name it. */
   id: string;
   /** What is indexed, or asked. */
@@ -19,9 +19,9 @@ export interface Passage {
 /** A test collection. Only the judged queries are kept. */
 export interface Dataset {
   /** What is searched, each with its title and text joined. */
-  documents: Passage[];
+  documents: DatasetItem[];
   /** What is asked. */
-  queries: Passage[];
+  queries: DatasetItem[];
   /** Which documents answer which query. */
   judgements: Judgements;
 }
@@ -49,8 +49,8 @@ function cell({ value, line }: Located<Row>, path: string, ...keys: string[]): s
   throw badInput(path, line, `this row needs a string or a number in "${keys[0]}", not ${describe(found)}`);
 }
 
-async function readPassages(path: string, encoding: string | undefined): Promise<Passage[]> {
-  const passages = new Map<string, Passage>();
+async function readPassages(path: string, encoding: string | undefined): Promise<DatasetItem[]> {
+  const passages = new Map<string, DatasetItem>();
   for await (const row of readJsonLines(readText(path, encoding), path)) {
     const id = cell(row, path, '_id', 'id');
     const text = row.value.text === null ? '' : cell(row, path, 'text');

@@ -3,7 +3,7 @@ import { mersenne } from 'pure-rand/generator/mersenne';
 import { checkChoice, checkInteger, checkOptions } from '../api/checks.js';
 import { createIndex, type EncoderOptions, type IndexOptions, type Progress, type SearchOptions } from '../index.js';
 import { BASELINES, type Baseline, BaselineIndex } from './baselines.js';
-import type { Dataset, Passage } from './dataset.js';
+import type { Dataset, DatasetItem } from './dataset.js';
 import { type Metrics, type Run, scoreRun } from './metrics.js';
 
 /** Options of `evaluate`. */
@@ -32,7 +32,7 @@ export interface Evaluation {
 }
 
 /** Ties go to the earlier document, which would flatter a corpus that lists its relevant ones first. */
-function shuffled(documents: readonly Passage[], seed: number): Passage[] {
+function shuffled(documents: readonly DatasetItem[], seed: number): DatasetItem[] {
   const random = mersenne(seed);
   const result = [...documents];
   for (let last = result.length - 1; last > 0; last--) {
@@ -77,7 +77,7 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
     start = performance.now();
     hits = texts.map((text) => index.search(text, limit));
   } else {
-    await using index = createIndex<Passage>({ ...encoding, fields: ['text'], store: rerank !== undefined });
+    await using index = createIndex<DatasetItem>({ ...encoding, fields: ['text'], store: rerank !== undefined });
     await index.add(documents, { onProgress });
     start = performance.now();
     const results = await index.searchMany(texts, { limit, mode, rerank });

@@ -1,3 +1,3 @@
-export { type Dataset, loadDataset, type Passage } from './dataset.js';
+export { type Dataset, type DatasetItem, loadDataset } from './dataset.js';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluate.js';
 export { formatRun, type Judgements, type Metrics, type Run, scoreRun } from './metrics.js';

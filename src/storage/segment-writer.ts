@@ -6,7 +6,10 @@ import type { Part } from './part.js';
 import type { MemoryRecords } from './records.js';
 import { writeRecords } from './records-writer.js';
 
-/** Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. */
+/**
+ * Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. It is whole pages, so
+ * `inWholePages` keeps no part of a chunk whose memory is used again.
+ */
 const CHUNK_BYTES = 128 * PAGE_BYTES;
 
 /** The first bytes of a segment, verified if it comes from a file. Two chunks are valid at a time. */

@@ -137,9 +137,9 @@ client.on('request', (_, { meta }) => {
   if (method === 'PUT' || path.endsWith('_bulk')) requests.push({ method, path, body });
 });
 const index = await openOpenSearchIndex({ client, index: 'frozen-index', replicas: 0, ...FIXTURES.text.options });
-await index.add([...SHOP, LATER]);
+await index.add([...SHOP.filter(({ id }) => id !== LATER.id), LATER]);
 await index.commit();
-const recorded = { requests, documents: [], searches: [] };
+const recorded = { options: FIXTURES.text.options, requests, documents: [], searches: [] };
 for await (const document of index.documents()) recorded.documents.push(document);
 for (const [query, options] of FIXTURES.text.searches)
   recorded.searches.push({ query, options, result: await index.search(query, options) });

@@ -48,6 +48,29 @@ it("passes on a stream's own error and a signal's reason", async () => {
   await expect(index.search('a', { signal })).rejects.toBe(reason);
 });
 
+it('survives an abort in the middle of a call', async () => {
+  const index = await indexOf(['lamp']);
+  const reason = new Error('mine');
+  const documents = Array.from({ length: 20_000 }, (_, id) => ({ id, text: 'lamp' }));
+  for (const call of [
+    (signal) => index.add(documents, { signal }),
+    (signal) => index.searchMany(Array(5000).fill('lamp'), { signal }),
+  ]) {
+    const controller = new AbortController();
+    const running = call(controller.signal);
+    controller.abort(reason);
+    await expect(running).rejects.toBe(reason);
+  }
+  expect(await found(index, 'lamp', { limit: 1 })).toHaveLength(1);
+});
+
+it('lists its own writes before they are committed', async () => {
+  const index = await indexOf(['one', 'two']);
+  await index.add({ id: 2 });
+  await index.remove(0);
+  expect((await collect(index.documents())).map(({ id }) => id)).toEqual([1, 2]);
+});
+
 it('refuses a stream that writes to its own index', async () => {
   const index = await emptyIndex();
   async function* meddling() {

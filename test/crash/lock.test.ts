@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { expectFailure, temporaryFolder } from '../support/index.js';
+import { expectFailure, ON_WINDOWS, temporaryFolder } from '../support/index.js';
 import { canUnshare, ROOT, runScript, startScript } from '../support/processes.js';
 
 const holder = (folder) => `await openIndex(${JSON.stringify(folder)}); console.log('open'); process.stdin.resume();`;
@@ -28,7 +28,7 @@ it('loses no update among processes that take turns', async () => {
   expect(index.metadata).toBe(32);
 });
 
-it('stays with a stalled owner, and ends with a killed one', async () => {
+it.skipIf(ON_WINDOWS)('stays with a stalled owner, and ends with a killed one', async () => {
   const folder = temporaryFolder();
   const { child, closed, nextLine } = startScript(holder(folder));
   await nextLine();

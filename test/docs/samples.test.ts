@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { temporaryFolder } from '../support/index.js';
+import { ON_WINDOWS, temporaryFolder } from '../support/index.js';
 import { ROOT } from '../support/processes.js';
 import { expectSamplesToRun, samplesOf } from '../support/samples.js';
 
@@ -11,15 +11,15 @@ const pages = ['README.md', ...readdirSync(`${ROOT}docs`).map((name) => `docs/${
   name.endsWith('.md'),
 );
 
-// These need real models or a real cluster, so `test:neural` and `test:opensearch` run them.
-const ELSEWHERE = ['docs/rag.md', 'docs/opensearch.md'];
+// These need real models or a real cluster, so `test:neural` and `test:opensearch` run them. One swaps a symlink.
+const ELSEWHERE = ['docs/rag.md', 'docs/opensearch.md', ...(ON_WINDOWS ? ['docs/deployment.md'] : [])];
 
 it.each(pages.filter((page) => samplesOf(page).length > 0 && !ELSEWHERE.includes(page)))(
   'runs the samples of %s',
   (page) => expectSamplesToRun(page),
 );
 
-it('writes in the primary, reads in cluster workers, and commits on SIGTERM', async () => {
+it.skipIf(ON_WINDOWS)('writes in the primary, reads in cluster workers, and commits on SIGTERM', async () => {
   const folder = temporaryFolder();
   const primary = spawn(process.execPath, [`${ROOT}docs/example/cluster.mjs`, folder], {
     env: { ...process.env, PORT: '0' },

@@ -54,6 +54,17 @@ it('never prints a password', async () => {
   }
 });
 
+it('never prints a password that it has sent', async () => {
+  const name = temporaryName();
+  await client.indices.create({ index: name });
+  const env = { ...process.env, OPENSEARCH_USERNAME: 'ann', OPENSEARCH_PASSWORD: 'hunter2' };
+  const { status, stderr } = numen(
+    ['copy', '--index', await embedded(), '--to', `${new URL(CLUSTER_URL).origin}/${name}`],
+    { env },
+  );
+  expect([status, stderr]).toEqual([1, `numen: ${name} exists, and is not an index of numen-search\n`]);
+});
+
 it('runs the samples of docs/opensearch.md', () => {
   expectSamplesToRun('docs/opensearch.md', { OPENSEARCH_URL: CLUSTER_URL, INDEX_NAME: temporaryName() });
 });

@@ -5,10 +5,31 @@ import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
 import { client, temporaryName } from '../support/backend.js';
 import { collect } from '../support/index.js';
 
+function fixtureFor(name) {
+  const text = readFileSync(new URL('../compat/format-1/opensearch.requests', import.meta.url), 'utf8');
+  return JSON.parse(text.replaceAll('frozen-index', name));
+}
+
+// A ranking constant is part of each stored frequency, so retuning one would mix two scales in one index.
+it('still writes layout 1', async () => {
+  const name = temporaryName();
+  const { requests, documents, options } = fixtureFor(name);
+  const sent = [];
+  const listener = (_, { meta }) => sent.push(meta.request.params);
+  client.on('request', listener);
+  const index = await openOpenSearchIndex({ client, index: name, replicas: 0, ...options });
+  await index.add(documents.map((document) => (document.id === 1 ? { ...document, added: new Date(0) } : document)));
+  client.off('request', listener);
+  const linesOf = (list) =>
+    list
+      .filter(({ method, path }) => method === 'PUT' || path === `/${name}/_bulk`)
+      .flatMap(({ body }) => body.replace(/"written":\d+/g, '').split('\n'));
+  expect(new Set(linesOf(sent))).toEqual(new Set(linesOf(requests)));
+});
+
 it('opens an index of layout 1 whole, and writes to it', async () => {
   const name = temporaryName();
-  const text = readFileSync(new URL('../compat/format-1/opensearch.requests', import.meta.url), 'utf8');
-  const { requests, documents, searches } = JSON.parse(text.replaceAll('frozen-index', name));
+  const { requests, documents, searches } = fixtureFor(name);
   for (const { method, path, body } of requests)
     await client.transport.request({ method, path, [path.endsWith('_bulk') ? 'bulkBody' : 'body']: body });
   const index = await openOpenSearchIndex({ client, index: name });

@@ -55,7 +55,8 @@ it('never writes to an index that was deleted or replaced', async () => {
   const name = temporaryName();
   const index = await open(name);
   await client.indices.delete({ index: name });
-  await expectFailure(() => index.add({ id: 1 }), 'INDEX_NOT_FOUND');
+  for (const call of [() => index.add({ id: 1 }), () => index.get(1), () => index.search('a')])
+    await expectFailure(call, 'INDEX_NOT_FOUND');
   expect((await client.indices.exists({ index: name })).body).toBe(false);
   await open(name);
   await expectFailure(() => index.add({ id: 1 }), 'INDEX_MISMATCH', /replaced/);
@@ -73,8 +74,8 @@ it('throws for all that it does not support', async () => {
     () => index.suggest('a'),
   ])
     await expectFailure(call, 'INVALID_OPTION', /not supported on OpenSearch/);
-  for (const name of ['a,b', '*', '_all', 'Upper'])
-    await expectFailure(() => open(name), 'INVALID_OPTION', /index must/);
+  for (const name of ['a,b', '*', '_all', 'Upper', 'a.words'])
+    await expectFailure(() => open(name), 'INVALID_OPTION', /name of the index must/);
 });
 
 it('refuses what is past the limits of a cluster', async () => {
@@ -105,4 +106,43 @@ it('reports a cluster that does not answer', async () => {
     maxRetries: 0,
   });
   await expectFailure(() => open(temporaryName(), { client: impatient }), 'BACKEND_ERROR', /timed out/);
+});
+
+it('refuses a field past the limit, where writers together have discovered too many', async () => {
+  const name = temporaryName();
+  const [one, two] = [await open(name), await open(name)];
+  const wide = (letter) => Object.fromEntries(Array.from({ length: 150 }, (_, at) => [letter + at, 'word']));
+  async function* overtaken() {
+    await two.add({ id: 2, ...wide('b') });
+    yield { id: 1, ...wide('a') };
+  }
+  await one.add(overtaken());
+  await expectFailure(() => one.add({ id: 3, b99: 'kettle' }), 'LIMIT_EXCEEDED', /"b99"/);
+  expect(await one.add({ id: 3, a0: 'kettle' })).toMatchObject({ added: 1 });
+});
+
+it('leaves what another writer wrote while it was replacing', async () => {
+  const name = temporaryName();
+  const [one, two] = [await open(name), await open(name)];
+  await one.add({ id: 'old' });
+  async function* overtaken() {
+    yield { id: 'mine' };
+    await two.add({ id: 'theirs' });
+  }
+  expect(await one.add(overtaken(), { replace: 'all' })).toMatchObject({ removed: 1 });
+  await one.commit();
+  expect((await found(one, '')).sort()).toEqual(['mine', 'theirs']);
+});
+
+it('files its words again in a word list that was replaced', async () => {
+  const name = temporaryName();
+  const index = await open(name);
+  await index.add({ id: 1, text: 'kettle' });
+  const { mappings } = (await client.indices.get({ index: `${name}.words` })).body[`${name}.words`];
+  await client.indices.delete({ index: `${name}.words` });
+  await client.indices.create({ index: `${name}.words`, body: { mappings } });
+  await index.commit();
+  await index.add(index.documents());
+  await index.commit();
+  expect(await found(index, 'ketle')).toEqual([1]);
 });

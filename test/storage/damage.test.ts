@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { SeededCorpus } from '../../src/cli/seeded-corpus.js';
 import { openIndex } from '../../src/index.js';
 import { decodeManifest, encodeManifest } from '../../src/storage/manifest.js';
-import { expectFailure, seeded, temporaryFolder } from '../support/index.js';
+import { expectFailure, filesIn, seeded, temporaryFolder } from '../support/index.js';
 
 async function sampleIndex() {
   const folder = temporaryFolder();
@@ -85,5 +85,5 @@ it('does not take an index that lost its manifest for an empty one', async () =>
   const { folder } = await sampleIndex();
   rmSync(join(folder, 'manifest.numen'));
   await expectFailure(() => openIndex(folder), 'INDEX_CORRUPT', /manifest\.numen/);
-  expect(readdirSync(folder)).toHaveLength(2);
+  expect(filesIn(folder)).toHaveLength(2);
 });

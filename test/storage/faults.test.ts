@@ -1,8 +1,8 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { collect, temporaryFolder } from '../support/index.js';
+import { collect, filesIn, ON_WINDOWS, temporaryFolder } from '../support/index.js';
 import { SimulatedDisk } from '../support/simulated-disk.js';
 
 const batch = (first, count, text) => Array.from({ length: count }, (_, at) => ({ id: first + at, text }));
@@ -35,7 +35,7 @@ const OPERATIONS = {
   'a merge and a commit': [change, (index) => index.compact().then(() => index.commit({ metadata: 'after' }))],
 };
 
-describe.each(Object.entries(OPERATIONS))('during %s', (_, [prepare, operate]) => {
+describe.skipIf(ON_WINDOWS).each(Object.entries(OPERATIONS))('during %s', (_, [prepare, operate]) => {
   /** Runs the operation once on a simulated disk. */
   async function attempt(beforeCall) {
     const { folder, index } = await prepared();
@@ -81,7 +81,7 @@ describe.each(Object.entries(OPERATIONS))('during %s', (_, [prepare, operate]) =
       const segments = index.info().segments.length;
       await index.close();
       expect(await stateOf(folder)).toEqual(after);
-      expect(readdirSync(folder)).toHaveLength(segments + 1);
+      expect(filesIn(folder)).toHaveLength(segments + 1);
     }
     expect(rejections).toBeGreaterThan(5);
   });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, vi } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { collect, expectFailure, found, temporaryFolder } from '../support/index.js';
+import { collect, expectFailure, found, ON_WINDOWS, temporaryFolder } from '../support/index.js';
 
 async function writeIndex(path, text, options = {}) {
   await using index = await openIndex(path, options);
@@ -72,7 +72,7 @@ it('commits and refreshes by itself', async () => {
   }
 });
 
-it('follows an index that is swapped in by rename or by symlink', async () => {
+it.skipIf(ON_WINDOWS)('follows an index that is swapped in by rename or by symlink', async () => {
   const [live, next, link] = ['live', 'next', 'link'].map((name, _, __, root = temporaryFolder()) => join(root, name));
   await writeIndex(live, 'first');
   symlinkSync(live, link);
@@ -87,7 +87,7 @@ it('follows an index that is swapped in by rename or by symlink', async () => {
   expect([await reader.refresh(), await found(reader, '')]).toEqual([true, ['first']]);
 });
 
-it('never writes into an index that took the place of its own', async () => {
+it.skipIf(ON_WINDOWS)('never writes into an index that took the place of its own', async () => {
   const path = join(temporaryFolder(), 'live');
   const writer = await openIndex(path);
   renameSync(path, `${path}.old`);

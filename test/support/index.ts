@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -10,10 +10,16 @@ export const rounds = (quick, long) => (process.env.NUMEN_LONG ? long : quick);
 export const seeded = (quick, long = quick * 30) => ({ seed: 20260101, numRuns: rounds(quick, long) });
 
 export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'numen-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'numen-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+/** Without the lock file, which macOS and Windows leave behind. */
+export const filesIn = (folder) => readdirSync(folder).filter((name) => !name.endsWith('.lock'));
+
+/** It has no signals, cannot sync a folder, and cannot rename one that is in use. */
+export const ON_WINDOWS = process.platform === 'win32';
 
 export function readCases(name) {
   const lines = readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), 'utf8')

@@ -1,4 +1,5 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
+import { resolve } from 'node:path';
 
 import { messageOf } from '../../errors.js';
 import { addonPath } from '../../package-root.js';
@@ -84,7 +85,7 @@ function load(): LoadedAddon {
   const platform = platformName();
   let path = 'numen.node';
   try {
-    path = process.env.NUMEN_ADDON || addonPath(platform);
+    path = resolve(process.env.NUMEN_ADDON || addonPath(platform));
     if (!existsSync(path)) {
       return {
         reason: `The native addon for ${platform} is missing: there is no ${path}. If numen-search was bundled, mark it as external`,

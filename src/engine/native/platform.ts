@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 
 function libc(): string {
   try {
-    return readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-') ? 'musl' : 'glibc';
+    // musl's file has another name on each distribution, so this looks for glibc's.
+    return /\/libc(\.so\.6|-2\.)/.test(readFileSync('/proc/self/maps', 'latin1')) ? 'glibc' : 'musl';
   } catch {
     return 'glibc';
   }

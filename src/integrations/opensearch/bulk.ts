@@ -1,15 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
 import type { Client } from '@opensearch-project/opensearch';
 import type { NumenError } from '../../errors.js';
-import { backendError, explain, failureOf, type Refusal, replyOf } from './cluster.js';
+import { backendError, explain, failureOf, type Refusal } from './cluster.js';
+import { isTransient, mayPass, tries } from './retries.js';
 
 const REQUEST_BYTES = 2 ** 20;
 const REQUESTS_AT_ONCE = 4;
-/** In milliseconds, before each retry. Together they outlast the election of a new cluster manager. */
-const DELAYS = [100, 200, 500, 1000, 2000, 4000, 8000, 15_000];
-/** The cluster is busy, or is moving a shard. */
-const TRANSIENT = [429, 502, 503, 504];
-const UNREACHABLE = ['ConnectionError', 'TimeoutError', 'NoLivingConnectionsError'];
 
 interface Item {
   _id: string;
@@ -56,7 +51,7 @@ export async function sendBulk(
   const onBulkReply: ReplyListener = (items) => {
     for (const { _id, status, result, error } of items.map((item) => item[operation])) {
       if (!error || (operation === 'create' && status === 409)) outcome.results.set(_id, result ?? 'noop');
-      else if (TRANSIENT.includes(status) || /node_(closed|disconnected|not_connected)/.test(explain(error))) {
+      else if (isTransient(status) || /node_(closed|disconnected|not_connected)/.test(explain(error))) {
         setback = backendError(action, explain(error));
         continue;
       } else outcome.failure ??= backendError(action, explain(error));
@@ -64,10 +59,7 @@ export async function sendBulk(
     }
   };
   observe(client);
-  for (let attempt = 0; pending.size > 0; attempt++) {
-    if (attempt > 0) await setTimeout(DELAYS[attempt - 1], undefined, { signal }).catch(() => undefined);
-    signal?.throwIfAborted();
-    let isWorthRetrying = attempt < DELAYS.length;
+  for await (const _ of pending.size > 0 ? tries(signal) : []) {
     try {
       await client.helpers.bulk<string>(
         {
@@ -82,12 +74,10 @@ export async function sendBulk(
       );
     } catch (error) {
       setback = failureOf(action, error);
-      isWorthRetrying &&=
-        TRANSIENT.includes(replyOf(error).statusCode ?? 0) || UNREACHABLE.includes((error as Error).name);
+      if (!mayPass(setback)) break;
     }
-    if (pending.size === 0 || isWorthRetrying) continue;
-    outcome.failure ??= setback ?? backendError(action, 'its reply left some items out');
-    break;
+    if (pending.size === 0) break;
   }
+  if (pending.size > 0) outcome.failure ??= setback ?? backendError(action, 'its reply left some items out');
   return outcome;
 }

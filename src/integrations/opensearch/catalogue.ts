@@ -1,5 +1,5 @@
 // Finds or creates the two indexes that make one of ours: the documents, and their word list.
-import { randomUUID } from 'node:crypto';
+
 import { NumenError } from '../../errors.js';
 import { firstFields, type Settings } from '../../storage/settings.js';
 import { type Cluster, type Json, refusedAs } from './cluster.js';
@@ -9,6 +9,8 @@ import { documentsDefinition, LAYOUT_VERSION, type Metadata, pathOf, wordListDef
 export interface Description extends Metadata {
   /** Its own name, even if it was opened by an alias. */
   readonly name: string;
+  /** Differs once it has been made again, or restored. */
+  readonly identity: string;
   readonly shards: number;
   /** The searchable paths, by field number. */
   readonly fields: readonly string[];
@@ -16,9 +18,10 @@ export interface Description extends Metadata {
 
 interface Definition {
   mappings: { _meta?: { numen?: string; numen_words?: number }; properties?: { value?: { properties?: Json } } };
-  settings: { index: { number_of_shards: string } };
+  settings: { index: { number_of_shards: string; uuid: string; history?: { uuid: string } } };
 }
 
+const identityOf = ({ index }: Definition['settings']): string => `${index.uuid} ${index.history?.uuid}`;
 const mismatch = (message: string): NumenError => new NumenError('INDEX_MISMATCH', message);
 
 async function definitionOf(cluster: Cluster, index: string): Promise<[string, Definition] | undefined> {
@@ -42,25 +45,27 @@ export async function describeIndex(cluster: Cluster, index: string): Promise<De
   }
   const discovered = Object.keys(mappings.properties?.value?.properties ?? {}).map(pathOf);
   const fields = metadata.settings.fields ? firstFields(metadata.settings) : discovered;
-  return { ...metadata, name, fields, shards: Number(settings.index.number_of_shards) };
+  return { ...metadata, name, fields, identity: identityOf(settings), shards: Number(settings.index.number_of_shards) };
 }
 
 /** A write to an index that is gone would make the cluster create one, with a mapping of its own guessing. */
-export async function describeAgain(cluster: Cluster, { name, instance }: Description): Promise<Description> {
+export async function describeAgain(cluster: Cluster, { name, identity }: Description): Promise<Description> {
   const current = await describeIndex(cluster, name);
   if (!current) throw new NumenError('INDEX_NOT_FOUND', `${name} was deleted while it was open`);
-  if (current.instance !== instance) throw mismatch(`${name} was replaced while it was open. Open it again`);
+  if (current.identity !== identity) throw mismatch(`${name} was replaced while it was open. Open it again`);
   return current;
 }
 
+/** Gives its identity. */
 export async function requireWordList(
   cluster: Cluster,
   { name, words }: Pick<Description, 'name' | 'words'>,
-): Promise<void> {
+): Promise<string> {
   const found = await definitionOf(cluster, words);
   if (!found) throw new NumenError('INDEX_CORRUPT', `${name} has lost its word list, the index ${words}`);
   if (found[1].mappings._meta?.numen_words !== LAYOUT_VERSION)
     throw mismatch(`${words} exists, and is not the word list that ${name} needs`);
+  return identityOf(found[1].settings);
 }
 
 /** Of several writers that start together, one creates each index and the others find it. */
@@ -77,8 +82,5 @@ export async function createIndexes(
   const words = `${name}.words`;
   await create(words, wordListDefinition(placement));
   await requireWordList(cluster, { name, words });
-  await create(
-    name,
-    documentsDefinition({ layout: LAYOUT_VERSION, instance: randomUUID(), settings, words }, placement),
-  );
+  await create(name, documentsDefinition({ layout: LAYOUT_VERSION, settings, words }, placement));
 }

@@ -11,9 +11,10 @@ import type { SearchResult } from '../../query/results.js';
 import { isRecord } from '../../query/values.js';
 import { parseWhere } from '../../query/where.js';
 import { type Description, describeAgain } from './catalogue.js';
-import { backendError, type Cluster, explain, type Refusal, requireWhole, type SearchReply } from './cluster.js';
+import { type Cluster, type Refusal, refusalError } from './cluster.js';
 import { filterQuery } from './filter-query.js';
 import { clusterIdOf } from './layout.js';
+import { scroll } from './scroll.js';
 import { ClusterSearch, readSource, type Source } from './search.js';
 import { versionOf } from './statistics.js';
 import { ClusterVocabulary } from './vocabulary.js';
@@ -21,9 +22,9 @@ import { WordList } from './word-list.js';
 import { ClusterWriter } from './writer.js';
 
 const CONCURRENT_QUERIES = 8;
-const SCROLL = { size: 1000, keep: '5m' };
+
 /** In milliseconds. A replacement that overtakes another on its shard can leave the version as it was. */
-const VOCABULARY_LIFE = 30_000;
+const VOCABULARY_LIFE = 10_000;
 const MAX_VOCABULARY_WEIGHT = 500_000;
 const EMBEDDED_MEMBERS = [
   'size',
@@ -98,7 +99,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const { docs } = await this.#opened.request<{ docs: { _source?: Source; error?: Refusal }[] }>(action, (client) =>
       client.mget({ index, body: { ids } }),
     );
-    if (docs[0].error) throw backendError(action, explain(docs[0].error));
+    if (docs[0].error) throw refusalError(action, docs[0].error);
     return docs[0]._source && this.#kept(docs[0]._source);
   }
 
@@ -107,24 +108,9 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const { name, settings } = this.#index;
     const cluster = this.#opened;
     const query = filterQuery(where === undefined ? undefined : parseWhere(where, settings), settings);
-    type Page = SearchReply<{ _source: Source }> & { _scroll_id: string };
-    let page = (await cluster.search(
-      name,
-      { query, size: SCROLL.size, sort: ['written'] },
-      { scroll: SCROLL.keep },
-    )) as Page;
-    try {
-      for (;;) {
-        for (const { _source } of page.hits.hits) yield this.#kept(_source);
-        if (page.hits.hits.length < SCROLL.size) return;
-        const body = { scroll_id: page._scroll_id, scroll: SCROLL.keep };
-        page = await cluster.request<Page>(`read from ${name}`, (client) => client.scroll({ body }));
-        requireWhole(`read from ${name}`, page);
-      }
-    } finally {
-      // If this fails, the scroll expires by itself.
-      await cluster.client.clearScroll({ body: { scroll_id: page._scroll_id } }).catch(() => undefined);
-    }
+    // An export that follows a load must not come out short.
+    if (this.#writing?.isDirty) await this.#writing.refresh();
+    for await (const source of scroll(cluster, name, query)) yield this.#kept(source);
   }
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
@@ -142,14 +128,10 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     if (checkOptions(options, ['commit'], 'close').commit === false) throw unsupported('commit: false');
     const writer = this.#writing;
     writer?.refuseOwnStream();
-    const finish = async (): Promise<void> => {
-      await writer?.inTurn(async () => undefined);
-      if (writer?.isDirty) await writer.commit();
-    };
-    this.#closing ??= finish().catch((error) => {
-      this.#closing = undefined;
-      throw error;
-    });
+    // The writes are on disk, and the cluster's own next refresh will show them if this one fails.
+    this.#closing ??= Promise.resolve(
+      writer?.inTurn(async () => (writer.isDirty ? writer.refresh().catch(() => undefined) : undefined)),
+    );
     await this.#closing;
   }
 

@@ -50,14 +50,21 @@ export function backendError(action: string, problem: string, cause?: unknown): 
   return new NumenError('BACKEND_ERROR', `OpenSearch could not ${action}: ${problem}`, cause ? { cause } : undefined);
 }
 
+export function refusalError(action: string, refusal: Refusal, cause?: unknown): NumenError {
+  const error = backendError(action, explain(refusal), cause);
+  return refusal.type === 'index_not_found_exception'
+    ? new NumenError('INDEX_NOT_FOUND', error.message, { cause })
+    : error;
+}
+
 export function failureOf(action: string, error: unknown): NumenError {
   const { statusCode, body } = replyOf(error);
   if (causesOf(body?.error).some(({ type }) => type?.startsWith('too_many_') && type.endsWith('clauses'))) {
     const message = 'The query has more clauses than the cluster allows. Use fewer words, fields or conditions';
     return new NumenError('LIMIT_EXCEEDED', message, { cause: error });
   }
-  const problem = body?.error?.type ? explain(body.error) : statusCode ? `HTTP status ${statusCode}` : messageOf(error);
-  return backendError(action, problem, error);
+  if (body?.error?.type) return refusalError(action, body.error, error);
+  return backendError(action, statusCode ? `HTTP status ${statusCode}` : messageOf(error), error);
 }
 
 /** Unless it is told otherwise, a cluster answers with what its healthy shards found in time. */
@@ -87,10 +94,14 @@ export class Cluster {
     const { signal } = this;
     signal?.throwIfAborted();
     const pending = send(this.client);
-    const abort = (): void => pending.abort();
+    // It returns the request, and an EventTarget takes a rejection of what its listener returns for an uncaught error.
+    const abort = (): void => void pending.abort();
     signal?.addEventListener('abort', abort);
     try {
-      return (await pending).body as Reply;
+      const { body } = await pending;
+      if (typeof body !== 'object' || body === null)
+        throw new Error('the reply is not JSON, so this may be another server');
+      return body as Reply;
     } catch (error) {
       signal?.throwIfAborted();
       throw failureOf(action, error);
@@ -123,7 +134,7 @@ export class Cluster {
       (client) => client.msearch({ body }),
     );
     for (const reply of responses) {
-      if (reply.error) throw backendError(action, explain(reply.error));
+      if (reply.error) throw refusalError(action, reply.error);
       requireWhole(action, reply);
     }
     return responses;

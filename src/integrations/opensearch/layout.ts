@@ -17,8 +17,6 @@ const MAX_ID_BYTES = 512;
 /** What the mapping of the documents keeps under `_meta.numen`. */
 export interface Metadata {
   readonly layout: number;
-  /** Random, so that an index that is deleted and made again is noticed. */
-  readonly instance: string;
   readonly settings: Settings;
   /** The name of the index that holds the word list. */
   readonly words: string;
@@ -57,7 +55,7 @@ export function fromClusterValue(value: Value): Value {
 export function checkKeyword(keyword: string): string | undefined {
   const bytes = Buffer.byteLength(toClusterValue(keyword) as string);
   return bytes > MAX_KEYWORD_BYTES
-    ? `a keyword of ${bytes} bytes, and the limit on OpenSearch is ${MAX_KEYWORD_BYTES}`
+    ? `a keyword that takes ${bytes} bytes on OpenSearch, where the limit is ${MAX_KEYWORD_BYTES}`
     : undefined;
 }
 

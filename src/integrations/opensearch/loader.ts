@@ -25,7 +25,7 @@ export function partlyFailed(failure: NumenError, ids: readonly Id[], outcome: s
 
 /**
  * Writes documents in rounds, while the caller fills the next. A round holds an id once and waits for the one before,
- * so the later of two documents with one id wins, whatever is retried.
+ * so the later of two documents with one id wins.
  */
 export class ClusterLoader {
   draft: Draft;
@@ -66,8 +66,13 @@ export class ClusterLoader {
 
   /** Writes what has been read, unless the load has failed or was aborted, and waits for it. */
   async finish(): Promise<void> {
-    if (this.draft.count > 0 && !this.signal?.aborted) await this.flush().catch(() => undefined);
-    await this.sending;
+    try {
+      if (this.draft.count > 0 && !this.signal?.aborted) await this.flush();
+    } catch (error) {
+      if (error !== this.failure) throw error;
+    } finally {
+      await this.sending;
+    }
   }
 
   private async send(ids: readonly Id[], { documents, words }: Sources): Promise<void> {

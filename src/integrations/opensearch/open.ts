@@ -1,6 +1,6 @@
 import type { Client } from '@opensearch-project/opensearch';
 import type { AsyncIndex } from '../../api/async-index.js';
-import { checkFlag, checkInteger, checkOptions, wrongOption } from '../../api/checks.js';
+import { checkFlag, checkInteger, checkOptions, invalidOption, wrongOption } from '../../api/checks.js';
 import { checkAgreement, checkSettings } from '../../api/index-settings.js';
 import type { Listed } from '../../api/open.js';
 import type { AnyDocument, FieldPath, IndexOptions } from '../../api/options.js';
@@ -25,7 +25,10 @@ const OPTIONS = [
 ];
 const EMBEDDED_OPTIONS = ['embedder', 'dimension', 'engine', 'threads', 'lockTimeout', 'autoCommit', 'autoRefresh'];
 /** Narrower than the cluster's own rule, under which a comma or a star would name several indexes. */
-const INDEX_NAME = /^[a-z0-9][a-z0-9._-]{0,240}$/;
+const INDEX_NAME = /^[a-z0-9][a-z0-9._-]{0,239}$/;
+
+const NAME_RULE =
+  'up to 240 lower-case letters, digits, dots, hyphens and underscores, starting with a letter or digit and not ending in .words';
 
 /** Options of an index on OpenSearch. */
 export interface OpenSearchOptions<Doc = AnyDocument>
@@ -65,9 +68,10 @@ export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
   const options = { ...checkOptions(given, OPTIONS, 'openOpenSearchIndex') };
   const { client, index: name, shards, replicas } = options;
   if (typeof (client as Client | undefined)?.helpers?.bulk !== 'function')
-    throw wrongOption('client', 'a Client of @opensearch-project/opensearch', typeof client === 'string' ? {} : client);
-  if (typeof name !== 'string' || !INDEX_NAME.test(name))
-    throw wrongOption('index', 'a name of lower-case letters, digits, dots, hyphens and underscores', name);
+    // The value is not shown, since it may be a URL with a password.
+    throw invalidOption('client must be a Client of @opensearch-project/opensearch');
+  if (typeof name !== 'string' || !INDEX_NAME.test(name) || name.endsWith('.words'))
+    throw wrongOption('The name of the index', NAME_RULE, name);
   const settings = checkSettings(options);
   if (settings.profile.name !== 'text') throw unsupported(`The profile '${settings.profile.name}'`);
   const readOnly = checkFlag(options.readOnly, 'readOnly');

@@ -79,7 +79,7 @@ export class TextQueries {
       clauses = countClauses(query);
       if (clauses <= MAX_CLAUSES) return query;
     }
-    const message = `The query needs ${clauses} clauses, and the limit on OpenSearch is ${MAX_CLAUSES}. Use fewer words, fields or conditions`;
+    const message = `The query needs ${clauses} clauses, and the limit on OpenSearch is ${MAX_CLAUSES}. Use fewer words, fields or conditions, or a longer prefix inside quotes`;
     throw new NumenError('LIMIT_EXCEEDED', message);
   }
 

@@ -26,7 +26,15 @@ const keyText = (key: number): string => (key >>> 0).toString(36);
 export class WordList {
   private readonly filed = new Set<string>();
 
+  private identity: string | undefined;
+
   constructor(private readonly index: Description) {}
+
+  /** A list that was restored may lack the words that were filed since its snapshot. */
+  noteIdentity(identity: string): void {
+    if (identity !== this.identity) this.filed.clear();
+    this.identity = identity;
+  }
 
   keyed(word: string): KeyedWord {
     return new KeyedWord(toByteString(word), HASHERS[this.index.settings.profile.hash]);

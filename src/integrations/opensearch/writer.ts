@@ -3,6 +3,7 @@ import { type Documents, Feed } from '../../api/feed.js';
 import type { AddResult } from '../../api/options.js';
 import type { AddRequest } from '../../api/writer.js';
 import { Pacer } from '../../engine/pacing.js';
+import { NumenError } from '../../errors.js';
 import type { Filter } from '../../query/where.js';
 import { Draft } from '../../storage/draft.js';
 import { Queue } from '../../storage/queue.js';
@@ -10,16 +11,21 @@ import type { Id } from '../../storage/settings.js';
 import { sendBulk } from './bulk.js';
 import { type Description, describeAgain, requireWordList } from './catalogue.js';
 import { backendError, type Cluster, explain, type Json, type Refusal, type ShardReport } from './cluster.js';
-import { allOf, filterQuery, noneOf } from './filter-query.js';
+import { allOf, filterQuery } from './filter-query.js';
 import { checkKeyword, clusterIdOf } from './layout.js';
 import { ClusterLoader, partlyFailed } from './loader.js';
+import { retrying } from './retries.js';
 import { nextStamp } from './sources.js';
 import type { WordList } from './word-list.js';
 
+/** A removal that the client gave up on would go on, and a second one would count only what the first had left. */
+const ONE_LONG_TRY = { maxRetries: 0, requestTimeout: 2 ** 31 - 1 };
+
 /** Applies one caller's writes in call order. Other writers may be at work beside it. */
 export class ClusterWriter {
-  /** Whether there are writes that searches may not see yet. */
-  isDirty = false;
+  /** How many writes have ended, and how many of those a refresh has followed. */
+  private ended = 0;
+  private shown = 0;
   private readonly writes = new Queue();
   private feed: Feed | undefined;
 
@@ -29,25 +35,29 @@ export class ClusterWriter {
     private readonly wordList: WordList,
   ) {}
 
+  /** Whether there are writes that searches may not see yet. */
+  get isDirty(): boolean {
+    return this.ended > this.shown;
+  }
+
   add(documents: Documents, request: AddRequest): Promise<AddResult> {
-    return this.inTurn(async () => {
-      const cluster = this.cluster.until(request.signal);
-      const [index] = await Promise.all([describeAgain(cluster, this.index), requireWordList(cluster, this.index)]);
+    return this.write(async () => {
       const began = nextStamp();
-      const result = await this.load(index, documents, request);
+      const result = await this.load(documents, request);
       if (!request.replace) return result;
-      const own = { range: { written: { gte: began, lte: nextStamp() } } };
+      // What another writer has written since stays, or two overlapping loads would each remove the other's.
+      const older = { range: { written: { lt: began } } };
       return {
         ...result,
-        removed: await this.removeMatches(allOf([filterQuery(request.replace, index.settings), noneOf([own])])),
+        removed: await this.removeMatches(allOf([filterQuery(request.replace, this.index.settings), older])),
       };
     });
   }
 
   removeIds(ids: readonly Id[]): Promise<number> {
-    return this.inTurn(async () => {
-      await describeAgain(this.cluster, this.index);
-      this.isDirty = true;
+    return this.write(async () => {
+      await this.lookAgain(ids, 'removed');
+
       const sources = new Map(ids.map((id) => [clusterIdOf(id), '']));
       const { results, failure } = await sendBulk(this.cluster.client, this.index.name, 'delete', sources);
       if (failure)
@@ -61,8 +71,8 @@ export class ClusterWriter {
   }
 
   removeWhere(filter: Filter): Promise<number> {
-    return this.inTurn(async () => {
-      const { settings } = await describeAgain(this.cluster, this.index);
+    return this.write(async () => {
+      const { settings } = await retrying(() => describeAgain(this.cluster, this.index));
       return this.removeMatches(filterQuery(filter, settings));
     });
   }
@@ -82,13 +92,32 @@ export class ClusterWriter {
     this.feed?.refuseOwnStream();
   }
 
-  private async load(index: Description, documents: Documents, request: AddRequest): Promise<AddResult> {
+  private write<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.inTurn(() => task().finally(() => this.ended++));
+  }
+
+  /** The index as it is now. If the cluster cannot say, none of the ids has been written. */
+  private async lookAgain(ids: readonly Id[] | undefined, outcome: string, signal?: AbortSignal): Promise<Description> {
+    const cluster = this.cluster.until(signal);
+    const look = (): Promise<[Description, string]> =>
+      Promise.all([describeAgain(cluster, this.index), requireWordList(cluster, this.index)]);
+    const [index, wordListIdentity] = await retrying(look, signal).catch((error) => {
+      throw ids && error instanceof NumenError && error.code === 'BACKEND_ERROR'
+        ? partlyFailed(error, ids, outcome)
+        : error;
+    });
+    this.wordList.noteIdentity(wordListIdentity);
+    return index;
+  }
+
+  private async load(documents: Documents, request: AddRequest): Promise<AddResult> {
+    const ids = Array.isArray(documents) ? await checkAll(documents, this.index) : undefined;
+    const index = await this.lookAgain(ids, 'written', request.signal);
     const paths = [...index.fields];
     const reader = new DocumentReader(index.settings, paths, checkKeyword);
-    const ids = Array.isArray(documents) ? await checkAll(documents, reader, index) : [];
     const loader = new ClusterLoader(this.cluster, index, this.wordList, paths, request.signal);
     const feed = new Feed(reader, loader, request);
-    this.isDirty = true;
+
     this.feed = feed;
     const [reading] = await Promise.allSettled([feed.readAll(documents)]);
     this.feed = undefined;
@@ -97,7 +126,11 @@ export class ClusterWriter {
     if (loader.failure) {
       const isCutShort = reading.status === 'rejected' && !Array.isArray(documents);
       const outcome = isCutShort ? `written, besides any past the first ${feed.count}, which were not read` : 'written';
-      throw partlyFailed(loader.failure, [...new Set([...loader.unwritten, ...ids.slice(feed.count)])], outcome);
+      throw partlyFailed(
+        loader.failure,
+        [...new Set([...loader.unwritten, ...(ids?.slice(feed.count) ?? [])])],
+        outcome,
+      );
     }
     if (reading.status === 'rejected') throw reading.reason;
     return loader.result;
@@ -107,35 +140,34 @@ export class ClusterWriter {
     const index = this.index.name;
     const action = `remove documents from ${index}`;
     await this.refresh();
-    this.isDirty = true;
+
     // A conflict is a document that another writer has replaced or removed since, and that write stands.
     const { deleted, timed_out, failures } = await this.cluster.request<{
       deleted: number;
       timed_out: boolean;
       failures: { cause?: Refusal; reason?: Refusal }[];
-    }>(action, (client) => client.deleteByQuery({ index, body: { query }, conflicts: 'proceed' }));
+    }>(action, (client) => client.deleteByQuery({ index, body: { query }, conflicts: 'proceed' }, ONE_LONG_TRY));
     if (timed_out) throw backendError(action, `it timed out after ${deleted} of them`);
     if (failures.length > 0) throw backendError(action, explain(failures[0].cause ?? failures[0].reason));
     return deleted;
   }
 
-  private async refresh(): Promise<void> {
+  /** Shows the writes that have been acknowledged, without waiting for any others. */
+  async refresh(): Promise<void> {
+    const { ended } = this;
     const { name, words } = this.index;
     const action = `refresh ${name}`;
     const { _shards } = await this.cluster.request<{ _shards: ShardReport }>(action, (client) =>
       client.indices.refresh({ index: [words, name] }),
     );
     if (_shards.failed > 0) throw backendError(action, explain(_shards.failures?.[0]?.reason));
-    this.isDirty = false;
+    this.shown = Math.max(this.shown, ended);
   }
 }
 
 /** Reads an array once before any of it is written, so that one bad document stops them all. Gives their ids. */
-async function checkAll(
-  documents: readonly unknown[],
-  reader: DocumentReader,
-  { settings }: Description,
-): Promise<Id[]> {
+async function checkAll(documents: readonly unknown[], { settings, fields }: Description): Promise<Id[]> {
+  const reader = new DocumentReader(settings, [...fields], checkKeyword);
   const pacer = new Pacer();
   const ids: Id[] = [];
   for (const [position, document] of documents.entries()) {

@@ -1,50 +1,23 @@
 #pragma once
 
+#include "analysis/batch.h"
 #include "analysis/paper_words.h"
 #include "analysis/pieces.h"
 #include "analysis/text_words.h"
-#include "segment/growing.h"
-#include "segment/tokens.h"
 
 namespace numen {
 
-// The strings of some documents. Within a document, the strings of one field are adjacent.
-struct TextBatch {
-  struct Text {
-    // A space stands here, between this text and the next.
-    uint32_t end;
-    uint16_t field;
-  };
-
-  // UTF-8, with Pieces::kPadding spaces after its end.
-  Growing<char> bytes;
-  std::vector<Text> texts;
-  // For each document, the position after its last text.
-  std::vector<uint32_t> ends;
-  // A row for each document, or none.
-  Growing<uint8_t> vectors;
-};
-
 // Turns documents into token streams. The words of a piece depend on nothing outside it, so each distinct piece is
 // analysed once.
-class Analyser : public TokenSource {
+class Analyser {
  public:
   explicit Analyser(const Profile& profile);
   Analyser(const Analyser&) = delete;
 
-  // The batch's documents take the place of the last one's. Words keep their tokens. The batch must outlive its use.
-  void analyse(const TextBatch& batch);
-
-  uint32_t wordCount() const override { return static_cast<uint32_t>(words_.size()); }
-  std::string_view wordOfToken(uint32_t token) const override { return strings_[words_[token - kFirstWord]]; }
-  Units tokensOf(uint32_t document) const override {
-    return stream_.view().subspan(offsets_[document], offsets_[document + 1] - offsets_[document]);
-  }
-
-  std::span<const uint8_t> vectorOf(uint32_t document) const override {
-    const size_t rowBytes = vectors_.size() / (offsets_.size() - 1);
-    return vectors_.subspan(document * rowBytes, rowBytes);
-  }
+  // Words keep their tokens from one batch to the next. The result takes the vectors, and the memory of `spare`.
+  TokenBatch analyse(TextBatch& batch, TokenBatch spare);
+  // Whether much of the last batch was in pieces too long to keep, which are many times slower.
+  bool wasSlow() const { return wasSlow_; }
 
  private:
   void readText(const char* end, Pieces& pieces);
@@ -62,14 +35,13 @@ class Analyser : public TokenSource {
   // Pieces and words share it, since most pieces are words. A piece's value is its token if it has just one, and
   // otherwise kRecord plus a position in `pieceUnits_`.
   StringTable strings_;
-  // In token order, each word's number in `strings_`.
-  Growing<uint32_t> words_;
+  uint32_t wordCount_ = 0;
   // For each such piece: its numbers of plain and of extra units, and then those units.
   Growing<uint16_t> pieceUnits_;
-  Growing<uint16_t> stream_, extras_;
-  std::span<const uint8_t> vectors_;
-
-  std::vector<uint32_t> offsets_{0};
+  size_t unkeptBytes_ = 0;
+  bool wasSlow_ = false;
+  Growing<uint16_t> extras_;
+  TokenBatch out_;
 };
 
 }  // namespace numen

@@ -16,6 +16,8 @@ class StringTable {
     uint64_t head, tail;
     const char* text;
     uint32_t length, hash;
+    // The number that it most likely has, once `prefetchEntry` has looked.
+    uint32_t guess;
   };
 
   struct Entry {
@@ -47,11 +49,15 @@ class StringTable {
 
     // A lookup misses the cache twice. Running these over many keys, one after the other, overlaps those waits.
     void prefetchSlot(const Key& key) const { prefetch(slots + (key.hash & mask)); }
-    void prefetchEntry(const Key& key) const { prefetch(entries + slots[key.hash & mask]); }
+    void prefetchEntry(Key& key) const {
+      const uint32_t first = slots[key.hash & mask], second = slots[(key.hash & mask) + 1];
+      key.guess = ((first ^ key.hash) <= mask ? first : second) & mask;
+      prefetch(entries + key.guess);
+    }
 
-    // The value of a short string that is in its first slot. Otherwise 0.
+    // The value of a short string, if the guess is right. Otherwise 0.
     uint32_t quickValue(const Key& key) const {
-      const Entry& entry = entries[slots[key.hash & mask]];
+      const Entry& entry = entries[key.guess];
       return entry.startsAs(key) && key.length <= kInline ? entry.value : 0;
     }
   };
@@ -79,7 +85,7 @@ class StringTable {
     };
     const uint64_t head = load(text.data(), text.size()),
                    tail = text.size() > 8 ? load(text.data() + 8, text.size() - 8) : 0;
-    Key made;
+    Key made{};
     prober().makeKey(made, head, tail, text.data(), text.size());
     return made;
   }
@@ -87,10 +93,22 @@ class StringTable {
   // The string's number, from 1. The integers of a new entry are 0.
   uint32_t intern(const Key& key) {
     for (uint32_t slot = key.hash & mask_;; slot = (slot + 1) & mask_) {
-      const uint32_t number = slots_[slot];
+      const uint32_t number = slots_[slot] & mask_;
       if (number == 0) return add(key, slot);
-      if (!entries_[number].startsAs(key)) continue;
+      if ((slots_[slot] ^ key.hash) > mask_ || !entries_[number].startsAs(key)) continue;
       if (key.length <= kInline || (*this)[number] == std::string_view(key.text, key.length)) return number;
+    }
+  }
+
+  // As `intern` for each of textAt(first) to textAt(end - 1), with their cache misses overlapped.
+  template <typename TextAt, typename Visit>
+  void internEach(uint32_t first, uint32_t end, TextAt textAt, Visit visit) {
+    constexpr uint32_t kWindow = 32;
+    for (Key keys[kWindow]; first < end; first += kWindow) {
+      const uint32_t count = std::min(kWindow, end - first);
+      for (uint32_t i = 0; i < count; i++) prober().prefetchSlot(keys[i] = key(textAt(first + i)));
+      for (uint32_t i = 0; i < count; i++) prober().prefetchEntry(keys[i]);
+      for (uint32_t i = 0; i < count; i++) visit(first + i, intern(keys[i]));
     }
   }
 
@@ -109,7 +127,8 @@ class StringTable {
 
   // Differs between processes, so that no fixed text can fill one chain of the table.
   uint64_t seed_;
-  uint32_t mask_ = 1023;
+  uint32_t mask_ = 2047;
+  // Each holds a number in the bits of the mask, and its string's hash in the rest. One more, at the end, stays empty.
   Growing<uint32_t> slots_;
   // An empty slot points at the first, which equals no key.
   Growing<Entry> entries_;

@@ -44,7 +44,7 @@ Napi::Value wrapSegment(Napi::Env env, const std::shared_ptr<SegmentReader>& seg
 }
 
 Napi::Value createBuilder(const Napi::CallbackInfo& call) {
-  return Handle::wrap(call.Env(), std::make_shared<SegmentBuilder>(*Handle::unwrap<Profile>(call[0])));
+  return Handle::wrap(call.Env(), std::make_shared<SegmentBuilder>(*Handle::unwrap<Profile>(call[0]), sizeOf(call[1])));
 }
 
 Napi::Value addBatch(const Napi::CallbackInfo& call) {
@@ -57,17 +57,15 @@ Napi::Value addBatch(const Napi::CallbackInfo& call) {
 }
 
 Napi::Value finish(const Napi::CallbackInfo& call) {
-  auto build = [builder = Handle::unwrap<SegmentBuilder>(call[0]), threads = sizeOf(call[1])] {
-    return builder->finish(threads);
-  };
+  auto build = [builder = Handle::unwrap<SegmentBuilder>(call[0])] { return builder->finish(); };
   Handle::of(call[0]).release(call.Env());
   return runLater(call.Env(), std::move(build), wrapSegment);
 }
 
 Napi::Value buildSync(const Napi::CallbackInfo& call) {
-  SegmentBuilder builder(*Handle::unwrap<Profile>(call[0]));
+  SegmentBuilder builder(*Handle::unwrap<Profile>(call[0]), 1);
   builder.add(builder.nextTurn(), batchOf(builder, call));
-  return wrapSegment(call.Env(), builder.finish(1));
+  return wrapSegment(call.Env(), builder.finish());
 }
 
 Napi::Value merge(const Napi::CallbackInfo& call) {
@@ -75,7 +73,7 @@ Napi::Value merge(const Napi::CallbackInfo& call) {
   const Masks live = masksOf(call[2], segments);
   auto build = [profile = Handle::unwrap<Profile>(call[0]), segments, live, threads = sizeOf(call[3])] {
     Corpus corpus;
-    for (size_t i = 0; i < segments.size(); i++) corpus.add(*segments[i], segments[i]->documentCount(), live.at(i));
+    for (size_t i = 0; i < segments.size(); i++) corpus.add(*segments[i], i, segments[i]->documentCount(), live.at(i));
     return buildSegment(*profile, corpus, threads);
   };
   return runLater(call.Env(), std::move(build), wrapSegment);

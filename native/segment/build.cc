@@ -9,6 +9,14 @@ namespace {
 // Less work than this does not repay starting a thread.
 constexpr size_t kTokensPerThread = 50000;
 
+template <typename Item>
+Item takeLast(std::vector<Item>& items) {
+  if (items.empty()) return {};
+  Item last = std::move(items.back());
+  items.pop_back();
+  return last;
+}
+
 }  // namespace
 
 std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads) {
@@ -30,49 +38,73 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
 }
 
 TextBatch SegmentBuilder::newBatch() {
-  const std::lock_guard lock(sparesMutex_);
+  const Lock lock(mutex_);
   TextBatch batch;
-  if (spareBytes_.empty()) return batch;
-  batch.bytes = std::move(spareBytes_.back());
+  batch.bytes = takeLast(spareBytes_);
   batch.bytes.clear();
-  spareBytes_.pop_back();
   return batch;
 }
 
 void SegmentBuilder::add(size_t turn, TextBatch batch) {
-  std::unique_ptr<Analyser> analyser;
-  std::exception_ptr failure;
+  Lock lock(mutex_);
   try {
-    std::unique_lock spares(sparesMutex_);
-    if (idle_.empty()) idle_.push_back(std::make_unique<Analyser>(profile_));
-    analyser = std::move(idle_.back());
-    idle_.pop_back();
-    spares.unlock();
-    analyser->analyse(batch);
+    auto [tokens, wordList] = analyse(lock, turn, std::move(batch));
+    append(lock, turn, std::move(tokens), wordList);
   } catch (...) {
-    failure = std::current_exception();
+    // The later batches would otherwise wait for ever.
+    if (!lock) lock.lock();
+    failure_ = std::current_exception();
+    changed_.notify_all();
+    throw;
   }
-  // A batch that has failed still takes its turn, or the later ones would wait for ever.
-  std::unique_lock lock(corpusMutex_);
-  turnEnded_.wait(lock, [&] { return turnsEnded_ == turn; });
-  turnsEnded_++;
-  turnEnded_.notify_all();
-  if (failure) failure_ = failure;
-  if (failure_) std::rethrow_exception(failure_);
-  try {
-    corpus_.add(*analyser, static_cast<uint32_t>(batch.ends.size()), {});
-  } catch (...) {
-    std::rethrow_exception(failure_ = std::current_exception());
-  }
-  const std::lock_guard spares(sparesMutex_);
-  idle_.push_back(std::move(analyser));
-  spareBytes_.push_back(std::move(batch.bytes));
 }
 
-std::shared_ptr<SegmentReader> SegmentBuilder::finish(size_t threads) {
-  const std::lock_guard lock(corpusMutex_);
+template <typename Condition>
+void SegmentBuilder::waitUntil(Lock& lock, Condition condition) {
+  changed_.wait(lock, [&] { return failure_ || condition(); });
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+// Batches start in order, so the corpus meets each of an analyser's words first in the batch that holds its bytes.
+std::pair<TokenBatch, size_t> SegmentBuilder::analyse(Lock& lock, size_t turn, TextBatch batch) {
+  waitUntil(lock, [&] { return turnsStarted_ == turn && (!idle_.empty() || analysers_.size() < mostAnalysers()); });
+  if (idle_.empty()) {
+    analysers_.emplace_back(profile_);
+    idle_.push_back(analysers_.size() - 1);
+  }
+  const size_t position = takeLast(idle_);
+  Analyser& analyser = analysers_[position];
+  TokenBatch tokens = takeLast(spareTokens_);
+  turnsStarted_++;
+  changed_.notify_all();
+  lock.unlock();
+  tokens = analyser.analyse(batch, std::move(tokens));
+  lock.lock();
+  isSlow_ |= analyser.wasSlow();
+  idle_.push_back(position);
+  spareBytes_.push_back(std::move(batch.bytes));
+  changed_.notify_all();
+  return {std::move(tokens), position};
+}
+
+void SegmentBuilder::append(Lock& lock, size_t turn, TokenBatch tokens, size_t wordList) {
+  waitUntil(lock, [&] { return turnsEnded_ == turn; });
+  lock.unlock();
+  corpus_.add(tokens, wordList, tokens.documentCount(), {});
+  lock.lock();
+  spareTokens_.push_back(std::move(tokens));
+  turnsEnded_++;
+  changed_.notify_all();
+}
+
+std::shared_ptr<SegmentReader> SegmentBuilder::finish() {
+  const Lock lock(mutex_);
   if (failure_ || turnsEnded_ != turnsGiven_) throw std::logic_error("A batch has not been analysed");
-  return buildSegment(profile_, corpus_, threads);
+  // The build can use their memory.
+  analysers_.clear();
+  spareBytes_.clear();
+  spareTokens_.clear();
+  return buildSegment(profile_, corpus_, threads_);
 }
 
 }  // namespace numen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <memory>
 #include <mutex>
 
@@ -14,10 +15,10 @@ namespace numen {
 std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads);
 
 // Analyses batches on several threads at once. Each borrows an analyser, which keeps the pieces that it has learnt,
-// and adds its batch to the corpus while that is still in the cache.
+// and adds its tokens to the corpus while they are still in the cache.
 class SegmentBuilder {
  public:
-  explicit SegmentBuilder(Profile profile) : profile_(std::move(profile)) {}
+  SegmentBuilder(Profile profile, size_t threads) : profile_(std::move(profile)), threads_(threads) {}
 
   // Reserves the next place in document order for a batch.
   size_t nextTurn() { return turnsGiven_++; }
@@ -26,18 +27,34 @@ class SegmentBuilder {
   // Calls must start in the order of their turns, since each waits for the one before.
   void add(size_t turn, TextBatch batch);
   // Call once every `add` has returned.
-  std::shared_ptr<SegmentReader> finish(size_t threads);
+  std::shared_ptr<SegmentReader> finish();
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // Each one learns the vocabulary again. Copying strings and adding to the corpus make better use of the last core,
+  // unless the text is slow to analyse.
+  size_t mostAnalysers() const { return isSlow_ || threads_ == 1 ? threads_ : threads_ - 1; }
+
+  // Each holds the lock except while it waits or works.
+  std::pair<TokenBatch, size_t> analyse(Lock& lock, size_t turn, TextBatch batch);
+  void append(Lock& lock, size_t turn, TokenBatch tokens, size_t wordList);
+  template <typename Condition>
+  void waitUntil(Lock& lock, Condition condition);
+
   Profile profile_;
+  size_t threads_;
   std::atomic<size_t> turnsGiven_ = 0;
-  std::mutex sparesMutex_;
-  std::vector<std::unique_ptr<Analyser>> idle_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Analyser> analysers_;
+  // Positions in `analysers_`.
+  std::vector<size_t> idle_;
   std::vector<Growing<char>> spareBytes_;
-  std::mutex corpusMutex_;
-  std::condition_variable turnEnded_;
+  std::vector<TokenBatch> spareTokens_;
+  size_t turnsStarted_ = 0, turnsEnded_ = 0;
+  bool isSlow_ = false;
   Corpus corpus_;
-  size_t turnsEnded_ = 0;
   std::exception_ptr failure_;
 };
 

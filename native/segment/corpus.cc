@@ -5,18 +5,38 @@
 
 namespace numen {
 
-void Corpus::add(const TokenSource& source, uint32_t count, const Bitmap& live) {
-  const auto [entry, isNew] = renumberings_.try_emplace(&source);
-  if (isNew && renumberings_.size() == 2) {
-    for (uint32_t number = 0; number < wordCount(); number++) known_.intern(known_.key(word(number)));
-  }
-  entry->second.resize(size_t{kFirstWord} + source.wordCount());
+void Corpus::add(const TokenSource& source, size_t wordList, uint32_t count, const Bitmap& live) {
+  const std::span<Renumbered> renumbered = renumberingOf(source, wordList);
   for (uint32_t document = 0; document < count; document++) {
     if (!live.empty() && !hasBit(live, document)) continue;
     if (documentCount == kSegmentCapacity) throw Error("LIMIT_EXCEEDED", "A segment would hold too many documents");
-    addDocument(source, source.tokensOf(document), entry->second);
+    addDocument(source, source.tokensOf(document), renumbered);
     vectors.append(source.vectorOf(document));
   }
+}
+
+std::span<Corpus::Renumbered> Corpus::renumberingOf(const TokenSource& source, size_t wordList) {
+  const auto [entry, isNew] = renumberings_.try_emplace(wordList, kFirstWord);
+  std::vector<Renumbered>& renumbered = entry->second;
+  const auto first = static_cast<uint32_t>(renumbered.size()), end = kFirstWord + source.wordCount();
+  renumbered.resize(end);
+  if (renumberings_.size() == 1) return renumbered;
+  const auto tokenAt = [&](uint32_t number) -> uint32_t& {
+    if (number == knownTokens_.size()) knownTokens_.push(0);
+    return knownTokens_[number];
+  };
+  if (isNew && renumberings_.size() == 2) {
+    known_.internEach(
+        0, wordCount(), [&](uint32_t at) { return word(at); },
+        [&](uint32_t at, uint32_t number) { tokenAt(number) = kFirstWord + at; });
+  }
+  known_.internEach(
+      first, end, [&](uint32_t token) { return source.wordOfToken(token); },
+      [&](uint32_t token, uint32_t number) {
+        prefetch(&tokenAt(number));
+        renumbered[token].token = number;
+      });
+  return renumbered;
 }
 
 void Corpus::finish() {
@@ -26,7 +46,7 @@ void Corpus::finish() {
     lengths[field].resize(documentCount);
   }
   frequencies_.assign(wordCount(), 0);
-  for (const auto& [source, renumbered] : renumberings_) {
+  for (const auto& [wordList, renumbered] : renumberings_) {
     for (const auto [token, count] : renumbered) {
       if (count > 0) frequencies_[token - kFirstWord] += count;
     }
@@ -40,6 +60,7 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renum
   uint16_t* out = tokens.reserve(units.size() * 2);
   uint32_t* length = nullptr;
   uint32_t words = 0;
+  const size_t shortWords = std::min<size_t>(renumbered.size(), kLongToken) - kFirstWord;
   const auto endWords = [&] {
     if (length) *length += words;
     if (length) totalLength += words;
@@ -47,12 +68,22 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renum
     words = 0;
   };
   for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
+    // Nearly all tokens are short, and of words that have come before.
+    const uint16_t* const run = at;
+    for (const uint16_t* stop = length ? end : at; at < stop && uint32_t{*at} - kFirstWord < shortWords; at++) {
+      Renumbered& known = renumbered[*at];
+      if (known.count == 0 || known.token >= kLongToken) break;
+      known.count++;
+      *out++ = static_cast<uint16_t>(known.token);
+    }
+    words += static_cast<uint32_t>(at - run);
+    if (at == end) break;
     uint32_t token = readToken(at, end);
-    if (token >= kFirstWord) [[likely]] {
+    if (token >= kFirstWord) {
       if (token >= renumbered.size()) throwCorrupt("A segment", "a token names no word");
       Renumbered& known = renumbered[token];
       if (known.count++ == 0) [[unlikely]]
-        known.token = tokenOf(source.wordOfToken(token));
+        known.token = tokenOf(source, token, known.token);
       token = known.token;
       words++;
       if (!length) extraCounts_[token - kFirstWord]++;
@@ -70,15 +101,14 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renum
   tokenOffsets.push_back(static_cast<uint32_t>(tokens.size()));
 }
 
-uint32_t Corpus::tokenOf(std::string_view word) {
-  const uint32_t number = renumberings_.size() > 1 ? known_.intern(known_.key(word)) - 1 : wordCount();
-  if (number == wordCount()) {
-    wordBytes.append(word);
-    wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));
-
-    extraCounts_.push(0);
-  }
-  return kFirstWord + number;
+uint32_t Corpus::tokenOf(const TokenSource& source, uint32_t sourceToken, uint32_t knownNumber) {
+  if (knownTokens_[knownNumber] != 0) return knownTokens_[knownNumber];
+  const uint32_t token = kFirstWord + wordCount();
+  if (knownNumber != 0) knownTokens_[knownNumber] = token;
+  wordBytes.append(source.wordOfToken(sourceToken));
+  wordOffsets.push_back(static_cast<uint32_t>(wordBytes.size()));
+  extraCounts_.push(0);
+  return token;
 }
 
 // Sorts by the first four bytes without a comparison, and then each run that shares them.

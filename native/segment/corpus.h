@@ -33,8 +33,8 @@ struct Occurrences {
 // short ones however the documents were batched. Ordinals go by sorted order, which keeps a word's forms together.
 class Corpus {
  public:
-  // Appends the live documents of a source. A source may come again, with other documents and more words.
-  void add(const TokenSource& source, uint32_t count, const Bitmap& live);
+  // Appends the live documents of a source. Sources with the same `wordList` continue one list of words.
+  void add(const TokenSource& source, size_t wordList, uint32_t count, const Bitmap& live);
   // Call once, after the last `add`.
   void finish();
 
@@ -60,22 +60,26 @@ class Corpus {
   std::array<std::vector<uint32_t>, kMaxFields> lengths;
 
  private:
-  // What a source's token has become here, or 0, and how often it came. Together, they cost one cache miss.
+  // What a source's token has become here, and how often it came. Together, they cost one cache miss. Until it has
+  // come, `token` is its word's number in `known_`, or 0.
   struct Renumbered {
     uint32_t token, count;
   };
 
   void addDocument(const TokenSource& source, Units units, std::span<Renumbered> renumbered);
-  uint32_t tokenOf(std::string_view word);
+  std::span<Renumbered> renumberingOf(const TokenSource& source, size_t wordList);
+  uint32_t tokenOf(const TokenSource& source, uint32_t sourceToken, uint32_t knownNumber);
   void sortWords();
   // A word's place in token order.
   uint32_t numberOf(uint32_t ordinal) const { return (wordTokens[ordinal] & ~kOnlyExtra) - kFirstWord; }
   template <typename Visit>
   void forEachPlace(uint32_t document, int32_t leadWords, Visit visit) const;
 
-  std::map<const TokenSource*, std::vector<Renumbered>> renumberings_;
-  // Filled once there is a second source, since no word repeats within one.
+  std::map<size_t, std::vector<Renumbered>> renumberings_;
+  // Filled once there is a second word list, since no word repeats within one.
   StringTable known_;
+  // By number in `known_`: the word's token, or 0.
+  Growing<uint32_t> knownTokens_{1, 0};
   // In token order.
   Growing<uint32_t> frequencies_, extraCounts_;
 };

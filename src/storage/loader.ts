@@ -73,7 +73,8 @@ export class Loader {
     const { batch } = this.draft;
     if (batch.ends.length === 0) return;
     await this.complete?.(batch);
-    if (this.analysing.length >= this.threads) await this.analysing.shift();
+    // On two threads, one batch waits so that the analyser need not.
+    if (this.analysing.length >= (this.threads === 2 ? 3 : this.threads)) await this.analysing.shift();
     this.builder ??= this.engine.createBuilder(this.threads);
     this.analysing.push(awaitedLater(this.builder.add(batch)));
     this.draft.batch = emptyBatch();

@@ -57,7 +57,7 @@ void read(std::span<const uint8_t> input) {
   search(searcher, {});
   search(searcher, {some});
   Corpus corpus;
-  corpus.add(*segment, segment->documentCount(), some);
+  corpus.add(*segment, 0, segment->documentCount(), some);
   buildSegment(profile, corpus, 1);
 }
 

@@ -35,9 +35,9 @@ export interface Addon {
   features(profile: Handle, text: string): Uint32Array;
 
   release(handle: Handle): void;
-  createBuilder(profile: Handle): Handle;
+  createBuilder(profile: Handle, threads: number): Handle;
   addBatch(builder: Handle, ...batch: BatchArguments): Promise<void>;
-  finish(builder: Handle, threads: number): Promise<BuiltSegment>;
+  finish(builder: Handle): Promise<BuiltSegment>;
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;

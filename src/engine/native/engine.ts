@@ -56,10 +56,10 @@ export class NativeEngine implements Engine {
   }
 
   createBuilder(threads: number): SegmentBuilder {
-    const builder = this.addon.createBuilder(this.profile);
+    const builder = this.addon.createBuilder(this.profile, threads);
     return {
       add: (batch) => guardedLater(() => this.addon.addBatch(builder, ...argumentsOf(batch))),
-      finish: async () => this.adopt(await guardedLater(() => this.addon.finish(builder, threads))),
+      finish: async () => this.adopt(await guardedLater(() => this.addon.finish(builder))),
       release: () => this.addon.release(builder),
     };
   }

@@ -22,9 +22,10 @@ DocumentScorer::DocumentScorer(const Scope& scope, const TextQuery& query)
   touched_.reserve(query.terms.size());
   links_.reserve(query.terms.size() * 16);
   for (uint32_t term = 0; term < query.terms.size(); term++) {
-    for (const Member& member : scope.membersOf(query.terms[term].members)) {
-      links_.push_back({scope.segment.tokenOf(member.ordinal), term, member.similarity, 0});
-    }
+    const auto members = scope.membersOf(query.terms[term].members);
+    Link* out = links_.reserve(members.size());
+    for (const Member& member : members) *out++ = {scope.segment.tokenOf(member.ordinal), term, member.similarity, 0};
+    links_.setEnd(out);
   }
   // A word's links run from its last term to its first, so that it never pairs with itself.
   for (uint32_t link = 0; link < links_.size(); link++) {

@@ -46,7 +46,7 @@ class DocumentScorer {
   const Scope& scope_;
   const TextQuery& query_;
   Tables& tables_;
-  std::vector<Link> links_;
+  Growing<Link> links_;
   std::vector<Tally> tallies_;
   std::vector<uint32_t> touched_;
   std::array<const float*, kMaxFields> scales_{};

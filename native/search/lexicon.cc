@@ -44,13 +44,22 @@ void Lexicon::forEachWithPrefix(std::string_view prefix, size_t most, Visit visi
   }
 }
 
-// In ascending order, and each once.
+// In ascending order, and each once. Reading a word misses the cache twice, so they are read some at a time.
 template <typename Visit>
 void Lexicon::forEachUnder(uint32_t key, Visit visit) const {
+  constexpr size_t kWindow = 32;
   const uint32_t checkBits = checkBitsFor(segment_.wordCount());
-  uint32_t previous = ~key;
-  for (const uint32_t entry : bucketOf(key)) {
-    if (((entry ^ key) & checkBits) == 0 && std::exchange(previous, entry) != entry) visit(entry & ~checkBits);
+  const std::span<const uint32_t> bucket = bucketOf(key);
+  uint32_t previous = ~key, ordinals[kWindow];
+  std::string_view words[kWindow];
+  for (auto entry = bucket.begin(); entry != bucket.end();) {
+    size_t count = 0;
+    for (; entry != bucket.end() && count < kWindow; previous = *entry++) {
+      ordinals[count] = *entry & ~checkBits;
+      count += ((*entry ^ key) & checkBits) == 0 && *entry != previous;
+    }
+    for (size_t i = 0; i < count; i++) prefetch((words[i] = segment_.word(ordinals[i])).data());
+    for (size_t i = 0; i < count; i++) visit(ordinals[i], words[i]);
   }
 }
 
@@ -63,8 +72,7 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
   const bool wordAlone = reach == Reach::kExact || (query.length() < 3 && reach != Reach::kPrefix);
   forEachWithPrefix(prefix, wordAlone ? 1 : SIZE_MAX, check);
   if (!reachesInside(query.length(), reach)) return;
-  forEachUnder(rarestFragment(query), [&](uint32_t ordinal) {
-    const std::string_view word = segment_.word(ordinal);
+  forEachUnder(rarestFragment(query), [&](uint32_t ordinal, std::string_view word) {
     if (word.find(query.bytes()) != word.npos && !word.starts_with(prefix)) check(ordinal, word);
   });
 }
@@ -114,8 +122,7 @@ std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) cons
   const Spelling spelling(query.bytes());
   const int queryLength = static_cast<int>(query.length());
   std::vector<uint32_t> found;
-  const auto check = [&](uint32_t ordinal) {
-    const std::string_view word = segment_.word(ordinal);
+  const auto check = [&](uint32_t ordinal, std::string_view word) {
     const Spelling other(word);
     const bool isFiled = static_cast<int>(other.points().size()) >= 3 * edits;
     if (isFiled && withinEdits(spelling.points(), other.points(), edits) && query.another(word).isSpelt()) {
@@ -140,8 +147,7 @@ std::vector<uint32_t> Lexicon::soundingLike(const KeyedWord& query) const {
   const auto key = query.soundKey();
   if (!key) return found;
   const Respelling wanted(query.bytes());
-  forEachUnder(*key, [&](uint32_t ordinal) {
-    const std::string_view word = segment_.word(ordinal);
+  forEachUnder(*key, [&](uint32_t ordinal, std::string_view word) {
     const Respelling other(word);
     const bool isAlike = word.size() >= 3 && other.skeleton() == wanted.skeleton();
     if (isAlike && withinEdits(wanted.sounds(), other.sounds(), 2)) found.push_back(ordinal);

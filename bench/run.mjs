@@ -34,7 +34,7 @@ const { values: flags } = parseArgs({
     workloads: text(Object.keys(WORKLOADS).join()),
     systems: text(Object.keys(SYSTEMS).join()),
     cores: text('1,2'),
-    rounds: text('3'),
+    rounds: text('5'),
     out: text(join(CACHE, 'results.json')),
   },
 });

@@ -41,6 +41,7 @@ Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits
     size_t size = 0;
     for (const Member& member : scope.membersOf(query.terms[term].members)) {
       size += member.documents;
+      scope.segment.prefetchWordTables(member.ordinal);
     }
     if (size == 0) continue;
     const double ceiling = ceilingOf(query.terms[term], query.saturation);

@@ -59,6 +59,10 @@ class SegmentReader final : public TokenSource {
   std::string_view wordOfToken(uint32_t token) const override;
 
   // Each starts to load what a search is about to read.
+  void prefetchWordTables(uint32_t ordinal) const {
+    pages_->prefetch(offsetOf(Section::kColumnOffsets) + size_t{ordinal} * 4);
+    pages_->prefetch(offsetOf(Section::kWordTokens) + size_t{ordinal} * 4);
+  }
   void prefetchColumn(uint32_t ordinal) const {
     pages_->prefetch(offsetOf(Section::kColumns) + integer(Section::kColumnOffsets, ordinal));
   }

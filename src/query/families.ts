@@ -26,8 +26,11 @@ export interface Family extends Statistics {
   readonly live: boolean;
   /** The words whose forms it holds: the query word, and then its corrections. */
   readonly sources: readonly Lookup[];
-  /** Kept here by the planner: its weight, but for the kind of word that asked for it. */
-  weight: number | undefined;
+  /** How many members it has, and the length of the word that was meant. Each spares the planner some cache misses. */
+  readonly size: number;
+  readonly meantLength: number;
+  /** Kept here by the planner: its weight, but for the kind of word that asked for it. NaN until then. */
+  weight: number;
 }
 
 interface Source {
@@ -63,20 +66,31 @@ export class Families {
       for (const cache of this.caches) cache.clear();
       this.cached = 0;
     }
-    const found = lookups.map((lookup) => this.cacheOf(lookup).get(lookup.word));
-    if (!found.includes(undefined)) return found as Family[];
-    const expansions = this.expand(lookups.filter((_, at) => !found[at])).values();
-    return lookups.map((lookup, at) => found[at] ?? this.learn(lookup, expansions.next().value as Expansion));
+    const found: Family[] = [];
+    for (const lookup of lookups) {
+      const family = this.cacheOf(lookup).get(lookup.word);
+      if (!family) return this.findNew(lookups, found);
+      found.push(family);
+    }
+    return found;
   }
 
-  private learn(lookup: Lookup, expansion: Expansion): Family {
-    const known = this.cacheOf(lookup).get(lookup.word);
-    if (known) return known;
+  /** Goes on from the first word that is not remembered, with one trip to the engine for all that are not. */
+  private findNew(lookups: readonly Lookup[], found: Family[]): Family[] {
+    const rest = lookups.slice(found.length);
+    const missing = rest.filter((lookup) => !this.cacheOf(lookup).has(lookup.word));
+    const expansions = this.expand(missing);
+    for (let at = 0; at < missing.length; at++) this.learn(missing[at], expansions[at]);
+    for (const lookup of rest) found.push(this.cacheOf(lookup).get(lookup.word) as Family);
+    return found;
+  }
+
+  private learn(lookup: Lookup, expansion: Expansion): void {
+    if (this.cacheOf(lookup).has(lookup.word)) return;
     const own: Source = { lookup, expansion, trust: 1 };
     const family = this.gather(lookup.corrects && !expansion.live ? [own, ...this.corrections(lookup)] : [own]);
     this.cacheOf(lookup).set(lookup.word, family);
     this.cached += ENTRY_COST + family.members.length;
-    return family;
   }
 
   private cacheOf({ reach, corrects }: Lookup): Map<string, Family> {
@@ -140,7 +154,9 @@ export class Families {
       documents: documents / FULL_SIMILARITY,
       occurrences: occurrences / FULL_SIMILARITY,
       sources: sources.map(({ lookup }) => lookup),
-      weight: undefined,
+      size: found.length,
+      meantLength: sources[Math.min(1, sources.length - 1)].lookup.length,
+      weight: Number.NaN,
     };
   }
 }

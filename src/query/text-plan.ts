@@ -10,6 +10,8 @@ import { rarity, WEIGHTS } from './weights.js';
 
 /** A phrase may read every document, at about this many column entries each. */
 const PHRASE_COST = 300;
+const MEMBER_COST = 32;
+const DIGIT = /\d/;
 const CODE = /^(\D{2,})(\d+)$|^(\d+)(\D{2,})$/;
 
 interface Found {
@@ -26,32 +28,35 @@ export function kindWeight(role: number, length: number): number {
   return (role === Role.joined ? WEIGHTS.joined : 1) * LENGTH_WEIGHTS[length];
 }
 
-function weightOf({ word, family }: Found, vocabulary: Vocabulary): number {
+function familyWeight(family: Family, vocabulary: Vocabulary): number {
   const corrected = family.sources.length > 1;
-  const meant = family.sources[corrected ? 1 : 0];
-  family.weight ??=
+  return (
     rarity(family, vocabulary.documentCount) *
     (corrected ? WEIGHTS.typo : 1) *
-    (isFunctionWord(meant.word, vocabulary) ? WEIGHTS.functionWord : 1);
-  return family.weight * kindWeight(word.role, meant.length);
+    (isFunctionWord(family.sources[corrected ? 1 : 0].word, vocabulary) ? WEIGHTS.functionWord : 1)
+  );
 }
 
+// Every query runs this and `findWords`, so they fill their arrays in loops. `map` makes another kind of array once it is
+// optimised, and V8 then compiles all that reads the array again.
 function termsOf(found: readonly Found[], vocabulary: Vocabulary): Term[] {
+  const terms: Term[] = [];
   let previous = 0;
-  return found.map((item, i) => {
-    const weight = item.family.members.length > 0 ? weightOf(item, vocabulary) : 0;
+  for (const { word, family } of found) {
+    if (Number.isNaN(family.weight)) family.weight = family.size > 0 ? familyWeight(family, vocabulary) : 0;
+    const weight = family.weight * kindWeight(word.role, family.meantLength);
     // Characters and clusters have their pairs as words of their own.
-    const pairs = i > 0 && item.word.role === Role.word && found[i - 1].word.role === Role.word;
-    const pairWeight = pairs ? WEIGHTS.pair * Math.sqrt(weight * previous) : 0;
-    previous = weight;
-    return {
-      members: item.family.members,
+    const pairing = word.role === Role.word ? weight : 0;
+    terms.push({
+      members: family.members,
       weight: weight * (1 - WEIGHTS.exactShare),
       exactWeight: weight * WEIGHTS.exactShare,
       leadWeight: weight * WEIGHTS.lead,
-      pairWeight,
-    };
-  });
+      pairWeight: WEIGHTS.pair * Math.sqrt(pairing * previous),
+    });
+    previous = pairing;
+  }
+  return terms;
 }
 
 function conditionOf(words: QueryWords, found: readonly Found[], matchAll: boolean, families: Families): TextCondition {
@@ -92,36 +97,48 @@ function withCodesSplit(words: QueryWords, families: Families): QueryWords {
   return { ...words, plain, extra };
 }
 
+function withFamilies(words: readonly Word[], families: readonly Family[]): Found[] {
+  const found: Found[] = [];
+  for (let at = 0; at < words.length; at++) found.push({ word: words[at], family: families[at] });
+  return found;
+}
+
 /** Each plain word, and each extra word that matches anything. A word that ends at `openEnd` may be unfinished. */
 function findWords({ plain, extra, phrases }: QueryWords, families: Families, openEnd: number): Found[] {
-  const find = (words: readonly Word[], lookup: (word: Word) => Lookup): Found[] =>
-    families.find(words.map(lookup)).map((family, at) => ({ word: words[at], family }));
-  const extras = find(extra, (word) => lookupOf(word, word.end === openEnd && word.role === Role.joined)).filter(
-    ({ family }) => family.members.length > 0,
-  );
-  const quoted = new Set(phrases.flat());
-  const plains = find(plain, (word) => {
-    const lookup = lookupOf(word, word.end === openEnd && word === plain.at(-1));
-    if (quoted.has(word)) return lookup.reach === Reach.prefix ? { ...lookup, corrects: false } : exactLookup(word);
+  const extraLookups: Lookup[] = [];
+  for (const word of extra) extraLookups.push(lookupOf(word, word.end === openEnd && word.role === Role.joined));
+  const extras = withFamilies(extra, families.find(extraLookups)).filter(({ family }) => family.size > 0);
+  const quoted = phrases.length > 0 ? new Set(phrases.flat()) : undefined;
+  const lookups: Lookup[] = [];
+  for (const word of plain) {
+    const lookup = lookupOf(word, word.end === openEnd && word === plain[plain.length - 1]);
+    const isQuoted = quoted?.has(word);
     // The `back` of `back pack` is no typo where the index has `backpack`.
-    const isPartOfWord = extras.some((item) => item.family.live && isWithin(word, item.word.start, item.word.end));
-    return isPartOfWord ? { ...lookup, corrects: false } : lookup;
-  });
-  return [...plains, ...extras];
+    const isMeant =
+      isQuoted || extras.some((item) => item.family.live && isWithin(word, item.word.start, item.word.end));
+    if (isQuoted && lookup.reach !== Reach.prefix) lookups.push(exactLookup(word));
+    else lookups.push(isMeant ? { ...lookup, corrects: false } : lookup);
+  }
+  const found = withFamilies(plain, families.find(lookups));
+  for (const item of extras) found.push(item);
+  return found;
 }
+
+const isSeveral = (phrase: readonly Word[]): boolean => phrase.length > 1;
 
 export function planText(vocabulary: Vocabulary, query: string, { matchAll, prefix, syntax }: PlanOptions): Plan {
   const families = Families.of(vocabulary);
-  const words = withCodesSplit(readQuery(query, syntax), families);
+  const read = readQuery(query, syntax);
+  const words = read.plain.some(({ text }) => DIGIT.test(text)) ? withCodesSplit(read, families) : read;
   if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
-  const hasPhrases = [...words.phrases, ...words.excluded].some(({ length }) => length > 1);
+  const hasPhrases = words.phrases.some(isSeveral) || words.excluded.some(isSeveral);
   const found = findWords(words, families, prefix ? query.length : -1);
   return {
     query: found.length > 0 ? { terms: termsOf(found, vocabulary), saturation: WEIGHTS.saturation } : undefined,
     condition: () => conditionOf(words, found, matchAll, families),
     narrows: (matchAll && words.plain.length > 1) || words.phrases.length > 0 || words.excluded.length > 0,
     cost: found.reduce(
-      (sum, { family }) => sum + family.documents + family.members.length * 8,
+      (sum, { family }) => sum + family.documents + family.size * MEMBER_COST,
       vocabulary.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4),
     ),
     sources: () =>

@@ -10,16 +10,19 @@ import {
 } from '../engine.js';
 
 /** Reused, since the addon has copied a plan by the time that its call returns. */
-let numbers = new Uint32Array(4096);
+let numbers = new Uint32Array(2 ** 15);
 let length = 0;
 const real = new Float64Array(1);
 const halvesOfReal = new Uint32Array(real.buffer);
 
-function reserve(extra: number): void {
-  if (length + extra <= numbers.length) return;
-  const larger = new Uint32Array((length + extra) * 2);
+function grow(size: number): void {
+  const larger = new Uint32Array(size);
   larger.set(numbers);
   numbers = larger;
+}
+
+function reserve(extra: number): void {
+  if (length + extra > numbers.length) grow((length + extra) * 2);
 }
 
 function write(integer: number): void {
@@ -28,9 +31,10 @@ function write(integer: number): void {
 }
 
 function writeReal(value: number): void {
+  reserve(2);
   real[0] = value;
-  write(halvesOfReal[0]);
-  write(halvesOfReal[1]);
+  numbers[length++] = halvesOfReal[0];
+  numbers[length++] = halvesOfReal[1];
 }
 
 function writeFields(fields: readonly FieldWeight[]): void {

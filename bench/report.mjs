@@ -45,15 +45,20 @@ function bars(name, field, unit) {
   };
 }
 
+/** Each label goes on the side of its point that is away from the nearest other point. */
+function withLabelOffsets(rows, field) {
+  // A tenfold speed is about as long on the chart as ten points of nDCG, and a label is wide.
+  const distance = (a, b) => Math.hypot(5 * Math.log10(a.queries / b.queries), a[field] - b[field]);
+  return rows.map((row) => {
+    const [, nearest] = rows.toSorted((a, b) => distance(row, a) - distance(row, b));
+    return { ...row, label: row.system.replace('SQLite ', ''), dy: row[field] >= nearest[field] ? -10 : 11 };
+  });
+}
+
 function scatter(field, title) {
   return {
     title: `SciFact, ${title}`,
-    // Peers that are neighbours in speed have their labels on opposite sides.
-    data: {
-      values: rowsOf('scifact')
-        .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)) || a.queries - b.queries)
-        .map((row, at) => ({ ...row, dy: at % 2 || isOurs(row) ? -10 : 11 })),
-    },
+    data: { values: withLabelOffsets(rowsOf('scifact'), field) },
     width: 380,
     height: 380,
     encoding: {
@@ -69,7 +74,7 @@ function scatter(field, title) {
     },
     layer: [
       { mark: { type: 'circle', size: 60, opacity: 1 } },
-      { mark: { type: 'text', dy: { expr: 'datum.dy' }, fontSize: 9 }, encoding: { text: { field: 'system' } } },
+      { mark: { type: 'text', dy: { expr: 'datum.dy' }, fontSize: 9 }, encoding: { text: { field: 'label' } } },
     ],
   };
 }

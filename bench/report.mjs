@@ -8,8 +8,6 @@ const results = JSON.parse(readFileSync(process.argv[2] ?? new URL('.cache/resul
 const docs = (name) => new URL(`../docs/${name}`, import.meta.url);
 const color = { condition: { test: "indexof(datum.system, 'NUMEN') === 0", value: '#c2410c' }, value: '#64748b' };
 
-const isOurs = ({ system }) => system.startsWith('NUMEN');
-
 function rowsOf(name) {
   const { title, documents, entries } = results.workloads.find((workload) => workload.name === name);
   return entries

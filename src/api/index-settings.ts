@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { MAX_FIELDS } from '../engine/format.js';
 import { NumenError } from '../errors.js';
 import { isRecord } from '../query/values.js';
@@ -16,6 +14,7 @@ import {
 } from './checks.js';
 import { checkDimension, checkEmbedder } from './embedding.js';
 import { checkProfile, ENCODER_OPTIONS, PROFILES } from './profile.js';
+import { usableCores } from './usable-cores.js';
 
 export const INDEX_OPTIONS = ['fields', 'filterable', 'idField', 'store', 'threads', 'embedder', ...ENCODER_OPTIONS];
 export const VECTOR_OPTIONS = ['dimension', 'precision', 'metric', 'filterable', 'engine', 'threads'];
@@ -112,16 +111,6 @@ export function checkAgreement(settingsFor: SettingsFor, existing: Settings, pat
     ];
     if (asked !== found)
       throw new NumenError('INDEX_MISMATCH', `The option ${name} is ${asked}, but the index at ${path} has ${found}`);
-  }
-}
-
-/** Node 20 counts a container's cores without its CPU quota. */
-function usableCores(): number {
-  try {
-    const [quota, period] = readFileSync('/sys/fs/cgroup/cpu.max', 'latin1').split(' ').map(Number);
-    return Math.min(availableParallelism(), Math.ceil(quota / period) || Number.POSITIVE_INFINITY);
-  } catch {
-    return availableParallelism();
   }
 }
 

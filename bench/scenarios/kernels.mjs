@@ -8,7 +8,7 @@ import { prepare } from '../workloads.mjs';
 const BATCH = 500;
 
 async function analyse(engine, documents) {
-  const builder = engine.createBuilder(1);
+  const builder = engine.createBuilder();
   for (let first = 0; first < documents.length; first += BATCH) {
     const texts = documents.slice(first, first + BATCH).map(({ text }) => text);
     await builder.add({ texts, fields: texts.map(() => 0), ends: texts.map((_, at) => at + 1), vectors: [] });
@@ -18,7 +18,7 @@ async function analyse(engine, documents) {
 
 async function measure(kernel, { documents, queries }) {
   process.env.NUMEN_KERNEL = kernel;
-  const engine = createEngine('native', PROFILES.text);
+  const engine = createEngine({ choice: 'native', threads: 1 }, PROFILES.text);
   const page = new Uint8Array(16384);
   const figures = {
     'CRC GB/s': (page.length * perSecond(await timeEach(Array(2000), () => engine.checksum(page)))) / 1e9,

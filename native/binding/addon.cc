@@ -46,6 +46,10 @@ Napi::Value features(const Napi::CallbackInfo& call) {
   return toTypedArray<uint32_t>(call.Env(), found.features);
 }
 
+Napi::Value createQuota(const Napi::CallbackInfo& call) {
+  return Handle::wrap(call.Env(), std::make_shared<ThreadQuota>(std::max<size_t>(1, sizeOf(call[0]))));
+}
+
 Napi::Value release(const Napi::CallbackInfo& call) {
   Handle::of(call[0]).release(call.Env());
   return call.Env().Undefined();
@@ -57,7 +61,7 @@ Napi::Object initialise(Napi::Env, Napi::Object exports) {
   define<kernelOf>(exports, "kernelOf");
   define<checksum>(exports, "checksum");
   define<features>(exports, "features");
-
+  define<createQuota>(exports, "createQuota");
   define<release>(exports, "release");
   defineSegmentCalls(exports);
   defineSearchCalls(exports);

@@ -6,6 +6,8 @@
 #include <optional>
 #include <span>
 
+#include "binding/handle.h"
+#include "binding/thread_pool.h"
 #include "segment/error.h"
 
 namespace numen {
@@ -42,15 +44,14 @@ void define(Napi::Object exports, const char* name) {
 }
 
 template <typename Compute, typename Convert>
-class Job : public Napi::AsyncWorker {
+class PromisedJob final : public Job {
  public:
-  Job(Napi::Env env, Compute compute, Convert convert)
-      : AsyncWorker(env, "numen"), deferred_(env), compute_(std::move(compute)), convert_(std::move(convert)) {}
+  PromisedJob(Napi::Env env, Compute compute, Convert convert)
+      : deferred_(env), compute_(std::move(compute)), convert_(std::move(convert)) {}
 
   Napi::Promise promise() const { return deferred_.Promise(); }
 
- private:
-  void Execute() override {
+  void compute() noexcept override {
     try {
       result_.emplace((*compute_)());
     } catch (...) {
@@ -60,15 +61,16 @@ class Job : public Napi::AsyncWorker {
     compute_.reset();
   }
 
-  void OnOK() override {
+  void settle(Napi::Env env) override {
     try {
       if (failure_) std::rethrow_exception(failure_);
-      deferred_.Resolve(convert_(Env(), *result_));
+      deferred_.Resolve(convert_(env, *result_));
     } catch (...) {
-      deferred_.Reject(toJavaScript(Env(), std::current_exception()).Value());
+      deferred_.Reject(toJavaScript(env, std::current_exception()).Value());
     }
   }
 
+ private:
   Napi::Promise::Deferred deferred_;
   std::optional<Compute> compute_;
   Convert convert_;
@@ -76,18 +78,16 @@ class Job : public Napi::AsyncWorker {
   std::exception_ptr failure_;
 };
 
-// Computes on Node's thread pool, and returns a promise.
+// Given the handle of a ThreadQuota, computes on a thread under it and returns a promise. Given null, computes at once.
 template <typename Compute, typename Convert>
-Napi::Value runLater(Napi::Env env, Compute compute, Convert convert) {
-  auto* job = new Job(env, std::move(compute), std::move(convert));
+Napi::Value run(Napi::Value quota, Compute compute, Convert convert) {
+  const Napi::Env env = quota.Env();
+  if (quota.IsNull()) return convert(env, compute());
+  auto job = std::make_unique<PromisedJob<Compute, Convert>>(env, std::move(compute), std::move(convert));
+  job->quota = Handle::unwrap<ThreadQuota>(quota);
   const Napi::Promise promise = job->promise();
-  job->Queue();
+  ThreadPool::of(env).submit(env, std::move(job));
   return promise;
-}
-
-template <typename Compute, typename Convert>
-Napi::Value run(Napi::Env env, bool later, Compute compute, Convert convert) {
-  return later ? runLater(env, std::move(compute), std::move(convert)) : convert(env, compute());
 }
 
 template <typename T>

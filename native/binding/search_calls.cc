@@ -49,18 +49,18 @@ void appendHits(std::vector<double>& numbers, const std::vector<Hit>& hits) {
   for (const Hit& hit : hits) numbers.insert(numbers.end(), {static_cast<double>(hit.address), hit.score});
 }
 
-// The call holds the queries, the masks, the threads (none to run at once), the precision, the row size and the limit.
+// The call holds the queries, the masks, the quota, the precision, the row size, the limit and the threads.
 Napi::Value nearest(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const auto rows = itemsOf<uint8_t>(call[1]);
-  const size_t threads = sizeOf(call[3]);
+  const size_t threads = sizeOf(call[7]);
   VectorQueries queries{{rows.begin(), rows.end()}, integerOf(call[4]), sizeOf(call[5]), sizeOf(call[6])};
   auto compute = [searcher, threads, queries = std::move(queries), masks = masksOf(call[2], searcher->segments())] {
     std::vector<double> numbers;
     for (const auto& hits : searcher->nearest(queries, masks, threads)) appendHits(numbers, hits);
     return numbers;
   };
-  return run(call.Env(), threads > 0, std::move(compute), toTypedArray<double>);
+  return run(call[3], std::move(compute), toTypedArray<double>);
 }
 
 Napi::Value rank(const Napi::CallbackInfo& call) {
@@ -72,7 +72,7 @@ Napi::Value rank(const Napi::CallbackInfo& call) {
     for (const Ranking& ranking : rankings) appendHits(numbers, searcher->rank(ranking, masks));
     return numbers;
   };
-  return run(call.Env(), call[3].ToBoolean(), std::move(compute), toTypedArray<double>);
+  return run(call[3], std::move(compute), toTypedArray<double>);
 }
 
 // Returns the bitmaps of all segments, each after its length.
@@ -87,7 +87,7 @@ Napi::Value match(const Napi::CallbackInfo& call) {
     }
     return words;
   };
-  return run(call.Env(), call[3].ToBoolean(), std::move(compute), toTypedArray<uint32_t>);
+  return run(call[3], std::move(compute), toTypedArray<uint32_t>);
 }
 
 }  // namespace

@@ -53,13 +53,13 @@ Napi::Value addBatch(const Napi::CallbackInfo& call) {
     builder->add(turn, std::move(batch));
     return true;
   };
-  return runLater(call.Env(), std::move(analyse), [](Napi::Env env, bool) { return env.Undefined(); });
+  return run(call[6], std::move(analyse), [](Napi::Env env, bool) { return env.Undefined(); });
 }
 
 Napi::Value finish(const Napi::CallbackInfo& call) {
   auto build = [builder = Handle::unwrap<SegmentBuilder>(call[0])] { return builder->finish(); };
   Handle::of(call[0]).release(call.Env());
-  return runLater(call.Env(), std::move(build), wrapSegment);
+  return run(call[1], std::move(build), wrapSegment);
 }
 
 Napi::Value buildSync(const Napi::CallbackInfo& call) {
@@ -76,7 +76,7 @@ Napi::Value merge(const Napi::CallbackInfo& call) {
     for (size_t i = 0; i < segments.size(); i++) corpus.add(*segments[i], i, segments[i]->documentCount(), live.at(i));
     return buildSegment(*profile, corpus, threads);
   };
-  return runLater(call.Env(), std::move(build), wrapSegment);
+  return run(call[4], std::move(build), wrapSegment);
 }
 
 Napi::Value open(const Napi::CallbackInfo& call) {

@@ -69,7 +69,7 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
   const auto check = [&](uint32_t ordinal, std::string_view word) {
     if (const auto overlap = overlapOf(query, word, reach)) visit(ordinal, *overlap);
   };
-  const bool wordAlone = reach == Reach::kExact || (query.length() < 3 && reach != Reach::kPrefix);
+  const bool wordAlone = reach == Reach::kExact || (query.length() < 3 && !(reach & Reach::kCompletions));
   forEachWithPrefix(prefix, wordAlone ? 1 : SIZE_MAX, check);
   if (!reachesInside(query.length(), reach)) return;
   forEachUnder(rarestFragment(query), [&](uint32_t ordinal, std::string_view word) {

@@ -18,7 +18,7 @@ void Searcher::expand(std::string_view word, uint32_t reach, std::vector<uint32_
       records.insert(records.end(),
                      {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents, occurrences});
       const bool isWhole = (overlap.anchors & Anchor::kStart) && overlap.shared == query.length() &&
-                           ((overlap.anchors & Anchor::kEnd) || reach == Reach::kPrefix);
+                           ((overlap.anchors & Anchor::kEnd) || (reach & Reach::kCompletions));
       if (isWhole && !live) live = lexicon.countDocuments(ordinal, live_[position]) > 0;
     });
   }

@@ -8,7 +8,7 @@ namespace numen {
 
 // The shortest prefix that a word's forms share with it, in code points.
 inline uint32_t shortestPrefix(uint32_t length, uint32_t reach) {
-  if (reach == Reach::kExact || reach == Reach::kContaining) return length;
+  if (!(reach & Reach::kForms)) return length;
   return std::min(length, std::max(length <= 4 ? 3u : 4u, (length + 1) / 2));
 }
 
@@ -16,13 +16,13 @@ inline uint32_t shortestPrefix(uint32_t length, uint32_t reach) {
 inline bool reachesByPrefix(uint32_t length, uint32_t otherLength, uint32_t shared, uint32_t reach) {
   if (shared < shortestPrefix(length, reach)) return false;
   if (shared < length) return shared * 10 >= std::min(length, otherLength) * 7;
-  if (otherLength == length || reach == Reach::kPrefix) return true;
+  if (otherLength == length || reach & Reach::kCompletions) return true;
   if (reach == Reach::kExact) return false;
   // Three letters reach `running` from `run`, but not `carpenter` from `car`.
-  return length >= kMinFragment || (reach == Reach::kForms && length == 3 && otherLength <= 7);
+  return length >= kMinFragment || (reach & Reach::kForms && length == 3 && otherLength <= 7);
 }
 
-inline bool reachesInside(uint32_t length, uint32_t reach) { return reach != Reach::kExact && length >= kMinFragment; }
+inline bool reachesInside(uint32_t length, uint32_t reach) { return reach & Reach::kInside && length >= kMinFragment; }
 
 struct Overlap {
   uint32_t shared, anchors, length;

@@ -55,9 +55,9 @@ struct Precision {
 };
 struct Reach {
   static constexpr uint32_t kExact = 0;
-  static constexpr uint32_t kContaining = 1;
-  static constexpr uint32_t kForms = 2;
-  static constexpr uint32_t kPrefix = 3;
+  static constexpr uint32_t kCompletions = 1;
+  static constexpr uint32_t kInside = 2;
+  static constexpr uint32_t kForms = 4;
 };
 inline constexpr uint32_t kSectionAlignment = 64;
 inline constexpr uint32_t kSectionCount = 13;

@@ -19,6 +19,15 @@ class Growing {
   Growing(Growing&& other) noexcept { *this = std::move(other); }
   ~Growing() { freeBlock(items_, bytes_); }
 
+  // For an array that lasts, and whose size is known.
+  static Growing exactly(size_t size) {
+    Growing array;
+    array.bytes_ = size * sizeof(T);
+    array.items_ = static_cast<T*>(exactBlock(array.bytes_));
+    array.size_ = size;
+    return array;
+  }
+
   Growing& operator=(Growing&& other) noexcept {
     std::swap(items_, other.items_);
     std::swap(size_, other.size_);

@@ -16,7 +16,7 @@ namespace numen {
 #ifdef NUMEN_HUGE_PAGES
 namespace {
 
-constexpr size_t kHugePage = 2 << 20, kLeastMapped = 384 << 10;
+constexpr size_t kHugePage = 2 << 20, kLargestSmallPage = 64 << 10, kLeastMapped = 384 << 10;
 
 char* mapAligned(size_t size) {
   void* mapped = mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -50,6 +50,17 @@ void* growBlock(void* block, size_t& size, size_t wanted) {
   if (!larger) throw std::bad_alloc();
   size = wanted;
   return larger;
+}
+
+void* exactBlock(size_t& size) {
+#ifdef NUMEN_HUGE_PAGES
+  if (size >= kLeastMapped) {
+    size = (size + kLargestSmallPage - 1) / kLargestSmallPage * kLargestSmallPage;
+    return mapAligned(size);
+  }
+#endif
+  size_t none = 0;
+  return growBlock(nullptr, none, size);
 }
 
 void freeBlock(void* block, [[maybe_unused]] size_t size) {

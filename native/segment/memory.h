@@ -9,6 +9,9 @@ namespace numen {
 // Moves a block, which may be null, to one of at least `wanted` bytes, and updates `size`. Throws std::bad_alloc.
 void* growBlock(void* block, size_t& size, size_t wanted);
 
+// A new block that will not grow. Its end is not rounded up to a huge page, which could cost several times its size.
+void* exactBlock(size_t& size);
+
 void freeBlock(void* block, size_t size);
 
 }  // namespace numen

@@ -47,7 +47,7 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, con
     end = aligned(end + size);
   }
   if (end > kMaxSegmentBytes) throw Error("LIMIT_EXCEEDED", "A segment would be larger than 2 GiB");
-  Growing<uint8_t> bytes(end);
+  auto bytes = Growing<uint8_t>::exactly(end);
   const auto pad = [&](size_t from) { std::fill(&bytes[from], &bytes[aligned(from)], 0); };
   std::memcpy(bytes.data(), header, sizeof header);
   pad(sizeof header);

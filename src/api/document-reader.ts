@@ -9,12 +9,17 @@ import type { FilterType, Id, Settings } from '../storage/settings.js';
 import { MAX_NESTING, toStoredForm } from '../storage/stored-form.js';
 import type { Value, Values } from '../storage/value-column.js';
 import { checkVector } from './embedding.js';
+import { lostPath } from './partial-documents.js';
 import { maxTextLength } from './profile.js';
 import { project } from './projection.js';
 
 /** In UTF-16 units. */
 const MAX_STORED_LENGTH = 2 ** 27;
 const MAX_ID_LENGTH = 65536;
+/** With those of a full segment, they must fit one string as JSON. */
+const MAX_VALUES_WEIGHT = 2 ** 25;
+/** What a number in an array counts as. */
+const NUMBER_WEIGHT = 8;
 
 export function isId(value: unknown): value is Id {
   return typeof value === 'string' || Number.isSafeInteger(value);
@@ -52,6 +57,11 @@ export class DocumentReader {
     this.id = undefined;
     if (!isRecord(document)) throw this.invalid(`must be an object, not ${describe(document)}`);
     this.id = this.readId(document);
+    const lost = lostPath(document, settings);
+    if (lost !== undefined)
+      throw this.invalid(
+        `comes from an index that does not store ${describe(lost)}, so a copy would lose that field. Add the original documents`,
+      );
     const first = batch.texts.length;
     if (settings.fields) this.readFields(document, batch);
     else if (this.discover(document, '', 0, batch)) groupByField(batch, first);
@@ -59,12 +69,16 @@ export class DocumentReader {
     for (let at = first; at < batch.texts.length; at++) length += batch.texts[at].length + 1;
     if (length - 1 > this.maxLength) throw this.tooLarge(`${length - 1} characters of text`, this.maxLength);
     let weight = length + (typeof this.id === 'string' ? this.id.length : 0);
+    let valuesWeight = 0;
     for (let field = 0; field < settings.filterable.length; field++) {
       const values = this.readValues(document, ...settings.filterable[field]);
       if (this.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
       records.rawValues[field].push(values);
-      weight += typeof values === 'string' || Array.isArray(values) ? values.length : 0;
+      valuesWeight += weightOf(values);
     }
+    if (valuesWeight > MAX_VALUES_WEIGHT)
+      throw this.tooLarge(`${valuesWeight} characters of filterable values`, MAX_VALUES_WEIGHT);
+    weight += valuesWeight;
     if (settings.store) {
       const form = this.readStored(settings.store === true ? document : (project(document, settings.store) as object));
       records.storedForms.push(form);
@@ -186,6 +200,13 @@ export class DocumentReader {
   private tooLarge(what: string, limit: number): NumenError {
     return new NumenError('LIMIT_EXCEEDED', `${this.subject} has ${what}, and the limit is ${limit}`);
   }
+}
+
+function weightOf(values: Values): number {
+  if (!Array.isArray(values)) return typeof values === 'string' ? values.length : 0;
+  let weight = 0;
+  for (const value of values) weight += typeof value === 'string' ? value.length + 1 : NUMBER_WEIGHT;
+  return weight;
 }
 
 function addText(batch: TextBatch, field: number, text: string): void {

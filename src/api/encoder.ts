@@ -53,7 +53,7 @@ function dot(a: SparseVector, b: SparseVector): number {
 export function createEncoder(given?: EncoderOptions): Encoder {
   const options = checkOptions(given, ENCODER_OPTIONS, 'createEncoder');
   const profile = checkProfile(options);
-  const engine = createEngine(checkEngine(options), profile);
+  const engine = createEngine({ choice: checkEngine(options), threads: 1 }, profile);
   const dimension = (options.dimension as number | undefined) ?? DEFAULT_DIMENSION;
 
   function encode(text: unknown, how: unknown, folding: Profile): SparseVector {

@@ -1,7 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Readable } from 'node:stream';
-import { Pacer } from '../engine/pacing.js';
+import { mustPause, pause } from '../engine/pacing.js';
 import type { Loader } from '../storage/loader.js';
+import { abortable } from './abort.js';
 import { invalidOption } from './checks.js';
 import type { DocumentReader } from './document-reader.js';
 import type { Progress } from './options.js';
@@ -28,7 +29,6 @@ export function whileReading<Result>(documents: Documents, add: () => Promise<Re
 export class Feed {
   count = 0;
   private bytes = 0;
-  private readonly pacer = new Pacer();
   /** Marks the code of the caller's stream, and whatever that awaits. */
   private inStream: AsyncLocalStorage<boolean> | undefined;
 
@@ -59,32 +59,22 @@ export class Feed {
     const { signal } = this.options;
     const inStream = new AsyncLocalStorage<boolean>();
     const iterator = stream[Symbol.asyncIterator]();
-    let interrupt: ((reason: unknown) => void) | undefined;
-    const onAbort = (): void => interrupt?.(signal?.reason);
     const next = (): Promise<IteratorResult<unknown>> => inStream.run(true, () => iterator.next());
-    // A stalled stream must not outlast an abort.
-    const nextOrAbort = (): Promise<IteratorResult<unknown>> =>
-      new Promise((resolve, reject) => {
-        interrupt = reject;
-        signal?.throwIfAborted();
-        Promise.resolve(next()).then(resolve, reject);
-      });
     this.inStream = inStream;
-    signal?.addEventListener('abort', onAbort);
     try {
       for (;;) {
-        const step = await (signal ? nextOrAbort() : next());
+        // A stalled stream must not outlast an abort.
+        const step = await abortable(signal, next);
         if (step.done) return;
         this.reader.read(step.value, this.count++, this.loader.draft);
         if (this.loader.isFull) await this.flush();
-        else if (this.count % 64 === 0 && this.pacer.due) await this.pacer.pause();
+        else if (this.count % 64 === 0 && mustPause()) await pause();
       }
     } catch (error) {
       const closed = (async () => inStream.run(true, () => iterator.return?.()))().catch(() => undefined);
       if (!signal?.aborted) await closed;
       throw error;
     } finally {
-      signal?.removeEventListener('abort', onAbort);
       // Until it is disabled, it slows every promise of the process.
       inStream.disable();
     }
@@ -93,7 +83,7 @@ export class Feed {
   private async flush(): Promise<void> {
     this.report();
     await this.loader.flush();
-    if (this.pacer.due) await this.pacer.pause();
+    if (mustPause()) await pause();
   }
 
   private report(): void {

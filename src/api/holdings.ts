@@ -1,7 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { EngineInfo } from '../engine/engine.js';
-import { Pacer } from '../engine/pacing.js';
+import { mustPause, pause } from '../engine/pacing.js';
 import { NumenError } from '../errors.js';
+import { SearchQueue } from '../query/search-queue.js';
+import { type Work, workLater } from '../query/work.js';
 import { writeCopy } from '../storage/committer.js';
 import { chunksOf } from '../storage/segment-writer.js';
 import type { Id } from '../storage/settings.js';
@@ -10,7 +12,7 @@ import { checkFlag, checkOptions } from './checks.js';
 import { type Embedder, Embedding } from './embedding.js';
 import { whileReading } from './feed.js';
 import type { Home } from './home.js';
-import { asOptions } from './index-settings.js';
+import { asOptions, batchesAtOnce } from './index-settings.js';
 import type { AddOptions, AddResult, IndexOptions, Where } from './options.js';
 import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from './write-arguments.js';
 import type { Writer } from './writer.js';
@@ -31,12 +33,14 @@ export interface IndexInfo extends EngineInfo {
 export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   /** @internal */
   protected readonly embedding: Embedding;
+  readonly #queue: SearchQueue;
   readonly #home: Home;
   #closing: Promise<void> | undefined;
 
   /** @internal */
   constructor(home: Home, embedder?: Embedder) {
     this.#home = home;
+    this.#queue = new SearchQueue(batchesAtOnce(home.contents.engine.threads));
     this.embedding = new Embedding(embedder);
   }
 
@@ -73,11 +77,14 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   /** Merges the segments, and drops what was removed. */
   async compact(): Promise<void> {
     await this.#writer.compact();
+    if (mustPause()) await pause();
   }
 
   /** Makes a reader adopt the newest commit at its path, and tells whether anything changed. */
   async refresh(): Promise<boolean> {
-    return this.opened.refresh();
+    const changed = await this.opened.refresh();
+    if (mustPause()) await pause();
+    return changed;
   }
 
   /** The engine, the options and the segments of this index. */
@@ -98,9 +105,9 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   /** Verifies every checksum, and rejects with `INDEX_CORRUPT` and the file's name at the first that is wrong. */
   async check(): Promise<void> {
     await this.withSnapshotLater(async ({ slots }) => {
-      const pacer = new Pacer();
+      if (mustPause()) await pause();
       for (const { part } of slots) {
-        for (const _chunk of chunksOf(part, part.segment.byteLength)) if (pacer.due) await pacer.pause();
+        for (const _chunk of chunksOf(part, part.segment.byteLength)) if (mustPause()) await pause();
       }
     });
   }
@@ -163,5 +170,10 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
     } finally {
       snapshot.release();
     }
+  }
+
+  /** @internal */
+  protected perform<Result>(work: Work<Result>, snapshot: Snapshot, signal?: AbortSignal): Promise<Result> {
+    return workLater(work, snapshot.searcher, this.#queue, signal);
   }
 }

@@ -1,4 +1,4 @@
-import type { EngineChoice } from '../engine/selection.js';
+import type { EngineOptions } from '../engine/selection.js';
 import type { Contents } from '../storage/contents.js';
 import type { SettingsFor } from './index-settings.js';
 import type { Writer } from './writer.js';
@@ -6,7 +6,7 @@ import type { Writer } from './writer.js';
 /** What a caller asked to open. */
 export interface Opening {
   readonly settingsFor: SettingsFor;
-  readonly engine: EngineChoice;
+  readonly engine: EngineOptions;
   readonly threads: number;
 }
 

@@ -18,10 +18,11 @@ export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'autoCommit', 'autoRef
 const MAX_DELAY = 2 ** 31 - 1;
 
 export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
+  const threads = checkThreads(options);
   return {
     settingsFor: (existing) => check(options, existing),
-    engine: checkEngine(options),
-    threads: checkThreads(options),
+    engine: { choice: checkEngine(options), threads },
+    threads,
   };
 }
 

@@ -174,7 +174,7 @@ export interface SearchOptions<Doc = AnyDocument> {
   mode?: 'lexical' | 'semantic' | 'hybrid';
   /** The embedder's vector of the query, where it is known already. */
   vector?: Vector;
-  /** Orders the best `depth` hits again. By default that is 20, or as many as the page needs. */
+  /** Orders the best `depth` hits again. By default that is 20, and later hits are ordered within their page. */
   rerank?: { reranker: Reranker; depth?: number };
   /** Stops the search. */
   signal?: AbortSignal;

@@ -20,8 +20,8 @@ import {
   wrongOption,
 } from './checks.js';
 import { checkVector } from './embedding.js';
+import { isStored } from './partial-documents.js';
 
-const RERANK_DEPTH = 20;
 const WORD_OPTIONS = ['prefix', 'syntax', 'highlight', 'explain'];
 const SEARCH_OPTIONS = [
   'limit',
@@ -60,7 +60,7 @@ export function requireWords({ profile }: Settings, feature: string): void {
 /** An index that finds its own fields has no list to check a name against: the field may simply have no text yet. */
 function fieldNumber({ settings, fields }: Schema, path: string, use: string): number {
   const field = fields.indexOf(path);
-  if (field >= 0 || (!settings.fields && fields.length === 0)) return field;
+  if (field >= 0 || (!settings.fields && path !== settings.idField)) return field;
   throw new NumenError(
     'INVALID_QUERY',
     `${use} names ${describe(path)}, which is not searchable. The fields are ${fields.join(', ')}`,
@@ -117,9 +117,9 @@ function checkHighlight(option: unknown, schema: Schema, searched: readonly Fiel
   return paths;
 }
 
-function requireStored({ store }: Settings, paths: readonly string[], feature: string): void {
+function requireStored(settings: Settings, paths: readonly string[], feature: string): void {
   for (const path of paths) {
-    if (store === true || (store || []).some((kept) => path === kept || path.startsWith(`${kept}.`))) continue;
+    if (isStored(settings, path)) continue;
     throw invalidOption(
       `${feature} reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to use`,
     );
@@ -128,12 +128,7 @@ function requireStored({ store }: Settings, paths: readonly string[], feature: s
 
 type ModelRequest = Pick<SearchRequest, 'mode' | 'vector' | 'rerank'>;
 
-function checkModels(
-  options: Record<string, unknown>,
-  schema: Schema,
-  searched: readonly FieldWeight[],
-  end: number,
-): ModelRequest {
+function checkModels(options: Record<string, unknown>, schema: Schema, searched: readonly FieldWeight[]): ModelRequest {
   const { vectors } = schema.settings;
   const mode =
     options.mode === undefined
@@ -148,11 +143,7 @@ function checkModels(
   const refuse = (problem: string): NumenError => new NumenError('INVALID_QUERY', `vector ${problem}`);
   const vector = vectors && options.vector !== undefined ? checkVector(vectors, options.vector, refuse) : undefined;
   if (options.rerank === undefined) return { mode, vector, rerank: undefined };
-  const { reranker, depth = Math.min(Math.max(RERANK_DEPTH, end), Number.MAX_SAFE_INTEGER) } = checkOptions(
-    options.rerank,
-    ['reranker', 'depth'],
-    'rerank',
-  );
+  const { reranker, depth } = checkOptions(options.rerank, ['reranker', 'depth'], 'rerank');
   if (typeof (reranker as Reranker | undefined)?.score !== 'function')
     throw wrongOption('rerank.reranker', 'an object with a function score', reranker);
   if (options.sort !== undefined) throw invalidOption('rerank and sort each set the order: give one of them');
@@ -166,7 +157,7 @@ function checkModels(
     vector,
     rerank: {
       reranker: reranker as Reranker,
-      depth: checkInteger(depth, 'rerank.depth', 1),
+      depth: depth === undefined ? undefined : checkInteger(depth, 'rerank.depth', 1),
       signal: checkSignal(options.signal),
     },
   };
@@ -188,12 +179,10 @@ export function checkSearch(given: unknown, schema: Schema): CheckedSearch {
   if (settings.profile.name === 'paper')
     for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
   const fields = searchedFields(schema, options.fields);
-  const pageSize = limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0);
-  const first = checkInteger(offset, 'offset', 0);
-  const { mode, vector, rerank } = checkModels(options, schema, fields, first + pageSize);
+  const { mode, vector, rerank } = checkModels(options, schema, fields);
   return {
-    limit: pageSize,
-    offset: first,
+    limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
+    offset: checkInteger(offset, 'offset', 0),
     mode,
     vector,
     rerank,

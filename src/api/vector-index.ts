@@ -1,20 +1,22 @@
+import type { Masks } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
-import { joinRows, rowBytes, type VectorSpace } from '../engine/vectors.js';
+import type { Steps } from '../engine/pacing.js';
+import { joinRows, type VectorSpace } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
 import { masksFor } from '../query/filter.js';
 import { scoredOf } from '../query/sort.js';
 import { describe } from '../query/values.js';
+import { nearest, type Work } from '../query/work.js';
 import type { Id } from '../storage/settings.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { abortable } from './abort.js';
 import { checkInteger, checkOptions, checkSignal } from './checks.js';
 import { checkVector, type Vector } from './embedding.js';
 import { Holdings } from './holdings.js';
-import type { Home } from './home.js';
 import type { Where } from './options.js';
 
 /** Queries that meet the vectors together. More would not fit the cache. */
 const QUERIES_PER_SCAN = 192;
-/** Comparing fewer bytes than this is done sooner than it could be handed to another thread. */
-const INLINE_BYTES = 2 ** 20;
 
 /** An item of a vector index. It may also have the index's filterable fields. */
 export interface VectorItem {
@@ -46,14 +48,6 @@ export interface VectorResult {
 
 /** Vectors that are searched by an exact scan, from `createVectorIndex` or `openVectorIndex`. */
 export class VectorIndex extends Holdings<VectorItem> {
-  readonly #threads: number;
-
-  /** @internal */
-  constructor(home: Home, threads: number) {
-    super(home);
-    this.#threads = threads;
-  }
-
   /** Finds the items nearest to a vector. */
   async search(vector: Vector, options?: VectorSearchOptions): Promise<VectorResult> {
     return (await this.searchMany([vector], options))[0];
@@ -67,32 +61,39 @@ export class VectorIndex extends Holdings<VectorItem> {
     const signal = checkSignal(given.signal);
     if (!Array.isArray(vectors))
       throw new NumenError('INVALID_QUERY', `searchMany takes an array of vectors, not ${describe(vectors)}`);
-    return this.withSnapshotLater(async (snapshot) => {
-      const space = snapshot.settings.vectors as VectorSpace;
-      const masks = masksFor(given.where, snapshot);
-      const queries = Array.from(vectors, (vector) =>
-        checkVector(space, vector, (problem) => new NumenError('INVALID_QUERY', `A query ${problem}`)),
-      );
-      const results: VectorResult[] = [];
-      signal?.throwIfAborted();
-      for (let first = 0; first < queries.length; first += QUERIES_PER_SCAN) {
-        const rows = joinRows(queries.slice(first, first + QUERIES_PER_SCAN));
-        const scan = { space, rows, limit: Math.max(1, Math.min(end, snapshot.size)) };
-        const isSmall = queries.length * rowBytes(space) * snapshot.size < INLINE_BYTES;
-        const ranked = isSmall
-          ? snapshot.searcher.nearestSync(scan, masks)
-          : await snapshot.searcher.nearest(scan, masks, this.#threads);
-        signal?.throwIfAborted();
-        for (const page of ranked.map((all) => scoredOf(all).slice(offset, end))) {
-          results.push({
-            hits: page.map(({ address, score }) => ({
-              id: snapshot.recordsAt(address).id(address % SEGMENT_CAPACITY),
-              score,
-            })),
-          });
-        }
-      }
-      return results;
-    });
+    return abortable(signal, () =>
+      this.withSnapshotLater((snapshot) => {
+        const space = snapshot.settings.vectors as VectorSpace;
+        const filtering = masksFor(given.where, snapshot);
+        const queries = Array.from(vectors, (vector) =>
+          checkVector(space, vector, (problem) => new NumenError('INVALID_QUERY', `A query ${problem}`)),
+        );
+        return this.perform(searchVectors(snapshot, queries, filtering, offset, end), snapshot, signal);
+      }),
+    );
   }
+}
+
+function* searchVectors(
+  snapshot: Snapshot,
+  queries: readonly Uint8Array[],
+  filtering: Steps<Masks | null>,
+  offset: number,
+  end: number,
+): Work<VectorResult[]> {
+  const space = snapshot.settings.vectors as VectorSpace;
+  const masks = yield* filtering;
+  const results: VectorResult[] = [];
+  for (let first = 0; first < queries.length; first += QUERIES_PER_SCAN) {
+    const rows = joinRows(queries.slice(first, first + QUERIES_PER_SCAN));
+    const limit = Math.max(1, Math.min(end, snapshot.size));
+    for (const ranked of yield* nearest({ space, rows, limit }, masks, snapshot.size)) {
+      const hits = scoredOf(ranked)
+        .slice(offset, end)
+        .map(({ address, score }) => ({ id: snapshot.recordsAt(address).id(address % SEGMENT_CAPACITY), score }));
+      results.push({ hits });
+      yield;
+    }
+  }
+  return results;
 }

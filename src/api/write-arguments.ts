@@ -4,6 +4,7 @@ import { messageOf, NumenError } from '../errors.js';
 import { describe, isRecord } from '../query/values.js';
 import { type Filter, parseWhere } from '../query/where.js';
 import type { Id, Settings } from '../storage/settings.js';
+import { abortable } from './abort.js';
 import { checkOptions, checkSignal, invalidOption, wrongOption } from './checks.js';
 import { isId } from './document-reader.js';
 import { checkVector, type Embedding, textsOf } from './embedding.js';
@@ -25,7 +26,7 @@ export function checkDocuments(given: unknown): Documents {
 function embedded(settings: Settings, embedding: Embedding, signal: AbortSignal | undefined): AddRequest['embed'] {
   if (!settings.vectors?.embedder) return undefined;
   return async (batch) => {
-    batch.vectors = await embedding.rowsOf(settings, textsOf(batch), 'document', signal);
+    batch.vectors = await abortable(signal, () => embedding.rowsOf(settings, textsOf(batch), 'document', signal));
   };
 }
 

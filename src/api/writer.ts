@@ -1,6 +1,6 @@
 import { subtract } from '../engine/bitmap.js';
 import type { TextBatch } from '../engine/engine.js';
-import { Pacer, runPaced } from '../engine/pacing.js';
+import { mustPause, pause, runPaced, type Steps } from '../engine/pacing.js';
 import { passing } from '../query/filter.js';
 import type { Filter } from '../query/where.js';
 import { Committer } from '../storage/committer.js';
@@ -10,9 +10,10 @@ import { Loader } from '../storage/loader.js';
 import { Merger } from '../storage/merger.js';
 import { countLive, liveBits, type Part, type Slot, slotOf } from '../storage/part.js';
 import { Queue } from '../storage/queue.js';
-import { appendParts } from '../storage/replacement.js';
+import { appendParts, withoutIds } from '../storage/replacement.js';
 import type { SegmentFiles } from '../storage/segment-files.js';
 import type { Id } from '../storage/settings.js';
+import { abortable } from './abort.js';
 import { DocumentReader } from './document-reader.js';
 import { type Documents, Feed, type FeedOptions } from './feed.js';
 import type { AddResult } from './options.js';
@@ -20,6 +21,8 @@ import type { AddResult } from './options.js';
 /** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
 const BUFFER_DOCUMENTS = 512;
 const BUFFER_WEIGHT = 2 ** 16;
+/** A removal of more ids than this pauses as it goes. */
+const IDS_AT_ONCE = 4096;
 
 export interface AddRequest extends FeedOptions {
   readonly replace: Filter | undefined;
@@ -35,7 +38,6 @@ export class Writer {
   private readonly writes = new Queue();
   private readonly merger: Merger;
   private readonly reader: DocumentReader;
-  private readonly pacer = new Pacer();
   private feed: Feed | undefined;
 
   constructor(
@@ -59,31 +61,24 @@ export class Writer {
       !request.replace &&
       !request.onProgress &&
       !request.embed;
-    return new Promise((resolve, reject) => {
-      // Until its turn comes, an abort need not wait for the writes before it.
-      const giveUp = (): void => reject(signal?.reason);
-      signal?.throwIfAborted();
-      signal?.addEventListener('abort', giveUp);
+    return abortable(signal, (ignoreAbort) =>
       this.write(() => {
-        signal?.removeEventListener('abort', giveUp);
         signal?.throwIfAborted();
-        return (isSmall && this.addToBuffer(documents)) || this.load(documents, request);
-      }).then(resolve, reject);
-    });
+        const result = isSmall && this.addToBuffer(documents);
+        if (!result) return this.load(documents, request, ignoreAbort);
+        ignoreAbort();
+        return result;
+      }),
+    );
   }
 
   removeIds(ids: readonly Id[]): Promise<number> {
+    if (ids.length > IDS_AT_ONCE) return this.removeInSteps((slots) => withoutIds(slots, ids));
     return this.write(() => this.noteChange(this.contents.remove(ids)));
   }
 
   removeWhere(filter: Filter): Promise<number> {
-    return this.write(() => {
-      const { contents } = this;
-      contents.seal();
-      const before = contents.size;
-      contents.replaceSlots(contents.slots.map((slot) => withoutPassing(slot, filter)));
-      return this.noteChange(before - contents.size);
-    });
+    return this.removeInSteps((slots) => withoutPassing(slots, filter));
   }
 
   /** `metadata` holds the new value, if there is one. */
@@ -120,13 +115,30 @@ export class Writer {
     this.feed?.refuseOwnStream();
   }
 
-  /** A loop of awaited writes would otherwise never let a merge, or anything else, run. */
+  /** The turn lasts until merges have caught up, so writes that nobody awaits are held back too. */
   private async write<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    const result = await this.inTurn(task);
-    const merging = this.merger.backPressure();
-    if (merging) await merging;
-    else if (this.pacer.due) await this.pacer.pause();
-    return result;
+    return this.inTurn(() => {
+      const result = task();
+      return result instanceof Promise ? result.then((value) => this.afterRest(value)) : this.afterRest(result);
+    });
+  }
+
+  /** A loop of writes would otherwise never let a merge, or anything else, run. */
+  private afterRest<Result>(result: Result): Result | Promise<Result> {
+    const rest = this.merger.backPressure() ?? (mustPause() ? pause() : undefined);
+    return rest ? rest.then(() => result) : result;
+  }
+
+  private removeInSteps(remove: (slots: readonly Slot[]) => Steps<Slot[]>): Promise<number> {
+    const { contents } = this;
+    return this.write(() =>
+      contents.rearranging.run(async () => {
+        contents.seal();
+        const before = contents.size;
+        contents.replaceSlots(await runPaced(remove(contents.slots)));
+        return this.noteChange(before - contents.size);
+      }),
+    );
   }
 
   private noteChange(count: number): number {
@@ -159,23 +171,17 @@ export class Writer {
     return { added: contents.size - size, replaced: documents.length - (contents.size - size), removed: 0 };
   }
 
-  private async load(documents: Documents, request: AddRequest): Promise<AddResult> {
+  private async load(documents: Documents, request: AddRequest, onApplied: () => void): Promise<AddResult> {
     const { contents } = this;
     const fieldCount = contents.fields.length;
-    const loader = new Loader(
-      contents.engine,
-      this.files,
-      contents.settings.filterable.length,
-      this.threads,
-      request.embed,
-    );
+    const loader = new Loader(contents.engine, this.files, contents.settings.filterable.length, request.embed);
     const feed = new Feed(this.reader, loader, request);
     try {
       contents.seal();
       this.feed = feed;
       await feed.readAll(documents);
       const parts = await loader.finish();
-      return await contents.rearranging.run(() => this.adopt(parts, feed.count, request));
+      return await contents.rearranging.run(() => this.adopt(parts, feed.count, request, onApplied));
     } catch (error) {
       this.reader.keepFields(fieldCount);
       throw error;
@@ -185,22 +191,32 @@ export class Writer {
     }
   }
 
-  private async adopt(parts: readonly Part[], count: number, { replace, signal }: AddRequest): Promise<AddResult> {
+  private async adopt(
+    parts: readonly Part[],
+    count: number,
+    { replace, signal }: AddRequest,
+    onApplied: () => void,
+  ): Promise<AddResult> {
     const before = this.contents.slots;
     const appended = await runPaced(appendParts(before, parts));
     const added = countLive(appended) - countLive(before);
-    const slots = appended.map((slot, position) =>
-      replace && position < before.length ? withoutPassing(slot, replace) : slot,
-    );
+    const [older, newer] = [appended.slice(0, before.length), appended.slice(before.length)];
+    const slots = replace ? [...(await runPaced(withoutPassing(older, replace))), ...newer] : appended;
     const removed = countLive(appended) - countLive(slots);
     signal?.throwIfAborted();
     this.contents.replaceSlots(slots);
+    onApplied();
     this.noteChange(count + removed);
     return { added, replaced: count - added, removed };
   }
 }
 
-function withoutPassing(slot: Slot, filter: Filter): Slot {
-  const remaining = slotOf(slot.part, subtract(liveBits(slot), passing(filter, slot)));
-  return remaining.liveCount === slot.liveCount ? slot : remaining;
+function* withoutPassing(slots: readonly Slot[], filter: Filter): Steps<Slot[]> {
+  const result: Slot[] = [];
+  for (const slot of slots) {
+    const remaining = slotOf(slot.part, subtract(liveBits(slot), passing(filter, slot)));
+    result.push(remaining.liveCount === slot.liveCount ? slot : remaining);
+    yield;
+  }
+  return result;
 }

@@ -181,7 +181,7 @@ export interface Searcher {
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[];
   rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]>;
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[];
-  nearest(queries: VectorQueries, masks: Masks | null, threads: number): Promise<Ranked[]>;
+  nearest(queries: VectorQueries, masks: Masks | null): Promise<Ranked[]>;
   matchSync(matching: Matching, masks: Masks | null): Bitmap[];
   match(matching: Matching, masks: Masks | null): Promise<Bitmap[]>;
   release(): void;
@@ -190,11 +190,13 @@ export interface Searcher {
 /** An engine, set up for one profile. */
 export interface Engine {
   readonly info: EngineInfo;
+  /** The most that a load works on, and the most that the searches do together. */
+  readonly threads: number;
   /** CRC-32C. */
   checksum(bytes: Uint8Array): number;
   /** The weighted gram counts of the `paper` method. */
   countFeatures(text: string): FeatureCounts;
-  createBuilder(threads: number): SegmentBuilder;
+  createBuilder(): SegmentBuilder;
   buildSync(batch: TextBatch): Segment;
   /** Builds the segment that a builder would, given the live documents. */
   merge(segments: readonly Segment[], live: Masks, threads: number): Promise<Segment>;

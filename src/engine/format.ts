@@ -64,8 +64,16 @@ export const Precision = { float32: 0, int8: 1, binary: 2 } as const;
 /** A vector's values are padded to a multiple of this many bytes, so that SIMD code needs no tail. */
 export const VECTOR_STEP = 64;
 
-/** How far a query word reaches into the word list. */
-export const Reach = { exact: 0, containing: 1, forms: 2, prefix: 3 } as const;
+/** Which words a query word matches besides itself. These are bits, and combine. */
+export const Reach = {
+  exact: 0,
+  /** Any word that starts with it. */
+  completions: 1,
+  /** Words that contain it. */
+  inside: 2,
+  /** Words that start alike. */
+  forms: 4,
+} as const;
 
 /** Which listed words to return as text. */
 export const Nearness = { oneEdit: 1, twoEdits: 2, sound: 3, completion: 4 } as const;

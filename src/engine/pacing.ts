@@ -1,23 +1,51 @@
-import { setImmediate } from 'node:timers/promises';
+// Long JavaScript work shares one slice of each turn of the event loop, however many calls and indexes are busy.
+import timers from 'node:timers';
 
 /** Long work that can pause at each `yield`. */
 export type Steps<Result> = Generator<void, Result, void>;
 
-/** How long JavaScript work may hold the event loop, in milliseconds. */
+/** In milliseconds. */
 const SLICE = 4;
+/** How many paused tasks one turn may resume. */
+const MOST_RESUMED = 256;
 
-/** Tells a long loop when to let the event loop turn. */
-export class Pacer {
-  private deadline = performance.now() + SLICE;
+// Taken now, so that a test's fake timers cannot swallow the call that ends a slice.
+const { setImmediate } = timers;
 
-  get due(): boolean {
-    return performance.now() >= this.deadline;
-  }
+/** Undefined until some work of this turn has asked. */
+let deadline: number | undefined;
+const paused: (() => void)[] = [];
+let wakeUps = 0;
 
-  async pause(): Promise<void> {
-    await setImmediate();
-    this.deadline = performance.now() + SLICE;
-  }
+function endSlice(): void {
+  deadline = undefined;
+}
+
+/** Whether it is time to let the event loop turn. */
+export function mustPause(): boolean {
+  if (deadline !== undefined) return performance.now() >= deadline;
+  deadline = performance.now() + SLICE;
+  setImmediate(endSlice);
+  return false;
+}
+
+/** Resolves in a later turn. Paused tasks resume in the order in which they paused. */
+export function pause(): Promise<void> {
+  return new Promise((resume) => {
+    paused.push(resume);
+    scheduleWakeUps();
+  });
+}
+
+/** Each task needs a callback of its own, since it runs only once that callback has returned. */
+function scheduleWakeUps(): void {
+  for (; wakeUps < Math.min(paused.length, MOST_RESUMED); wakeUps++) setImmediate(wakeUp);
+}
+
+function wakeUp(): void {
+  wakeUps--;
+  if (!mustPause()) paused.shift()?.();
+  scheduleWakeUps();
 }
 
 export function runAtOnce<Result>(steps: Steps<Result>): Result {
@@ -27,10 +55,10 @@ export function runAtOnce<Result>(steps: Steps<Result>): Result {
   }
 }
 
-export async function runPaced<Result>(steps: Steps<Result>, pacer: Pacer = new Pacer()): Promise<Result> {
+export async function runPaced<Result>(steps: Steps<Result>): Promise<Result> {
   for (;;) {
+    if (mustPause()) await pause();
     const step = steps.next();
-    if (pacer.due) await pacer.pause();
     if (step.done) return step.value;
   }
 }

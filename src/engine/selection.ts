@@ -44,9 +44,14 @@ export function engineInfo(): EngineInfo {
   return select('auto').info;
 }
 
-export function createEngine(choice: EngineChoice, profile: Profile): Engine {
+export interface EngineOptions {
+  readonly choice: EngineChoice;
+  readonly threads: number;
+}
+
+export function createEngine({ choice, threads }: EngineOptions, profile: Profile): Engine {
   const { info, addon } = select(choice);
-  if (addon) return new NativeEngine(addon, info, profile);
+  if (addon) return new NativeEngine(addon, info, profile, threads);
   if (choice === 'native' || (choice === 'auto' && process.env.NUMEN_ENGINE === 'native')) {
     throw new NumenError('ENGINE_UNAVAILABLE', `The native engine was required. ${info.reason}`);
   }

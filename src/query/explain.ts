@@ -14,7 +14,11 @@ export function* explain(
   addresses: number[],
 ): Work<Contribution[][]> {
   const masks = snapshot.masksOf(addresses);
-  const words = addresses.map((address) => [...new Set(snapshot.searcher.wordsAt(address, fields))]);
+  const words: string[][] = [];
+  for (const address of addresses) {
+    words.push([...new Set(snapshot.searcher.wordsAt(address, fields))]);
+    yield;
+  }
   const explanations = addresses.map((): Contribution[] => []);
   for (const [i, { text, lookups }] of plan.sources().entries()) {
     const query = plan.query as TextQuery;
@@ -31,6 +35,7 @@ export function* explain(
         matched: words[hit].filter((word) => matcher(word).length > 0),
         score: scores.get(address) ?? 0,
       });
+      yield;
     }
   }
   return explanations;

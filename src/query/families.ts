@@ -1,5 +1,6 @@
 import { type Expansion, Match, MemberAt, type Members } from '../engine/engine.js';
 import { Anchor, FULL_SIMILARITY, Reach } from '../engine/format.js';
+import type { Steps } from '../engine/pacing.js';
 import { similarity } from './similarity.js';
 import { nearestWords } from './spelling.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -8,6 +9,7 @@ import { type Statistics, WEIGHTS } from './weights.js';
 /** How many numbers the families cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
+const WORDS_PER_STEP = 8;
 const NO_MEMBERS = new Uint32Array();
 
 export interface Lookup {
@@ -50,7 +52,7 @@ export function lengthOf(word: string): number {
 export class Families {
   private static readonly byVocabulary = new WeakMap<Vocabulary, Families>();
   /** By reach, and by whether it corrects. */
-  private readonly caches = Array.from({ length: 8 }, () => new Map<string, Family>());
+  private readonly caches = Array.from({ length: 16 }, () => new Map<string, Family>());
   private cached = 0;
 
   private constructor(private readonly vocabulary: Vocabulary) {}
@@ -59,6 +61,17 @@ export class Families {
     const families = Families.byVocabulary.get(vocabulary) ?? new Families(vocabulary);
     Families.byVocabulary.set(vocabulary, families);
     return families;
+  }
+
+  /** As `find`, with a chance to pause after every few words. A misspelt one can take a millisecond. */
+  *findInSteps(lookups: readonly Lookup[]): Steps<Family[]> {
+    if (lookups.length <= WORDS_PER_STEP) return this.find(lookups);
+    const found: Family[] = [];
+    for (let first = 0; first < lookups.length; first += WORDS_PER_STEP) {
+      found.push(...this.find(lookups.slice(first, first + WORDS_PER_STEP)));
+      yield;
+    }
+    return found;
   }
 
   find(lookups: readonly Lookup[]): Family[] {
@@ -107,7 +120,12 @@ export class Families {
 
   private corrections({ word, length }: Lookup): Source[] {
     const nearest = nearestWords(this.vocabulary.searcher, word, length, null).slice(0, WEIGHTS.neighbours);
-    const lookups = nearest.map(({ word }) => ({ word, length: lengthOf(word), reach: Reach.forms, corrects: false }));
+    const lookups = nearest.map(({ word }) => ({
+      word,
+      length: lengthOf(word),
+      reach: Reach.forms | Reach.inside,
+      corrects: false,
+    }));
     return this.expand(lookups).map((expansion, i) => ({
       lookup: lookups[i],
       expansion,
@@ -124,7 +142,7 @@ export class Families {
         const shared = matches[at + Match.shared];
         const anchors = matches[at + Match.anchors];
         // Any word that an unfinished one may become is nearly as good as the word itself.
-        const completes = lookup.reach === Reach.prefix && anchors === Anchor.start && shared === lookup.length;
+        const completes = lookup.reach & Reach.completions && anchors === Anchor.start && shared === lookup.length;
         const near = completes
           ? WEIGHTS.nearCeiling * FULL_SIMILARITY
           : similarity(profile, lookup.length, shared, anchors);

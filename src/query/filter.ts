@@ -1,5 +1,6 @@
 import { emptyBitmap, fullBitmap, intersect, subtract, unite } from '../engine/bitmap.js';
 import type { Bitmap, Masks } from '../engine/engine.js';
+import type { Steps } from '../engine/pacing.js';
 import type { Part, Slot } from '../storage/part.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { type Filter, parseWhere } from './where.js';
@@ -60,8 +61,16 @@ export function withoutField(filter: Filter, field: number): Filter | undefined 
 }
 
 /** The live documents that pass a caller's `where`, or null if there is none. */
-export function masksFor(where: unknown, { settings, slots }: Snapshot): Masks | null {
-  if (where === undefined) return null;
-  const filter = parseWhere(where, settings);
-  return slots.map((slot) => passing(filter, slot));
+export function masksFor(where: unknown, snapshot: Snapshot): Steps<Masks | null> {
+  return masksOf(where === undefined ? undefined : parseWhere(where, snapshot.settings), snapshot);
+}
+
+export function* masksOf(filter: Filter | undefined, { slots }: Snapshot): Steps<Masks | null> {
+  if (!filter) return null;
+  const masks: Bitmap[] = [];
+  for (const slot of slots) {
+    masks.push(passing(filter, slot));
+    yield;
+  }
+  return masks;
 }

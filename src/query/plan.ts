@@ -5,6 +5,8 @@ export interface PlanOptions {
   readonly matchAll: boolean;
   readonly prefix: boolean;
   readonly syntax: boolean;
+  /** Whether a hit may hold none of the words, as when a vector ranks too. Phrases and `matchAll` still bind. */
+  readonly wordsAreOptional?: boolean;
 }
 
 /** What one term of a plan stands for. */
@@ -33,4 +35,6 @@ function planWithoutWords(clauses: [][]): Plan {
 }
 
 export const EVERYTHING: Plan = planWithoutWords([]);
+/** Leaves the ranking to a vector. */
+export const UNCONDITIONAL: Plan = { ...EVERYTHING, narrows: false };
 export const NOTHING: Plan = planWithoutWords([[]]);

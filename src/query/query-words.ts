@@ -113,6 +113,6 @@ export function exactLookup({ text }: Word): Lookup {
 export function lookupOf({ text, role }: Word, unfinished: boolean): Lookup {
   const isWord = role === Role.word;
   const isSpelt = isWord && !/[0-9]/.test(text);
-  const finished = isSpelt ? Reach.forms : isWord ? Reach.containing : Reach.exact;
-  return { word: text, length: lengthOf(text), reach: unfinished ? Reach.prefix : finished, corrects: isSpelt };
+  const reach = (isSpelt ? Reach.forms : 0) | (isWord ? Reach.inside : 0) | (unfinished ? Reach.completions : 0);
+  return { word: text, length: lengthOf(text), reach, corrects: isSpelt };
 }

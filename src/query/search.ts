@@ -6,17 +6,17 @@ import type { Snapshot } from '../storage/snapshot.js';
 import { fromStoredForm } from '../storage/stored-form.js';
 import { explain } from './explain.js';
 import { countFacet, type Facet } from './facets.js';
-import { passing, withoutField } from './filter.js';
+import { masksOf, passing, withoutField } from './filter.js';
 import { fuse, type Ranker } from './fusion.js';
-import { highlightsOf, wordMatcher } from './highlight.js';
+import { Highlighter } from './highlight.js';
 import { planPaper } from './paper-plan.js';
-import { EVERYTHING, type Plan, type PlanOptions } from './plan.js';
-import { type Reranking, rerank } from './rerank.js';
+import { EVERYTHING, NOTHING, type Plan, type PlanOptions, UNCONDITIONAL } from './plan.js';
+import { hitsNeeded, type Reranking, rerankPage } from './rerank.js';
 import type { FacetCount, Hit, SearchResult } from './results.js';
 import { type Scored, type SortKey, scoredOf, sortMatches } from './sort.js';
 import { planText } from './text-plan.js';
 import type { Filter } from './where.js';
-import { match, nearest, rank, type Work, waitFor } from './work.js';
+import { match, nearest, rank, readStored, type Work } from './work.js';
 
 /** Search options, checked against one snapshot. */
 export interface SearchRequest extends PlanOptions {
@@ -50,54 +50,70 @@ function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] 
 
 /** Runs any number of queries under one request. */
 export class Search {
-  /** The live documents that pass the filter. */
-  private readonly masks: Masks | null;
-
-  constructor(
+  private constructor(
     private readonly snapshot: Snapshot,
     private readonly request: SearchRequest,
-  ) {
-    this.masks = request.filter ? snapshot.slots.map((slot) => passing(request.filter, slot)) : null;
+    /** The live documents that pass the filter. */
+    private readonly masks: Masks | null,
+  ) {}
+
+  static *prepare(snapshot: Snapshot, request: SearchRequest): Work<Search> {
+    return new Search(snapshot, request, yield* masksOf(request.filter, snapshot));
+  }
+
+  static *runOne(
+    snapshot: Snapshot,
+    request: SearchRequest,
+    query: string,
+    row?: Uint8Array,
+  ): Work<SearchResult<unknown>> {
+    return yield* (yield* Search.prepare(snapshot, request)).run(query, row);
   }
 
   /** `row` is the query's vector, in the modes that use one. */
   *run(query: string, row = this.request.vector): Work<SearchResult<unknown>> {
     const { snapshot, request } = this;
-    const words = this.plan(query);
-    const byMeaning = row && (words !== EVERYTHING || request.vector) ? row : undefined;
-    // Every document has some likeness to a vector, so there the words only match where they must.
-    const plan = byMeaning && !words.narrows ? { ...words, condition: EVERYTHING.condition } : words;
-    const reranking = plan === EVERYTHING ? undefined : request.rerank;
-    const end = request.limit === 0 ? 0 : Math.min(reranking?.depth ?? request.offset + request.limit, snapshot.size);
+    const isBlank = query.trim() === '';
+    const byMeaning = !isBlank || request.vector ? row : undefined;
+    const plan = isBlank ? EVERYTHING : yield* byMeaning ? this.planBesideVector(query) : this.plan(query, request);
+    const reranking = isBlank ? undefined : request.rerank;
+    const end = request.limit === 0 ? 0 : Math.min(hitsNeeded(request, reranking), snapshot.size);
     const needsMatches = plan.narrows || request.count || request.facets || request.sort.length > 0;
     const matches = needsMatches ? yield* this.match(plan, this.masks) : [];
     const among = plan.narrows ? matches : this.masks;
     const ranker: Ranker = byMeaning
       ? yield* this.rankerByMeaning(plan, byMeaning, among)
       : (masks, limit) => this.best(plan, masks, limit);
-    let best =
+    const best =
       end === 0
         ? []
         : yield* request.sort.length > 0
             ? sortMatches(snapshot, matches, request.sort, end, ranker)
             : ranker(among, end);
-    if (reranking) {
-      const paths = request.fields.map(({ field }) => snapshot.fields[field]);
-      best = (yield* waitFor(rerank(snapshot, query, best, paths, reranking))).slice(0, request.offset + request.limit);
-    }
-    const page = request.offset > 0 ? best.slice(request.offset) : best;
+    const page = reranking
+      ? yield* rerankPage(snapshot, query, best, request, reranking)
+      : request.offset > 0
+        ? best.slice(request.offset)
+        : best;
     const result: SearchResult<unknown> = { hits: yield* this.hitsOf(page, plan) };
     if (request.count) result.total = matches.reduce((sum, bits) => sum + countBits(bits), 0);
     if (request.facets) result.facets = yield* this.facetsOf(request.facets, plan, matches);
     return result;
   }
 
-  private plan(query: string): Plan {
-    if (query.trim() === '') return EVERYTHING;
+  private *plan(query: string, options: PlanOptions): Work<Plan> {
     const { snapshot } = this;
-    return snapshot.settings.profile.name === 'paper'
-      ? planPaper(snapshot, query)
-      : planText(snapshot, query, this.request);
+    if (snapshot.settings.profile.name === 'paper') return planPaper(snapshot, query);
+    return yield* planText(snapshot, query, options);
+  }
+
+  /** Every document has some likeness to a vector, so the words narrow the hits only where the request says so. */
+  private *planBesideVector(query: string): Work<Plan> {
+    const { mode, matchAll, syntax, highlight } = this.request;
+    if (mode === 'semantic' && !matchAll && !syntax && !highlight) return UNCONDITIONAL;
+    const plan = yield* this.plan(query, { ...this.request, wordsAreOptional: true });
+    if (plan === NOTHING) return UNCONDITIONAL;
+    return plan.narrows ? plan : { ...plan, condition: EVERYTHING.condition };
   }
 
   private match(plan: Plan, masks: Masks | null): Work<Bitmap[]> {
@@ -113,10 +129,8 @@ export class Search {
   private *rankerByMeaning(plan: Plan, rows: Uint8Array, among: Masks | null): Work<Ranker> {
     const { snapshot } = this;
     const space = snapshot.settings.vectors as VectorSpace;
-    // Eight bytes of a vector cost about as much as one entry of a column.
-    const cost = (snapshot.size * rows.length) / 8;
     const semantic: Ranker = function* (masks, limit) {
-      return limit > 0 ? scoredOf(yield* nearest({ space, rows, limit }, masks, cost)) : [];
+      return limit > 0 ? scoredOf((yield* nearest({ space, rows, limit }, masks, snapshot.size))[0]) : [];
     };
     if (this.request.mode === 'semantic' || !plan.query) return semantic;
     return yield* fuse(snapshot, (masks, limit) => this.best(plan, masks, limit), semantic, among);
@@ -124,15 +138,16 @@ export class Search {
 
   private *hitsOf(page: readonly Scored[], plan: Plan): Work<Hit<unknown>[]> {
     const { snapshot, request } = this;
-    const matches = request.highlight && wordMatcher(plan.sources().flatMap(({ lookups }) => lookups));
+    const highlighter = request.highlight && new Highlighter(plan.sources().flatMap(({ lookups }) => lookups));
     const hits: Hit<unknown>[] = [];
     for (const { address, score } of page) {
       const records = snapshot.recordsAt(address);
-      const stored = records.stored(address % SEGMENT_CAPACITY);
+      const stored = snapshot.settings.store ? yield* readStored(records, address % SEGMENT_CAPACITY) : undefined;
       const document = stored === undefined ? undefined : fromStoredForm(stored);
       const hit: Hit<unknown> = { id: records.id(address % SEGMENT_CAPACITY), score, document };
-      if (matches && request.highlight) hit.highlights = highlightsOf(document as object, request.highlight, matches);
-      if (hits.push(hit) % 64 === 0 || matches) yield;
+      if (highlighter && request.highlight)
+        hit.highlights = yield* highlighter.highlightsOf(document as object, request.highlight);
+      if (hits.push(hit) % 64 === 0) yield;
     }
     if (request.explain) {
       const explanations = yield* explain(

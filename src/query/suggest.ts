@@ -1,6 +1,7 @@
 import type { Masks } from '../engine/engine.js';
 import { Role } from '../engine/fallback/analysis/text-words.js';
 import { Nearness } from '../engine/format.js';
+import type { Steps } from '../engine/pacing.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { lookupOf, readQuery } from './query-words.js';
 import type { Suggestion } from './results.js';
@@ -17,13 +18,14 @@ export function complete({ searcher }: Snapshot, query: string, masks: Masks | n
 }
 
 /** The query with each unknown word replaced by its commonest neighbour, or undefined if that changes nothing. */
-export function correct({ searcher }: Snapshot, query: string, masks: Masks | null): string | undefined {
+export function* correct({ searcher }: Snapshot, query: string, masks: Masks | null): Steps<string | undefined> {
   let corrected = '';
   let copied = 0;
   for (const word of readQuery(query, false).plain.filter(({ role }) => role === Role.word)) {
     const { length, corrects } = lookupOf(word, false);
     // A word is its own nearest neighbour.
     const nearest = corrects ? nearestWords(searcher, word.text, length, masks) : [];
+    yield;
     if (nearest.length === 0 || nearest.some((near) => near.word === word.text)) continue;
     corrected += query.slice(copied, word.start) + nearest[0].word;
     copied = word.end;

@@ -1,6 +1,7 @@
 import type { Phrase, Term, TextCondition } from '../engine/engine.js';
 import { Role, type Word } from '../engine/fallback/analysis/text-words.js';
 import { MAX_WORD_LENGTH, Reach } from '../engine/format.js';
+import type { Steps } from '../engine/pacing.js';
 import { Families, type Family, type Lookup } from './families.js';
 import { isFunctionWord } from './function-words.js';
 import { NOTHING, type Plan, type PlanOptions } from './plan.js';
@@ -59,21 +60,28 @@ function termsOf(found: readonly Found[], vocabulary: Vocabulary): Term[] {
   return terms;
 }
 
-function conditionOf(words: QueryWords, found: readonly Found[], matchAll: boolean, families: Families): TextCondition {
+function conditionOf(
+  words: QueryWords,
+  found: readonly Found[],
+  options: PlanOptions,
+  families: Families,
+): TextCondition {
+  const { matchAll, wordsAreOptional } = options;
   const familyOf = (word: Word): Family =>
     found.find((item) => item.word === word && word.role !== Role.joined)?.family ??
     families.find([exactLookup(word)])[0];
   const phraseOf = (phrase: Word[]): Phrase => phrase.map((word) => familyOf(word).members);
   const anyOf = (items: readonly Found[]): Phrase[] => items.map(({ family }) => [family.members]);
-  const standIns = (word: Word): Found[] =>
-    found.filter(
-      (item) =>
-        item.word === word || (item.word.role === Role.joined && isWithin(word, item.word.start, item.word.end)),
-    );
+  const joined = found.filter(({ word }) => word.role === Role.joined);
+  // The plain words come first among those found, in order.
+  const standIns = (word: Word, at: number): Found[] => [
+    found[at],
+    ...joined.filter((item) => isWithin(word, item.word.start, item.word.end)),
+  ];
   const required =
     matchAll && words.plain.length > 0
-      ? words.plain.map((word) => anyOf(standIns(word)))
-      : found.length > 0
+      ? words.plain.map((word, at) => anyOf(standIns(word, at)))
+      : found.length > 0 && !wordsAreOptional
         ? [anyOf(found)]
         : [];
   return {
@@ -86,9 +94,10 @@ function conditionOf(words: QueryWords, found: readonly Found[], matchAll: boole
 function withCodesSplit(words: QueryWords, families: Families): QueryWords {
   const isLive = (word: Word): boolean => families.find([exactLookup(word)])[0].live;
   const extra = [...words.extra];
+  const quoted = new Set(words.phrases.flat());
   const plain = words.plain.flatMap((word) => {
     const parts = word.role === Role.word ? CODE.exec(word.text)?.slice(1).filter(Boolean) : undefined;
-    if (!parts || words.phrases.flat().includes(word) || isLive(word)) return [word];
+    if (!parts || quoted.has(word) || isLive(word)) return [word];
     const split = parts.map((text) => ({ ...word, text }));
     if (!split.every(isLive)) return [word];
     extra.push({ ...word, role: Role.joined });
@@ -104,10 +113,10 @@ function withFamilies(words: readonly Word[], families: readonly Family[]): Foun
 }
 
 /** Each plain word, and each extra word that matches anything. A word that ends at `openEnd` may be unfinished. */
-function findWords({ plain, extra, phrases }: QueryWords, families: Families, openEnd: number): Found[] {
+function* findWords({ plain, extra, phrases }: QueryWords, families: Families, openEnd: number): Steps<Found[]> {
   const extraLookups: Lookup[] = [];
   for (const word of extra) extraLookups.push(lookupOf(word, word.end === openEnd && word.role === Role.joined));
-  const extras = withFamilies(extra, families.find(extraLookups)).filter(({ family }) => family.size > 0);
+  const extras = withFamilies(extra, yield* families.findInSteps(extraLookups)).filter(({ family }) => family.size > 0);
   const quoted = phrases.length > 0 ? new Set(phrases.flat()) : undefined;
   const lookups: Lookup[] = [];
   for (const word of plain) {
@@ -116,27 +125,32 @@ function findWords({ plain, extra, phrases }: QueryWords, families: Families, op
     // The `back` of `back pack` is no typo where the index has `backpack`.
     const isMeant =
       isQuoted || extras.some((item) => item.family.live && isWithin(word, item.word.start, item.word.end));
-    if (isQuoted && lookup.reach !== Reach.prefix) lookups.push(exactLookup(word));
+    if (isQuoted && lookup.reach & Reach.completions) lookups.push({ ...exactLookup(word), reach: Reach.completions });
+    else if (isQuoted) lookups.push(exactLookup(word));
     else lookups.push(isMeant ? { ...lookup, corrects: false } : lookup);
   }
-  const found = withFamilies(plain, families.find(lookups));
+  const found = withFamilies(plain, yield* families.findInSteps(lookups));
   for (const item of extras) found.push(item);
   return found;
 }
 
 const isSeveral = (phrase: readonly Word[]): boolean => phrase.length > 1;
 
-export function planText(vocabulary: Vocabulary, query: string, { matchAll, prefix, syntax }: PlanOptions): Plan {
+export function* planText(vocabulary: Vocabulary, query: string, options: PlanOptions): Steps<Plan> {
+  const { matchAll, prefix, syntax, wordsAreOptional } = options;
   const families = Families.of(vocabulary);
   const read = readQuery(query, syntax);
   const words = read.plain.some(({ text }) => DIGIT.test(text)) ? withCodesSplit(read, families) : read;
   if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
   const hasPhrases = words.phrases.some(isSeveral) || words.excluded.some(isSeveral);
-  const found = findWords(words, families, prefix ? query.length : -1);
+  const found = yield* findWords(words, families, prefix ? query.length : -1);
   return {
     query: found.length > 0 ? { terms: termsOf(found, vocabulary), saturation: WEIGHTS.saturation } : undefined,
-    condition: () => conditionOf(words, found, matchAll, families),
-    narrows: (matchAll && words.plain.length > 1) || words.phrases.length > 0 || words.excluded.length > 0,
+    condition: () => conditionOf(words, found, options, families),
+    narrows:
+      (matchAll && words.plain.length > (wordsAreOptional ? 0 : 1)) ||
+      words.phrases.length > 0 ||
+      words.excluded.length > 0,
     cost: found.reduce(
       (sum, { family }) => sum + family.documents + family.size * MEMBER_COST,
       vocabulary.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4),

@@ -1,7 +1,9 @@
 import type { FilterType } from '../storage/settings.js';
 import type { Value } from '../storage/value-column.js';
 
-const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d|[+-]\d\d)?)?$/;
+/** A year outside 0 to 9999 has a sign and six digits, as `toISOString` writes it. */
+const ISO_DATE =
+  /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d|[+-]\d\d)?)?$/;
 /** The range of a Date. */
 const MAX_TIME = 8.64e15;
 
@@ -15,7 +17,7 @@ export const EXPECTED: Record<FilterType, string> = {
 /** Date.parse alone would read local time where there is no zone, and take 30 February for a day in March. */
 function parseDate(text: string): number {
   const [, day, time = '00:00', zone = 'Z'] = ISO_DATE.exec(text) ?? [];
-  if (!day || new Date(day).getUTCDate() !== Number(day.slice(8))) return Number.NaN;
+  if (!day || new Date(day).getUTCDate() !== Number(day.slice(-2))) return Number.NaN;
   return Date.parse(`${day}T${time}${zone.length === 3 ? `${zone}:00` : zone}`);
 }
 

@@ -1,48 +1,65 @@
 // A search is written once, as a generator that asks for engine work. These run it at once, or off the event loop.
 import type { Bitmap, Masks, Matching, Ranked, Ranking, Searcher, VectorQueries } from '../engine/engine.js';
-import { Pacer } from '../engine/pacing.js';
-import { INLINE_COST, type RankQueue, type RankRequest } from './rank-queue.js';
+import { mustPause, pause } from '../engine/pacing.js';
+import type { Records } from '../storage/records.js';
+import { INLINE_COST, type RankRequest, type SearchQueue } from './search-queue.js';
 
 type MatchRequest = { readonly matching: Matching; readonly masks: Masks | null; readonly cost: number };
 type ScanRequest = { readonly scan: VectorQueries; readonly masks: Masks | null; readonly cost: number };
-/** A promise is a caller's model at work, and undefined is a chance to pause. */
-type Request = RankRequest | MatchRequest | ScanRequest | Promise<unknown> | undefined;
+type StoredRequest = { readonly records: Records; readonly document: number };
+/** A promise is a caller's model at work, and a bare `yield` is a chance to pause. */
+// biome-ignore lint/suspicious/noConfusingVoidType: `void` is what `Steps` yields, and a search delegates to those.
+type Request = RankRequest | MatchRequest | ScanRequest | StoredRequest | Promise<unknown> | void;
 
-export type Work<Result> = Generator<Request, Result, unknown>;
+// biome-ignore lint/suspicious/noExplicitAny: each request has its own type of answer, which the functions below give.
+export type Work<Result> = Generator<Request, Result, any>;
 
 export function* rank(ranking: Ranking, masks: Masks | null, cost: number): Work<Ranked> {
-  return (yield { ranking, masks, cost }) as Ranked;
+  return yield { ranking, masks, cost };
 }
 
 export function* match(matching: Matching, masks: Masks | null, cost: number): Work<Bitmap[]> {
-  return (yield { matching, masks, cost }) as Bitmap[];
+  return yield { matching, masks, cost };
 }
 
-export function* nearest(scan: VectorQueries, masks: Masks | null, cost: number): Work<Ranked> {
-  return ((yield { scan, masks, cost }) as Ranked[])[0];
+/** One list for each query. */
+export function* nearest(scan: VectorQueries, masks: Masks | null, documentCount: number): Work<Ranked[]> {
+  // Eight bytes of a vector cost about as much as one entry of a column.
+  return yield { scan, masks, cost: (documentCount * scan.rows.length) / 8 };
+}
+
+export function* readStored(records: Records, document: number): Work<string | undefined> {
+  return yield { records, document };
 }
 
 export function* waitFor<Result>(promise: Promise<Result>): Work<Result> {
   // The search may pause, or be aborted, before it looks at the promise.
   promise.catch(() => undefined);
-  return (yield promise) as Result;
+  return yield promise;
 }
 
 function answerNow(request: Request, searcher: Searcher): unknown {
   if (!request || request instanceof Promise) return request;
   if ('ranking' in request) return searcher.rankSync([request.ranking], request.masks)[0];
+  if ('records' in request) return request.records.stored(request.document);
   return 'scan' in request
     ? searcher.nearestSync(request.scan, request.masks)
     : searcher.matchSync(request.matching, request.masks);
 }
 
-function answerSoon(request: Request, searcher: Searcher, queue: RankQueue): unknown {
+function answerSoon(
+  request: Request,
+  searcher: Searcher,
+  queue: SearchQueue,
+  signal: AbortSignal | undefined,
+): unknown {
   if (!request || request instanceof Promise) return request;
-  if ('ranking' in request) return queue.rank(request, searcher);
+  if ('ranking' in request) return queue.rank(request, searcher, signal);
+  if ('records' in request) return request.records.storedSoon(request.document);
   if (request.cost < INLINE_COST) return answerNow(request, searcher);
   return 'scan' in request
-    ? searcher.nearest(request.scan, request.masks, 1)
-    : searcher.match(request.matching, request.masks);
+    ? queue.run(() => searcher.nearest(request.scan, request.masks), signal)
+    : queue.run(() => searcher.match(request.matching, request.masks), signal);
 }
 
 export function workNow<Result>(work: Work<Result>, searcher: Searcher): Result {
@@ -51,22 +68,18 @@ export function workNow<Result>(work: Work<Result>, searcher: Searcher): Result 
   return step.value;
 }
 
-/** Shared by all searches, so that a loop of quick ones cannot starve the event loop. */
-const pacer = new Pacer();
-
 export async function workLater<Result>(
   work: Work<Result>,
   searcher: Searcher,
-  queue: RankQueue,
+  queue: SearchQueue,
   signal: AbortSignal | undefined,
 ): Promise<Result> {
-  let step = work.next();
-  while (!step.done) {
-    if (pacer.due) await pacer.pause();
-    const pending = answerSoon(step.value, searcher, queue);
-    const answer = pending instanceof Promise ? await pending : pending;
+  for (let answer: unknown; ; ) {
+    if (mustPause()) await pause();
     signal?.throwIfAborted();
-    step = work.next(answer);
+    const step = work.next(answer);
+    if (step.done) return step.value;
+    answer = answerSoon(step.value, searcher, queue, signal);
+    if (answer instanceof Promise) answer = await answer;
   }
-  return step.value;
 }

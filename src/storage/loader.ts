@@ -32,7 +32,6 @@ export class Loader {
     private readonly engine: Engine,
     private readonly files: SegmentFiles | undefined,
     private readonly filterableCount: number,
-    private readonly threads: number,
     /** Runs on each batch before the engine gets it. */
     private readonly complete: ((batch: TextBatch) => Promise<void>) | undefined,
   ) {
@@ -73,9 +72,10 @@ export class Loader {
     const { batch } = this.draft;
     if (batch.ends.length === 0) return;
     await this.complete?.(batch);
+    const { threads } = this.engine;
     // On two threads, one batch waits so that the analyser need not.
-    if (this.analysing.length >= (this.threads === 2 ? 3 : this.threads)) await this.analysing.shift();
-    this.builder ??= this.engine.createBuilder(this.threads);
+    if (this.analysing.length >= (threads === 2 ? 3 : threads)) await this.analysing.shift();
+    this.builder ??= this.engine.createBuilder();
     this.analysing.push(awaitedLater(this.builder.add(batch)));
     this.draft.batch = emptyBatch();
     this.sentWeight = this.draft.weight;
@@ -99,6 +99,6 @@ export class Loader {
         return this.files?.spill(part);
       }),
     );
-    if (this.threads === 1) await built;
+    if (this.engine.threads === 1) await built;
   }
 }

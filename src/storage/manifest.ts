@@ -2,9 +2,10 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { emptyBitmap } from '../engine/bitmap.js';
 import type { Bitmap } from '../engine/engine.js';
 import { checksum } from '../engine/fallback/analysis/crc.js';
-import { MAX_FIELDS, Precision, SEGMENT_CAPACITY } from '../engine/format.js';
+import { MAX_FIELDS, SEGMENT_CAPACITY } from '../engine/format.js';
 import { corrupt, NumenError } from '../errors.js';
 import { SEGMENT_NAME } from './directory.js';
+import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from './known-format.js';
 import type { Settings } from './settings.js';
 
 export const FORMAT_VERSION = 1;
@@ -59,8 +60,17 @@ function isWhole({ segments, fields, settings }: Manifest): boolean {
     segments.every(isSound) &&
     lists.every(({ length }) => length <= MAX_FIELDS) &&
     dimension >= 1 &&
-    (!vectors || (Object.hasOwn(Precision, vectors.precision) && vectors.dimension >= 1))
+    (!vectors || vectors.dimension >= 1)
   );
+}
+
+function requireKnownFormat(manifest: Manifest, path: string): void {
+  if (manifest.format !== FORMAT_VERSION)
+    throw unsupportedFormat(path, `format ${manifest.format}, and this release reads format ${FORMAT_VERSION}`);
+  requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments']);
+  requireKnownSettings(path, manifest.settings);
+  for (const segment of manifest.segments)
+    requireKnownKeys(path, segment, ['name', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live']);
 }
 
 export function decodeManifest(bytes: Buffer, path: string): Manifest {
@@ -68,18 +78,14 @@ export function decodeManifest(bytes: Buffer, path: string): Manifest {
   if (bytes.toString('latin1', 0, bodyStart) !== firstLine(bytes.subarray(bodyStart))) {
     throw corrupt(path, 'its checksum is wrong');
   }
-  let manifest: Manifest;
   try {
-    manifest = JSON.parse(bytes.toString('utf8', bodyStart));
-    if (manifest.format === FORMAT_VERSION && !isWhole(manifest)) throw new Error('A part is missing or out of range');
+    const manifest: Manifest = JSON.parse(bytes.toString('utf8', bodyStart));
+    requireKnownFormat(manifest, path);
+    if (!isWhole(manifest)) throw new Error('A part is missing or out of range');
+    return manifest;
   } catch (error) {
-    throw corrupt(path, 'it is not a manifest', error);
+    throw error instanceof NumenError ? error : corrupt(path, 'it is not a manifest', error);
   }
-  if (manifest.format !== FORMAT_VERSION) {
-    const message = `${path} has format ${manifest.format}, and this release reads format ${FORMAT_VERSION}. Upgrade numen-search`;
-    throw new NumenError('FORMAT_UNSUPPORTED', message);
-  }
-  return manifest;
 }
 
 const encodedBitmaps = new WeakMap<Bitmap, string>();

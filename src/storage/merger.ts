@@ -1,8 +1,7 @@
 import { clearBit, fullBitmap, listBits } from '../engine/bitmap.js';
-import { Pacer, runPaced } from '../engine/pacing.js';
 import { messageOf } from '../errors.js';
 import type { Contents } from './contents.js';
-import { compaction, isBehind, nextMerge } from './merge-policy.js';
+import { compaction, isBehind, liveWeight, nextMerge } from './merge-policy.js';
 import { countLive, isLive, liveBits, Part, type Slot, slotOf } from './part.js';
 import { Queue } from './queue.js';
 import { MemoryRecords } from './records.js';
@@ -87,14 +86,13 @@ export class Merger {
     const held = run.map(({ part }) => part.hold());
     try {
       const records = new MemoryRecords(settings.filterable.length);
-      const pacer = new Pacer();
-      for (const slot of run) await runPaced(records.copy(slot.part.records, liveBits(slot)), pacer);
+      for (const slot of run) await records.copy(slot.part.records, liveBits(slot));
       const segment = await engine.merge(
         run.map(({ part }) => part.segment),
         run.map(({ live }) => live),
         threads,
       );
-      const weight = run.reduce((sum, { part, liveCount }) => sum + (part.weight * liveCount) / part.count, 0);
+      const weight = run.reduce((sum, slot) => sum + liveWeight(slot), 0);
       const merged = new Part(segment, records, countLive(run), Math.ceil(weight));
       held.push(merged);
       await this.files?.spill(merged);

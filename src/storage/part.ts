@@ -38,6 +38,7 @@ export class Part {
   release(): void {
     if (--this.holders > 0) return;
     this.segment.release();
+    this.records.release();
     this.onRelease?.();
   }
 }

@@ -1,16 +1,21 @@
-import { inflateRawSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { inflateRaw, inflateRawSync } from 'node:zlib';
 import type { Segment } from '../engine/engine.js';
+import { pause } from '../engine/pacing.js';
 import { corrupt, NumenError } from '../errors.js';
+import { BlockCache } from './block-cache.js';
 import type { SegmentEntry } from './manifest.js';
 import type { Records } from './records.js';
 import { IDS_PER_BLOCK, type RecordsTable } from './records-writer.js';
 import type { Id } from './settings.js';
 import { ValueColumn } from './value-column.js';
 
-/** Blocks that each segment keeps decoded: ids by the thousand are small, and documents are not. */
-const CACHED_ID_BLOCKS = 256;
-const CACHED_STORED_BLOCKS = 4;
+/** A block that is longer than this, deflated, is inflated off the event loop where the caller can wait. */
+const LARGE_BLOCK = 65536;
+/** What a decoded id or document takes besides its characters. */
+const ITEM_BYTES = 32;
 
+const inflate = promisify(inflateRaw);
 const textOf = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 /** Copies, since the bytes may not be aligned. */
 const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
@@ -19,8 +24,7 @@ const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffe
 export class FileRecords implements Records {
   private cachedTable: RecordsTable | undefined;
   private hashes: Int32Array | undefined;
-  private readonly idBlocks = new Map<number, Id[]>();
-  private readonly storedBlocks = new Map<number, string[]>();
+  private readonly cache = new BlockCache();
   private readonly columns: ValueColumn[] = [];
 
   constructor(
@@ -32,8 +36,8 @@ export class FileRecords implements Records {
   id(document: number): Id {
     const block = 1 + Math.floor(document / IDS_PER_BLOCK);
     const ids =
-      this.idBlocks.get(block) ??
-      this.remember(this.idBlocks, CACHED_ID_BLOCKS, block, (bytes): Id[] => JSON.parse(textOf(bytes)));
+      (this.cache.get(block) as Id[] | undefined) ??
+      this.decode(block, (bytes) => this.remember<Id>(block, bytes, JSON.parse(textOf(bytes))));
     return ids[document % IDS_PER_BLOCK];
   }
 
@@ -43,21 +47,33 @@ export class FileRecords implements Records {
   }
 
   stored(document: number): string | undefined {
-    const { offsets, storedStarts } = this.table;
-    if (storedStarts.length === 0) return undefined;
-    let low = 0;
-    for (let high = storedStarts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >>> 1;
-      if (storedStarts[middle] <= document) low = middle;
-      else high = middle - 1;
-    }
-    const block = offsets.length - 1 - storedStarts.length + low;
+    const place = this.placeOf(document);
+    if (!place) return undefined;
+    const { block, line } = place;
     const forms =
-      this.storedBlocks.get(block) ??
-      this.remember(this.storedBlocks, CACHED_STORED_BLOCKS, block, (bytes) =>
-        textOf(inflateRawSync(bytes)).split('\n'),
-      );
-    return forms[document - storedStarts[low]];
+      (this.cache.get(block) as string[] | undefined) ??
+      this.decode(block, (bytes) => this.rememberForms(block, inflateRawSync(bytes)));
+    return forms[line];
+  }
+
+  storedSoon(document: number): string | undefined | Promise<string> {
+    const place = this.placeOf(document);
+    const { offsets } = this.table;
+    if (!place || offsets[place.block + 1] - offsets[place.block] <= LARGE_BLOCK || this.cache.get(place.block))
+      return this.stored(document);
+    return this.decode(place.block, (bytes) => inflate(bytes, { chunkSize: 2 ** 20 })).then(
+      async (bytes) => {
+        const form = this.rememberForms(place.block, bytes)[place.line];
+        // Decoding took a while, and so will parsing.
+        await pause();
+        return form;
+      },
+      (error) => Promise.reject(this.unreadable(error)),
+    );
+  }
+
+  release(): void {
+    this.cache.clear();
   }
 
   values(field: number): ValueColumn {
@@ -81,16 +97,31 @@ export class FileRecords implements Records {
     return this.cachedTable;
   }
 
-  private remember<Item>(
-    cache: Map<number, Item>,
-    most: number,
-    block: number,
-    parse: (bytes: Uint8Array) => Item,
-  ): Item {
-    const item = this.decode(block, parse);
-    if (cache.size >= most) cache.delete(cache.keys().next().value as number);
-    cache.set(block, item);
-    return item;
+  /** Undefined if the index stores no documents. */
+  private placeOf(document: number): { block: number; line: number } | undefined {
+    const { offsets, storedStarts } = this.table;
+    if (storedStarts.length === 0) return undefined;
+    let low = 0;
+    for (let high = storedStarts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if (storedStarts[middle] <= document) low = middle;
+      else high = middle - 1;
+    }
+    return { block: offsets.length - 1 - storedStarts.length + low, line: document - storedStarts[low] };
+  }
+
+  private rememberForms(block: number, bytes: Uint8Array): string[] {
+    return this.remember(block, bytes, textOf(bytes).split('\n'));
+  }
+
+  /** One character outside Latin-1 makes every character of a string take two bytes. */
+  private remember<Item>(block: number, text: Uint8Array, items: Item[]): Item[] {
+    this.cache.keep(block, items, 2 * text.length + ITEM_BYTES * items.length);
+    return items;
+  }
+
+  private unreadable(error: unknown): NumenError {
+    return error instanceof NumenError ? error : corrupt(this.path, 'its records cannot be read', error);
   }
 
   private decode<Item>(block: number, parse: (bytes: Uint8Array) => Item): Item {
@@ -101,7 +132,7 @@ export class FileRecords implements Records {
     try {
       return parse(this.segment.read(start, end - start));
     } catch (error) {
-      throw error instanceof NumenError ? error : corrupt(this.path, 'its records cannot be read', error);
+      throw this.unreadable(error);
     }
   }
 }

@@ -1,13 +1,15 @@
 import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
-import { Pacer } from '../engine/pacing.js';
+import { mustPause, pause } from '../engine/pacing.js';
+import { Queue } from './queue.js';
 import type { MemoryRecords } from './records.js';
 
 export const IDS_PER_BLOCK = 256;
 /** In UTF-16 units. A hit costs the inflation of one block, and a smaller block compresses worse. */
 const STORED_BLOCK = 16384;
-/** Blocks being compressed at once. Searches and file reads share Node's four pool threads with them. */
-const CONCURRENT_BLOCKS = 2;
+/** zlib works on Node's thread pool. The writers of a process share these lanes, and so leave two of its four threads free. */
+const LANES = [new Queue(), new Queue()];
+let blocksDeflated = 0;
 
 const deflate = promisify(deflateRaw);
 
@@ -24,7 +26,8 @@ const bytesOf = (view: ArrayBufferView): Uint8Array => new Uint8Array(view.buffe
 function storedStartsOf(forms: readonly string[]): number[] {
   const starts: number[] = [];
   for (let document = 0, size = STORED_BLOCK; document < forms.length; size += forms[document++].length) {
-    if (size < STORED_BLOCK) continue;
+    // A large document gets a block of its own, so that reading its neighbours stays cheap.
+    if (size < STORED_BLOCK && forms[document].length < 4 * STORED_BLOCK) continue;
     starts.push(document);
     size = 0;
   }
@@ -32,7 +35,8 @@ function storedStartsOf(forms: readonly string[]): number[] {
 }
 
 function* blocksOf(records: MemoryRecords, storedStarts: number[]): Generator<Uint8Array | Promise<Uint8Array>> {
-  const compress = (data: string | Uint8Array): Promise<Uint8Array> => deflate(data, { level: 1 });
+  const compress = (data: string | Uint8Array): Promise<Uint8Array> =>
+    LANES[blocksDeflated++ % LANES.length].run(() => deflate(data, { level: 1 }));
   yield bytesOf(records.idHashes());
   for (let first = 0; first < records.ids.length; first += IDS_PER_BLOCK) {
     yield Buffer.from(JSON.stringify(records.ids.slice(first, first + IDS_PER_BLOCK)));
@@ -49,13 +53,16 @@ function* blocksOf(records: MemoryRecords, storedStarts: number[]): Generator<Ui
 }
 
 /** The bytes of the records, block by block, for a file that holds `start` bytes already. The last block is the table. */
-export async function* writeRecords(records: MemoryRecords, start: number): AsyncGenerator<Uint8Array> {
+export async function* writeRecords(
+  records: MemoryRecords,
+  start: number,
+  threads: number,
+): AsyncGenerator<Uint8Array> {
   const table: RecordsTable = { offsets: [start], storedStarts: storedStartsOf(records.storedForms) };
   const blocks = blocksOf(records, table.storedStarts);
-  const pacer = new Pacer();
   for (let done = false; !done; ) {
     const running: (Uint8Array | Promise<Uint8Array>)[] = [];
-    while (running.length < CONCURRENT_BLOCKS && !done) {
+    while (running.length < Math.min(threads, LANES.length) && !done) {
       const next = blocks.next();
       if (next.done) done = true;
       else running.push(next.value);
@@ -64,7 +71,7 @@ export async function* writeRecords(records: MemoryRecords, start: number): Asyn
       table.offsets.push(table.offsets[table.offsets.length - 1] + block.length);
       yield block;
     }
-    if (pacer.due) await pacer.pause();
+    if (mustPause()) await pause();
   }
   yield Buffer.from(JSON.stringify(table));
 }

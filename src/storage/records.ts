@@ -1,6 +1,6 @@
 import { listBits } from '../engine/bitmap.js';
 import type { Bitmap } from '../engine/engine.js';
-import type { Steps } from '../engine/pacing.js';
+import { mustPause, pause } from '../engine/pacing.js';
 import { hashId, type IdSource } from './id-table.js';
 import type { Id } from './settings.js';
 import { ValueColumn, type Values } from './value-column.js';
@@ -9,8 +9,11 @@ import { ValueColumn, type Values } from './value-column.js';
 export interface Records extends IdSource {
   /** The document as `stored-form.ts` writes it, if the index stores documents. */
   stored(document: number): string | undefined;
+  /** The same, but a large document is read off the event loop. */
+  storedSoon(document: number): string | undefined | Promise<string>;
   /** `field` is a position in the settings' filterable fields. */
   values(field: number): ValueColumn;
+  release(): void;
 }
 
 /** Records that are being collected, or that have no file yet. */
@@ -42,20 +45,29 @@ export class MemoryRecords implements Records {
     return this.storedForms[document];
   }
 
+  storedSoon(document: number): string | undefined {
+    return this.storedForms[document];
+  }
+
+  release(): void {
+    // It holds nothing that the garbage collector cannot see.
+  }
+
   /** Call only once every document is in. */
   values(field: number): ValueColumn {
     this.columns[field] ??= ValueColumn.from(this.rawValues[field]);
     return this.columns[field];
   }
 
-  *copy(source: Records, documents: Bitmap): Steps<void> {
+  async copy(source: Records, documents: Bitmap): Promise<void> {
     const columns = this.rawValues.map((_, field) => source.values(field));
     for (const document of listBits(documents)) {
-      const stored = source.stored(document);
+      const reading = source.storedSoon(document);
+      const stored = reading instanceof Promise ? await reading : reading;
       if (stored !== undefined) this.storedForms.push(stored);
       for (let field = 0; field < columns.length; field++)
         this.rawValues[field].push(columns[field].valuesOf(document));
-      if (this.ids.push(source.id(document)) % 128 === 0) yield;
+      if (this.ids.push(source.id(document)) % 8 === 0 && mustPause()) await pause();
     }
   }
 }

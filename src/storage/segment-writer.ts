@@ -50,7 +50,7 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, par
   async function* blocks(): AsyncGenerator<Uint8Array> {
     yield* chunksOf(part, segment.byteLength);
     // A segment that has a file already reads as the whole of it.
-    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, segment.byteLength)) {
+    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, segment.byteLength, engine.threads)) {
       tableLength = block.length;
       yield block;
     }

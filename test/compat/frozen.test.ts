@@ -1,9 +1,11 @@
+// What a release promises of an old index. The scores of the `text` profile are not among that, so ranking can improve.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { openIndex, openVectorIndex } from '../../src/index.js';
-import { collect, idsOf, temporaryFolder } from '../support/index.js';
+import { collect, found, idsOf, temporaryFolder } from '../support/index.js';
 
 const here = (name) => new URL(name, import.meta.url);
+const readFixture = (name) => JSON.parse(readFileSync(here(`${name}.json`), 'utf8'));
 const fixtures = readdirSync(here('.'), { recursive: true }).flatMap(
   (name) => /^(format-.*)\.json$/.exec(name)?.[1].replace('\\', '/') ?? [],
 );
@@ -13,27 +15,96 @@ const roughly = (result) => ({
   ...result,
   hits: result.hits.map((hit) => ({ ...hit, score: expect.closeTo(hit.score, 4) })),
 });
+const withoutScores = ({ hits, ...rest }) => ({ ...rest, hits: hits.map(({ score: _score, ...hit }) => hit) });
 
 it('has the fixtures of format 1', () =>
   expect(fixtures.filter((name) => name.startsWith('format-1/'))).toHaveLength(7));
 
-it.each(fixtures)('opens the frozen index %s whole, and writes to it', async (name) => {
-  const { metadata, size, options, documents, searches } = JSON.parse(readFileSync(here(`${name}.json`), 'utf8'));
-  const folder = temporaryFolder();
-  cpSync(here(name), folder, { recursive: true });
-  await using index = await (documents ? openIndex : openVectorIndex)(folder);
-  await index.check();
-  expect([index.metadata, index.size, index.info().options]).toEqual([metadata, size, options]);
-  if (documents) expect(asJson(await collect(index.documents()))).toEqual(documents);
-  if (options.store) expect((await index.get(1)).added).toEqual(new Date(0));
-  const search = ({ query, options: chosen }) =>
-    index.search(options.precision === 'binary' ? Uint8Array.from(query) : query, chosen);
-  for (const item of searches) {
-    const hasFloats = options.precision === 'float32' || item.options.vector;
-    expect(asJson(await search(item))).toEqual(hasFloats ? roughly(item.result) : item.result);
+describe.each(fixtures)('the frozen index %s', (name) => {
+  const { metadata, size, options, documents, searches } = readFixture(name);
+  // Every fixture was given the same documents, and this one stores them whole.
+  const originals = readFixture(name.replace(/\/.*/, '/text')).documents;
+
+  async function openCopy() {
+    const folder = temporaryFolder();
+    cpSync(here(name), folder, { recursive: true });
+    const index = await (documents ? openIndex : openVectorIndex)(folder);
+    onTestFinished(() => index.close());
+    return index;
   }
-  const [gone, ...kept] = idsOf(await search({ ...searches[0], options: { limit: size } }));
-  expect(await index.remove(gone)).toBe(1);
-  await index.compact();
-  expect(new Set(idsOf(await search({ ...searches[0], options: { limit: size } })))).toEqual(new Set(kept));
+
+  const search = (index, { query, options: chosen }) =>
+    index.search(options.precision === 'binary' ? Uint8Array.from(query) : query, chosen);
+
+  it('opens with its options, metadata and documents', async () => {
+    const index = await openCopy();
+    await index.check();
+    expect([index.metadata, index.size, index.info().options]).toEqual([metadata, size, options]);
+    if (!documents) return;
+    // Where the id is not among the stored fields, the fixture's documents lack it.
+    const ids = await found(index, '', { limit: size });
+    const expected = documents.map((document, at) => ({ id: ids[at], ...document }));
+    expect(asJson(await collect(index.documents()))).toEqual(expected);
+    expect(ids).toEqual(expect.arrayContaining(originals.map(({ id }) => id)));
+    if (options.store) expect((await index.get(1)).added).toEqual(new Date(0));
+  });
+
+  it('gives the same answers wherever they are defined exactly, and still finds the best hit of the rest', async () => {
+    const index = await openCopy();
+    for (const item of searches) {
+      const result = asJson(await search(index, item));
+      if (options.precision === 'float32' || item.options.mode === 'semantic')
+        expect(result).toEqual(roughly(item.result));
+      else if (options.profile !== 'text') expect(result).toEqual(item.result);
+      else if (item.options.where || item.options.syntax)
+        expect(withoutScores(result)).toEqual(withoutScores(item.result));
+      else if (item.result.hits.length === 0) expect(result.hits).toEqual([]);
+      else expect(withoutScores(result).hits).toContainEqual(withoutScores(item.result).hits[0]);
+    }
+  });
+
+  it.runIf(Object.keys(options.filterable).length > 0)('filters by every value of every document', async () => {
+    const index = await openCopy();
+    for (const [path, type] of Object.entries(options.filterable)) {
+      const valuesOf = (document) => [document[path] ?? null].flat();
+      for (const value of new Set(originals.flatMap(valuesOf))) {
+        const query = documents ? '' : searches[0].query;
+        const result = await search(index, { query, options: { where: { [path]: value }, limit: size } });
+        const holders = originals.filter((document) => valuesOf(document).includes(value));
+        expect(new Set(idsOf(result)), `${type} ${path}`).toEqual(new Set(holders.map(({ id }) => id)));
+      }
+    }
+  });
+
+  it.runIf(documents)('finds each document by its own words', async () => {
+    const index = await openCopy();
+    const texts = originals.flatMap(({ id, title, notes = [] }) =>
+      [title, ...notes.map(({ text }) => text)].map((text) => [id, text]),
+    );
+    // Each further document of the wide fixture holds its own character, and then a later one.
+    for (let at = 0; at < size - originals.length - 1; at++)
+      texts.push([100 + at, String.fromCodePoint(0x4e00 + at, 0x4e00 + 224)]);
+    const exactly = options.profile === 'text' ? { syntax: true } : {};
+    for (const [id, text] of texts) expect(await found(index, `"${text}"`, { ...exactly, limit: size })).toContain(id);
+  });
+
+  it.runIf(options.embedder)('has the vector of every document', async () => {
+    const index = await openCopy();
+    const stringsOf = (value) => (typeof value === 'string' ? [value] : Object.values(value).flatMap(stringsOf));
+    for (const { id, added, ...rest } of originals) {
+      // The embedder of freeze.mjs, on the strings of the document. The first one's date was a Date.
+      const { length } = stringsOf(id === 1 || !added ? rest : { ...rest, added }).join('\n');
+      const { hits } = await index.search('', { mode: 'semantic', vector: [length % 7, length % 3, 1], limit: size });
+      expect(hits.find((hit) => hit.id === id).score).toBeCloseTo(1, 5);
+    }
+  });
+
+  it('takes writes', async () => {
+    const index = await openCopy();
+    const everything = { ...searches[0], options: { limit: size } };
+    const [gone, ...kept] = idsOf(await search(index, everything));
+    expect(await index.remove(gone)).toBe(1);
+    await index.compact();
+    expect(new Set(idsOf(await search(index, everything)))).toEqual(new Set(kept));
+  });
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { indexOf } from '../support/backend.js';
-import { expectFailure, found } from '../support/index.js';
+import { collect, expectFailure, found } from '../support/index.js';
 
 const BOOKS = [
   { id: 1, title: 'river', blurb: 'mountain', year: 1999, reviews: [{ text: 'gripping', by: 'ann' }, { text: null }] },
@@ -32,6 +32,38 @@ it('searches every string but the id by default', async () => {
   expect(await found(index, 'ann gripping', { fields: ['reviews.by'] })).toEqual([1]);
   await expectFailure(() => index.search('river', { fields: ['id'] }), 'INVALID_QUERY', /not searchable/);
   expect([await found(index, 'ann'), (await found(index, 'river')).sort()]).toEqual([[1], [1, 2]]);
+});
+
+it('finds nothing in a field that no document has had yet', async () => {
+  const index = await indexOf([{ id: 1, body: 'lamp' }]);
+  const options = { fields: ['title'], highlight: ['title'], count: true };
+  expect(await index.search('lamp', options)).toEqual({ hits: [], total: 0 });
+  expect(await found(index, 'lamp', { fields: ['title', 'body'] })).toEqual([1]);
+});
+
+it.each([
+  [{ store: false }, /"title"/],
+  [{ store: ['id', 'title'], fields: ['title', 'blurb'] }, /"blurb"/],
+  [{ store: ['id', 'title'], fields: ['title'], filterable: { year: 'number' } }, /"year"/],
+])('refuses a copy from an index with %j, and loses nothing', async (options, message) => {
+  const index = await indexOf(BOOKS, options);
+  const next = await indexOf([], { ...options, store: true });
+  for (const target of [index, next]) {
+    await expectFailure(() => target.add(index.documents()), 'INVALID_DOCUMENT', message);
+    await expectFailure(async () => target.add(await collect(index.documents())), 'INVALID_DOCUMENT', message);
+    await expectFailure(async () => target.add(await index.get(1)), 'INVALID_DOCUMENT', message);
+  }
+  expect([await found(index, 'river', { fields: ['title'] }), await found(next, '')]).toEqual([[1], []]);
+  expect(await index.add(Object.assign(await index.get(1), BOOKS[0]))).toMatchObject({ replaced: 1 });
+});
+
+it('copies an index that stores just what it searches, ids included', async () => {
+  const index = await indexOf(BOOKS, { store: ['title'], fields: ['title'] });
+  const titles = BOOKS.map(({ id, title }) => ({ id, title }));
+  expect(await collect(index.documents())).toEqual(titles);
+  expect(await index.add(index.documents())).toEqual({ added: 0, replaced: 2, removed: 0 });
+  const wider = await indexOf(BOOKS, { store: ['title'] });
+  expect(await index.add(wider.documents())).toMatchObject({ replaced: 2 });
 });
 
 it('stores all, some or none of a document', async () => {

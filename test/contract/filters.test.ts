@@ -206,3 +206,13 @@ it('limits the depth and size of a filter', async () => {
     await expectFailure(() => index.search('', { where }), 'LIMIT_EXCEEDED');
   }
 });
+
+it("takes each of a date facet's own values as a filter", async () => {
+  const times = [-8.64e15, Date.UTC(-300, 0, 1), 0, Date.UTC(12_000, 5, 30), 8.64e15];
+  const documents = times.map((added, id) => ({ id, added }));
+  const index = await indexOf(documents, { filterable: { added: 'date' } });
+  const { facets } = await index.search('', { facets: ['added'] });
+  expect(await Promise.all(facets.added.map(({ value }) => found(index, '', { where: { added: value } })))).toEqual(
+    times.map((_, id) => [id]),
+  );
+});

@@ -81,3 +81,16 @@ it('cuts a snippet between words, where the matches are densest', async () => {
   expect(snippet(words, 'text', { length: 40 })).toMatch(/^…(filler )+<mark>red<\/mark> <mark>fox<\/mark>( filler)+…$/);
   expect(snippet(emoji, 'text', { length: 20 })).toMatch(/^…(😀)+<mark>fox<\/mark>(😀)+…$/u);
 });
+
+it.each([
+  ['spaces', 'plain words '],
+  ['no ASCII at all', '天气很好。'],
+  ['no separator at all', '天气很好'],
+])('marks each match of a long text with %s, once', async (_, filler) => {
+  const texts = Array.from({ length: 40 }, (_, at) => filler.repeat(200 + at).slice(0, -1));
+  const gap = filler.at(-1);
+  const text = texts.join(`${gap}needle${gap}`);
+  const [hit] = (await (await indexOf([text])).search('needle', { highlight: true })).hits;
+  const expected = Array.from(text.matchAll(/needle/g), ({ index }) => [index, index + 6]);
+  expect(hit.highlights.text.map(({ start, end }) => [start, end])).toEqual(expected);
+});

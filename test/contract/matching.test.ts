@@ -48,3 +48,38 @@ it('corrects by sound, but not from a string that only shares its consonants', a
   const queries = ['fizzix', 'farmasutical', 'wuuauhjjhz'];
   expect(await Promise.all(queries.map((query) => found(index, query)))).toEqual([[0], [1], []]);
 });
+
+it.each([
+  ['wireless zzz', []],
+  ['wireless-zzz', []],
+  ['headphone case', []],
+  ['model 12345', []],
+  ['wireless ke', [0]],
+  ['tool bo', [2]],
+])("under 'all' with prefix, lets %s find %j", async (query, expected) => {
+  const index = await indexOf(['wireless keyboard', 'studio headphones', 'red toolbox', 'model 12346']);
+  const { hits, total } = await index.search(query, { match: 'all', prefix: true, count: true });
+  expect([hits.map(({ id }) => id), total]).toEqual([expected, expected.length]);
+});
+
+it("under 'all', finds for unrelated words only the documents that each finds alone", async () => {
+  // No word mixes the alphabets, so no word of a document is made of two words of the query.
+  const [first, second] = ['бвгд', 'κλμν'].map((letters) =>
+    fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 9, size: 'max' }),
+  );
+  const property = fc.asyncProperty(
+    fc.array(fc.tuple(first, second), { minLength: 40, maxLength: 60 }),
+    fc.array(fc.tuple(fc.nat(39), second, fc.boolean(), fc.constantFrom(' ', '-')), { minLength: 10 }),
+    async (pairs, queries) => {
+      const index = await indexOf(pairs.map((pair) => pair.join(' ')));
+      const all = async (query, options) => (await found(index, query, { ...options, limit: 100 })).sort();
+      for (const [chosen, last, prefix, gap] of queries) {
+        const [known] = pairs[chosen];
+        const [withKnown, withLast] = [await all(known), await all(last, { prefix })];
+        const expected = withKnown.filter((id) => withLast.includes(id));
+        expect(await all(known + gap + last, { match: 'all', prefix })).toEqual(expected);
+      }
+    },
+  );
+  await fc.assert(property, contractRuns(25));
+});

@@ -16,7 +16,7 @@ void attempt(Action action) {
 
 Members membersOf(const Searcher& searcher, std::string_view word) {
   std::vector<uint32_t> records;
-  searcher.expand(word, Reach::kPrefix, records);
+  searcher.expand(word, Reach::kCompletions | Reach::kInside | Reach::kForms, records);
   Members members;
   for (size_t at = 2; at < records.size(); at += 7)
     members.push_back({0, records[at + 1], kFullSimilarity, records[at + 5]});

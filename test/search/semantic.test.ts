@@ -115,3 +115,33 @@ it('reranks the best hits by their stored text', async () => {
     /not stored/,
   );
 });
+
+it.each([[[10]], [[7]], [[30, 10]], [[5, 40, 3]]])('pages through reranked hits in pages of %j', async (sizes) => {
+  const texts = Array.from({ length: 90 }, (_, at) => `tea ${'x '.repeat(at)}`);
+  const index = await indexOf(texts);
+  const rerank = { reranker: { score: (_, given) => given.map(({ length }) => length) } };
+  const pages = [];
+  for (let offset = 0; offset < texts.length; offset += pages.at(-1).length) {
+    pages.push(await found(index, 'tea', { rerank, offset, limit: sizes[pages.length % sizes.length] }));
+  }
+  expect(pages[0]).toEqual(Array.from({ length: sizes[0] }, (_, at) => Math.max(20, sizes[0]) - 1 - at));
+  expect(pages.flat().sort((a, b) => a - b)).toEqual([...texts.keys()]);
+});
+
+it.each(['text', 'paper'])('under %s, ranks by the vector whatever the words are', async (profile) => {
+  const index = await indexOf(TEXTS, { embedder: topicEmbedder(), profile });
+  const vector = [0, 0, 1, 0];
+  for (const mode of ['semantic', 'hybrid'])
+    expect(await index.search('?!', { mode, vector, limit: 1, count: true })).toMatchObject({
+      hits: [{ id: 1 }],
+      total: 4,
+    });
+  expect(await found(index, '猫 '.repeat(1100), { ...semantic, vector, limit: 1 })).toEqual([1]);
+});
+
+it.each(['semantic', 'hybrid'])('in the mode %s, narrows by just what the request asks', async (mode) => {
+  const index = await indexOf(TEXTS, { embedder: topicEmbedder() });
+  expect((await found(index, 'car -engine', { mode, syntax: true })).sort()).toEqual([1, 2, 3]);
+  expect(await found(index, 'car', { mode, match: 'all' })).toEqual([3]);
+  expect(await found(index, '?!', { mode, match: 'all', syntax: true, highlight: true })).toHaveLength(4);
+});

@@ -10,7 +10,7 @@ import type {
   SegmentFile,
   TextBatch,
 } from '../engine.js';
-import { Pacer, runAtOnce, runPaced } from '../pacing.js';
+import { runAtOnce, runPaced } from '../pacing.js';
 import { Analyser } from './analysis/analyser.js';
 import { checksum } from './analysis/crc.js';
 import { countFeatures } from './analysis/grams.js';
@@ -22,6 +22,7 @@ import { SegmentReader } from './segment/reader.js';
 /** The engine in TypeScript. It runs on the calling thread, and pauses often in long work. */
 export class FallbackEngine implements Engine {
   readonly checksum = checksum;
+  readonly threads = 1;
 
   constructor(
     readonly info: EngineInfo,
@@ -34,14 +35,13 @@ export class FallbackEngine implements Engine {
 
   createBuilder(): SegmentBuilder {
     const analyser = new Analyser(this.profile.name);
-    const pacer = new Pacer();
     let analysed = Promise.resolve();
     return {
       add: (batch) => {
-        analysed = analysed.then(() => runPaced(analyser.add(batch), pacer));
+        analysed = analysed.then(() => runPaced(analyser.add(batch)));
         return analysed;
       },
-      finish: () => runPaced(buildSegment(this.profile, [analyser], [null]), pacer),
+      finish: () => runPaced(buildSegment(this.profile, [analyser], [null])),
       release: () => undefined,
     };
   }

@@ -24,40 +24,40 @@ export type BatchArguments = [
   vectors: Uint8Array,
 ];
 
-export type ScanShape = [precision: number, rowBytes: number, limit: number];
+export type ScanShape = [precision: number, rowBytes: number, limit: number, threads: number];
 
-/** The calls of native/binding.  */
+/** The calls of native/binding. One that is given a quota runs on the addon's own threads, as that allows. */
 export interface Addon {
   kernels(): string[];
   createProfile(kernel: string, name: string, hash: string, dimension: number, ngrams: Uint32Array): Handle;
   kernelOf(profile: Handle): string;
   checksum(profile: Handle, bytes: Uint8Array): number;
   features(profile: Handle, text: string): Uint32Array;
-
+  createQuota(threads: number): Handle;
   release(handle: Handle): void;
   createBuilder(profile: Handle, threads: number): Handle;
-  addBatch(builder: Handle, ...batch: BatchArguments): Promise<void>;
-  finish(builder: Handle): Promise<BuiltSegment>;
+  addBatch(builder: Handle, ...batchAndQuota: [...BatchArguments, Handle]): Promise<void>;
+  finish(builder: Handle, quota: Handle): Promise<BuiltSegment>;
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
-  merge(profile: Handle, segments: Handle[], live: Masks, threads: number): Promise<BuiltSegment>;
+  merge(profile: Handle, segments: Handle[], live: Masks, threads: number, quota: Handle): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
   read(segment: Handle, offset: number, target: Uint8Array): void;
   createSearcher(profile: Handle, segments: Handle[], live: Masks): Handle;
   expand(searcher: Handle, words: string): Uint32Array;
   listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null): string;
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: false): Float64Array;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: true): Promise<Float64Array>;
-  nearest(searcher: Handle, rows: Uint8Array, masks: Masks | null, threads: 0, ...shape: ScanShape): Float64Array;
+  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null): Float64Array;
+  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: Handle): Promise<Float64Array>;
+  nearest(searcher: Handle, rows: Uint8Array, masks: Masks | null, quota: null, ...shape: ScanShape): Float64Array;
   nearest(
     searcher: Handle,
     rows: Uint8Array,
     masks: Masks | null,
-    threads: number,
+    quota: Handle,
     ...shape: ScanShape
   ): Promise<Float64Array>;
-  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: false): Uint32Array;
-  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, later: true): Promise<Uint32Array>;
+  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null): Uint32Array;
+  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: Handle): Promise<Uint32Array>;
 }
 
 export type LoadedAddon = { addon: Addon; kernels: string[] } | { addon?: undefined; reason: string };

@@ -30,20 +30,24 @@ function argumentsOf({ texts, fields, ends, vectors }: TextBatch): BatchArgument
   ];
 }
 
-/** The engine in C++. Its asynchronous calls run on Node's thread pool. */
+/** The engine in C++. Its asynchronous calls run on threads of its own. */
 export class NativeEngine implements Engine {
   readonly info: EngineInfo;
   private readonly profile: Handle;
+  /** Apart, so that a search never waits for a load. */
+  private readonly quotas: { readonly searches: Handle; readonly loads: Handle };
 
   constructor(
     private readonly addon: Addon,
     info: EngineInfo,
     { name, hash, dimension, ngrams }: Profile,
+    readonly threads: number,
   ) {
     this.profile = guarded(() =>
       addon.createProfile(info.kernel, name, hash, dimension, new Uint32Array(ngrams.flat())),
     );
     this.info = { ...info, kernel: addon.kernelOf(this.profile) };
+    this.quotas = { searches: addon.createQuota(threads), loads: addon.createQuota(threads) };
   }
 
   checksum(bytes: Uint8Array): number {
@@ -55,11 +59,11 @@ export class NativeEngine implements Engine {
     return { features: both.subarray(0, both.length / 2), counts: both.subarray(both.length / 2) };
   }
 
-  createBuilder(threads: number): SegmentBuilder {
-    const builder = this.addon.createBuilder(this.profile, threads);
+  createBuilder(): SegmentBuilder {
+    const builder = this.addon.createBuilder(this.profile, this.threads);
     return {
-      add: (batch) => guardedLater(() => this.addon.addBatch(builder, ...argumentsOf(batch))),
-      finish: async () => this.adopt(await guardedLater(() => this.addon.finish(builder))),
+      add: (batch) => guardedLater(() => this.addon.addBatch(builder, ...argumentsOf(batch), this.quotas.loads)),
+      finish: async () => this.adopt(await guardedLater(() => this.addon.finish(builder, this.quotas.loads))),
       release: () => this.addon.release(builder),
     };
   }
@@ -69,7 +73,10 @@ export class NativeEngine implements Engine {
   }
 
   async merge(segments: readonly Segment[], live: Masks, threads: number): Promise<Segment> {
-    return this.adopt(await guardedLater(() => this.addon.merge(this.profile, handlesOf(segments), live, threads)));
+    const quota = this.addon.createQuota(threads);
+    return this.adopt(
+      await guardedLater(() => this.addon.merge(this.profile, handlesOf(segments), live, threads, quota)),
+    );
   }
 
   open({ path, byteLength, checksum }: SegmentFile): Segment {
@@ -78,7 +85,7 @@ export class NativeEngine implements Engine {
 
   createSearcher(segments: readonly Segment[], live: Masks): Searcher {
     const handle = guarded(() => this.addon.createSearcher(this.profile, handlesOf(segments), live));
-    return new NativeSearcher(this.addon, handle);
+    return new NativeSearcher(this.addon, handle, this.quotas.searches, this.threads);
   }
 
   private adopt(built: BuiltSegment): NativeSegment {

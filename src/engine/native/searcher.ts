@@ -25,13 +25,20 @@ function split<List extends Float64Array | Uint32Array>(all: List, itemSize: num
   return lists;
 }
 
-const shapeOf = ({ space, limit }: VectorQueries): ScanShape => [Precision[space.precision], rowBytes(space), limit];
+const shapeOf = ({ space, limit }: VectorQueries, threads: number): ScanShape => [
+  Precision[space.precision],
+  rowBytes(space),
+  limit,
+  threads,
+];
 
 /** Words cross the boundary in one string, with a space after each. No word holds a space. */
 export class NativeSearcher implements Searcher {
   constructor(
     private readonly addon: Addon,
     private readonly handle: Handle,
+    private readonly quota: Handle,
+    private readonly threads: number,
   ) {}
 
   expand(words: readonly string[], reaches: readonly number[]): Expansion[] {
@@ -61,38 +68,43 @@ export class NativeSearcher implements Searcher {
 
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
     return split(
-      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, false)),
+      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, null)),
       2,
     );
   }
 
   async rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
-    return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, true)), 2);
+    return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, this.quota)), 2);
   }
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
     return split(
-      guarded(() => this.addon.nearest(this.handle, queries.rows, masks, 0, ...shapeOf(queries))),
+      guarded(() => this.addon.nearest(this.handle, queries.rows, masks, null, ...shapeOf(queries, 1))),
       2,
     );
   }
 
-  async nearest(queries: VectorQueries, masks: Masks | null, threads: number): Promise<Ranked[]> {
+  async nearest(queries: VectorQueries, masks: Masks | null): Promise<Ranked[]> {
     return split(
-      await guardedLater(() => this.addon.nearest(this.handle, queries.rows, masks, threads, ...shapeOf(queries))),
+      await guardedLater(() =>
+        this.addon.nearest(this.handle, queries.rows, masks, this.quota, ...shapeOf(queries, this.threads)),
+      ),
       2,
     );
   }
 
   matchSync(matching: Matching, masks: Masks | null): Bitmap[] {
     return split(
-      guarded(() => this.addon.match(this.handle, writeMatching(matching), masks, false)),
+      guarded(() => this.addon.match(this.handle, writeMatching(matching), masks, null)),
       1,
     );
   }
 
   async match(matching: Matching, masks: Masks | null): Promise<Bitmap[]> {
-    return split(await guardedLater(() => this.addon.match(this.handle, writeMatching(matching), masks, true)), 1);
+    return split(
+      await guardedLater(() => this.addon.match(this.handle, writeMatching(matching), masks, this.quota)),
+      1,
+    );
   }
 
   release(): void {

@@ -1,6 +1,7 @@
 // Finds or creates the two indexes that make one of ours: the documents, and their word list.
 
 import { NumenError } from '../../errors.js';
+import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../storage/known-format.js';
 import { firstFields, type Settings } from '../../storage/settings.js';
 import { type Cluster, type Json, refusedAs } from './cluster.js';
 import { documentsDefinition, LAYOUT_VERSION, type Metadata, pathOf, wordListDefinition } from './layout.js';
@@ -39,10 +40,10 @@ export async function describeIndex(cluster: Cluster, index: string): Promise<De
   const [name, { mappings, settings }] = found;
   if (typeof mappings._meta?.numen !== 'string') throw mismatch(`${name} exists, and is not an index of numen-search`);
   const metadata: Metadata = JSON.parse(mappings._meta.numen);
-  if (metadata.layout !== LAYOUT_VERSION) {
-    const message = `${name} has layout ${metadata.layout}, and this release reads layout ${LAYOUT_VERSION}. Upgrade numen-search`;
-    throw new NumenError('FORMAT_UNSUPPORTED', message);
-  }
+  if (metadata.layout !== LAYOUT_VERSION)
+    throw unsupportedFormat(name, `layout ${metadata.layout}, and this release reads layout ${LAYOUT_VERSION}`);
+  requireKnownKeys(name, metadata, ['layout', 'settings', 'words']);
+  requireKnownSettings(name, metadata.settings);
   const discovered = Object.keys(mappings.properties?.value?.properties ?? {}).map(pathOf);
   const fields = metadata.settings.fields ? firstFields(metadata.settings) : discovered;
   return { ...metadata, name, fields, identity: identityOf(settings), shards: Number(settings.index.number_of_shards) };

@@ -1,9 +1,11 @@
+import { abortable } from '../../api/abort.js';
 import type { AsyncIndex } from '../../api/async-index.js';
 import { checkOptions, checkSignal, invalidOption } from '../../api/checks.js';
 import { Embedding } from '../../api/embedding.js';
 import { whileReading } from '../../api/feed.js';
 import { mapInLanes } from '../../api/lanes.js';
 import type { AddResult, AnyDocument } from '../../api/options.js';
+import { markPartial, unstoredPaths, withId } from '../../api/partial-documents.js';
 import { checkQueries, checkQuery, checkSearch } from '../../api/search-request.js';
 import { checkAdd, checkDocuments, checkId, checkRemoval } from '../../api/write-arguments.js';
 import { NumenError } from '../../errors.js';
@@ -76,7 +78,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     refuseOptions(options, ['vectors']);
     const checked = checkDocuments(documents);
     const request = checkAdd(options, checked, this.#index.settings, new Embedding(undefined));
-    return whileReading(checked, () => writer.add(checked, request));
+    return whileReading(checked, () => abortable(request.signal, () => writer.add(checked, request)));
   }
 
   async remove(which: unknown): Promise<number> {
@@ -100,7 +102,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
       client.mget({ index, body: { ids } }),
     );
     if (docs[0].error) throw refusalError(action, docs[0].error);
-    return docs[0]._source && this.#kept(docs[0]._source);
+    return docs[0]._source && this.#kept(docs[0]._source, await this.#unstoredPaths(), false);
   }
 
   async *documents(options?: unknown): AsyncGenerator<object, void, undefined> {
@@ -110,7 +112,8 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const query = filterQuery(where === undefined ? undefined : parseWhere(where, settings), settings);
     // An export that follows a load must not come out short.
     if (this.#writing?.isDirty) await this.#writing.refresh();
-    for await (const source of scroll(cluster, name, query)) yield this.#kept(source);
+    const unstored = await this.#unstoredPaths();
+    for await (const source of scroll(cluster, name, query)) yield this.#kept(source, unstored, true);
   }
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
@@ -149,9 +152,17 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
   }
 
-  #kept(source: Source): object {
+  #kept(source: Source, unstored: readonly string[], needsId: boolean): object {
     const { id, document } = readSource(source);
-    return document ?? { [this.#index.settings.idField]: id };
+    const { store, idField } = this.#index.settings;
+    const kept = store === true || (document && !needsId) ? (document as object) : withId(document ?? {}, idField, id);
+    return markPartial(kept, unstored);
+  }
+
+  /** An index that finds its own fields may have found more since it was opened. */
+  async #unstoredPaths(): Promise<string[]> {
+    const { store, fields } = this.#index.settings;
+    return unstoredPaths(store === true || fields ? this.#index : await describeAgain(this.#cluster, this.#index));
   }
 
   async #prepare(options: unknown): Promise<ClusterSearch> {

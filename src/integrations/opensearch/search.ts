@@ -1,9 +1,10 @@
 import type { CheckedSearch } from '../../api/search-request.js';
 import type { TextCondition, TextQuery } from '../../engine/engine.js';
+import { runAtOnce, runPaced, type Steps } from '../../engine/pacing.js';
 import { NumenError } from '../../errors.js';
 import type { Facet } from '../../query/facets.js';
 import { withoutField } from '../../query/filter.js';
-import { highlightsOf, wordMatcher } from '../../query/highlight.js';
+import { Highlighter } from '../../query/highlight.js';
 import { EVERYTHING, type Plan } from '../../query/plan.js';
 import type { FacetCount, Hit, SearchResult } from '../../query/results.js';
 import { planText } from '../../query/text-plan.js';
@@ -64,7 +65,7 @@ export class ClusterSearch {
     const { request } = this;
     const { name, settings } = this.vocabulary.index;
     const { plan, condition } = await this.vocabulary.answer(this.cluster, (vocabulary) => {
-      const plan = text.trim() === '' ? EVERYTHING : planText(vocabulary, text, request);
+      const plan = text.trim() === '' ? EVERYTHING : runAtOnce(planText(vocabulary, text, request));
       return { plan, condition: plan.condition() as TextCondition };
     });
     const matching = this.texts.matching(condition);
@@ -97,7 +98,7 @@ export class ClusterSearch {
       ),
     ]);
     const hits = reply.hits.hits.map(({ _source, sort }) => ({ ...readSource(_source), score: sort[keys.length] }));
-    const result: SearchResult<unknown> = { hits: this.highlighted(hits, plan) };
+    const result: SearchResult<unknown> = { hits: await runPaced(this.highlighted(hits, plan)) };
     if (request.count) result.total = reply.hits.total?.value;
     if (request.facets) {
       const counted = Object.assign({}, ...[reply, ...others].map(({ aggregations }) => aggregations));
@@ -106,11 +107,12 @@ export class ClusterSearch {
     return result;
   }
 
-  private highlighted(hits: Hit<object | undefined>[], plan: Plan): Hit<unknown>[] {
+  private *highlighted(hits: Hit<object | undefined>[], plan: Plan): Steps<Hit<unknown>[]> {
     const { highlight } = this.request;
     if (!highlight) return hits;
-    const matcher = wordMatcher(plan.sources().flatMap(({ lookups }) => lookups));
-    return hits.map((hit) => ({ ...hit, highlights: highlightsOf(hit.document as object, highlight, matcher) }));
+    const highlighter = new Highlighter(plan.sources().flatMap(({ lookups }) => lookups));
+    for (const hit of hits) hit.highlights = yield* highlighter.highlightsOf(hit.document as object, highlight);
+    return hits;
   }
 
   private aggregationsOf(facets: readonly Facet[]): Json {

@@ -3,7 +3,7 @@ import { keysNear } from '../../engine/fallback/search/near-words.js';
 import { reachesInside, shortestPrefix } from '../../engine/fallback/search/word-match.js';
 import { KeyedWord } from '../../engine/fallback/segment/word-keys.js';
 import { MIN_FRAGMENT } from '../../engine/format.js';
-import { Pacer } from '../../engine/pacing.js';
+import { mustPause, pause } from '../../engine/pacing.js';
 import { NumenError } from '../../errors.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
@@ -43,12 +43,11 @@ export class WordList {
   /** Call before the documents are written, so that none ever holds a word that the list lacks. */
   async file(cluster: Cluster, words: readonly string[], signal: AbortSignal | undefined): Promise<void> {
     const sources = new Map<string, string>();
-    const pacer = new Pacer();
     for (const word of words.filter((word) => !this.filed.has(word))) {
       const keys: string[] = [];
       this.keyed(word).forEachKey((key) => keys.push(keyText(key)));
       sources.set(word, JSON.stringify({ word, keys }));
-      if (pacer.due) await pacer.pause();
+      if (mustPause()) await pause();
     }
     const { results, failure } = await sendBulk(cluster.client, this.index.words, 'create', sources, signal);
     if (failure) throw failure;

@@ -2,7 +2,7 @@ import { DocumentReader } from '../../api/document-reader.js';
 import { type Documents, Feed } from '../../api/feed.js';
 import type { AddResult } from '../../api/options.js';
 import type { AddRequest } from '../../api/writer.js';
-import { Pacer } from '../../engine/pacing.js';
+import { mustPause, pause } from '../../engine/pacing.js';
 import { NumenError } from '../../errors.js';
 import type { Filter } from '../../query/where.js';
 import { Draft } from '../../storage/draft.js';
@@ -168,13 +168,12 @@ export class ClusterWriter {
 /** Reads an array once before any of it is written, so that one bad document stops them all. Gives their ids. */
 async function checkAll(documents: readonly unknown[], { settings, fields }: Description): Promise<Id[]> {
   const reader = new DocumentReader(settings, [...fields], checkKeyword);
-  const pacer = new Pacer();
   const ids: Id[] = [];
   for (const [position, document] of documents.entries()) {
     const draft = new Draft(settings.filterable.length);
     reader.read(document, position, draft);
     ids.push(draft.records.id(0));
-    if (pacer.due) await pacer.pause();
+    if (mustPause()) await pause();
   }
   return ids;
 }

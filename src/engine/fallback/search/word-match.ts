@@ -2,7 +2,7 @@ import { Anchor, MIN_FRAGMENT, Reach } from '../../format.js';
 
 /** The shortest prefix that a word's forms share with it, in code points. */
 export function shortestPrefix(length: number, reach: number): number {
-  if (reach === Reach.exact || reach === Reach.containing) return length;
+  if (!(reach & Reach.forms)) return length;
   return Math.min(length, Math.max(length <= 4 ? 3 : 4, Math.ceil(length / 2)));
 }
 
@@ -10,14 +10,14 @@ export function shortestPrefix(length: number, reach: number): number {
 export function reachesByPrefix(length: number, otherLength: number, shared: number, reach: number): boolean {
   if (shared < shortestPrefix(length, reach)) return false;
   if (shared < length) return shared * 10 >= Math.min(length, otherLength) * 7;
-  if (otherLength === length || reach === Reach.prefix) return true;
+  if (otherLength === length || reach & Reach.completions) return true;
   if (reach === Reach.exact) return false;
   // Three letters reach `running` from `run`, but not `carpenter` from `car`.
-  return length >= MIN_FRAGMENT || (reach === Reach.forms && length === 3 && otherLength <= 7);
+  return length >= MIN_FRAGMENT || ((reach & Reach.forms) > 0 && length === 3 && otherLength <= 7);
 }
 
 export function reachesInside(length: number, reach: number): boolean {
-  return reach !== Reach.exact && length >= MIN_FRAGMENT;
+  return (reach & Reach.inside) > 0 && length >= MIN_FRAGMENT;
 }
 
 /** The number of code points in the first `end` bytes of a byte string. */
@@ -51,11 +51,13 @@ export function overlapOf(query: string, word: string, reach: number): Overlap |
 /** Whether a match is the query word itself or, for an unfinished one, a word that it may become. */
 export function isWhole({ shared, anchors }: Overlap, queryLength: number, reach: number): boolean {
   return (
-    (anchors & Anchor.start) > 0 && shared === queryLength && ((anchors & Anchor.end) > 0 || reach === Reach.prefix)
+    (anchors & Anchor.start) > 0 &&
+    shared === queryLength &&
+    ((anchors & Anchor.end) > 0 || (reach & Reach.completions) > 0)
   );
 }
 
 /** Whether a query word matches no word but itself. */
 export function reachesOnlyItself(length: number, reach: number): boolean {
-  return reach === Reach.exact || (length < 3 && reach !== Reach.prefix);
+  return reach === Reach.exact || (length < 3 && !(reach & Reach.completions));
 }

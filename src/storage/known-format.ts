@@ -1,0 +1,31 @@
+// A later release may add a key or a value. Reading past one would give wrong results, and a write would drop it.
+import { Precision } from '../engine/format.js';
+import { NumenError } from '../errors.js';
+import { FILTER_TYPES, type Settings } from './settings.js';
+
+export function unsupportedFormat(index: string, what: string): NumenError {
+  return new NumenError('FORMAT_UNSUPPORTED', `${index} has ${what}. Upgrade numen-search`);
+}
+
+function requireKnown(index: string, what: string, value: unknown, known: readonly unknown[]): void {
+  if (!known.includes(value))
+    throw unsupportedFormat(index, `the ${what} ${JSON.stringify(value)}, which this release does not know`);
+}
+
+export function requireKnownKeys(index: string, object: object, known: readonly string[]): void {
+  for (const key of Object.keys(object)) requireKnown(index, 'key', key, known);
+}
+
+export function requireKnownSettings(index: string, settings: Settings): void {
+  const { profile, filterable, store, vectors } = settings;
+  requireKnownKeys(index, settings, ['profile', 'idField', 'fields', 'filterable', 'store', 'vectors']);
+  requireKnownKeys(index, profile, ['name', 'hash', 'dimension', 'ngrams']);
+  requireKnown(index, 'profile', profile.name, ['text', 'paper']);
+  requireKnown(index, 'hash', profile.hash, ['crc32', 'crc32c']);
+  for (const [, type] of filterable) requireKnown(index, 'filterable type', type, FILTER_TYPES);
+  if (!Array.isArray(store)) requireKnown(index, 'store', store, [true, false]);
+  if (!vectors) return;
+  requireKnownKeys(index, vectors, ['dimension', 'precision', 'metric', 'embedder']);
+  requireKnown(index, 'precision', vectors.precision, Object.keys(Precision));
+  requireKnown(index, 'metric', vectors.metric, ['cosine', 'dot']);
+}

@@ -2,25 +2,46 @@ import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { ioError } from '../errors.js';
 import { BASELINES, type Baseline } from '../evaluation/baselines.js';
-import { type EvaluateOptions, type Evaluation, evaluate, formatRun, loadDataset } from '../evaluation/index.js';
+import {
+  type Dataset,
+  type EvaluateOptions,
+  type Evaluation,
+  evaluate,
+  formatRun,
+  loadDataset,
+} from '../evaluation/index.js';
 import { encodingOption, integerFrom, listOf, oneOf, profileOption } from './arguments.js';
 import { defineModelFlags, loadModels, type ModelFlags, type Variant } from './eval-models.js';
-import { printJson, printTable, withProgress } from './output.js';
+import { printJson, printMessage, printTable, withProgress } from './output.js';
 
-interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed'>, ModelFlags {
+interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed' | 'ignoreIdenticalIds'>, ModelFlags {
   dimension?: number[];
   baseline?: Baseline[] | true;
   queries?: string;
+  qrels?: string;
+  split?: string;
   encoding?: string;
   run?: string;
   json?: boolean;
 }
 
+/** Ids alone prove nothing: many collections number both their queries and their documents from 1. */
+function hintAtIdenticalIds({ documents, queries }: Dataset): void {
+  const asked = new Map(queries.map(({ id, text }) => [id, text.trim()]));
+  // A document's text may have its title in front.
+  const copies = documents.filter(({ id, text }) => asked.get(id) && ` ${text.trim()}`.endsWith(` ${asked.get(id)}`));
+  if (copies.length > 0)
+    printMessage(
+      `Queries that are also documents, with the same id and text: ${copies.length} of ${queries.length}. BEIR drops such hits. To do the same, set --ignore-identical-ids`,
+    );
+}
+
 async function run(folder: string, flags: Flags, command: Command): Promise<void> {
-  const { profile = 'text', hash, seed } = flags;
+  const { profile = 'text', hash, seed, ignoreIdenticalIds, queries, qrels, split, encoding } = flags;
   if (flags.dimension && profile !== 'paper') command.error('--dimension needs --profile paper');
 
-  const dataset = await loadDataset(folder, { queries: flags.queries, encoding: flags.encoding });
+  const dataset = await loadDataset(folder, { queries, qrels, split, encoding });
+  if (!ignoreIdenticalIds) hintAtIdenticalIds(dataset);
   const { variants, optionsFor } = await loadModels(flags, command);
   const systems: (EvaluateOptions & Variant)[] = [
     ...(flags.dimension ?? [undefined]).flatMap((dimension) =>
@@ -38,7 +59,9 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
       const onProgress: EvaluateOptions['onProgress'] = ({ documents }) =>
         report(at + documents / dataset.documents.length / 2, names[at]);
       const { reranker: _named, ...options } = system;
-      evaluations.push(await evaluate(dataset, { ...options, ...optionsFor(system), seed, onProgress }));
+      evaluations.push(
+        await evaluate(dataset, { ...options, ...optionsFor(system), seed, ignoreIdenticalIds, onProgress }),
+      );
     }
   });
   if (flags.run)
@@ -66,12 +89,15 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
 export function defineEval(program: Command): Command {
   return defineModelFlags(program.command('eval'))
     .description('measure ranking on a test collection in the BEIR layout')
-    .argument('<folder>', 'holds corpus.jsonl, queries.jsonl, and qrels/test.tsv or qrels.jsonl')
+    .argument('<folder>', 'holds corpus.jsonl, queries.jsonl, and qrels/test.tsv, qrels.jsonl or qrels.txt')
     .addOption(profileOption())
     .option('--dimension <list>', 'dimensions to sweep, such as 512,1024', listOf(integerFrom(1)))
     .addOption(new Option('--hash <name>', "the hash, if not the profile's").choices(['crc32', 'crc32c']))
     .option('--baseline [list]', 'also run bm25 (the default), tfidf, or both', listOf(oneOf(BASELINES)))
     .option('--queries <file>', 'another file of queries')
+    .option('--qrels <file>', 'another file of judgements, which may be TREC qrels')
+    .option('--split <name>', 'the judgements to use from the folder qrels, such as dev (default: test)')
+    .option('--ignore-identical-ids', "drop a hit whose id is the query's own, as BEIR does")
     .option('--run <file>', "write NUMEN's hits as a TREC run file")
     .option('--seed <number>', 'of the order in which documents are indexed', integerFrom(0))
     .addOption(encodingOption())

@@ -1,18 +1,19 @@
 import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
-import { messageOf } from '../errors.js';
 import type { IndexOptions } from '../index.js';
-import { DateColumn, type DateOrder, type DecimalMark, isMissing, NumberColumn, readBoolean } from '../input/cells.js';
 import { type FileRows, type ReadOptions, readRows } from '../input/files.js';
 import type { Row } from '../input/json.js';
-import { badInput } from '../input/text.js';
+import { badInput, placeOf } from '../input/text.js';
 import { describe } from '../query/values.js';
+import type { FilterType } from '../storage/settings.js';
+import { type CellFlags, CellReader } from './cell-reader.js';
+import { SeenIds } from './seen-ids.js';
+import { Warnings } from './warnings.js';
 
-export interface ImportFlags extends ReadOptions {
+export interface ImportFlags extends ReadOptions, CellFlags {
   readonly index: string;
-  readonly id?: string | undefined;
-  readonly decimal?: DecimalMark | undefined;
-  readonly dates?: DateOrder | undefined;
+  /** The column of ids, or false if no column is. */
+  readonly id?: string | false | undefined;
 }
 
 /** Names that differ only in case, spaces or punctuation are one name. */
@@ -34,6 +35,8 @@ export class Importer {
   readonly columns = new Set<string>();
   /** For each file whose rows have no ids, the start of the ids that they were given, and how many there were. */
   readonly numbered = new Map<string, number>();
+  readonly warnings = new Warnings();
+  private readonly seenIds = new SeenIds();
   private readonly idField: string;
   private readonly wantedNames: Map<string, string>;
   private readonly names = new Map<string, string>();
@@ -48,17 +51,21 @@ export class Importer {
   }
 
   async *documents(files: readonly string[]): AsyncGenerator<Row> {
+    const warn = (message: string): void => this.warnings.add('doubtfulFiles', message);
     for (const path of files) {
       this.path = path;
-      yield* this.documentsOf(await readRows(path, this.flags));
+      yield* this.documentsOf(await readRows(path, { ...this.flags, warn }), files);
       this.filesDone++;
     }
   }
 
-  private async *documentsOf({ rows, isWhole, likelyMark }: FileRows): AsyncGenerator<Row> {
+  private async *documentsOf({ rows, isWhole, likelyMark }: FileRows, files: readonly string[]): AsyncGenerator<Row> {
     // Relative to the index, so that the same file has the same ids from any working directory.
     const file = this.path === '-' ? 'stdin' : relative(`${this.flags.index}/..`, this.path).replaceAll(sep, '/');
-    const readers = this.cellReaders(likelyMark);
+    const readers = Object.entries(this.options.filterable ?? {}).map(
+      ([name, type]) =>
+        new CellReader({ path: this.path, name, type: type as FilterType }, this.flags, likelyMark, this.warnings),
+    );
     let hasIds: boolean | undefined;
     let position = 0;
     for await (const { value, line } of rows) {
@@ -66,14 +73,15 @@ export class Importer {
       const document = this.renamed(value);
       const id =
         this.idField.split('.').reduce((parent, key) => parent?.[key] as Row, document) ?? document[this.idField];
-      hasIds ??= id !== undefined || (this.flags.id !== undefined && !isWhole);
+      hasIds ??= id !== undefined || (typeof this.flags.id === 'string' && !isWhole);
       position++;
       if (!hasIds && id !== undefined)
         throw badInput(this.path, line, 'this row has an id, and the first row of the file has none');
       const place = isWhole ? file : `${file}:${position}`;
       // Each run reads another stdin, so there a place alone would replace the rows of the last.
       if (!hasIds) document[this.idField] = this.path === '-' ? `${place}:${fingerprint(value)}` : place;
-      for (const [name, read] of readers) this.readCell(document, name, read);
+      else this.checkRepeat(id, files);
+      for (const reader of readers) reader.readInto(document, line);
       yield document;
     }
     if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(`${file}:`, position);
@@ -92,35 +100,11 @@ export class Importer {
     return differs ? Object.fromEntries(Object.entries(row).map(([key, value]) => [nameOf(key), value])) : row;
   }
 
-  private cellReaders(likelyMark: DecimalMark | undefined): [string, (cell: unknown) => unknown][] {
-    return Object.entries(this.options.filterable ?? {}).map(([name, type]) => {
-      const numbers = new NumberColumn(this.flags.decimal);
-      const dates = new DateColumn(this.flags.dates);
-      const read = (cell: unknown): unknown => {
-        if (Array.isArray(cell)) return cell.map(read);
-        if (type === 'keyword') return typeof cell === 'number' || typeof cell === 'boolean' ? String(cell) : cell;
-        if (typeof cell !== 'string')
-          return type === 'boolean' && typeof cell === 'number' ? readBoolean(String(cell)) : cell;
-        if (isMissing(cell)) return null;
-        return type === 'number'
-          ? numbers.read(cell, likelyMark)
-          : type === 'date'
-            ? dates.read(cell.trim())
-            : readBoolean(cell.trim());
-      };
-      return [name, read];
-    });
-  }
-
-  private readCell(document: Row, name: string, read: (cell: unknown) => unknown): void {
-    try {
-      if (Object.hasOwn(document, name)) document[name] = read(document[name]);
-    } catch (error) {
-      throw badInput(
-        this.path,
-        this.line,
-        `${describe(document[name])} in the column ${describe(name)} ${messageOf(error)}`,
-      );
-    }
+  private checkRepeat(id: unknown, files: readonly string[]): void {
+    if (typeof id !== 'string' && typeof id !== 'number') return;
+    const earlier = this.seenIds.swap(id, [this.filesDone, this.line]);
+    if (!earlier) return;
+    const [here, there] = [placeOf(this.path, this.line), placeOf(files[earlier[0]], earlier[1])];
+    this.warnings.add('repeatedIds', `${here}: this row replaces ${there}, which also has the id ${describe(id)}`);
   }
 }

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
-import { rm, rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { rmdir } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { NumenError } from '../errors.js';
 import { type AddResult, type IndexOptions, openIndex, type SearchIndex } from '../index.js';
 import { listFiles } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
-import { MANIFEST } from '../storage/directory.js';
 import { FILTER_TYPES, type FilterType } from '../storage/settings.js';
 import { encodingOption, formatOption, integerFrom, listOf, named, oneOf, profileOption } from './arguments.js';
+import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
 import { Importer, type ImportFlags } from './importer.js';
-import { formatCount, printJson, withProgress } from './output.js';
+import { interruptibly } from './interruption.js';
+import { formatCount, printJson, printMessage, withProgress } from './output.js';
 
 interface Flags extends ImportFlags, Pick<IndexOptions, 'profile'> {
   fields?: [string, number][];
@@ -22,6 +22,9 @@ interface Flags extends ImportFlags, Pick<IndexOptions, 'profile'> {
 }
 
 type AnyIndex = SearchIndex<Row, unknown>;
+
+/** Where ids go under --no-id, so that a column called id keeps its values. */
+const OWN_ID_FIELD = '_numen_id';
 
 function parseWeight(text: string): number {
   if (!(Number(text) > 0)) throw new InvalidArgumentError('A weight is a number above 0, as in title:2.');
@@ -39,8 +42,13 @@ function checkColumns({ fields = [], filterable = [] }: Flags, { columns }: Impo
   }
 }
 
-async function importFiles(index: AnyIndex, files: string[], flags: Flags): Promise<AddResult> {
-  const importer = new Importer(flags, index.info().options);
+async function importFiles(
+  index: AnyIndex,
+  files: string[],
+  flags: Flags,
+  importer: Importer,
+  signal: AbortSignal,
+): Promise<AddResult> {
   async function* documents(): AsyncGenerator<Row> {
     yield* importer.documents(files);
     checkColumns(flags, importer);
@@ -50,6 +58,7 @@ async function importFiles(index: AnyIndex, files: string[], flags: Flags): Prom
   const result = await withProgress(files.length > 1 ? files.length : 0, (report) =>
     index.add(documents(), {
       replace: flags.replace ? 'all' : undefined,
+      signal,
       onProgress: ({ documents, bytes }) =>
         report(importer.filesDone, `${formatCount(documents)} documents, ${formatCount(bytes / 1e6)} MB`),
     }),
@@ -68,27 +77,32 @@ async function importFiles(index: AnyIndex, files: string[], flags: Flags): Prom
   return result;
 }
 
-async function run(paths: string[], flags: Flags): Promise<void> {
+async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
   const files = await listFiles(paths);
-  const [hadFolder, hadIndex] = [existsSync(flags.index), existsSync(join(flags.index, MANIFEST))];
+  await discardFirstRun(flags.index);
+  const [hadFolder, isFirstRun] = [existsSync(flags.index), !hasIndex(flags.index)];
   const index: AnyIndex = await openIndex(flags.index, {
     profile: flags.profile,
-    idField: flags.id,
+    idField: flags.id === false ? OWN_ID_FIELD : flags.id,
     fields: flags.fields && Object.fromEntries(flags.fields),
     filterable: flags.filterable && Object.fromEntries(flags.filterable),
     store: flags.store ? undefined : false,
   });
-  const result = await importFiles(index, files, flags).catch(async (error) => {
-    // An empty index left by a failed first run would refuse the corrected flags of the second.
-    const isNew = !hadIndex && index.size === 0;
+  if (isFirstRun) await markFirstRun(flags.index);
+  const importer = new Importer(flags, index.info().options);
+  const result = await importFiles(index, files, flags, importer, signal).catch(async (error) => {
     await index.close();
-    if (isNew) await rm(join(flags.index, MANIFEST));
-    if (isNew && !hadFolder) await rmdir(flags.index).catch(() => undefined);
+    await discardFirstRun(flags.index);
+    if (!hadFolder) await rmdir(flags.index).catch(() => undefined);
     throw error;
   });
   const { size } = index;
   await index.close();
-  if (flags.json) return printJson({ ...result, size, files: files.length });
+  await unmarkFirstRun(flags.index);
+  const { warnings } = importer;
+  for (const line of warnings.lines()) printMessage(line);
+  const [repeatedIds, skippedCells] = [warnings.count('repeatedIds'), warnings.count('skippedCells')];
+  if (flags.json) return printJson({ ...result, size, files: files.length, repeatedIds, skippedCells });
   const [added, replaced, removed, total] = [result.added, result.replaced, result.removed, size].map(formatCount);
   console.log(`Added ${added}, replaced ${replaced}, removed ${removed}. The index holds ${total} documents.`);
 }
@@ -110,6 +124,7 @@ export function defineIndex(program: Command): Command {
       listOf(named(oneOf(FILTER_TYPES), 'keyword')),
     )
     .option('--id <column>', 'the column of ids (default: id in any case, or else file and position)')
+    .option('--no-id', 'no column holds ids, whatever its name: use file and position')
     .option('--replace', 'remove every document that is not in these files')
     .option('--no-store', 'keep only the ids, not the documents')
     .addOption(profileOption())
@@ -119,7 +134,15 @@ export function defineIndex(program: Command): Command {
       text === 'tab' || text === '\\t' ? '\t' : text,
     )
     .option('--header <line>', 'the line of the column names', integerFrom(1))
+    .option('--no-header', 'there are no column names: call them column1, column2 and so on')
+    .option('--no-quotes', 'quotes are plain text, and never wrap a cell')
     .addOption(new Option('--decimal <mark>', 'the decimal mark of numbers').choices(['.', ',']))
-    .addOption(new Option('--dates <order>', 'the order of day and month').choices(['dmy', 'mdy']))
-    .action(run);
+    .addOption(
+      new Option('--dates <order>', 'the order of day and month, before a year of two or four digits').choices([
+        'dmy',
+        'mdy',
+      ]),
+    )
+    .option('--skip-bad-cells', 'leave out and count the number, date and boolean cells that cannot be read')
+    .action((paths: string[], flags: Flags) => interruptibly((signal) => run(paths, flags, signal)));
 }

@@ -9,13 +9,13 @@ import { defineCopy } from './copy.js';
 import { defineEval } from './eval.js';
 import { defineIndex } from './index-command.js';
 import { defineCheck, defineInfo } from './info.js';
-import { printable } from './output.js';
+import { printMessage } from './output.js';
 import { defineSearch } from './search.js';
 
 const [FAILURE, WRONG_USAGE] = [1, 2];
 
 function complain(message: string): void {
-  console.error(`numen: ${printable(message.trim().replace(/^error: /, ''))}`);
+  printMessage(message.trim().replace(/^error: /, ''));
 }
 
 const program = new Command('numen')

@@ -8,6 +8,11 @@ export function printable(text: string): string {
   return text.replace(/[\t\n\r]+/g, ' ').replace(CONTROL, '�');
 }
 
+/** An error, a warning or a hint, on one line of stderr. */
+export function printMessage(message: string): void {
+  console.error(`numen: ${printable(message)}`);
+}
+
 export function printJson(value: unknown): void {
   const escaped = (char: string): string =>
     char === '\n' ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;

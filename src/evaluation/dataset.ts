@@ -1,11 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkOptions, wrongOption } from '../api/checks.js';
+import { checkOptions, invalidOption, wrongOption } from '../api/checks.js';
 import { NumenError } from '../errors.js';
-import { type Row, readJsonLines } from '../input/json.js';
-import { readTable } from '../input/table.js';
-import { badInput, type Located, readText } from '../input/text.js';
+import { readJsonLines } from '../input/json.js';
+import { badInput, readText } from '../input/text.js';
 import { describe } from '../query/values.js';
+import { cell } from './cell.js';
+import { readJudgements } from './judgements.js';
 import type { Judgements } from './metrics.js';
 
 /** A document or a query. */
@@ -26,27 +27,15 @@ export interface Dataset {
   judgements: Judgements;
 }
 
+function isFile(path: string): boolean {
+  return existsSync(path) && !statSync(path).isDirectory();
+}
+
 function findFile(folder: string, names: readonly string[]): string {
-  const found = names.flatMap((name) => [name, `${name}.gz`]).find((name) => existsSync(join(folder, name)));
+  const found = names.flatMap((name) => [name, `${name}.gz`]).find((name) => isFile(join(folder, name)));
   if (!found)
     throw new NumenError('IO_ERROR', `${folder} is not a dataset in the BEIR layout: it has no ${names.join(' or ')}`);
   return join(folder, found);
-}
-
-/** The text under one of some keys, whatever their case. */
-function cell({ value, line }: Located<Row>, path: string, ...keys: string[]): string {
-  const found =
-    value[keys[0]] ??
-    Object.entries(value).find(([key]) =>
-      keys.includes(
-        key
-          .trim()
-          .toLowerCase()
-          .replace(/[ _](?=id$)(?<!^_)/, '-'),
-      ),
-    )?.[1];
-  if (typeof found === 'string' || typeof found === 'number') return String(found);
-  throw badInput(path, line, `this row needs a string or a number in "${keys[0]}", not ${describe(found)}`);
 }
 
 async function readPassages(path: string, encoding: string | undefined): Promise<DatasetItem[]> {
@@ -61,31 +50,36 @@ async function readPassages(path: string, encoding: string | undefined): Promise
   return [...passages.values()];
 }
 
-async function readJudgements(path: string, encoding: string | undefined): Promise<Judgements> {
-  const text = readText(path, encoding);
-  const judgements: Judgements = new Map();
-  for await (const row of /\.jsonl(\.gz)?$/.test(path)
-    ? readJsonLines(text, path)
-    : (await readTable(text, path, {})).rows) {
-    const query = cell(row, path, 'query-id');
-    const grade = Number(cell(row, path, 'score').replace(',', '.'));
-    if (!Number.isFinite(grade)) throw badInput(path, row.line, 'the score is not a number');
-    judgements.set(query, (judgements.get(query) ?? new Map()).set(cell(row, path, 'corpus-id'), grade));
-  }
-  if (judgements.size === 0) throw badInput(path, undefined, 'it holds no judgements');
-  return judgements;
+/** Judgements that name no split count as the test split. */
+function qrelsNames(split: string): string[] {
+  const ofSplit = ['tsv', 'jsonl', 'txt'].map((ending) => `qrels/${split}.${ending}`);
+  return split === 'test' ? [ofSplit[0], 'qrels.jsonl', ...ofSplit.slice(1), 'qrels.txt'] : ofSplit;
 }
 
 /**
- * Reads a folder in the BEIR layout: `corpus.jsonl`, `queries.jsonl`, and `qrels/test.tsv` or MTEB's `qrels.jsonl`.
- * `queries` names another file of queries, by its path or by its name in the folder.
+ * Reads a folder in the BEIR layout: `corpus.jsonl`, `queries.jsonl`, and `qrels/test.tsv`, MTEB's `qrels.jsonl` or
+ * TREC's `qrels.txt`. `split` takes the place of `test`. `queries` and `qrels` name other files, by their paths or by
+ * their names in the folder.
  */
-export async function loadDataset(folder: string, options?: { queries?: string; encoding?: string }): Promise<Dataset> {
-  const { queries: other, encoding }: typeof options = checkOptions(options, ['queries', 'encoding'], 'loadDataset');
+export async function loadDataset(
+  folder: string,
+  options?: { queries?: string; qrels?: string; split?: string; encoding?: string },
+): Promise<Dataset> {
+  const given: NonNullable<typeof options> = checkOptions(
+    options,
+    ['queries', 'qrels', 'split', 'encoding'],
+    'loadDataset',
+  );
+  const { qrels, split, encoding } = given;
   if (typeof folder !== 'string') throw wrongOption('The folder of a dataset', 'a string', folder);
+  for (const [name, value] of Object.entries({ qrels, split }))
+    if (value !== undefined && typeof value !== 'string') throw wrongOption(name, 'a string', value);
+  if (qrels !== undefined && split !== undefined) throw invalidOption('Give qrels or split, not both');
+  const locate = (chosen: string | undefined, usual: string[]): string =>
+    chosen && isFile(chosen) ? chosen : findFile(folder, chosen ? [chosen] : usual);
   const corpusPath = findFile(folder, ['corpus.jsonl']);
-  const judgements = await readJudgements(findFile(folder, ['qrels/test.tsv', 'qrels.jsonl']), encoding);
-  const queriesPath = other && existsSync(other) ? other : findFile(folder, [other ?? 'queries.jsonl']);
+  const judgements = await readJudgements(locate(qrels, qrelsNames(split ?? 'test')), encoding);
+  const queriesPath = locate(given.queries, ['queries.jsonl']);
   const queries = (await readPassages(queriesPath, encoding)).filter(({ id }) => judgements.has(id));
   if (queries.length === 0) throw badInput(queriesPath, undefined, 'none of its queries is judged');
   // A file of other queries may hold only some of them.

@@ -1,6 +1,6 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
-import { checkChoice, checkInteger, checkOptions } from '../api/checks.js';
+import { checkChoice, checkInteger, checkOptions, wrongOption } from '../api/checks.js';
 import { createIndex, type EncoderOptions, type IndexOptions, type Progress, type SearchOptions } from '../index.js';
 import { BASELINES, type Baseline, BaselineIndex } from './baselines.js';
 import type { Dataset, DatasetItem } from './dataset.js';
@@ -15,6 +15,8 @@ export interface EvaluateOptions
   baseline?: Baseline;
   /** Hits for each query, 100 by default. */
   depth?: number;
+  /** Drops a hit whose id is the query's own, as BEIR does. For collections whose queries are also documents. */
+  ignoreIdenticalIds?: boolean;
   /** Of the shuffle. */
   seed?: number;
   /** Called while the documents are indexed. */
@@ -52,6 +54,7 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
     'engine',
     'baseline',
     'depth',
+    'ignoreIdenticalIds',
     'seed',
     'onProgress',
     'embedder',
@@ -61,6 +64,7 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
   const {
     baseline,
     depth = 100,
+    ignoreIdenticalIds = false,
     seed = 1,
     onProgress,
     mode,
@@ -68,6 +72,10 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
     ...encoding
   }: EvaluateOptions = checkOptions(options, known, 'evaluate');
   const limit = checkInteger(depth, 'depth', 1);
+  if (typeof ignoreIdenticalIds !== 'boolean')
+    throw wrongOption('ignoreIdenticalIds', 'true or false', ignoreIdenticalIds);
+  // One more hit fills the place of the one that is dropped.
+  const asked = ignoreIdenticalIds ? limit + 1 : limit;
   const documents = shuffled(dataset.documents, checkInteger(seed, 'seed', 0, 2 ** 31 - 1));
   const texts = dataset.queries.map(({ text }) => text);
   let start: number;
@@ -75,19 +83,24 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
   if (baseline !== undefined) {
     const index = new BaselineIndex(checkChoice(baseline, 'baseline', BASELINES), documents);
     start = performance.now();
-    hits = texts.map((text) => index.search(text, limit));
+    hits = texts.map((text) => index.search(text, asked));
   } else {
     await using index = createIndex<DatasetItem>({ ...encoding, fields: ['text'], store: rerank !== undefined });
     await index.add(documents, { onProgress });
     start = performance.now();
-    const results = await index.searchMany(texts, { limit, mode, rerank });
+    const results = await index.searchMany(texts, { limit: asked, mode, rerank });
     // A blank query lists documents, with no score. That is no answer to it.
     hits = results.map((result, at) =>
       texts[at].trim() === '' ? [] : result.hits.map(({ id, score }) => ({ id: id as string, score })),
     );
   }
   const millisecondsPerQuery = (performance.now() - start) / texts.length;
-  const run: Run = new Map(dataset.queries.map(({ id }, at) => [id, hits[at]]));
+  const run: Run = new Map(
+    dataset.queries.map(({ id }, at) => [
+      id,
+      hits[at].filter((hit) => !ignoreIdenticalIds || hit.id !== id).slice(0, limit),
+    ]),
+  );
   return {
     metrics: scoreRun(
       run,

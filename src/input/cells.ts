@@ -1,48 +1,70 @@
-// Reads numbers, dates and booleans as people write them. Each function throws a plain Error that says what is wrong.
+// Reads numbers, dates and booleans as people write them. Each function throws an Error that says what is wrong.
 import { toValue } from '../query/values.js';
+import { fitsNumber } from './precision.js';
 
 export type DecimalMark = '.' | ',';
 export type DateOrder = 'dmy' | 'mdy';
 
-/** A number with this decimal mark. Its digits may be grouped by the other mark, in threes or in the Indian way. */
-function withMark(digits: string, mark: DecimalMark): number | undefined {
+/** A cell that is sound, but needs a flag to say how it is read. */
+export class AmbiguousCell extends Error {}
+
+/** A number with this decimal mark, as JavaScript writes it. The other mark may group digits, in threes or the Indian way. */
+function withMark(digits: string, mark: DecimalMark): string | undefined {
   const group = mark === '.' ? ',' : '.';
   const form = new RegExp(
     `^(\\d*|[1-9]\\d{0,2}([${group}]\\d{2,3})*[${group}]\\d{3})([${mark}]\\d*)?(e[+-]?\\d+)?$`,
     'i',
   );
-  const number =
-    form.test(digits) && /\d/.test(digits) ? Number(digits.replaceAll(group, '').replace(mark, '.')) : Number.NaN;
-  return Number.isFinite(number) ? number : undefined;
+  const literal = digits.replaceAll(group, '').replace(mark, '.');
+  return form.test(digits) && /\d/.test(digits) && Number.isFinite(Number(literal)) ? literal : undefined;
 }
 
 /** Reads one column's numbers. Once a value has shown which mark is the decimal one, the others must agree. */
 export class NumberColumn {
-  private assumed = false;
-
-  constructor(private mark: DecimalMark | undefined) {}
+  private mark: DecimalMark | undefined;
 
   /** `likely` is taken for a value that could be read both ways, where the kind of file makes it the usual one. */
-  read(text: string, likely: DecimalMark | undefined): number {
+  constructor(
+    private readonly givenMark: DecimalMark | undefined,
+    private readonly likely: DecimalMark | undefined,
+  ) {
+    this.mark = givenMark;
+  }
+
+  /** A fraction with more digits than a number holds is rounded, and reported. A whole part that long is refused. */
+  read(text: string, onRounded: (number: number) => void): number {
     const bare = text
       .normalize('NFKC')
       .replace(/\p{Sc}|(?<=\d)[\s'’](?=\d{3}\b)/gu, '')
       .trim();
     const [, before = '', digits = '', after = ''] = /^([-−+(]?)\s*(.*?)\s*([-)]?)$/.exec(bare) ?? [];
     const sign = /[-−(]/.test(before + after) ? -1 : 1;
+    const literal = this.literalOf(digits);
+    const number = sign * Number(literal);
+    if (fitsNumber(literal)) return number;
+    if (Math.abs(number) > Number.MAX_SAFE_INTEGER)
+      throw new Error(`would be rounded to ${number}. A keyword column keeps every digit`);
+    onRounded(number);
+    return number;
+  }
+
+  private literalOf(digits: string): string {
+    const { likely } = this;
     const [point, comma] = [withMark(digits, '.'), withMark(digits, ',')];
     if (point === undefined && comma === undefined) throw new Error('is not a number');
-    if (point === comma) return sign * (point as number);
+    if (Number(point) === Number(comma)) return point as string;
     if (!this.mark && point !== undefined && comma !== undefined) {
       if (!likely || !digits.includes(likely))
-        throw new Error(`could be ${point} or ${comma}. Say which with --decimal . or --decimal ,`);
-      this.assumed = true;
+        throw new AmbiguousCell(
+          `could be ${Number(point)} or ${Number(comma)}. Say which with --decimal . or --decimal ,`,
+        );
+      this.mark = likely;
     }
-    this.mark ??= this.assumed ? likely : point === undefined ? ',' : '.';
-    const number = this.mark === '.' ? point : comma;
-    if (number === undefined)
-      throw new Error(`does not have the decimal mark "${this.mark}" of its column. If that is wrong, set --decimal`);
-    return sign * number;
+    this.mark ??= point === undefined ? ',' : '.';
+    const literal = this.mark === '.' ? point : comma;
+    if (literal !== undefined) return literal;
+    const problem = `does not have the decimal mark "${this.mark}" of its column`;
+    throw this.givenMark ? new Error(problem) : new AmbiguousCell(`${problem}. If that is wrong, set --decimal`);
   }
 }
 
@@ -53,7 +75,11 @@ const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 
 /** Reads one column's dates, as ISO strings. Once a value has shown the order of day and month, the others follow. */
 export class DateColumn {
-  constructor(private order: DateOrder | undefined) {}
+  private order: DateOrder | undefined;
+
+  constructor(private readonly givenOrder: DateOrder | undefined) {
+    this.order = givenOrder;
+  }
 
   read(given: string): string {
     if (toValue('date', given) !== undefined) return given;
@@ -61,15 +87,25 @@ export class DateColumn {
     const parts = NUMERIC_DATE.exec(this.withNumericMonth(text));
     if (!parts) throw new Error('is not a date. Write it as 2024-03-31, with a time if need be');
     const [, first, separator, middle, last, hour, rest, half] = parts;
-    if (first.length !== 4 && last.length !== 4) throw new Error('has no four-digit year');
     const [year, month, day] =
-      first.length === 4 ? [first, middle, last] : [last, ...this.monthAndDay(first, middle, separator)];
+      first.length === 4 ? [first, middle, last] : [this.fullYear(last), ...this.monthAndDay(first, middle, separator)];
     const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : hour;
     const pad = (number: string | number): string => String(number).padStart(2, '0');
     const iso = `${year}-${pad(month)}-${pad(day)}${hour ? `T${pad(hours)}${rest}Z` : ''}`;
-    if (toValue('date', iso) === undefined)
-      throw new Error(`is not a date${this.order ? ` in the order ${this.order}. If that is wrong, set --dates` : ''}`);
-    return iso;
+    if (toValue('date', iso) !== undefined) return iso;
+    const isSwapped = first.length !== 4 && toValue('date', `${year}-${pad(day)}-${pad(month)}`) !== undefined;
+    if (!isSwapped || Number(month) <= 12) throw new Error('is not a date');
+    const problem = `is not a date in the order ${this.order}. If that is wrong, set --dates`;
+    throw this.givenOrder ? new Error(problem) : new AmbiguousCell(problem);
+  }
+
+  /** Two digits mean 1969 to 2068, as in POSIX. Without --dates, the year might as well be the first number. */
+  private fullYear(year: string): string {
+    if (year.length === 4) return year;
+    if (year.length !== 2) throw new Error('has no year of two or four digits');
+    if (!this.givenOrder)
+      throw new AmbiguousCell('has no four-digit year. If the year comes last, set --dates dmy or --dates mdy');
+    return `${Number(year) < 69 ? 20 : 19}${year}`;
   }
 
   /** Turns `31 March 2024` and `Mar 31st, 2024` into `2024-3-31`. */
@@ -77,17 +113,19 @@ export class DateColumn {
     const name = NAMED_MONTH.exec(text);
     const rest =
       name &&
-      /^(?:[a-z]+,)?[\s-]*(\d{1,2})(?:st|nd|rd|th)?[\s,.-]+(\d{4})(.*)$/i.exec(
+      /^(?:[a-z]+,)?[\s-]*(\d{1,2})(?:st|nd|rd|th)?[\s,.-]+(\d{4}|\d\d(?![\d:]))(.*)$/i.exec(
         text.replace(name[0], ' ').replace(/^\s*\./, ''),
       );
-    return name && rest ? `${rest[2]}-${MONTHS.indexOf(name[1].toLowerCase()) / 3 + 1}-${rest[1]}${rest[3]}` : text;
+    return name && rest
+      ? `${this.fullYear(rest[2])}-${MONTHS.indexOf(name[1].toLowerCase()) / 3 + 1}-${rest[1]}${rest[3]}`
+      : text;
   }
 
   private monthAndDay(first: string, second: string, separator: string): [string, string] {
     // Where dots separate a date, the day comes first.
     this.order ??= Number(first) > 12 ? 'dmy' : Number(second) > 12 ? 'mdy' : separator === '.' ? 'dmy' : undefined;
     if (!this.order && Number(first) !== Number(second))
-      throw new Error('could have the day or the month first. Say which with --dates dmy or --dates mdy');
+      throw new AmbiguousCell('could have the day or the month first. Say which with --dates dmy or --dates mdy');
     return this.order === 'dmy' ? [second, first] : [first, second];
   }
 }

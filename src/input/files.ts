@@ -3,8 +3,9 @@ import { basename, extname, join } from 'node:path';
 import { ioError } from '../errors.js';
 import type { DecimalMark } from './cells.js';
 import { type Row, readJson, readJsonLines } from './json.js';
+import { readMarkdown } from './markdown.js';
 import { readTable, type TableOptions } from './table.js';
-import { badInput, type Located, peek, readText } from './text.js';
+import { badInput, type Located, peek, readText, type Warn } from './text.js';
 
 export const FORMATS = ['jsonl', 'json', 'csv', 'tsv', 'text', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -62,20 +63,19 @@ export async function listFiles(paths: readonly string[]): Promise<string[]> {
   return [...new Set(files)];
 }
 
-/** The title is that of the front matter, or else the first main heading outside code. */
-function readMarkdown(whole: string, name: string): Row {
-  const [front = ''] = /^---\n(?=[\w#]).*?\n---\n/s.exec(whole) ?? [];
-  const text = whole.slice(front.length).trim();
-  const heading = /^# +(.+)|^(.+)\n=+ *$/m.exec(text.replace(/^```.*?^```/gms, ''));
-  const title = /^title: *(["']?)(.+)\1 *$/m.exec(front)?.[2] ?? heading?.[1] ?? heading?.[2] ?? name;
-  return { title: title.trim(), text };
-}
-
-async function* wholeFile(chunks: AsyncIterable<string>, path: string, format: Format): AsyncGenerator<Located<Row>> {
+async function* wholeFile(
+  chunks: AsyncIterable<string>,
+  path: string,
+  format: Format,
+  warn: Warn | undefined,
+): AsyncGenerator<Located<Row>> {
   let text = '';
   for await (const chunk of chunks) text += chunk;
   const name = basename(plainName(path), extname(plainName(path)));
-  yield { value: format === 'markdown' ? readMarkdown(text, name) : { title: name, text: text.trim() }, line: 1 };
+  yield {
+    value: format === 'markdown' ? readMarkdown(text, path, name, warn) : { title: name, text: text.trim() },
+    line: 1,
+  };
 }
 
 export async function readRows(path: string, options: ReadOptions): Promise<FileRows> {
@@ -83,11 +83,11 @@ export async function readRows(path: string, options: ReadOptions): Promise<File
   const format = options.format ?? formatOf(path) ?? (/^\s*([[{]|$)/.test(head) ? 'json' : undefined);
   if (!format) throw badInput(path, undefined, `its format is unknown. Name it with --format: ${FORMATS.join(', ')}`);
   if (format === 'csv' || format === 'tsv') {
-    const { rows, delimiter } = await readTable(text, path, options);
+    const { rows, delimiter } = await readTable(text, path, format, options);
     return { rows, isWhole: false, likelyMark: delimiter === ',' ? '.' : undefined };
   }
   const isWhole = format === 'text' || format === 'markdown';
   const isLines = format === 'jsonl' && !head.trimStart().startsWith('[');
-  const rows = isWhole ? wholeFile(text, path, format) : (isLines ? readJsonLines : readJson)(text, path);
+  const rows = isWhole ? wholeFile(text, path, format, options.warn) : (isLines ? readJsonLines : readJson)(text, path);
   return { rows, isWhole, likelyMark: '.' };
 }

@@ -1,9 +1,48 @@
-import { JSONParser } from '@streamparser/json';
+import { Tokenizer, TokenParser, type TokenParserOptions } from '@streamparser/json';
 import { messageOf } from '../errors.js';
 import { describe, isRecord } from '../query/values.js';
+import { fitsNumber } from './precision.js';
 import { badInput, type Located, peek, readLines } from './text.js';
 
 export type Row = Record<string, unknown>;
+
+/** Finds every number that may be too long or too large, and now and then the like inside a string. */
+const LONG_NUMBERS = /[:,[]\s*-?(\d[\d.]{15,}(?:e[+-]?\d+)?|\d[\d.]*e[+-]?\d{3,})/gi;
+
+/** Ids from other systems often pass 2^53. All such whole numbers stay text, so that neighbours have one type. */
+function staysText(literal: string): boolean {
+  return /^-?\d+$/.test(literal) ? !Number.isSafeInteger(Number(literal)) : !fitsNumber(literal);
+}
+
+class DigitKeepingTokenizer extends Tokenizer {
+  protected override parseNumber(literal: string): number {
+    // The parser passes on whatever this returns.
+    return (staysText(literal) ? literal : Number(literal)) as number;
+  }
+}
+
+/** A streaming parser that gives a number as text where it would otherwise be rounded. */
+function digitKeepingParser(options: TokenParserOptions, onValue: (value: unknown) => void): Tokenizer {
+  const tokenizer = new DigitKeepingTokenizer();
+  const parser = new TokenParser({ ...options, separator: '' });
+  tokenizer.onToken = (token) => parser.write(token);
+  tokenizer.onEnd = () => parser.isEnded || parser.end();
+  parser.onValue = ({ value }) => onValue(value);
+  return tokenizer;
+}
+
+/** JSON.parse is much faster, but cannot show a number's digits before Node 21. */
+function parseLine(text: string): unknown {
+  let parsed: unknown = JSON.parse(text);
+  for (const [, literal] of text.matchAll(LONG_NUMBERS)) {
+    if (!staysText(literal)) continue;
+    digitKeepingParser({ paths: ['$'] }, (value) => {
+      parsed = value;
+    }).write(text);
+    break;
+  }
+  return parsed;
+}
 
 function asRow(value: unknown, path: string, line: number): Located<Row> {
   if (!isRecord(value)) throw badInput(path, line, `a row must be a JSON object, not ${describe(value)}`);
@@ -15,7 +54,7 @@ export async function* readJsonLines(chunks: AsyncIterable<string>, path: string
     let parsed: unknown;
     try {
       // Trimming also drops the byte-order mark of each file that was joined into this one.
-      parsed = JSON.parse(value.trim());
+      parsed = parseLine(value.trim());
     } catch (error) {
       throw badInput(path, line, `this line is not one JSON value: ${messageOf(error)}`);
     }
@@ -34,10 +73,11 @@ function unwrap(value: unknown): unknown[] {
 export async function* readJson(text: AsyncGenerator<string>, path: string): AsyncGenerator<Located<Row>> {
   const [head, chunks] = await peek(text, 4096);
   const isArray = head.trimStart().startsWith('[');
-  const parser = new JSONParser({ paths: [isArray ? '$.*' : '$'], keepStack: !isArray, separator: '' });
   const found: Located<unknown>[] = [];
   let line = 1;
-  parser.onValue = ({ value }) => found.push({ value, line });
+  const parser = digitKeepingParser({ paths: [isArray ? '$.*' : '$'], keepStack: !isArray }, (value) =>
+    found.push({ value, line }),
+  );
   const feed = (step: () => void): void => {
     try {
       step();

@@ -9,8 +9,15 @@ export interface Located<Value> {
   readonly line: number;
 }
 
+/** Takes a message about something that was read, but perhaps not as its author meant. */
+export type Warn = (message: string) => void;
+
+export function placeOf(path: string, line: number | undefined): string {
+  return `${path === '-' ? 'stdin' : path}${line ? `:${line}` : ''}`;
+}
+
 export function badInput(path: string, line: number | undefined, problem: string): NumenError {
-  return new NumenError('INVALID_DOCUMENT', `${path === '-' ? 'stdin' : path}${line ? `:${line}` : ''}: ${problem}`);
+  return new NumenError('INVALID_DOCUMENT', `${placeOf(path, line)}: ${problem}`);
 }
 
 function bytesOf(path: string): AsyncIterable<Uint8Array> {

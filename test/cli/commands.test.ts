@@ -1,20 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { VARIANTS } from '../support/engines.js';
-import { idsOf, temporaryFolder } from '../support/index.js';
+import { idsOf } from '../support/index.js';
 import { numen } from '../support/processes.js';
-
-function workspace(files) {
-  const cwd = temporaryFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(join(cwd, name, '..'), { recursive: true });
-    writeFileSync(join(cwd, name), content);
-  }
-  const run = (args, input = '') => numen([...args, '--index', 'idx'], { cwd, input });
-  return { cwd, run, json: (...args) => JSON.parse(run([...args, '--json']).stdout) };
-}
+import { workspace } from './workspace.js';
 
 const SHOP = 'ID,Title,Price\n007,Brass lamp,12.50\n008,Oak table,99\n009,Paper lamp,4\n';
 

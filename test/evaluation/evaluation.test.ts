@@ -67,6 +67,53 @@ it("reads MTEB's judgements, and names a bad line", async () => {
   );
 });
 
+it.each([
+  ['qrels.txt', {}, 'q1 0 d1 2\nq1 0 d3 -1\n'],
+  ['qrels/test.tsv', {}, 'q1\t0\td1\t2\r\nq1\t0\td3\t-1'],
+  ['qrels/dev.txt', { split: 'dev' }, '# 2024\n q1  Q0  d1  2\n\nq1  Q0  d3  -1\n'],
+  ['qrels/dev.tsv', { split: 'dev' }, 'query-id\tcorpus-id\tscore\nq1\td1\t2\nq1\td3\t-1\n'],
+  ['qrels.robust', { qrels: 'qrels.robust' }, 'q1 0 d1 2\nq1 0 d3 -1\n'],
+])('reads judgements from %s under %j', async (name, options, content) => {
+  const { judgements } = await loadDataset(dataset(name, content), options);
+  expect(judgements).toEqual(new Map([['q1', new Map(Object.entries({ d1: 2, d3: -1 }))]]));
+});
+
+it('refuses a missing split, a split beside a file, and a run file in place of qrels', async () => {
+  await expectFailure(() => loadDataset(dataset(), { split: 'dev' }), 'IO_ERROR', /qrels\/dev\.tsv/);
+  await expectFailure(() => loadDataset(dataset(), { split: 'dev', qrels: 'a' }), 'INVALID_OPTION', /not both/);
+  const folder = dataset('qrels.txt', '\nq1 Q0 d1 1 0.5 numen\n');
+  await expectFailure(() => loadDataset(folder), 'INVALID_DOCUMENT', /qrels\.txt:2: .*four fields/);
+});
+
+it('keeps apart ids that differ past the digits of a number', async () => {
+  const [first, second] = ['1234567890123456788', '1234567890123456789'];
+  const folder = dataset('qrels.jsonl', `{"query-id":${first},"corpus-id":${second},"score":1}`);
+  writeFileSync(join(folder, 'corpus.jsonl'), `{"_id":${first},"text":"rug"}\n{"_id":${second},"text":"lamp"}`);
+  writeFileSync(join(folder, 'queries.jsonl'), `{"_id":${first},"text":"lamp"}`);
+  const loaded = await loadDataset(folder);
+  expect(loaded.judgements).toEqual(new Map([[first, new Map([[second, 1]])]]));
+  expect((await evaluate(loaded)).run.get(first)).toMatchObject([{ id: second }]);
+});
+
+it("drops the query's own id on request, and hints at that only where the text is the same too", async () => {
+  const folder = dataset('qrels/dev.txt', 'a 0 b 1\n');
+  const corpus = [
+    { _id: 'a', title: 'Lamps', text: 'brass lamp shade' },
+    { _id: 'b', text: 'brass door' },
+  ];
+  writeFileSync(join(folder, 'corpus.jsonl'), jsonLines(corpus));
+  const measure = (text, ...flags) => {
+    writeFileSync(join(folder, 'queries.jsonl'), jsonLines([{ _id: 'a', text }]));
+    const { stdout, stderr } = numen(['eval', folder, '--split', 'dev', '--baseline', '--json', ...flags]);
+    return [JSON.parse(stdout).results.map(({ mrr }) => mrr), stderr];
+  };
+  expect(measure('brass lamp')).toEqual([[0.5, 0.5], '']);
+  expect(measure('brass lamp shade')).toEqual([[0.5, 0.5], expect.stringMatching(/1 of 1.*--ignore-identical-ids/)]);
+  expect(measure('brass lamp shade', '--ignore-identical-ids')).toEqual([[1, 1], '']);
+  const { run } = await evaluate(await loadDataset(folder, { split: 'dev' }), { depth: 1, ignoreIdenticalIds: true });
+  expect(run.get('a')).toMatchObject([{ id: 'b' }]);
+});
+
 it('refuses an empty corpus, which would score zero', async () => {
   const folder = dataset();
   writeFileSync(join(folder, 'corpus.jsonl'), '');

@@ -1,0 +1,85 @@
+import { messageOf } from '../errors.js';
+import {
+  AmbiguousCell,
+  DateColumn,
+  type DateOrder,
+  type DecimalMark,
+  isMissing,
+  NumberColumn,
+  readBoolean,
+} from '../input/cells.js';
+import type { Row } from '../input/json.js';
+import { badInput, placeOf } from '../input/text.js';
+import { describe, EXPECTED, isRecord, toValue } from '../query/values.js';
+import type { FilterType } from '../storage/settings.js';
+import type { Warnings } from './warnings.js';
+
+export interface CellFlags {
+  readonly decimal?: DecimalMark | undefined;
+  readonly dates?: DateOrder | undefined;
+  readonly skipBadCells?: boolean | undefined;
+}
+
+/** Changes each value at a dotted path, through any arrays on the way. A value that becomes undefined is left out. */
+function updatePath(parent: unknown, path: string, change: (value: unknown) => unknown): void {
+  if (Array.isArray(parent)) for (const item of parent) updatePath(item, path, change);
+  if (!isRecord(parent)) return;
+  if (Object.hasOwn(parent, path)) {
+    const changeAll = (value: unknown): unknown =>
+      Array.isArray(value) ? value.map(changeAll).filter((item) => item !== undefined) : change(value);
+    parent[path] = changeAll(parent[path]);
+    if (parent[path] === undefined) delete parent[path];
+  }
+  for (let dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+    const key = path.slice(0, dot);
+    if (Object.hasOwn(parent, key)) updatePath(parent[key], path.slice(dot + 1), change);
+  }
+}
+
+/** Turns the cells of one filterable column, in one file, into values of its type. */
+export class CellReader {
+  private readonly numbers: NumberColumn;
+  private readonly dates: DateColumn;
+
+  constructor(
+    private readonly column: { readonly path: string; readonly name: string; readonly type: FilterType },
+    private readonly flags: CellFlags,
+    likelyMark: DecimalMark | undefined,
+    private readonly warnings: Warnings,
+  ) {
+    this.numbers = new NumberColumn(flags.decimal, likelyMark);
+    this.dates = new DateColumn(flags.dates);
+  }
+
+  readInto(document: Row, line: number): void {
+    const { path, name, type } = this.column;
+    updatePath(document, name, (cell) => {
+      const subject = (): string => `${describe(cell)} in the column ${describe(name)}`;
+      try {
+        return this.valueOf(cell, (number) =>
+          this.warnings.add('roundedCells', `${placeOf(path, line)}: ${subject()} is rounded to ${number}`),
+        );
+      } catch (error) {
+        const problem = `${subject()} ${messageOf(error)}`;
+        if (error instanceof AmbiguousCell) throw badInput(path, line, problem);
+        if (!this.flags.skipBadCells)
+          throw badInput(path, line, `${problem}. To leave out such ${type} cells, set --skip-bad-cells`);
+        this.warnings.add('skippedCells', `${placeOf(path, line)}: ${problem}`);
+        return undefined;
+      }
+    });
+  }
+
+  private valueOf(cell: unknown, onRounded: (number: number) => void): unknown {
+    const { type } = this.column;
+    if (type === 'keyword') return typeof cell === 'number' || typeof cell === 'boolean' ? String(cell) : cell;
+    if (type === 'boolean' && typeof cell === 'number') return readBoolean(String(cell));
+    if (typeof cell !== 'string') {
+      if (cell !== null && toValue(type, cell) === undefined) throw new Error(`is not ${EXPECTED[type]}`);
+      return cell;
+    }
+    if (isMissing(cell)) return null;
+    if (type === 'number') return this.numbers.read(cell, onRounded);
+    return type === 'date' ? this.dates.read(cell.trim()) : readBoolean(cell.trim());
+  }
+}

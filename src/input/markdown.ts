@@ -1,0 +1,37 @@
+import { parse, TomlError } from 'smol-toml';
+import type { Row } from './json.js';
+import { placeOf, type Warn } from './text.js';
+
+interface FrontMatter {
+  /** In characters, with its fences. */
+  readonly length: number;
+  readonly title?: string | undefined;
+}
+
+function yamlFrontMatter(whole: string): FrontMatter | undefined {
+  const [front] = /^--- *\n(?=[\w#]).*?\n--- *(\n|$)/s.exec(whole) ?? [];
+  return front ? { length: front.length, title: /^title: *(["']?)(.+?)\1 *$/m.exec(front)?.[2] } : undefined;
+}
+
+function tomlFrontMatter(whole: string, path: string, warn: Warn | undefined): FrontMatter | undefined {
+  const [front, source] = /^\+\+\+ *\n(|.*?\n)\+\+\+ *(?:\n|$)/s.exec(whole) ?? [];
+  if (!front) return undefined;
+  try {
+    const { title } = parse(source, { integersAsBigInt: true });
+    return { length: front.length, title: ['string', 'bigint'].includes(typeof title) ? String(title) : undefined };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    warn?.(`${placeOf(path, error.line + 1)}: the front matter is kept as text. ${error.message.split('\n')[0]}`);
+    return undefined;
+  }
+}
+
+/** The title is that of the front matter, or else the first main heading outside code, or else `name`. */
+export function readMarkdown(file: string, path: string, name: string, warn: Warn | undefined): Row {
+  const whole = file.trimStart();
+  const front = yamlFrontMatter(whole) ?? tomlFrontMatter(whole, path, warn);
+  const text = whole.slice(front?.length).trim();
+  const heading = /^# +(.+)|^(.+)\n=+ *$/m.exec(text.replace(/^```.*?^```/gms, ''));
+  const title = front?.title || (heading?.[1] ?? heading?.[2] ?? name);
+  return { title: title.trim(), text };
+}

@@ -5,6 +5,7 @@ import { messageOf, NumenError } from '../errors.js';
 import { openIndex } from '../index.js';
 import { replyOf } from '../integrations/opensearch/cluster.js';
 import { openOpenSearchIndex } from '../integrations/opensearch/open.js';
+import { isThrottled } from '../integrations/opensearch/retries.js';
 import { requireOptional } from '../integrations/optional.js';
 import { integerFrom } from './arguments.js';
 import { formatCount, printJson, withProgress } from './output.js';
@@ -66,7 +67,7 @@ async function run(flags: Flags, command: Command): Promise<void> {
     const [added, replaced, removed] = [result.added, result.replaced, result.removed].map(formatCount);
     console.log(`Added ${added}, replaced ${replaced}, removed ${removed}, in the index ${name}.`);
   } catch (error) {
-    if (![401, 403].includes(replyOf(error).statusCode ?? 0)) throw error;
+    if (![401, 403].includes(replyOf(error).statusCode ?? 0) || isThrottled(error)) throw error;
     throw new NumenError('BACKEND_ERROR', `${messageOf(error)}. Check OPENSEARCH_USERNAME and OPENSEARCH_PASSWORD`);
   } finally {
     await client.close();

@@ -1,6 +1,6 @@
 import type { Client } from '@opensearch-project/opensearch';
 import type { NumenError } from '../../errors.js';
-import { backendError, explain, failureOf, type Refusal } from './cluster.js';
+import { backendError, Cluster, explain, failureOf, type Refusal } from './cluster.js';
 import { isTransient, mayPass, tries } from './retries.js';
 
 const REQUEST_BYTES = 2 ** 20;
@@ -20,17 +20,36 @@ export interface BulkOutcome {
   failure?: NumenError;
 }
 
-type ReplyListener = (items: Record<string, Item>[]) => void;
-const observed = new WeakSet<Client>();
+type Operation = 'index' | 'create' | 'delete';
 
-/** The helper reports only totals, so each reply is read from the client's events, by its request's context. */
-function observe(client: Client): void {
-  if (observed.has(client)) return;
-  observed.add(client);
-  client.on('response', (error, result) => {
-    const listener = (result?.meta?.context as { onBulkReply?: ReplyListener } | null)?.onBulkReply;
-    if (!error) listener?.(result.body.items ?? []);
-  });
+/** The bodies of the requests for some ids. One that passes the size has a single document. */
+function* bodiesOf(
+  operation: Operation,
+  ids: readonly string[],
+  sources: ReadonlyMap<string, string>,
+): Generator<string> {
+  let [body, bytes] = ['', 0];
+  for (const _id of ids) {
+    const header = JSON.stringify({ [operation]: { _id } });
+    const lines = operation === 'delete' ? `${header}\n` : `${header}\n${sources.get(_id)}\n`;
+    const size = Buffer.byteLength(lines);
+    if (bytes > 0 && bytes + size > REQUEST_BYTES) {
+      yield body;
+      [body, bytes] = ['', 0];
+    }
+    body += lines;
+    bytes += size;
+  }
+  if (bytes > 0) yield body;
+}
+
+/** The client's bulk helper is not used: on a failure that it does not expect, it throws where nothing can catch it. */
+async function request(client: Client, index: string, action: string, body: string): Promise<Record<string, Item>[]> {
+  const { items } = await new Cluster(client).request<{ items?: Record<string, Item>[] }>(action, () =>
+    client.bulk({ index, body: body as never }),
+  );
+  if (!Array.isArray(items)) throw backendError(action, 'the reply lists no items, so this may be another server');
+  return items;
 }
 
 /**
@@ -40,7 +59,7 @@ function observe(client: Client): void {
 export async function sendBulk(
   client: Client,
   index: string,
-  operation: 'index' | 'create' | 'delete',
+  operation: Operation,
   sources: ReadonlyMap<string, string>,
   signal?: AbortSignal,
 ): Promise<BulkOutcome> {
@@ -48,7 +67,7 @@ export async function sendBulk(
   const outcome: BulkOutcome = { results: new Map() };
   const pending = new Set(sources.keys());
   let setback: NumenError | undefined;
-  const onBulkReply: ReplyListener = (items) => {
+  const record = (items: Record<string, Item>[]): void => {
     for (const { _id, status, result, error } of items.map((item) => item[operation])) {
       if (!error || (operation === 'create' && status === 409)) outcome.results.set(_id, result ?? 'noop');
       else if (isTransient(status) || /node_(closed|disconnected|not_connected)/.test(explain(error))) {
@@ -58,25 +77,19 @@ export async function sendBulk(
       pending.delete(_id);
     }
   };
-  observe(client);
   for await (const _ of pending.size > 0 ? tries(signal) : []) {
-    try {
-      await client.helpers.bulk<string>(
-        {
-          index,
-          datasource: [...pending],
-          onDocument: (_id) => [{ [operation]: { _id } }, sources.get(_id)] as never,
-          flushBytes: REQUEST_BYTES,
-          concurrency: REQUESTS_AT_ONCE,
-          retries: 0,
-        },
-        { context: { onBulkReply } },
-      );
-    } catch (error) {
-      setback = failureOf(action, error);
-      if (!mayPass(setback)) break;
-    }
-    if (pending.size === 0) break;
+    const bodies = bodiesOf(operation, [...pending], sources);
+    // The senders share the generator, so a failure that ends one loop leaves the others nothing more to send.
+    const send = async (): Promise<void> => {
+      for (const body of bodies) record(await request(client, index, action, body));
+    };
+    const senders = await Promise.allSettled(Array.from({ length: REQUESTS_AT_ONCE }, send));
+    const failures = senders.flatMap((sender) =>
+      sender.status === 'rejected' ? [failureOf(action, sender.reason)] : [],
+    );
+    const lasting = failures.find((failure) => !mayPass(failure));
+    setback = lasting ?? failures[0] ?? setback;
+    if (lasting || pending.size === 0) break;
   }
   if (pending.size > 0) outcome.failure ??= setback ?? backendError(action, 'its reply left some items out');
   return outcome;

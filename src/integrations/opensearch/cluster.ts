@@ -26,6 +26,8 @@ export interface SearchReply<Hit = unknown, Aggregations = unknown> {
   aggregations: Aggregations;
 }
 
+const MAX_GATEWAY_TEXT = 1000;
+
 type Pending = PromiseLike<{ body: unknown }> & { abort(): void };
 
 function causesOf(refusal: Refusal | undefined): Refusal[] {
@@ -57,14 +59,24 @@ export function refusalError(action: string, refusal: Refusal, cause?: unknown):
     : error;
 }
 
+/** What something in front of the cluster said, such as Amazon's `{ Message }` or a line of plain text, but not a page. */
+export function gatewayText(error: unknown): string | undefined {
+  const body: unknown = replyOf(error).body;
+  const { Message, message, error: named } = Object(body) as Json;
+  const text = [body, Message, message, named].find((value) => typeof value === 'string')?.trim();
+  return text && !text.startsWith('<') ? text.slice(0, MAX_GATEWAY_TEXT) : undefined;
+}
+
 export function failureOf(action: string, error: unknown): NumenError {
+  if (error instanceof NumenError) return error;
   const { statusCode, body } = replyOf(error);
   if (causesOf(body?.error).some(({ type }) => type?.startsWith('too_many_') && type.endsWith('clauses'))) {
     const message = 'The query has more clauses than the cluster allows. Use fewer words, fields or conditions';
     return new NumenError('LIMIT_EXCEEDED', message, { cause: error });
   }
   if (body?.error?.type) return refusalError(action, body.error, error);
-  return backendError(action, statusCode ? `HTTP status ${statusCode}` : messageOf(error), error);
+  if (!statusCode) return backendError(action, messageOf(error), error);
+  return backendError(action, [`HTTP status ${statusCode}`, gatewayText(error)].filter(Boolean).join(': '), error);
 }
 
 /** Unless it is told otherwise, a cluster answers with what its healthy shards found in time. */

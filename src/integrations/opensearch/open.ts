@@ -67,7 +67,7 @@ export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
   refuseOptions(given, EMBEDDED_OPTIONS);
   const options = { ...checkOptions(given, OPTIONS, 'openOpenSearchIndex') };
   const { client, index: name, shards, replicas } = options;
-  if (typeof (client as Client | undefined)?.helpers?.bulk !== 'function')
+  if (typeof (client as Client | undefined)?.bulk !== 'function')
     // The value is not shown, since it may be a URL with a password.
     throw invalidOption('client must be a Client of @opensearch-project/opensearch');
   if (typeof name !== 'string' || !INDEX_NAME.test(name) || name.endsWith('.words'))

@@ -1,7 +1,7 @@
 import { createEngine } from '../engine/selection.js';
 import { messageOf } from '../errors.js';
-import { Directory, MANIFEST, randomName } from '../storage/directory.js';
-import { type Lock, lockFolder } from '../storage/lock.js';
+import { Directory, type Lock, MANIFEST, randomName } from '../storage/directory.js';
+import { lockFolder } from '../storage/lock.js';
 import { encodeManifest, FORMAT_VERSION, type Manifest } from '../storage/manifest.js';
 import { openContents, readManifest } from '../storage/opening.js';
 import { SegmentFiles } from '../storage/segment-files.js';
@@ -60,7 +60,7 @@ export class WritingHome extends MemoryHome {
     await checkNewIndex(path, opening);
     const directory = await Directory.forWriting(path);
     const lock = await lockFolder(directory.path, lockTimeout);
-    directory.lockName = lock.name;
+    directory.lock = lock;
     let contents: WritingHome['contents'] | undefined;
     try {
       const existing = await readManifest(directory);

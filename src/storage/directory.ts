@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ioError, NumenError, systemCode } from '../errors.js';
+import { readGivingWay, retryWhileBusy } from './busy-files.js';
 
 export const MANIFEST = 'manifest.numen';
 export const NEXT_MANIFEST = 'manifest.numen.next';
@@ -9,6 +10,19 @@ export const SEGMENT_NAME = /^[0-9a-f]{16}\.segment$/;
 export const LOCK_NAME = /^writer(-[0-9a-f]{16})?\.lock$/;
 /** What systems and version control leave in a folder that their user takes for empty. */
 const LITTER = ['lost+found', '.DS_Store', 'Thumbs.db', 'desktop.ini', '.gitkeep', '.gitignore'];
+
+/** A writer's hold on a folder. */
+export interface Lock {
+  /** While this is set, the lock must last as long as the process does. */
+  isCommitting: boolean;
+  /** Whether the folder still has the very file that was locked. */
+  isInPlace(): boolean;
+  release(): Promise<void>;
+}
+
+export function inodeOf(path: string): bigint | undefined {
+  return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
+}
 
 export function randomName(): string {
   return Buffer.from(crypto.getRandomValues(new Uint8Array(8))).toString('hex');
@@ -38,10 +52,20 @@ async function identityOf(path: string): Promise<string> {
   return `${dev}:${ino}`;
 }
 
+/** Some Windows drives cannot resolve a path, and Wine not a long one. The folder's identity still guards those. */
+async function withoutLinks(path: string, identity: string): Promise<string> {
+  try {
+    const real = await fs.realpath(path);
+    return (await identityOf(real)) === identity ? real : path;
+  } catch {
+    return path;
+  }
+}
+
 /** The folder of an index. Every file that an index creates, renames or deletes goes through here. */
 export class Directory {
-  /** The writer's lock file, which must still be there for every change. */
-  lockName: string | undefined;
+  /** The writer's lock, which must still be in place for every change. */
+  lock: Lock | undefined;
 
   constructor(
     readonly path: string,
@@ -55,8 +79,8 @@ export class Directory {
       for (let made = path; firstCreated && made.length >= firstCreated.length; made = dirname(made)) {
         await syncFolder(dirname(made));
       }
-      const real = await fs.realpath(path);
-      return new Directory(real, await identityOf(real));
+      const identity = await identityOf(path);
+      return new Directory(await withoutLinks(path, identity), identity);
     });
   }
 
@@ -77,14 +101,14 @@ export class Directory {
   }
 
   readManifest(): Promise<Buffer | undefined> {
-    return this.unlessMissing(`read ${this.pathOf(MANIFEST)}`, () => fs.readFile(this.pathOf(MANIFEST)), undefined);
+    const path = this.pathOf(MANIFEST);
+    return this.unlessMissing(`read ${path}`, () => readGivingWay(path, this.pathOf(NEXT_MANIFEST)), undefined);
   }
 
   /** Writes a file and syncs it. Each chunk is made while the one before is written. A file that fails is deleted. */
   async write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void> {
-    await this.checkInPlace();
     try {
-      const file = await fs.open(this.pathOf(name), 'w');
+      const file = await this.change(() => fs.open(this.pathOf(name), 'w'));
       let writing: Promise<void> = Promise.resolve();
       try {
         for await (const chunk of chunks) {
@@ -106,12 +130,15 @@ export class Directory {
 
   /** The commit itself. The first sync makes the names of new segments durable before a manifest names them. */
   async replaceManifest(bytes: Buffer): Promise<void> {
-    await this.write(NEXT_MANIFEST, [bytes]);
-    await this.sync();
-    await this.checkInPlace();
-    await attempt(`replace ${this.pathOf(MANIFEST)}`, () =>
-      fs.rename(this.pathOf(NEXT_MANIFEST), this.pathOf(MANIFEST)),
-    );
+    const [next, current] = [this.pathOf(NEXT_MANIFEST), this.pathOf(MANIFEST)];
+    if (this.lock) this.lock.isCommitting = true;
+    try {
+      await this.write(NEXT_MANIFEST, [bytes]);
+      await this.sync();
+      await attempt(`replace ${current}`, () => this.change(() => fs.rename(next, current)));
+    } finally {
+      if (this.lock) this.lock.isCommitting = false;
+    }
     await this.sync();
   }
 
@@ -130,12 +157,16 @@ export class Directory {
     }
   }
 
+  private change<Result>(call: () => Promise<Result>): Promise<Result> {
+    return retryWhileBusy(() => this.checkInPlace().then(call));
+  }
+
   /** A writer whose folder was swapped, or whose lock was deleted, would otherwise overwrite another's commits. */
   private async checkInPlace(): Promise<void> {
     if ((await attempt(`find ${this.path}`, () => identityOf(this.path))) !== this.identity) {
       throw new NumenError('IO_ERROR', `${this.path} was moved or replaced while it was open for writing`);
     }
-    if (this.lockName && !existsSync(this.pathOf(this.lockName))) {
+    if (this.lock && !this.lock.isInPlace()) {
       throw new NumenError(
         'IO_ERROR',
         `The lock file of ${this.path} was deleted, so another writer may have changed it`,

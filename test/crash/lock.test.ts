@@ -1,4 +1,7 @@
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
@@ -28,11 +31,11 @@ it('loses no update among processes that take turns', async () => {
   expect(index.metadata).toBe(32);
 });
 
-it.skipIf(ON_WINDOWS)('stays with a stalled owner, and ends with a killed one', async () => {
+it('stays with a stalled owner, and ends with a killed one', async () => {
   const folder = temporaryFolder();
   const { child, closed, nextLine } = startScript(holder(folder));
   await nextLine();
-  child.kill('SIGSTOP');
+  if (!ON_WINDOWS) child.kill('SIGSTOP');
   await expectFailure(() => openIndex(folder, { lockTimeout: 200 }), 'INDEX_LOCKED', folder);
   child.kill('SIGKILL');
   await closed;
@@ -57,4 +60,18 @@ it.runIf(canUnshare('-n'))('holds across network namespaces, as between containe
   await using _writer = await openIndex(folder);
   const script = `await openIndex(${JSON.stringify(folder)}).catch((error) => console.log(error.code));`;
   expect(runScript(script, { launcher: ['unshare', '-r', '-n'] }).stdout).toBe('INDEX_LOCKED\n');
+});
+
+it.runIf(process.platform === 'linux')('keeps to the socket that writers of other versions use', async () => {
+  const folder = temporaryFolder();
+  const other = createServer((socket) => socket.destroy()).listen(join(folder, 'writer-0123456789abcdef.lock'));
+  await once(other, 'listening');
+  await expectFailure(() => openIndex(folder), 'INDEX_LOCKED');
+  await once(other.close(), 'close');
+  await using _writer = await openIndex(folder);
+  const names = readdirSync(folder).filter((name) => /^writer-[0-9a-f]{16}\.lock$/.test(name));
+  expect(names).toHaveLength(1);
+  const call = connect(join(folder, names[0]));
+  await once(call, 'connect');
+  call.destroy();
 });

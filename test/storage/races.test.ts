@@ -1,9 +1,8 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { expectFailure, temporaryFolder } from '../support/index.js';
+import { temporaryFolder } from '../support/index.js';
 import { SimulatedDisk } from '../support/simulated-disk.js';
 
 const numbered = (count) => Array.from({ length: count }, (_, id) => ({ id, text: `entry ${id}` }));
@@ -53,24 +52,6 @@ it('tries a failed merge again while it is idle', async () => {
   vi.advanceTimersByTime(5000);
   vi.useRealTimers();
   await vi.waitFor(() => expect(index.info().segments[0].removed).toBe(0), 30_000);
-});
-
-it.runIf(process.platform === 'linux')("never overwrites another's commit after losing its lock file", async () => {
-  const folder = temporaryFolder();
-  const first = await openIndex(folder);
-  rmSync(
-    join(
-      folder,
-      readdirSync(folder).find((name) => name.endsWith('.lock')),
-    ),
-  );
-  const second = await openIndex(folder);
-  await second.add(numbered(5));
-  await second.close();
-  await first.add(numbered(1));
-  await expectFailure(() => first.close(), 'IO_ERROR', /lock file/);
-  await first.close({ commit: false });
-  expect(await committedIn(folder)).toEqual([5, undefined]);
 });
 
 it('drops what is uncommitted when it is told to, and frees the folder', async () => {

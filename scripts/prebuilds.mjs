@@ -1,19 +1,18 @@
-// Cross-builds the Linux addons with zig. It uses the zig on the PATH, or installs one with micromamba.
+// Cross-builds the Linux and Windows addons with zig. It uses the zig on the PATH, or installs one with micromamba.
 // Arguments name the platforms to build. With --optional, a machine that has neither keeps the addon that it built.
-import { execFile, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
-import { addonPath, ROOT, THIS_PLATFORM } from './addon.mjs';
+import { addonPath, findZig, ROOT, THIS_PLATFORM } from './addon.mjs';
 
-const ZIG_VERSION = '0.15.2';
 const TARGETS = {
   'linux-x64-glibc': 'x86_64-linux-gnu.2.17',
   'linux-arm64-glibc': 'aarch64-linux-gnu.2.17',
   'linux-x64-musl': 'x86_64-linux-musl',
   'linux-arm64-musl': 'aarch64-linux-musl',
+  'win32-x64': 'x86_64-windows-gnu',
 };
 const require = createRequire(import.meta.url);
 const FLAGS = [
@@ -23,17 +22,6 @@ const FLAGS = [
   ...['node-addon-api', 'node-api-headers'].map((name) => `-I${require(name).include_dir}`),
 ];
 const run = promisify(execFile);
-const works = (command, flag) => spawnSync(command, [flag]).status === 0;
-
-async function findZig() {
-  const prefix = join(tmpdir(), `numen-zig-${ZIG_VERSION}`);
-  if (works('zig', 'version')) return 'zig';
-  if (!existsSync(join(prefix, 'bin/zig'))) {
-    console.error(`Installing zig ${ZIG_VERSION} with micromamba`);
-    await run('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', `zig=${ZIG_VERSION}`]);
-  }
-  return join(prefix, 'bin/zig');
-}
 
 /**
  * All but the kernels go in a few large units, which compile several times faster and let calls between files be
@@ -56,14 +44,36 @@ function compilationUnits() {
   return [...units, ...all.filter((name) => name.startsWith('kernels')).map((name) => join('native', name))];
 }
 
+/**
+ * An import library would tie the addon to a program named node.exe. So it fills its own import table as it loads, from
+ * whichever program that is: Node under any name, Electron or Bun.
+ */
+function windowsImports() {
+  const { js_native_api_symbols: values, node_api_symbols: runtime } = require('node-api-headers').symbols.v8;
+  const entries = [...values, ...runtime].map(
+    (name) => `FARPROC __imp_${name} = GetProcAddress(GetModuleHandleW(nullptr), "${name}");\n`,
+  );
+  const path = 'build-cross/windows-imports.cc';
+  writeFileSync(path, `#include <windows.h>\nextern "C" {\n${entries.join('')}}\n`);
+  return path;
+}
+
+function systemArguments(platform) {
+  if (platform.startsWith('win32')) return ['-DNOMINMAX', '-DNAPI_EXTERN=__declspec(dllimport)', windowsImports()];
+  // The C++ runtime is linked in, and the script keeps it from meeting Node's own.
+  return ['-Wl,--version-script=native/binding/exports.map'];
+}
+
 /** zig caches each object by its content, so a second build takes a moment. */
 async function build(zig, platform) {
   console.error(`Building the addon for ${platform}`);
-  const [output, unfinished] = [addonPath(platform), `${addonPath(platform)}.part`];
+  // Built apart, since the linker leaves other files beside a Windows library.
+  const [output, unfinished] = [addonPath(platform), `build-cross/${platform}/numen.node`];
+  mkdirSync(dirname(unfinished), { recursive: true });
   mkdirSync(dirname(output), { recursive: true });
-  // The C++ runtime is linked in, and the script keeps it from meeting Node's own.
-  const link = ['-shared', '-s', '-Wl,--gc-sections', '-Wl,--version-script=native/binding/exports.map'];
-  await run(zig, ['c++', '-target', TARGETS[platform], ...FLAGS, ...link, ...compilationUnits(), '-o', unfinished], {
+  const link = ['-shared', '-s', '-Wl,--gc-sections'];
+  const inputs = [...compilationUnits(), ...systemArguments(platform)];
+  await run(zig, ['c++', '-target', TARGETS[platform], ...FLAGS, ...link, ...inputs, '-o', unfinished], {
     maxBuffer: 2 ** 28,
   });
   renameSync(unfinished, output);

@@ -1,4 +1,4 @@
-# Builds and tests an addon on each platform, and packs them all into one tarball. A tag also publishes it.
+# Builds the addons, tests each on its platform, and packs them all into one tarball. A tag also publishes it.
 name: Release
 
 on:
@@ -26,6 +26,7 @@ jobs:
           if-no-files-found: error
 
   other-systems:
+    needs: linux
     strategy:
       fail-fast: false
       matrix:
@@ -36,9 +37,16 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      # Windows tests the cross-built addon, since that is the one in the tarball.
+      - if: runner.os == 'Windows'
+        uses: actions/download-artifact@v4
+        with:
+          name: addons-linux
+          path: prebuilds
       - run: node scripts/build.mjs --require-native
       - run: npm test
-      - uses: actions/upload-artifact@v4
+      - if: runner.os == 'macOS'
+        uses: actions/upload-artifact@v4
         with:
           name: addons-${{ matrix.os }}
           path: prebuilds

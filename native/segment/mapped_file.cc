@@ -27,8 +27,16 @@ namespace {
 }  // namespace
 
 #ifdef _WIN32
+// An absolute path in the form that Node gives to Windows. In any other, a path is limited to 260 characters, and a
+// folder's name loses a final dot.
+static std::string namespaced(const std::string& path) {
+  if (path.starts_with(R"(\\?\)") || path.starts_with(R"(\\.\)")) return path;
+  return path.starts_with(R"(\\)") ? R"(\\?\UNC\)" + path.substr(2) : R"(\\?\)" + path;
+}
+
 MappedFile::MappedFile(const std::string& path) {
-  const std::filesystem::path wide(std::u8string(path.begin(), path.end()));
+  const std::string full = namespaced(path);
+  const std::filesystem::path wide(std::u8string(full.begin(), full.end()));
   const HANDLE file = CreateFileW(wide.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                                   nullptr, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
   if (file == INVALID_HANDLE_VALUE) fail(path, GetLastError());

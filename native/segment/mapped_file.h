@@ -6,7 +6,7 @@
 
 namespace numen {
 
-// A whole file, mapped read-only. It holds no descriptor.
+// A whole file, mapped read-only. It holds no descriptor. The path is absolute and normalised, in UTF-8.
 class MappedFile {
  public:
   explicit MappedFile(const std::string& path);

@@ -59,11 +59,12 @@ it('installs from a git URL with no compiler, on the fallback', async () => {
   await expectToWork(project, 'fallback');
 });
 
-it('holds every Linux addon, and nothing that an install would run', async () => {
+it('holds every Linux addon and that of Windows, and nothing that an install would run', async () => {
   const folder = join((await installedProject()).cwd, 'node_modules/numen-search');
   const { scripts } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   expect(Object.keys(scripts).filter((name) => /^(pre|post)?install$/.test(name))).toEqual([]);
   expect(existsSync(join(folder, 'binding.gyp'))).toBe(false);
+  expect(readFileSync(join(folder, 'prebuilds/win32-x64/numen.node'), 'latin1')).toMatch(/^MZ/);
   for (const arch of ['x64', 'arm64']) {
     expect(readdirSync(join(folder, 'prebuilds'))).toContain(`linux-${arch}-musl`);
     const needed = readFileSync(join(folder, `prebuilds/linux-${arch}-glibc/numen.node`), 'latin1').matchAll(

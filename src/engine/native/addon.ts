@@ -1,5 +1,5 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { resolve, toNamespacedPath } from 'node:path';
 
 import { messageOf } from '../../errors.js';
 import { addonPath } from '../../package-root.js';
@@ -94,7 +94,8 @@ function load(): LoadedAddon {
     const flaw = flawOf(path);
     if (flaw) return { reason: `The native addon is ${flaw}: ${path}` };
     const module = { exports: {} as Addon };
-    process.dlopen(module, path);
+    // Without the prefix, Windows loads nothing from a path of more than 260 characters.
+    process.dlopen(module, toNamespacedPath(path));
     return { addon: module.exports, kernels: module.exports.kernels() };
   } catch (error) {
     return { reason: `The native addon ${path} does not load on ${platform}: ${messageOf(error)}` };

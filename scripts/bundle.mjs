@@ -1,7 +1,8 @@
 // Bundles each entry three ways. Node loads the CommonJS one, by `import` too through a thin module, so that both share
 // one copy. Bundlers take a real ES module, by the `module` condition: theirs cannot hold a `require` of Node's own.
+// An entry that loads an optional peer is a real ES module under `import` too, so that it gets the peer's ES module.
 import { execFileSync } from 'node:child_process';
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
@@ -11,6 +12,41 @@ const ENTRIES = {
   neural: 'src/integrations/neural.ts',
   langchain: 'src/integrations/langchain.ts',
   opensearch: 'src/integrations/opensearch/open.ts',
+};
+
+const LOADS_A_PEER = ['neural', 'langchain'];
+const LANGCHAIN_CLASSES = { '/documents': 'Document', '/retrievers': 'BaseRetriever', '/vectorstores': 'VectorStore' };
+
+/** By the ending of the file. `loadPeer` is left out for bundlers, which must see an import to share the program's copy. */
+const BUILDS = {
+  cjs: { format: 'cjs', loadPeer: 'requireOptional' },
+  js: { format: 'esm', loadPeer: 'await loadOptional' },
+  'module.js': { format: 'esm' },
+};
+
+/** Node would fail a plain import of a missing package before any of our code could name the cure. */
+const optionalLangchain = (loadPeer) => ({
+  name: 'optional-langchain',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@langchain\/core\// }, ({ path }) => ({
+      path: path.slice('@langchain/core'.length),
+      namespace: 'langchain',
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'langchain' }, ({ path }) => ({
+      resolveDir: 'src/integrations',
+      contents: `import { loadOptional, requireOptional } from './optional.js';
+        export const { ${LANGCHAIN_CLASSES[path]} } = ${loadPeer}('@langchain/core', '${path}');`,
+    }));
+  },
+});
+
+const inlineWorker = {
+  name: 'inline-worker',
+  setup(bundler) {
+    bundler.onLoad({ filter: /worker-source\.ts$/ }, () => ({
+      contents: `export const WORKER_SOURCE = ${JSON.stringify(readFileSync('dist/model-worker.cjs', 'utf8'))};`,
+    }));
+  },
 };
 
 /** The other entries take the index and the error class from the main one. */
@@ -26,8 +62,8 @@ const shareMain = (main) => ({
   },
 });
 
-function bundle(name, entry, format) {
-  const ending = format === 'cjs' ? 'cjs' : 'module.js';
+function bundle(name, entry, ending) {
+  const { format, loadPeer } = BUILDS[ending];
   return build({
     entryPoints: [entry],
     outfile: `dist/${name}.${ending}`,
@@ -39,22 +75,32 @@ function bundle(name, entry, format) {
     metafile: true,
     // Jest cannot run `import()`, so CommonJS gets a `require` in its place.
     supported: { 'dynamic-import': format === 'esm' },
-    plugins: name === 'index' ? [] : [shareMain(`./index.${ending}`)],
-    // `import.meta` is read only where `__dirname` is missing.
+    plugins: [
+      inlineWorker,
+      name !== 'index' && shareMain(`./index.${ending}`),
+      loadPeer && optionalLangchain(loadPeer),
+    ].filter(Boolean),
+    // The code that reads `import.meta` expects it to be empty in CommonJS.
     logOverride: { 'empty-import-meta': 'silent' },
   });
 }
 
-rmSync('dist', { recursive: true, force: true });
-for (const [name, entry] of Object.entries(ENTRIES)) {
-  await bundle(name, entry, 'cjs');
-  const [{ exports }] = Object.values((await bundle(name, entry, 'esm')).metafile.outputs);
+function bridge(name, exports) {
   // Node scans a CommonJS file for its names before it imports it, which for a whole bundle takes longer than loading it.
   writeFileSync(`dist/${name}.bridge.cjs`, `exports.all = require('./${name}.cjs');\n`);
   writeFileSync(
     `dist/${name}.js`,
     `import { all } from './${name}.bridge.cjs';\nexport const { ${exports.join(', ')} } = all;\n`,
   );
+}
+
+rmSync('dist', { recursive: true, force: true });
+await bundle('model-worker', 'src/integrations/models/worker.ts', 'cjs');
+for (const [name, entry] of Object.entries(ENTRIES)) {
+  await bundle(name, entry, 'cjs');
+  const [{ exports }] = Object.values((await bundle(name, entry, 'module.js')).metafile.outputs);
+  if (LOADS_A_PEER.includes(name)) await bundle(name, entry, 'js');
+  else bridge(name, exports);
 }
 const declarations = '--declaration --emitDeclarationOnly --stripInternal --noCheck --outDir dist/types'.split(' ');
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' });

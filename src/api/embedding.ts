@@ -29,7 +29,15 @@ export function checkDimension(dimension: unknown, name: string): number {
   throw new NumenError('LIMIT_EXCEEDED', `${name} is ${dimension}, and the limit is ${MAX_DIMENSION}`);
 }
 
-export function checkEmbedder(given: unknown): Settings['vectors'] {
+/** The id of an embedder from `loadEmbedder`. An index of release 0.1 recorded the name alone. */
+export function embedderId(name: string, dtype: string, maxTokens: number, prefixed: string): string {
+  return `${name} (dtype ${dtype}, maxTokens ${maxTokens}, prefixed ${prefixed})`;
+}
+
+const nameIn = (id: string): string => id.replace(/ \(dtype [^,]+, maxTokens \d+, prefixed [a-z+]+\)$/, '');
+
+/** `recorded` is the id that an existing index holds. One that is only this embedder's name stays as it is. */
+export function checkEmbedder(given: unknown, recorded?: string): Settings['vectors'] {
   const { id, dimension, embed } = Object(given) as Partial<Embedder>;
   if (typeof id !== 'string' || id === '' || typeof embed !== 'function') {
     throw wrongOption('embedder', 'an object with an id, a dimension and a function embed', given);
@@ -38,7 +46,7 @@ export function checkEmbedder(given: unknown): Settings['vectors'] {
     dimension: checkDimension(dimension, 'embedder.dimension'),
     precision: 'float32',
     metric: 'cosine',
-    embedder: id,
+    embedder: recorded === nameIn(id) ? recorded : id,
   };
 }
 

@@ -51,7 +51,7 @@ export function checkSettings(options: Record<string, unknown>, base: Settings =
     fields: fields === undefined ? base.fields : checkFields(fields).map(([path, weight]) => [path, weight ?? 1]),
     filterable: filterable === undefined ? base.filterable : checkFilterable(filterable),
     store: store === undefined ? base.store : checkStore(store),
-    vectors: embedder === undefined ? base.vectors : checkEmbedder(embedder),
+    vectors: embedder === undefined ? base.vectors : checkEmbedder(embedder, base.vectors?.embedder),
   };
   if (settings.profile.name === 'text' && dimension !== undefined) {
     throw invalidOption("dimension is for the profile 'paper': a 'text' index does not fold its hashes");

@@ -1,10 +1,12 @@
 // A retriever and a vector store for LangChain, through the optional @langchain/core.
+// scripts/bundle.mjs decides how each build loads it, and lists the classes that are imported here.
 import { randomUUID } from 'node:crypto';
-import type * as Documents from '@langchain/core/documents';
+import { Document, type DocumentInterface } from '@langchain/core/documents';
 import type { EmbeddingsInterface } from '@langchain/core/embeddings';
-import type * as Retrievers from '@langchain/core/retrievers';
-import type * as VectorStores from '@langchain/core/vectorstores';
+import { BaseRetriever, type BaseRetrieverInput } from '@langchain/core/retrievers';
+import { VectorStore } from '@langchain/core/vectorstores';
 import { checkOptions, invalidOption, wrongOption } from '../api/checks.js';
+import { checkSettings } from '../api/index-settings.js';
 import {
   type AsyncIndex,
   createIndex,
@@ -19,22 +21,11 @@ import {
 } from '../index.js';
 import { visitPath } from '../query/paths.js';
 import { isRecord } from '../query/values.js';
-import { requireOptional } from './optional.js';
-
-const { Document } = requireOptional<typeof Documents>('@langchain/core', '/documents');
-/** LangChain's base class, loaded when this entry is. */
-const BaseRetriever: typeof Retrievers.BaseRetriever = requireOptional<typeof Retrievers>(
-  '@langchain/core',
-  '/retrievers',
-).BaseRetriever;
-/** LangChain's base class, loaded when this entry is. */
-const VectorStore: typeof VectorStores.VectorStore = requireOptional<typeof VectorStores>(
-  '@langchain/core',
-  '/vectorstores',
-).VectorStore;
+import { parseWhere } from '../query/where.js';
+import { passesEverything } from './vacuous-filter.js';
 
 /** Options of `NumenRetriever`. */
-export interface NumenRetrieverInput<Doc extends object> extends Retrievers.BaseRetrieverInput {
+export interface NumenRetrieverInput<Doc extends object> extends BaseRetrieverInput {
   /** Any index that stores its documents. */
   index: AsyncIndex<Doc, unknown>;
   /** The field that becomes `pageContent`, `'text'` by default. The whole document, less that, becomes `metadata`. */
@@ -57,7 +48,7 @@ export class NumenRetriever<Doc extends object = Record<string, unknown>> extend
   }
 
   /** What `invoke` calls. */
-  override async _getRelevantDocuments(query: string): Promise<Documents.Document[]> {
+  override async _getRelevantDocuments(query: string): Promise<Document[]> {
     const { index, contentField = 'text', search } = this.#input;
     // A blank query would list the index, and nothing is relevant to it.
     const { hits } = query.trim() === '' ? { hits: [] } : await index.search(query, search);
@@ -96,6 +87,14 @@ function inMetadata<Value>(given: Value): Value {
   return Object.fromEntries(entries);
 }
 
+/** LangChain's example selector hands its own options on to the store that it makes. */
+const SELECTOR_OPTIONS = ['k', 'filter', 'exampleKeys', 'inputKeys'];
+
+function withoutSelectorOptions(options: NumenVectorStoreOptions | undefined): NumenVectorStoreOptions | undefined {
+  if (!isRecord(options)) return options;
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !SELECTOR_OPTIONS.includes(name)));
+}
+
 async function embedderOf(embeddings: EmbeddingsInterface, id: string | undefined): Promise<Embedder> {
   const { model } = embeddings as { model?: unknown };
   return {
@@ -125,11 +124,11 @@ export class NumenVectorStore extends VectorStore {
 
   /** A new store that holds these documents. */
   static override async fromDocuments(
-    documents: Documents.DocumentInterface[],
+    documents: DocumentInterface[],
     embeddings: EmbeddingsInterface,
     options?: NumenVectorStoreOptions,
   ): Promise<NumenVectorStore> {
-    const store = new NumenVectorStore(embeddings, options);
+    const store = new NumenVectorStore(embeddings, withoutSelectorOptions(options));
     await store.addDocuments(documents);
     return store;
   }
@@ -154,44 +153,44 @@ export class NumenVectorStore extends VectorStore {
   }
 
   /** Resolves to the ids: those given, or the documents' own, or new ones. A known id is replaced. */
-  override addDocuments(documents: Documents.DocumentInterface[], options?: { ids?: string[] }): Promise<string[]> {
+  override addDocuments(documents: DocumentInterface[], options?: { ids?: string[] }): Promise<string[]> {
     return this.#add(documents, options?.ids, undefined);
   }
 
   /** Adds documents whose vectors are known, and resolves to their ids. */
   override addVectors(
     vectors: number[][],
-    documents: Documents.DocumentInterface[],
+    documents: DocumentInterface[],
     options?: { ids?: string[] },
   ): Promise<string[]> {
     return this.#add(documents, options?.ids, vectors);
   }
 
-  /** Takes ids or a filter. With neither it throws, and never deletes everything. */
+  /** Takes ids or a filter. It throws with neither, and for a filter such as `{}` that any document would pass. */
   override async delete(which?: { ids?: string[]; filter?: Where }): Promise<void> {
     const { ids, filter } = checkOptions(which, ['ids', 'filter'], 'delete') as NonNullable<typeof which>;
     if ((ids === undefined) === (filter === undefined)) throw invalidOption('delete takes either ids or filter');
     const index = await this.#index();
-    await index.remove(ids ?? { where: inMetadata(filter as Where) });
+    const where = inMetadata(filter as Where);
+    const { filterable } = index.info().options;
+    if (filter !== undefined && passesEverything(parseWhere(where, checkSettings({ filterable }))))
+      throw invalidOption('delete refuses a filter that any document would pass, since it would empty the store');
+    await index.remove(ids ?? { where });
     await index.commit();
   }
 
   /** The `k` documents nearest to a vector, each with its cosine. */
-  override similaritySearchVectorWithScore(
-    vector: number[],
-    k: number,
-    filter?: Where,
-  ): Promise<[Documents.Document, number][]> {
+  override similaritySearchVectorWithScore(vector: number[], k: number, filter?: Where): Promise<[Document, number][]> {
     return this.#search('', { mode: 'semantic', vector, limit: k, where: filter });
   }
 
   /** As `similaritySearch`, each with its score. Higher is better. */
-  override similaritySearchWithScore(query: string, k = 4, filter?: Where): Promise<[Documents.Document, number][]> {
+  override similaritySearchWithScore(query: string, k = 4, filter?: Where): Promise<[Document, number][]> {
     return this.#search(query, { mode: this.#options.mode ?? 'semantic', limit: k, where: filter });
   }
 
   /** The best `k` documents for a text, by the store's `mode`. */
-  override async similaritySearch(query: string, k = 4, filter?: Where): Promise<Documents.Document[]> {
+  override async similaritySearch(query: string, k = 4, filter?: Where): Promise<Document[]> {
     return (await this.similaritySearchWithScore(query, k, filter)).map(([document]) => document);
   }
 
@@ -201,7 +200,7 @@ export class NumenVectorStore extends VectorStore {
   }
 
   async #add(
-    documents: Documents.DocumentInterface[],
+    documents: DocumentInterface[],
     ids: string[] | undefined,
     vectors: number[][] | undefined,
   ): Promise<string[]> {
@@ -216,7 +215,7 @@ export class NumenVectorStore extends VectorStore {
     return stored.map(({ id }) => id);
   }
 
-  async #search(query: string, options: SearchOptions): Promise<[Documents.Document, number][]> {
+  async #search(query: string, options: SearchOptions): Promise<[Document, number][]> {
     const { hits } = await (await this.#index()).search(query, { ...options, where: inMetadata(options.where) });
     return hits.map(({ document, score }: Hit) => [new Document(document as Stored), score]);
   }

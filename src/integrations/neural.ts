@@ -1,8 +1,9 @@
 // Models that run on this CPU, through the optional @huggingface/transformers.
 import { basename } from 'node:path';
 import { checkChoice, checkOptions, wrongOption } from '../api/checks.js';
+import { embedderId } from '../api/embedding.js';
 import { createVectorIndex, type Embedder, type Reranker } from '../index.js';
-import { loadTransformer, MODEL_OPTIONS, type ModelOptions } from './transformer.js';
+import { loadTransformer, MODEL_OPTIONS, type ModelOptions, type Transformer } from './transformer.js';
 
 export type { ModelOptions };
 
@@ -24,15 +25,18 @@ const TOKEN_OPTIONS = [...MODEL_OPTIONS, 'queryPrefix', 'documentPrefix'];
 
 type TokenVectors = (text: string, as: 'query' | 'document', signal?: AbortSignal) => Promise<Float32Array[]>;
 
-async function loadTokenVectors(options: TokenModelOptions): Promise<TokenVectors> {
+async function loadTokenVectors(
+  options: TokenModelOptions,
+): Promise<{ transformer: Transformer; tokenVectors: TokenVectors }> {
   const prefixes = { query: options?.queryPrefix ?? '', document: options?.documentPrefix ?? '' };
   for (const [as, prefix] of Object.entries(prefixes))
     if (typeof prefix !== 'string') throw wrongOption(`${as}Prefix`, 'a string', prefix);
   const transformer = await loadTransformer('AutoModel', { ...options });
-  return async (text, as, signal) => {
-    const { data, dims } = await transformer('last_hidden_state', prefixes[as] + text, undefined, signal);
+  const tokenVectors: TokenVectors = async (text, as, signal) => {
+    const { data, dims } = await transformer.run('last_hidden_state', prefixes[as] + text, undefined, signal);
     return Array.from({ length: dims[1] }, (_, token) => data.subarray(token * dims[2], (token + 1) * dims[2]));
   };
+  return { transformer, tokenVectors };
 }
 
 function unitMean(vectors: readonly Float32Array[]): Float32Array {
@@ -42,13 +46,24 @@ function unitMean(vectors: readonly Float32Array[]): Float32Array {
   return sum.map((value) => value / length);
 }
 
+function idOf(
+  { model, queryPrefix, documentPrefix }: EmbedderOptions,
+  pooling: string,
+  transformer: Transformer,
+): string {
+  const name = [basename(model), pooling, queryPrefix, documentPrefix].filter(Boolean).join('|');
+  // The name does not say whose a lone prefix is.
+  const prefixed = [queryPrefix && 'query', documentPrefix && 'document'].filter(Boolean).join('+') || 'none';
+  return embedderId(name, transformer.dtype, transformer.maxTokens, prefixed);
+}
+
 /** Loads a bi-encoder, for the option `embedder`. Its id is the model's last name, with whatever changes its vectors. */
 export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> {
   const given = checkOptions(options, [...TOKEN_OPTIONS, 'pooling'], 'loadEmbedder');
   const pooling = checkChoice(given.pooling ?? 'mean', 'pooling', ['mean', 'cls']);
-  const tokenVectors = await loadTokenVectors(options);
+  const { transformer, tokenVectors } = await loadTokenVectors(options);
   return {
-    id: [basename(options.model), pooling, options.queryPrefix, options.documentPrefix].filter(Boolean).join('|'),
+    id: idOf(options, pooling, transformer),
     dimension: (await tokenVectors('a', 'query'))[0].length,
     async embed(texts, { as, signal }) {
       const vectors: Float32Array[] = [];
@@ -67,7 +82,7 @@ export async function loadCrossEncoder(options: ModelOptions): Promise<Reranker>
     async score(query, texts, { signal } = {}) {
       const scores: number[] = [];
       for (const text of texts) {
-        const { data } = await transformer('logits', query, text, signal);
+        const { data } = await transformer.run('logits', query, text, signal);
         // With two classes, the second means relevant.
         scores.push(data.length === 2 ? data[1] - data[0] : data[0]);
       }
@@ -79,7 +94,7 @@ export async function loadCrossEncoder(options: ModelOptions): Promise<Reranker>
 /** Loads a late-interaction reranker (MaxSim): the mean, over the query's tokens, of each one's best cosine in a text. */
 export async function loadLateInteraction(options: TokenModelOptions): Promise<Reranker> {
   checkOptions(options, TOKEN_OPTIONS, 'loadLateInteraction');
-  const tokenVectors = await loadTokenVectors(options);
+  const { tokenVectors } = await loadTokenVectors(options);
   return {
     async score(query, texts, { signal } = {}) {
       const asked = await tokenVectors(query, 'query', signal);
@@ -87,7 +102,7 @@ export async function loadLateInteraction(options: TokenModelOptions): Promise<R
       for (const text of texts) {
         await using tokens = createVectorIndex({ dimension: asked[0].length, threads: 1 });
         await tokens.add((await tokenVectors(text, 'document', signal)).map((vector, id) => ({ id, vector })));
-        const best = await tokens.searchMany(asked, { limit: 1 });
+        const best = await tokens.searchMany(asked, { limit: 1, signal });
         scores.push(best.reduce((sum, { hits }) => sum + hits[0].score, 0) / asked.length);
       }
       return scores;

@@ -3,7 +3,11 @@ import { resolve } from 'node:path';
 import { checkInteger, wrongOption } from '../api/checks.js';
 import { messageOf, NumenError } from '../errors.js';
 import { Queue } from '../storage/queue.js';
-import { requireOptional } from './optional.js';
+import { type Inference, inferenceOn } from './models/inference.js';
+import { ModelThread } from './models/model-thread.js';
+import { type Head, RUNTIME_PACKAGE, type Runtime, type Tensor } from './models/runtime.js';
+import { CHARACTERS_PER_TOKEN } from './models/truncation.js';
+import { loadOptional, resolveOptional } from './optional.js';
 
 /** What every model takes. */
 export interface ModelOptions {
@@ -19,28 +23,38 @@ export interface ModelOptions {
 
 export const MODEL_OPTIONS = ['model', 'maxTokens', 'dtype', 'cacheDir'];
 
-export interface Tensor {
-  readonly data: Float32Array;
-  readonly dims: readonly number[];
+export interface Transformer {
+  readonly dtype: string;
+  /** The option, or the model's own limit if that is lower. */
+  readonly maxTokens: number;
+  /** Runs the model on one text, or on a pair, and gives one of its outputs. */
+  run(output: string, text: string, pair: string | undefined, signal: AbortSignal | undefined): Promise<Tensor>;
 }
 
-// The little that is used of @huggingface/transformers, which is too large to install for its types.
-type Tokenizer = ((text: string, options: object) => object) & { model_max_length: number };
-type Network = (inputs: object) => Promise<Record<string, Tensor | undefined>>;
-type Loader<Loaded> = { from_pretrained(name: string, options: object): Promise<Loaded> };
-type Head = 'AutoModel' | 'AutoModelForSequenceClassification';
-type Runtime = { AutoTokenizer: Loader<Tokenizer> } & Record<Head, Loader<Network>>;
+/** Frees a model once the program has let go of it. */
+const loaded = new FinalizationRegistry<{ inference: Inference; handle: number }>(({ inference, handle }) => {
+  // If the thread is gone, so is the model.
+  inference.unload(handle).catch(() => undefined);
+});
 
-/** Runs the model on one text, or on a pair, and gives one of its outputs. */
-export type Transformer = (
-  output: string,
-  text: string,
-  pair: string | undefined,
-  signal: AbortSignal | undefined,
-) => Promise<Tensor>;
+async function startInference(): Promise<Inference> {
+  const runtime = await loadOptional<Runtime>(RUNTIME_PACKAGE);
+  // The ONNX Runtime of version 3 can crash a process in which two threads have loaded it.
+  if (runtime.env.version.startsWith('3.')) return inferenceOn(runtime);
+  return ModelThread.shared(resolveOptional(RUNTIME_PACKAGE), runtime.env);
+}
 
-/** No token is longer than this, so the tokenizer need not read the rest of a huge text. */
-const CHARACTERS_PER_TOKEN = 32;
+/** A run cannot be interrupted, so an abort leaves it to end unheard. */
+async function untilAborted<Result>(signal: AbortSignal | undefined, start: () => Promise<Result>): Promise<Result> {
+  signal?.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener('abort', abort, { once: true });
+    start()
+      .finally(() => signal?.removeEventListener('abort', abort))
+      .then(resolve, reject);
+  });
+}
 
 /** Texts run one at a time. On a CPU a batch is no faster, and its padding would make a vector depend on its neighbours. */
 export async function loadTransformer(
@@ -49,27 +63,34 @@ export async function loadTransformer(
 ): Promise<Transformer> {
   if (typeof model !== 'string' || model === '') throw wrongOption('model', 'a name on the hub or a folder', model);
   checkInteger(maxTokens, 'maxTokens', 8);
-  const runtime = requireOptional<Runtime>('@huggingface/transformers');
+  const inference = await startInference();
   const isFolder = existsSync(model);
-  const [name, options] = [
-    isFolder ? resolve(model) : model,
-    { dtype, cache_dir: cacheDir, local_files_only: isFolder },
-  ];
   const fail = (action: string) => (cause: unknown) =>
     Promise.reject(
       new NumenError('BACKEND_ERROR', `Could not ${action} the model ${model}: ${messageOf(cause)}`, { cause }),
     );
-  const tokenizer = await runtime.AutoTokenizer.from_pretrained(name, options).catch(fail('load'));
-  const network = await runtime[head].from_pretrained(name, options).catch(fail('load'));
-  const limit = Math.min(maxTokens, tokenizer.model_max_length);
+  const { handle, limit } = await inference
+    .load({
+      head,
+      name: isFolder ? resolve(model) : model,
+      options: { dtype, cache_dir: cacheDir, local_files_only: isFolder },
+      maxTokens,
+    })
+    .catch(fail('load'));
   const turns = new Queue();
-  return (output, text, pair, signal) =>
-    turns.run(async () => {
-      signal?.throwIfAborted();
-      const [first, second] = [text, pair].map((part) => part?.slice(0, limit * CHARACTERS_PER_TOKEN));
-      const outputs = await network(
-        tokenizer(first as string, { text_pair: second, truncation: true, max_length: limit }),
-      ).catch(fail('run'));
-      return outputs[output] ?? fail('use')(`it has no output ${output}`);
-    });
+  // Every call and every waiting run holds the queue.
+  loaded.register(turns, { inference, handle });
+  const shorten = (text: string): string => text.slice(0, limit * CHARACTERS_PER_TOKEN);
+  return {
+    dtype,
+    maxTokens: limit,
+    run: (output, text, pair, signal) =>
+      untilAborted(signal, () =>
+        turns.run(async () => {
+          signal?.throwIfAborted();
+          const tensor = await inference.run(handle, output, shorten(text), pair && shorten(pair)).catch(fail('run'));
+          return tensor ?? fail('use')(`it has no output ${output}`);
+        }),
+      ),
+  };
 }

@@ -25,6 +25,46 @@ it('is native in a default Jest project', async () => {
   expect(JSON.parse(await run(tool('jest'), '--json'))).toMatchObject({ success: true, numPassedTests: 1 });
 });
 
+async function projectWithLangchain() {
+  const project = await installedProject();
+  symlinkSync(`${ROOT}node_modules/@langchain`, join(project.cwd, 'node_modules/@langchain'));
+  return project;
+}
+
+it('loads every entry in a default Jest project', async () => {
+  const { write, run } = await projectWithLangchain();
+  write(
+    'entries.test.js',
+    `test('loads', async () => {
+       expect(require('numen-search/evaluation').loadDataset).toBeDefined();
+       expect(require('numen-search/opensearch').openOpenSearchIndex).toBeDefined();
+       const { VectorStore } = require('@langchain/core/vectorstores');
+       expect(require('numen-search/langchain').NumenVectorStore.prototype).toBeInstanceOf(VectorStore);
+       const loading = require('numen-search/neural').loadEmbedder({ model: 'any' });
+       await expect(loading).rejects.toMatchObject({ code: 'DEPENDENCY_MISSING' });
+     });`,
+  );
+  expect(JSON.parse(await run(tool('jest'), '--json'))).toMatchObject({ success: true, numPassedTests: 1 });
+});
+
+it.each([
+  ['esm', 'mjs'],
+  ['cjs', 'cjs'],
+])("shares the program's LangChain in an esbuild %s bundle, and names a missing runtime", async (format, ending) => {
+  const { cwd, report } = await projectWithLangchain();
+  const outfile = join(temporaryFolder(), `out/bundle.${ending}`);
+  const contents = `
+    import { VectorStore } from '@langchain/core/vectorstores';
+    import { NumenVectorStore } from 'numen-search/langchain';
+    import { loadEmbedder } from 'numen-search/neural';
+    loadEmbedder({ model: 'any' }).catch(({ code }) =>
+      console.log(JSON.stringify([NumenVectorStore.prototype instanceof VectorStore, code])));`;
+  const stdin = { contents, resolveDir: cwd };
+  const { warnings } = await build({ stdin, bundle: true, platform: 'node', format, outfile });
+  expect(warnings).toEqual([]);
+  expect(await report(outfile)).toEqual([true, 'DEPENDENCY_MISSING']);
+});
+
 it('has its types under nodenext, as either kind of module, and under bundler', async () => {
   const { cwd, write, run } = await installedProject();
   mkdirSync(join(cwd, 'node_modules/@types'));

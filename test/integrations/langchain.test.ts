@@ -1,8 +1,9 @@
+import { SemanticSimilarityExampleSelector } from '@langchain/core/example_selectors';
 import { StringOutputParser } from '@langchain/core/output_parsers';
 import { ChatPromptTemplate } from '@langchain/core/prompts';
 import { RunnablePassthrough, RunnableSequence } from '@langchain/core/runnables';
 import { FakeChatModel } from '@langchain/core/utils/testing';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { NumenRetriever, NumenVectorStore } from '../../src/integrations/langchain.js';
 import { topicEmbedder } from '../support/embedder.js';
 import { expectFailure, indexOf, temporaryFolder } from '../support/index.js';
@@ -60,4 +61,64 @@ it('stores, filters, deletes and reopens as a vector store', async () => {
     () => new NumenVectorStore(embeddings, { ...options, embedderId: 'other' }).similaritySearch('a'),
     'INDEX_MISMATCH',
   );
+});
+
+async function storeOfYears() {
+  const years = [{ year: 1 }, { year: 2 }, {}];
+  const store = await NumenVectorStore.fromTexts(['car', 'cat', 'engine'], years, embeddings, {
+    filterable: { year: 'number' },
+  });
+  onTestFinished(() => store.close());
+  return { store, left: async () => contentsOf(await store.similaritySearch('car', 9)).sort() };
+}
+
+it.each([
+  {},
+  { and: [] },
+  { and: [{}, { and: [] }] },
+  { or: [{ year: 1 }, {}] },
+  { not: { or: [] } },
+  { not: { not: {} } },
+  { not: { year: { in: [] } } },
+  { not: { year: { in: [], gt: 0 } } },
+  { not: { year: 1, or: [] } },
+  { not: { year: { gt: 1, lte: 1 } } },
+  { not: { year: { gte: 2, lte: 1 } } },
+  { or: [{ year: null }, { not: { year: null } }] },
+  { or: [{ year: { in: [1, null] } }, { or: [{ not: { year: { in: [1, null] } } }] }] },
+  { not: { year: 1, not: { year: 1 } } },
+])('refuses to delete by %j, which any document passes', async (filter) => {
+  const { store, left } = await storeOfYears();
+  expect(await store.similaritySearch('car', 9, filter)).toHaveLength(3);
+  await expectFailure(() => store.delete({ filter }), 'INVALID_OPTION', /any document would pass/);
+  expect(await left()).toEqual(['car', 'cat', 'engine']);
+});
+
+it.each([
+  [{ or: [] }, ['car', 'cat', 'engine']],
+  [{ not: {} }, ['car', 'cat', 'engine']],
+  [{ and: [{}, { year: 1 }] }, ['cat', 'engine']],
+  [{ not: { year: { gte: 1, lte: 1 } } }, ['car']],
+  [{ or: [{ year: 1 }, { not: { year: 2 } }] }, ['cat']],
+  [{ not: { year: 7 } }, []],
+])('deletes by %j, which depends on the document or passes none', async (filter, expected) => {
+  const { store, left } = await storeOfYears();
+  await store.delete({ filter });
+  expect(await left()).toEqual(expected);
+});
+
+it("serves LangChain's example selector, and still refuses a misspelt option", async () => {
+  const examples = [
+    { input: 'automobile', output: 'drive' },
+    { input: 'kitten', output: 'feed' },
+  ];
+  const options = { k: 1, inputKeys: ['input'], exampleKeys: ['output'], filter: undefined, mode: 'hybrid' };
+  const selector = await SemanticSimilarityExampleSelector.fromExamples(
+    examples,
+    embeddings,
+    NumenVectorStore,
+    options,
+  );
+  expect(await selector.selectExamples({ input: 'car' })).toEqual([{ output: 'drive' }]);
+  await expectFailure(() => NumenVectorStore.fromTexts([], [], embeddings, { pth: 'a' }), 'INVALID_OPTION', /pth/);
 });

@@ -6,6 +6,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function indexClosed(): NumenError {
+  return new NumenError('INDEX_CLOSED', 'The index is closed');
+}
+
 export function corrupt(file: string, problem: string, cause?: unknown): NumenError {
   return new NumenError('INDEX_CORRUPT', `${file} is damaged: ${problem}`, cause ? { cause } : undefined);
 }

@@ -1,7 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { EngineInfo } from '../engine/engine.js';
-import { mustPause, pause } from '../engine/pacing.js';
-import { NumenError } from '../errors.js';
+import type { Steps } from '../engine/pacing.js';
+import { mustPause, pause, runPaced } from '../engine/pacing.js';
+import { indexClosed, NumenError } from '../errors.js';
 import { SearchQueue } from '../query/search-queue.js';
 import { type Work, workLater } from '../query/work.js';
 import { writeCopy } from '../storage/committer.js';
@@ -13,6 +14,7 @@ import { type Embedder, Embedding } from './embedding.js';
 import { whileReading } from './feed.js';
 import type { Home } from './home.js';
 import { asOptions, batchesAtOnce } from './index-settings.js';
+import { LongReads } from './long-reads.js';
 import type { AddOptions, AddResult, IndexOptions, Where } from './options.js';
 import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from './write-arguments.js';
 import type { Writer } from './writer.js';
@@ -29,10 +31,16 @@ export interface IndexInfo extends EngineInfo {
   segments: { documents: number; removed: number; bytes: number }[];
 }
 
+function* verify({ slots }: Snapshot): Steps<void> {
+  for (const { part } of slots) for (const _chunk of chunksOf(part, part.segment.byteLength)) yield;
+}
+
 /** What every index does, whatever it searches by: writes, commits and upkeep. */
 export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   /** @internal */
   protected readonly embedding: Embedding;
+  /** @internal */
+  protected readonly longReads = new LongReads();
   readonly #queue: SearchQueue;
   readonly #home: Home;
   #closing: Promise<void> | undefined;
@@ -104,12 +112,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
 
   /** Verifies every checksum, and rejects with `INDEX_CORRUPT` and the file's name at the first that is wrong. */
   async check(): Promise<void> {
-    await this.withSnapshotLater(async ({ slots }) => {
-      if (mustPause()) await pause();
-      for (const { part } of slots) {
-        for (const _chunk of chunksOf(part, part.segment.byteLength)) if (mustPause()) await pause();
-      }
-    });
+    await this.longReads.track(this.withSnapshotLater((snapshot) => runPaced(verify(snapshot))));
   }
 
   /** Copies the index, with every earlier write, into a new folder, while searches and later writes go on. */
@@ -117,8 +120,11 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
     const target = checkPath(path);
     const home = this.opened;
     const capture = (): [Snapshot, unknown] => [home.contents.snapshot(), home.metadata];
-    const [snapshot, metadata] = await (home.writer?.inTurn(capture) ?? capture());
-    await writeCopy(snapshot, metadata, target).finally(() => snapshot.release());
+    const copy = async (): Promise<void> => {
+      const [snapshot, metadata] = await (home.writer?.inTurn(capture) ?? capture());
+      await writeCopy(snapshot, metadata, target).finally(() => snapshot.release());
+    };
+    await this.longReads.track(copy());
   }
 
   /**
@@ -128,7 +134,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   async close(options?: { commit?: boolean }): Promise<void> {
     const commits = checkFlag(checkOptions(options, ['commit'], 'close').commit ?? true, 'commit');
     this.#home.writer?.refuseOwnStream();
-    this.#closing ??= this.#home.close(commits).catch((error) => {
+    this.#closing ??= this.#shutDown(commits).catch((error) => {
       this.#closing = undefined;
       throw error;
     });
@@ -142,8 +148,14 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
 
   /** @internal */
   protected get opened(): Home {
-    if (this.#closing) throw new NumenError('INDEX_CLOSED', 'The index is closed');
+    if (this.#closing) throw indexClosed();
     return this.#home;
+  }
+
+  async #shutDown(commits: boolean): Promise<void> {
+    await this.#home.finish(commits);
+    await this.longReads.close();
+    await this.#home.free();
   }
 
   get #writer(): Writer {

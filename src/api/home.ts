@@ -17,8 +17,10 @@ export interface Home {
   /** Missing for a reader. */
   readonly writer?: Writer;
   refresh(): Promise<boolean>;
-  /** After a failure, the index is still open. */
-  close(commits: boolean): Promise<void>;
+  /** The first half of closing. After a failure, the index is still open. */
+  finish(commits: boolean): Promise<void>;
+  /** The second half, once nothing reads the index any more. */
+  free(): Promise<void>;
 }
 
 export class MemoryHome implements Home {
@@ -36,8 +38,11 @@ export class MemoryHome implements Home {
     return false;
   }
 
-  async close(commits: boolean): Promise<void> {
-    await this.writer.finish(commits);
+  finish(commits: boolean): Promise<void> {
+    return this.writer.finish(commits);
+  }
+
+  async free(): Promise<void> {
     this.contents.close();
   }
 }

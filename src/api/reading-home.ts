@@ -69,9 +69,12 @@ export class ReadingHome implements Home {
     });
   }
 
-  close(): Promise<void> {
+  async finish(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
+  }
+
+  free(): Promise<void> {
     return this.refreshes.run(() => this.contents.close());
   }
 

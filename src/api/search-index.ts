@@ -51,22 +51,25 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   async *documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined> {
     const { where } = checkOptions(options, ['where'], 'documents');
     const snapshot = this.opened.contents.snapshot();
+    const lease = this.longReads.lease(snapshot);
     const unstored = unstoredPaths(snapshot);
     try {
-      const masks = await runPaced(masksFor(where, snapshot));
+      const masks = await this.longReads.track(runPaced(masksFor(where, snapshot)));
       for (const [position, slot] of snapshot.slots.entries()) {
         for (const document of listBits(masks?.[position] ?? passing(undefined, slot))) {
+          lease.requireOpen();
+          const id = slot.part.records.id(document);
           const reading = slot.part.records.storedSoon(document);
           const stored = reading instanceof Promise ? await reading : reading;
           const kept = stored === undefined ? {} : fromStoredForm(stored);
           const { store, idField } = snapshot.settings;
-          const whole = store === true ? kept : withId(kept, idField, slot.part.records.id(document));
+          const whole = store === true ? kept : withId(kept, idField, id);
           yield markPartial(whole, unstored) as Kept<Doc, Stored>;
           if (mustPause()) await pause();
         }
       }
     } finally {
-      snapshot.release();
+      lease.end();
     }
   }
 

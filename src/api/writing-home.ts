@@ -78,10 +78,14 @@ export class WritingHome extends MemoryHome {
     }
   }
 
-  override async close(commits: boolean): Promise<void> {
+  override async finish(commits: boolean): Promise<void> {
     if (!commits) await this.writer.inTurn(() => this.forgetWrites());
-    await super.close(commits);
+    await super.finish(commits);
     this.forgetWrites();
+  }
+
+  override async free(): Promise<void> {
+    await super.free();
     await this.files.close();
     await this.lock.release();
   }

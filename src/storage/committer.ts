@@ -119,6 +119,7 @@ export async function writeCopy(snapshot: Snapshot, metadata: unknown, path: str
   };
   await requireEmpty();
   const lock = await lockFolder(directory.path, 0);
+  directory.lock = lock;
   const entries: SegmentEntry[] = [];
   try {
     await requireEmpty();

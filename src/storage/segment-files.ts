@@ -1,5 +1,5 @@
 import type { Engine } from '../engine/engine.js';
-import { NumenError } from '../errors.js';
+import { indexClosed } from '../errors.js';
 import { type Directory, SEGMENT_NAME } from './directory.js';
 import type { SegmentEntry } from './manifest.js';
 import { openPart } from './opening.js';
@@ -49,7 +49,7 @@ export class SegmentFiles {
 
   /** If this fails, either manifest may be the one that lasts, so the files of both are kept. */
   async commit(manifest: Buffer, names: readonly string[]): Promise<void> {
-    if (this.closed) throw new NumenError('INDEX_CLOSED', 'The index is closed');
+    if (this.closed) throw indexClosed();
     for (const name of names) this.committed.add(name);
     await this.directory.replaceManifest(manifest);
     this.committed = new Set(names);

@@ -88,3 +88,25 @@ it.runIf(hasAddon && ON_LINUX)('gives a small index no huge page of its own', ()
   );
   expect(stdout + stderr).toBe('true true\n');
 });
+
+it('deletes the files of an unfinished iterator once it is garbage', () => {
+  const { stdout, stderr } = runScript(
+    `const { readdirSync } = await import('node:fs');
+     const folder = ${JSON.stringify(temporaryFolder())};
+     const segments = () => readdirSync(folder).filter((name) => name.endsWith('.segment')).length;
+     const index = await openIndex(folder);
+     await index.add([{ id: 1 }, { id: 2 }]);
+     await index.commit();
+     globalThis.iterator = index.documents();
+     await iterator.next();
+     await index.add({ id: 3 }, { replace: 'all' });
+     await index.commit();
+     console.log(segments());
+     iterator = undefined;
+     for (let tries = 0; tries < 500 && segments() > 1; tries++) await new Promise((resolve) => setTimeout(resolve, 10, gc()));
+     console.log(segments());
+     await index.close();`,
+    { flags: ['--expose-gc'] },
+  );
+  expect(stdout + stderr).toBe('2\n1\n');
+});

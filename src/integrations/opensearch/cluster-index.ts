@@ -8,7 +8,7 @@ import type { AddResult, AnyDocument } from '../../api/options.js';
 import { markPartial, unstoredPaths, withId } from '../../api/partial-documents.js';
 import { checkQueries, checkQuery, checkSearch } from '../../api/search-request.js';
 import { checkAdd, checkDocuments, checkId, checkRemoval } from '../../api/write-arguments.js';
-import { NumenError } from '../../errors.js';
+import { indexClosed, NumenError } from '../../errors.js';
 import type { SearchResult } from '../../query/results.js';
 import { isRecord } from '../../query/values.js';
 import { parseWhere } from '../../query/where.js';
@@ -143,7 +143,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   }
 
   get #opened(): Cluster {
-    if (this.#closing) throw new NumenError('INDEX_CLOSED', 'The index is closed');
+    if (this.#closing) throw indexClosed();
     return this.#cluster;
   }
 

@@ -1,5 +1,6 @@
 import { backendError, type Cluster, type Json, requireWhole, type SearchReply } from './cluster.js';
 import type { Source } from './search.js';
+import { PRIMARY } from './statistics.js';
 
 const PAGE = 1000;
 /** How long the cluster waits for the next page to be asked for. */
@@ -13,7 +14,7 @@ export async function* scroll(cluster: Cluster, index: string, query: Json): Asy
   let page = (await cluster.search(
     index,
     { query, size: PAGE, sort: ['written'], track_total_hits: true },
-    { scroll: KEEP },
+    { scroll: KEEP, preference: PRIMARY },
   )) as Page;
   try {
     for (let left = page.hits.total?.value ?? 0; ; ) {

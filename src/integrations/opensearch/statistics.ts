@@ -6,8 +6,11 @@ import type { Cluster } from './cluster.js';
 // Copies of a shard refresh at different moments, so a version and what is learnt under it must come from one copy.
 /** For the word list: any one copy, the same for this process. */
 export const SAME_COPY = randomUUID();
-/** For the documents, since a request for one shard cannot name its copy in that way. */
-const PRIMARY = '_primary_first';
+/**
+ * For the documents, since a request for one shard cannot name its copy in that way. Under segment replication, it is
+ * also the only copy that a refresh brings up to date.
+ */
+export const PRIMARY = '_primary_first';
 
 /** What searches see of an index now. */
 export interface Version {

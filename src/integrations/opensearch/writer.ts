@@ -16,6 +16,7 @@ import { checkKeyword, clusterIdOf } from './layout.js';
 import { ClusterLoader, partlyFailed } from './loader.js';
 import { retrying } from './retries.js';
 import { nextStamp } from './sources.js';
+import { PRIMARY } from './statistics.js';
 import type { WordList } from './word-list.js';
 
 /** A removal that the client gave up on would go on, and a second one would count only what the first had left. */
@@ -146,7 +147,9 @@ export class ClusterWriter {
       deleted: number;
       timed_out: boolean;
       failures: { cause?: Refusal; reason?: Refusal }[];
-    }>(action, (client) => client.deleteByQuery({ index, body: { query }, conflicts: 'proceed' }, ONE_LONG_TRY));
+    }>(action, (client) =>
+      client.deleteByQuery({ index, body: { query }, conflicts: 'proceed', preference: PRIMARY }, ONE_LONG_TRY),
+    );
     if (timed_out) throw backendError(action, `it timed out after ${deleted} of them`);
     if (failures.length > 0) throw backendError(action, explain(failures[0].cause ?? failures[0].reason));
     return deleted;

@@ -37,6 +37,15 @@ async function watched(action) {
   return { ms, stallMs };
 }
 
+/** In MB. Buffers are freed some time after a collection. */
+async function memoryInUse() {
+  globalThis.gc();
+  await sleep(100);
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 1e6;
+}
+
 async function reopened(folder, documents, options) {
   const writer = await openIndex(folder, options);
   await writer.add(documents);
@@ -49,7 +58,16 @@ const largeIndex = (folder) => reopened(folder, seededDocuments(300_000), { fiel
 async function unawaitedWrites(folder, pairs) {
   const index = await openIndex(folder, { filterable: { group: 'number' } });
   const pair = (id) => [index.remove({ where: { group: id } }), index.add({ id, group: id, text: `entry ${id}` })];
-  return await watched(() => Promise.all(Array.from({ length: pairs }, (_, id) => pair(id)).flat()));
+  // The stall includes this loop of calls, which cannot pause.
+  let callsMs;
+  const result = await watched(() => {
+    const start = performance.now();
+    const writes = Array.from({ length: pairs }, (_, id) => pair(id));
+    callsMs = performance.now() - start;
+    return Promise.all(writes.flat());
+  });
+  await index.close();
+  return { ...result, callsMs };
 }
 
 const PARTS = {
@@ -58,10 +76,11 @@ const PARTS = {
 
   async aborts(folder) {
     const index = await largeIndex(folder);
-    const due = performance.now() + 50;
     const late = [];
-    const search = (at) =>
-      index.search(heavyQuery(at), { signal: AbortSignal.timeout(50) }).catch(() => late.push(performance.now() - due));
+    const search = (at) => {
+      const [query, due] = [heavyQuery(at), performance.now() + 50];
+      return index.search(query, { signal: AbortSignal.timeout(50) }).catch(() => late.push(performance.now() - due));
+    };
     await Promise.all(Array.from({ length: 100 }, (_, at) => search(at)));
     const nextSearchMs = 1000 * (await seconds(() => index.search(queries[0])));
     return { aborted: late.length, latestMs: Math.max(...late), nextSearchMs };
@@ -89,14 +108,14 @@ const PARTS = {
 
   async hugeHighlight(folder) {
     const index = await reopened(folder, [{ id: 1, text: `${longText(10_000_000)} needle` }]);
-    return await watched(() => index.search('needle', { highlight: true }));
+    return watched(() => index.search('needle', { highlight: true }));
   },
 
   async tenHighlights(folder) {
     const text = `${longText(200_000)} needle`;
     const documents = Array.from({ length: 10 }, (_, id) => ({ id, text }));
     const index = await reopened(folder, documents);
-    return await watched(() => index.search('needle', { highlight: true }));
+    return watched(() => index.search('needle', { highlight: true }));
   },
 
   async misspeltWords(folder) {
@@ -123,15 +142,11 @@ const PARTS = {
     const text = longText(5_000_000);
     const documents = Array.from({ length: 80 }, (_, id) => ({ id, title: 'large', text }));
     const index = await reopened(folder, documents, { fields: ['title'] });
-    globalThis.gc();
-    const before = process.memoryUsage();
+    const before = await memoryInUse();
     const reading = await watched(async () => {
       for await (const _document of index.documents());
     });
-    globalThis.gc();
-    await sleep(10);
-    const after = process.memoryUsage();
-    return { ...reading, keptMB: (after.heapUsed + after.external - before.heapUsed - before.external) / 1e6 };
+    return { ...reading, keptMB: (await memoryInUse()) - before };
   },
 
   async manyIndexes() {

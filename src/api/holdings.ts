@@ -63,18 +63,27 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   }
 
   /** Adds one document or many, all or nothing. A document replaces any other with its id. */
-  async add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
-    const writer = this.#writer;
-    const checked = checkDocuments(documents);
-    const request = checkAdd(options, checked, writer.contents.settings, this.embedding);
-    return whileReading(checked, () => writer.add(checked, request));
+  add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
+    // This and `remove` are not async, which would add a promise to each of the thousands of writes that may be waiting.
+    try {
+      const writer = this.#writer;
+      const checked = checkDocuments(documents);
+      const request = checkAdd(options, checked, writer.contents.settings, this.embedding);
+      return whileReading(checked, () => writer.add(checked, request));
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /** Removes documents, and resolves to how many there were. */
-  async remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
-    const writer = this.#writer;
-    const removal = checkRemoval(which, writer.contents.settings);
-    return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+  remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
+    try {
+      const writer = this.#writer;
+      const removal = checkRemoval(which, writer.contents.settings);
+      return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /** Resolves when every write that was called before it is on disk. */

@@ -117,7 +117,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'suggest');
       const masks = await runPaced(masksFor(where, snapshot));
-      return complete(snapshot, checkQuery(query), masks, checkInteger(limit, 'limit', 0));
+      return runPaced(complete(snapshot, checkQuery(query), masks, checkInteger(limit, 'limit', 0)));
     });
   }
 

@@ -13,6 +13,8 @@ import type { AddRequest } from './writer.js';
 
 const EVERY_DOCUMENT: Filter = { kind: 'and', filters: [] };
 
+const PLAIN_ADD: AddRequest = { signal: undefined, embed: undefined, onProgress: undefined, replace: undefined };
+
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 /** An array is copied, so that the caller may reuse it while the write waits its turn. */
@@ -48,6 +50,7 @@ function precomputed({ vectors: space }: Settings, documents: Documents, vectors
 }
 
 export function checkAdd(given: unknown, documents: Documents, settings: Settings, embedding: Embedding): AddRequest {
+  if (given === undefined && !settings.vectors?.embedder) return PLAIN_ADD;
   const { signal, onProgress, replace, vectors } = checkOptions(
     given,
     ['signal', 'onProgress', 'replace', 'vectors'],

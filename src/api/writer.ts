@@ -55,30 +55,20 @@ export class Writer {
 
   add(documents: Documents, request: AddRequest): Promise<AddResult> {
     const { signal } = request;
-    const isSmall =
-      Array.isArray(documents) &&
-      documents.length <= BUFFER_DOCUMENTS &&
-      !request.replace &&
-      !request.onProgress &&
-      !request.embed;
-    return abortable(signal, (ignoreAbort) =>
-      this.write(() => {
-        signal?.throwIfAborted();
-        const result = isSmall && this.addToBuffer(documents);
-        if (!result) return this.load(documents, request, ignoreAbort);
-        ignoreAbort();
-        return result;
-      }),
-    );
+    if (!signal) return this.write(() => this.addNow(documents, request));
+    return abortable(signal, (ignoreAbort) => this.write(() => this.addNow(documents, request, ignoreAbort)));
   }
 
   removeIds(ids: readonly Id[]): Promise<number> {
-    if (ids.length > IDS_AT_ONCE) return this.removeInSteps((slots) => withoutIds(slots, ids));
-    return this.write(() => this.noteChange(this.contents.remove(ids)));
+    return this.write(() =>
+      ids.length > IDS_AT_ONCE
+        ? this.removeInSteps((slots) => withoutIds(slots, ids))
+        : this.noteChange(this.contents.remove(ids)),
+    );
   }
 
   removeWhere(filter: Filter): Promise<number> {
-    return this.removeInSteps((slots) => withoutPassing(slots, filter));
+    return this.write(() => this.removeInSteps((slots) => withoutPassing(slots, filter)));
   }
 
   /** `metadata` holds the new value, if there is one. */
@@ -115,30 +105,34 @@ export class Writer {
     this.feed?.refuseOwnStream();
   }
 
-  /** The turn lasts until merges have caught up, so writes that nobody awaits are held back too. */
-  private async write<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    return this.inTurn(() => {
-      const result = task();
-      return result instanceof Promise ? result.then((value) => this.afterRest(value)) : this.afterRest(result);
-    });
+  /** The turn lasts until the rest is over, so writes that nobody awaits are held back too. */
+  private write<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    this.refuseOwnStream();
+    return this.writes.run(task, this.rest);
   }
 
   /** A loop of writes would otherwise never let a merge, or anything else, run. */
-  private afterRest<Result>(result: Result): Result | Promise<Result> {
-    const rest = this.merger.backPressure() ?? (mustPause() ? pause() : undefined);
-    return rest ? rest.then(() => result) : result;
-  }
+  private readonly rest = (): Promise<void> | undefined =>
+    this.merger.backPressure() ?? (mustPause() ? pause() : undefined);
 
   private removeInSteps(remove: (slots: readonly Slot[]) => Steps<Slot[]>): Promise<number> {
     const { contents } = this;
-    return this.write(() =>
-      contents.rearranging.run(async () => {
-        contents.seal();
-        const before = contents.size;
-        contents.replaceSlots(await runPaced(remove(contents.slots)));
-        return this.noteChange(before - contents.size);
-      }),
-    );
+    return contents.rearranging.run(async () => {
+      contents.seal();
+      const before = contents.size;
+      contents.replaceSlots(await runPaced(remove(contents.slots)));
+      return this.noteChange(before - contents.size);
+    });
+  }
+
+  private addNow(documents: Documents, request: AddRequest, onApplied?: () => void): AddResult | Promise<AddResult> {
+    request.signal?.throwIfAborted();
+    const isSmall = Array.isArray(documents) && documents.length <= BUFFER_DOCUMENTS;
+    const isPlain = !request.replace && !request.onProgress && !request.embed;
+    const result = isSmall && isPlain && this.addToBuffer(documents);
+    if (!result) return this.load(documents, request, onApplied);
+    onApplied?.();
+    return result;
   }
 
   private noteChange(count: number): number {
@@ -171,7 +165,7 @@ export class Writer {
     return { added: contents.size - size, replaced: documents.length - (contents.size - size), removed: 0 };
   }
 
-  private async load(documents: Documents, request: AddRequest, onApplied: () => void): Promise<AddResult> {
+  private async load(documents: Documents, request: AddRequest, onApplied?: () => void): Promise<AddResult> {
     const { contents } = this;
     const fieldCount = contents.fields.length;
     const loader = new Loader(contents.engine, this.files, contents.settings.filterable.length, request.embed);
@@ -195,7 +189,7 @@ export class Writer {
     parts: readonly Part[],
     count: number,
     { replace, signal }: AddRequest,
-    onApplied: () => void,
+    onApplied?: () => void,
   ): Promise<AddResult> {
     const before = this.contents.slots;
     const appended = await runPaced(appendParts(before, parts));
@@ -205,7 +199,7 @@ export class Writer {
     const removed = countLive(appended) - countLive(slots);
     signal?.throwIfAborted();
     this.contents.replaceSlots(slots);
-    onApplied();
+    onApplied?.();
     this.noteChange(count + removed);
     return { added, replaced: count - added, removed };
   }

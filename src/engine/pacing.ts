@@ -17,8 +17,14 @@ let deadline: number | undefined;
 const paused: (() => void)[] = [];
 let wakeUps = 0;
 
-function endSlice(): void {
+function forgetDeadline(): void {
   deadline = undefined;
+}
+
+/** Immediates can run before any timer or socket has had a turn. After a slice that ran far over, those go first. */
+function endSlice(): void {
+  if (paused.length > 0 && performance.now() > (deadline as number) + SLICE) setImmediate(forgetDeadline);
+  else forgetDeadline();
 }
 
 /** Whether it is time to let the event loop turn. */

@@ -9,7 +9,7 @@ import { type Statistics, WEIGHTS } from './weights.js';
 /** How many numbers the families cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
-const WORDS_PER_STEP = 8;
+const WORDS_PER_STEP = 4;
 const NO_MEMBERS = new Uint32Array();
 
 export interface Lookup {

@@ -1,5 +1,6 @@
 import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
 import { MAX_WORD_LENGTH, Reach } from '../engine/format.js';
+import type { Steps } from '../engine/pacing.js';
 import { NumenError } from '../errors.js';
 import { type Lookup, lengthOf } from './families.js';
 
@@ -8,6 +9,7 @@ const MAX_QUERY_WORDS = 1024;
 const MAX_PHRASES = 32;
 /** In UTF-16 units. */
 export const MAX_QUERY_LENGTH = 65536;
+const UNITS_PER_STEP = 512;
 
 /** A query's words, by what they ask of a document. */
 export interface QueryWords {
@@ -40,6 +42,7 @@ export const isWithin = (word: Word, start: number, end: number): boolean => wor
 
 /** `tool box` also looks for `toolbox`. Two numbers are left apart. */
 function joinNeighbours(plain: readonly Word[], extra: Word[], query: string): void {
+  const known = new Set(extra.map(({ start, text }) => `${start} ${text}`));
   for (let i = 1; i < plain.length; i++) {
     const first = plain[i - 1];
     const second = plain[i];
@@ -48,7 +51,7 @@ function joinNeighbours(plain: readonly Word[], extra: Word[], query: string): v
     if (isDigit(text, first.text.length - 1) && isDigit(text, first.text.length)) continue;
     if (text.length > MAX_WORD_LENGTH && lengthOf(text) > MAX_WORD_LENGTH) continue;
     if (second.start - first.end > 1 && query.slice(first.end, second.start).trim() !== '') continue;
-    if (extra.some((word) => word.start === first.start && word.text === text)) continue;
+    if (known.size > 0 && known.has(`${first.start} ${text}`)) continue;
     extra.push({ text, role: Role.joined, start: first.start, end: second.end });
   }
 }
@@ -73,9 +76,22 @@ function withKanaInPairs(words: readonly Word[], query: string, quoted: Readonly
   });
 }
 
-export function readQuery(query: string, syntax: boolean): QueryWords {
+/** A long query is cut at spaces, across which no word depends on another. */
+function* wordsInSteps(query: string): Steps<Word[]> {
+  if (query.length <= UNITS_PER_STEP) return wordsOf(query);
+  const words: Word[] = [];
+  for (let from = 0, to = 0; from < query.length; from = to) {
+    to = query.indexOf(' ', from + UNITS_PER_STEP) + 1 || query.length;
+    for (const word of wordsOf(query.slice(from, to)))
+      words.push({ ...word, start: from + word.start, end: from + word.end });
+    yield;
+  }
+  return words;
+}
+
+export function* readQuery(query: string, syntax: boolean): Steps<QueryWords> {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
-  let words = wordsOf(query).filter(({ role }) => role !== Role.part);
+  let words = (yield* wordsInSteps(query)).filter(({ role }) => role !== Role.part);
   checkCount(words.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
   const phrases: Word[][] = [];
   const excluded: Word[][] = [];

@@ -8,8 +8,13 @@ import type { Suggestion } from './results.js';
 import { commonestFirst, nearestWords } from './spelling.js';
 
 /** The query with its last word completed, commonest first. Only documents under the masks lend their words. */
-export function complete({ searcher }: Snapshot, query: string, masks: Masks | null, limit: number): Suggestion[] {
-  const last = readQuery(query, false).plain.at(-1);
+export function* complete(
+  { searcher }: Snapshot,
+  query: string,
+  masks: Masks | null,
+  limit: number,
+): Steps<Suggestion[]> {
+  const last = (yield* readQuery(query, false)).plain.at(-1);
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
   return commonestFirst(searcher.listWords(last.text, Nearness.completion, masks))
@@ -21,7 +26,7 @@ export function complete({ searcher }: Snapshot, query: string, masks: Masks | n
 export function* correct({ searcher }: Snapshot, query: string, masks: Masks | null): Steps<string | undefined> {
   let corrected = '';
   let copied = 0;
-  for (const word of readQuery(query, false).plain.filter(({ role }) => role === Role.word)) {
+  for (const word of (yield* readQuery(query, false)).plain.filter(({ role }) => role === Role.word)) {
     const { length, corrects } = lookupOf(word, false);
     // A word is its own nearest neighbour.
     const nearest = corrects ? nearestWords(searcher, word.text, length, masks) : [];

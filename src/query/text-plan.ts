@@ -139,7 +139,7 @@ const isSeveral = (phrase: readonly Word[]): boolean => phrase.length > 1;
 export function* planText(vocabulary: Vocabulary, query: string, options: PlanOptions): Steps<Plan> {
   const { matchAll, prefix, syntax, wordsAreOptional } = options;
   const families = Families.of(vocabulary);
-  const read = readQuery(query, syntax);
+  const read = yield* readQuery(query, syntax);
   const words = read.plain.some(({ text }) => DIGIT.test(text)) ? withCodesSplit(read, families) : read;
   if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
   const hasPhrases = words.phrases.some(isSeveral) || words.excluded.some(isSeveral);

@@ -26,6 +26,7 @@ async function turnsDuring(action) {
     clearImmediate(ticker);
     clock.mockRestore();
     await new Promise(setImmediate);
+    await new Promise(setImmediate);
   }
   return turns;
 }

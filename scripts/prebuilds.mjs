@@ -33,7 +33,7 @@ function compilationUnits() {
     .sort();
   mkdirSync('build-cross', { recursive: true });
   const units = [
-    ['analysis', 'segment'],
+    ['platform', 'analysis', 'segment'],
     ['search', 'binding'],
   ].map((folders) => {
     const path = `build-cross/${folders.join('-')}.cc`;

@@ -1,7 +1,7 @@
 export type { AsyncIndex } from './api/async-index.js';
+export type { IndexInfo } from './api/base-index.js';
 export type { Embedder, Vector } from './api/embedding.js';
 export { createEncoder, type Encoder, type SparseVector } from './api/encoder.js';
-export type { IndexInfo } from './api/holdings.js';
 export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
   AddOptions,
@@ -15,7 +15,7 @@ export type {
   SearchOptions,
   VectorIndexOptions,
   Where,
-} from './api/options.js';
+} from './api/options/types.js';
 export type { SearchIndex } from './api/search-index.js';
 export { type SnippetOptions, snippet } from './api/snippet.js';
 export type { VectorIndex, VectorItem, VectorResult, VectorSearchOptions } from './api/vector-index.js';
@@ -26,4 +26,4 @@ export { checkGrounding, type GroundedSentence, type Grounding } from './groundi
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
 
 export type { Contribution, FacetCount, Highlight, Hit, Reranker, SearchResult, Suggestion } from './query/results.js';
-export type { Id } from './storage/settings.js';
+export type { Id } from './schema/settings.js';

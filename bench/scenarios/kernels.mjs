@@ -1,6 +1,6 @@
 // What each kernel earns, and the ceiling on indexing: tokenising and hashing alone, with no segment built.
 import { createIndex, engineInfo } from '../../dist/index.js';
-import { PROFILES } from '../../src/api/profile.ts';
+import { PROFILES } from '../../src/api/options/profile.ts';
 import { createEngine } from '../../src/engine/selection.ts';
 import { mediansOf, perSecond, readWorkload, seconds, timeEach } from '../timing.mjs';
 import { prepare } from '../workloads.mjs';

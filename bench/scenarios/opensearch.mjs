@@ -4,7 +4,7 @@ import { loadDataset, scoreRun } from '../../dist/evaluation.js';
 import { createIndex } from '../../dist/index.js';
 import { openOpenSearchIndex } from '../../dist/opensearch.js';
 import { startCluster } from '../../scripts/opensearch-cluster.mjs';
-import { mapInLanes } from '../../src/api/lanes.ts';
+import { mapInLanes } from '../../src/scheduling/map-concurrently.ts';
 import { median, seconds } from '../timing.mjs';
 import { collectionPath } from '../workloads.mjs';
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "segment/growing.h"
-#include "segment/tokens.h"
+#include "analysis/tokens.h"
+#include "platform/growing.h"
 
 namespace numen {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/unicode.h"
-#include "segment/growing.h"
+#include "platform/growing.h"
 
 namespace numen {
 

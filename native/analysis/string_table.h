@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "kernels/kernels.h"
-#include "segment/growing.h"
+#include "platform/growing.h"
 
 namespace numen {
 

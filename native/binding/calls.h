@@ -8,7 +8,7 @@
 
 #include "binding/handle.h"
 #include "binding/thread_pool.h"
-#include "segment/error.h"
+#include "platform/error.h"
 
 namespace numen {
 

@@ -8,7 +8,7 @@
 #include <memory>
 #include <thread>
 
-#include "segment/thread_quota.h"
+#include "platform/thread_quota.h"
 
 namespace numen {
 

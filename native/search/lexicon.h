@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "search/word_match.h"
+#include "analysis/word_match.h"
 #include "segment/reader.h"
 
 namespace numen {

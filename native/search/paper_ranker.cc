@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "analysis/grams.h"
+#include "search/accumulators.h"
 #include "search/rankers.h"
-#include "search/scoreboard.h"
 
 namespace numen {
 namespace {

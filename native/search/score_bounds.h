@@ -2,7 +2,7 @@
 // a document that has the previous term, and so may hold the pair, from one that has this term already.
 #pragma once
 
-#include "search/scoreboard.h"
+#include "search/accumulators.h"
 
 namespace numen {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "segment/parallel.h"
+#include "platform/parallel.h"
 
 namespace numen {
 namespace {

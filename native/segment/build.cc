@@ -1,6 +1,6 @@
 #include "segment/build.h"
 
-#include "segment/parallel.h"
+#include "platform/parallel.h"
 #include "segment/sections.h"
 
 namespace numen {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "analysis/analyser.h"
+#include "analysis/tokeniser.h"
 #include "segment/corpus.h"
 #include "segment/reader.h"
 

@@ -1,6 +1,6 @@
 #include "segment/corpus.h"
 
-#include "segment/error.h"
+#include "platform/error.h"
 #include "segment/radix_sort.h"
 
 namespace numen {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "analysis/string_table.h"
-#include "segment/growing.h"
-#include "segment/tokens.h"
+#include "analysis/tokens.h"
+#include "platform/growing.h"
 
 namespace numen {
 

@@ -1,7 +1,7 @@
 #include <numeric>
 
+#include "analysis/word_keys.h"
 #include "segment/sections.h"
-#include "segment/word_keys.h"
 
 namespace numen {
 namespace {

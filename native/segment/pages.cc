@@ -1,6 +1,6 @@
 #include "segment/pages.h"
 
-#include "segment/error.h"
+#include "platform/error.h"
 
 namespace numen {
 

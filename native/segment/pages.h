@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "kernels/kernels.h"
+#include "platform/growing.h"
+#include "platform/mapped_file.h"
 #include "segment/format.generated.h"
-#include "segment/growing.h"
-#include "segment/mapped_file.h"
 
 namespace numen {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "segment/growing.h"
+#include "platform/growing.h"
 
 namespace numen {
 

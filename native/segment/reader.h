@@ -3,9 +3,9 @@
 #include <memory>
 #include <mutex>
 
-#include "segment/column.h"
+#include "analysis/tokens.h"
+#include "segment/postings.h"
 #include "segment/sections.h"
-#include "segment/tokens.h"
 
 namespace numen {
 

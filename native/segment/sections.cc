@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "segment/error.h"
-#include "segment/parallel.h"
+#include "platform/error.h"
+#include "platform/parallel.h"
 
 namespace numen {
 

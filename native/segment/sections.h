@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "analysis/profile.h"
-#include "segment/column_writer.h"
 #include "segment/corpus.h"
+#include "segment/postings_writer.h"
 
 namespace numen {
 

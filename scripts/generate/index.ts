@@ -28,7 +28,7 @@ function header(banner: string, body: string[]): string[] {
 }
 
 const tables = Object.entries(unicodeTables());
-write('src/engine/fallback/analysis/unicode.generated.ts', [
+write('src/analysis/unicode.generated.ts', [
   UNICODE_BANNER,
   '// Lists are JSON text, so that nothing is parsed until it is needed.',
   ...tables.map(([name, values]) => `export const ${name}: string = '${JSON.stringify(values)}';`),

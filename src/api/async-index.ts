@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { SearchResult } from '../query/results.js';
-import type { Id } from '../storage/settings.js';
-import type { AddOptions, AddResult, AnyDocument, SearchOptions, Where } from './options.js';
+import type { Id } from '../schema/settings.js';
+import type { AddOptions, AddResult, AnyDocument, SearchOptions, Where } from './options/types.js';
 
 /** What `get` and `documents` give. With `store: false` that is an object with the id alone. */
 export type Kept<Doc, Stored> = [Stored] extends [undefined] ? Partial<Doc> : Stored;

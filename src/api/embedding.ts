@@ -1,10 +1,10 @@
 import type { TextBatch } from '../engine/engine.js';
 import { rowBytes, toRow, type VectorSpace } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
-import { modelText } from '../query/rerank.js';
-import { describe } from '../query/values.js';
-import type { Settings } from '../storage/settings.js';
-import { checkInteger, invalidOption, wrongOption } from './checks.js';
+import { modelText } from '../query/collect/reranked-hits.js';
+import type { Settings } from '../schema/settings.js';
+import { describe } from '../schema/values.js';
+import { checkInteger, invalidOption, wrongOption } from './options/checks.js';
 
 export const MAX_DIMENSION = 2 ** 24;
 /** Single precision holds the dot product of any two vectors with values within this. */

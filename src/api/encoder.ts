@@ -1,12 +1,12 @@
 import type { Profile } from '../engine/engine.js';
 import { createEngine } from '../engine/selection.js';
 import { NumenError } from '../errors.js';
-import { paperVector } from '../query/paper-plan.js';
+import { paperVector } from '../query/expand/paper-plan.js';
 import { textVector } from '../query/text-vector.js';
-import { describe } from '../query/values.js';
-import { checkChoice, checkOptions } from './checks.js';
-import type { EncoderOptions } from './options.js';
-import { checkEngine, checkProfile, DEFAULT_DIMENSION, ENCODER_OPTIONS, maxTextLength } from './profile.js';
+import { describe } from '../schema/values.js';
+import { checkChoice, checkOptions } from './options/checks.js';
+import { checkEngine, checkProfile, DEFAULT_DIMENSION, ENCODER_OPTIONS, maxTextLength } from './options/profile.js';
+import type { EncoderOptions } from './options/types.js';
 
 /** A dense vector of this many dimensions takes 256 MiB. */
 const MAX_DENSE_DIMENSION = 2 ** 26;

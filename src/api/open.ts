@@ -1,7 +1,7 @@
-import { checkOptions } from './checks.js';
 import type { Embedder } from './embedding.js';
-import { createHome, FOLDER_OPTIONS, openHome, openingOf } from './homes.js';
-import { checkSettings, checkVectorSettings, INDEX_OPTIONS, VECTOR_OPTIONS } from './index-settings.js';
+import { createHome, FOLDER_OPTIONS, openHome, openingOf } from './lifecycle/opening.js';
+import { checkOptions } from './options/checks.js';
+import { checkSettings, checkVectorSettings, INDEX_OPTIONS, VECTOR_OPTIONS } from './options/index-settings.js';
 import type {
   AnyDocument,
   FieldPath,
@@ -9,7 +9,7 @@ import type {
   IndexOptions,
   OpenOptions,
   VectorIndexOptions,
-} from './options.js';
+} from './options/types.js';
 import { SearchIndex } from './search-index.js';
 import { VectorIndex } from './vector-index.js';
 

@@ -1,19 +1,18 @@
 import { listBits } from '../engine/bitmap.js';
-import { mustPause, pause, runPaced } from '../engine/pacing.js';
-import { masksFor, passing } from '../query/filter.js';
+import { masksFor, passing } from '../query/execute/filter.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
 import { Search } from '../query/search.js';
 import { complete, correct } from '../query/suggest.js';
 import { workNow } from '../query/work.js';
-import type { Id, Settings } from '../storage/settings.js';
-import { fromStoredForm } from '../storage/stored-form.js';
-import { abortable } from './abort.js';
+import { abortable } from '../scheduling/abort.js';
+import { mapInLanes } from '../scheduling/map-concurrently.js';
+import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
+import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
+import type { Id, Settings } from '../schema/settings.js';
+import { fromStoredForm } from '../schema/stored-form.js';
 import type { AsyncIndex, Kept } from './async-index.js';
-import { checkInteger, checkOptions, invalidOption } from './checks.js';
-import { Holdings } from './holdings.js';
-import { mapInLanes } from './lanes.js';
-import type { AnyDocument, SearchOptions, Where } from './options.js';
-import { markPartial, unstoredPaths, withId } from './partial-documents.js';
+import { Holdings } from './base-index.js';
+import { checkInteger, checkOptions, invalidOption } from './options/checks.js';
 import {
   type CheckedSearch,
   checkQueries,
@@ -21,8 +20,9 @@ import {
   checkSearch,
   requireWords,
   type Schema,
-} from './search-request.js';
-import { checkId } from './write-arguments.js';
+} from './options/search-request.js';
+import type { AnyDocument, SearchOptions, Where } from './options/types.js';
+import { checkId } from './options/write-arguments.js';
 
 /** How many queries of `searchMany` are under way at once. */
 const CONCURRENT_QUERIES = 64;

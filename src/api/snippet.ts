@@ -1,8 +1,8 @@
 import escapeHtml from 'escape-html';
-import { visitPath } from '../query/paths.js';
 import type { Highlight, Hit } from '../query/results.js';
-import { isRecord } from '../query/values.js';
-import { checkInteger, checkName, checkOptions, wrongOption } from './checks.js';
+import { visitPath } from '../schema/paths.js';
+import { isRecord } from '../schema/values.js';
+import { checkInteger, checkName, checkOptions, wrongOption } from './options/checks.js';
 
 /** Options of `snippet`. */
 export interface SnippetOptions {

@@ -1,19 +1,19 @@
 import type { Masks } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
-import type { Steps } from '../engine/pacing.js';
 import { joinRows, type VectorSpace } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
-import { masksFor } from '../query/filter.js';
-import { scoredOf } from '../query/sort.js';
-import { describe } from '../query/values.js';
+import { scoredOf } from '../query/collect/sorted-hits.js';
+import { masksFor } from '../query/execute/filter.js';
 import { nearest, type Work } from '../query/work.js';
-import type { Id } from '../storage/settings.js';
+import { abortable } from '../scheduling/abort.js';
+import type { Steps } from '../scheduling/pacing.js';
+import type { Id } from '../schema/settings.js';
+import { describe } from '../schema/values.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { abortable } from './abort.js';
-import { checkInteger, checkOptions, checkSignal } from './checks.js';
+import { Holdings } from './base-index.js';
 import { checkVector, type Vector } from './embedding.js';
-import { Holdings } from './holdings.js';
-import type { Where } from './options.js';
+import { checkInteger, checkOptions, checkSignal } from './options/checks.js';
+import type { Where } from './options/types.js';
 
 /** Queries that meet the vectors together. More would not fit the cache. */
 const QUERIES_PER_SCAN = 192;

@@ -10,8 +10,8 @@ import {
 } from '../input/cells.js';
 import type { Row } from '../input/json.js';
 import { badInput, placeOf } from '../input/text.js';
-import { describe, EXPECTED, isRecord, toValue } from '../query/values.js';
-import type { FilterType } from '../storage/settings.js';
+import type { FilterType } from '../schema/settings.js';
+import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
 import type { Warnings } from './warnings.js';
 
 export interface CellFlags {

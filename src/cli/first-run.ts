@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openIndex } from '../index.js';
-import { MANIFEST } from '../storage/directory.js';
+import { MANIFEST } from '../platform/folder/directory.js';
 
 const MARKER = 'first-run.unfinished';
 

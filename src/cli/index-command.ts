@@ -6,7 +6,7 @@ import { type AddResult, type IndexOptions, openIndex, type SearchIndex } from '
 import { listFiles } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
-import { FILTER_TYPES, type FilterType } from '../storage/settings.js';
+import { FILTER_TYPES, type FilterType } from '../schema/settings.js';
 import { encodingOption, formatOption, integerFrom, listOf, named, oneOf, profileOption } from './arguments.js';
 import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
 import { Importer, type ImportFlags } from './importer.js';

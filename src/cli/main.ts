@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { messageOf, NumenError, systemCode } from '../errors.js';
-import { packageRoot } from '../package-root.js';
+import { packageRoot } from '../platform/package-root.js';
 import { defineBench } from './bench.js';
 import { defineCopy } from './copy.js';
 import { defineEval } from './eval.js';

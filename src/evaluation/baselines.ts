@@ -1,5 +1,5 @@
 import { stem } from 'porter2';
-import { Role, wordsOf } from '../engine/fallback/analysis/text-words.js';
+import { Role, wordsOf } from '../analysis/text-words.js';
 import type { DatasetItem } from './dataset.js';
 
 /** The rankings that NUMEN can be compared with. */

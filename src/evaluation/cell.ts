@@ -1,6 +1,6 @@
 import type { Row } from '../input/json.js';
 import { badInput, type Located } from '../input/text.js';
-import { describe } from '../query/values.js';
+import { describe } from '../schema/values.js';
 
 /** The text under one of some keys, whatever their case. */
 export function cell({ value, line }: Located<Row>, path: string, ...keys: string[]): string {

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkOptions, invalidOption, wrongOption } from '../api/checks.js';
+import { checkOptions, invalidOption, wrongOption } from '../api/options/checks.js';
 import { NumenError } from '../errors.js';
 import { readJsonLines } from '../input/json.js';
 import { badInput, readText } from '../input/text.js';
-import { describe } from '../query/values.js';
+import { describe } from '../schema/values.js';
 import { cell } from './cell.js';
 import { readJudgements } from './judgements.js';
 import type { Judgements } from './metrics.js';

@@ -1,6 +1,6 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
-import { checkChoice, checkInteger, checkOptions, wrongOption } from '../api/checks.js';
+import { checkChoice, checkInteger, checkOptions, wrongOption } from '../api/options/checks.js';
 import { createIndex, type EncoderOptions, type IndexOptions, type Progress, type SearchOptions } from '../index.js';
 import { BASELINES, type Baseline, BaselineIndex } from './baselines.js';
 import type { Dataset, DatasetItem } from './dataset.js';

@@ -1,4 +1,4 @@
-import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
+import { isExtra, Role, type Word, wordsOf } from '../analysis/text-words.js';
 
 /** A word of an answer or a source. A number is one unit, whatever separators it holds. */
 export interface Unit extends Word {

@@ -1,4 +1,4 @@
-import { checkInteger, checkOptions, wrongOption } from '../api/checks.js';
+import { checkInteger, checkOptions, wrongOption } from '../api/options/checks.js';
 import { type Span, sentencesOf, trimmed } from './sentences.js';
 
 /** A piece of a text, and where it lies. */

@@ -1,5 +1,5 @@
 // Reads numbers, dates and booleans as people write them. Each function throws an Error that says what is wrong.
-import { toValue } from '../query/values.js';
+import { toValue } from '../schema/values.js';
 import { fitsNumber } from './precision.js';
 
 export type DecimalMark = '.' | ',';

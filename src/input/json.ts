@@ -1,6 +1,6 @@
 import { Tokenizer, TokenParser, type TokenParserOptions } from '@streamparser/json';
 import { messageOf } from '../errors.js';
-import { describe, isRecord } from '../query/values.js';
+import { describe, isRecord } from '../schema/values.js';
 import { fitsNumber } from './precision.js';
 import { badInput, type Located, peek, readLines } from './text.js';
 

@@ -1,4 +1,4 @@
-import { describe } from '../query/values.js';
+import { describe } from '../schema/values.js';
 import { findLayout, type Layout, type LayoutOptions, SAMPLE_LENGTH } from './layout.js';
 import {
   countFilled,

@@ -5,8 +5,8 @@ import { Document, type DocumentInterface } from '@langchain/core/documents';
 import type { EmbeddingsInterface } from '@langchain/core/embeddings';
 import { BaseRetriever, type BaseRetrieverInput } from '@langchain/core/retrievers';
 import { VectorStore } from '@langchain/core/vectorstores';
-import { checkOptions, invalidOption, wrongOption } from '../api/checks.js';
-import { checkSettings } from '../api/index-settings.js';
+import { checkOptions, invalidOption, wrongOption } from '../api/options/checks.js';
+import { checkSettings } from '../api/options/index-settings.js';
 import {
   type AsyncIndex,
   createIndex,
@@ -19,9 +19,9 @@ import {
   type SearchOptions,
   type Where,
 } from '../index.js';
-import { visitPath } from '../query/paths.js';
-import { isRecord } from '../query/values.js';
-import { parseWhere } from '../query/where.js';
+import { parseWhere } from '../query/parse/where.js';
+import { visitPath } from '../schema/paths.js';
+import { isRecord } from '../schema/values.js';
 import { passesEverything } from './vacuous-filter.js';
 
 /** Options of `NumenRetriever`. */

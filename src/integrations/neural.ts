@@ -1,9 +1,9 @@
 // Models that run on this CPU, through the optional @huggingface/transformers.
 import { basename } from 'node:path';
-import { checkChoice, checkOptions, wrongOption } from '../api/checks.js';
 import { embedderId } from '../api/embedding.js';
+import { checkChoice, checkOptions, wrongOption } from '../api/options/checks.js';
 import { createVectorIndex, type Embedder, type Reranker } from '../index.js';
-import { loadTransformer, MODEL_OPTIONS, type ModelOptions, type Transformer } from './transformer.js';
+import { loadTransformer, MODEL_OPTIONS, type ModelOptions, type Transformer } from './models/transformer.js';
 
 export type { ModelOptions };
 

@@ -1,4 +1,4 @@
-import type { Id } from '../storage/settings.js';
+import type { Id } from '../schema/settings.js';
 
 /** A matched word: UTF-16 offsets, end exclusive, in the string at `path`. */
 export interface Highlight {

@@ -1,11 +1,11 @@
+import { Role } from '../analysis/text-words.js';
 import type { Masks } from '../engine/engine.js';
-import { Role } from '../engine/fallback/analysis/text-words.js';
 import { Nearness } from '../engine/format.js';
-import type { Steps } from '../engine/pacing.js';
+import type { Steps } from '../scheduling/pacing.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { lookupOf, readQuery } from './query-words.js';
+import { commonestFirst, nearestWords } from './expand/corrections.js';
+import { lookupOf, readQuery } from './parse/parse-query.js';
 import type { Suggestion } from './results.js';
-import { commonestFirst, nearestWords } from './spelling.js';
 
 /** The query with its last word completed, commonest first. Only documents under the masks lend their words. */
 export function* complete(

@@ -1,12 +1,12 @@
+import { HASHERS, toByteString } from '../analysis/crc.js';
+import { isExtra, Role, type Word, wordsOf } from '../analysis/text-words.js';
 import type { Profile } from '../engine/engine.js';
-import { HASHERS, toByteString } from '../engine/fallback/analysis/crc.js';
-import { isExtra, Role, type Word, wordsOf } from '../engine/fallback/analysis/text-words.js';
 import { saturate } from '../engine/fallback/search/document-scorer.js';
-import { scaleOf } from '../engine/fallback/segment/text-columns.js';
-import { lengthOf } from './families.js';
-import { gramWeight } from './similarity.js';
-import { kindWeight } from './text-plan.js';
-import { WEIGHTS } from './weights.js';
+import { scaleOf } from '../engine/fallback/segment/text-postings.js';
+import { gramWeight } from './expand/similarity.js';
+import { kindWeight } from './expand/text-plan.js';
+import { WEIGHTS } from './expand/weights.js';
+import { lengthOf } from './expand/word-expander.js';
 
 /** A word's features, each with its share of the word. The whole word starts with a space, so that no gram equals it. */
 function featuresOf({ ngrams }: Profile, { text, role }: Word): [string, number][] {

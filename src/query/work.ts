@@ -1,8 +1,8 @@
 // A search is written once, as a generator that asks for engine work. These run it at once, or off the event loop.
 import type { Bitmap, Masks, Matching, Ranked, Ranking, Searcher, VectorQueries } from '../engine/engine.js';
-import { mustPause, pause } from '../engine/pacing.js';
-import type { Records } from '../storage/records.js';
-import { INLINE_COST, type RankRequest, type SearchQueue } from './search-queue.js';
+import { mustPause, pause } from '../scheduling/pacing.js';
+import type { Records } from '../storage/records/records.js';
+import { INLINE_COST, type RankRequest, type SearchQueue } from './execute/search-queue.js';
 
 type MatchRequest = { readonly matching: Matching; readonly masks: Masks | null; readonly cost: number };
 type ScanRequest = { readonly scan: VectorQueries; readonly masks: Masks | null; readonly cost: number };

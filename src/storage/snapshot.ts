@@ -1,9 +1,9 @@
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
-import { countLive, type Slot } from './part.js';
-import type { Records } from './records.js';
-import type { Settings } from './settings.js';
+import type { Settings } from '../schema/settings.js';
+import type { Records } from './records/records.js';
+import { countLive, type Slot } from './segment.js';
 
 /** The index at one moment. Its parts stay readable until it is released, whatever is written or merged meanwhile. */
 export class Snapshot {

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { decodeManifest, encodeManifest } from '../../src/storage/manifest.js';
+import { decodeManifest, encodeManifest } from '../../src/storage/commit/manifest.js';
 import { topicEmbedder } from '../support/embedder.js';
 import { expectFailure, temporaryFolder } from '../support/index.js';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { cpuQuota } from '../../src/api/usable-cores.js';
+import { cpuQuota } from '../../src/platform/usable-cores.js';
 
 const V2 = '30 25 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate';
 const v1 = (root, controllers = 'cpu,cpuacct') =>

@@ -1,7 +1,7 @@
 // Reads any bytes as a segment, with no checksums in the way. An Error is a fine answer; a crash is not.
+#include "platform/error.h"
 #include "search/searcher.h"
 #include "segment/build.h"
-#include "segment/error.h"
 
 namespace numen {
 namespace {

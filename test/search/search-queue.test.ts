@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { INLINE_COST, SearchQueue } from '../../src/query/search-queue.js';
+import { INLINE_COST, SearchQueue } from '../../src/query/execute/search-queue.js';
 
 it('gives the engine only so much at once, and never the work of an aborted search', async () => {
   const started = [];

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { SeededCorpus } from '../../src/cli/seeded-corpus.js';
 import { openIndex } from '../../src/index.js';
-import { decodeManifest, encodeManifest } from '../../src/storage/manifest.js';
+import { decodeManifest, encodeManifest } from '../../src/storage/commit/manifest.js';
 import { expectFailure, filesIn, seeded, temporaryFolder } from '../support/index.js';
 
 async function sampleIndex() {

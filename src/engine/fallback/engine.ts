@@ -1,3 +1,7 @@
+import { checksum } from '../../analysis/crc.js';
+import { countFeatures } from '../../analysis/grams.js';
+import { Analyser } from '../../analysis/tokeniser.js';
+import { runAtOnce, runPaced } from '../../scheduling/pacing.js';
 import type {
   Engine,
   EngineInfo,
@@ -10,10 +14,6 @@ import type {
   SegmentFile,
   TextBatch,
 } from '../engine.js';
-import { runAtOnce, runPaced } from '../pacing.js';
-import { Analyser } from './analysis/analyser.js';
-import { checksum } from './analysis/crc.js';
-import { countFeatures } from './analysis/grams.js';
 import { FallbackSearcher } from './search/searcher.js';
 import { buildSegment } from './segment/build.js';
 import { Pages } from './segment/pages.js';

@@ -2,9 +2,9 @@ import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { resolve, toNamespacedPath } from 'node:path';
 
 import { messageOf } from '../../errors.js';
-import { addonPath } from '../../package-root.js';
+import { addonPath } from '../../platform/package-root.js';
+import { platformName } from '../../platform/platform-name.js';
 import type { Masks } from '../engine.js';
-import { platformName } from './platform.js';
 
 /** An object that lives in the addon. */
 export type Handle = { readonly opaque: unique symbol };

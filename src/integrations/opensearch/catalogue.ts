@@ -1,8 +1,8 @@
 // Finds or creates the two indexes that make one of ours: the documents, and their word list.
 
 import { NumenError } from '../../errors.js';
-import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../storage/known-format.js';
-import { firstFields, type Settings } from '../../storage/settings.js';
+import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
+import { firstFields, type Settings } from '../../schema/settings.js';
 import { type Cluster, type Json, refusedAs } from './cluster.js';
 import { documentsDefinition, LAYOUT_VERSION, type Metadata, pathOf, wordListDefinition } from './layout.js';
 

@@ -1,5 +1,5 @@
-import type { Bound, Filter } from '../../query/where.js';
-import type { Settings } from '../../storage/settings.js';
+import type { Bound, Filter } from '../../query/parse/where.js';
+import type { Settings } from '../../schema/settings.js';
 import type { Json } from './cluster.js';
 import { filterField, toClusterValue } from './layout.js';
 

@@ -1,8 +1,8 @@
 // How documents lie in a cluster. docs/format.md describes it, and any change needs a new LAYOUT_VERSION.
 import { createHash } from 'node:crypto';
 import { LENGTH_OFFSET } from '../../engine/format.js';
-import type { FilterType, Id, Settings } from '../../storage/settings.js';
-import type { Value } from '../../storage/value-column.js';
+import type { FilterType, Id, Settings } from '../../schema/settings.js';
+import type { Value } from '../../storage/records/doc-values.js';
 import type { Json } from './cluster.js';
 
 export const LAYOUT_VERSION = 1;

@@ -1,9 +1,9 @@
-import type { AddResult } from '../../api/options.js';
-import { runPaced } from '../../engine/pacing.js';
+import type { AddResult } from '../../api/options/types.js';
 import { NumenError } from '../../errors.js';
-import { describe } from '../../query/values.js';
-import { Draft } from '../../storage/draft.js';
-import type { Id } from '../../storage/settings.js';
+import { runPaced } from '../../scheduling/pacing.js';
+import type { Id } from '../../schema/settings.js';
+import { describe } from '../../schema/values.js';
+import { Draft } from '../../storage/pending-documents.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
 import type { Cluster } from './cluster.js';

@@ -1,14 +1,15 @@
 // Turns checked documents into what a cluster indexes. Words are found here, by the embedded index's analyser.
-import { Analyser } from '../../engine/fallback/analysis/analyser.js';
-import { fromByteString } from '../../engine/fallback/analysis/crc.js';
+
+import { fromByteString } from '../../analysis/crc.js';
+import { Analyser } from '../../analysis/tokeniser.js';
+import { longToken } from '../../analysis/tokens.js';
 import { saturate } from '../../engine/fallback/search/document-scorer.js';
-import { scaleOf } from '../../engine/fallback/segment/text-columns.js';
-import { longToken } from '../../engine/fallback/segment/tokens.js';
+import { scaleOf } from '../../engine/fallback/segment/text-postings.js';
 import { EXTRAS, FIRST_WORD, ITEM_BREAK, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../engine/format.js';
-import type { Steps } from '../../engine/pacing.js';
-import { WEIGHTS } from '../../query/weights.js';
-import type { Draft } from '../../storage/draft.js';
-import type { Settings } from '../../storage/settings.js';
+import { WEIGHTS } from '../../query/expand/weights.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import type { Settings } from '../../schema/settings.js';
+import type { Draft } from '../../storage/pending-documents.js';
 import type { Json } from './cluster.js';
 import { LENGTH_TOKEN, nameOf, toClusterValue, VALUE_UNIT } from './layout.js';
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Statistics } from '../../query/weights.js';
+import type { Statistics } from '../../query/expand/weights.js';
 import type { Description } from './catalogue.js';
 import type { Cluster } from './cluster.js';
 

@@ -1,10 +1,10 @@
 // A plan, in the cluster's query language.
 import { MemberAt, type Members, type Phrase, type Term, type TextCondition } from '../../engine/engine.js';
 import { saturate } from '../../engine/fallback/search/document-scorer.js';
-import { scaleOf } from '../../engine/fallback/segment/text-columns.js';
+import { scaleOf } from '../../engine/fallback/segment/text-postings.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import { NumenError } from '../../errors.js';
-import { WEIGHTS } from '../../query/weights.js';
+import { WEIGHTS } from '../../query/expand/weights.js';
 import type { Json } from './cluster.js';
 import { allOf, anyOf, noneOf } from './filter-query.js';
 import { VALUE_UNIT } from './layout.js';

@@ -1,11 +1,11 @@
+import { toByteString } from '../../analysis/crc.js';
+import { nearTest } from '../../analysis/near-words.js';
+import { isWhole, type Overlap, overlapOf, reachesOnlyItself } from '../../analysis/word-match.js';
 import type { Expansion, ListedWord } from '../../engine/engine.js';
-import { toByteString } from '../../engine/fallback/analysis/crc.js';
-import { nearTest } from '../../engine/fallback/search/near-words.js';
-import { isWhole, type Overlap, overlapOf, reachesOnlyItself } from '../../engine/fallback/search/word-match.js';
 import { Anchor } from '../../engine/format.js';
-import { lengthOf } from '../../query/families.js';
-import type { Vocabulary } from '../../query/vocabulary.js';
-import type { Statistics } from '../../query/weights.js';
+import type { Vocabulary } from '../../query/expand/vocabulary.js';
+import type { Statistics } from '../../query/expand/weights.js';
+import { lengthOf } from '../../query/expand/word-expander.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { LENGTH_TOKEN } from './layout.js';

@@ -1,10 +1,10 @@
-import { HASHERS, toByteString } from '../../engine/fallback/analysis/crc.js';
-import { keysNear } from '../../engine/fallback/search/near-words.js';
-import { reachesInside, shortestPrefix } from '../../engine/fallback/search/word-match.js';
-import { KeyedWord } from '../../engine/fallback/segment/word-keys.js';
+import { HASHERS, toByteString } from '../../analysis/crc.js';
+import { keysNear } from '../../analysis/near-words.js';
+import { KeyedWord } from '../../analysis/word-keys.js';
+import { reachesInside, shortestPrefix } from '../../analysis/word-match.js';
 import { MIN_FRAGMENT } from '../../engine/format.js';
-import { mustPause, pause } from '../../engine/pacing.js';
 import { NumenError } from '../../errors.js';
+import { mustPause, pause } from '../../scheduling/pacing.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';

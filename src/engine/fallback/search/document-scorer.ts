@@ -1,6 +1,6 @@
+import { longToken } from '../../../analysis/tokens.js';
 import type { TextQuery } from '../../engine.js';
 import { EXTRAS, FIRST_WORD, FULL_SIMILARITY, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
-import { longToken } from '../segment/tokens.js';
 import type { Member, Scope } from './scope.js';
 
 export function saturate(count: number, saturation: number): number {

@@ -1,11 +1,17 @@
+import { keysNear, nearTest } from '../../../analysis/near-words.js';
+import { checkBitsFor, type KeyedWord } from '../../../analysis/word-keys.js';
+import {
+  type Overlap,
+  overlapOf,
+  reachesInside,
+  reachesOnlyItself,
+  shortestPrefix,
+} from '../../../analysis/word-match.js';
 import { countBits, emptyBitmap, intersect, setBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
 import { MIN_FRAGMENT, Nearness, ONLY_EXTRA, Section } from '../../format.js';
-import { decoded } from '../segment/column.js';
+import { decoded } from '../segment/postings.js';
 import type { SegmentReader } from '../segment/reader.js';
-import { checkBitsFor, type KeyedWord } from '../segment/word-keys.js';
-import { keysNear, nearTest } from './near-words.js';
-import { type Overlap, overlapOf, reachesInside, reachesOnlyItself, shortestPrefix } from './word-match.js';
 
 /** Looks words up in one segment. Every candidate from the hash table is checked against the word itself. */
 export class Lexicon {

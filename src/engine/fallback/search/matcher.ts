@@ -1,8 +1,8 @@
+import { longToken } from '../../../analysis/tokens.js';
 import { clearBit, emptyBitmap, fullBitmap, intersect, listBits, setBit, subtract, unite } from '../../bitmap.js';
 import type { Bitmap, Matching, Phrase } from '../../engine.js';
 import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
-import { type Column, decoded } from '../segment/column.js';
-import { longToken } from '../segment/tokens.js';
+import { type Column, decoded } from '../segment/postings.js';
 import { membersIn, type Scope } from './scope.js';
 
 /** Finds every matching document of a segment, without scores. */

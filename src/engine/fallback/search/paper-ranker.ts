@@ -1,8 +1,8 @@
+import { logCount } from '../../../analysis/grams.js';
 import { hasBit } from '../../bitmap.js';
 import type { PaperQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
-import { logCount } from '../analysis/grams.js';
-import { decoded } from '../segment/column.js';
+import { decoded } from '../segment/postings.js';
 import type { Scope } from './scope.js';
 import type { TopHits } from './top-hits.js';
 

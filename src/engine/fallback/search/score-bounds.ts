@@ -1,6 +1,6 @@
 import type { Term, TextQuery } from '../../engine.js';
 import { FULL_SIMILARITY, MAX_TERMS, SEGMENT_CAPACITY } from '../../format.js';
-import { decoded } from '../segment/column.js';
+import { decoded } from '../segment/postings.js';
 import { saturate } from './document-scorer.js';
 import type { Member, Scope } from './scope.js';
 

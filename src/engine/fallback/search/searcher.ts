@@ -1,3 +1,8 @@
+import { fromByteString, HASHERS, toByteString } from '../../../analysis/crc.js';
+import { longToken } from '../../../analysis/tokens.js';
+import { KeyedWord } from '../../../analysis/word-keys.js';
+import { isWhole } from '../../../analysis/word-match.js';
+import { runAtOnce, runPaced, type Steps } from '../../../scheduling/pacing.js';
 import type {
   Bitmap,
   Expansion,
@@ -12,11 +17,7 @@ import type {
   VectorQueries,
 } from '../../engine.js';
 import { FIRST_WORD, LONG_TOKEN, MAX_FIELDS, SEGMENT_CAPACITY } from '../../format.js';
-import { runAtOnce, runPaced, type Steps } from '../../pacing.js';
-import { fromByteString, HASHERS, toByteString } from '../analysis/crc.js';
 import type { SegmentReader } from '../segment/reader.js';
-import { longToken } from '../segment/tokens.js';
-import { KeyedWord } from '../segment/word-keys.js';
 import { Lexicon } from './lexicon.js';
 import { Matcher } from './matcher.js';
 import { rankPaper } from './paper-ranker.js';
@@ -24,7 +25,6 @@ import type { Scope } from './scope.js';
 import { rankText } from './text-ranker.js';
 import { TopHits } from './top-hits.js';
 import { scanVectors } from './vector-scan.js';
-import { isWhole } from './word-match.js';
 
 export class FallbackSearcher implements Searcher {
   private readonly lexicons: Lexicon[];

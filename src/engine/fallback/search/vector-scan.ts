@@ -1,8 +1,8 @@
 import { corrupt } from '../../../errors.js';
+import type { Steps } from '../../../scheduling/pacing.js';
 import { countWordBits, hasBit } from '../../bitmap.js';
 import type { Masks, Ranked, VectorQueries } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
-import type { Steps } from '../../pacing.js';
 import { rowBytes, valueBytes } from '../../vectors.js';
 import type { SegmentReader } from '../segment/reader.js';
 import { TopHits } from './top-hits.js';

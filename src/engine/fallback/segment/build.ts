@@ -1,14 +1,14 @@
+import type { TokenSource } from '../../../analysis/tokens.js';
+import type { Steps } from '../../../scheduling/pacing.js';
 import type { Masks, Profile } from '../../engine.js';
 import { LEAD_WORDS } from '../../format.js';
-import type { Steps } from '../../pacing.js';
 import { Corpus } from './corpus.js';
 import { writeLexicon } from './lexicon-writer.js';
 import { Pages } from './pages.js';
-import { paperColumns } from './paper-columns.js';
+import { paperColumns } from './paper-postings.js';
 import { SegmentReader } from './reader.js';
 import { writeSections } from './sections.js';
-import { textColumns } from './text-columns.js';
-import type { TokenSource } from './tokens.js';
+import { textColumns } from './text-postings.js';
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {

@@ -1,9 +1,9 @@
+import { HASHERS } from '../../../analysis/crc.js';
+import { Growing } from '../../../analysis/growing.js';
+import { checkBitsFor, KeyedWord } from '../../../analysis/word-keys.js';
+import type { Steps } from '../../../scheduling/pacing.js';
 import type { Profile } from '../../engine.js';
-import type { Steps } from '../../pacing.js';
-import { HASHERS } from '../analysis/crc.js';
-import { Growing } from '../growing.js';
 import type { Sections } from './sections.js';
-import { checkBitsFor, KeyedWord } from './word-keys.js';
 
 const KEYS_PER_BUCKET = 8;
 

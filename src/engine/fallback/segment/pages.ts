@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { checksum } from '../../../analysis/crc.js';
 import { corrupt, ioError, systemCode } from '../../../errors.js';
 import type { SegmentFile } from '../../engine.js';
 import { PAGE_BYTES } from '../../format.js';
-import { checksum } from '../analysis/crc.js';
 
 /** The bytes of a segment. A file's pages are read and verified when they are first needed. */
 export class Pages {

@@ -1,10 +1,10 @@
+import type { TokenSource } from '../../../analysis/tokens.js';
 import { corrupt } from '../../../errors.js';
 import type { Segment } from '../../engine.js';
 import { FIRST_WORD, Header, ONLY_EXTRA, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
-import { Column } from './column.js';
 import type { Pages } from './pages.js';
+import { Column } from './postings.js';
 import { HEADER_BYTES, paddedCount } from './sections.js';
-import type { TokenSource } from './tokens.js';
 
 /** Reads a segment, checking each offset against its section. */
 export class SegmentReader implements Segment, TokenSource {

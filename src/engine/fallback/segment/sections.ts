@@ -1,6 +1,6 @@
 import { NumenError } from '../../../errors.js';
+import type { Steps } from '../../../scheduling/pacing.js';
 import { Header, MAX_SEGMENT_BYTES, SECTION_ALIGNMENT, SECTION_COUNT, SEGMENT_MAGIC, Section } from '../../format.js';
-import type { Steps } from '../../pacing.js';
 import type { Corpus } from './corpus.js';
 
 export type Sections = Partial<Record<keyof typeof Section, ArrayBufferView>>;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/word_keys.h"
+
+namespace numen {
+
+// The shortest prefix that a word's forms share with it, in code points.
+inline uint32_t shortestPrefix(uint32_t length, uint32_t reach) {
+  if (!(reach & Reach::kForms)) return length;
+  return std::min(length, std::max(length <= 4 ? 3u : 4u, (length + 1) / 2));
+}
+
+// Whether a query word of `length` reaches a word of `otherLength`, when the two start with `shared` code points.
+inline bool reachesByPrefix(uint32_t length, uint32_t otherLength, uint32_t shared, uint32_t reach) {
+  if (shared < shortestPrefix(length, reach)) return false;
+  if (shared < length) return shared * 10 >= std::min(length, otherLength) * 7;
+  if (otherLength == length || reach & Reach::kCompletions) return true;
+  if (reach == Reach::kExact) return false;
+  // Three letters reach `running` from `run`, but not `carpenter` from `car`.
+  return length >= kMinFragment || (reach & Reach::kForms && length == 3 && otherLength <= 7);
+}
+
+inline bool reachesInside(uint32_t length, uint32_t reach) { return reach & Reach::kInside && length >= kMinFragment; }
+
+struct Overlap {
+  uint32_t shared, anchors, length;
+};
+
+// How a query word matches a word of a document, if it does.
+inline std::optional<Overlap> overlapOf(const KeyedWord& keyed, std::string_view word, uint32_t reach) {
+  const std::string_view query = keyed.bytes();
+  const uint32_t length = countPoints(word);
+  size_t same = std::mismatch(query.begin(), query.end(), word.begin(), word.end()).first - query.begin();
+  while (same > 0 && same < query.size() && continuesPoint(query[same])) same--;
+  const uint32_t shared = countPoints(query.substr(0, same));
+  if (shared < keyed.length() && reachesInside(keyed.length(), reach) && word.find(query) != word.npos) {
+    return Overlap{keyed.length(), word.ends_with(query) ? Anchor::kEnd : 0, length};
+  }
+  if (!reachesByPrefix(keyed.length(), length, shared, reach)) return {};
+  return Overlap{shared, query == word ? Anchor::kStart | Anchor::kEnd : Anchor::kStart, length};
+}
+
+}  // namespace numen

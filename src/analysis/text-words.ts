@@ -1,0 +1,175 @@
+import { Kind, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from '../engine/format.js';
+import { FoldedText } from './fold.js';
+import { textOf } from './unicode.js';
+
+/** The first four have a position in the text; the rest are extra ways to find it. */
+export const Role = { word: 0, character: 1, clusters: 2, symbol: 3, joined: 4, part: 5, span: 6 } as const;
+
+export function isExtra(role: number): boolean {
+  return role >= Role.joined;
+}
+
+/** Receives a word and its place in the original text. */
+export type WordSink = (word: string, role: number, start: number, end: number) => void;
+
+const [APOSTROPHE, PLUS, HASH, DOT] = [0x27, 0x2b, 0x23, 0x2e];
+const [ALEF, LAM] = [0x627, 0x644];
+/** Wa, bi, ka and fa, which Arabic writes in front of the article. */
+const ARABIC_PARTICLES = [0x648, 0x628, 0x643, 0x641];
+
+const startsWord = (kind: number): boolean => kind === Kind.letter || kind === Kind.digit;
+
+/** A longer part is found inside its word, and would count twice. */
+const isShortPart = (length: number): boolean => length > 1 && length < MIN_FRAGMENT;
+
+/** Splits text into the words of the `text` profile. */
+export class TextWords {
+  private readonly text = new FoldedText();
+
+  constructor(private readonly sink: WordSink) {}
+
+  split(source: string, start: number, end: number): void {
+    const { text } = this;
+    text.read(source, start, end);
+    for (let at = 0; at < text.length; ) {
+      const kind = text.kindAt(at);
+      if (startsWord(kind)) at = this.readChain(at);
+      else if (kind === Kind.character) at = this.readCharacters(at);
+      else if (kind === Kind.cluster) at = this.readClusters(at);
+      else if (kind === Kind.emoji || kind === Kind.flag) at = this.readSymbol(at);
+      else at++;
+    }
+  }
+
+  private emit(start: number, end: number, role: number, skipped = 0): void {
+    const { points, starts, ends } = this.text;
+    const from = start + skipped;
+    this.sink(textOf(points, from, Math.min(end, from + MAX_WORD_LENGTH)), role, starts[start], ends[end - 1]);
+  }
+
+  /** Reads words linked by `-'._`, and then gives their joined form. */
+  private readChain(first: number): number {
+    const { text } = this;
+    for (let start = first, previousLength = 0; ; ) {
+      const end = this.wordEnd(start);
+      const linked = text.kindAt(end) === Kind.link && startsWord(text.kindAt(end + 1));
+      // The s of baker's and the l of l'hôtel would match every text of their language.
+      const isClitic =
+        end - start === 1 &&
+        text.kindAt(start) === Kind.letter &&
+        ((previousLength > 1 && text.points[start - 1] === APOSTROPHE) ||
+          (linked && text.points[end] === APOSTROPHE && text.kindAt(end + 2) === Kind.letter));
+      if (!isClitic) this.emit(start, end, Role.word, this.articleLength(start, end));
+      this.emitCamelParts(start, end);
+      if (!linked) {
+        if (start > first) this.emitJoined(first, end);
+        return end;
+      }
+      previousLength = end - start;
+      start = end + 1;
+    }
+  }
+
+  /** C++ and C# keep their signs. */
+  private wordEnd(start: number): number {
+    const { text } = this;
+    let end = start + 1;
+    while (startsWord(text.kindAt(end)) || text.kindAt(end) === Kind.mark) end++;
+    if (text.kindAt(end) !== Kind.sign || text.kindAt(end - 1) !== Kind.letter) return end;
+    if (text.points[end] === HASH) return end - start === 1 && text.kindAt(end + 1) !== Kind.letter ? end + 1 : end;
+    const doubled = end + 1 < text.length && text.points[end + 1] === PLUS;
+    return doubled && text.kindAt(end + 2) !== Kind.letter ? end + 2 : end;
+  }
+
+  /** Arabic joins its article to the front of a word, where it would hide the word from a search by prefix. */
+  private articleLength(start: number, end: number): number {
+    const { points } = this.text;
+    if (end - start < 4 || points[start] < ALEF) return 0;
+    if ((points[start] === ALEF || points[start] === LAM) && points[start + 1] === LAM) return 2;
+    const afterParticle = end - start >= 5 && points[start + 1] === ALEF && points[start + 2] === LAM;
+    return afterParticle && ARABIC_PARTICLES.includes(points[start]) ? 3 : 0;
+  }
+
+  /** A part starts at the capital of `getUser`, and at the last capital of `XMLParser`. */
+  private emitCamelParts(start: number, end: number): void {
+    const { traits } = this.text;
+    let from = start;
+    for (let at = start + 1; at < end; at++) {
+      if ((traits[at] & Trait.upper) === 0) continue;
+      const endsAcronym = traits[at - 1] & Trait.upper && at + 2 < end && traits[at + 1] & traits[at + 2] & Trait.lower;
+      if (!endsAcronym && (traits[at - 1] & Trait.lower) === 0) continue;
+      if (isShortPart(at - from)) this.emit(from, at, Role.part);
+      from = at;
+    }
+    if (from > start && isShortPart(end - from)) this.emit(from, end, Role.part);
+  }
+
+  /** A dot between digits stays, so that 3.5 is not 35. */
+  private emitJoined(start: number, end: number): void {
+    const { text } = this;
+    const joined: number[] = [];
+    for (let at = start; at < end && joined.length < MAX_WORD_LENGTH; at++) {
+      const isPoint =
+        text.points[at] === DOT && text.kindAt(at - 1) === Kind.digit && text.kindAt(at + 1) === Kind.digit;
+      if (isPoint || text.kindAt(at) !== Kind.link) joined.push(text.points[at]);
+    }
+    this.sink(textOf(joined, 0, joined.length), Role.joined, text.starts[start], text.ends[end - 1]);
+  }
+
+  private readCharacters(start: number): number {
+    let at = start;
+    for (; this.text.kindAt(at) === Kind.character; at++) {
+      this.emit(at, at + 1, Role.character);
+      if (at > start) this.emit(at - 1, at + 1, Role.span);
+    }
+    return at;
+  }
+
+  /** Gives each pair and triple of clusters, or the cluster itself when it stands alone. */
+  private readClusters(start: number): number {
+    const { text } = this;
+    let [twoBack, oneBack, at] = [-1, -1, start];
+    while (text.kindAt(at) === Kind.cluster) {
+      let end = at + 1;
+      while (text.kindAt(end) === Kind.mark) end++;
+      if (oneBack >= 0) this.emit(oneBack, end, Role.clusters);
+      if (twoBack >= 0) this.emit(twoBack, end, Role.span);
+      // A consonant with its vowel mark can be a whole word.
+      if (end - at > 1 && (oneBack >= 0 || text.kindAt(end) === Kind.cluster)) this.emit(at, end, Role.part);
+      twoBack = oneBack;
+      oneBack = at;
+      at = end;
+    }
+    if (twoBack < 0) this.emit(start, at, Role.clusters);
+    return at;
+  }
+
+  private readSymbol(start: number): number {
+    const isFlag = this.text.kindAt(start) === Kind.flag && this.text.kindAt(start + 1) === Kind.flag;
+    const end = start + (isFlag ? 2 : 1);
+    this.emit(start, end, Role.symbol);
+    return end;
+  }
+}
+
+export interface Word {
+  readonly text: string;
+  readonly role: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+let collected: Word[] = [];
+let collector: TextWords | undefined;
+
+/** Every word of a text, with its place. */
+export function wordsOf(text: string): Word[] {
+  collected = [];
+  collector ??= new TextWords((word, role, start, end) => collected.push({ text: word, role, start, end }));
+  const words = collected;
+  collector.split(text, 0, text.length);
+  collected = [];
+  // A splitter keeps buffers as long as its longest text.
+  if (text.length > 65536) collector = undefined;
+  return words;
+}

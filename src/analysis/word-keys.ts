@@ -1,0 +1,89 @@
+// The keys under which a word is filed, so that fragments and misspellings can find it without a scan.
+import { Kind, MAX_SPELLING_LENGTH, MIN_FRAGMENT, Trait } from '../engine/format.js';
+import { fromByteString, type Hasher, nextPoint } from './crc.js';
+import { respell, skeleton } from './spelling.js';
+import { pointAt, unicode } from './unicode.js';
+
+const FRAGMENT_TAG = 0;
+const SOUND_TAG = 1;
+const MIN_SKELETON = 3;
+
+/** The bits of a table entry that no ordinal needs. They repeat those of the key, to rule out most of its bucket. */
+export function checkBitsFor(wordCount: number): number {
+  return -1 << (32 - Math.clz32(wordCount));
+}
+
+/** A word, as a byte string, that can be sliced by code point. */
+export class KeyedWord {
+  readonly length: number;
+  private readonly bounds: number[] = [0];
+
+  constructor(
+    readonly bytes: string,
+    private readonly hash: Hasher,
+  ) {
+    for (let at = 0; at < bytes.length; this.bounds.push(at)) at = nextPoint(bytes, at);
+    this.length = this.bounds.length - 1;
+  }
+
+  another(bytes: string): KeyedWord {
+    return new KeyedWord(bytes, this.hash);
+  }
+
+  prefix(length: number): string {
+    return this.bytes.slice(0, this.bounds[length]);
+  }
+
+  fragmentKey(start: number): number {
+    return this.key(FRAGMENT_TAG, this.bytes.slice(this.bounds[start], this.bounds[start + MIN_FRAGMENT]));
+  }
+
+  /**
+   * The key of one part of a word of `length` code points, read `shift` places along in this word. A word has one
+   * more part than it may have edits, with a letter left out between parts, so no edit, not even a swap, touches two
+   * of them, and one part always survives.
+   */
+  partKey(length: number, edits: number, part: number, shift: number): number | undefined {
+    const start = Math.floor((part * (length + 1)) / (edits + 1)) + shift;
+    const end = Math.floor(((part + 1) * (length + 1)) / (edits + 1)) - 1 + shift;
+    if (start < 0 || end > this.length) return undefined;
+    return this.key(length * 8 + edits * 2 + part - 2, this.bytes.slice(this.bounds[start], this.bounds[end]));
+  }
+
+  soundKey(): number | undefined {
+    const consonants = skeleton(respell(this.bytes));
+    return consonants.length >= MIN_SKELETON ? this.key(SOUND_TAG, consonants) : undefined;
+  }
+
+  /** Words with digits are codes, where one edit makes another code. */
+  get isSpelt(): boolean {
+    return this.length <= MAX_SPELLING_LENGTH && this.firstKind() === Kind.letter && !/[0-9]/.test(this.bytes);
+  }
+
+  /** Whether it has any keys. */
+  get isFiled(): boolean {
+    return this.length >= 3 && (this.firstKind() === Kind.letter || this.firstKind() === Kind.digit);
+  }
+
+  forEachKey(visit: (key: number) => void): void {
+    if (!this.isFiled) return;
+    // The sorted word list finds a fragment at the very start.
+    for (let start = 1; start + MIN_FRAGMENT <= this.length; start++) visit(this.fragmentKey(start));
+    if (!this.isSpelt) return;
+    for (let edits = 1; edits <= (this.length >= 6 ? 2 : 1); edits++) {
+      for (let part = 0; part <= edits; part++) visit(this.partKey(this.length, edits, part, 0) as number);
+    }
+    const sound = this.soundKey();
+    if (sound !== undefined) visit(sound);
+  }
+
+  private firstKind(): number {
+    const lead = this.bytes.charCodeAt(0);
+    return unicode().traits[lead < 128 ? lead : pointAt(fromByteString(this.prefix(1)), 0)] & Trait.kind;
+  }
+
+  /** The tag is added, not hashed: CRC is linear, so tags in its input would collide in patterns. */
+  private key(tag: number, bytes: string): number {
+    return (this.hash(bytes) + Math.imul(tag, 0x9e3779b1)) | 0;
+  }
+}

@@ -1,0 +1,63 @@
+import { Anchor, MIN_FRAGMENT, Reach } from '../engine/format.js';
+
+/** The shortest prefix that a word's forms share with it, in code points. */
+export function shortestPrefix(length: number, reach: number): number {
+  if (!(reach & Reach.forms)) return length;
+  return Math.min(length, Math.max(length <= 4 ? 3 : 4, Math.ceil(length / 2)));
+}
+
+/** Whether a query word of `length` reaches a word of `otherLength`, when the two start with `shared` code points. */
+export function reachesByPrefix(length: number, otherLength: number, shared: number, reach: number): boolean {
+  if (shared < shortestPrefix(length, reach)) return false;
+  if (shared < length) return shared * 10 >= Math.min(length, otherLength) * 7;
+  if (otherLength === length || reach & Reach.completions) return true;
+  if (reach === Reach.exact) return false;
+  // Three letters reach `running` from `run`, but not `carpenter` from `car`.
+  return length >= MIN_FRAGMENT || ((reach & Reach.forms) > 0 && length === 3 && otherLength <= 7);
+}
+
+export function reachesInside(length: number, reach: number): boolean {
+  return (reach & Reach.inside) > 0 && length >= MIN_FRAGMENT;
+}
+
+/** The number of code points in the first `end` bytes of a byte string. */
+export function countPoints(bytes: string, end: number): number {
+  let count = 0;
+  for (let at = 0; at < end; at++) if ((bytes.charCodeAt(at) & 0xc0) !== 0x80) count++;
+  return count;
+}
+
+export interface Overlap {
+  readonly shared: number;
+  readonly anchors: number;
+  readonly length: number;
+}
+
+/** How a query word matches a word of a document, if it does. Both are byte strings. */
+export function overlapOf(query: string, word: string, reach: number): Overlap | undefined {
+  const queryLength = countPoints(query, query.length);
+  const length = countPoints(word, word.length);
+  let same = 0;
+  while (same < query.length && same < word.length && query.charCodeAt(same) === word.charCodeAt(same)) same++;
+  while (same > 0 && same < query.length && (query.charCodeAt(same) & 0xc0) === 0x80) same--;
+  const shared = countPoints(query, same);
+  if (shared < queryLength && reachesInside(queryLength, reach) && word.includes(query)) {
+    return { shared: queryLength, anchors: word.endsWith(query) ? Anchor.end : 0, length };
+  }
+  if (!reachesByPrefix(queryLength, length, shared, reach)) return undefined;
+  return { shared, anchors: query === word ? Anchor.start | Anchor.end : Anchor.start, length };
+}
+
+/** Whether a match is the query word itself or, for an unfinished one, a word that it may become. */
+export function isWhole({ shared, anchors }: Overlap, queryLength: number, reach: number): boolean {
+  return (
+    (anchors & Anchor.start) > 0 &&
+    shared === queryLength &&
+    ((anchors & Anchor.end) > 0 || (reach & Reach.completions) > 0)
+  );
+}
+
+/** Whether a query word matches no word but itself. */
+export function reachesOnlyItself(length: number, reach: number): boolean {
+  return reach === Reach.exact || (length < 3 && !(reach & Reach.completions));
+}

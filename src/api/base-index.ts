@@ -1,0 +1,200 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { EngineInfo } from '../engine/engine.js';
+import { indexClosed, NumenError } from '../errors.js';
+import { whileReading } from '../indexing/document-feed.js';
+import type { Writer } from '../indexing/writer.js';
+import { SearchQueue } from '../query/execute/search-queue.js';
+import { type Work, workLater } from '../query/work.js';
+import type { Steps } from '../scheduling/pacing.js';
+import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
+import type { Id } from '../schema/settings.js';
+import { writeCopy } from '../storage/commit/committer.js';
+import { chunksOf } from '../storage/segment-file.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { type Embedder, Embedding } from './embedding.js';
+import type { Home } from './lifecycle/lifecycle.js';
+import { LongReads } from './lifecycle/long-reads.js';
+import { checkFlag, checkOptions } from './options/checks.js';
+import { asOptions, batchesAtOnce } from './options/index-settings.js';
+import type { AddOptions, AddResult, IndexOptions, Where } from './options/types.js';
+import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from './options/write-arguments.js';
+
+/** What `info` tells of an index. */
+export interface IndexInfo extends EngineInfo {
+  /** The number of documents. */
+  size: number;
+  /** The options that would create an index like this one. */
+  options: IndexOptions;
+  /** The fields that can be searched. */
+  fields: string[];
+  /** For diagnosis, in write order: their number and sizes may differ between releases. `bytes` is the size of its file, or of its searchable part while it is in memory. */
+  segments: { documents: number; removed: number; bytes: number }[];
+}
+
+function* verify({ slots }: Snapshot): Steps<void> {
+  for (const { part } of slots) for (const _chunk of chunksOf(part, part.segment.byteLength)) yield;
+}
+
+/** What every index does, whatever it searches by: writes, commits and upkeep. */
+export abstract class Holdings<Doc extends object> implements AsyncDisposable {
+  /** @internal */
+  protected readonly embedding: Embedding;
+  /** @internal */
+  protected readonly longReads = new LongReads();
+  readonly #queue: SearchQueue;
+  readonly #home: Home;
+  #closing: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(home: Home, embedder?: Embedder) {
+    this.#home = home;
+    this.#queue = new SearchQueue(batchesAtOnce(home.contents.engine.threads));
+    this.embedding = new Embedding(embedder);
+  }
+
+  /** The number of documents. */
+  get size(): number {
+    return this.opened.contents.size;
+  }
+
+  /** The JSON value of the last commit that gave one. */
+  get metadata(): unknown {
+    return structuredClone(this.opened.metadata);
+  }
+
+  /** Adds one document or many, all or nothing. A document replaces any other with its id. */
+  add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
+    // This and `remove` are not async, which would add a promise to each of the thousands of writes that may be waiting.
+    try {
+      const writer = this.#writer;
+      const checked = checkDocuments(documents);
+      const request = checkAdd(options, checked, writer.contents.settings, this.embedding);
+      return whileReading(checked, () => writer.add(checked, request));
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /** Removes documents, and resolves to how many there were. */
+  remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
+    try {
+      const writer = this.#writer;
+      const removal = checkRemoval(which, writer.contents.settings);
+      return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /** Resolves when every write that was called before it is on disk. */
+  async commit(options?: { metadata?: unknown }): Promise<void> {
+    await this.#writer.commit(checkCommit(options));
+  }
+
+  /** Merges the segments, and drops what was removed. */
+  async compact(): Promise<void> {
+    await this.#writer.compact();
+    if (mustPause()) await pause();
+  }
+
+  /** Makes a reader adopt the newest commit at its path, and tells whether anything changed. */
+  async refresh(): Promise<boolean> {
+    const changed = await this.opened.refresh();
+    if (mustPause()) await pause();
+    return changed;
+  }
+
+  /** The engine, the options and the segments of this index. */
+  info(): IndexInfo {
+    return this.withSnapshot(({ engine, size, settings, fields, slots }) => ({
+      ...structuredClone(engine.info),
+      size,
+      options: asOptions(settings),
+      fields: [...fields],
+      segments: slots.map(({ part, liveCount }) => ({
+        documents: liveCount,
+        removed: part.count - liveCount,
+        bytes: part.segment.byteLength,
+      })),
+    }));
+  }
+
+  /** Verifies every checksum, and rejects with `INDEX_CORRUPT` and the file's name at the first that is wrong. */
+  async check(): Promise<void> {
+    await this.longReads.track(this.withSnapshotLater((snapshot) => runPaced(verify(snapshot))));
+  }
+
+  /** Copies the index, with every earlier write, into a new folder, while searches and later writes go on. */
+  async backup(path: string | URL): Promise<void> {
+    const target = checkPath(path);
+    const home = this.opened;
+    const capture = (): [Snapshot, unknown] => [home.contents.snapshot(), home.metadata];
+    const copy = async (): Promise<void> => {
+      const [snapshot, metadata] = await (home.writer?.inTurn(capture) ?? capture());
+      await writeCopy(snapshot, metadata, target).finally(() => snapshot.release());
+    };
+    await this.longReads.track(copy());
+  }
+
+  /**
+   * Commits, and frees the index. If the commit fails, the index stays open and this can be called again. With
+   * `commit: false`, what is not committed yet is dropped.
+   */
+  async close(options?: { commit?: boolean }): Promise<void> {
+    const commits = checkFlag(checkOptions(options, ['commit'], 'close').commit ?? true, 'commit');
+    this.#home.writer?.refuseOwnStream();
+    this.#closing ??= this.#shutDown(commits).catch((error) => {
+      this.#closing = undefined;
+      throw error;
+    });
+    await this.#closing;
+  }
+
+  /** Closes the index at the end of an `await using` block. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** @internal */
+  protected get opened(): Home {
+    if (this.#closing) throw indexClosed();
+    return this.#home;
+  }
+
+  async #shutDown(commits: boolean): Promise<void> {
+    await this.#home.finish(commits);
+    await this.longReads.close();
+    await this.#home.free();
+  }
+
+  get #writer(): Writer {
+    const { writer } = this.opened;
+    if (!writer) throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
+    return writer;
+  }
+
+  /** @internal */
+  protected withSnapshot<Result>(read: (snapshot: Snapshot) => Result): Result {
+    const snapshot = this.opened.contents.snapshot();
+    try {
+      return read(snapshot);
+    } finally {
+      snapshot.release();
+    }
+  }
+
+  /** @internal */
+  protected async withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
+    const snapshot = this.opened.contents.snapshot();
+    try {
+      return await read(snapshot);
+    } finally {
+      snapshot.release();
+    }
+  }
+
+  /** @internal */
+  protected perform<Result>(work: Work<Result>, snapshot: Snapshot, signal?: AbortSignal): Promise<Result> {
+    return workLater(work, snapshot.searcher, this.#queue, signal);
+  }
+}

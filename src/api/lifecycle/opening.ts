@@ -1,0 +1,46 @@
+// Chooses where an index lives, from a caller's options.
+import { createEngine } from '../../engine/selection.js';
+import { Writer } from '../../indexing/writer.js';
+import { firstFields, type Settings } from '../../schema/settings.js';
+import { Contents } from '../../storage/index-state.js';
+import { checkFlag, checkInteger, invalidOption } from '../options/checks.js';
+import { checkThreads } from '../options/index-settings.js';
+import { checkEngine } from '../options/profile.js';
+import { checkPath } from '../options/write-arguments.js';
+import { type Home, MemoryHome, type Opening } from './lifecycle.js';
+import { ReadingHome } from './reader-lifecycle.js';
+import { WritingHome } from './writer-lifecycle.js';
+
+type Options = Record<string, unknown>;
+
+export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'autoCommit', 'autoRefresh'];
+/** The longest delay that a timer takes. */
+const MAX_DELAY = 2 ** 31 - 1;
+
+export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
+  const threads = checkThreads(options);
+  return {
+    settingsFor: (existing) => check(options, existing),
+    engine: { choice: checkEngine(options), threads },
+    threads,
+  };
+}
+
+export function createHome({ settingsFor, engine, threads }: Opening): Home {
+  const settings = settingsFor();
+  const fields = firstFields(settings);
+  return new MemoryHome(new Writer(new Contents(createEngine(engine, settings.profile), settings, fields), threads));
+}
+
+export function openHome(givenPath: unknown, options: Options, opening: Opening): Promise<Home> {
+  const path = checkPath(givenPath);
+  const [lockTimeout = 0, autoCommit, autoRefresh] = ['lockTimeout', 'autoCommit', 'autoRefresh'].map((name) =>
+    options[name] === undefined ? undefined : checkInteger(options[name], name, 0, MAX_DELAY),
+  );
+  const readOnly = checkFlag(options.readOnly, 'readOnly');
+  if (readOnly && autoCommit !== undefined) throw invalidOption('autoCommit is for a writer, and readOnly is set');
+  if (!readOnly && autoRefresh !== undefined) throw invalidOption('autoRefresh is for a reader: set readOnly too');
+  return readOnly
+    ? ReadingHome.open(path, opening, autoRefresh)
+    : WritingHome.open(path, opening, lockTimeout, autoCommit);
+}

@@ -1,0 +1,95 @@
+import { createEngine } from '../../engine/selection.js';
+import { messageOf, NumenError } from '../../errors.js';
+import { Directory } from '../../platform/folder/directory.js';
+import { Queue } from '../../scheduling/serial-queue.js';
+import type { Manifest } from '../../storage/commit/manifest.js';
+import { openContents, readManifest } from '../../storage/commit/opening.js';
+import type { Contents } from '../../storage/index-state.js';
+import { checkAgreement } from '../options/index-settings.js';
+import type { Home, Opening } from './lifecycle.js';
+
+interface Commit {
+  readonly manifest: Manifest;
+  readonly contents: Contents;
+}
+
+async function openNewest(directory: Directory, opening: Opening, current?: Commit): Promise<Commit> {
+  for (let failed: string | undefined; ; ) {
+    const manifest = await readManifest(directory);
+    if (!manifest) throw new NumenError('INDEX_NOT_FOUND', `There is no index at ${directory.path}`);
+    if (manifest.commit === current?.manifest.commit) return current;
+    checkAgreement(opening.settingsFor, manifest.settings, directory.path);
+    const { profile } = manifest.settings;
+    const similar =
+      JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.contents : undefined;
+    try {
+      const engine = similar?.engine ?? createEngine(opening.engine, profile);
+      return { manifest, contents: openContents(directory, engine, manifest, similar?.slots ?? []) };
+    } catch (error) {
+      // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
+      if (manifest.commit === failed) throw error;
+      failed = manifest.commit;
+    }
+  }
+}
+
+/** A reader of a folder. It takes no lock and writes nothing. */
+export class ReadingHome implements Home {
+  private readonly refreshes = new Queue();
+  private timer: NodeJS.Timeout | undefined;
+  private failing = false;
+
+  private constructor(
+    private readonly directory: Directory,
+    private readonly opening: Opening,
+    private current: Commit,
+  ) {}
+
+  static async open(path: string, opening: Opening, autoRefresh: number | undefined): Promise<ReadingHome> {
+    const directory = new Directory(path);
+    const home = new ReadingHome(directory, opening, await openNewest(directory, opening));
+    if (autoRefresh !== undefined) home.timer = setTimeout(() => home.refreshNow(), autoRefresh).unref();
+    return home;
+  }
+
+  get contents(): Contents {
+    return this.current.contents;
+  }
+
+  get metadata(): unknown {
+    return this.current.manifest.metadata;
+  }
+
+  refresh(): Promise<boolean> {
+    return this.refreshes.run(async () => {
+      const old = this.current;
+      this.current = await openNewest(this.directory, this.opening, old);
+      if (this.current !== old) old.contents.close();
+      return this.current !== old;
+    });
+  }
+
+  async finish(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  free(): Promise<void> {
+    return this.refreshes.run(() => this.contents.close());
+  }
+
+  private async refreshNow(): Promise<void> {
+    try {
+      await this.refresh();
+      this.failing = false;
+    } catch (error) {
+      if (!this.failing)
+        process.emitWarning(
+          `An automatic refresh failed, so the last commit stays in use: ${messageOf(error)}`,
+          'NumenWarning',
+        );
+      this.failing = true;
+    }
+    this.timer?.refresh();
+  }
+}

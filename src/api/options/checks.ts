@@ -1,0 +1,76 @@
+// Each check returns the value with its type, or throws an error that names the option.
+import { NumenError } from '../../errors.js';
+import { describe, isRecord } from '../../schema/values.js';
+
+export function invalidOption(message: string): NumenError {
+  return new NumenError('INVALID_OPTION', message);
+}
+
+export function wrongOption(name: string, expected: string, value: unknown): NumenError {
+  return invalidOption(`${name} must be ${expected}, not ${describe(value)}`);
+}
+
+/** An option that is undefined counts as not given. */
+export function checkOptions(options: unknown, known: readonly string[], of: string): Record<string, unknown> {
+  if (options === undefined) return {};
+  if (!isRecord(options)) throw wrongOption(`The options of ${of}`, 'an object', options);
+  for (const name in options) {
+    if (!known.includes(name) && options[name] !== undefined) {
+      throw invalidOption(`${describe(name)} is not an option of ${of}. The options are ${known.join(', ')}`);
+    }
+  }
+  return options;
+}
+
+export function checkFlag(value: unknown, name: string): boolean {
+  if (value === undefined || typeof value === 'boolean') return value === true;
+  throw wrongOption(name, 'true or false', value);
+}
+
+export function checkInteger(value: unknown, name: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (Number.isInteger(value) && (value as number) >= least && (value as number) <= most) return value as number;
+  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  throw wrongOption(name, `an integer ${range}`, value);
+}
+
+export function checkChoice<Choice extends string>(value: unknown, name: string, choices: readonly Choice[]): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  throw wrongOption(name, `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`, value);
+}
+
+export function checkName(value: unknown, name: string): string {
+  if (typeof value === 'string' && value !== '') return value;
+  throw wrongOption(name, 'the name of a field', value);
+}
+
+export function checkNames(value: readonly unknown[], name: string): string[] {
+  return [...new Set(Array.from(value, (item, at) => checkName(item, `${name}[${at}]`)))];
+}
+
+export function checkSignal(value: unknown): AbortSignal | undefined {
+  if (value === undefined || typeof (value as AbortSignal | null)?.throwIfAborted === 'function')
+    return value as AbortSignal;
+  throw wrongOption('signal', 'an AbortSignal', value);
+}
+
+/** Far enough from the ends of single precision that no score becomes zero or infinite. */
+const [LEAST_WEIGHT, MOST_WEIGHT] = [1e-6, 1e6];
+
+/** The option `fields`, sorted by path. A list gives no weights. */
+export function checkFields(value: unknown): [string, number | undefined][] {
+  if (!Array.isArray(value) && !isRecord(value))
+    throw wrongOption('fields', 'a list of fields or an object of weights', value);
+  const fields = Array.isArray(value)
+    ? checkNames(value, 'fields').map((path): [string, undefined] => [path, undefined])
+    : Object.entries(value).map(([path, weight]): [string, number] => {
+        if (typeof weight === 'number' && weight >= LEAST_WEIGHT && weight <= MOST_WEIGHT)
+          return [checkName(path, 'fields'), weight];
+        throw wrongOption(`fields.${path}`, `a weight from ${LEAST_WEIGHT} to ${MOST_WEIGHT}`, weight);
+      });
+  if (fields.length === 0) throw invalidOption('fields must name at least one field');
+  return fields.sort(byPath);
+}
+
+export function byPath(a: readonly [string, ...unknown[]], b: readonly [string, ...unknown[]]): number {
+  return a[0] < b[0] ? -1 : 1;
+}

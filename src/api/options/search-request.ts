@@ -1,0 +1,201 @@
+import type { FieldWeight } from '../../engine/engine.js';
+import { NumenError } from '../../errors.js';
+import type { Facet } from '../../query/collect/facet.js';
+import type { SortKey } from '../../query/collect/sorted-hits.js';
+import { checkQueryLength } from '../../query/parse/parse-query.js';
+import { filterableField, parseWhere } from '../../query/parse/where.js';
+import type { Reranker } from '../../query/results.js';
+import type { SearchRequest } from '../../query/search.js';
+import { isStored } from '../../schema/partial-documents.js';
+import type { Settings } from '../../schema/settings.js';
+import { describe, isRecord } from '../../schema/values.js';
+import { checkVector } from '../embedding.js';
+import {
+  checkChoice,
+  checkFields,
+  checkFlag,
+  checkInteger,
+  checkNames,
+  checkOptions,
+  checkSignal,
+  invalidOption,
+  wrongOption,
+} from './checks.js';
+
+const WORD_OPTIONS = ['prefix', 'syntax', 'highlight', 'explain'];
+const SEARCH_OPTIONS = [
+  'limit',
+  'offset',
+  'match',
+  'fields',
+  'where',
+  'sort',
+  'count',
+  'facets',
+  'signal',
+  'mode',
+  'vector',
+  'rerank',
+  ...WORD_OPTIONS,
+];
+
+/** What search options are checked against. `fields` holds paths, by field number. */
+export interface Schema {
+  readonly settings: Settings;
+  readonly fields: readonly string[];
+}
+
+export function checkQuery(query: unknown): string {
+  if (typeof query !== 'string')
+    throw new NumenError('INVALID_QUERY', `A query must be a string, not ${describe(query)}`);
+  checkQueryLength(query);
+  return query;
+}
+
+export function requireWords({ profile }: Settings, feature: string): void {
+  if (profile.name === 'paper')
+    throw invalidOption(`${feature} needs the profile 'text': under 'paper' an index has no words`);
+}
+
+/** An index that finds its own fields has no list to check a name against: the field may simply have no text yet. */
+function fieldNumber({ settings, fields }: Schema, path: string, use: string): number {
+  const field = fields.indexOf(path);
+  if (field >= 0 || (!settings.fields && path !== settings.idField)) return field;
+  throw new NumenError(
+    'INVALID_QUERY',
+    `${use} names ${describe(path)}, which is not searchable. The fields are ${fields.join(', ')}`,
+  );
+}
+
+const allFields = new WeakMap<Schema, FieldWeight[]>();
+
+/** In order of path, so that scores add up in one order however the index came to number its fields. */
+function searchedFields(schema: Schema, option: unknown): FieldWeight[] {
+  if (option === undefined) {
+    const all = allFields.get(schema) ?? (schema.fields.length > 0 ? searchedFields(schema, schema.fields) : []);
+    allFields.set(schema, all);
+    return all;
+  }
+  return checkFields(option).flatMap(([path, weight]) => {
+    const field = fieldNumber(schema, path, 'fields');
+    return field < 0 ? [] : [{ field, weight: weight ?? schema.settings.fields?.[field][1] ?? 1 }];
+  });
+}
+
+function checkSort(option: unknown, settings: Settings): SortKey[] {
+  return (Array.isArray(option) ? [...option] : [option]).flatMap((keys) => {
+    if (!isRecord(keys)) throw wrongOption('sort', "an object such as { price: 'asc' }, or a list of them", keys);
+    return Object.entries(keys).map(([path, direction]) => ({
+      field: filterableField(settings, path, 'sort'),
+      descending: checkChoice(direction, `sort.${path}`, ['asc', 'desc']) === 'desc',
+    }));
+  });
+}
+
+function checkFacets(option: unknown, settings: Settings): Facet[] {
+  if (!Array.isArray(option) && !isRecord(option)) throw wrongOption('facets', 'a list of fields or an object', option);
+  const entries = Array.isArray(option)
+    ? checkNames(option, 'facets').map((path) => [path, {}] as const)
+    : Object.entries(option);
+  return entries.map(([path, facet]) => {
+    const { limit = 10, excludeOwnFilter } = checkOptions(facet, ['limit', 'excludeOwnFilter'], `facets.${path}`);
+    return {
+      field: filterableField(settings, path, 'facets'),
+      limit: checkInteger(limit, `facets.${path}.limit`, 1),
+      excludeOwnFilter: checkFlag(excludeOwnFilter, `facets.${path}.excludeOwnFilter`),
+    };
+  });
+}
+
+function checkHighlight(option: unknown, schema: Schema, searched: readonly FieldWeight[]): string[] | undefined {
+  if (!Array.isArray(option) && !checkFlag(option, 'highlight')) return undefined;
+  const paths = Array.isArray(option)
+    ? checkNames(option, 'highlight')
+    : searched.map(({ field }) => schema.fields[field]);
+  for (const path of paths) fieldNumber(schema, path, 'highlight');
+  requireStored(schema.settings, paths, 'highlight');
+  return paths;
+}
+
+function requireStored(settings: Settings, paths: readonly string[], feature: string): void {
+  for (const path of paths) {
+    if (isStored(settings, path)) continue;
+    throw invalidOption(
+      `${feature} reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to use`,
+    );
+  }
+}
+
+type ModelRequest = Pick<SearchRequest, 'mode' | 'vector' | 'rerank'>;
+
+function checkModels(options: Record<string, unknown>, schema: Schema, searched: readonly FieldWeight[]): ModelRequest {
+  const { vectors } = schema.settings;
+  const mode =
+    options.mode === undefined
+      ? 'lexical'
+      : checkChoice(options.mode, 'mode', ['lexical', 'semantic', 'hybrid'] as const);
+  if (mode !== 'lexical' && !vectors)
+    throw invalidOption(`mode '${mode}' needs an index that was created with an embedder`);
+  if (mode === 'lexical' && options.vector !== undefined)
+    throw invalidOption("vector needs the mode 'semantic' or 'hybrid'");
+  if (options.explain && (mode !== 'lexical' || options.rerank))
+    throw invalidOption('explain is for a lexical search with no rerank');
+  const refuse = (problem: string): NumenError => new NumenError('INVALID_QUERY', `vector ${problem}`);
+  const vector = vectors && options.vector !== undefined ? checkVector(vectors, options.vector, refuse) : undefined;
+  if (options.rerank === undefined) return { mode, vector, rerank: undefined };
+  const { reranker, depth } = checkOptions(options.rerank, ['reranker', 'depth'], 'rerank');
+  if (typeof (reranker as Reranker | undefined)?.score !== 'function')
+    throw wrongOption('rerank.reranker', 'an object with a function score', reranker);
+  if (options.sort !== undefined) throw invalidOption('rerank and sort each set the order: give one of them');
+  requireStored(
+    schema.settings,
+    searched.map(({ field }) => schema.fields[field]),
+    'rerank',
+  );
+  return {
+    mode,
+    vector,
+    rerank: {
+      reranker: reranker as Reranker,
+      depth: depth === undefined ? undefined : checkInteger(depth, 'rerank.depth', 1),
+      signal: checkSignal(options.signal),
+    },
+  };
+}
+
+export function checkQueries(queries: unknown): string[] {
+  if (Array.isArray(queries)) return Array.from(queries, checkQuery);
+  throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
+}
+
+export type CheckedSearch = SearchRequest & { readonly signal: AbortSignal | undefined };
+
+export function checkSearch(given: unknown, schema: Schema): CheckedSearch {
+  const options = checkOptions(given, SEARCH_OPTIONS, 'search');
+  const { limit = 10, offset = 0, match = 'any', where, sort, facets } = options;
+  const { settings } = schema;
+  const matchAll = checkChoice(match, 'match', ['any', 'all']) === 'all';
+  if (matchAll) requireWords(settings, "match: 'all'");
+  if (settings.profile.name === 'paper')
+    for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
+  const fields = searchedFields(schema, options.fields);
+  const { mode, vector, rerank } = checkModels(options, schema, fields);
+  return {
+    limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
+    offset: checkInteger(offset, 'offset', 0),
+    mode,
+    vector,
+    rerank,
+    matchAll,
+    prefix: checkFlag(options.prefix, 'prefix'),
+    syntax: checkFlag(options.syntax, 'syntax'),
+    fields,
+    filter: where === undefined ? undefined : parseWhere(where, settings),
+    sort: sort === undefined ? [] : checkSort(sort, settings),
+    count: checkFlag(options.count, 'count'),
+    facets: facets === undefined ? undefined : checkFacets(facets, settings),
+    highlight: checkHighlight(options.highlight, schema, fields),
+    explain: checkFlag(options.explain, 'explain'),
+    signal: checkSignal(options.signal),
+  };
+}

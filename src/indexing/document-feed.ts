@@ -1,0 +1,96 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Readable } from 'node:stream';
+import { invalidOption } from '../api/options/checks.js';
+import type { Progress } from '../api/options/types.js';
+import { abortable } from '../scheduling/abort.js';
+import { mustPause, pause } from '../scheduling/pacing.js';
+import type { Loader } from './bulk-loader.js';
+import type { DocumentReader } from './document-reader.js';
+
+export type Documents = Iterable<unknown> | AsyncIterable<unknown>;
+
+export interface FeedOptions {
+  readonly signal: AbortSignal | undefined;
+  readonly onProgress: ((progress: Progress) => void) | undefined;
+}
+
+/**
+ * Looks after a Node stream for as long as an `add` has it. With no listener, one that fails before its turn would kill
+ * the process, and closing its iterator does not end it while it is stalled.
+ */
+export function whileReading<Result>(documents: Documents, add: () => Promise<Result>): Promise<Result> {
+  const stream = documents as Partial<Readable>;
+  if (typeof stream.on !== 'function' || typeof stream.destroy !== 'function') return add();
+  stream.on('error', () => undefined);
+  return add().finally(() => stream.destroy?.());
+}
+
+/** Reads a caller's documents into a loader, no faster than the engine takes them. */
+export class Feed {
+  count = 0;
+  private bytes = 0;
+  /** Marks the code of the caller's stream, and whatever that awaits. */
+  private inStream: AsyncLocalStorage<boolean> | undefined;
+
+  constructor(
+    private readonly reader: DocumentReader,
+    private readonly loader: Pick<Loader, 'draft' | 'isFull' | 'flush'>,
+    private readonly options: FeedOptions,
+  ) {}
+
+  /** A write from inside the stream would wait for the stream, which waits for it. */
+  refuseOwnStream(): void {
+    if (this.inStream?.getStore())
+      throw invalidOption('A stream that add is reading cannot write to the same index, or close it');
+  }
+
+  async readAll(documents: Documents): Promise<void> {
+    if (Symbol.asyncIterator in documents) await this.readStream(documents);
+    else {
+      for (const document of documents) {
+        this.reader.read(document, this.count++, this.loader.draft);
+        if (this.loader.isFull) await this.flush();
+      }
+    }
+    this.report();
+  }
+
+  private async readStream(stream: AsyncIterable<unknown>): Promise<void> {
+    const { signal } = this.options;
+    const inStream = new AsyncLocalStorage<boolean>();
+    const iterator = stream[Symbol.asyncIterator]();
+    const next = (): Promise<IteratorResult<unknown>> => inStream.run(true, () => iterator.next());
+    this.inStream = inStream;
+    try {
+      for (;;) {
+        // A stalled stream must not outlast an abort.
+        const step = await abortable(signal, next);
+        if (step.done) return;
+        this.reader.read(step.value, this.count++, this.loader.draft);
+        if (this.loader.isFull) await this.flush();
+        else if (this.count % 64 === 0 && mustPause()) await pause();
+      }
+    } catch (error) {
+      const closed = (async () => inStream.run(true, () => iterator.return?.()))().catch(() => undefined);
+      if (!signal?.aborted) await closed;
+      throw error;
+    } finally {
+      // Until it is disabled, it slows every promise of the process.
+      inStream.disable();
+    }
+  }
+
+  private async flush(): Promise<void> {
+    this.report();
+    await this.loader.flush();
+    if (mustPause()) await pause();
+  }
+
+  private report(): void {
+    const { signal, onProgress } = this.options;
+    signal?.throwIfAborted();
+    if (!onProgress) return;
+    for (const text of this.loader.draft.batch.texts) this.bytes += Buffer.byteLength(text);
+    onProgress({ documents: this.count, bytes: this.bytes });
+  }
+}

@@ -1,0 +1,226 @@
+import { checkVector } from '../api/embedding.js';
+import { maxTextLength } from '../api/options/profile.js';
+import type { TextBatch } from '../engine/engine.js';
+import { MAX_FIELDS } from '../engine/format.js';
+import { rowBytes } from '../engine/vectors.js';
+import { messageOf, NumenError } from '../errors.js';
+import { lostPath } from '../schema/partial-documents.js';
+import { property, visitPath } from '../schema/paths.js';
+import { project } from '../schema/projection.js';
+import type { FilterType, Id, Settings } from '../schema/settings.js';
+import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
+import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
+import type { Draft } from '../storage/pending-documents.js';
+import type { Value, Values } from '../storage/records/doc-values.js';
+
+/** In UTF-16 units. */
+const MAX_STORED_LENGTH = 2 ** 27;
+const MAX_ID_LENGTH = 65536;
+/** With those of a full segment, they must fit one string as JSON. */
+const MAX_VALUES_WEIGHT = 2 ** 25;
+/** What a number in an array counts as. */
+const NUMBER_WEIGHT = 8;
+
+export function isId(value: unknown): value is Id {
+  return typeof value === 'string' || Number.isSafeInteger(value);
+}
+
+/** Checks documents, and takes from each its id, its text, its filterable values and its stored form. */
+export class DocumentReader {
+  private position = 0;
+  private id: Id | undefined;
+  private readonly maxLength: number;
+  private readonly fieldNumbers = new Map<string, number>();
+
+  /** `fields` gains the paths that it discovers, when the settings name none. */
+  constructor(
+    private readonly settings: Settings,
+    private readonly fields: string[],
+    /** Says what is wrong with a keyword, for a store that cannot hold them all. */
+    private readonly checkKeyword?: (keyword: string) => string | undefined,
+  ) {
+    this.maxLength = maxTextLength(settings.profile);
+    // Writers to a cluster can between them discover too many. Those past the limit are then refused as new ones are.
+    for (const [field, path] of fields.slice(0, MAX_FIELDS).entries()) this.fieldNumbers.set(path, field);
+  }
+
+  /** Forgets the fields that a failed write discovered. */
+  keepFields(count: number): void {
+    for (const path of this.fields.splice(count)) this.fieldNumbers.delete(path);
+  }
+
+  /** After a failure, the draft holds part of the document. */
+  read(document: unknown, position: number, draft: Draft): void {
+    const { settings } = this;
+    const { batch, records } = draft;
+    this.position = position;
+    this.id = undefined;
+    if (!isRecord(document)) throw this.invalid(`must be an object, not ${describe(document)}`);
+    this.id = this.readId(document);
+    const lost = lostPath(document, settings);
+    if (lost !== undefined)
+      throw this.invalid(
+        `comes from an index that does not store ${describe(lost)}, so a copy would lose that field. Add the original documents`,
+      );
+    const first = batch.texts.length;
+    if (settings.fields) this.readFields(document, batch);
+    else if (this.discover(document, '', 0, batch)) groupByField(batch, first);
+    let length = 0;
+    for (let at = first; at < batch.texts.length; at++) length += batch.texts[at].length + 1;
+    if (length - 1 > this.maxLength) throw this.tooLarge(`${length - 1} characters of text`, this.maxLength);
+    let weight = length + (typeof this.id === 'string' ? this.id.length : 0);
+    let valuesWeight = 0;
+    for (let field = 0; field < settings.filterable.length; field++) {
+      const values = this.readValues(document, ...settings.filterable[field]);
+      if (this.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
+      records.rawValues[field].push(values);
+      valuesWeight += weightOf(values);
+    }
+    if (valuesWeight > MAX_VALUES_WEIGHT)
+      throw this.tooLarge(`${valuesWeight} characters of filterable values`, MAX_VALUES_WEIGHT);
+    weight += valuesWeight;
+    if (settings.store) {
+      const form = this.readStored(settings.store === true ? document : (project(document, settings.store) as object));
+      records.storedForms.push(form);
+      weight = Math.max(weight, form.length);
+    }
+    if (settings.vectors) {
+      const refuse = (problem: string): NumenError => this.invalid(`has a vector that ${problem}`);
+      if (!settings.vectors.embedder) batch.vectors.push(checkVector(settings.vectors, document.vector, refuse));
+      weight += rowBytes(settings.vectors) / 4;
+    }
+    batch.ends.push(batch.texts.length);
+    records.ids.push(this.id);
+    draft.weight += weight;
+  }
+
+  private readId(document: object): Id {
+    const { idField } = this.settings;
+    let id = property(document, idField);
+    if (id === undefined && idField.includes('.'))
+      id = idField
+        .split('.')
+        .reduce<unknown>((parent, key) => (isRecord(parent) ? property(parent, key) : undefined), document);
+    if (id === undefined) throw this.invalid(`has no id in its field ${describe(idField)}`);
+    if (!isId(id))
+      throw this.invalid(`has ${describe(id)} in its field ${describe(idField)}: an id is a string or a safe integer`);
+    if (typeof id === 'string' && id.length > MAX_ID_LENGTH)
+      throw this.tooLarge(`an id of ${id.length} characters`, MAX_ID_LENGTH);
+    return id === 0 ? 0 : id;
+  }
+
+  private readFields(document: object, batch: TextBatch): void {
+    for (let field = 0; field < this.fields.length; field++) {
+      const path = this.fields[field];
+      const direct = property(document, path);
+      if (typeof direct === 'string') addText(batch, field, direct);
+      else {
+        visitPath(document, path, (value) => {
+          if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
+            addText(batch, field, String(value));
+          else
+            throw this.invalid(
+              `has ${describe(value)} in its field ${describe(path)}: searchable text is a string or a number`,
+            );
+        });
+      }
+    }
+  }
+
+  /** Adds every string but the id. Tells whether it went into an array or object, where fields may interleave. */
+  private discover(object: Record<string, unknown>, prefix: string, depth: number, batch: TextBatch): boolean {
+    let nests = false;
+    for (const key of Object.keys(object)) {
+      const path = depth === 0 ? key : `${prefix}.${key}`;
+      const value = object[key];
+      nests ||= typeof value === 'object';
+      if (path !== this.settings.idField) this.discoverValue(value, path, depth, batch);
+    }
+    return nests;
+  }
+
+  private discoverValue(value: unknown, path: string, depth: number, batch: TextBatch): void {
+    if (typeof value === 'string') addText(batch, this.fieldNumbers.get(path) ?? this.addField(path), value);
+    else if (depth > MAX_NESTING) throw this.invalid(`nests more than ${MAX_NESTING} deep, or refers to itself`);
+    else if (Array.isArray(value)) for (const item of value) this.discoverValue(item, path, depth + 1, batch);
+    else if (isRecord(value)) this.discover(value, path, depth + 1, batch);
+  }
+
+  private addField(path: string): number {
+    if (this.fields.length >= MAX_FIELDS) {
+      const problem = `brings the field ${describe(path)}, and an index holds ${MAX_FIELDS} at most. List the ones to search in the option fields`;
+      throw new NumenError('LIMIT_EXCEEDED', `${this.subject} ${problem}`);
+    }
+    this.fieldNumbers.set(path, this.fields.length);
+    return this.fields.push(path) - 1;
+  }
+
+  private readValues(document: object, path: string, type: FilterType): Values {
+    const direct = toValue(type, property(document, path));
+    if (direct !== undefined) return direct;
+    const values = new Set<Value>();
+    visitPath(document, path, (given) => {
+      const value = toValue(type, given);
+      if (value === undefined)
+        throw this.invalid(
+          `has ${describe(given)} in its ${type} field ${describe(path)}, which takes ${EXPECTED[type]}`,
+        );
+      values.add(value);
+    });
+    return values.size > 1 ? [...values] : values.values().next().value;
+  }
+
+  private checkKeywords(values: Values, path: string): void {
+    for (const value of [values].flat()) {
+      const problem = typeof value === 'string' && this.checkKeyword?.(value);
+      if (problem)
+        throw new NumenError('LIMIT_EXCEEDED', `${this.subject} has in its field ${describe(path)} ${problem}`);
+    }
+  }
+
+  private readStored(document: object): string {
+    let form: string;
+    try {
+      form = toStoredForm(document);
+    } catch (error) {
+      throw this.invalid(`cannot be stored: ${messageOf(error)}`, error);
+    }
+    if (form.length > MAX_STORED_LENGTH) throw this.tooLarge(`${form.length} characters of JSON`, MAX_STORED_LENGTH);
+    return form;
+  }
+
+  private get subject(): string {
+    return `The document at position ${this.position}${this.id === undefined ? '' : ` (id ${describe(this.id)})`}`;
+  }
+
+  private invalid(problem: string, cause?: unknown): NumenError {
+    return new NumenError('INVALID_DOCUMENT', `${this.subject} ${problem}`, cause ? { cause } : undefined);
+  }
+
+  private tooLarge(what: string, limit: number): NumenError {
+    return new NumenError('LIMIT_EXCEEDED', `${this.subject} has ${what}, and the limit is ${limit}`);
+  }
+}
+
+function weightOf(values: Values): number {
+  if (!Array.isArray(values)) return typeof values === 'string' ? values.length : 0;
+  let weight = 0;
+  for (const value of values) weight += typeof value === 'string' ? value.length + 1 : NUMBER_WEIGHT;
+  return weight;
+}
+
+function addText(batch: TextBatch, field: number, text: string): void {
+  if (text === '') return;
+  batch.texts.push(text);
+  batch.fields.push(field);
+}
+
+/** Brings together the texts of each field, in the order in which the fields first appear. */
+function groupByField(batch: TextBatch, first: number): void {
+  const fields = batch.fields.splice(first);
+  const groups = new Map<number, string[]>();
+  for (const [at, text] of batch.texts.splice(first).entries()) {
+    if (!groups.get(fields[at])?.push(text)) groups.set(fields[at], [text]);
+  }
+  for (const [field, texts] of groups) for (const text of texts) addText(batch, field, text);
+}

@@ -1,0 +1,28 @@
+import type { Profile } from '../../engine/engine.js';
+import { Anchor, FULL_SIMILARITY } from '../../engine/format.js';
+import { WEIGHTS } from './weights.js';
+
+/** Early grams count for more: the start of a word carries its meaning, and the end its grammar. */
+export function gramWeight(end: number): number {
+  return 1 / (1 + end * WEIGHTS.gramDecay);
+}
+
+/**
+ * The share of a query word's features that another word has: the grams of `^word$`, and the word as a whole. The
+ * other word holds the first `shared` of its `length` code points, with the anchors given.
+ */
+export function similarity({ ngrams }: Profile, length: number, shared: number, anchors: number): number {
+  if (anchors === (Anchor.start | Anchor.end)) return FULL_SIMILARITY;
+  const first = anchors & Anchor.start ? 0 : 1;
+  const last = anchors & Anchor.end ? length + 1 : shared;
+  let total = 0;
+  let held = 0;
+  for (const [size, weight] of ngrams) {
+    total += weight * gramWeight(length + 1);
+    for (let end = size - 1; end <= length + 1; end++) {
+      total += weight * gramWeight(end);
+      if (end - size + 1 >= first && end <= last) held += weight * gramWeight(end);
+    }
+  }
+  return Math.max(1, Math.round(Math.min(held / total, WEIGHTS.nearCeiling) * FULL_SIMILARITY));
+}

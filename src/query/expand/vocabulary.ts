@@ -1,0 +1,14 @@
+import type { Searcher } from '../../engine/engine.js';
+import type { Settings } from '../../schema/settings.js';
+
+export type WordFinder = Pick<Searcher, 'expand' | 'listWords'>;
+
+/** All that the planner knows of an index, at one moment. Its answers are remembered for as long as the object lives. */
+export interface Vocabulary {
+  readonly settings: Settings;
+  /** Removed documents may count here, as they do in a word's statistics. */
+  readonly documentCount: number;
+  /** The number of words in those documents. */
+  readonly totalLength: number;
+  readonly searcher: WordFinder;
+}

@@ -1,0 +1,103 @@
+import { NumenError } from '../../errors.js';
+import type { FilterType, Settings } from '../../schema/settings.js';
+import { describe, EXPECTED, isRecord, toValue } from '../../schema/values.js';
+import type { Value } from '../../storage/records/doc-values.js';
+
+const MAX_DEPTH = 32;
+const MAX_CONDITIONS = 1024;
+const MAX_VALUES = 65536;
+const OPERATORS = ['gt', 'gte', 'lt', 'lte', 'in'];
+
+export interface Bound {
+  readonly operator: string;
+  readonly value: Value;
+}
+
+/** A checked `where`. `field` is a position in the settings' filterable fields. */
+export type Filter =
+  | { readonly kind: 'and' | 'or'; readonly filters: readonly Filter[] }
+  | { readonly kind: 'not'; readonly filter: Filter }
+  | { readonly kind: 'missing'; readonly field: number }
+  | { readonly kind: 'in'; readonly field: number; readonly values: readonly Value[] }
+  | { readonly kind: 'range'; readonly field: number; readonly bounds: readonly Bound[] };
+
+const invalid = (message: string): NumenError => new NumenError('INVALID_QUERY', message);
+
+/** The position of a filterable field. `use` names the option for the error. */
+export function filterableField({ filterable }: Settings, name: unknown, use: string): number {
+  const field = filterable.findIndex(([path]) => path === name);
+  if (field >= 0) return field;
+  const valid =
+    filterable.length > 0
+      ? `The filterable fields are ${filterable.map(([path]) => path).join(', ')}`
+      : 'The index has none';
+  throw invalid(`${use} names ${describe(name)}, which is not a filterable field. ${valid}`);
+}
+
+class WhereParser {
+  private conditions = 0;
+  private values = 0;
+
+  constructor(private readonly settings: Settings) {}
+
+  parse(where: unknown, at: string, depth: number): Filter {
+    if (depth > MAX_DEPTH) throw new NumenError('LIMIT_EXCEEDED', `where nests more than ${MAX_DEPTH} deep`);
+    if (!isRecord(where)) throw invalid(`${at} must be an object, not ${describe(where)}`);
+    if (Object.keys(where).length === 0) this.countCondition();
+    const filters = Object.entries(where).map(([key, value]): Filter => {
+      this.countCondition();
+      if (key === 'not') return { kind: 'not', filter: this.parse(value, `${at}.not`, depth + 1) };
+      if (key !== 'and' && key !== 'or')
+        return this.condition(filterableField(this.settings, key, at), value, `${at}.${key}`);
+      if (!Array.isArray(value)) throw invalid(`${at}.${key} must be an array, not ${describe(value)}`);
+      return { kind: key, filters: Array.from(value, (item, i) => this.parse(item, `${at}.${key}[${i}]`, depth + 1)) };
+    });
+    return filters.length === 1 ? filters[0] : { kind: 'and', filters };
+  }
+
+  private countCondition(): void {
+    if (++this.conditions > MAX_CONDITIONS)
+      throw new NumenError('LIMIT_EXCEEDED', `where has more than ${MAX_CONDITIONS} conditions`);
+  }
+
+  private condition(field: number, condition: unknown, at: string): Filter {
+    const type = this.settings.filterable[field][1];
+    if (Array.isArray(condition)) throw invalid(`${at} is an array. To match any of its values, write { in: [...] }`);
+    if (!isRecord(condition)) return this.oneOf(field, [condition], at);
+    const filters: Filter[] = [];
+    const bounds: Bound[] = [];
+    for (const [operator, operand] of Object.entries(condition)) {
+      if (!OPERATORS.includes(operator)) {
+        throw invalid(
+          `${at} has the unknown operator ${describe(operator)}. The operators are ${OPERATORS.join(', ')}`,
+        );
+      }
+      if (operator !== 'in') bounds.push({ operator, value: this.value(type, operand, `${at}.${operator}`) });
+      else if (Array.isArray(operand)) filters.push(this.oneOf(field, operand, `${at}.in`));
+      else throw invalid(`${at}.in must be an array, not ${describe(operand)}`);
+    }
+    if (bounds.length > 0) filters.push({ kind: 'range', field, bounds });
+    if (filters.length === 0) throw invalid(`${at} has no operator. The operators are ${OPERATORS.join(', ')}`);
+    return filters.length === 1 ? filters[0] : { kind: 'and', filters };
+  }
+
+  private oneOf(field: number, list: readonly unknown[], at: string): Filter {
+    this.values += list.length;
+    if (this.values > MAX_VALUES) throw new NumenError('LIMIT_EXCEEDED', `where has more than ${MAX_VALUES} values`);
+    const type = this.settings.filterable[field][1];
+    const values = [...list].filter((item) => item !== null).map((item) => this.value(type, item, at));
+    const filter: Filter = { kind: 'in', field, values };
+    return values.length < list.length ? { kind: 'or', filters: [filter, { kind: 'missing', field }] } : filter;
+  }
+
+  private value(type: FilterType, given: unknown, at: string): Value {
+    const value = toValue(type, given);
+    if (value === undefined)
+      throw invalid(`${at} must be ${EXPECTED[type]}, not ${describe(given)}: the field is filterable as a ${type}`);
+    return value;
+  }
+}
+
+export function parseWhere(where: unknown, settings: Settings, option = 'where'): Filter {
+  return new WhereParser(settings).parse(where, option, 0);
+}

@@ -1,0 +1,33 @@
+import { MAX_NESTING, type Path } from './stored-form.js';
+
+/** Reads own properties and a class's getters, but not `constructor` and the like, which every object inherits. */
+export function property(object: object, key: string): unknown {
+  return key in Object.prototype && !Object.hasOwn(object, key) ? undefined : (object as Record<string, unknown>)[key];
+}
+
+/**
+ * Visits each value at a dotted path, through arrays at any level, leaving out null and undefined. A key may itself
+ * hold dots, as the headers of a CSV file do. `path` is reused between visits.
+ */
+export function visitPath(
+  value: unknown,
+  rest: string | null,
+  visit: (value: unknown, path: Path) => void,
+  path: Path = [],
+): void {
+  if (value === null || value === undefined) return;
+  const descend = (key: string | number, child: unknown, remaining: string | null): void => {
+    path.push(key);
+    visitPath(child, remaining, visit, path);
+    path.pop();
+  };
+  if (Array.isArray(value) && path.length < MAX_NESTING) {
+    for (let at = 0; at < value.length; at++) descend(at, value[at], rest);
+  } else if (rest === null) visit(value, path);
+  else if (typeof value === 'object') {
+    descend(rest, property(value, rest), null);
+    for (let dot = rest.indexOf('.'); dot >= 0; dot = rest.indexOf('.', dot + 1)) {
+      descend(rest.slice(0, dot), property(value, rest.slice(0, dot)), rest.slice(dot + 1));
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import type { Value } from '../storage/records/doc-values.js';
+import type { FilterType } from './settings.js';
+
+/** A year outside 0 to 9999 has a sign and six digits, as `toISOString` writes it. */
+const ISO_DATE =
+  /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d|[+-]\d\d)?)?$/;
+/** The range of a Date. */
+const MAX_TIME = 8.64e15;
+
+export const EXPECTED: Record<FilterType, string> = {
+  keyword: 'a string',
+  number: 'a finite number',
+  boolean: 'true or false',
+  date: 'a Date, epoch milliseconds or an ISO 8601 string',
+};
+
+/** Date.parse alone would read local time where there is no zone, and take 30 February for a day in March. */
+function parseDate(text: string): number {
+  const [, day, time = '00:00', zone = 'Z'] = ISO_DATE.exec(text) ?? [];
+  if (!day || new Date(day).getUTCDate() !== Number(day.slice(-2))) return Number.NaN;
+  return Date.parse(`${day}T${time}${zone.length === 3 ? `${zone}:00` : zone}`);
+}
+
+/** A filterable field's value as a column holds it, or undefined if it is not of that type. */
+export function toValue(type: FilterType, value: unknown): Value | undefined {
+  if (type === 'keyword') return typeof value === 'string' ? value : undefined;
+  if (type === 'boolean') return typeof value === 'boolean' ? Number(value) : undefined;
+  // Adding zero turns -0 into 0.
+  if (type === 'number') return Number.isFinite(value) ? (value as number) + 0 : undefined;
+  const time = value instanceof Date ? value.getTime() : typeof value === 'string' ? parseDate(value) : value;
+  return typeof time === 'number' && Math.abs(time) <= MAX_TIME ? time + 0 : undefined;
+}
+
+/** A column's value as a result shows it. A date is an ISO string, which JSON keeps and `where` accepts. */
+export function fromValue(type: FilterType, value: Value): string | number | boolean {
+  if (type === 'boolean') return value === 1;
+  return type === 'date' ? new Date(value).toISOString() : value;
+}
+
+/** Names a value in an error message, briefly, and without running any of its code. */
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'function' || typeof value === 'symbol') return `a ${typeof value}`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? 'an invalid Date' : 'a Date';
+  return Array.isArray(value) ? 'an array' : value instanceof Promise ? 'a promise' : 'an object';
+}
+
+/** An object that holds its content in its keys, unlike an array, a Map, a Date or a promise. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}

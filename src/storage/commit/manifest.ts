@@ -1,0 +1,109 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { checksum } from '../../analysis/crc.js';
+import { emptyBitmap } from '../../engine/bitmap.js';
+import type { Bitmap } from '../../engine/engine.js';
+import { MAX_FIELDS, SEGMENT_CAPACITY } from '../../engine/format.js';
+import { corrupt, NumenError } from '../../errors.js';
+import { SEGMENT_NAME } from '../../platform/folder/directory.js';
+import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
+import type { Settings } from '../../schema/settings.js';
+
+export const FORMAT_VERSION = 1;
+
+export interface SegmentEntry {
+  readonly name: string;
+  readonly documents: number;
+  /** About how many UTF-16 units its documents hold. */
+  readonly weight: number;
+  readonly byteLength: number;
+  /** Where the table of its records starts. */
+  readonly tableOffset: number;
+  readonly checksum: number;
+}
+
+/** One commit: all that a reader needs. */
+export interface Manifest {
+  readonly format: number;
+  /** Random, so that a reader also notices another index moved to the same path. */
+  readonly commit: string;
+  readonly settings: Settings;
+  /** Paths, by field number. */
+  readonly fields: readonly string[];
+  readonly metadata?: unknown;
+  /** In write order. `live` is there when documents have been removed. */
+  readonly segments: readonly (SegmentEntry & { readonly live?: string })[];
+}
+
+/** The first line is the same in every format version, so that damage is never taken for a newer format. */
+function firstLine(body: Uint8Array): string {
+  return `numen-search ${checksum(body).toString(16).padStart(8, '0')}\n`;
+}
+
+export function encodeManifest(manifest: Manifest): Buffer {
+  const body = Buffer.from(`${JSON.stringify(manifest)}\n`);
+  return Buffer.concat([Buffer.from(firstLine(body)), body]);
+}
+
+function isSound({ name, documents, weight, byteLength, tableOffset, checksum }: SegmentEntry): boolean {
+  const numbers = [documents, weight, byteLength, tableOffset, checksum];
+  const inRange = numbers.every((number) => Number.isInteger(number) && number >= 0 && number < 2 ** 32);
+  return inRange && documents <= SEGMENT_CAPACITY && typeof name === 'string' && SEGMENT_NAME.test(name);
+}
+
+function isWhole({ segments, fields, settings }: Manifest): boolean {
+  const lists = [fields, settings.filterable, settings.profile.ngrams];
+  const {
+    profile: { dimension },
+    vectors,
+  } = settings;
+  return (
+    segments.every(isSound) &&
+    lists.every(({ length }) => length <= MAX_FIELDS) &&
+    dimension >= 1 &&
+    (!vectors || vectors.dimension >= 1)
+  );
+}
+
+function requireKnownFormat(manifest: Manifest, path: string): void {
+  if (manifest.format !== FORMAT_VERSION)
+    throw unsupportedFormat(path, `format ${manifest.format}, and this release reads format ${FORMAT_VERSION}`);
+  requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments']);
+  requireKnownSettings(path, manifest.settings);
+  for (const segment of manifest.segments)
+    requireKnownKeys(path, segment, ['name', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live']);
+}
+
+export function decodeManifest(bytes: Buffer, path: string): Manifest {
+  const bodyStart = bytes.indexOf('\n') + 1;
+  if (bytes.toString('latin1', 0, bodyStart) !== firstLine(bytes.subarray(bodyStart))) {
+    throw corrupt(path, 'its checksum is wrong');
+  }
+  try {
+    const manifest: Manifest = JSON.parse(bytes.toString('utf8', bodyStart));
+    requireKnownFormat(manifest, path);
+    if (!isWhole(manifest)) throw new Error('A part is missing or out of range');
+    return manifest;
+  } catch (error) {
+    throw error instanceof NumenError ? error : corrupt(path, 'it is not a manifest', error);
+  }
+}
+
+const encodedBitmaps = new WeakMap<Bitmap, string>();
+
+export function encodeBitmap(bits: Bitmap): string {
+  const encoded = encodedBitmaps.get(bits) ?? deflateRawSync(bits, { level: 1 }).toString('base64');
+  encodedBitmaps.set(bits, encoded);
+  return encoded;
+}
+
+export function decodeBitmap(encoded: string, documents: number, path: string): Bitmap {
+  const bits = emptyBitmap(documents);
+  try {
+    new Uint8Array(bits.buffer).set(
+      inflateRawSync(Buffer.from(encoded, 'base64'), { maxOutputLength: bits.byteLength }),
+    );
+  } catch (error) {
+    throw corrupt(path, 'a list of live documents cannot be read', error);
+  }
+  return bits;
+}

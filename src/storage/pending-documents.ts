@@ -1,0 +1,37 @@
+import type { TextBatch } from '../engine/engine.js';
+import { MemoryRecords } from './records/records.js';
+
+export function emptyBatch(): TextBatch {
+  return { texts: [], fields: [], ends: [], vectors: [] };
+}
+
+/** Documents on their way into a segment. */
+export class Draft {
+  batch = emptyBatch();
+  readonly records: MemoryRecords;
+  /** About how many UTF-16 units they hold. */
+  weight = 0;
+
+  constructor(filterableCount: number) {
+    this.records = new MemoryRecords(filterableCount);
+  }
+
+  get count(): number {
+    return this.records.ids.length;
+  }
+
+  /** For a few documents only, since it spreads their lists. */
+  append({ batch, records, weight }: Draft): void {
+    const { texts, fields, ends, vectors } = this.batch;
+    for (const end of batch.ends) ends.push(texts.length + end);
+    for (const [at, text] of batch.texts.entries()) {
+      texts.push(text);
+      fields.push(batch.fields[at]);
+    }
+    vectors.push(...batch.vectors);
+    this.records.ids.push(...records.ids);
+    this.records.storedForms.push(...records.storedForms);
+    for (const [field, values] of records.rawValues.entries()) this.records.rawValues[field].push(...values);
+    this.weight += weight;
+  }
+}

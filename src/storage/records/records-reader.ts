@@ -1,0 +1,138 @@
+import { promisify } from 'node:util';
+import { inflateRaw, inflateRawSync } from 'node:zlib';
+import type { Segment } from '../../engine/engine.js';
+import { corrupt, NumenError } from '../../errors.js';
+import { pause } from '../../scheduling/pacing.js';
+import type { Id } from '../../schema/settings.js';
+import type { SegmentEntry } from '../commit/manifest.js';
+import { BlockCache } from './block-cache.js';
+import { ValueColumn } from './doc-values.js';
+import type { Records } from './records.js';
+import { IDS_PER_BLOCK, type RecordsTable } from './records-writer.js';
+
+/** A block that is longer than this, deflated, is inflated off the event loop where the caller can wait. */
+const LARGE_BLOCK = 65536;
+/** What a decoded id or document takes besides its characters. */
+const ITEM_BYTES = 32;
+
+const inflate = promisify(inflateRaw);
+const textOf = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+/** Copies, since the bytes may not be aligned. */
+const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
+
+/** Reads the records of a segment file, a block at a time. */
+export class FileRecords implements Records {
+  private cachedTable: RecordsTable | undefined;
+  private hashes: Int32Array | undefined;
+  private readonly cache = new BlockCache();
+  private readonly columns: ValueColumn[] = [];
+
+  constructor(
+    private readonly segment: Segment,
+    private readonly entry: SegmentEntry,
+    private readonly path: string,
+  ) {}
+
+  id(document: number): Id {
+    const block = 1 + Math.floor(document / IDS_PER_BLOCK);
+    const ids =
+      (this.cache.get(block) as Id[] | undefined) ??
+      this.decode(block, (bytes) => this.remember<Id>(block, bytes, JSON.parse(textOf(bytes))));
+    return ids[document % IDS_PER_BLOCK];
+  }
+
+  idHashes(): Int32Array {
+    this.hashes ??= this.decode(0, (bytes) => new Int32Array(bufferOf(bytes)));
+    return this.hashes;
+  }
+
+  stored(document: number): string | undefined {
+    const place = this.placeOf(document);
+    if (!place) return undefined;
+    const { block, line } = place;
+    const forms =
+      (this.cache.get(block) as string[] | undefined) ??
+      this.decode(block, (bytes) => this.rememberForms(block, inflateRawSync(bytes)));
+    return forms[line];
+  }
+
+  storedSoon(document: number): string | undefined | Promise<string> {
+    const place = this.placeOf(document);
+    const { offsets } = this.table;
+    if (!place || offsets[place.block + 1] - offsets[place.block] <= LARGE_BLOCK || this.cache.get(place.block))
+      return this.stored(document);
+    return this.decode(place.block, (bytes) => inflate(bytes, { chunkSize: 2 ** 20 })).then(
+      async (bytes) => {
+        const form = this.rememberForms(place.block, bytes)[place.line];
+        // Decoding took a while, and so will parsing.
+        await pause();
+        return form;
+      },
+      (error) => Promise.reject(this.unreadable(error)),
+    );
+  }
+
+  release(): void {
+    this.cache.clear();
+  }
+
+  values(field: number): ValueColumn {
+    this.columns[field] ??= this.readColumn(1 + Math.ceil(this.entry.documents / IDS_PER_BLOCK) + 3 * field);
+    return this.columns[field];
+  }
+
+  private readColumn(first: number): ValueColumn {
+    const integers = (bytes: Uint8Array): Uint32Array => new Uint32Array(bufferOf(inflateRawSync(bytes)));
+    const counts = this.decode(first + 1, integers);
+    const offsets = new Uint32Array(counts.length + 1);
+    for (let document = 0; document < counts.length; document++)
+      offsets[document + 1] = offsets[document] + counts[document];
+    const dictionary = this.decode(first, (bytes) => JSON.parse(textOf(inflateRawSync(bytes))));
+    return new ValueColumn(dictionary, offsets, this.decode(first + 2, integers));
+  }
+
+  private get table(): RecordsTable {
+    const { tableOffset, byteLength } = this.entry;
+    this.cachedTable ??= this.decodeRange(tableOffset, byteLength, (bytes): RecordsTable => JSON.parse(textOf(bytes)));
+    return this.cachedTable;
+  }
+
+  /** Undefined if the index stores no documents. */
+  private placeOf(document: number): { block: number; line: number } | undefined {
+    const { offsets, storedStarts } = this.table;
+    if (storedStarts.length === 0) return undefined;
+    let low = 0;
+    for (let high = storedStarts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if (storedStarts[middle] <= document) low = middle;
+      else high = middle - 1;
+    }
+    return { block: offsets.length - 1 - storedStarts.length + low, line: document - storedStarts[low] };
+  }
+
+  private rememberForms(block: number, bytes: Uint8Array): string[] {
+    return this.remember(block, bytes, textOf(bytes).split('\n'));
+  }
+
+  /** One character outside Latin-1 makes every character of a string take two bytes. */
+  private remember<Item>(block: number, text: Uint8Array, items: Item[]): Item[] {
+    this.cache.keep(block, items, 2 * text.length + ITEM_BYTES * items.length);
+    return items;
+  }
+
+  private unreadable(error: unknown): NumenError {
+    return error instanceof NumenError ? error : corrupt(this.path, 'its records cannot be read', error);
+  }
+
+  private decode<Item>(block: number, parse: (bytes: Uint8Array) => Item): Item {
+    return this.decodeRange(this.table.offsets[block], this.table.offsets[block + 1], parse);
+  }
+
+  private decodeRange<Item>(start: number, end: number, parse: (bytes: Uint8Array) => Item): Item {
+    try {
+      return parse(this.segment.read(start, end - start));
+    } catch (error) {
+      throw this.unreadable(error);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { listBits } from '../../engine/bitmap.js';
+import type { Bitmap } from '../../engine/engine.js';
+import { mustPause, pause } from '../../scheduling/pacing.js';
+import type { Id } from '../../schema/settings.js';
+import { ValueColumn, type Values } from './doc-values.js';
+import { hashId, type IdSource } from './id-table.js';
+
+/** What a segment keeps of its documents besides their words. No engine reads it. */
+export interface Records extends IdSource {
+  /** The document as `stored-form.ts` writes it, if the index stores documents. */
+  stored(document: number): string | undefined;
+  /** The same, but a large document is read off the event loop. */
+  storedSoon(document: number): string | undefined | Promise<string>;
+  /** `field` is a position in the settings' filterable fields. */
+  values(field: number): ValueColumn;
+  release(): void;
+}
+
+/** Records that are being collected, or that have no file yet. */
+export class MemoryRecords implements Records {
+  readonly ids: Id[] = [];
+  readonly storedForms: string[] = [];
+  /** By filterable field, and then by document. */
+  readonly rawValues: Values[][];
+  private readonly columns: ValueColumn[] = [];
+  private hashes = new Int32Array();
+
+  constructor(filterableCount: number) {
+    this.rawValues = Array.from({ length: filterableCount }, () => []);
+  }
+
+  id(document: number): Id {
+    return this.ids[document];
+  }
+
+  idHashes(): Int32Array {
+    if (this.hashes.length !== this.ids.length) {
+      this.hashes = new Int32Array(this.ids.length);
+      for (let document = 0; document < this.ids.length; document++) this.hashes[document] = hashId(this.ids[document]);
+    }
+    return this.hashes;
+  }
+
+  stored(document: number): string | undefined {
+    return this.storedForms[document];
+  }
+
+  storedSoon(document: number): string | undefined {
+    return this.storedForms[document];
+  }
+
+  release(): void {
+    // It holds nothing that the garbage collector cannot see.
+  }
+
+  /** Call only once every document is in. */
+  values(field: number): ValueColumn {
+    this.columns[field] ??= ValueColumn.from(this.rawValues[field]);
+    return this.columns[field];
+  }
+
+  async copy(source: Records, documents: Bitmap): Promise<void> {
+    const columns = this.rawValues.map((_, field) => source.values(field));
+    for (const document of listBits(documents)) {
+      const reading = source.storedSoon(document);
+      const stored = reading instanceof Promise ? await reading : reading;
+      if (stored !== undefined) this.storedForms.push(stored);
+      for (let field = 0; field < columns.length; field++)
+        this.rawValues[field].push(columns[field].valuesOf(document));
+      if (this.ids.push(source.id(document)) % 8 === 0 && mustPause()) await pause();
+    }
+  }
+}

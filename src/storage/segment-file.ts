@@ -1,0 +1,79 @@
+import type { Engine } from '../engine/engine.js';
+import { PAGE_BYTES } from '../engine/format.js';
+import { type Directory, randomName } from '../platform/folder/directory.js';
+import type { SegmentEntry } from './commit/manifest.js';
+import type { MemoryRecords } from './records/records.js';
+import { writeRecords } from './records/records-writer.js';
+import type { Part } from './segment.js';
+
+/**
+ * Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. It is whole pages, so
+ * `inWholePages` keeps no part of a chunk whose memory is used again.
+ */
+const CHUNK_BYTES = 128 * PAGE_BYTES;
+
+/** The first bytes of a segment, verified if it comes from a file. Two chunks are valid at a time. */
+export function* chunksOf(part: Part, byteLength: number): Generator<Uint8Array> {
+  // Fresh memory for each would cost more in page faults than the copy does.
+  const spares = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, byteLength)));
+  for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
+    // A commit may move the part to its file between two chunks. That file starts with the same bytes.
+    yield part.segment.read(offset, Math.min(CHUNK_BYTES, byteLength - offset), spares[(offset / CHUNK_BYTES) % 2]);
+  }
+}
+
+/** Regroups blocks into chunks of whole pages, and a last one of what is left. */
+async function* inWholePages(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let held: Uint8Array[] = [];
+  let size = 0;
+  for await (const block of blocks) {
+    held.push(block);
+    size += block.length;
+    if (size < CHUNK_BYTES) continue;
+    const all = held.length === 1 ? held[0] : Buffer.concat(held);
+    size %= PAGE_BYTES;
+    held = size > 0 ? [all.subarray(all.length - size)] : [];
+    yield all.subarray(0, all.length - size);
+  }
+  yield Buffer.concat(held);
+}
+
+/** Writes a part to a new file: the engine's segment, the records, and a checksum for each page of those. */
+export async function writeSegmentFile(directory: Directory, engine: Engine, part: Part): Promise<SegmentEntry> {
+  const { segment, records, entry } = part;
+  const name = `${randomName()}.segment`;
+  const checksums: number[] = [];
+  let byteLength = 0;
+  let tableLength = entry ? entry.byteLength - entry.tableOffset : 0;
+  const trailer = (): Uint8Array => new Uint8Array(new Uint32Array(checksums).buffer);
+
+  async function* blocks(): AsyncGenerator<Uint8Array> {
+    yield* chunksOf(part, segment.byteLength);
+    // A segment that has a file already reads as the whole of it.
+    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, segment.byteLength, engine.threads)) {
+      tableLength = block.length;
+      yield block;
+    }
+  }
+
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of inWholePages(blocks())) {
+      for (let at = 0; at < chunk.length; at += PAGE_BYTES)
+        checksums.push(engine.checksum(chunk.subarray(at, at + PAGE_BYTES)));
+      byteLength += chunk.length;
+      yield chunk;
+    }
+    yield trailer();
+  }
+
+  await directory.write(name, chunks());
+  const checksum = engine.checksum(trailer());
+  return {
+    name,
+    documents: part.count,
+    weight: part.weight,
+    byteLength,
+    tableOffset: byteLength - tableLength,
+    checksum,
+  };
+}

@@ -4,7 +4,7 @@ import { loadDataset, scoreRun } from '../../dist/evaluation.js';
 import { createIndex } from '../../dist/index.js';
 import { openOpenSearchIndex } from '../../dist/opensearch.js';
 import { startCluster } from '../../scripts/opensearch-cluster.mjs';
-import { mapInLanes } from '../../src/scheduling/map-concurrently.ts';
+import { mapConcurrently } from '../../src/scheduling/map-concurrently.ts';
 import { median, seconds } from '../timing.mjs';
 import { collectionPath } from '../workloads.mjs';
 
@@ -59,7 +59,7 @@ async function primaryBytes(name) {
 }
 
 async function quality(search, { queries, judgements }, depth) {
-  const run = await mapInLanes(queries, CALLERS, async ({ id, text }) => [id, await search(text, depth)]);
+  const run = await mapConcurrently(queries, CALLERS, async ({ id, text }) => [id, await search(text, depth)]);
   const { ndcg10, recall } = scoreRun(new Map(run), judgements);
   return (100 * (depth === 10 ? ndcg10 : recall[100])).toFixed(2);
 }
@@ -105,7 +105,7 @@ async function measure(collection, hasTypos) {
     for (const [title, searcher] of systems.flatMap(({ searchers }) => Object.entries(searchers))) {
       await client.indices.clearCache({ index: 'numen-bench-*', request: true });
       const search = await searcher();
-      const pass = () => seconds(() => mapInLanes(queries, CALLERS, ({ text }) => search(text, 10)));
+      const pass = () => seconds(() => mapConcurrently(queries, CALLERS, ({ text }) => search(text, 10)));
       passes[title] = [...(passes[title] ?? []), [await pass(), await pass()]];
     }
   }

@@ -25,7 +25,7 @@ struct TextBatch {
   Growing<uint8_t> vectors;
 };
 
-// The tokens of a batch, and the words that its analyser had not met before. It refers to nothing in the analyser,
+// The tokens of a batch, and the words that its tokeniser had not met before. It refers to nothing in the tokeniser,
 // which is free for the next batch while this one joins a corpus.
 struct TokenBatch final : TokenSource {
   uint32_t documentCount() const { return static_cast<uint32_t>(offsets.size() - 1); }

@@ -9,12 +9,12 @@ constexpr uint32_t kRecord = 0x80000000;
 
 }  // namespace
 
-Analyser::Analyser(const Profile& profile)
+Tokeniser::Tokeniser(const Profile& profile)
     : profile_(profile),
       textWords_([this](std::string_view word, bool extra) { addWord(word, extra); }),
       paperWords_([this](std::string_view word) { addWord(word, false); }) {}
 
-TokenBatch Analyser::analyse(TextBatch& batch, TokenBatch spare) {
+TokenBatch Tokeniser::analyse(TextBatch& batch, TokenBatch spare) {
   Pieces pieces(batch.bytes.view(), profile_, strings_);
   out_ = std::move(spare);
   out_.startAfter(wordCount_);
@@ -34,7 +34,7 @@ TokenBatch Analyser::analyse(TextBatch& batch, TokenBatch spare) {
   return std::move(out_);
 }
 
-void Analyser::readText(const char* end, Pieces& pieces) {
+void Tokeniser::readText(const char* end, Pieces& pieces) {
   for (auto found = pieces.available(); !found.empty() && found[0].text < end; found = pieces.available()) {
     const StringTable::Prober table = strings_.prober();
     uint16_t* out = out_.stream.reserve(found.size());
@@ -50,7 +50,7 @@ void Analyser::readText(const char* end, Pieces& pieces) {
   }
 }
 
-void Analyser::readUnusualPiece(const StringTable::Key& key) {
+void Tokeniser::readUnusualPiece(const StringTable::Key& key) {
   const uint32_t number = key.length <= kMaxCachedPiece ? strings_.intern(key) : 0;
   const std::string_view piece(key.text, key.length);
   const auto isPlain = [](char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9'); };
@@ -67,7 +67,7 @@ void Analyser::readUnusualPiece(const StringTable::Key& key) {
   }
 }
 
-void Analyser::learnPiece(std::string_view piece, uint32_t number) {
+void Tokeniser::learnPiece(std::string_view piece, uint32_t number) {
   const size_t streamStart = out_.stream.size(), extrasStart = extras_.size();
   profile_.paper ? paperWords_.split(piece) : textWords_.split(piece);
   if (number == 0) return void(unkeptBytes_ += piece.size());
@@ -83,13 +83,13 @@ void Analyser::learnPiece(std::string_view piece, uint32_t number) {
   pieceUnits_.append(extra);
 }
 
-void Analyser::addWord(std::string_view word, bool extra) {
+void Tokeniser::addWord(std::string_view word, bool extra) {
   const uint32_t number = strings_.intern(strings_.key(word));
   Growing<uint16_t>& target = extra ? extras_ : out_.stream;
   target.setEnd(writeToken(target.reserve(2), tokenOf(number)));
 }
 
-uint32_t Analyser::tokenOf(uint32_t number) {
+uint32_t Tokeniser::tokenOf(uint32_t number) {
   uint32_t& token = strings_.tokenOf(number);
   if (token == 0) {
     token = kFirstWord + wordCount_++;
@@ -99,7 +99,7 @@ uint32_t Analyser::tokenOf(uint32_t number) {
   return token;
 }
 
-void Analyser::endField() {
+void Tokeniser::endField() {
   if (extras_.size() == 0) return;
   out_.stream.push(kExtras);
   out_.stream.append(extras_.view());

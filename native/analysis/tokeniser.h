@@ -9,10 +9,10 @@ namespace numen {
 
 // Turns documents into token streams. The words of a piece depend on nothing outside it, so each distinct piece is
 // analysed once.
-class Analyser {
+class Tokeniser {
  public:
-  explicit Analyser(const Profile& profile);
-  Analyser(const Analyser&) = delete;
+  explicit Tokeniser(const Profile& profile);
+  Tokeniser(const Tokeniser&) = delete;
 
   // Words keep their tokens from one batch to the next. The result takes the vectors, and the memory of `spare`.
   TokenBatch analyse(TextBatch& batch, TokenBatch spare);

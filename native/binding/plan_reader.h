@@ -45,13 +45,13 @@ class PlanReader {
   FieldWeight field() { return {integer(kMaxFields - 1), number()}; }
   WeightedFeature feature() { return {integer(), number()}; }
 
-  Term term() { return {members(), number(), number(), number(), number()}; }
-  Phrase phrase() { return list(&PlanReader::members); }
+  Term term() { return {matched(), number(), number(), number(), number()}; }
+  Phrase phrase() { return list(&PlanReader::matched); }
   std::vector<Phrase> phrases() { return list(&PlanReader::phrase); }
 
-  Members members() {
+  MatchedWords matched() {
     const size_t count = integer();
-    const auto* first = reinterpret_cast<const Member*>(take(count * sizeof(Member) / 4));
+    const auto* first = reinterpret_cast<const MatchedWord*>(take(count * sizeof(MatchedWord) / 4));
     return {first, first + count};
   }
 

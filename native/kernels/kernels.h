@@ -50,7 +50,7 @@ struct WeightedBitmap {
   int32_t value;
 };
 
-// What one group of a column adds to the cells of its documents; see search/score_bounds.h.
+// What one group of a posting list adds to the cells of its documents; see search/score_bounds.h.
 struct BoundSteps {
   int32_t tag;
   // For a cell that this term has added to already, one that the term before has, and any other.

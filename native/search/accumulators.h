@@ -8,18 +8,18 @@
 namespace numen {
 
 // A total for each document of one segment, summed a field at a time. Each thread has one, and reuses it.
-class Scoreboard {
+class Accumulators {
  public:
-  static Scoreboard& ofThisThread() {
-    thread_local const auto board = std::make_unique<Scoreboard>();
-    return *board;
+  static Accumulators& ofThisThread() {
+    thread_local const auto accumulators = std::make_unique<Accumulators>();
+    return *accumulators;
   }
 
   // `sumField(field)` adds to `cells`, which start at zero. Each total gains (cell + base) × scale × field weight /
   // units. Totals that stay below `leastSum` before their scale need not be kept. Returns false if the segment has
   // none of the fields.
   template <typename SumField>
-  bool sum(const Scope& scope, double base, double units, double leastSum, SumField sumField) {
+  bool sum(const SegmentScope& scope, double base, double units, double leastSum, SumField sumField) {
     kernels_ = &scope.kernels;
     blocks_ = scope.segment.blocks();
     if (std::exchange(interrupted_, true)) std::ranges::fill(cells, 0);
@@ -78,7 +78,7 @@ class Scoreboard {
   float peaks_[kSegmentCapacity / kBlock + kBlock];
   const Kernels* kernels_;
   size_t blocks_;
-  // Whether a damaged column threw, and left cells that are not zero.
+  // Whether a damaged posting list threw, and left cells that are not zero.
   bool interrupted_ = false;
 };
 

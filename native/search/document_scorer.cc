@@ -11,7 +11,7 @@ DocumentScorer::Tables& DocumentScorer::tablesOfThisThread() {
   return *tables;
 }
 
-DocumentScorer::DocumentScorer(const Scope& scope, const TextQuery& query)
+DocumentScorer::DocumentScorer(const SegmentScope& scope, const TextQuery& query)
     : scope_(scope), query_(query), tables_(tablesOfThisThread()), tallies_(query.terms.size()) {
   for (const auto [field, weight] : scope.fields) {
     weights_[field] = weight;
@@ -22,9 +22,9 @@ DocumentScorer::DocumentScorer(const Scope& scope, const TextQuery& query)
   touched_.reserve(query.terms.size());
   links_.reserve(query.terms.size() * 16);
   for (uint32_t term = 0; term < query.terms.size(); term++) {
-    const auto members = scope.membersOf(query.terms[term].members);
-    Link* out = links_.reserve(members.size());
-    for (const Member& member : members) *out++ = {scope.segment.tokenOf(member.ordinal), term, member.similarity, 0};
+    const auto matched = scope.wordsOf(query.terms[term].matched);
+    Link* out = links_.reserve(matched.size());
+    for (const MatchedWord& word : matched) *out++ = {scope.segment.tokenOf(word.ordinal), term, word.similarity, 0};
     links_.setEnd(out);
   }
   // A word's links run from its last term to its first, so that it never pairs with itself.

@@ -8,10 +8,10 @@ namespace numen {
 
 inline double saturate(double count, double saturation) { return count * (saturation + 1) / (count + saturation); }
 
-// The `text` score of a document, from its token stream. This defines the score; columns only bound it.
+// The `text` score of a document, from its token stream. This defines the score; postings only bound it.
 class DocumentScorer {
  public:
-  DocumentScorer(const Scope& scope, const TextQuery& query);
+  DocumentScorer(const SegmentScope& scope, const TextQuery& query);
   DocumentScorer(const DocumentScorer&) = delete;
   ~DocumentScorer();
 
@@ -43,7 +43,7 @@ class DocumentScorer {
   void tally(uint32_t firstLink, int32_t position);
   double endField(uint32_t field, uint32_t document);
 
-  const Scope& scope_;
+  const SegmentScope& scope_;
   const TextQuery& query_;
   Tables& tables_;
   Growing<Link> links_;

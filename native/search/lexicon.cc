@@ -94,8 +94,8 @@ uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask) const {
   if (mask.empty()) return segment_.statisticsOf(ordinal).documents;
   Bitmap unseen = mask;
   uint32_t count = 0;
-  for (Column column = segment_.wordColumn(ordinal); column.next();) {
-    column.forEachDocument([&](uint32_t document) {
+  for (Postings postings = segment_.wordPostings(ordinal); postings.next();) {
+    postings.forEachDocument([&](uint32_t document) {
       if (document / 32 >= unseen.size()) return;
       count += hasBit(unseen, document);
       unseen[document / 32] &= ~(1u << document % 32);

@@ -13,7 +13,7 @@ void combine(Bitmap& target, const Bitmap& other, Operation operation) {
 
 class Matcher {
  public:
-  explicit Matcher(const Scope& scope) : scope_(scope) {
+  explicit Matcher(const SegmentScope& scope) : scope_(scope) {
     for (const FieldWeight& entry : scope.fields) searched_.set(entry.field);
   }
 
@@ -24,14 +24,14 @@ class Matcher {
     return all;
   }
 
-  void addHolders(Column column, Bitmap& bits) const {
-    while (column.next()) {
-      if (!searched_[column.field]) continue;
-      if (column.dense) {
-        for (size_t i = 0; i < bits.size(); i++) bits[i] |= loadUnaligned<uint32_t>(column.data + i * 4);
+  void addHolders(Postings postings, Bitmap& bits) const {
+    while (postings.next()) {
+      if (!searched_[postings.field]) continue;
+      if (postings.dense) {
+        for (size_t i = 0; i < bits.size(); i++) bits[i] |= loadUnaligned<uint32_t>(postings.data + i * 4);
         continue;
       }
-      column.forEachDocument([&](uint32_t document) {
+      postings.forEachDocument([&](uint32_t document) {
         if (document / 32 < bits.size()) bits[document / 32] |= 1u << document % 32;
       });
     }
@@ -41,10 +41,10 @@ class Matcher {
     Bitmap found(among.size());
     for (const Phrase& phrase : phrases) {
       Bitmap bits = among;
-      for (const Members& word : phrase) {
+      for (const MatchedWords& word : phrase) {
         Bitmap holders(among.size());
-        for (const Member& member : scope_.membersOf(word))
-          addHolders(scope_.segment.wordColumn(member.ordinal), holders);
+        for (const MatchedWord& word : scope_.wordsOf(word))
+          addHolders(scope_.segment.wordPostings(word.ordinal), holders);
         combine(bits, holders, std::bit_and());
       }
       if (phrase.size() > 1) keepInOrder(phrase, bits);
@@ -58,9 +58,9 @@ class Matcher {
 
   void keepInOrder(const Phrase& phrase, Bitmap& bits) const {
     std::vector<Tokens> words;
-    for (const Members& word : phrase) {
+    for (const MatchedWords& word : phrase) {
       Tokens& tokens = words.emplace_back();
-      for (const Member& member : scope_.membersOf(word)) tokens.push_back(scope_.segment.tokenOf(member.ordinal));
+      for (const MatchedWord& word : scope_.wordsOf(word)) tokens.push_back(scope_.segment.tokenOf(word.ordinal));
       std::sort(tokens.begin(), tokens.end());
     }
     forEachBit(reinterpret_cast<const uint8_t*>(bits.data()), bits.size(), [&](uint32_t document) {
@@ -83,13 +83,13 @@ class Matcher {
     return false;
   }
 
-  const Scope& scope_;
+  const SegmentScope& scope_;
   std::bitset<kMaxFields> searched_;
 };
 
 }  // namespace
 
-Bitmap matchSegment(const Scope& scope, const TextCondition& condition) {
+Bitmap matchSegment(const SegmentScope& scope, const TextCondition& condition) {
   const Matcher matcher(scope);
   Bitmap matches = matcher.allowed();
   for (const auto& clause : condition.clauses) matches = matcher.holdersOfAny(clause, matches);
@@ -97,10 +97,10 @@ Bitmap matchSegment(const Scope& scope, const TextCondition& condition) {
   return matches;
 }
 
-Bitmap matchSegment(const Scope& scope, const PaperQuery& query) {
+Bitmap matchSegment(const SegmentScope& scope, const PaperQuery& query) {
   const Matcher matcher(scope);
   Bitmap matches(scope.segment.blocks());
-  for (const WeightedFeature& entry : query) matcher.addHolders(scope.segment.featureColumn(entry.feature), matches);
+  for (const WeightedFeature& entry : query) matcher.addHolders(scope.segment.featurePostings(entry.feature), matches);
   combine(matches, matcher.allowed(), std::bit_and());
   return matches;
 }

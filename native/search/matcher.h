@@ -5,7 +5,7 @@
 namespace numen {
 
 // Finds every matching document of a segment, without scores.
-Bitmap matchSegment(const Scope& scope, const TextCondition& condition);
-Bitmap matchSegment(const Scope& scope, const PaperQuery& query);
+Bitmap matchSegment(const SegmentScope& scope, const TextCondition& condition);
+Bitmap matchSegment(const SegmentScope& scope, const PaperQuery& query);
 
 }  // namespace numen

@@ -17,23 +17,23 @@ double unitsFor(const PaperQuery& query) {
   return (INT32_MAX - static_cast<double>(query.size())) / largest;
 }
 
-void sumField(const Scope& scope, const PaperQuery& query, uint32_t field, double units, int32_t* sums) {
+void sumField(const SegmentScope& scope, const PaperQuery& query, uint32_t field, double units, int32_t* sums) {
   std::vector<WeightedBitmap> bitmaps;
-  std::vector<std::pair<Column, uint32_t>> lists;
+  std::vector<std::pair<Postings, uint32_t>> lists;
   lists.reserve(query.size() * 8);
   for (const auto [feature, weight] : query) {
-    for (Column column = scope.segment.featureColumn(feature); column.next();) {
-      if (column.field != field) continue;
-      const auto value = std::max(1, static_cast<int32_t>(weight * logCount(column.count) * units + 0.5));
-      if (column.dense) {
-        bitmaps.push_back({column.data, value});
+    for (Postings postings = scope.segment.featurePostings(feature); postings.next();) {
+      if (postings.field != field) continue;
+      const auto value = std::max(1, static_cast<int32_t>(weight * logCount(postings.count) * units + 0.5));
+      if (postings.dense) {
+        bitmaps.push_back({postings.data, value});
       } else {
-        lists.emplace_back(column, value);
+        lists.emplace_back(postings, value);
       }
     }
   }
   scope.kernels.sumBitmaps(sums, bitmaps, scope.segment.blocks());
-  // Unsigned, so that a damaged column that repeats a document wraps around harmlessly.
+  // Unsigned, so that a damaged posting list that repeats a document wraps around harmlessly.
   auto* wrapping = reinterpret_cast<uint32_t*>(sums);
   for (const auto& list : lists) {
     list.first.forEachDocument([wrapping, value = list.second](uint32_t document) { wrapping[document] += value; });
@@ -42,13 +42,14 @@ void sumField(const Scope& scope, const PaperQuery& query, uint32_t field, doubl
 
 }  // namespace
 
-void rankSegment(const Scope& scope, const PaperQuery& query, TopHits& top) {
+void rankSegment(const SegmentScope& scope, const PaperQuery& query, TopHits& top) {
   if (query.empty()) return;
-  Scoreboard& board = Scoreboard::ofThisThread();
+  Accumulators& accumulators = Accumulators::ofThisThread();
   const double units = unitsFor(query);
-  if (!board.sum(scope, 0, units, 0, [&](uint32_t field) { sumField(scope, query, field, units, board.cells); }))
+  if (!accumulators.sum(scope, 0, units, 0,
+                        [&](uint32_t field) { sumField(scope, query, field, units, accumulators.cells); }))
     return;
-  board.forEachAtLeast(board.cutFor(top.limit(), top.threshold()), [&](uint32_t document, float score) {
+  accumulators.forEachAtLeast(accumulators.cutFor(top.limit(), top.threshold()), [&](uint32_t document, float score) {
     top.offer(scope.addressOf(document), score);
     return true;
   });

@@ -8,15 +8,15 @@
 
 namespace numen {
 
-struct Member {
+struct MatchedWord {
   uint32_t segment, ordinal, similarity, documents;
 };
 
 // In segment order, and within a segment most similar first.
-using Members = std::vector<Member>;
+using MatchedWords = std::vector<MatchedWord>;
 
 struct Term {
-  Members members;
+  MatchedWords matched;
   double weight, exactWeight, leadWeight, pairWeight;
 };
 
@@ -43,7 +43,7 @@ struct Ranking {
   size_t limit;
 };
 
-using Phrase = std::vector<Members>;
+using Phrase = std::vector<MatchedWords>;
 
 struct TextCondition {
   std::vector<std::vector<Phrase>> clauses;
@@ -56,7 +56,7 @@ struct Matching {
 };
 
 // One segment, as one search sees it.
-struct Scope {
+struct SegmentScope {
   const Kernels& kernels;
   const SegmentReader& segment;
   // Its position among the searcher's segments.
@@ -66,11 +66,11 @@ struct Scope {
 
   uint64_t addressOf(uint32_t document) const { return uint64_t{position} * kSegmentCapacity + document; }
 
-  std::span<const Member> membersOf(const Members& members) const {
-    const auto first = std::partition_point(members.begin(), members.end(),
-                                            [&](const Member& member) { return member.segment < position; });
-    return {first, std::partition_point(first, members.end(),
-                                        [&](const Member& member) { return member.segment == position; })};
+  std::span<const MatchedWord> wordsOf(const MatchedWords& matched) const {
+    const auto first = std::partition_point(matched.begin(), matched.end(),
+                                            [&](const MatchedWord& word) { return word.segment < position; });
+    return {first, std::partition_point(first, matched.end(),
+                                        [&](const MatchedWord& word) { return word.segment == position; })};
   }
 };
 

@@ -6,9 +6,9 @@
 namespace numen {
 
 // The dot product of the query with every document of a segment.
-void rankSegment(const Scope& scope, const PaperQuery& query, TopHits& top);
+void rankSegment(const SegmentScope& scope, const PaperQuery& query, TopHits& top);
 
-// Exact top-k: bounds every document from the columns, and scores those whose bound could still win.
-void rankSegment(const Scope& scope, const TextQuery& query, TopHits& top);
+// Exact top-k: bounds every document from the postings, and scores those whose bound could still win.
+void rankSegment(const SegmentScope& scope, const TextQuery& query, TopHits& top);
 
 }  // namespace numen

@@ -28,20 +28,20 @@ struct TermBound {
   }
 };
 
-void addTerm(const Scope& scope, const TermBound& bound, uint32_t field, int32_t* cells) {
-  // Most members are rare words that occur once, and neighbours mostly have one similarity.
+void addTerm(const SegmentScope& scope, const TermBound& bound, uint32_t field, int32_t* cells) {
+  // Most matched words are rare words that occur once, and neighbours mostly have one similarity.
   uint32_t similarity = 0;
   BoundSteps once{};
-  for (const Member& member : scope.membersOf(bound.term.members)) {
-    const double share = static_cast<double>(member.similarity) / kFullSimilarity;
-    if (std::exchange(similarity, member.similarity) != member.similarity) once = bound.stepsFor(share, 2);
-    for (Column column = scope.segment.wordColumn(member.ordinal); column.next();) {
-      if (column.field != field) continue;
-      const BoundSteps steps = column.count == 2 ? once : bound.stepsFor(share, column.count);
-      if (column.dense) {
-        scope.kernels.stepBitmap(cells, column.data, scope.segment.blocks(), steps);
+  for (const MatchedWord& word : scope.wordsOf(bound.term.matched)) {
+    const double share = static_cast<double>(word.similarity) / kFullSimilarity;
+    if (std::exchange(similarity, word.similarity) != word.similarity) once = bound.stepsFor(share, 2);
+    for (Postings postings = scope.segment.wordPostings(word.ordinal); postings.next();) {
+      if (postings.field != field) continue;
+      const BoundSteps steps = postings.count == 2 ? once : bound.stepsFor(share, postings.count);
+      if (postings.dense) {
+        scope.kernels.stepBitmap(cells, postings.data, scope.segment.blocks(), steps);
       } else {
-        column.forEachDocument(
+        postings.forEachDocument(
             [cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
       }
     }
@@ -50,8 +50,8 @@ void addTerm(const Scope& scope, const TermBound& bound, uint32_t field, int32_t
 
 }  // namespace
 
-bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
-                 Scoreboard& board) {
+bool boundScores(const SegmentScope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
+                 Accumulators& accumulators) {
   const std::vector<Term>& terms = query.terms;
   // The weight of the pair of terms `second - 1` and `second`, if `other`, which is one of the two, is skipped.
   const auto unseenPair = [&](size_t second, size_t other) {
@@ -64,18 +64,19 @@ bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<b
       base += ceilingOf(terms[i], query.saturation) + unseenPair(i, i - 1);
       continue;
     }
-    // The columns of a word's forms lie side by side, so only a jump needs fetching.
+    // The postings of a word's forms lie side by side, so only a jump needs fetching.
     uint32_t previous = 0;
-    for (const Member& member : scope.membersOf(terms[i].members)) {
-      if (member.ordinal - std::exchange(previous, member.ordinal) > 4) scope.segment.prefetchColumn(member.ordinal);
+    for (const MatchedWord& word : scope.wordsOf(terms[i].matched)) {
+      if (word.ordinal - std::exchange(previous, word.ordinal) > 4) scope.segment.prefetchPostings(word.ordinal);
     }
   }
   const double units = kCellLimit / ceiling;
-  return board.sum(scope, base * units, units / kMargin, threshold / scaleOf(0), [&](uint32_t field) {
+  return accumulators.sum(scope, base * units, units / kMargin, threshold / scaleOf(0), [&](uint32_t field) {
     for (size_t i = 0; i < terms.size(); i++) {
       if (skipped[i]) continue;
       const double unseenPairs = unseenPair(i, i - 1) + unseenPair(i + 1, i + 1);
-      addTerm(scope, {terms[i], query.saturation, units, static_cast<int32_t>(i + 1), unseenPairs}, field, board.cells);
+      addTerm(scope, {terms[i], query.saturation, units, static_cast<int32_t>(i + 1), unseenPairs}, field,
+              accumulators.cells);
     }
   });
 }

@@ -11,10 +11,10 @@ inline double ceilingOf(const Term& term, double saturation) {
   return (term.weight + term.exactWeight) * (saturation + 1) + term.leadWeight;
 }
 
-// Fills the board with an upper bound on the score of every document, from the columns alone. A skipped term is not
-// read, and counts for every document with its ceiling. A bound below the threshold may be left out.
-// Returns false if the segment has none of the fields.
-bool boundScores(const Scope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
-                 Scoreboard& board);
+// Fills the accumulators with an upper bound on the score of every document, from the postings alone. A skipped term is
+// not read, and counts for every document with its ceiling. A bound below the threshold may be left out. Returns false
+// if the segment has none of the fields.
+bool boundScores(const SegmentScope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
+                 Accumulators& accumulators);
 
 }  // namespace numen

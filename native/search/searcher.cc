@@ -55,7 +55,7 @@ std::vector<std::string_view> Searcher::wordsAt(size_t address, std::span<const 
 std::vector<Hit> Searcher::rank(const Ranking& ranking, const Masks& masks) const {
   TopHits top(ranking.limit);
   for (uint32_t position = 0; position < segments_.size() && ranking.limit > 0; position++) {
-    const Scope scope = scopeOf(position, masks, ranking.fields);
+    const SegmentScope scope = scopeOf(position, masks, ranking.fields);
     std::visit([&](const auto& query) { rankSegment(scope, query, top); }, ranking.query);
   }
   return std::move(top).ranked();
@@ -64,7 +64,7 @@ std::vector<Hit> Searcher::rank(const Ranking& ranking, const Masks& masks) cons
 Masks Searcher::match(const Matching& matching, const Masks& masks) const {
   Masks matches;
   for (uint32_t position = 0; position < segments_.size(); position++) {
-    const Scope scope = scopeOf(position, masks, matching.fields);
+    const SegmentScope scope = scopeOf(position, masks, matching.fields);
     matches.push_back(std::visit([&](const auto& what) { return matchSegment(scope, what); }, matching.condition));
   }
   return matches;

@@ -39,7 +39,7 @@ class Searcher {
   const Bitmap& maskOf(uint32_t position, const Masks& masks) const {
     return (masks.empty() ? live_ : masks)[position];
   }
-  Scope scopeOf(uint32_t position, const Masks& masks, std::span<const FieldWeight> fields) const {
+  SegmentScope scopeOf(uint32_t position, const Masks& masks, std::span<const FieldWeight> fields) const {
     return {*profile_.kernels, *segments_[position], position, maskOf(position, masks), fields};
   }
 

@@ -5,11 +5,11 @@
 namespace numen {
 namespace {
 
-// The share of the query's ceiling that skipped terms may hold. More reads fewer columns and scores more documents.
+// The share of the query's ceiling that skipped terms may hold. More reads fewer postings and scores more documents.
 constexpr double kSkippedShare = 0.03;
 // Once earlier segments have set a threshold, they may hold this share of it in a document of usual length.
 constexpr double kThresholdShare = 0.35;
-// Scoring a document costs about as much as reading this many entries of a column.
+// Scoring a document costs about as much as reading this many postings.
 constexpr size_t kEntriesPerDocument = 300;
 
 constexpr size_t kPrefetchedDocuments = 64;
@@ -17,10 +17,10 @@ constexpr size_t kPrefetchedDocuments = 64;
 struct Skipping {
   std::vector<bool> terms;
   size_t savedEntries = 0;
-  bool anyMember = false;
+  bool anyWord = false;
 };
 
-double usualScale(const Scope& scope) {
+double usualScale(const SegmentScope& scope) {
   double weight = 0;
   for (const FieldWeight& field : scope.fields) weight += field.weight;
   const double texts = static_cast<double>(scope.segment.documentCount() * scope.fields.size());
@@ -28,7 +28,7 @@ double usualScale(const Scope& scope) {
 }
 
 // Picks the terms that weigh least for the entries that they would cost.
-Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits& top) {
+Skipping chooseSkipped(const SegmentScope& scope, const TextQuery& query, const TopHits& top) {
   struct Costly {
     size_t term, size;
     double ceiling;
@@ -39,13 +39,13 @@ Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits
   size_t entries = 0;
   for (size_t term = 0; term < query.terms.size(); term++) {
     size_t size = 0;
-    for (const Member& member : scope.membersOf(query.terms[term].members)) {
-      size += member.documents;
-      scope.segment.prefetchWordTables(member.ordinal);
+    for (const MatchedWord& word : scope.wordsOf(query.terms[term].matched)) {
+      size += word.documents;
+      scope.segment.prefetchWordTables(word.ordinal);
     }
     if (size == 0) continue;
     const double ceiling = ceilingOf(query.terms[term], query.saturation);
-    skipping.anyMember = true;
+    skipping.anyWord = true;
     entries += size;
     budget += kSkippedShare * ceiling;
     if (size > kEntriesPerDocument / 3) costly.push_back({term, size, ceiling});
@@ -64,16 +64,16 @@ Skipping chooseSkipped(const Scope& scope, const TextQuery& query, const TopHits
 }
 
 // Scores documents in falling order of their bounds.
-class Contest {
+class CandidateScorer {
  public:
-  Contest(const Scope& scope, const TextQuery& query, Scoreboard& board, TopHits& top)
-      : scope_(scope), scorer_(scope, query), board_(board), top_(top) {}
+  CandidateScorer(const SegmentScope& scope, const TextQuery& query, Accumulators& accumulators, TopHits& top)
+      : scope_(scope), scorer_(scope, query), accumulators_(accumulators), top_(top) {}
 
   // Returns false if more than `most` documents could still win.
   bool run(size_t most) {
-    for (const uint32_t document : scored_) board_.exclude(document);
+    for (const uint32_t document : scored_) accumulators_.exclude(document);
     // The best few raise the threshold first, so that the full list of candidates is short.
-    const float cut = board_.cutFor(top_.limit(), top_.threshold());
+    const float cut = accumulators_.cutFor(top_.limit(), top_.threshold());
     return scoreFrom(cut, most) && (top_.threshold() >= cut || scoreFrom(top_.threshold(), most));
   }
 
@@ -81,7 +81,7 @@ class Contest {
   bool scoreFrom(float least, size_t most) {
     candidates_.clear();
     // Positive floats order as their bits do, so a bound and its document sort as one integer.
-    const bool areFew = board_.forEachAtLeast(least, [&](uint32_t document, float bound) {
+    const bool areFew = accumulators_.forEachAtLeast(least, [&](uint32_t document, float bound) {
       candidates_.push_back(uint64_t{std::bit_cast<uint32_t>(bound)} << 32 | document);
       return candidates_.size() <= most;
     });
@@ -96,14 +96,14 @@ class Contest {
 
       top_.offer(scope_.addressOf(document), scorer_.score(document));
       scored_.push_back(document);
-      board_.exclude(document);
+      accumulators_.exclude(document);
     }
     return true;
   }
 
-  const Scope& scope_;
+  const SegmentScope& scope_;
   DocumentScorer scorer_;
-  Scoreboard& board_;
+  Accumulators& accumulators_;
   TopHits& top_;
   std::vector<uint64_t> candidates_;
   std::vector<uint32_t> scored_;
@@ -111,16 +111,16 @@ class Contest {
 
 }  // namespace
 
-void rankSegment(const Scope& scope, const TextQuery& query, TopHits& top) {
+void rankSegment(const SegmentScope& scope, const TextQuery& query, TopHits& top) {
   const Skipping skipping = chooseSkipped(scope, query, top);
-  Scoreboard& board = Scoreboard::ofThisThread();
-  if (!skipping.anyMember || !boundScores(scope, query, skipping.terms, top.threshold(), board)) return;
-  Contest contest(scope, query, board, top);
-  // Skipping loosens the bounds. Where that would cost more than it saved, every column is read after all.
+  Accumulators& accumulators = Accumulators::ofThisThread();
+  if (!skipping.anyWord || !boundScores(scope, query, skipping.terms, top.threshold(), accumulators)) return;
+  CandidateScorer candidates(scope, query, accumulators, top);
+  // Skipping loosens the bounds. Where that would cost more than it saved, every list is read after all.
   const size_t worthwhile = (top.isFull() ? 2 : 16) * top.limit() + skipping.savedEntries / kEntriesPerDocument;
-  if (contest.run(skipping.savedEntries > 0 ? worthwhile : SIZE_MAX)) return;
-  boundScores(scope, query, std::vector<bool>(query.terms.size()), top.threshold(), board);
-  contest.run(SIZE_MAX);
+  if (candidates.run(skipping.savedEntries > 0 ? worthwhile : SIZE_MAX)) return;
+  boundScores(scope, query, std::vector<bool>(query.terms.size()), top.threshold(), accumulators);
+  candidates.run(SIZE_MAX);
 }
 
 }  // namespace numen

@@ -31,10 +31,10 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
     if (task == 1) corpus.invertUpTo(middle, leadWords, occurrences);
     if (task == 2) corpus.invertFrom(middle, leadWords, occurrences);
   });
-  const Columns columns =
-      profile.paper ? paperColumns(profile, corpus, occurrences, threads) : textColumns(corpus, occurrences, threads);
+  const PostingsSections postings =
+      profile.paper ? paperPostings(profile, corpus, occurrences, threads) : textPostings(corpus, occurrences, threads);
   occurrences = {};
-  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, columns, indexes, threads)));
+  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, postings, indexes, threads)));
 }
 
 TextBatch SegmentBuilder::newBatch() {
@@ -65,22 +65,22 @@ void SegmentBuilder::waitUntil(Lock& lock, Condition condition) {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-// Batches start in order, so the corpus meets each of an analyser's words first in the batch that holds its bytes.
+// Batches start in order, so the corpus meets each of a tokeniser's words first in the batch that holds its bytes.
 std::pair<TokenBatch, size_t> SegmentBuilder::analyse(Lock& lock, size_t turn, TextBatch batch) {
-  waitUntil(lock, [&] { return turnsStarted_ == turn && (!idle_.empty() || analysers_.size() < mostAnalysers()); });
+  waitUntil(lock, [&] { return turnsStarted_ == turn && (!idle_.empty() || tokenisers_.size() < mostTokenisers()); });
   if (idle_.empty()) {
-    analysers_.emplace_back(profile_);
-    idle_.push_back(analysers_.size() - 1);
+    tokenisers_.emplace_back(profile_);
+    idle_.push_back(tokenisers_.size() - 1);
   }
   const size_t position = takeLast(idle_);
-  Analyser& analyser = analysers_[position];
+  Tokeniser& tokeniser = tokenisers_[position];
   TokenBatch tokens = takeLast(spareTokens_);
   turnsStarted_++;
   changed_.notify_all();
   lock.unlock();
-  tokens = analyser.analyse(batch, std::move(tokens));
+  tokens = tokeniser.analyse(batch, std::move(tokens));
   lock.lock();
-  isSlow_ |= analyser.wasSlow();
+  isSlow_ |= tokeniser.wasSlow();
   idle_.push_back(position);
   spareBytes_.push_back(std::move(batch.bytes));
   changed_.notify_all();
@@ -101,7 +101,7 @@ std::shared_ptr<SegmentReader> SegmentBuilder::finish() {
   const Lock lock(mutex_);
   if (failure_ || turnsEnded_ != turnsGiven_) throw std::logic_error("A batch has not been analysed");
   // The build can use their memory.
-  analysers_.clear();
+  tokenisers_.clear();
   spareBytes_.clear();
   spareTokens_.clear();
   return buildSegment(profile_, corpus_, threads_);

@@ -14,7 +14,7 @@ namespace numen {
 // Builds a segment from new text or from old segments: a merge is the same work.
 std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads);
 
-// Analyses batches on several threads at once. Each borrows an analyser, which keeps the pieces that it has learnt,
+// Analyses batches on several threads at once. Each borrows a tokeniser, which keeps the pieces that it has learnt,
 // and adds its tokens to the corpus while they are still in the cache.
 class SegmentBuilder {
  public:
@@ -34,7 +34,7 @@ class SegmentBuilder {
 
   // Each one learns the vocabulary again. Copying strings and adding to the corpus make better use of the last core,
   // unless the text is slow to analyse.
-  size_t mostAnalysers() const { return isSlow_ || threads_ == 1 ? threads_ : threads_ - 1; }
+  size_t mostTokenisers() const { return isSlow_ || threads_ == 1 ? threads_ : threads_ - 1; }
 
   // Each holds the lock except while it waits or works.
   std::pair<TokenBatch, size_t> analyse(Lock& lock, size_t turn, TextBatch batch);
@@ -47,8 +47,8 @@ class SegmentBuilder {
   std::atomic<size_t> turnsGiven_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Analyser> analysers_;
-  // Positions in `analysers_`.
+  std::deque<Tokeniser> tokenisers_;
+  // Positions in `tokenisers_`.
   std::vector<size_t> idle_;
   std::vector<Growing<char>> spareBytes_;
   std::vector<TokenBatch> spareTokens_;

@@ -71,8 +71,8 @@ struct Section {
   static constexpr uint32_t kFields = 4;
   static constexpr uint32_t kScales = 5;
   static constexpr uint32_t kFeatures = 6;
-  static constexpr uint32_t kColumnOffsets = 7;
-  static constexpr uint32_t kColumns = 8;
+  static constexpr uint32_t kPostingOffsets = 7;
+  static constexpr uint32_t kPostings = 8;
   static constexpr uint32_t kWordTokens = 9;
   static constexpr uint32_t kKeyOffsets = 10;
   static constexpr uint32_t kKeyWords = 11;

@@ -30,9 +30,9 @@ uint64_t squareOf(uint32_t count) {
 }
 
 // Sums the occurrences of the words that share a feature.
-class FeatureColumn {
+class FeaturePostings {
  public:
-  explicit FeatureColumn(const Corpus& corpus) {
+  explicit FeaturePostings(const Corpus& corpus) {
     const size_t stride = blockCount(corpus.documentCount) * kBlock;
     for (size_t row = 0; row < corpus.fields.size(); row++) rowStarts_[corpus.fields[row]] = row * stride;
     counts_.resize(corpus.fields.size() * stride);
@@ -53,7 +53,7 @@ class FeatureColumn {
     wordEnds_.push_back(touched - touched_.data());
   }
 
-  void writeTo(ColumnWriter& writer) {
+  void writeTo(PostingsWriter& writer) {
     const auto takeCount = [this, counts = counts_.data(), sums = squares.data()](uint32_t place) {
       const size_t cell = cellOf(place);
       const uint32_t count = std::exchange(counts[cell], 0);
@@ -64,7 +64,7 @@ class FeatureColumn {
       writer.addAll({touched_.data() + wordEnds_[word - 1], touched_.data() + wordEnds_[word]}, takeCount);
     }
     wordEnds_.resize(1);
-    writer.endColumn();
+    writer.endList();
   }
 
   // By field row and document, as the scales are.
@@ -82,33 +82,34 @@ class FeatureColumn {
 
 }  // namespace
 
-Columns paperColumns(const Profile& profile, const Corpus& corpus, const Occurrences& occurrences, size_t threads) {
+PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, const Occurrences& occurrences,
+                               size_t threads) {
   const Growing<Gram> grams = listGrams(profile, corpus);
-  Columns columns;
+  PostingsSections postings;
   std::vector<size_t> starts;
   for (size_t at = 0; at < grams.size(); at++) {
     if (at > 0 && grams[at].feature == grams[at - 1].feature) continue;
-    columns.features.push_back(grams[at].feature);
+    postings.features.push_back(grams[at].feature);
     starts.push_back(at);
   }
   starts.push_back(grams.size());
-  std::vector<FeatureColumn> sums(threads, FeatureColumn(corpus));
-  for (size_t range = 0; range < threads; range++) columns.ranges.emplace_back(corpus.documentCount);
+  std::vector<FeaturePostings> sums(threads, FeaturePostings(corpus));
+  for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount);
   runInParallel(threads, threads, [&](size_t range) {
-    const size_t count = columns.features.size();
-    for (size_t column = count * range / threads; column < count * (range + 1) / threads; column++) {
-      for (size_t at = starts[column]; at < starts[column + 1]; at++) {
+    const size_t count = postings.features.size();
+    for (size_t list = count * range / threads; list < count * (range + 1) / threads; list++) {
+      for (size_t at = starts[list]; at < starts[list + 1]; at++) {
         sums[range].addWord(occurrences.of(grams[at].word), grams[at].weight);
       }
-      sums[range].writeTo(columns.ranges[range]);
+      sums[range].writeTo(postings.ranges[range]);
     }
   });
   for (size_t cell = 0; cell < sums[0].squares.size(); cell++) {
     uint64_t sum = 0;
-    for (const FeatureColumn& part : sums) sum += part.squares[cell];
-    columns.scales.push_back(sum > 0 ? static_cast<float>(1 / std::sqrt(static_cast<double>(sum) / kNormUnits)) : 0);
+    for (const FeaturePostings& part : sums) sum += part.squares[cell];
+    postings.scales.push_back(sum > 0 ? static_cast<float>(1 / std::sqrt(static_cast<double>(sum) / kNormUnits)) : 0);
   }
-  return columns;
+  return postings;
 }
 
 }  // namespace numen

@@ -6,10 +6,10 @@
 
 namespace numen {
 
-// A cursor over the groups of one column. Whatever the file holds, a document's number is below kSegmentCapacity.
-class Column {
+// A cursor over the groups of one posting list. Whatever the file holds, a document's number is below kSegmentCapacity.
+class Postings {
  public:
-  Column(const Pages& pages, std::span<const uint8_t> bytes, uint32_t documentCount)
+  Postings(const Pages& pages, std::span<const uint8_t> bytes, uint32_t documentCount)
       : pages_(&pages), at_(bytes.data()), end_(at_ + bytes.size()), documentCount_(documentCount) {}
 
   uint32_t readNumber() {
@@ -20,7 +20,7 @@ class Column {
       value |= (*at_ & 127u) << shift;
       if (*at_++ < 128) return value;
     }
-    pages_->fail("a column is cut short");
+    pages_->fail("a posting list is cut short");
   }
 
   // Moves to the next group, if there is one.
@@ -32,7 +32,7 @@ class Column {
     dense = isBitmap(size, documentCount_);
     data = at_;
     const size_t length = dense ? blockCount(documentCount_) * 4 : size_t{size} * 2;
-    if (length > static_cast<size_t>(end_ - at_)) pages_->fail("a column is cut short");
+    if (length > static_cast<size_t>(end_ - at_)) pages_->fail("a posting list is cut short");
     at_ += length;
     return true;
   }

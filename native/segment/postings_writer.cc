@@ -2,7 +2,7 @@
 
 namespace numen {
 
-uint32_t ColumnWriter::findGroup(uint32_t field, uint32_t count) {
+uint32_t PostingsWriter::findGroup(uint32_t field, uint32_t count) {
   uint32_t& group =
       count < kSmallCounts ? smallGroups_[field * kSmallCounts + count] : largeGroups_[keyOf(field, count)];
   if (group != 0) return group;
@@ -12,7 +12,7 @@ uint32_t ColumnWriter::findGroup(uint32_t field, uint32_t count) {
   return group = list + 1;
 }
 
-void ColumnWriter::endColumn() {
+void PostingsWriter::endList() {
   std::sort(groups_.begin(), groups_.end(),
             [](const Group& a, const Group& b) { return keyOf(a.field, a.count) < keyOf(b.field, b.count); });
   for (const Group& group : groups_) {
@@ -25,7 +25,7 @@ void ColumnWriter::endColumn() {
   ends.push_back(static_cast<uint32_t>(bytes.size()));
 }
 
-void ColumnWriter::writeGroup(const Group& group) {
+void PostingsWriter::writeGroup(const Group& group) {
   const std::span<const uint16_t> documents = documents_[group.list].view();
   bytes.push(static_cast<uint8_t>(group.field));
   writeNumber(group.count);

@@ -14,11 +14,11 @@ inline size_t blockCount(uint32_t documentCount) { return (documentCount + kBloc
 // A group is a bitmap when that is smaller than its list.
 inline bool isBitmap(size_t size, uint32_t documentCount) { return size * 2 > blockCount(documentCount) * 4; }
 
-// Writes columns. A column sorts its documents into groups of one field and one count, so a search adds one constant
-// for a whole group, and no count is ever too large to store.
-class ColumnWriter {
+// Writes posting lists. A posting list sorts its documents into groups of one field and one count, so a search adds one
+// constant for a whole group, and no count is ever too large to store.
+class PostingsWriter {
  public:
-  explicit ColumnWriter(uint32_t documentCount) : documentCount_(documentCount) {}
+  explicit PostingsWriter(uint32_t documentCount) : documentCount_(documentCount) {}
 
   void add(uint32_t place, uint32_t count) {
     documents_[listOf(place >> 16, count)].push(static_cast<uint16_t>(place));
@@ -49,16 +49,16 @@ class ColumnWriter {
     bytes.setEnd(out);
   }
 
-  // The whole column of a word that occurs once.
+  // The whole posting list of a word that occurs once.
   void writeLoneWord(uint32_t place, uint8_t count) {
     const auto byte = [&](int shift) { return static_cast<uint8_t>(place >> shift); };
-    const uint8_t column[] = {1, 1, byte(16), count, 1, byte(0), byte(8)};
-    bytes.append(column);
+    const uint8_t postings[] = {1, 1, byte(16), count, 1, byte(0), byte(8)};
+    bytes.append(postings);
     ends.push_back(static_cast<uint32_t>(bytes.size()));
   }
 
-  // Writes what was added since the last column.
-  void endColumn();
+  // Writes what was added since the last posting list.
+  void endList();
 
   Growing<uint8_t> bytes;
   std::vector<uint32_t> ends;

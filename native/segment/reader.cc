@@ -33,14 +33,14 @@ const float* SegmentReader::scalesOf(uint32_t field) const {
 }
 
 WordStatistics SegmentReader::statisticsOf(uint32_t ordinal) const {
-  // Two numbers take ten bytes at most, and the rest of the column need not be verified for them.
-  const auto range = items<uint32_t>(Section::kColumnOffsets, ordinal, size_t{ordinal} + 2);
+  // Two numbers take ten bytes at most, and the rest of the list need not be verified for them.
+  const auto range = items<uint32_t>(Section::kPostingOffsets, ordinal, size_t{ordinal} + 2);
   const size_t end = std::min<size_t>(range[1], size_t{range[0]} + 10);
-  Column head(*pages_, items<uint8_t>(Section::kColumns, range[0], end), documentCount());
+  Postings head(*pages_, items<uint8_t>(Section::kPostings, range[0], end), documentCount());
   return {head.readNumber(), head.readNumber()};
 }
 
-Column SegmentReader::featureColumn(uint32_t feature) const {
+Postings SegmentReader::featurePostings(uint32_t feature) const {
   const uint32_t count = countOf(Section::kFeatures);
   uint32_t low = 0;
   for (uint32_t high = count; low < high;) {
@@ -49,7 +49,7 @@ Column SegmentReader::featureColumn(uint32_t feature) const {
     low = before ? middle + 1 : low;
     high = before ? high : middle;
   }
-  return low < count && integer(Section::kFeatures, low) == feature ? column(low) : Column(*pages_, {}, 0);
+  return low < count && integer(Section::kFeatures, low) == feature ? postings(low) : Postings(*pages_, {}, 0);
 }
 
 }  // namespace numen

@@ -60,11 +60,11 @@ class SegmentReader final : public TokenSource {
 
   // Each starts to load what a search is about to read.
   void prefetchWordTables(uint32_t ordinal) const {
-    pages_->prefetch(offsetOf(Section::kColumnOffsets) + size_t{ordinal} * 4);
+    pages_->prefetch(offsetOf(Section::kPostingOffsets) + size_t{ordinal} * 4);
     pages_->prefetch(offsetOf(Section::kWordTokens) + size_t{ordinal} * 4);
   }
-  void prefetchColumn(uint32_t ordinal) const {
-    pages_->prefetch(offsetOf(Section::kColumns) + integer(Section::kColumnOffsets, ordinal));
+  void prefetchPostings(uint32_t ordinal) const {
+    pages_->prefetch(offsetOf(Section::kPostings) + integer(Section::kPostingOffsets, ordinal));
   }
   void prefetchTokens(uint32_t document) const {
     const size_t offset = offsetOf(Section::kTokens) + size_t{integer(Section::kTokenOffsets, document)} * 2;
@@ -82,21 +82,21 @@ class SegmentReader final : public TokenSource {
   // Each document's scale in a field, or null if no document has the field.
   const float* scalesOf(uint32_t field) const;
   WordStatistics statisticsOf(uint32_t ordinal) const;
-  // A word's column, past its statistics.
-  Column wordColumn(uint32_t ordinal) const {
-    Column found = column(ordinal);
+  // A word's posting list, past its statistics.
+  Postings wordPostings(uint32_t ordinal) const {
+    Postings found = postings(ordinal);
     found.readNumber();
     found.readNumber();
     return found;
   }
   // Empty if no document has the feature.
-  Column featureColumn(uint32_t feature) const;
+  Postings featurePostings(uint32_t feature) const;
 
  private:
   size_t offsetOf(uint32_t section) const { return header_[Header::kSections + 2 * section]; }
   uint32_t sizeOf(uint32_t section) const { return header_[Header::kSections + 2 * section + 1]; }
-  Column column(size_t position) const {
-    return {*pages_, entry<uint8_t>(Section::kColumnOffsets, Section::kColumns, position), documentCount()};
+  Postings postings(size_t position) const {
+    return {*pages_, entry<uint8_t>(Section::kPostingOffsets, Section::kPostings, position), documentCount()};
   }
 
   std::unique_ptr<Pages> pages_;

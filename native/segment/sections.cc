@@ -9,17 +9,17 @@ namespace numen {
 
 static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
 
-Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, const WordIndexes& indexes,
+Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const WordIndexes& indexes,
                                size_t threads) {
   std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
   const auto put = [&](uint32_t section, const auto& items) {
     contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
   };
-  std::vector<uint32_t> columnOffsets{0};
-  for (const ColumnWriter& range : columns.ranges) {
-    const uint32_t base = columnOffsets.back();
-    for (const uint32_t end : range.ends) columnOffsets.push_back(base + end);
-    put(Section::kColumns, range.bytes);
+  std::vector<uint32_t> postingOffsets{0};
+  for (const PostingsWriter& range : postings.ranges) {
+    const uint32_t base = postingOffsets.back();
+    for (const uint32_t end : range.ends) postingOffsets.push_back(base + end);
+    put(Section::kPostings, range.bytes);
   }
   put(Section::kWordOffsets, corpus.wordOffsets);
   put(Section::kWordBytes, corpus.wordBytes);
@@ -27,9 +27,9 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const Columns& columns, con
   put(Section::kTokens, corpus.tokens);
   put(Section::kVectors, corpus.vectors);
   put(Section::kFields, corpus.fields);
-  put(Section::kScales, columns.scales);
-  put(Section::kFeatures, columns.features);
-  put(Section::kColumnOffsets, columnOffsets);
+  put(Section::kScales, postings.scales);
+  put(Section::kFeatures, postings.features);
+  put(Section::kPostingOffsets, postingOffsets);
   put(Section::kWordTokens, corpus.wordTokens);
   put(Section::kKeyOffsets, indexes.keyOffsets);
   put(Section::kKeyWords, indexes.keyWords);

@@ -7,7 +7,7 @@ namespace numen {
 namespace {
 
 // A group's count is twice the word's, plus one if the word is in the lead.
-void writeColumn(ColumnWriter& writer, std::span<const uint32_t> places) {
+void writePostings(PostingsWriter& writer, std::span<const uint32_t> places) {
   // About half of all words occur once.
   if (places.size() == 1) return writer.writeLoneWord(places[0] & ~kInLead, places[0] & kInLead ? 3 : 2);
   uint32_t documents = 0, previous = kSegmentCapacity;
@@ -21,14 +21,14 @@ void writeColumn(ColumnWriter& writer, std::span<const uint32_t> places) {
   }
   writer.writeNumber(documents);
   writer.writeNumber(static_cast<uint32_t>(places.size()));
-  writer.endColumn();
+  writer.endList();
 }
 
 }  // namespace
 
-Columns textColumns(const Corpus& corpus, const Occurrences& occurrences, size_t threads) {
-  Columns columns;
-  for (size_t range = 0; range < threads; range++) columns.ranges.emplace_back(corpus.documentCount);
+PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrences, size_t threads) {
+  PostingsSections postings;
+  for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount);
   const auto firstWordOf = [&](size_t range) {
     const auto& starts = occurrences.starts;
     const size_t share = size_t{starts.back()} * range / threads;
@@ -36,16 +36,16 @@ Columns textColumns(const Corpus& corpus, const Occurrences& occurrences, size_t
   };
   runInParallel(threads, threads, [&](size_t range) {
     for (uint32_t word = firstWordOf(range), end = firstWordOf(range + 1); word < end; word++) {
-      writeColumn(columns.ranges[range], occurrences.of(word));
+      writePostings(postings.ranges[range], occurrences.of(word));
     }
   });
   for (const uint32_t field : corpus.fields) {
     for (const uint32_t length : corpus.lengths[field]) {
-      columns.scales.push_back(length > 0 ? static_cast<float>(scaleOf(length)) : 0);
+      postings.scales.push_back(length > 0 ? static_cast<float>(scaleOf(length)) : 0);
     }
-    columns.scales.resize(blockCount(static_cast<uint32_t>(columns.scales.size())) * kBlock);
+    postings.scales.resize(blockCount(static_cast<uint32_t>(postings.scales.size())) * kBlock);
   }
-  return columns;
+  return postings;
 }
 
 }  // namespace numen

@@ -17,7 +17,7 @@ const STRIDE = 32768;
 const HASH_SEED = (Math.random() * 2 ** 30) | 0;
 
 /** Turns documents into token streams. */
-export class Analyser implements TokenSource {
+export class Tokeniser implements TokenSource {
   private readonly words: string[] = [];
   private readonly wordTokens = new Map<string, number>();
   private readonly stream = new Growing(Uint16Array);

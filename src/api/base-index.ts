@@ -12,7 +12,7 @@ import { writeCopy } from '../storage/commit/committer.js';
 import { chunksOf } from '../storage/segment-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { type Embedder, Embedding } from './embedding.js';
-import type { Home } from './lifecycle/lifecycle.js';
+import type { Lifecycle } from './lifecycle/lifecycle.js';
 import { LongReads } from './lifecycle/long-reads.js';
 import { checkFlag, checkOptions } from './options/checks.js';
 import { asOptions, batchesAtOnce } from './options/index-settings.js';
@@ -31,30 +31,30 @@ export interface IndexInfo extends EngineInfo {
   segments: { documents: number; removed: number; bytes: number }[];
 }
 
-function* verify({ slots }: Snapshot): Steps<void> {
-  for (const { part } of slots) for (const _chunk of chunksOf(part, part.segment.byteLength)) yield;
+function* verify({ views }: Snapshot): Steps<void> {
+  for (const { segment } of views) for (const _chunk of chunksOf(segment, segment.index.byteLength)) yield;
 }
 
 /** What every index does, whatever it searches by: writes, commits and upkeep. */
-export abstract class Holdings<Doc extends object> implements AsyncDisposable {
+export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   /** @internal */
   protected readonly embedding: Embedding;
   /** @internal */
   protected readonly longReads = new LongReads();
   readonly #queue: SearchQueue;
-  readonly #home: Home;
+  readonly #lifecycle: Lifecycle;
   #closing: Promise<void> | undefined;
 
   /** @internal */
-  constructor(home: Home, embedder?: Embedder) {
-    this.#home = home;
-    this.#queue = new SearchQueue(batchesAtOnce(home.contents.engine.threads));
+  constructor(lifecycle: Lifecycle, embedder?: Embedder) {
+    this.#lifecycle = lifecycle;
+    this.#queue = new SearchQueue(batchesAtOnce(lifecycle.state.engine.threads));
     this.embedding = new Embedding(embedder);
   }
 
   /** The number of documents. */
   get size(): number {
-    return this.opened.contents.size;
+    return this.opened.state.size;
   }
 
   /** The JSON value of the last commit that gave one. */
@@ -68,7 +68,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
     try {
       const writer = this.#writer;
       const checked = checkDocuments(documents);
-      const request = checkAdd(options, checked, writer.contents.settings, this.embedding);
+      const request = checkAdd(options, checked, writer.state.settings, this.embedding);
       return whileReading(checked, () => writer.add(checked, request));
     } catch (error) {
       return Promise.reject(error);
@@ -79,7 +79,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
     try {
       const writer = this.#writer;
-      const removal = checkRemoval(which, writer.contents.settings);
+      const removal = checkRemoval(which, writer.state.settings);
       return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
     } catch (error) {
       return Promise.reject(error);
@@ -106,15 +106,15 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
 
   /** The engine, the options and the segments of this index. */
   info(): IndexInfo {
-    return this.withSnapshot(({ engine, size, settings, fields, slots }) => ({
+    return this.withSnapshot(({ engine, size, settings, fields, views }) => ({
       ...structuredClone(engine.info),
       size,
       options: asOptions(settings),
       fields: [...fields],
-      segments: slots.map(({ part, liveCount }) => ({
+      segments: views.map(({ segment, liveCount }) => ({
         documents: liveCount,
-        removed: part.count - liveCount,
-        bytes: part.segment.byteLength,
+        removed: segment.count - liveCount,
+        bytes: segment.index.byteLength,
       })),
     }));
   }
@@ -127,10 +127,10 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   /** Copies the index, with every earlier write, into a new folder, while searches and later writes go on. */
   async backup(path: string | URL): Promise<void> {
     const target = checkPath(path);
-    const home = this.opened;
-    const capture = (): [Snapshot, unknown] => [home.contents.snapshot(), home.metadata];
+    const lifecycle = this.opened;
+    const capture = (): [Snapshot, unknown] => [lifecycle.state.snapshot(), lifecycle.metadata];
     const copy = async (): Promise<void> => {
-      const [snapshot, metadata] = await (home.writer?.inTurn(capture) ?? capture());
+      const [snapshot, metadata] = await (lifecycle.writer?.inTurn(capture) ?? capture());
       await writeCopy(snapshot, metadata, target).finally(() => snapshot.release());
     };
     await this.longReads.track(copy());
@@ -142,7 +142,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
    */
   async close(options?: { commit?: boolean }): Promise<void> {
     const commits = checkFlag(checkOptions(options, ['commit'], 'close').commit ?? true, 'commit');
-    this.#home.writer?.refuseOwnStream();
+    this.#lifecycle.writer?.refuseOwnStream();
     this.#closing ??= this.#shutDown(commits).catch((error) => {
       this.#closing = undefined;
       throw error;
@@ -156,15 +156,15 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
   }
 
   /** @internal */
-  protected get opened(): Home {
+  protected get opened(): Lifecycle {
     if (this.#closing) throw indexClosed();
-    return this.#home;
+    return this.#lifecycle;
   }
 
   async #shutDown(commits: boolean): Promise<void> {
-    await this.#home.finish(commits);
+    await this.#lifecycle.finish(commits);
     await this.longReads.close();
-    await this.#home.free();
+    await this.#lifecycle.free();
   }
 
   get #writer(): Writer {
@@ -175,7 +175,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
 
   /** @internal */
   protected withSnapshot<Result>(read: (snapshot: Snapshot) => Result): Result {
-    const snapshot = this.opened.contents.snapshot();
+    const snapshot = this.opened.state.snapshot();
     try {
       return read(snapshot);
     } finally {
@@ -185,7 +185,7 @@ export abstract class Holdings<Doc extends object> implements AsyncDisposable {
 
   /** @internal */
   protected async withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
-    const snapshot = this.opened.contents.snapshot();
+    const snapshot = this.opened.state.snapshot();
     try {
       return await read(snapshot);
     } finally {

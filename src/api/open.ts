@@ -1,5 +1,5 @@
 import type { Embedder } from './embedding.js';
-import { createHome, FOLDER_OPTIONS, openHome, openingOf } from './lifecycle/opening.js';
+import { createInMemory, FOLDER_OPTIONS, openInFolder, openingOf } from './lifecycle/opening.js';
 import { checkOptions } from './options/checks.js';
 import { checkSettings, checkVectorSettings, INDEX_OPTIONS, VECTOR_OPTIONS } from './options/index-settings.js';
 import type {
@@ -39,7 +39,7 @@ export function createIndex<Doc extends object = AnyDocument>(
 export function createIndex(given?: unknown): unknown {
   const options = checkOptions(given, INDEX_OPTIONS, 'createIndex');
   const opening = openingOf(options, checkSettings);
-  return new SearchIndex(createHome(opening), options.embedder as Embedder | undefined);
+  return new SearchIndex(createInMemory(opening), options.embedder as Embedder | undefined);
 }
 
 /** Opens the index in a folder. A writer creates it if it is missing; an existing one needs no options. */
@@ -65,13 +65,13 @@ export function openIndex<Doc extends object = AnyDocument>(
 export async function openIndex(path: unknown, given?: unknown): Promise<unknown> {
   const options = { ...checkOptions(given, [...INDEX_OPTIONS, ...FOLDER_OPTIONS], 'openIndex') };
   const opening = openingOf(options, checkSettings);
-  return new SearchIndex(await openHome(path, options, opening), options.embedder as Embedder | undefined);
+  return new SearchIndex(await openInFolder(path, options, opening), options.embedder as Embedder | undefined);
 }
 
 /** Creates an empty index of vectors in memory. */
 export function createVectorIndex(options: VectorIndexOptions): VectorIndex {
   const opening = openingOf(checkOptions(options, VECTOR_OPTIONS, 'createVectorIndex'), checkVectorSettings);
-  return new VectorIndex(createHome(opening));
+  return new VectorIndex(createInMemory(opening));
 }
 
 /** Opens the index of vectors in a folder. A writer creates it if it is missing; an existing one needs no options. */
@@ -81,5 +81,5 @@ export async function openVectorIndex(
 ): Promise<VectorIndex> {
   const checked = { ...checkOptions(options, [...VECTOR_OPTIONS, ...FOLDER_OPTIONS], 'openVectorIndex') };
   const opening = openingOf(checked, checkVectorSettings);
-  return new VectorIndex(await openHome(path, checked, opening));
+  return new VectorIndex(await openInFolder(path, checked, opening));
 }

@@ -5,13 +5,13 @@ import { Search } from '../query/search.js';
 import { complete, correct } from '../query/suggest.js';
 import { workNow } from '../query/work.js';
 import { abortable } from '../scheduling/abort.js';
-import { mapInLanes } from '../scheduling/map-concurrently.js';
+import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
 import type { Id, Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
 import type { AsyncIndex, Kept } from './async-index.js';
-import { Holdings } from './base-index.js';
+import { BaseIndex } from './base-index.js';
 import { checkInteger, checkOptions, invalidOption } from './options/checks.js';
 import {
   type CheckedSearch,
@@ -31,35 +31,35 @@ const needsModel = ({ mode, vector }: CheckedSearch): boolean => mode !== 'lexic
 
 /** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each. */
 export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
-  extends Holdings<Doc>
+  extends BaseIndex<Doc>
   implements AsyncIndex<Doc, Stored>
 {
   /** The stored document with this id, if there is one. */
   async get(id: Id): Promise<Kept<Doc, Stored> | undefined> {
-    const { contents } = this.opened;
-    const found = contents.find(checkId(id));
+    const { state } = this.opened;
+    const found = state.find(checkId(id));
     const reading = found?.records.storedSoon(found.document);
     const stored = reading instanceof Promise ? await reading : reading;
     // A loop of awaited calls would otherwise never let a timer run.
     if (mustPause()) await pause();
     if (!found) return undefined;
-    const document = stored === undefined ? { [contents.settings.idField]: id } : fromStoredForm(stored);
-    return markPartial(document, unstoredPaths(contents)) as Kept<Doc, Stored>;
+    const document = stored === undefined ? { [state.settings.idField]: id } : fromStoredForm(stored);
+    return markPartial(document, unstoredPaths(state)) as Kept<Doc, Stored>;
   }
 
   /** The stored documents, in the order of their last writes, as they were when the iteration began. */
   async *documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined> {
     const { where } = checkOptions(options, ['where'], 'documents');
-    const snapshot = this.opened.contents.snapshot();
+    const snapshot = this.opened.state.snapshot();
     const lease = this.longReads.lease(snapshot);
     const unstored = unstoredPaths(snapshot);
     try {
       const masks = await this.longReads.track(runPaced(masksFor(where, snapshot)));
-      for (const [position, slot] of snapshot.slots.entries()) {
-        for (const document of listBits(masks?.[position] ?? passing(undefined, slot))) {
+      for (const [position, view] of snapshot.views.entries()) {
+        for (const document of listBits(masks?.[position] ?? passing(undefined, view))) {
           lease.requireOpen();
-          const id = slot.part.records.id(document);
-          const reading = slot.part.records.storedSoon(document);
+          const id = view.segment.records.id(document);
+          const reading = view.segment.records.storedSoon(document);
           const stored = reading instanceof Promise ? await reading : reading;
           const kept = stored === undefined ? {} : fromStoredForm(stored);
           const { store, idField } = snapshot.settings;
@@ -104,7 +104,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
       this.withSnapshotLater(async (snapshot) => {
         const search = await this.perform(Search.prepare(snapshot, request), snapshot, request.signal);
         const rows = needsModel(request) ? await this.#embed(texts, snapshot.settings, request) : [];
-        return mapInLanes(texts, CONCURRENT_QUERIES, (text, at) =>
+        return mapConcurrently(texts, CONCURRENT_QUERIES, (text, at) =>
           this.perform(search.run(text, rows[at]), snapshot, request.signal),
         );
       }),

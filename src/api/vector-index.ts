@@ -10,7 +10,7 @@ import type { Steps } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { Holdings } from './base-index.js';
+import { BaseIndex } from './base-index.js';
 import { checkVector, type Vector } from './embedding.js';
 import { checkInteger, checkOptions, checkSignal } from './options/checks.js';
 import type { Where } from './options/types.js';
@@ -47,7 +47,7 @@ export interface VectorResult {
 }
 
 /** Vectors that are searched by an exact scan, from `createVectorIndex` or `openVectorIndex`. */
-export class VectorIndex extends Holdings<VectorItem> {
+export class VectorIndex extends BaseIndex<VectorItem> {
   /** Finds the items nearest to a vector. */
   async search(vector: Vector, options?: VectorSearchOptions): Promise<VectorResult> {
     return (await this.searchMany([vector], options))[0];

@@ -51,7 +51,7 @@ export interface FeatureCounts {
 }
 
 /** The searchable form of up to 65,536 documents. It never changes. */
-export interface Segment {
+export interface SegmentIndex {
   readonly byteLength: number;
   readonly documentCount: number;
   /** The number of words in all of its documents. */
@@ -75,12 +75,12 @@ export interface SegmentBuilder {
   /** Documents are numbered in call order. Calls may overlap. */
   add(batch: TextBatch): Promise<void>;
   /** Call once every `add` has settled. */
-  finish(): Promise<Segment>;
+  finish(): Promise<SegmentIndex>;
   release(): void;
 }
 
 /** The layout of one record that `expand` returns. */
-export const Match = {
+export const ExpansionAt = {
   segment: 0,
   ordinal: 1,
   /** How many code points of the query word it holds. */
@@ -95,7 +95,7 @@ export const Match = {
 export interface Expansion {
   /** Whether a live document holds the word itself or, with the reach of a prefix, a word that starts with it. */
   readonly live: boolean;
-  /** `Match` records, in segment order. */
+  /** `ExpansionAt` records, in segment order. */
   readonly matches: Uint32Array;
 }
 
@@ -105,17 +105,17 @@ export interface ListedWord {
   readonly documents: number;
 }
 
-/** The layout of one record of `Members`. */
-export const MemberAt = { segment: 0, ordinal: 1, similarity: 2, documents: 3, size: 4 } as const;
+/** The layout of one record of `MatchedWords`. */
+export const MatchedWordAt = { segment: 0, ordinal: 1, similarity: 2, documents: 3, size: 4 } as const;
 
 /** The words of the index that stand for one query word, in segment order, and within a segment most similar first. */
-export type Members = Uint32Array;
+export type MatchedWords = Uint32Array;
 
 export interface Term {
-  readonly members: Members;
-  /** Weighs the saturated sum of similarity × count over all members. */
+  readonly matched: MatchedWords;
+  /** Weighs the saturated sum of similarity × count over all matched words. */
   readonly weight: number;
-  /** Weighs the saturated count of the members with full similarity. */
+  /** Weighs the saturated count of the matched words with full similarity. */
   readonly exactWeight: number;
   /** Earned by standing in the field's lead. */
   readonly leadWeight: number;
@@ -157,7 +157,7 @@ export interface VectorQueries {
 }
 
 /** Words that must stand next to each other, in order. Most phrases are one word long. */
-export type Phrase = readonly Members[];
+export type Phrase = readonly MatchedWords[];
 
 /** A document matches if it holds one phrase of every clause, and no excluded phrase. */
 export interface TextCondition {
@@ -197,9 +197,9 @@ export interface Engine {
   /** The weighted gram counts of the `paper` method. */
   countFeatures(text: string): FeatureCounts;
   createBuilder(): SegmentBuilder;
-  buildSync(batch: TextBatch): Segment;
+  buildSync(batch: TextBatch): SegmentIndex;
   /** Builds the segment that a builder would, given the live documents. */
-  merge(segments: readonly Segment[], live: Masks, threads: number): Promise<Segment>;
-  open(file: SegmentFile): Segment;
-  createSearcher(segments: readonly Segment[], live: Masks): Searcher;
+  merge(segments: readonly SegmentIndex[], live: Masks, threads: number): Promise<SegmentIndex>;
+  open(file: SegmentFile): SegmentIndex;
+  createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher;
 }

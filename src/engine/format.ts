@@ -27,7 +27,7 @@ export const MAX_WORD_LENGTH = 128;
 export const MIN_FRAGMENT = 4;
 /** Longer words get no spelling keys. */
 export const MAX_SPELLING_LENGTH = 40;
-/** The words this early in a field are its lead. Columns mark them, so that their bonus leaves the bounds tight. */
+/** The words this early in a field are its lead. Postings mark them, so that their bonus leaves the bounds tight. */
 export const LEAD_WORDS = 12;
 /** Added to a field's number of words before it is scaled, so that very short texts gain little from being short. */
 export const LENGTH_OFFSET = 20;
@@ -48,8 +48,8 @@ export const Section = {
   fields: 4,
   scales: 5,
   features: 6,
-  columnOffsets: 7,
-  columns: 8,
+  postingOffsets: 7,
+  postings: 8,
   wordTokens: 9,
   keyOffsets: 10,
   keyWords: 11,

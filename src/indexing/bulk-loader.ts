@@ -1,8 +1,8 @@
 import type { Engine, SegmentBuilder, TextBatch } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
-import { Draft, emptyBatch } from '../storage/pending-documents.js';
-import { MAX_WEIGHT, Part } from '../storage/segment.js';
+import { emptyBatch, PendingDocuments } from '../storage/pending-documents.js';
+import { MAX_CHARACTERS, Segment } from '../storage/segment.js';
 
 /** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
 const BATCH_LENGTH = 2 ** 20;
@@ -17,16 +17,16 @@ function awaitedLater<Result>(promise: Promise<Result>): Promise<Result> {
 }
 
 /**
- * Builds segments from any number of documents, in bounded memory. While the caller fills `draft`, the engine analyses
- * the batches before it and finishes the segment before that. Nothing is visible until the caller adopts the parts.
+ * Builds segments from any number of documents, in bounded memory. While the caller fills `pending`, the engine analyses
+ * the batches before it and finishes the segment before that. Nothing is visible until the caller adopts the segments.
  */
-export class Loader {
-  draft: Draft;
+export class BulkLoader {
+  pending: PendingDocuments;
   private builder: SegmentBuilder | undefined;
   private analysing: Promise<void>[] = [];
   private finishing: Promise<void> = Promise.resolve();
-  private sentWeight = 0;
-  private readonly parts: Part[] = [];
+  private sentCharacters = 0;
+  private readonly segments: Segment[] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -35,14 +35,14 @@ export class Loader {
     /** Runs on each batch before the engine gets it. */
     private readonly complete: ((batch: TextBatch) => Promise<void>) | undefined,
   ) {
-    this.draft = new Draft(filterableCount);
+    this.pending = new PendingDocuments(filterableCount);
   }
 
   /** Whether to `flush` before the next document. */
   get isFull(): boolean {
-    const { batch, weight, count } = this.draft;
+    const { batch, characters, count } = this.pending;
     return (
-      weight - this.sentWeight >= (this.complete ? MODEL_BATCH_LENGTH : BATCH_LENGTH) ||
+      characters - this.sentCharacters >= (this.complete ? MODEL_BATCH_LENGTH : BATCH_LENGTH) ||
       batch.ends.length >= BATCH_DOCUMENTS ||
       count === SEGMENT_CAPACITY
     );
@@ -51,52 +51,52 @@ export class Loader {
   /** Hands the batch to the engine. It resolves when there is room for more. */
   async flush(): Promise<void> {
     await this.sendBatch();
-    if (this.draft.count === SEGMENT_CAPACITY || this.draft.weight >= MAX_WEIGHT) await this.endSegment();
+    if (this.pending.count === SEGMENT_CAPACITY || this.pending.characters >= MAX_CHARACTERS) await this.endSegment();
   }
 
-  /** The parts are the loader's until `release`. */
-  async finish(): Promise<readonly Part[]> {
+  /** The segments are the loader's until `release`. */
+  async finish(): Promise<readonly Segment[]> {
     await this.sendBatch();
     await this.endSegment();
     await this.finishing;
-    return this.parts;
+    return this.segments;
   }
 
   async release(): Promise<void> {
     await Promise.allSettled([...this.analysing, this.finishing]);
     this.builder?.release();
-    for (const part of this.parts) part.release();
+    for (const segment of this.segments) segment.release();
   }
 
   private async sendBatch(): Promise<void> {
-    const { batch } = this.draft;
+    const { batch } = this.pending;
     if (batch.ends.length === 0) return;
     await this.complete?.(batch);
     const { threads } = this.engine;
-    // On two threads, one batch waits so that the analyser need not.
+    // On two threads, one batch waits so that the tokeniser need not.
     if (this.analysing.length >= (threads === 2 ? 3 : threads)) await this.analysing.shift();
     this.builder ??= this.engine.createBuilder();
     this.analysing.push(awaitedLater(this.builder.add(batch)));
-    this.draft.batch = emptyBatch();
-    this.sentWeight = this.draft.weight;
+    this.pending.batch = emptyBatch();
+    this.sentCharacters = this.pending.characters;
   }
 
   private async endSegment(): Promise<void> {
-    const { builder, draft } = this;
+    const { builder, pending } = this;
     if (!builder) return;
     await Promise.all([...this.analysing, this.finishing]);
     this.analysing = [];
     this.builder = undefined;
-    this.draft = new Draft(this.filterableCount);
-    this.sentWeight = 0;
+    this.pending = new PendingDocuments(this.filterableCount);
+    this.sentCharacters = 0;
     const built = builder.finish();
     // Needed soon, and this thread has nothing else to do.
-    draft.records.idHashes();
+    pending.records.idHashes();
     this.finishing = awaitedLater(
-      built.then((segment) => {
-        const part = new Part(segment, draft.records, draft.count, draft.weight);
-        this.parts.push(part);
-        return this.files?.spill(part);
+      built.then((index) => {
+        const segment = new Segment(index, pending.records, pending.count, pending.characters);
+        this.segments.push(segment);
+        return this.files?.spill(segment);
       }),
     );
     if (this.engine.threads === 1) await built;

@@ -4,7 +4,7 @@ import { invalidOption } from '../api/options/checks.js';
 import type { Progress } from '../api/options/types.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause } from '../scheduling/pacing.js';
-import type { Loader } from './bulk-loader.js';
+import type { BulkLoader } from './bulk-loader.js';
 import type { DocumentReader } from './document-reader.js';
 
 export type Documents = Iterable<unknown> | AsyncIterable<unknown>;
@@ -26,7 +26,7 @@ export function whileReading<Result>(documents: Documents, add: () => Promise<Re
 }
 
 /** Reads a caller's documents into a loader, no faster than the engine takes them. */
-export class Feed {
+export class DocumentFeed {
   count = 0;
   private bytes = 0;
   /** Marks the code of the caller's stream, and whatever that awaits. */
@@ -34,7 +34,7 @@ export class Feed {
 
   constructor(
     private readonly reader: DocumentReader,
-    private readonly loader: Pick<Loader, 'draft' | 'isFull' | 'flush'>,
+    private readonly loader: Pick<BulkLoader, 'pending' | 'isFull' | 'flush'>,
     private readonly options: FeedOptions,
   ) {}
 
@@ -48,7 +48,7 @@ export class Feed {
     if (Symbol.asyncIterator in documents) await this.readStream(documents);
     else {
       for (const document of documents) {
-        this.reader.read(document, this.count++, this.loader.draft);
+        this.reader.read(document, this.count++, this.loader.pending);
         if (this.loader.isFull) await this.flush();
       }
     }
@@ -66,7 +66,7 @@ export class Feed {
         // A stalled stream must not outlast an abort.
         const step = await abortable(signal, next);
         if (step.done) return;
-        this.reader.read(step.value, this.count++, this.loader.draft);
+        this.reader.read(step.value, this.count++, this.loader.pending);
         if (this.loader.isFull) await this.flush();
         else if (this.count % 64 === 0 && mustPause()) await pause();
       }
@@ -90,7 +90,7 @@ export class Feed {
     const { signal, onProgress } = this.options;
     signal?.throwIfAborted();
     if (!onProgress) return;
-    for (const text of this.loader.draft.batch.texts) this.bytes += Buffer.byteLength(text);
+    for (const text of this.loader.pending.batch.texts) this.bytes += Buffer.byteLength(text);
     onProgress({ documents: this.count, bytes: this.bytes });
   }
 }

@@ -10,16 +10,16 @@ import { project } from '../schema/projection.js';
 import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
 import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
-import type { Draft } from '../storage/pending-documents.js';
+import type { PendingDocuments } from '../storage/pending-documents.js';
 import type { Value, Values } from '../storage/records/doc-values.js';
 
 /** In UTF-16 units. */
 const MAX_STORED_LENGTH = 2 ** 27;
 const MAX_ID_LENGTH = 65536;
 /** With those of a full segment, they must fit one string as JSON. */
-const MAX_VALUES_WEIGHT = 2 ** 25;
+const MAX_VALUE_CHARACTERS = 2 ** 25;
 /** What a number in an array counts as. */
-const NUMBER_WEIGHT = 8;
+const NUMBER_CHARACTERS = 8;
 
 export function isId(value: unknown): value is Id {
   return typeof value === 'string' || Number.isSafeInteger(value);
@@ -49,10 +49,10 @@ export class DocumentReader {
     for (const path of this.fields.splice(count)) this.fieldNumbers.delete(path);
   }
 
-  /** After a failure, the draft holds part of the document. */
-  read(document: unknown, position: number, draft: Draft): void {
+  /** After a failure, the pending holds part of the document. */
+  read(document: unknown, position: number, pending: PendingDocuments): void {
     const { settings } = this;
-    const { batch, records } = draft;
+    const { batch, records } = pending;
     this.position = position;
     this.id = undefined;
     if (!isRecord(document)) throw this.invalid(`must be an object, not ${describe(document)}`);
@@ -68,30 +68,30 @@ export class DocumentReader {
     let length = 0;
     for (let at = first; at < batch.texts.length; at++) length += batch.texts[at].length + 1;
     if (length - 1 > this.maxLength) throw this.tooLarge(`${length - 1} characters of text`, this.maxLength);
-    let weight = length + (typeof this.id === 'string' ? this.id.length : 0);
-    let valuesWeight = 0;
+    let characters = length + (typeof this.id === 'string' ? this.id.length : 0);
+    let valueCharacters = 0;
     for (let field = 0; field < settings.filterable.length; field++) {
       const values = this.readValues(document, ...settings.filterable[field]);
       if (this.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
       records.rawValues[field].push(values);
-      valuesWeight += weightOf(values);
+      valueCharacters += charactersOf(values);
     }
-    if (valuesWeight > MAX_VALUES_WEIGHT)
-      throw this.tooLarge(`${valuesWeight} characters of filterable values`, MAX_VALUES_WEIGHT);
-    weight += valuesWeight;
+    if (valueCharacters > MAX_VALUE_CHARACTERS)
+      throw this.tooLarge(`${valueCharacters} characters of filterable values`, MAX_VALUE_CHARACTERS);
+    characters += valueCharacters;
     if (settings.store) {
       const form = this.readStored(settings.store === true ? document : (project(document, settings.store) as object));
       records.storedForms.push(form);
-      weight = Math.max(weight, form.length);
+      characters = Math.max(characters, form.length);
     }
     if (settings.vectors) {
       const refuse = (problem: string): NumenError => this.invalid(`has a vector that ${problem}`);
       if (!settings.vectors.embedder) batch.vectors.push(checkVector(settings.vectors, document.vector, refuse));
-      weight += rowBytes(settings.vectors) / 4;
+      characters += rowBytes(settings.vectors) / 4;
     }
     batch.ends.push(batch.texts.length);
     records.ids.push(this.id);
-    draft.weight += weight;
+    pending.characters += characters;
   }
 
   private readId(document: object): Id {
@@ -202,11 +202,11 @@ export class DocumentReader {
   }
 }
 
-function weightOf(values: Values): number {
+function charactersOf(values: Values): number {
   if (!Array.isArray(values)) return typeof values === 'string' ? values.length : 0;
-  let weight = 0;
-  for (const value of values) weight += typeof value === 'string' ? value.length + 1 : NUMBER_WEIGHT;
-  return weight;
+  let characters = 0;
+  for (const value of values) characters += typeof value === 'string' ? value.length + 1 : NUMBER_CHARACTERS;
+  return characters;
 }
 
 function addText(batch: TextBatch, field: number, text: string): void {

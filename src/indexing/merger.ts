@@ -1,11 +1,11 @@
 import { clearBit, fullBitmap, listBits } from '../engine/bitmap.js';
 import { messageOf } from '../errors.js';
-import { Queue } from '../scheduling/serial-queue.js';
+import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
-import type { Contents } from '../storage/index-state.js';
+import type { IndexState } from '../storage/index-state.js';
 import { MemoryRecords } from '../storage/records/records.js';
-import { countLive, isLive, liveBits, Part, type Slot, slotOf } from '../storage/segment.js';
-import { compaction, isBehind, liveWeight, nextMerge } from './merge-policy.js';
+import { countLive, isLive, liveBits, Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { compaction, isBehind, liveCharacters, nextMerge } from './merge-policy.js';
 
 /** Milliseconds before a merge is tried again after a failure, such as a full disk. */
 const RETRY_DELAY = 5000;
@@ -14,13 +14,13 @@ const RETRY_DELAY = 5000;
 export class Merger {
   /** Called after a merge has taken effect. */
   onMerged: (() => Promise<void>) | undefined;
-  private readonly merges = new Queue();
+  private readonly merges = new SerialQueue();
   private scheduled: Promise<void> | undefined;
   private retry: NodeJS.Timeout | undefined;
   private failing = false;
 
   constructor(
-    private readonly contents: Contents,
+    private readonly state: IndexState,
 
     private readonly files: SegmentFiles | undefined,
   ) {}
@@ -33,7 +33,7 @@ export class Merger {
 
   /** Resolves when writes may go on. Undefined if they need not wait. */
   backPressure(): Promise<void> | undefined {
-    return this.scheduled && isBehind(this.contents.slots) ? this.scheduled.then(() => this.backPressure()) : undefined;
+    return this.scheduled && isBehind(this.state.views) ? this.scheduled.then(() => this.backPressure()) : undefined;
   }
 
   /** Resolves when no merge runs, none is due, and no failed one will be tried again by itself. */
@@ -48,15 +48,15 @@ export class Merger {
 
   compact(threads: number): Promise<void> {
     return this.merges.run(async () => {
-      this.contents.seal();
+      this.state.seal();
       // Only the parts of this moment, so that a busy writer cannot keep it going for ever.
-      const parts = new Set(this.contents.slots.map(({ part }) => part));
+      const segments = new Set(this.state.views.map(({ segment }) => segment));
       for (;;) {
-        const [run] = compaction(this.contents.slots.filter(({ part }) => parts.has(part)));
+        const [run] = compaction(this.state.views.filter(({ segment }) => segments.has(segment)));
         if (!run) return;
-        for (const { part } of this.contents.slots) {
-          parts.delete(part);
-          if (part === run[run.length - 1].part) break;
+        for (const { segment } of this.state.views) {
+          segments.delete(segment);
+          if (segment === run[run.length - 1].segment) break;
         }
         await this.merge(run, threads);
       }
@@ -64,7 +64,7 @@ export class Merger {
   }
 
   private async mergeNext(): Promise<void> {
-    const run = nextMerge(this.contents.slots);
+    const run = nextMerge(this.state.views);
     try {
       if (run) await this.merge(run, 1);
       this.failing = false;
@@ -81,44 +81,44 @@ export class Merger {
     if (run) this.schedule();
   }
 
-  private async merge(run: readonly Slot[], threads: number): Promise<void> {
-    const { engine, settings } = this.contents;
-    const held = run.map(({ part }) => part.hold());
+  private async merge(run: readonly SegmentView[], threads: number): Promise<void> {
+    const { engine, settings } = this.state;
+    const held = run.map(({ segment }) => segment.hold());
     try {
       const records = new MemoryRecords(settings.filterable.length);
-      for (const slot of run) await records.copy(slot.part.records, liveBits(slot));
-      const segment = await engine.merge(
-        run.map(({ part }) => part.segment),
+      for (const view of run) await records.copy(view.segment.records, liveBits(view));
+      const index = await engine.merge(
+        run.map(({ segment }) => segment.index),
         run.map(({ live }) => live),
         threads,
       );
-      const weight = run.reduce((sum, slot) => sum + liveWeight(slot), 0);
-      const merged = new Part(segment, records, countLive(run), Math.ceil(weight));
+      const characters = run.reduce((sum, view) => sum + liveCharacters(view), 0);
+      const merged = new Segment(index, records, countLive(run), Math.ceil(characters));
       held.push(merged);
       await this.files?.spill(merged);
-      await this.contents.rearranging.run(() => this.install(run, merged));
+      await this.state.rearranging.run(() => this.install(run, merged));
     } finally {
-      for (const part of held) part.release();
+      for (const segment of held) segment.release();
     }
     await this.onMerged?.();
   }
 
-  /** Puts the merged part in the place of its sources, less whatever was removed from them during the merge. */
-  private install(run: readonly Slot[], merged: Part): void {
-    const { slots } = this.contents;
+  /** Puts the merged segment in the place of its sources, less whatever was removed from them during the merge. */
+  private install(run: readonly SegmentView[], merged: Segment): void {
+    const { views } = this.state;
     const live = fullBitmap(merged.count);
     let first = 0;
     for (const then of run) {
-      const now = slots.find(({ part }) => part === then.part);
+      const now = views.find(({ segment }) => segment === then.segment);
       for (const [offset, document] of now === then ? [] : listBits(liveBits(then)).entries()) {
         if (!now || !isLive(now, document)) clearBit(live, first + offset);
       }
       first += then.liveCount;
     }
-    const isSource = (slot: Slot): boolean => run.some(({ part }) => part === slot.part);
-    const place = slots.findIndex(isSource);
-    this.contents.replaceSlots(
-      slots.flatMap((slot, at) => (at === place ? [slotOf(merged, live)] : isSource(slot) ? [] : [slot])),
+    const isSource = (view: SegmentView): boolean => run.some(({ segment }) => segment === view.segment);
+    const place = views.findIndex(isSource);
+    this.state.replaceViews(
+      views.flatMap((view, at) => (at === place ? [viewOf(merged, live)] : isSource(view) ? [] : [view])),
     );
   }
 }

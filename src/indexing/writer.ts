@@ -5,22 +5,22 @@ import { passing } from '../query/execute/filter.js';
 import type { Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
-import { Queue } from '../scheduling/serial-queue.js';
+import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id } from '../schema/settings.js';
 import { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
-import type { Contents } from '../storage/index-state.js';
-import { Draft } from '../storage/pending-documents.js';
-import { countLive, liveBits, type Part, type Slot, slotOf } from '../storage/segment.js';
-import { Loader } from './bulk-loader.js';
-import { type Documents, Feed, type FeedOptions } from './document-feed.js';
+import type { IndexState } from '../storage/index-state.js';
+import { PendingDocuments } from '../storage/pending-documents.js';
+import { countLive, liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { BulkLoader } from './bulk-loader.js';
+import { DocumentFeed, type Documents, type FeedOptions } from './document-feed.js';
 import { DocumentReader } from './document-reader.js';
 import { Merger } from './merger.js';
-import { appendParts, withoutIds } from './removal.js';
+import { appendSegments, withoutIds } from './removal.js';
 
 /** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
 const BUFFER_DOCUMENTS = 512;
-const BUFFER_WEIGHT = 2 ** 16;
+const BUFFER_CHARACTERS = 2 ** 16;
 /** A removal of more ids than this pauses as it goes. */
 const IDS_AT_ONCE = 4096;
 
@@ -35,21 +35,21 @@ export class Writer {
   readonly committer: Committer;
   /** Called after each write that changed something. */
   onWrite: (() => void) | undefined;
-  private readonly writes = new Queue();
+  private readonly writes = new SerialQueue();
   private readonly merger: Merger;
   private readonly reader: DocumentReader;
-  private feed: Feed | undefined;
+  private feed: DocumentFeed | undefined;
 
   constructor(
-    readonly contents: Contents,
+    readonly state: IndexState,
     private readonly threads: number,
     private readonly files?: SegmentFiles,
     metadata?: unknown,
   ) {
-    this.reader = new DocumentReader(contents.settings, contents.fields);
-    this.committer = new Committer(contents, files, metadata);
-    this.merger = new Merger(contents, files);
-    contents.onChange = () => this.merger.schedule();
+    this.reader = new DocumentReader(state.settings, state.fields);
+    this.committer = new Committer(state, files, metadata);
+    this.merger = new Merger(state, files);
+    state.onChange = () => this.merger.schedule();
     if (files) this.merger.onMerged = () => this.committer.noteMerge();
   }
 
@@ -62,13 +62,13 @@ export class Writer {
   removeIds(ids: readonly Id[]): Promise<number> {
     return this.write(() =>
       ids.length > IDS_AT_ONCE
-        ? this.removeInSteps((slots) => withoutIds(slots, ids))
-        : this.noteChange(this.contents.remove(ids)),
+        ? this.removeInSteps((views) => withoutIds(views, ids))
+        : this.noteChange(this.state.remove(ids)),
     );
   }
 
   removeWhere(filter: Filter): Promise<number> {
-    return this.write(() => this.removeInSteps((slots) => withoutPassing(slots, filter)));
+    return this.write(() => this.removeInSteps((views) => withoutPassing(views, filter)));
   }
 
   /** `metadata` holds the new value, if there is one. */
@@ -115,13 +115,13 @@ export class Writer {
   private readonly rest = (): Promise<void> | undefined =>
     this.merger.backPressure() ?? (mustPause() ? pause() : undefined);
 
-  private removeInSteps(remove: (slots: readonly Slot[]) => Steps<Slot[]>): Promise<number> {
-    const { contents } = this;
-    return contents.rearranging.run(async () => {
-      contents.seal();
-      const before = contents.size;
-      contents.replaceSlots(await runPaced(remove(contents.slots)));
-      return this.noteChange(before - contents.size);
+  private removeInSteps(remove: (views: readonly SegmentView[]) => Steps<SegmentView[]>): Promise<number> {
+    const { state } = this;
+    return state.rearranging.run(async () => {
+      state.seal();
+      const before = state.size;
+      state.replaceViews(await runPaced(remove(state.views)));
+      return this.noteChange(before - state.size);
     });
   }
 
@@ -144,38 +144,38 @@ export class Writer {
 
   /** Undefined, with nothing done, if the documents turn out too large for the buffer. */
   private addToBuffer(documents: readonly unknown[]): AddResult | undefined {
-    const { contents } = this;
-    // A draft of its own, since a document's getter may search, and so seal the buffer.
-    const draft = new Draft(contents.settings.filterable.length);
-    const { size } = contents;
-    const fieldCount = contents.fields.length;
+    const { state } = this;
+    // A pending of its own, since a document's getter may search, and so seal the buffer.
+    const pending = new PendingDocuments(state.settings.filterable.length);
+    const { size } = state;
+    const fieldCount = state.fields.length;
     let admitted = false;
     try {
       for (let position = 0; position < documents.length; position++) {
-        this.reader.read(documents[position], position, draft);
-        if (draft.weight > BUFFER_WEIGHT) return undefined;
+        this.reader.read(documents[position], position, pending);
+        if (pending.characters > BUFFER_CHARACTERS) return undefined;
       }
-      if (contents.buffer.count >= BUFFER_DOCUMENTS || contents.buffer.weight >= BUFFER_WEIGHT) contents.seal();
-      contents.admit(draft);
+      if (state.buffer.count >= BUFFER_DOCUMENTS || state.buffer.characters >= BUFFER_CHARACTERS) state.seal();
+      state.admit(pending);
       admitted = true;
     } finally {
       if (!admitted) this.reader.keepFields(fieldCount);
     }
     this.noteChange(documents.length);
-    return { added: contents.size - size, replaced: documents.length - (contents.size - size), removed: 0 };
+    return { added: state.size - size, replaced: documents.length - (state.size - size), removed: 0 };
   }
 
   private async load(documents: Documents, request: AddRequest, onApplied?: () => void): Promise<AddResult> {
-    const { contents } = this;
-    const fieldCount = contents.fields.length;
-    const loader = new Loader(contents.engine, this.files, contents.settings.filterable.length, request.embed);
-    const feed = new Feed(this.reader, loader, request);
+    const { state } = this;
+    const fieldCount = state.fields.length;
+    const loader = new BulkLoader(state.engine, this.files, state.settings.filterable.length, request.embed);
+    const feed = new DocumentFeed(this.reader, loader, request);
     try {
-      contents.seal();
+      state.seal();
       this.feed = feed;
       await feed.readAll(documents);
-      const parts = await loader.finish();
-      return await contents.rearranging.run(() => this.adopt(parts, feed.count, request, onApplied));
+      const segments = await loader.finish();
+      return await state.rearranging.run(() => this.adopt(segments, feed.count, request, onApplied));
     } catch (error) {
       this.reader.keepFields(fieldCount);
       throw error;
@@ -186,30 +186,30 @@ export class Writer {
   }
 
   private async adopt(
-    parts: readonly Part[],
+    segments: readonly Segment[],
     count: number,
     { replace, signal }: AddRequest,
     onApplied?: () => void,
   ): Promise<AddResult> {
-    const before = this.contents.slots;
-    const appended = await runPaced(appendParts(before, parts));
+    const before = this.state.views;
+    const appended = await runPaced(appendSegments(before, segments));
     const added = countLive(appended) - countLive(before);
     const [older, newer] = [appended.slice(0, before.length), appended.slice(before.length)];
-    const slots = replace ? [...(await runPaced(withoutPassing(older, replace))), ...newer] : appended;
-    const removed = countLive(appended) - countLive(slots);
+    const views = replace ? [...(await runPaced(withoutPassing(older, replace))), ...newer] : appended;
+    const removed = countLive(appended) - countLive(views);
     signal?.throwIfAborted();
-    this.contents.replaceSlots(slots);
+    this.state.replaceViews(views);
     onApplied?.();
     this.noteChange(count + removed);
     return { added, replaced: count - added, removed };
   }
 }
 
-function* withoutPassing(slots: readonly Slot[], filter: Filter): Steps<Slot[]> {
-  const result: Slot[] = [];
-  for (const slot of slots) {
-    const remaining = slotOf(slot.part, subtract(liveBits(slot), passing(filter, slot)));
-    result.push(remaining.liveCount === slot.liveCount ? slot : remaining);
+function* withoutPassing(views: readonly SegmentView[], filter: Filter): Steps<SegmentView[]> {
+  const result: SegmentView[] = [];
+  for (const view of views) {
+    const remaining = viewOf(view.segment, subtract(liveBits(view), passing(filter, view)));
+    result.push(remaining.liveCount === view.liveCount ? view : remaining);
     yield;
   }
   return result;

@@ -171,7 +171,7 @@ export class Search {
       if (facet.excludeOwnFilter && filter) {
         const others = withoutField(filter, facet.field);
         unfiltered ??= yield* this.match(plan, null);
-        among = unfiltered.map((bits, position) => intersect(bits.slice(), passing(others, snapshot.slots[position])));
+        among = unfiltered.map((bits, position) => intersect(bits.slice(), passing(others, snapshot.views[position])));
       }
       counted.push([snapshot.settings.filterable[facet.field][0], yield* countFacet(snapshot, among, facet)]);
     }

@@ -24,7 +24,7 @@ export function* match(matching: Matching, masks: Masks | null, cost: number): W
 
 /** One list for each query. */
 export function* nearest(scan: VectorQueries, masks: Masks | null, documentCount: number): Work<Ranked[]> {
-  // Eight bytes of a vector cost about as much as one entry of a column.
+  // Eight bytes of a vector cost about as much as one posting.
   return yield { scan, masks, cost: (documentCount * scan.rows.length) / 8 };
 }
 

@@ -1,5 +1,5 @@
 /** Maps items, some at a time. After a failure it starts no more, and rejects once those under way have ended. */
-export async function mapInLanes<Item, Result>(
+export async function mapConcurrently<Item, Result>(
   items: readonly Item[],
   laneCount: number,
   map: (item: Item, at: number) => Promise<Result>,

@@ -20,7 +20,7 @@ function takeTurn({ task, rest }: Entry): unknown {
  * Runs tasks one at a time, in call order. A task that finds the queue empty starts at once. Thousands may wait, so each
  * costs one entry and one promise, and no suspended function.
  */
-export class Queue {
+export class SerialQueue {
   /** The task that is running, and the last of those that follow it. */
   private first: Entry | undefined;
   private last: Entry | undefined;

@@ -21,7 +21,7 @@ function parseDate(text: string): number {
   return Date.parse(`${day}T${time}${zone.length === 3 ? `${zone}:00` : zone}`);
 }
 
-/** A filterable field's value as a column holds it, or undefined if it is not of that type. */
+/** A filterable field's value as doc values hold it, or undefined if it is not of that type. */
 export function toValue(type: FilterType, value: unknown): Value | undefined {
   if (type === 'keyword') return typeof value === 'string' ? value : undefined;
   if (type === 'boolean') return typeof value === 'boolean' ? Number(value) : undefined;
@@ -31,7 +31,7 @@ export function toValue(type: FilterType, value: unknown): Value | undefined {
   return typeof time === 'number' && Math.abs(time) <= MAX_TIME ? time + 0 : undefined;
 }
 
-/** A column's value as a result shows it. A date is an ISO string, which JSON keeps and `where` accepts. */
+/** A doc value as a result shows it. A date is an ISO string, which JSON keeps and `where` accepts. */
 export function fromValue(type: FilterType, value: Value): string | number | boolean {
   if (type === 'boolean') return value === 1;
   return type === 'date' ? new Date(value).toISOString() : value;

@@ -1,10 +1,10 @@
 import type { Engine } from '../engine/engine.js';
-import { Queue } from '../scheduling/serial-queue.js';
+import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
-import { Draft } from './pending-documents.js';
+import { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
 import type { Records } from './records/records.js';
-import { countLive, isLive, Part, type Slot, slotOf, without } from './segment.js';
+import { countLive, isLive, Segment, type SegmentView, viewOf, without } from './segment.js';
 import { Snapshot } from './snapshot.js';
 
 export interface Location {
@@ -13,13 +13,13 @@ export interface Location {
 }
 
 /** The documents of an index: segments in write order, and then a buffer of the latest small writes. */
-export class Contents {
-  slots: readonly Slot[] = [];
-  buffer: Draft;
+export class IndexState {
+  views: readonly SegmentView[] = [];
+  buffer: PendingDocuments;
   /** Called when the segments change. */
   onChange: (() => void) | undefined;
-  /** For changes to the slots that take more than one step, so that a merge cannot fall between those. */
-  readonly rearranging = new Queue();
+  /** For changes to the views that take more than one step, so that a merge cannot fall between those. */
+  readonly rearranging = new SerialQueue();
   /** The live documents of the buffer. */
   private buffered = new Map<Id, number>();
   private cachedSnapshot: Snapshot | undefined;
@@ -30,26 +30,26 @@ export class Contents {
     /** Paths, by field number. It grows when the settings name no fields. */
     readonly fields: string[],
   ) {
-    this.buffer = new Draft(settings.filterable.length);
+    this.buffer = new PendingDocuments(settings.filterable.length);
   }
 
   get size(): number {
-    return countLive(this.slots) + this.buffered.size;
+    return countLive(this.views) + this.buffered.size;
   }
 
   /** The caller must release it. */
   snapshot(): Snapshot {
     this.seal();
-    this.cachedSnapshot ??= new Snapshot(this.engine, this.settings, [...this.fields], this.slots);
+    this.cachedSnapshot ??= new Snapshot(this.engine, this.settings, [...this.fields], this.views);
     return this.cachedSnapshot.hold();
   }
 
-  /** Holds the parts of the new slots, lets go of the old, and drops those with nothing live. */
-  replaceSlots(slots: readonly Slot[]): void {
-    const old = this.slots;
-    this.slots = slots.filter(({ liveCount }) => liveCount > 0);
-    for (const { part } of this.slots) part.hold();
-    for (const { part } of old) part.release();
+  /** Holds the parts of the new views, lets go of the old, and drops those with nothing live. */
+  replaceViews(views: readonly SegmentView[]): void {
+    const old = this.views;
+    this.views = views.filter(({ liveCount }) => liveCount > 0);
+    for (const { segment } of this.views) segment.hold();
+    for (const { segment } of old) segment.release();
     this.cachedSnapshot?.release();
     this.cachedSnapshot = undefined;
     this.onChange?.();
@@ -59,19 +59,19 @@ export class Contents {
   seal(): void {
     const { buffer } = this;
     if (buffer.count === 0) return;
-    const part = new Part(this.engine.buildSync(buffer.batch), buffer.records, buffer.count, buffer.weight);
+    const segment = new Segment(this.engine.buildSync(buffer.batch), buffer.records, buffer.count, buffer.characters);
     const dead = [...buffer.records.ids.keys()].filter((at) => this.buffered.get(buffer.records.ids[at]) !== at);
-    this.buffer = new Draft(this.settings.filterable.length);
+    this.buffer = new PendingDocuments(this.settings.filterable.length);
     this.buffered = new Map();
-    this.replaceSlots([...this.slots, without(slotOf(part), dead)]);
-    part.release();
+    this.replaceViews([...this.views, without(viewOf(segment), dead)]);
+    segment.release();
   }
 
   find(id: Id): Location | undefined {
     const buffered = this.buffered.get(id);
     if (buffered !== undefined) return { records: this.buffer.records, document: buffered };
     const found = this.findSealed(id);
-    return found && { records: this.slots[found.position].part.records, document: found.document };
+    return found && { records: this.views[found.position].segment.records, document: found.document };
   }
 
   /** Removes documents by id, all or none, and tells how many there were. */
@@ -83,26 +83,26 @@ export class Contents {
   }
 
   /** Moves a few documents to the buffer, in place of any others with their ids. */
-  admit(draft: Draft): void {
-    const { ids } = draft.records;
+  admit(pending: PendingDocuments): void {
+    const { ids } = pending.records;
     this.removeSealed(ids);
     for (const [offset, id] of ids.entries()) this.buffered.set(id, this.buffer.count + offset);
-    this.buffer.append(draft);
+    this.buffer.append(pending);
   }
 
   close(): void {
     this.onChange = undefined;
-    this.buffer = new Draft(0);
+    this.buffer = new PendingDocuments(0);
     this.buffered.clear();
-    this.replaceSlots([]);
+    this.replaceViews([]);
   }
 
   private findSealed(id: Id): { position: number; document: number } | undefined {
     const hash = hashId(id);
     const source = { id: () => id };
-    for (let position = this.slots.length - 1; position >= 0; position--) {
-      const document = this.slots[position].part.ids.find(hash, source, 0);
-      if (isLive(this.slots[position], document)) return { position, document };
+    for (let position = this.views.length - 1; position >= 0; position--) {
+      const document = this.views[position].segment.ids.find(hash, source, 0);
+      if (isLive(this.views[position], document)) return { position, document };
     }
     return undefined;
   }
@@ -115,6 +115,6 @@ export class Contents {
       doomed[found.position] ??= [];
       doomed[found.position].push(found.document);
     }
-    if (doomed.length > 0) this.replaceSlots(this.slots.map((slot, position) => without(slot, doomed[position] ?? [])));
+    if (doomed.length > 0) this.replaceViews(this.views.map((view, position) => without(view, doomed[position] ?? [])));
   }
 }

@@ -6,11 +6,11 @@ export function emptyBatch(): TextBatch {
 }
 
 /** Documents on their way into a segment. */
-export class Draft {
+export class PendingDocuments {
   batch = emptyBatch();
   readonly records: MemoryRecords;
   /** About how many UTF-16 units they hold. */
-  weight = 0;
+  characters = 0;
 
   constructor(filterableCount: number) {
     this.records = new MemoryRecords(filterableCount);
@@ -21,7 +21,7 @@ export class Draft {
   }
 
   /** For a few documents only, since it spreads their lists. */
-  append({ batch, records, weight }: Draft): void {
+  append({ batch, records, characters }: PendingDocuments): void {
     const { texts, fields, ends, vectors } = this.batch;
     for (const end of batch.ends) ends.push(texts.length + end);
     for (const [at, text] of batch.texts.entries()) {
@@ -32,6 +32,6 @@ export class Draft {
     this.records.ids.push(...records.ids);
     this.records.storedForms.push(...records.storedForms);
     for (const [field, values] of records.rawValues.entries()) this.records.rawValues[field].push(...values);
-    this.weight += weight;
+    this.characters += characters;
   }
 }

@@ -4,7 +4,7 @@ import { type Directory, randomName } from '../platform/folder/directory.js';
 import type { SegmentEntry } from './commit/manifest.js';
 import type { MemoryRecords } from './records/records.js';
 import { writeRecords } from './records/records-writer.js';
-import type { Part } from './segment.js';
+import type { Segment } from './segment.js';
 
 /**
  * Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. It is whole pages, so
@@ -13,12 +13,12 @@ import type { Part } from './segment.js';
 const CHUNK_BYTES = 128 * PAGE_BYTES;
 
 /** The first bytes of a segment, verified if it comes from a file. Two chunks are valid at a time. */
-export function* chunksOf(part: Part, byteLength: number): Generator<Uint8Array> {
+export function* chunksOf(segment: Segment, byteLength: number): Generator<Uint8Array> {
   // Fresh memory for each would cost more in page faults than the copy does.
   const spares = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, byteLength)));
   for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
-    // A commit may move the part to its file between two chunks. That file starts with the same bytes.
-    yield part.segment.read(offset, Math.min(CHUNK_BYTES, byteLength - offset), spares[(offset / CHUNK_BYTES) % 2]);
+    // A commit may move the segment to its file between two chunks. That file starts with the same bytes.
+    yield segment.index.read(offset, Math.min(CHUNK_BYTES, byteLength - offset), spares[(offset / CHUNK_BYTES) % 2]);
   }
 }
 
@@ -38,9 +38,9 @@ async function* inWholePages(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<
   yield Buffer.concat(held);
 }
 
-/** Writes a part to a new file: the engine's segment, the records, and a checksum for each page of those. */
-export async function writeSegmentFile(directory: Directory, engine: Engine, part: Part): Promise<SegmentEntry> {
-  const { segment, records, entry } = part;
+/** Writes a segment to a new file: the engine's segment, the records, and a checksum for each page of those. */
+export async function writeSegmentFile(directory: Directory, engine: Engine, segment: Segment): Promise<SegmentEntry> {
+  const { index, records, entry } = segment;
   const name = `${randomName()}.segment`;
   const checksums: number[] = [];
   let byteLength = 0;
@@ -48,9 +48,9 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, par
   const trailer = (): Uint8Array => new Uint8Array(new Uint32Array(checksums).buffer);
 
   async function* blocks(): AsyncGenerator<Uint8Array> {
-    yield* chunksOf(part, segment.byteLength);
+    yield* chunksOf(segment, index.byteLength);
     // A segment that has a file already reads as the whole of it.
-    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, segment.byteLength, engine.threads)) {
+    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, index.byteLength, engine.threads)) {
       tableLength = block.length;
       yield block;
     }
@@ -70,8 +70,8 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, par
   const checksum = engine.checksum(trailer());
   return {
     name,
-    documents: part.count,
-    weight: part.weight,
+    documents: segment.count,
+    weight: segment.characters,
     byteLength,
     tableOffset: byteLength - tableLength,
     checksum,

@@ -3,9 +3,9 @@ import type { Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import type { Settings } from '../schema/settings.js';
 import type { Records } from './records/records.js';
-import { countLive, type Slot } from './segment.js';
+import { countLive, type SegmentView } from './segment.js';
 
-/** The index at one moment. Its parts stay readable until it is released, whatever is written or merged meanwhile. */
+/** The index at one moment. Its segments stay readable until it is released, whatever is written or merged meanwhile. */
 export class Snapshot {
   readonly size: number;
   /** Removed documents count here, as they do in a word's statistics, until a merge drops them. */
@@ -19,32 +19,32 @@ export class Snapshot {
     readonly settings: Settings,
     /** Paths, by field number. */
     readonly fields: readonly string[],
-    readonly slots: readonly Slot[],
+    readonly views: readonly SegmentView[],
   ) {
-    for (const { part } of slots) part.hold();
-    this.size = countLive(slots);
-    this.documentCount = slots.reduce((sum, { part }) => sum + part.count, 0);
-    this.live = slots.map(({ live }) => live);
+    for (const { segment } of views) segment.hold();
+    this.size = countLive(views);
+    this.documentCount = views.reduce((sum, { segment }) => sum + segment.count, 0);
+    this.live = views.map(({ live }) => live);
   }
 
   get totalLength(): number {
-    return this.slots.reduce((sum, { part }) => sum + part.segment.totalLength, 0);
+    return this.views.reduce((sum, { segment }) => sum + segment.index.totalLength, 0);
   }
 
   get searcher(): Searcher {
     this.cachedSearcher ??= this.engine.createSearcher(
-      this.slots.map(({ part }) => part.segment),
+      this.views.map(({ segment }) => segment.index),
       this.live,
     );
     return this.cachedSearcher;
   }
 
   recordsAt(address: number): Records {
-    return this.slots[Math.floor(address / SEGMENT_CAPACITY)].part.records;
+    return this.views[Math.floor(address / SEGMENT_CAPACITY)].segment.records;
   }
 
   masksOf(addresses: Iterable<number>): Masks {
-    const masks = this.slots.map(({ part }) => emptyBitmap(part.count));
+    const masks = this.views.map(({ segment }) => emptyBitmap(segment.count));
     for (const address of addresses) setBit(masks[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
     return masks;
   }
@@ -57,6 +57,6 @@ export class Snapshot {
   release(): void {
     if (--this.holders > 0) return;
     this.cachedSearcher?.release();
-    for (const { part } of this.slots) part.release();
+    for (const { segment } of this.views) segment.release();
   }
 }

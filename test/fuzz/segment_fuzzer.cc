@@ -14,13 +14,13 @@ void attempt(Action action) {
   }
 }
 
-Members membersOf(const Searcher& searcher, std::string_view word) {
+MatchedWords wordsOf(const Searcher& searcher, std::string_view word) {
   std::vector<uint32_t> records;
   searcher.expand(word, Reach::kCompletions | Reach::kInside | Reach::kForms, records);
-  Members members;
+  MatchedWords matched;
   for (size_t at = 2; at < records.size(); at += 7)
-    members.push_back({0, records[at + 1], kFullSimilarity, records[at + 5]});
-  return members;
+    matched.push_back({0, records[at + 1], kFullSimilarity, records[at + 5]});
+  return matched;
 }
 
 void search(const Searcher& searcher, const Masks& masks) {
@@ -29,8 +29,8 @@ void search(const Searcher& searcher, const Masks& masks) {
   attempt([&] { searcher.rank({features, fields, 3}, masks); });
   attempt([&] { searcher.match({features, fields}, masks); });
   attempt([&] {
-    const Members the = membersOf(searcher, "the"), light = membersOf(searcher, "light");
-    const Members house = membersOf(searcher, "house");
+    const MatchedWords the = wordsOf(searcher, "the"), light = wordsOf(searcher, "light");
+    const MatchedWords house = wordsOf(searcher, "house");
     searcher.rank({TextQuery{{{the, 0.01, 0, 0, 0}, {light, 2, 1, 1, 1}, {house, 2, 1, 1, 1}}, 1}, fields, 3}, masks);
     searcher.match({TextCondition{{{{the, light}, {house}}}, {{light, house}}}, fields}, masks);
   });

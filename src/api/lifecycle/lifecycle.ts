@@ -1,6 +1,6 @@
 import type { EngineOptions } from '../../engine/selection.js';
 import type { Writer } from '../../indexing/writer.js';
-import type { Contents } from '../../storage/index-state.js';
+import type { IndexState } from '../../storage/index-state.js';
 import type { SettingsFor } from '../options/index-settings.js';
 
 /** What a caller asked to open. */
@@ -11,8 +11,8 @@ export interface Opening {
 }
 
 /** Where an index lives: in memory, in a folder that it writes, or in a folder that it follows. */
-export interface Home {
-  readonly contents: Contents;
+export interface Lifecycle {
+  readonly state: IndexState;
   readonly metadata: unknown;
   /** Missing for a reader. */
   readonly writer?: Writer;
@@ -23,11 +23,11 @@ export interface Home {
   free(): Promise<void>;
 }
 
-export class MemoryHome implements Home {
-  readonly contents: Contents;
+export class MemoryLifecycle implements Lifecycle {
+  readonly state: IndexState;
 
   constructor(readonly writer: Writer) {
-    this.contents = writer.contents;
+    this.state = writer.state;
   }
 
   get metadata(): unknown {
@@ -43,6 +43,6 @@ export class MemoryHome implements Home {
   }
 
   async free(): Promise<void> {
-    this.contents.close();
+    this.state.close();
   }
 }

@@ -2,14 +2,14 @@
 import { createEngine } from '../../engine/selection.js';
 import { Writer } from '../../indexing/writer.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
-import { Contents } from '../../storage/index-state.js';
+import { IndexState } from '../../storage/index-state.js';
 import { checkFlag, checkInteger, invalidOption } from '../options/checks.js';
 import { checkThreads } from '../options/index-settings.js';
 import { checkEngine } from '../options/profile.js';
 import { checkPath } from '../options/write-arguments.js';
-import { type Home, MemoryHome, type Opening } from './lifecycle.js';
-import { ReadingHome } from './reader-lifecycle.js';
-import { WritingHome } from './writer-lifecycle.js';
+import { type Lifecycle, MemoryLifecycle, type Opening } from './lifecycle.js';
+import { ReaderLifecycle } from './reader-lifecycle.js';
+import { WriterLifecycle } from './writer-lifecycle.js';
 
 type Options = Record<string, unknown>;
 
@@ -26,13 +26,15 @@ export function openingOf(options: Options, check: (options: Options, existing?:
   };
 }
 
-export function createHome({ settingsFor, engine, threads }: Opening): Home {
+export function createInMemory({ settingsFor, engine, threads }: Opening): Lifecycle {
   const settings = settingsFor();
   const fields = firstFields(settings);
-  return new MemoryHome(new Writer(new Contents(createEngine(engine, settings.profile), settings, fields), threads));
+  return new MemoryLifecycle(
+    new Writer(new IndexState(createEngine(engine, settings.profile), settings, fields), threads),
+  );
 }
 
-export function openHome(givenPath: unknown, options: Options, opening: Opening): Promise<Home> {
+export function openInFolder(givenPath: unknown, options: Options, opening: Opening): Promise<Lifecycle> {
   const path = checkPath(givenPath);
   const [lockTimeout = 0, autoCommit, autoRefresh] = ['lockTimeout', 'autoCommit', 'autoRefresh'].map((name) =>
     options[name] === undefined ? undefined : checkInteger(options[name], name, 0, MAX_DELAY),
@@ -41,6 +43,6 @@ export function openHome(givenPath: unknown, options: Options, opening: Opening)
   if (readOnly && autoCommit !== undefined) throw invalidOption('autoCommit is for a writer, and readOnly is set');
   if (!readOnly && autoRefresh !== undefined) throw invalidOption('autoRefresh is for a reader: set readOnly too');
   return readOnly
-    ? ReadingHome.open(path, opening, autoRefresh)
-    : WritingHome.open(path, opening, lockTimeout, autoCommit);
+    ? ReaderLifecycle.open(path, opening, autoRefresh)
+    : WriterLifecycle.open(path, opening, lockTimeout, autoCommit);
 }

@@ -1,16 +1,16 @@
 import { createEngine } from '../../engine/selection.js';
 import { messageOf, NumenError } from '../../errors.js';
 import { Directory } from '../../platform/folder/directory.js';
-import { Queue } from '../../scheduling/serial-queue.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Manifest } from '../../storage/commit/manifest.js';
-import { openContents, readManifest } from '../../storage/commit/opening.js';
-import type { Contents } from '../../storage/index-state.js';
+import { openState, readManifest } from '../../storage/commit/opening.js';
+import type { IndexState } from '../../storage/index-state.js';
 import { checkAgreement } from '../options/index-settings.js';
-import type { Home, Opening } from './lifecycle.js';
+import type { Lifecycle, Opening } from './lifecycle.js';
 
 interface Commit {
   readonly manifest: Manifest;
-  readonly contents: Contents;
+  readonly state: IndexState;
 }
 
 async function openNewest(directory: Directory, opening: Opening, current?: Commit): Promise<Commit> {
@@ -21,10 +21,10 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
     checkAgreement(opening.settingsFor, manifest.settings, directory.path);
     const { profile } = manifest.settings;
     const similar =
-      JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.contents : undefined;
+      JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.state : undefined;
     try {
       const engine = similar?.engine ?? createEngine(opening.engine, profile);
-      return { manifest, contents: openContents(directory, engine, manifest, similar?.slots ?? []) };
+      return { manifest, state: openState(directory, engine, manifest, similar?.views ?? []) };
     } catch (error) {
       // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
       if (manifest.commit === failed) throw error;
@@ -34,8 +34,8 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
 }
 
 /** A reader of a folder. It takes no lock and writes nothing. */
-export class ReadingHome implements Home {
-  private readonly refreshes = new Queue();
+export class ReaderLifecycle implements Lifecycle {
+  private readonly refreshes = new SerialQueue();
   private timer: NodeJS.Timeout | undefined;
   private failing = false;
 
@@ -45,15 +45,15 @@ export class ReadingHome implements Home {
     private current: Commit,
   ) {}
 
-  static async open(path: string, opening: Opening, autoRefresh: number | undefined): Promise<ReadingHome> {
+  static async open(path: string, opening: Opening, autoRefresh: number | undefined): Promise<ReaderLifecycle> {
     const directory = new Directory(path);
-    const home = new ReadingHome(directory, opening, await openNewest(directory, opening));
-    if (autoRefresh !== undefined) home.timer = setTimeout(() => home.refreshNow(), autoRefresh).unref();
-    return home;
+    const lifecycle = new ReaderLifecycle(directory, opening, await openNewest(directory, opening));
+    if (autoRefresh !== undefined) lifecycle.timer = setTimeout(() => lifecycle.refreshNow(), autoRefresh).unref();
+    return lifecycle;
   }
 
-  get contents(): Contents {
-    return this.current.contents;
+  get state(): IndexState {
+    return this.current.state;
   }
 
   get metadata(): unknown {
@@ -64,7 +64,7 @@ export class ReadingHome implements Home {
     return this.refreshes.run(async () => {
       const old = this.current;
       this.current = await openNewest(this.directory, this.opening, old);
-      if (this.current !== old) old.contents.close();
+      if (this.current !== old) old.state.close();
       return this.current !== old;
     });
   }
@@ -75,7 +75,7 @@ export class ReadingHome implements Home {
   }
 
   free(): Promise<void> {
-    return this.refreshes.run(() => this.contents.close());
+    return this.refreshes.run(() => this.state.close());
   }
 
   private async refreshNow(): Promise<void> {

@@ -6,11 +6,11 @@ import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folde
 import { lockFolder } from '../../platform/folder/lock.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
 import { encodeManifest, FORMAT_VERSION, type Manifest } from '../../storage/commit/manifest.js';
-import { openContents, readManifest } from '../../storage/commit/opening.js';
+import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
 import { invalidOption } from '../options/checks.js';
 import { checkAgreement } from '../options/index-settings.js';
-import { MemoryHome, type Opening } from './lifecycle.js';
+import { MemoryLifecycle, type Opening } from './lifecycle.js';
 
 /** Milliseconds before a failed automatic commit is tried again. */
 const RETRY_DELAY = 1000;
@@ -33,7 +33,7 @@ async function checkNewIndex(path: string, opening: Opening): Promise<void> {
 }
 
 /** The one writer of a folder. */
-export class WritingHome extends MemoryHome {
+export class WriterLifecycle extends MemoryLifecycle {
   private timer: NodeJS.Timeout | undefined;
   private failing = false;
 
@@ -56,23 +56,23 @@ export class WritingHome extends MemoryHome {
     opening: Opening,
     lockTimeout: number,
     autoCommit: number | undefined,
-  ): Promise<WritingHome> {
+  ): Promise<WriterLifecycle> {
     await checkNewIndex(path, opening);
     const directory = await Directory.forWriting(path);
     const lock = await lockFolder(directory.path, lockTimeout);
     directory.lock = lock;
-    let contents: WritingHome['contents'] | undefined;
+    let state: WriterLifecycle['state'] | undefined;
     try {
       const existing = await readManifest(directory);
       const manifest = existing ?? firstManifest(opening.settingsFor());
       if (existing) checkAgreement(opening.settingsFor, existing.settings, path);
       else await directory.replaceManifest(encodeManifest(manifest));
-      contents = openContents(directory, createEngine(opening.engine, manifest.settings.profile), manifest, []);
-      const files = new SegmentFiles(directory, contents.engine);
-      await files.recover(contents.slots.map(({ part }) => part));
-      return new WritingHome(new Writer(contents, opening.threads, files, manifest.metadata), files, lock, autoCommit);
+      state = openState(directory, createEngine(opening.engine, manifest.settings.profile), manifest, []);
+      const files = new SegmentFiles(directory, state.engine);
+      await files.recover(state.views.map(({ segment }) => segment));
+      return new WriterLifecycle(new Writer(state, opening.threads, files, manifest.metadata), files, lock, autoCommit);
     } catch (error) {
-      contents?.close();
+      state?.close();
       await lock.release();
       throw error;
     }

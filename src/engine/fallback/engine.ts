@@ -1,6 +1,6 @@
 import { checksum } from '../../analysis/crc.js';
 import { countFeatures } from '../../analysis/grams.js';
-import { Analyser } from '../../analysis/tokeniser.js';
+import { Tokeniser } from '../../analysis/tokeniser.js';
 import { runAtOnce, runPaced } from '../../scheduling/pacing.js';
 import type {
   Engine,
@@ -9,9 +9,9 @@ import type {
   Masks,
   Profile,
   Searcher,
-  Segment,
   SegmentBuilder,
   SegmentFile,
+  SegmentIndex,
   TextBatch,
 } from '../engine.js';
 import { FallbackSearcher } from './search/searcher.js';
@@ -34,29 +34,29 @@ export class FallbackEngine implements Engine {
   }
 
   createBuilder(): SegmentBuilder {
-    const analyser = new Analyser(this.profile.name);
+    const tokeniser = new Tokeniser(this.profile.name);
     let analysed = Promise.resolve();
     return {
       add: (batch) => {
-        analysed = analysed.then(() => runPaced(analyser.add(batch)));
+        analysed = analysed.then(() => runPaced(tokeniser.add(batch)));
         return analysed;
       },
-      finish: () => runPaced(buildSegment(this.profile, [analyser], [null])),
+      finish: () => runPaced(buildSegment(this.profile, [tokeniser], [null])),
       release: () => undefined,
     };
   }
 
-  buildSync(batch: TextBatch): Segment {
-    const analyser = new Analyser(this.profile.name);
-    runAtOnce(analyser.add(batch));
-    return runAtOnce(buildSegment(this.profile, [analyser], [null]));
+  buildSync(batch: TextBatch): SegmentIndex {
+    const tokeniser = new Tokeniser(this.profile.name);
+    runAtOnce(tokeniser.add(batch));
+    return runAtOnce(buildSegment(this.profile, [tokeniser], [null]));
   }
 
-  merge(segments: readonly Segment[], live: Masks): Promise<Segment> {
+  merge(segments: readonly SegmentIndex[], live: Masks): Promise<SegmentIndex> {
     return runPaced(buildSegment(this.profile, segments as SegmentReader[], live));
   }
 
-  open(file: SegmentFile): Segment {
+  open(file: SegmentFile): SegmentIndex {
     const pages = Pages.open(file);
     try {
       return new SegmentReader(pages);
@@ -66,7 +66,7 @@ export class FallbackEngine implements Engine {
     }
   }
 
-  createSearcher(segments: readonly Segment[], live: Masks): Searcher {
+  createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {
     return new FallbackSearcher(this.profile, segments as SegmentReader[], live);
   }
 }

@@ -5,9 +5,9 @@ import type {
   Masks,
   Profile,
   Searcher,
-  Segment,
   SegmentBuilder,
   SegmentFile,
+  SegmentIndex,
   TextBatch,
 } from '../engine.js';
 import { joinRows } from '../vectors.js';
@@ -15,9 +15,9 @@ import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
 import { NativeSearcher } from './searcher.js';
 
-type NativeSegment = Segment & BuiltSegment;
+type NativeSegment = SegmentIndex & BuiltSegment;
 
-const handlesOf = (segments: readonly Segment[]): Handle[] =>
+const handlesOf = (segments: readonly SegmentIndex[]): Handle[] =>
   segments.map((segment) => (segment as NativeSegment).handle);
 
 function argumentsOf({ texts, fields, ends, vectors }: TextBatch): BatchArguments {
@@ -68,22 +68,22 @@ export class NativeEngine implements Engine {
     };
   }
 
-  buildSync(batch: TextBatch): Segment {
+  buildSync(batch: TextBatch): SegmentIndex {
     return this.adopt(guarded(() => this.addon.buildSync(this.profile, ...argumentsOf(batch))));
   }
 
-  async merge(segments: readonly Segment[], live: Masks, threads: number): Promise<Segment> {
+  async merge(segments: readonly SegmentIndex[], live: Masks, threads: number): Promise<SegmentIndex> {
     const quota = this.addon.createQuota(threads);
     return this.adopt(
       await guardedLater(() => this.addon.merge(this.profile, handlesOf(segments), live, threads, quota)),
     );
   }
 
-  open({ path, byteLength, checksum }: SegmentFile): Segment {
+  open({ path, byteLength, checksum }: SegmentFile): SegmentIndex {
     return this.adopt(guarded(() => this.addon.open(this.profile, path, byteLength, checksum)));
   }
 
-  createSearcher(segments: readonly Segment[], live: Masks): Searcher {
+  createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {
     const handle = guarded(() => this.addon.createSearcher(this.profile, handlesOf(segments), live));
     return new NativeSearcher(this.addon, handle, this.quotas.searches, this.threads);
   }

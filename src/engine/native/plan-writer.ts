@@ -1,9 +1,9 @@
 // Writes plans as the numbers that native/binding/plan_reader.h reads. A list is its length and then its items.
 import {
   type FieldWeight,
+  MatchedWordAt,
+  type MatchedWords,
   type Matching,
-  MemberAt,
-  type Members,
   type PaperQuery,
   type Phrase,
   type Ranking,
@@ -45,18 +45,18 @@ function writeFields(fields: readonly FieldWeight[]): void {
   }
 }
 
-function writeMembers(members: Members): void {
-  write(members.length / MemberAt.size);
-  reserve(members.length);
-  numbers.set(members, length);
-  length += members.length;
+function writeWords(matched: MatchedWords): void {
+  write(matched.length / MatchedWordAt.size);
+  reserve(matched.length);
+  numbers.set(matched, length);
+  length += matched.length;
 }
 
 function writePhrases(phrases: readonly Phrase[]): void {
   write(phrases.length);
   for (const phrase of phrases) {
     write(phrase.length);
-    phrase.forEach(writeMembers);
+    phrase.forEach(writeWords);
   }
 }
 
@@ -82,7 +82,7 @@ export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
     write(0);
     write(query.terms.length);
     for (const term of query.terms) {
-      writeMembers(term.members);
+      writeWords(term.matched);
       writeReal(term.weight);
       writeReal(term.exactWeight);
       writeReal(term.leadWeight);

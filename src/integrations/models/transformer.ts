@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { checkInteger, wrongOption } from '../../api/options/checks.js';
 import { messageOf, NumenError } from '../../errors.js';
-import { Queue } from '../../scheduling/serial-queue.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
 import { loadOptional, resolveOptional } from '../optional.js';
 import { type Inference, inferenceOn } from './inference.js';
 import { ModelThread } from './model-thread.js';
@@ -77,7 +77,7 @@ export async function loadTransformer(
       maxTokens,
     })
     .catch(fail('load'));
-  const turns = new Queue();
+  const turns = new SerialQueue();
   // Every call and every waiting run holds the queue.
   loaded.register(turns, { inference, handle });
   const shorten = (text: string): string => text.slice(0, limit * CHARACTERS_PER_TOKEN);

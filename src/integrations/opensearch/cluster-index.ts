@@ -9,7 +9,7 @@ import { whileReading } from '../../indexing/document-feed.js';
 import { parseWhere } from '../../query/parse/where.js';
 import type { SearchResult } from '../../query/results.js';
 import { abortable } from '../../scheduling/abort.js';
-import { mapInLanes } from '../../scheduling/map-concurrently.js';
+import { mapConcurrently } from '../../scheduling/map-concurrently.js';
 import { markPartial, unstoredPaths, withId } from '../../schema/partial-documents.js';
 import { isRecord } from '../../schema/values.js';
 import { type Description, describeAgain } from './catalogue.js';
@@ -27,7 +27,7 @@ const CONCURRENT_QUERIES = 8;
 
 /** In milliseconds. A replacement that overtakes another on its shard can leave the version as it was. */
 const VOCABULARY_LIFE = 10_000;
-const MAX_VOCABULARY_WEIGHT = 500_000;
+const MAX_VOCABULARY_ENTRIES = 500_000;
 const EMBEDDED_MEMBERS = [
   'size',
   'metadata',
@@ -124,7 +124,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);
     const search = await this.#prepare(options);
-    return mapInLanes(texts, CONCURRENT_QUERIES, (text) => search.run(text));
+    return mapConcurrently(texts, CONCURRENT_QUERIES, (text) => search.run(text));
   }
 
   async close(options?: unknown): Promise<void> {
@@ -178,7 +178,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const version = await versionOf(cluster, this.#index);
     const known = this.#known;
     const isCurrent = known?.vocabulary.version.mark === version.mark && performance.now() < known.until;
-    if (isCurrent && known.vocabulary.weight < MAX_VOCABULARY_WEIGHT) return known.vocabulary;
+    if (isCurrent && known.vocabulary.entryCount < MAX_VOCABULARY_ENTRIES) return known.vocabulary;
     const vocabulary = new ClusterVocabulary(await describeAgain(cluster, this.#index), version, this.#wordList);
     this.#known = { vocabulary, until: performance.now() + VOCABULARY_LIFE };
     return vocabulary;

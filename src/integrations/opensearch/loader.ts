@@ -3,7 +3,7 @@ import { NumenError } from '../../errors.js';
 import { runPaced } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';
-import { Draft } from '../../storage/pending-documents.js';
+import { PendingDocuments } from '../../storage/pending-documents.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
 import type { Cluster } from './cluster.js';
@@ -12,7 +12,7 @@ import { type Sources, sourcesOf } from './sources.js';
 import type { WordList } from './word-list.js';
 
 /** In UTF-16 units, and in documents. A round makes a few requests, which travel together. */
-const [ROUND_WEIGHT, ROUND_DOCUMENTS] = [2 ** 20, 8192];
+const [ROUND_CHARACTERS, ROUND_DOCUMENTS] = [2 ** 20, 8192];
 
 /** An error that names the ids for which a write was not acknowledged. */
 export function partlyFailed(failure: NumenError, ids: readonly Id[], outcome: string): NumenError {
@@ -28,7 +28,7 @@ export function partlyFailed(failure: NumenError, ids: readonly Id[], outcome: s
  * so the later of two documents with one id wins.
  */
 export class ClusterLoader {
-  draft: Draft;
+  pending: PendingDocuments;
   readonly result: AddResult = { added: 0, replaced: 0, removed: 0 };
   /** The first failure, after which no round is sent. */
   failure: NumenError | undefined;
@@ -44,22 +44,22 @@ export class ClusterLoader {
     private readonly paths: readonly string[],
     private readonly signal: AbortSignal | undefined,
   ) {
-    this.draft = new Draft(index.settings.filterable.length);
+    this.pending = new PendingDocuments(index.settings.filterable.length);
   }
 
   get isFull(): boolean {
-    return this.draft.weight >= ROUND_WEIGHT || this.draft.count >= ROUND_DOCUMENTS;
+    return this.pending.characters >= ROUND_CHARACTERS || this.pending.count >= ROUND_DOCUMENTS;
   }
 
   /** Starts a round, once the last is over. */
   async flush(): Promise<void> {
-    const { draft } = this;
-    this.draft = new Draft(this.index.settings.filterable.length);
-    const sources = await runPaced(sourcesOf(draft, this.index.settings, this.paths));
+    const { pending } = this;
+    this.pending = new PendingDocuments(this.index.settings.filterable.length);
+    const sources = await runPaced(sourcesOf(pending, this.index.settings, this.paths));
     await this.sending;
-    for (const id of draft.records.ids) this.unwritten.add(id);
+    for (const id of pending.records.ids) this.unwritten.add(id);
     if (this.failure) throw this.failure;
-    this.sending = this.send(draft.records.ids, sources).catch((error) => {
+    this.sending = this.send(pending.records.ids, sources).catch((error) => {
       if (!this.signal?.aborted) this.failure = error;
     });
   }
@@ -67,7 +67,7 @@ export class ClusterLoader {
   /** Writes what has been read, unless the load has failed or was aborted, and waits for it. */
   async finish(): Promise<void> {
     try {
-      if (this.draft.count > 0 && !this.signal?.aborted) await this.flush();
+      if (this.pending.count > 0 && !this.signal?.aborted) await this.flush();
     } catch (error) {
       if (error !== this.failure) throw error;
     } finally {

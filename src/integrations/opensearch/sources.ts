@@ -1,7 +1,7 @@
-// Turns checked documents into what a cluster indexes. Words are found here, by the embedded index's analyser.
+// Turns checked documents into what a cluster indexes. Words are found here, by the embedded index's tokeniser.
 
 import { fromByteString } from '../../analysis/crc.js';
-import { Analyser } from '../../analysis/tokeniser.js';
+import { Tokeniser } from '../../analysis/tokeniser.js';
 import { longToken } from '../../analysis/tokens.js';
 import { saturate } from '../../engine/fallback/search/document-scorer.js';
 import { scaleOf } from '../../engine/fallback/segment/text-postings.js';
@@ -9,7 +9,7 @@ import { EXTRAS, FIRST_WORD, ITEM_BREAK, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } fr
 import { WEIGHTS } from '../../query/expand/weights.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Settings } from '../../schema/settings.js';
-import type { Draft } from '../../storage/pending-documents.js';
+import type { PendingDocuments } from '../../storage/pending-documents.js';
 import type { Json } from './cluster.js';
 import { LENGTH_TOKEN, nameOf, toClusterValue, VALUE_UNIT } from './layout.js';
 
@@ -88,14 +88,14 @@ export interface Sources {
 
 /** `paths` are the searchable ones, by field number. */
 export function* sourcesOf(
-  { batch, records, count }: Draft,
+  { batch, records, count }: PendingDocuments,
   settings: Settings,
   paths: readonly string[],
 ): Steps<Sources> {
-  const analyser = new Analyser('text');
-  yield* analyser.add(batch);
-  const words = Array.from({ length: analyser.wordCount }, (_, word) =>
-    fromByteString(analyser.wordOfToken(FIRST_WORD + word)),
+  const tokeniser = new Tokeniser('text');
+  yield* tokeniser.add(batch);
+  const words = Array.from({ length: tokeniser.wordCount }, (_, word) =>
+    fromByteString(tokeniser.wordOfToken(FIRST_WORD + word)),
   );
   const names = paths.map(nameOf);
   const filterNames = settings.filterable.map(([path]) => nameOf(path));
@@ -111,7 +111,7 @@ export function* sourcesOf(
         stored: records.stored(document),
         written: nextStamp(),
         filter: Object.fromEntries(filters),
-        ...textFieldsOf(fieldsOf(analyser.tokensOf(document)), names, words),
+        ...textFieldsOf(fieldsOf(tokeniser.tokensOf(document)), names, words),
       }),
     );
     yield;

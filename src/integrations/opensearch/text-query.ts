@@ -1,5 +1,5 @@
 // A plan, in the cluster's query language.
-import { MemberAt, type Members, type Phrase, type Term, type TextCondition } from '../../engine/engine.js';
+import { MatchedWordAt, type MatchedWords, type Phrase, type Term, type TextCondition } from '../../engine/engine.js';
 import { saturate } from '../../engine/fallback/search/document-scorer.js';
 import { scaleOf } from '../../engine/fallback/segment/text-postings.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
@@ -65,7 +65,7 @@ export class TextQueries {
 
   /** Scores the documents that pass the filters. Unless the words are `optional`, a hit must also hold one of them. */
   ranking(terms: readonly Term[], filter: Json[], optional: boolean): Json {
-    const forms = terms.map(({ members }) => this.formsOf(members));
+    const forms = terms.map(({ matched }) => this.formsOf(matched));
     let clauses = 0;
     for (const detail of DETAILS) {
       const should = this.fields.flatMap((field) =>
@@ -84,13 +84,13 @@ export class TextQueries {
   }
 
   /** The word itself comes first, and then the forms that will touch the most scores. */
-  private formsOf(members: Members): Form[] {
+  private formsOf(matched: MatchedWords): Form[] {
     const forms: Form[] = [];
-    for (let at = 0; at < members.length; at += MemberAt.size) {
+    for (let at = 0; at < matched.length; at += MatchedWordAt.size) {
       forms.push({
-        word: this.vocabulary.words[members[at + MemberAt.ordinal]],
-        similarity: members[at + MemberAt.similarity] / FULL_SIMILARITY,
-        documents: members[at + MemberAt.documents],
+        word: this.vocabulary.words[matched[at + MatchedWordAt.ordinal]],
+        similarity: matched[at + MatchedWordAt.similarity] / FULL_SIMILARITY,
+        documents: matched[at + MatchedWordAt.documents],
       });
     }
     const importance = ({ similarity, documents }: Form): number =>
@@ -143,7 +143,7 @@ export class TextQueries {
 
   /** A document holds one of the phrases if it matches one of these. */
   private holding(phrases: readonly Phrase[]): Json[] {
-    const all = phrases.map((phrase) => phrase.map((members) => this.formsOf(members).map(({ word }) => word)));
+    const all = phrases.map((phrase) => phrase.map((matched) => this.formsOf(matched).map(({ word }) => word)));
     const possible = all.filter((phrase) => phrase.every((words) => words.length > 0));
     const singles = [...new Set(possible.filter(({ length }) => length === 1).flat(2))];
     return this.fields.flatMap(({ name }) => [

@@ -48,7 +48,7 @@ export class ClusterVocabulary {
   ) {}
 
   /** About how many entries it remembers. */
-  get weight(): number {
+  get entryCount(): number {
     return this.statistics.size + this.expansions.size + this.neighbours.size;
   }
 

@@ -1,13 +1,13 @@
 import type { AddResult } from '../../api/options/types.js';
 import { NumenError } from '../../errors.js';
-import { type Documents, Feed } from '../../indexing/document-feed.js';
+import { DocumentFeed, type Documents } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
 import type { AddRequest } from '../../indexing/writer.js';
 import type { Filter } from '../../query/parse/where.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
-import { Queue } from '../../scheduling/serial-queue.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Id } from '../../schema/settings.js';
-import { Draft } from '../../storage/pending-documents.js';
+import { PendingDocuments } from '../../storage/pending-documents.js';
 import { sendBulk } from './bulk.js';
 import { type Description, describeAgain, requireWordList } from './catalogue.js';
 import { backendError, type Cluster, explain, type Json, type Refusal, type ShardReport } from './cluster.js';
@@ -27,8 +27,8 @@ export class ClusterWriter {
   /** How many writes have ended, and how many of those a refresh has followed. */
   private ended = 0;
   private shown = 0;
-  private readonly writes = new Queue();
-  private feed: Feed | undefined;
+  private readonly writes = new SerialQueue();
+  private feed: DocumentFeed | undefined;
 
   constructor(
     private readonly cluster: Cluster,
@@ -117,7 +117,7 @@ export class ClusterWriter {
     const paths = [...index.fields];
     const reader = new DocumentReader(index.settings, paths, checkKeyword);
     const loader = new ClusterLoader(this.cluster, index, this.wordList, paths, request.signal);
-    const feed = new Feed(reader, loader, request);
+    const feed = new DocumentFeed(reader, loader, request);
 
     this.feed = feed;
     const [reading] = await Promise.allSettled([feed.readAll(documents)]);
@@ -173,9 +173,9 @@ async function checkAll(documents: readonly unknown[], { settings, fields }: Des
   const reader = new DocumentReader(settings, [...fields], checkKeyword);
   const ids: Id[] = [];
   for (const [position, document] of documents.entries()) {
-    const draft = new Draft(settings.filterable.length);
-    reader.read(document, position, draft);
-    ids.push(draft.records.id(0));
+    const pending = new PendingDocuments(settings.filterable.length);
+    reader.read(document, position, pending);
+    ids.push(pending.records.id(0));
     if (mustPause()) await pause();
   }
   return ids;

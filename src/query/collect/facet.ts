@@ -18,11 +18,11 @@ export function* countFacet(
   { field, limit }: Facet,
 ): Work<FacetCount[]> {
   const totals = new Map<Value, number>();
-  for (const [position, { part }] of snapshot.slots.entries()) {
-    const column = part.records.values(field);
-    const counts = column.count(matches[position]);
+  for (const [position, { segment }] of snapshot.views.entries()) {
+    const docValues = segment.records.values(field);
+    const counts = docValues.count(matches[position]);
     for (let ordinal = 0; ordinal < counts.length; ordinal++) {
-      const value = column.dictionary[ordinal];
+      const value = docValues.dictionary[ordinal];
       if (counts[ordinal] > 0) totals.set(value, (totals.get(value) ?? 0) + counts[ordinal]);
     }
     yield;

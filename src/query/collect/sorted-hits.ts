@@ -1,7 +1,7 @@
 import { emptyBitmap, listBits, setBit } from '../../engine/bitmap.js';
 import type { Bitmap, Ranked } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
-import type { Value, ValueColumn } from '../../storage/records/doc-values.js';
+import type { DocValues, Value } from '../../storage/records/doc-values.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Work } from '../work.js';
 
@@ -35,17 +35,17 @@ function compareValues(a: Value | undefined, b: Value | undefined, descending: b
 
 /** Orders documents by their values. One with many sorts by its least when ascending, and its greatest otherwise. */
 class Order {
-  private readonly columns: ValueColumn[][];
+  private readonly docValues: DocValues[][];
 
   constructor(
     snapshot: Snapshot,
     private readonly keys: readonly SortKey[],
   ) {
-    this.columns = snapshot.slots.map(({ part }) => keys.map(({ field }) => part.records.values(field)));
+    this.docValues = snapshot.views.map(({ segment }) => keys.map(({ field }) => segment.records.values(field)));
   }
 
   rowOf(position: number, document: number): Row {
-    return this.keys.map(({ descending }, key) => this.columns[position][key].extremeOf(document, descending));
+    return this.keys.map(({ descending }, key) => this.docValues[position][key].extremeOf(document, descending));
   }
 
   compareRows = (a: Row, b: Row): number => {
@@ -59,7 +59,7 @@ class Order {
     let order = 0;
     for (let key = 0; order === 0 && key < row.length; key++) {
       const { descending } = this.keys[key];
-      order = compareValues(this.columns[position][key].extremeOf(document, descending), row[key], descending);
+      order = compareValues(this.docValues[position][key].extremeOf(document, descending), row[key], descending);
     }
     return order;
   }
@@ -95,7 +95,7 @@ export function* sortMatches(
   const order = new Order(snapshot, keys);
   const last = yield* lastRow(order, matches, limit);
   if (!last) return [];
-  const [before, tied] = [0, 1].map(() => snapshot.slots.map(({ part }) => emptyBitmap(part.count)));
+  const [before, tied] = [0, 1].map(() => snapshot.views.map(({ segment }) => emptyBitmap(segment.count)));
   for (const [position, bits] of matches.entries()) {
     for (const document of listBits(bits)) {
       const place = order.compareTo(position, document, last);

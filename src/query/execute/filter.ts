@@ -1,50 +1,53 @@
 import { emptyBitmap, fullBitmap, intersect, subtract, unite } from '../../engine/bitmap.js';
 import type { Bitmap, Masks } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import type { Part, Slot } from '../../storage/segment.js';
+import type { Segment, SegmentView } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { type Filter, parseWhere } from '../parse/where.js';
 
-/** The result may be shared with a column's cache, and must not be changed. */
-function evaluate(filter: Filter, part: Part): Bitmap {
+/** The result may be shared with the cache of the doc values, and must not be changed. */
+function evaluate(filter: Filter, segment: Segment): Bitmap {
   switch (filter.kind) {
     case 'and':
-      return filter.filters.reduce((bits, item) => intersect(bits, evaluate(item, part)), fullBitmap(part.count));
+      return filter.filters.reduce((bits, item) => intersect(bits, evaluate(item, segment)), fullBitmap(segment.count));
     case 'or':
-      return filter.filters.reduce((bits, item) => unite(bits, evaluate(item, part)), emptyBitmap(part.count));
+      return filter.filters.reduce((bits, item) => unite(bits, evaluate(item, segment)), emptyBitmap(segment.count));
     case 'not':
-      return subtract(fullBitmap(part.count), evaluate(filter.filter, part));
+      return subtract(fullBitmap(segment.count), evaluate(filter.filter, segment));
     case 'missing':
-      return subtract(fullBitmap(part.count), evaluate({ kind: 'range', field: filter.field, bounds: [] }, part));
+      return subtract(fullBitmap(segment.count), evaluate({ kind: 'range', field: filter.field, bounds: [] }, segment));
     case 'in': {
-      const column = part.records.values(filter.field);
-      const ranges = filter.values.map((value) => [column.countBelow(value, false), column.countBelow(value, true)]);
-      if (ranges.length === 1) return column.range(ranges[0][0], ranges[0][1]);
-      const bits = emptyBitmap(part.count);
+      const docValues = segment.records.values(filter.field);
+      const ranges = filter.values.map((value) => [
+        docValues.countBelow(value, false),
+        docValues.countBelow(value, true),
+      ]);
+      if (ranges.length === 1) return docValues.range(ranges[0][0], ranges[0][1]);
+      const bits = emptyBitmap(segment.count);
       for (const [low, high] of ranges) {
-        if (ranges.length <= 8) unite(bits, column.range(low, high));
-        else column.markRange(low, high, bits);
+        if (ranges.length <= 8) unite(bits, docValues.range(low, high));
+        else docValues.markRange(low, high, bits);
       }
       return bits;
     }
     case 'range': {
-      const column = part.records.values(filter.field);
+      const docValues = segment.records.values(filter.field);
       let low = 0;
-      let high = column.dictionary.length;
+      let high = docValues.dictionary.length;
       for (const { operator, value } of filter.bounds) {
-        const place = column.countBelow(value, operator === 'gt' || operator === 'lte');
+        const place = docValues.countBelow(value, operator === 'gt' || operator === 'lte');
         if (operator === 'gt' || operator === 'gte') low = Math.max(low, place);
         else high = Math.min(high, place);
       }
-      return column.range(low, Math.max(low, high));
+      return docValues.range(low, Math.max(low, high));
     }
   }
 }
 
-/** The live documents of a slot that pass. The result must not be changed. */
-export function passing(filter: Filter | undefined, { part, live }: Slot): Bitmap {
-  if (!filter) return live ?? fullBitmap(part.count);
-  return live ? intersect(live.slice(), evaluate(filter, part)) : evaluate(filter, part);
+/** The live documents of a view that pass. The result must not be changed. */
+export function passing(filter: Filter | undefined, { segment, live }: SegmentView): Bitmap {
+  if (!filter) return live ?? fullBitmap(segment.count);
+  return live ? intersect(live.slice(), evaluate(filter, segment)) : evaluate(filter, segment);
 }
 
 function isOnlyAbout(filter: Filter, field: number): boolean {
@@ -65,11 +68,11 @@ export function masksFor(where: unknown, snapshot: Snapshot): Steps<Masks | null
   return masksOf(where === undefined ? undefined : parseWhere(where, snapshot.settings), snapshot);
 }
 
-export function* masksOf(filter: Filter | undefined, { slots }: Snapshot): Steps<Masks | null> {
+export function* masksOf(filter: Filter | undefined, { views }: Snapshot): Steps<Masks | null> {
   if (!filter) return null;
   const masks: Bitmap[] = [];
-  for (const slot of slots) {
-    masks.push(passing(filter, slot));
+  for (const view of views) {
+    masks.push(passing(filter, view));
     yield;
   }
   return masks;

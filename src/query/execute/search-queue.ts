@@ -1,6 +1,6 @@
 import type { Masks, Ranked, Ranking, Searcher } from '../../engine/engine.js';
 
-/** Less work than this, in column entries, is done sooner than it could be handed to another thread. */
+/** Less work than this, in postings, is done sooner than it could be handed to another thread. */
 export const INLINE_COST = 100_000;
 /** A batch leaves at this size or cost, so that the threads have work while the next one is planned. */
 const [BATCH_SIZE, BATCH_COST] = [8, 10 * INLINE_COST];

@@ -1,7 +1,7 @@
 import { wordsOf } from '../../analysis/text-words.js';
 import { Reach } from '../../engine/format.js';
 import type { Vocabulary } from './vocabulary.js';
-import { Families, lengthOf } from './word-expander.js';
+import { lengthOf, WordExpander } from './word-expander.js';
 
 /**
  * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
@@ -55,9 +55,9 @@ function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
   presence.set(vocabulary, known);
   if (!known.has(telltales)) {
     const lookups = telltales.map((word) => ({ word, length: lengthOf(word), reach: Reach.exact, corrects: false }));
-    const occurrences = Families.of(vocabulary)
+    const occurrences = WordExpander.of(vocabulary)
       .find(lookups)
-      .map((family) => family.occurrences);
+      .map((expanded) => expanded.occurrences);
 
     // One word alone may be a name or a word of another language, as `van` and `die` are in English.
     const isVaried = occurrences.filter((count) => count > 0).length > 1;

@@ -24,7 +24,7 @@ export interface Plan {
   condition(): Matching['condition'];
   /** Whether a document can have a score and yet not match. */
   readonly narrows: boolean;
-  /** About how many column entries a search will read. */
+  /** About how many postings a search will read. */
   readonly cost: number;
   /** One for each term. Empty under `paper`. */
   sources(): TermSource[];

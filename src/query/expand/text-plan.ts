@@ -7,17 +7,17 @@ import { isFunctionWord } from './function-words.js';
 import { NOTHING, type Plan, type PlanOptions } from './plan.js';
 import type { Vocabulary } from './vocabulary.js';
 import { rarity, WEIGHTS } from './weights.js';
-import { Families, type Family, type Lookup } from './word-expander.js';
+import { type ExpandedWord, type Lookup, WordExpander } from './word-expander.js';
 
-/** A phrase may read every document, at about this many column entries each. */
+/** A phrase may read every document, at about this many postings each. */
 const PHRASE_COST = 300;
-const MEMBER_COST = 32;
+const WORD_COST = 32;
 const DIGIT = /\d/;
 const CODE = /^(\D{2,})(\d+)$|^(\d+)(\D{2,})$/;
 
 interface Found {
   readonly word: Word;
-  readonly family: Family;
+  readonly expanded: ExpandedWord;
 }
 
 const LENGTH_WEIGHTS = Array.from({ length: MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
@@ -29,12 +29,12 @@ export function kindWeight(role: number, length: number): number {
   return (role === Role.joined ? WEIGHTS.joined : 1) * LENGTH_WEIGHTS[length];
 }
 
-function familyWeight(family: Family, vocabulary: Vocabulary): number {
-  const corrected = family.sources.length > 1;
+function weightOf(expanded: ExpandedWord, vocabulary: Vocabulary): number {
+  const corrected = expanded.sources.length > 1;
   return (
-    rarity(family, vocabulary.documentCount) *
+    rarity(expanded, vocabulary.documentCount) *
     (corrected ? WEIGHTS.typo : 1) *
-    (isFunctionWord(family.sources[corrected ? 1 : 0].word, vocabulary) ? WEIGHTS.functionWord : 1)
+    (isFunctionWord(expanded.sources[corrected ? 1 : 0].word, vocabulary) ? WEIGHTS.functionWord : 1)
   );
 }
 
@@ -43,13 +43,13 @@ function familyWeight(family: Family, vocabulary: Vocabulary): number {
 function termsOf(found: readonly Found[], vocabulary: Vocabulary): Term[] {
   const terms: Term[] = [];
   let previous = 0;
-  for (const { word, family } of found) {
-    if (Number.isNaN(family.weight)) family.weight = family.size > 0 ? familyWeight(family, vocabulary) : 0;
-    const weight = family.weight * kindWeight(word.role, family.meantLength);
+  for (const { word, expanded } of found) {
+    if (Number.isNaN(expanded.weight)) expanded.weight = expanded.size > 0 ? weightOf(expanded, vocabulary) : 0;
+    const weight = expanded.weight * kindWeight(word.role, expanded.meantLength);
     // Characters and clusters have their pairs as words of their own.
     const pairing = word.role === Role.word ? weight : 0;
     terms.push({
-      members: family.members,
+      matched: expanded.matched,
       weight: weight * (1 - WEIGHTS.exactShare),
       exactWeight: weight * WEIGHTS.exactShare,
       leadWeight: weight * WEIGHTS.lead,
@@ -64,14 +64,14 @@ function conditionOf(
   words: QueryWords,
   found: readonly Found[],
   options: PlanOptions,
-  families: Families,
+  expander: WordExpander,
 ): TextCondition {
   const { matchAll, wordsAreOptional } = options;
-  const familyOf = (word: Word): Family =>
-    found.find((item) => item.word === word && word.role !== Role.joined)?.family ??
-    families.find([exactLookup(word)])[0];
-  const phraseOf = (phrase: Word[]): Phrase => phrase.map((word) => familyOf(word).members);
-  const anyOf = (items: readonly Found[]): Phrase[] => items.map(({ family }) => [family.members]);
+  const expandedOf = (word: Word): ExpandedWord =>
+    found.find((item) => item.word === word && word.role !== Role.joined)?.expanded ??
+    expander.find([exactLookup(word)])[0];
+  const phraseOf = (phrase: Word[]): Phrase => phrase.map((word) => expandedOf(word).matched);
+  const anyOf = (items: readonly Found[]): Phrase[] => items.map(({ expanded }) => [expanded.matched]);
   const joined = found.filter(({ word }) => word.role === Role.joined);
   // The plain words come first among those found, in order.
   const standIns = (word: Word, at: number): Found[] => [
@@ -91,8 +91,8 @@ function conditionOf(
 }
 
 /** `512gb` also looks for `512 gb`, where the index has both of those and not the whole. */
-function withCodesSplit(words: QueryWords, families: Families): QueryWords {
-  const isLive = (word: Word): boolean => families.find([exactLookup(word)])[0].live;
+function withCodesSplit(words: QueryWords, expander: WordExpander): QueryWords {
+  const isLive = (word: Word): boolean => expander.find([exactLookup(word)])[0].live;
   const extra = [...words.extra];
   const quoted = new Set(words.phrases.flat());
   const plain = words.plain.flatMap((word) => {
@@ -106,17 +106,19 @@ function withCodesSplit(words: QueryWords, families: Families): QueryWords {
   return { ...words, plain, extra };
 }
 
-function withFamilies(words: readonly Word[], families: readonly Family[]): Found[] {
+function withExpansions(words: readonly Word[], expander: readonly ExpandedWord[]): Found[] {
   const found: Found[] = [];
-  for (let at = 0; at < words.length; at++) found.push({ word: words[at], family: families[at] });
+  for (let at = 0; at < words.length; at++) found.push({ word: words[at], expanded: expander[at] });
   return found;
 }
 
 /** Each plain word, and each extra word that matches anything. A word that ends at `openEnd` may be unfinished. */
-function* findWords({ plain, extra, phrases }: QueryWords, families: Families, openEnd: number): Steps<Found[]> {
+function* findWords({ plain, extra, phrases }: QueryWords, expander: WordExpander, openEnd: number): Steps<Found[]> {
   const extraLookups: Lookup[] = [];
   for (const word of extra) extraLookups.push(lookupOf(word, word.end === openEnd && word.role === Role.joined));
-  const extras = withFamilies(extra, yield* families.findInSteps(extraLookups)).filter(({ family }) => family.size > 0);
+  const extras = withExpansions(extra, yield* expander.findInSteps(extraLookups)).filter(
+    ({ expanded }) => expanded.size > 0,
+  );
   const quoted = phrases.length > 0 ? new Set(phrases.flat()) : undefined;
   const lookups: Lookup[] = [];
   for (const word of plain) {
@@ -124,12 +126,12 @@ function* findWords({ plain, extra, phrases }: QueryWords, families: Families, o
     const isQuoted = quoted?.has(word);
     // The `back` of `back pack` is no typo where the index has `backpack`.
     const isMeant =
-      isQuoted || extras.some((item) => item.family.live && isWithin(word, item.word.start, item.word.end));
+      isQuoted || extras.some((item) => item.expanded.live && isWithin(word, item.word.start, item.word.end));
     if (isQuoted && lookup.reach & Reach.completions) lookups.push({ ...exactLookup(word), reach: Reach.completions });
     else if (isQuoted) lookups.push(exactLookup(word));
     else lookups.push(isMeant ? { ...lookup, corrects: false } : lookup);
   }
-  const found = withFamilies(plain, yield* families.findInSteps(lookups));
+  const found = withExpansions(plain, yield* expander.findInSteps(lookups));
   for (const item of extras) found.push(item);
   return found;
 }
@@ -138,24 +140,24 @@ const isSeveral = (phrase: readonly Word[]): boolean => phrase.length > 1;
 
 export function* planText(vocabulary: Vocabulary, query: string, options: PlanOptions): Steps<Plan> {
   const { matchAll, prefix, syntax, wordsAreOptional } = options;
-  const families = Families.of(vocabulary);
+  const expander = WordExpander.of(vocabulary);
   const read = yield* readQuery(query, syntax);
-  const words = read.plain.some(({ text }) => DIGIT.test(text)) ? withCodesSplit(read, families) : read;
+  const words = read.plain.some(({ text }) => DIGIT.test(text)) ? withCodesSplit(read, expander) : read;
   if (words.plain.length + words.extra.length + words.excluded.length === 0) return NOTHING;
   const hasPhrases = words.phrases.some(isSeveral) || words.excluded.some(isSeveral);
-  const found = yield* findWords(words, families, prefix ? query.length : -1);
+  const found = yield* findWords(words, expander, prefix ? query.length : -1);
   return {
     query: found.length > 0 ? { terms: termsOf(found, vocabulary), saturation: WEIGHTS.saturation } : undefined,
-    condition: () => conditionOf(words, found, options, families),
+    condition: () => conditionOf(words, found, options, expander),
     narrows:
       (matchAll && words.plain.length > (wordsAreOptional ? 0 : 1)) ||
       words.phrases.length > 0 ||
       words.excluded.length > 0,
     cost: found.reduce(
-      (sum, { family }) => sum + family.documents + family.size * MEMBER_COST,
+      (sum, { expanded }) => sum + expanded.documents + expanded.size * WORD_COST,
       vocabulary.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4),
     ),
     sources: () =>
-      found.map(({ word, family }) => ({ text: query.slice(word.start, word.end), lookups: family.sources })),
+      found.map(({ word, expanded }) => ({ text: query.slice(word.start, word.end), lookups: expanded.sources })),
   };
 }

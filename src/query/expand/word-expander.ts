@@ -1,4 +1,4 @@
-import { type Expansion, Match, MemberAt, type Members } from '../../engine/engine.js';
+import { type Expansion, ExpansionAt, MatchedWordAt, type MatchedWords } from '../../engine/engine.js';
 import { Anchor, FULL_SIMILARITY, Reach } from '../../engine/format.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { nearestWords } from './corrections.js';
@@ -6,11 +6,11 @@ import { similarity } from './similarity.js';
 import type { Vocabulary } from './vocabulary.js';
 import { type Statistics, WEIGHTS } from './weights.js';
 
-/** How many numbers the families cached for one vocabulary may hold. */
+/** How many numbers the expander cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
 const WORDS_PER_STEP = 4;
-const NO_MEMBERS = new Uint32Array();
+const NO_WORDS = new Uint32Array();
 
 export interface Lookup {
   readonly word: string;
@@ -22,13 +22,13 @@ export interface Lookup {
 }
 
 /** The words of the index that one query word matches. */
-export interface Family extends Statistics {
-  readonly members: Members;
+export interface ExpandedWord extends Statistics {
+  readonly matched: MatchedWords;
   /** Whether a live document holds the query word itself. */
   readonly live: boolean;
   /** The words whose forms it holds: the query word, and then its corrections. */
   readonly sources: readonly Lookup[];
-  /** How many members it has, and the length of the word that was meant. Each spares the planner some cache misses. */
+  /** How many matched words it has, and the length of the word that was meant. Each spares the planner some cache misses. */
   readonly size: number;
   readonly meantLength: number;
   /** Kept here by the planner: its weight, but for the kind of word that asked for it. NaN until then. */
@@ -49,24 +49,24 @@ export function lengthOf(word: string): number {
 }
 
 /** Expands query words over one vocabulary, and remembers them for as long as it lives. */
-export class Families {
-  private static readonly byVocabulary = new WeakMap<Vocabulary, Families>();
+export class WordExpander {
+  private static readonly byVocabulary = new WeakMap<Vocabulary, WordExpander>();
   /** By reach, and by whether it corrects. */
-  private readonly caches = Array.from({ length: 16 }, () => new Map<string, Family>());
+  private readonly caches = Array.from({ length: 16 }, () => new Map<string, ExpandedWord>());
   private cached = 0;
 
   private constructor(private readonly vocabulary: Vocabulary) {}
 
-  static of(vocabulary: Vocabulary): Families {
-    const families = Families.byVocabulary.get(vocabulary) ?? new Families(vocabulary);
-    Families.byVocabulary.set(vocabulary, families);
-    return families;
+  static of(vocabulary: Vocabulary): WordExpander {
+    const expander = WordExpander.byVocabulary.get(vocabulary) ?? new WordExpander(vocabulary);
+    WordExpander.byVocabulary.set(vocabulary, expander);
+    return expander;
   }
 
   /** As `find`, with a chance to pause after every few words. A misspelt one can take a millisecond. */
-  *findInSteps(lookups: readonly Lookup[]): Steps<Family[]> {
+  *findInSteps(lookups: readonly Lookup[]): Steps<ExpandedWord[]> {
     if (lookups.length <= WORDS_PER_STEP) return this.find(lookups);
-    const found: Family[] = [];
+    const found: ExpandedWord[] = [];
     for (let first = 0; first < lookups.length; first += WORDS_PER_STEP) {
       found.push(...this.find(lookups.slice(first, first + WORDS_PER_STEP)));
       yield;
@@ -74,39 +74,39 @@ export class Families {
     return found;
   }
 
-  find(lookups: readonly Lookup[]): Family[] {
+  find(lookups: readonly Lookup[]): ExpandedWord[] {
     if (this.cached > CACHE_SIZE) {
       for (const cache of this.caches) cache.clear();
       this.cached = 0;
     }
-    const found: Family[] = [];
+    const found: ExpandedWord[] = [];
     for (const lookup of lookups) {
-      const family = this.cacheOf(lookup).get(lookup.word);
-      if (!family) return this.findNew(lookups, found);
-      found.push(family);
+      const expanded = this.cacheOf(lookup).get(lookup.word);
+      if (!expanded) return this.findNew(lookups, found);
+      found.push(expanded);
     }
     return found;
   }
 
   /** Goes on from the first word that is not remembered, with one trip to the engine for all that are not. */
-  private findNew(lookups: readonly Lookup[], found: Family[]): Family[] {
+  private findNew(lookups: readonly Lookup[], found: ExpandedWord[]): ExpandedWord[] {
     const rest = lookups.slice(found.length);
     const missing = rest.filter((lookup) => !this.cacheOf(lookup).has(lookup.word));
     const expansions = this.expand(missing);
     for (let at = 0; at < missing.length; at++) this.learn(missing[at], expansions[at]);
-    for (const lookup of rest) found.push(this.cacheOf(lookup).get(lookup.word) as Family);
+    for (const lookup of rest) found.push(this.cacheOf(lookup).get(lookup.word) as ExpandedWord);
     return found;
   }
 
   private learn(lookup: Lookup, expansion: Expansion): void {
     if (this.cacheOf(lookup).has(lookup.word)) return;
     const own: Source = { lookup, expansion, trust: 1 };
-    const family = this.gather(lookup.corrects && !expansion.live ? [own, ...this.corrections(lookup)] : [own]);
-    this.cacheOf(lookup).set(lookup.word, family);
-    this.cached += ENTRY_COST + family.members.length;
+    const expanded = this.gather(lookup.corrects && !expansion.live ? [own, ...this.corrections(lookup)] : [own]);
+    this.cacheOf(lookup).set(lookup.word, expanded);
+    this.cached += ENTRY_COST + expanded.matched.length;
   }
 
-  private cacheOf({ reach, corrects }: Lookup): Map<string, Family> {
+  private cacheOf({ reach, corrects }: Lookup): Map<string, ExpandedWord> {
     return this.caches[reach * 2 + Number(corrects)];
   }
 
@@ -133,14 +133,14 @@ export class Families {
     }));
   }
 
-  private gather(sources: readonly Source[]): Family {
+  private gather(sources: readonly Source[]): ExpandedWord {
     const { profile } = this.vocabulary.settings;
     let found: Found[] = [];
     for (const { lookup, expansion, trust } of sources) {
       const { matches } = expansion;
-      for (let at = 0; at < matches.length; at += Match.size) {
-        const shared = matches[at + Match.shared];
-        const anchors = matches[at + Match.anchors];
+      for (let at = 0; at < matches.length; at += ExpansionAt.size) {
+        const shared = matches[at + ExpansionAt.shared];
+        const anchors = matches[at + ExpansionAt.anchors];
         // Any word that an unfinished one may become is nearly as good as the word itself.
         const completes = lookup.reach & Reach.completions && anchors === Anchor.start && shared === lookup.length;
         const near = completes
@@ -151,23 +151,24 @@ export class Families {
     }
     if (sources.length > 1) found = distinct(found);
     found.sort(
-      (a, b) => a.matches[a.at + Match.segment] - b.matches[b.at + Match.segment] || b.similarity - a.similarity,
+      (a, b) =>
+        a.matches[a.at + ExpansionAt.segment] - b.matches[b.at + ExpansionAt.segment] || b.similarity - a.similarity,
     );
-    const members = found.length > 0 ? new Uint32Array(found.length * MemberAt.size) : NO_MEMBERS;
+    const matched = found.length > 0 ? new Uint32Array(found.length * MatchedWordAt.size) : NO_WORDS;
     let end = 0;
     let documents = 0;
     let occurrences = 0;
     for (const { matches, at, similarity } of found) {
-      members[end + MemberAt.segment] = matches[at + Match.segment];
-      members[end + MemberAt.ordinal] = matches[at + Match.ordinal];
-      members[end + MemberAt.similarity] = similarity;
-      members[end + MemberAt.documents] = matches[at + Match.documents];
-      end += MemberAt.size;
-      documents += similarity * matches[at + Match.documents];
-      occurrences += similarity * matches[at + Match.occurrences];
+      matched[end + MatchedWordAt.segment] = matches[at + ExpansionAt.segment];
+      matched[end + MatchedWordAt.ordinal] = matches[at + ExpansionAt.ordinal];
+      matched[end + MatchedWordAt.similarity] = similarity;
+      matched[end + MatchedWordAt.documents] = matches[at + ExpansionAt.documents];
+      end += MatchedWordAt.size;
+      documents += similarity * matches[at + ExpansionAt.documents];
+      occurrences += similarity * matches[at + ExpansionAt.occurrences];
     }
     return {
-      members,
+      matched,
       live: sources[0].expansion.live,
       documents: documents / FULL_SIMILARITY,
       occurrences: occurrences / FULL_SIMILARITY,
@@ -187,7 +188,8 @@ interface Found {
 
 /** Keeps the best of a word that several sources reach. */
 function distinct(found: Found[]): Found[] {
-  const keyOf = ({ matches, at }: Found): number => matches[at + Match.segment] * 2 ** 32 + matches[at + Match.ordinal];
+  const keyOf = ({ matches, at }: Found): number =>
+    matches[at + ExpansionAt.segment] * 2 ** 32 + matches[at + ExpansionAt.ordinal];
   found.sort((a, b) => keyOf(a) - keyOf(b) || b.similarity - a.similarity);
   return found.filter((item, i) => i === 0 || keyOf(item) !== keyOf(found[i - 1]));
 }

@@ -25,7 +25,7 @@ export function* explain(
     // The term before is there only to form the pair.
     const before = i > 0 ? [{ ...query.terms[i - 1], weight: 0, exactWeight: 0, leadWeight: 0, pairWeight: 0 }] : [];
     const ranking = { query: { ...query, terms: [...before, query.terms[i]] }, fields, limit: addresses.length };
-    const ranked = query.terms[i].members.length > 0 ? yield* rank(ranking, masks, plan.cost) : [];
+    const ranked = query.terms[i].matched.length > 0 ? yield* rank(ranking, masks, plan.cost) : [];
     const scores = new Map<number, number>();
     for (let at = 0; at < ranked.length; at += 2) scores.set(ranked[at], ranked[at + 1]);
     const matcher = wordMatcher(lookups);

@@ -2,23 +2,23 @@ import { setImmediate } from 'node:timers/promises';
 import { NumenError } from '../../errors.js';
 import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
-import { Queue } from '../../scheduling/serial-queue.js';
-import type { Contents } from '../index-state.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
+import type { IndexState } from '../index-state.js';
 import { writeSegmentFile } from '../segment-file.js';
 import type { Snapshot } from '../snapshot.js';
 import { encodeBitmap, encodeManifest, FORMAT_VERSION, type SegmentEntry } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
 
 function manifestOf(
-  { settings, fields, slots }: Snapshot,
+  { settings, fields, views }: Snapshot,
   entries: readonly SegmentEntry[],
   metadata: unknown,
 ): Buffer {
-  const segments = slots.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
+  const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
   return encodeManifest({ format: FORMAT_VERSION, commit: randomName(), settings, fields, metadata, segments });
 }
 
-/** Makes the contents durable. Commits asked for while one is running share the next. */
+/** Makes the state durable. Commits asked for while one is running share the next. */
 export class Committer {
   /** Called when there are no uncommitted writes any more. */
   onClean: (() => void) | undefined;
@@ -29,10 +29,10 @@ export class Committer {
   /** The moment that the next commit's metadata describes, unless a later commit has asked for more. */
   private described: { snapshot: Snapshot; changes: number } | undefined;
   private waiting: Promise<void> | undefined;
-  private readonly commits = new Queue();
+  private readonly commits = new SerialQueue();
 
   constructor(
-    private readonly contents: Contents,
+    private readonly state: IndexState,
     private readonly files: SegmentFiles | undefined,
     public metadata: unknown,
   ) {
@@ -62,9 +62,9 @@ export class Committer {
     return this.commits.run(() => undefined);
   }
 
-  /** Commits the contents as they are now, whatever is written before the commit starts. */
+  /** Commits the state as they are now, whatever is written before the commit starts. */
   commitWith(metadata: unknown): Promise<void> {
-    const snapshot = this.contents.snapshot();
+    const snapshot = this.state.snapshot();
     const committed = this.commit();
     this.nextMetadata = metadata;
     this.described = { snapshot, changes: ++this.changes };
@@ -86,13 +86,13 @@ export class Committer {
   private async write(): Promise<void> {
     if (!this.isDirty && !this.segmentsChanged) return;
     const { nextMetadata, files } = this;
-    const { snapshot, changes } = this.described ?? { snapshot: this.contents.snapshot(), changes: this.changes };
+    const { snapshot, changes } = this.described ?? { snapshot: this.state.snapshot(), changes: this.changes };
     this.described = undefined;
-    this.segmentsChanged = snapshot.slots !== this.contents.slots;
+    this.segmentsChanged = snapshot.views !== this.state.views;
     try {
       if (files) {
         const entries: SegmentEntry[] = [];
-        for (const { part } of snapshot.slots) entries.push(await files.save(part));
+        for (const { segment } of snapshot.views) entries.push(await files.save(segment));
         await files.commit(
           manifestOf(snapshot, entries, nextMetadata),
           entries.map(({ name }) => name),
@@ -124,7 +124,8 @@ export async function writeCopy(snapshot: Snapshot, metadata: unknown, path: str
   try {
     await requireEmpty();
     try {
-      for (const { part } of snapshot.slots) entries.push(await writeSegmentFile(directory, snapshot.engine, part));
+      for (const { segment } of snapshot.views)
+        entries.push(await writeSegmentFile(directory, snapshot.engine, segment));
       await directory.replaceManifest(manifestOf(snapshot, entries, metadata));
     } catch (error) {
       for (const name of [MANIFEST, NEXT_MANIFEST, ...entries.map((entry) => entry.name)]) await directory.remove(name);

@@ -1,9 +1,9 @@
 import type { Engine } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
 import { type Directory, MANIFEST, SEGMENT_NAME } from '../../platform/folder/directory.js';
-import { Contents } from '../index-state.js';
+import { IndexState } from '../index-state.js';
 import { FileRecords } from '../records/records-reader.js';
-import { Part, type Slot, slotOf } from '../segment.js';
+import { Segment, type SegmentView, viewOf } from '../segment.js';
 import { decodeBitmap, decodeManifest, type Manifest, type SegmentEntry } from './manifest.js';
 
 /** The last commit, or undefined where no index has been. Segments with no manifest are damage, not an empty index. */
@@ -17,37 +17,40 @@ export async function readManifest(directory: Directory): Promise<Manifest | und
   return bytes && decodeManifest(bytes, directory.pathOf(MANIFEST));
 }
 
-export function openPart(directory: Directory, engine: Engine, entry: SegmentEntry): Part {
+export function openSegment(directory: Directory, engine: Engine, entry: SegmentEntry): Segment {
   const path = directory.pathOf(entry.name);
-  const segment = engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum });
-  if (segment.documentCount !== entry.documents) {
-    segment.release();
+  const index = engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum });
+  if (index.documentCount !== entry.documents) {
+    index.release();
     throw corrupt(path, 'it is not the segment that the manifest describes');
   }
-  const part = new Part(segment, new FileRecords(segment, entry, path), entry.documents, entry.weight);
-  part.entry = entry;
-  return part;
+  const segment = new Segment(index, new FileRecords(index, entry, path), entry.documents, entry.weight);
+  segment.entry = entry;
+  return segment;
 }
 
 /** Opens every segment now, so that a writer may delete them later. Parts of `known` are shared, not opened again. */
-export function openContents(
+export function openState(
   directory: Directory,
   engine: Engine,
   manifest: Manifest,
-  known: readonly Slot[],
-): Contents {
-  const contents = new Contents(engine, manifest.settings, [...manifest.fields]);
-  const byName = new Map(known.map(({ part }) => [part.entry?.name, part]));
-  const parts: Part[] = [];
+  known: readonly SegmentView[],
+): IndexState {
+  const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
+  const byName = new Map(known.map(({ segment }) => [segment.entry?.name, segment]));
+  const segments: Segment[] = [];
   try {
-    const slots = manifest.segments.map(({ live, ...entry }) => {
-      const part = byName.get(entry.name)?.hold() ?? openPart(directory, engine, entry);
-      parts.push(part);
-      return slotOf(part, live === undefined ? null : decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)));
+    const views = manifest.segments.map(({ live, ...entry }) => {
+      const segment = byName.get(entry.name)?.hold() ?? openSegment(directory, engine, entry);
+      segments.push(segment);
+      return viewOf(
+        segment,
+        live === undefined ? null : decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)),
+      );
     });
-    contents.replaceSlots(slots);
-    return contents;
+    state.replaceViews(views);
+    return state;
   } finally {
-    for (const part of parts) part.release();
+    for (const segment of segments) segment.release();
   }
 }

@@ -1,22 +1,22 @@
 import type { Engine } from '../../engine/engine.js';
 import { indexClosed } from '../../errors.js';
 import { type Directory, SEGMENT_NAME } from '../../platform/folder/directory.js';
-import { Queue } from '../../scheduling/serial-queue.js';
-import type { Part } from '../segment.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
+import type { Segment } from '../segment.js';
 import { writeSegmentFile } from '../segment-file.js';
 import type { SegmentEntry } from './manifest.js';
-import { openPart } from './opening.js';
+import { openSegment } from './opening.js';
 
-/** A part of this weight or number of documents leaves memory at once. A smaller one waits for a commit or a merge. */
-const SPILL_WEIGHT = 4 * 2 ** 20;
+/** A part of this characters or number of documents leaves memory at once. A smaller one waits for a commit or a merge. */
+const SPILL_CHARACTERS = 4 * 2 ** 20;
 const SPILL_COUNT = 16384;
 
 /** A writer's segment files. One is deleted when no part uses it and no manifest that could be on disk names it. */
 export class SegmentFiles {
   private committed = new Set<string>();
   private readonly unused = new Set<string>();
-  private readonly sweeps = new Queue();
-  private readonly saving = new WeakMap<Part, Promise<SegmentEntry>>();
+  private readonly sweeps = new SerialQueue();
+  private readonly saving = new WeakMap<Segment, Promise<SegmentEntry>>();
   private closed = false;
 
   constructor(
@@ -25,8 +25,8 @@ export class SegmentFiles {
   ) {}
 
   /** Takes over the parts of the last commit, and deletes what an earlier writer left uncommitted. */
-  async recover(parts: readonly Part[]): Promise<void> {
-    for (const part of parts) this.committed.add(this.watch(part));
+  async recover(segments: readonly Segment[]): Promise<void> {
+    for (const segment of segments) this.committed.add(this.watch(segment));
     // That writer may have died before its last manifest was durable, and the one before needs its files until then.
     await this.directory.sync();
     for (const name of await this.directory.list()) {
@@ -35,15 +35,15 @@ export class SegmentFiles {
     await this.sweep();
   }
 
-  async spill(part: Part): Promise<void> {
-    if (part.weight >= SPILL_WEIGHT || part.count >= SPILL_COUNT) await this.save(part);
+  async spill(segment: Segment): Promise<void> {
+    if (segment.characters >= SPILL_CHARACTERS || segment.count >= SPILL_COUNT) await this.save(segment);
   }
 
-  /** Gives a part its file, unless it has one, and reads it from there from now on. */
-  async save(part: Part): Promise<SegmentEntry> {
-    if (part.entry) return part.entry;
-    const saved = this.saving.get(part) ?? this.moveToFile(part).finally(() => this.saving.delete(part));
-    this.saving.set(part, saved);
+  /** Gives a segment its file, unless it has one, and reads it from there from now on. */
+  async save(segment: Segment): Promise<SegmentEntry> {
+    if (segment.entry) return segment.entry;
+    const saved = this.saving.get(segment) ?? this.moveToFile(segment).finally(() => this.saving.delete(segment));
+    this.saving.set(segment, saved);
     return saved;
   }
 
@@ -62,20 +62,20 @@ export class SegmentFiles {
     this.closed = true;
   }
 
-  private async moveToFile(part: Part): Promise<SegmentEntry> {
-    const entry = await writeSegmentFile(this.directory, this.engine, part);
+  private async moveToFile(segment: Segment): Promise<SegmentEntry> {
+    const entry = await writeSegmentFile(this.directory, this.engine, segment);
     this.unused.add(entry.name);
-    const { segment, records } = openPart(this.directory, this.engine, entry);
+    const { index, records } = openSegment(this.directory, this.engine, entry);
     this.unused.delete(entry.name);
-    part.segment.release();
-    Object.assign(part, { segment, records, entry });
-    this.watch(part);
+    segment.index.release();
+    Object.assign(segment, { index, records, entry });
+    this.watch(segment);
     return entry;
   }
 
-  private watch(part: Part): string {
-    const { name } = part.entry as SegmentEntry;
-    part.onRelease = () => {
+  private watch(segment: Segment): string {
+    const { name } = segment.entry as SegmentEntry;
+    segment.onRelease = () => {
       this.unused.add(name);
       if (!this.committed.has(name)) void this.sweep();
     };

@@ -16,7 +16,7 @@ interface Inverted {
 }
 
 /** One filterable field of one segment. A value's ordinal is its place in the sorted dictionary. */
-export class ValueColumn {
+export class DocValues {
   private inverted: Inverted | undefined;
   private readonly checkpoints: Bitmap[] = [];
   private readonly ranges = new Map<string, Bitmap>();
@@ -34,7 +34,7 @@ export class ValueColumn {
     this.isSingleValued = document === offsets.length;
   }
 
-  static from(documents: readonly Values[]): ValueColumn {
+  static from(documents: readonly Values[]): DocValues {
     const all: Value[] = [];
     const offsets = new Uint32Array(documents.length + 1);
     for (let document = 0; document < documents.length; document++) {
@@ -53,7 +53,7 @@ export class ValueColumn {
       if (offsets[document + 1] - offsets[document] > 1)
         ordinals.subarray(offsets[document], offsets[document + 1]).sort();
     }
-    return new ValueColumn(dictionary, offsets, ordinals);
+    return new DocValues(dictionary, offsets, ordinals);
   }
 
   valuesOf(document: number): Values {

@@ -1,12 +1,12 @@
 import { promisify } from 'node:util';
 import { inflateRaw, inflateRawSync } from 'node:zlib';
-import type { Segment } from '../../engine/engine.js';
+import type { SegmentIndex } from '../../engine/engine.js';
 import { corrupt, NumenError } from '../../errors.js';
 import { pause } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import type { SegmentEntry } from '../commit/manifest.js';
 import { BlockCache } from './block-cache.js';
-import { ValueColumn } from './doc-values.js';
+import { DocValues } from './doc-values.js';
 import type { Records } from './records.js';
 import { IDS_PER_BLOCK, type RecordsTable } from './records-writer.js';
 
@@ -25,10 +25,10 @@ export class FileRecords implements Records {
   private cachedTable: RecordsTable | undefined;
   private hashes: Int32Array | undefined;
   private readonly cache = new BlockCache();
-  private readonly columns: ValueColumn[] = [];
+  private readonly docValues: DocValues[] = [];
 
   constructor(
-    private readonly segment: Segment,
+    private readonly index: SegmentIndex,
     private readonly entry: SegmentEntry,
     private readonly path: string,
   ) {}
@@ -76,19 +76,19 @@ export class FileRecords implements Records {
     this.cache.clear();
   }
 
-  values(field: number): ValueColumn {
-    this.columns[field] ??= this.readColumn(1 + Math.ceil(this.entry.documents / IDS_PER_BLOCK) + 3 * field);
-    return this.columns[field];
+  values(field: number): DocValues {
+    this.docValues[field] ??= this.readDocValues(1 + Math.ceil(this.entry.documents / IDS_PER_BLOCK) + 3 * field);
+    return this.docValues[field];
   }
 
-  private readColumn(first: number): ValueColumn {
+  private readDocValues(first: number): DocValues {
     const integers = (bytes: Uint8Array): Uint32Array => new Uint32Array(bufferOf(inflateRawSync(bytes)));
     const counts = this.decode(first + 1, integers);
     const offsets = new Uint32Array(counts.length + 1);
     for (let document = 0; document < counts.length; document++)
       offsets[document + 1] = offsets[document] + counts[document];
     const dictionary = this.decode(first, (bytes) => JSON.parse(textOf(inflateRawSync(bytes))));
-    return new ValueColumn(dictionary, offsets, this.decode(first + 2, integers));
+    return new DocValues(dictionary, offsets, this.decode(first + 2, integers));
   }
 
   private get table(): RecordsTable {
@@ -130,7 +130,7 @@ export class FileRecords implements Records {
 
   private decodeRange<Item>(start: number, end: number, parse: (bytes: Uint8Array) => Item): Item {
     try {
-      return parse(this.segment.read(start, end - start));
+      return parse(this.index.read(start, end - start));
     } catch (error) {
       throw this.unreadable(error);
     }

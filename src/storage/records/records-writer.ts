@@ -1,14 +1,14 @@
 import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
 import { mustPause, pause } from '../../scheduling/pacing.js';
-import { Queue } from '../../scheduling/serial-queue.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { MemoryRecords } from './records.js';
 
 export const IDS_PER_BLOCK = 256;
 /** In UTF-16 units. A hit costs the inflation of one block, and a smaller block compresses worse. */
 const STORED_BLOCK = 16384;
 /** zlib works on Node's thread pool. The writers of a process share these lanes, and so leave two of its four threads free. */
-const LANES = [new Queue(), new Queue()];
+const LANES = [new SerialQueue(), new SerialQueue()];
 let blocksDeflated = 0;
 
 const deflate = promisify(deflateRaw);

@@ -2,7 +2,7 @@ import { listBits } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
-import { ValueColumn, type Values } from './doc-values.js';
+import { DocValues, type Values } from './doc-values.js';
 import { hashId, type IdSource } from './id-table.js';
 
 /** What a segment keeps of its documents besides their words. No engine reads it. */
@@ -12,7 +12,7 @@ export interface Records extends IdSource {
   /** The same, but a large document is read off the event loop. */
   storedSoon(document: number): string | undefined | Promise<string>;
   /** `field` is a position in the settings' filterable fields. */
-  values(field: number): ValueColumn;
+  values(field: number): DocValues;
   release(): void;
 }
 
@@ -22,7 +22,7 @@ export class MemoryRecords implements Records {
   readonly storedForms: string[] = [];
   /** By filterable field, and then by document. */
   readonly rawValues: Values[][];
-  private readonly columns: ValueColumn[] = [];
+  private readonly docValues: DocValues[] = [];
   private hashes = new Int32Array();
 
   constructor(filterableCount: number) {
@@ -54,19 +54,19 @@ export class MemoryRecords implements Records {
   }
 
   /** Call only once every document is in. */
-  values(field: number): ValueColumn {
-    this.columns[field] ??= ValueColumn.from(this.rawValues[field]);
-    return this.columns[field];
+  values(field: number): DocValues {
+    this.docValues[field] ??= DocValues.from(this.rawValues[field]);
+    return this.docValues[field];
   }
 
   async copy(source: Records, documents: Bitmap): Promise<void> {
-    const columns = this.rawValues.map((_, field) => source.values(field));
+    const docValues = this.rawValues.map((_, field) => source.values(field));
     for (const document of listBits(documents)) {
       const reading = source.storedSoon(document);
       const stored = reading instanceof Promise ? await reading : reading;
       if (stored !== undefined) this.storedForms.push(stored);
-      for (let field = 0; field < columns.length; field++)
-        this.rawValues[field].push(columns[field].valuesOf(document));
+      for (let field = 0; field < docValues.length; field++)
+        this.rawValues[field].push(docValues[field].valuesOf(document));
       if (this.ids.push(source.id(document)) % 8 === 0 && mustPause()) await pause();
     }
   }

@@ -1,7 +1,7 @@
 import { longToken } from '../../../analysis/tokens.js';
 import type { TextQuery } from '../../engine.js';
 import { EXTRAS, FIRST_WORD, FULL_SIMILARITY, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
-import type { Member, Scope } from './scope.js';
+import type { MatchedWord, SegmentScope } from './scope.js';
 
 export function saturate(count: number, saturation: number): number {
   return (count * (saturation + 1)) / (count + saturation);
@@ -27,7 +27,7 @@ interface Link {
 /** For each token, its first link plus one. Shared, and all zero between searches. */
 let firstLinks = new Uint32Array(0);
 
-/** The `text` score of a document, from its token stream. This defines the score; columns only bound it. */
+/** The `text` score of a document, from its token stream. This defines the score; postings only bound it. */
 export class DocumentScorer {
   private readonly links: Link[] = [];
   private readonly tallies: Tally[];
@@ -36,9 +36,9 @@ export class DocumentScorer {
   private readonly scales: (Float32Array | undefined)[] = [];
 
   constructor(
-    private readonly scope: Scope,
+    private readonly scope: SegmentScope,
     private readonly query: TextQuery,
-    members: readonly Member[][],
+    matched: readonly MatchedWord[][],
   ) {
     for (const { field, weight } of scope.fields) {
       this.weights[field] = weight;
@@ -46,7 +46,7 @@ export class DocumentScorer {
     }
     const tokenCount = FIRST_WORD + scope.segment.wordCount;
     if (firstLinks.length < tokenCount) firstLinks = new Uint32Array(tokenCount);
-    for (const [term, list] of members.entries()) {
+    for (const [term, list] of matched.entries()) {
       for (const { ordinal, similarity } of list)
         this.links.push({ token: scope.segment.tokenOf(ordinal), term, similarity, next: 0 });
     }
@@ -55,7 +55,7 @@ export class DocumentScorer {
       link.next = firstLinks[link.token];
       firstLinks[link.token] = at + 1;
     }
-    this.tallies = members.map(() => ({ sum: 0, exact: 0, lead: 0, pair: 0, lastPosition: -2, lastSimilarity: 0 }));
+    this.tallies = matched.map(() => ({ sum: 0, exact: 0, lead: 0, pair: 0, lastPosition: -2, lastSimilarity: 0 }));
   }
 
   release(): void {

@@ -44,10 +44,10 @@ export class Lexicon {
   }
 
   countDocuments(ordinal: number, mask: Bitmap | null): number {
-    if (!mask) return this.segment.column(ordinal).readNumber();
+    if (!mask) return this.segment.postings(ordinal).readNumber();
     const holders = emptyBitmap(this.segment.documentCount);
-    for (const column = this.segment.wordColumn(ordinal); column.next(); ) {
-      for (let i = column.decode() - 1; i >= 0; i--) setBit(holders, decoded[i]);
+    for (const postings = this.segment.wordPostings(ordinal); postings.next(); ) {
+      for (let i = postings.decode() - 1; i >= 0; i--) setBit(holders, decoded[i]);
     }
     return countBits(intersect(holders, mask));
   }

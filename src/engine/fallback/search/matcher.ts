@@ -2,14 +2,14 @@ import { longToken } from '../../../analysis/tokens.js';
 import { clearBit, emptyBitmap, fullBitmap, intersect, listBits, setBit, subtract, unite } from '../../bitmap.js';
 import type { Bitmap, Matching, Phrase } from '../../engine.js';
 import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
-import { type Column, decoded } from '../segment/postings.js';
-import { membersIn, type Scope } from './scope.js';
+import { decoded, type Postings } from '../segment/postings.js';
+import { type SegmentScope, wordsIn } from './scope.js';
 
 /** Finds every matching document of a segment, without scores. */
 export class Matcher {
   private readonly searched: Set<number>;
 
-  constructor(private readonly scope: Scope) {
+  constructor(private readonly scope: SegmentScope) {
     this.searched = new Set(scope.fields.map(({ field }) => field));
   }
 
@@ -19,19 +19,19 @@ export class Matcher {
     if ('features' in condition) {
       return intersect(
         matches,
-        this.holders(Array.from(condition.features, (feature) => segment.featureColumn(feature))),
+        this.holders(Array.from(condition.features, (feature) => segment.featurePostings(feature))),
       );
     }
     for (const clause of condition.clauses) intersect(matches, this.holdersOfAny(clause, matches));
     return subtract(matches, this.holdersOfAny(condition.excluded, matches));
   }
 
-  private holders(columns: (Column | undefined)[]): Bitmap {
+  private holders(lists: (Postings | undefined)[]): Bitmap {
     const bits = emptyBitmap(this.scope.segment.documentCount);
-    for (const column of columns) {
-      while (column?.next()) {
-        if (!this.searched.has(column.field)) continue;
-        for (let at = 0, size = column.decode(); at < size; at++) setBit(bits, decoded[at]);
+    for (const postings of lists) {
+      while (postings?.next()) {
+        if (!this.searched.has(postings.field)) continue;
+        for (let at = 0, size = postings.decode(); at < size; at++) setBit(bits, decoded[at]);
       }
     }
     return bits;
@@ -41,10 +41,10 @@ export class Matcher {
     const { segment, position } = this.scope;
     const found = emptyBitmap(segment.documentCount);
     for (const phrase of phrases) {
-      const words = phrase.map((members) => membersIn(members, position).map(({ ordinal }) => ordinal));
+      const words = phrase.map((matched) => wordsIn(matched, position).map(({ ordinal }) => ordinal));
       const bits = among.slice();
       for (const ordinals of words)
-        intersect(bits, this.holders(ordinals.map((ordinal) => segment.wordColumn(ordinal))));
+        intersect(bits, this.holders(ordinals.map((ordinal) => segment.wordPostings(ordinal))));
       if (words.length > 1) {
         const sets = words.map((ordinals) => new Set(ordinals.map((ordinal) => segment.tokenOf(ordinal))));
         for (const document of listBits(bits)) if (!this.holdsInOrder(document, sets)) clearBit(bits, document);

@@ -3,7 +3,7 @@ import { hasBit } from '../../bitmap.js';
 import type { PaperQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
 import { decoded } from '../segment/postings.js';
-import type { Scope } from './scope.js';
+import type { SegmentScope } from './scope.js';
 import type { TopHits } from './top-hits.js';
 
 /** Above the logarithm of any 32-bit count. */
@@ -19,19 +19,19 @@ function unitsFor({ weights }: PaperQuery): number {
   return (2 ** 31 - 1 - weights.length) / largest;
 }
 
-function sumField({ segment }: Scope, query: PaperQuery, field: number, units: number): void {
+function sumField({ segment }: SegmentScope, query: PaperQuery, field: number, units: number): void {
   sums.fill(0, 0, segment.documentCount);
   for (let i = 0; i < query.features.length; i++) {
-    for (const column = segment.featureColumn(query.features[i]); column?.next(); ) {
-      if (column.field !== field) continue;
-      const value = Math.max(1, Math.floor(query.weights[i] * logCount(column.count) * units + 0.5)) | 0;
-      for (let at = 0, size = column.decode(); at < size; at++) sums[decoded[at]] += value;
+    for (const postings = segment.featurePostings(query.features[i]); postings?.next(); ) {
+      if (postings.field !== field) continue;
+      const value = Math.max(1, Math.floor(query.weights[i] * logCount(postings.count) * units + 0.5)) | 0;
+      for (let at = 0, size = postings.decode(); at < size; at++) sums[decoded[at]] += value;
     }
   }
 }
 
 /** The dot product of the query with every document of a segment. */
-export function rankPaper(scope: Scope, query: PaperQuery, top: TopHits): void {
+export function rankPaper(scope: SegmentScope, query: PaperQuery, top: TopHits): void {
   const { segment, mask } = scope;
   const { documentCount } = segment;
   const units = unitsFor(query);

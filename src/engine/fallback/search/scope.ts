@@ -1,8 +1,8 @@
-import { type Bitmap, type FieldWeight, MemberAt, type Members } from '../../engine.js';
+import { type Bitmap, type FieldWeight, MatchedWordAt, type MatchedWords } from '../../engine.js';
 import type { SegmentReader } from '../segment/reader.js';
 
 /** One segment, as one search sees it. */
-export interface Scope {
+export interface SegmentScope {
   readonly segment: SegmentReader;
   /** Its position among the searcher's segments. */
   readonly position: number;
@@ -10,26 +10,26 @@ export interface Scope {
   readonly fields: readonly FieldWeight[];
 }
 
-export interface Member {
+export interface MatchedWord {
   readonly ordinal: number;
   readonly similarity: number;
   readonly documents: number;
 }
 
-/** The members that belong to one segment, most similar first. */
-export function membersIn(members: Members, position: number): Member[] {
+/** The matched words that belong to one segment, most similar first. */
+export function wordsIn(matched: MatchedWords, position: number): MatchedWord[] {
   let low = 0;
-  for (let high = members.length / MemberAt.size; low < high; ) {
+  for (let high = matched.length / MatchedWordAt.size; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (members[middle * MemberAt.size] < position) low = middle + 1;
+    if (matched[middle * MatchedWordAt.size] < position) low = middle + 1;
     else high = middle;
   }
-  const found: Member[] = [];
-  for (let at = low * MemberAt.size; at < members.length && members[at] === position; at += MemberAt.size) {
+  const found: MatchedWord[] = [];
+  for (let at = low * MatchedWordAt.size; at < matched.length && matched[at] === position; at += MatchedWordAt.size) {
     found.push({
-      ordinal: members[at + MemberAt.ordinal],
-      similarity: members[at + MemberAt.similarity],
-      documents: members[at + MemberAt.documents],
+      ordinal: matched[at + MatchedWordAt.ordinal],
+      similarity: matched[at + MatchedWordAt.similarity],
+      documents: matched[at + MatchedWordAt.documents],
     });
   }
   return found;

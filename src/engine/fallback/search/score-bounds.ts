@@ -2,7 +2,7 @@ import type { Term, TextQuery } from '../../engine.js';
 import { FULL_SIMILARITY, MAX_TERMS, SEGMENT_CAPACITY } from '../../format.js';
 import { decoded } from '../segment/postings.js';
 import { saturate } from './document-scorer.js';
-import type { Member, Scope } from './scope.js';
+import type { MatchedWord, SegmentScope } from './scope.js';
 
 /** A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. */
 const TAG_MASK = MAX_TERMS;
@@ -29,10 +29,15 @@ function addGroup(size: number, tag: number, fresh: number, paired: number, agai
 }
 
 /**
- * An upper bound on the score of every document of a segment, from the columns alone. A skipped term is not read, and
+ * An upper bound on the score of every document of a segment, from the postings alone. A skipped term is not read, and
  * counts for every document with its ceiling. The result is valid until the next call.
  */
-export function boundScores(scope: Scope, query: TextQuery, members: Member[][], skipped: boolean[]): Float32Array {
+export function boundScores(
+  scope: SegmentScope,
+  query: TextQuery,
+  matched: MatchedWord[][],
+  skipped: boolean[],
+): Float32Array {
   const { segment } = scope;
   const { terms, saturation } = query;
   const units = CELL_LIMIT / terms.reduce((sum, term) => sum + ceilingOf(term, saturation) + term.pairWeight, 0);
@@ -46,19 +51,19 @@ export function boundScores(scope: Scope, query: TextQuery, members: Member[][],
     const { weight, exactWeight, leadWeight, pairWeight } = terms[i];
     // A pair with a skipped term cannot be ruled out.
     const unseenPairs = (skipped[i - 1] ? pairWeight : 0) + (skipped[i + 1] ? terms[i + 1].pairWeight : 0);
-    for (const member of members[i]) {
-      const similarity = member.similarity / FULL_SIMILARITY;
-      for (const column = segment.wordColumn(member.ordinal); column.next(); ) {
-        if (column.field !== field) continue;
-        const count = column.count >>> 1;
+    for (const word of matched[i]) {
+      const similarity = word.similarity / FULL_SIMILARITY;
+      for (const postings = segment.wordPostings(word.ordinal); postings.next(); ) {
+        if (postings.field !== field) continue;
+        const count = postings.count >>> 1;
         const bonus =
           (similarity === 1 ? exactWeight * saturate(count, saturation) : 0) +
-          (column.count & 1) * leadWeight * similarity;
+          (postings.count & 1) * leadWeight * similarity;
         const fresh = weight * saturate(similarity * count, saturation) + bonus + unseenPairs * similarity;
         // A more similar word came first, so this one starts some way up the saturation curve.
         const rise = saturate(similarity * (count + 1), saturation) - saturate(similarity, saturation);
         addGroup(
-          column.decode(),
+          postings.decode(),
           i + 1,
           toStep(fresh),
           toStep(fresh + pairWeight * similarity),

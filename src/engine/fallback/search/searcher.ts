@@ -21,7 +21,7 @@ import type { SegmentReader } from '../segment/reader.js';
 import { Lexicon } from './lexicon.js';
 import { Matcher } from './matcher.js';
 import { rankPaper } from './paper-ranker.js';
-import type { Scope } from './scope.js';
+import type { SegmentScope } from './scope.js';
 import { rankText } from './text-ranker.js';
 import { TopHits } from './top-hits.js';
 import { scanVectors } from './vector-scan.js';
@@ -45,8 +45,8 @@ export class FallbackSearcher implements Searcher {
       for (const [position, lexicon] of this.lexicons.entries()) {
         lexicon.forEachMatch(query, reaches[i], (ordinal, overlap) => {
           const { shared, anchors, length } = overlap;
-          const column = this.segments[position].column(ordinal);
-          matches.push(position, ordinal, shared, anchors, length, column.readNumber(), column.readNumber());
+          const postings = this.segments[position].postings(ordinal);
+          matches.push(position, ordinal, shared, anchors, length, postings.readNumber(), postings.readNumber());
           if (isWhole(overlap, query.length, reaches[i]))
             live ||= lexicon.countDocuments(ordinal, this.live[position]) > 0;
         });
@@ -109,7 +109,7 @@ export class FallbackSearcher implements Searcher {
     return new KeyedWord(toByteString(word), HASHERS[this.profile.hash]);
   }
 
-  private scopes(fields: readonly FieldWeight[], masks: Masks | null): Scope[] {
+  private scopes(fields: readonly FieldWeight[], masks: Masks | null): SegmentScope[] {
     return this.segments.map((segment, position) => ({
       segment,
       position,

@@ -2,19 +2,23 @@ import { hasBit } from '../../bitmap.js';
 import type { TextQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
 import { DocumentScorer } from './document-scorer.js';
-import { type Member, membersIn, type Scope } from './scope.js';
+import { type MatchedWord, type SegmentScope, wordsIn } from './scope.js';
 import { boundScores, ceilingOf } from './score-bounds.js';
 import { TopHits } from './top-hits.js';
 
-/** The share of the query's ceiling that skipped terms may hold. More reads fewer columns and scores more documents. */
+/** The share of the query's ceiling that skipped terms may hold. More reads fewer postings and scores more documents. */
 const SKIPPED_SHARE = 0.03;
-/** Scoring a document costs about as much as reading this many entries of a column. */
+/** Scoring a document costs about as much as reading this many postings. */
 const ENTRIES_PER_DOCUMENT = 100;
 
 /** Picks the terms that weigh least for the entries that they would cost. */
-function chooseSkipped(query: TextQuery, members: Member[][], top: TopHits): { skipped: boolean[]; saved: number } {
+function chooseSkipped(
+  query: TextQuery,
+  matched: MatchedWord[][],
+  top: TopHits,
+): { skipped: boolean[]; saved: number } {
   const ceilings = query.terms.map((term) => ceilingOf(term, query.saturation));
-  const sizes = members.map((list) => list.reduce((sum, { documents }) => sum + documents, 0));
+  const sizes = matched.map((list) => list.reduce((sum, { documents }) => sum + documents, 0));
   const costly = [...sizes.keys()].filter((term) => sizes[term] > ENTRIES_PER_DOCUMENT);
   const skipped = sizes.map(() => false);
   let budget = SKIPPED_SHARE * ceilings.reduce((sum, ceiling, term) => (sizes[term] > 0 ? sum + ceiling : sum), 0);
@@ -30,7 +34,7 @@ function chooseSkipped(query: TextQuery, members: Member[][], top: TopHits): { s
   return { skipped, saved };
 }
 
-function highestBounds({ segment, mask }: Scope, bounds: Float32Array, top: TopHits): number[] {
+function highestBounds({ segment, mask }: SegmentScope, bounds: Float32Array, top: TopHits): number[] {
   const highest = new TopHits(top.limit);
   for (let document = 0, threshold = top.threshold; document < segment.documentCount; document++) {
     if (bounds[document] < threshold || (mask && !hasBit(mask, document))) continue;
@@ -40,7 +44,12 @@ function highestBounds({ segment, mask }: Scope, bounds: Float32Array, top: TopH
   return Array.from(highest.ranked()).filter((_, at) => at % 2 === 0);
 }
 
-function candidatesOf({ segment, mask }: Scope, bounds: Float32Array, threshold: number, done: number[]): number[] {
+function candidatesOf(
+  { segment, mask }: SegmentScope,
+  bounds: Float32Array,
+  threshold: number,
+  done: number[],
+): number[] {
   for (const document of done) bounds[document] = 0;
   const candidates: number[] = [];
   for (let document = 0; document < segment.documentCount; document++) {
@@ -49,13 +58,13 @@ function candidatesOf({ segment, mask }: Scope, bounds: Float32Array, threshold:
   return candidates;
 }
 
-/** Exact top-k: bounds every document from the columns, and scores those whose bound could still win. */
-export function rankText(scope: Scope, query: TextQuery, top: TopHits): void {
-  const members = query.terms.map((term) => membersIn(term.members, scope.position));
-  if (members.every((list) => list.length === 0)) return;
-  const { skipped, saved } = chooseSkipped(query, members, top);
-  let bounds = boundScores(scope, query, members, skipped);
-  const scorer = new DocumentScorer(scope, query, members);
+/** Exact top-k: bounds every document from the postings, and scores those whose bound could still win. */
+export function rankText(scope: SegmentScope, query: TextQuery, top: TopHits): void {
+  const matched = query.terms.map((term) => wordsIn(term.matched, scope.position));
+  if (matched.every((list) => list.length === 0)) return;
+  const { skipped, saved } = chooseSkipped(query, matched, top);
+  let bounds = boundScores(scope, query, matched, skipped);
+  const scorer = new DocumentScorer(scope, query, matched);
   const offer = (document: number): void => {
     if (bounds[document] >= top.threshold)
       top.offer(scope.position * SEGMENT_CAPACITY + document, scorer.score(document));
@@ -65,7 +74,7 @@ export function rankText(scope: Scope, query: TextQuery, top: TopHits): void {
     seeds.forEach(offer);
     let candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     if (saved > 0 && candidates.length * ENTRIES_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
-      bounds = boundScores(scope, query, members, []);
+      bounds = boundScores(scope, query, matched, []);
       candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     }
     candidates.sort((a, b) => bounds[b] - bounds[a]).forEach(offer);

@@ -5,10 +5,10 @@ import { LEAD_WORDS } from '../../format.js';
 import { Corpus } from './corpus.js';
 import { writeLexicon } from './lexicon-writer.js';
 import { Pages } from './pages.js';
-import { paperColumns } from './paper-postings.js';
+import { paperPostings } from './paper-postings.js';
 import { SegmentReader } from './reader.js';
 import { writeSections } from './sections.js';
-import { textColumns } from './text-postings.js';
+import { textPostings } from './text-postings.js';
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
@@ -16,8 +16,8 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
   const occurrences = yield* corpus.invert(profile.name === 'paper' ? 0 : LEAD_WORDS);
   const searchable =
     profile.name === 'paper'
-      ? yield* paperColumns(profile, corpus, occurrences)
-      : { ...(yield* textColumns(corpus, occurrences)), ...(yield* writeLexicon(profile, corpus.words)) };
+      ? yield* paperPostings(profile, corpus, occurrences)
+      : { ...(yield* textPostings(corpus, occurrences)), ...(yield* writeLexicon(profile, corpus.words)) };
   const wordOffsets = new Uint32Array(corpus.words.length + 1);
   for (const [ordinal, word] of corpus.words.entries()) wordOffsets[ordinal + 1] = wordOffsets[ordinal] + word.length;
   const bytes = yield* writeSections(corpus, {

@@ -4,7 +4,7 @@ import type { Steps } from '../../../scheduling/pacing.js';
 import type { Profile } from '../../engine.js';
 import { NORM_UNITS } from '../../format.js';
 import type { Corpus, Occurrences } from './corpus.js';
-import { ColumnWriter } from './postings-writer.js';
+import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
 
 const DIGIT_BITS = 11;
@@ -51,7 +51,7 @@ function* sortedOrder(keys: Uint32Array, bound: number): Steps<Uint32Array> {
 }
 
 /** Sums the occurrences of the words that share a feature. */
-class FeatureColumn {
+class FeaturePostings {
   /** By field row and document, as the scales are. */
   readonly squares: Float64Array;
   private readonly counts: Uint32Array;
@@ -82,7 +82,7 @@ class FeatureColumn {
     this.touchedCount = touchedCount;
   }
 
-  writeTo(writer: ColumnWriter): void {
+  writeTo(writer: PostingsWriter): void {
     const { counts, touched, rowStarts, squares } = this;
     for (let i = 0; i < this.touchedCount; i++) {
       const cell = rowStarts[touched[i] >>> 16] + (touched[i] & 0xffff);
@@ -92,26 +92,26 @@ class FeatureColumn {
       counts[cell] = 0;
     }
     this.touchedCount = 0;
-    writer.endColumn();
+    writer.endList();
   }
 }
 
-/** One column for each feature. Grams are hashed once for each distinct word, not for each occurrence. */
-export function* paperColumns(profile: Profile, corpus: Corpus, occurrences: Occurrences): Steps<Sections> {
+/** One posting list for each feature. Grams are hashed once for each distinct word, not for each occurrence. */
+export function* paperPostings(profile: Profile, corpus: Corpus, occurrences: Occurrences): Steps<Sections> {
   const grams = yield* listGrams(profile, corpus);
   const order = yield* sortedOrder(grams.features, profile.dimension);
-  const writer = new ColumnWriter(corpus.documentCount);
-  const column = new FeatureColumn(corpus, occurrences);
+  const writer = new PostingsWriter(corpus.documentCount);
+  const postings = new FeaturePostings(corpus, occurrences);
   const features = new Growing(Uint32Array);
   for (let at = 0; at < order.length; ) {
     const feature = grams.features[order[at]];
     for (; at < order.length && grams.features[order[at]] === feature; at++) {
-      column.addWord(grams.words[order[at]], grams.weights[order[at]]);
+      postings.addWord(grams.words[order[at]], grams.weights[order[at]]);
     }
-    column.writeTo(writer);
+    postings.writeTo(writer);
     features.push(feature);
     if (features.length % 16 === 0) yield;
   }
-  const scales = new Float32Array(column.squares.map((sum) => (sum > 0 ? 1 / Math.sqrt(sum / NORM_UNITS) : 0)));
-  return { scales, features: features.view(), columnOffsets: writer.offsets.view(), columns: writer.bytes.view() };
+  const scales = new Float32Array(postings.squares.map((sum) => (sum > 0 ? 1 / Math.sqrt(sum / NORM_UNITS) : 0)));
+  return { scales, features: features.view(), postingOffsets: writer.offsets.view(), postings: writer.bytes.view() };
 }

@@ -23,10 +23,10 @@ interface Group {
 }
 
 /**
- * Writes columns. A column sorts its documents into groups of one field and one count, so a search adds one constant
+ * Writes posting lists. A posting list sorts its documents into groups of one field and one count, so a search adds one constant
  * for a whole group, and no count is ever too large to store.
  */
-export class ColumnWriter {
+export class PostingsWriter {
   readonly bytes = new Growing(Uint8Array);
   readonly offsets = new Growing(Uint32Array);
   private readonly smallGroups: (Group | undefined)[] = new Array(MAX_FIELDS * SMALL_COUNTS).fill(undefined);
@@ -58,8 +58,8 @@ export class ColumnWriter {
     this.bytes.push(rest);
   }
 
-  /** Writes what was added since the last column. */
-  endColumn(): void {
+  /** Writes what was added since the last posting list. */
+  endList(): void {
     if (this.groups.length > 1) this.groups.sort((a, b) => a.field - b.field || a.count - b.count);
     for (const group of this.groups) this.writeHeader(group);
     const bytes = this.bytes.items;

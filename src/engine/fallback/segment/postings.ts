@@ -7,8 +7,8 @@ import { bitmapBytes, isBitmap } from './postings-writer.js';
 /** The documents of the group that was last decoded. Shared, since no search pauses inside a group. */
 export const decoded = new Uint16Array(SEGMENT_CAPACITY);
 
-/** A cursor over the groups of one column. */
-export class Column {
+/** A cursor over the groups of one posting list. */
+export class Postings {
   field = 0;
   count = 0;
   size = 0;
@@ -29,7 +29,7 @@ export class Column {
       value |= (byte & 127) << shift;
       if (byte < 128) return value >>> 0;
     }
-    throw corrupt(this.pages.name, 'a column is cut short');
+    throw corrupt(this.pages.name, 'a posting list is cut short');
   }
 
   /** Moves to the next group, if there is one. */
@@ -41,7 +41,7 @@ export class Column {
     this.size = this.readNumber();
     this.start = this.position;
     this.position += isBitmap(this.size, this.documentCount) ? bitmapBytes(this.documentCount) : this.size * 2;
-    if (this.position > this.end) throw corrupt(this.pages.name, 'a column is cut short');
+    if (this.position > this.end) throw corrupt(this.pages.name, 'a posting list is cut short');
     return true;
   }
 

@@ -1,13 +1,13 @@
 import type { TokenSource } from '../../../analysis/tokens.js';
 import { corrupt } from '../../../errors.js';
-import type { Segment } from '../../engine.js';
+import type { SegmentIndex } from '../../engine.js';
 import { FIRST_WORD, Header, ONLY_EXTRA, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
 import type { Pages } from './pages.js';
-import { Column } from './postings.js';
+import { Postings } from './postings.js';
 import { HEADER_BYTES, paddedCount } from './sections.js';
 
 /** Reads a segment, checking each offset against its section. */
-export class SegmentReader implements Segment, TokenSource {
+export class SegmentReader implements SegmentIndex, TokenSource {
   readonly byteLength: number;
   readonly documentCount: number;
   readonly wordCount: number;
@@ -110,22 +110,22 @@ export class SegmentReader implements Segment, TokenSource {
     return new Float32Array(this.pages.bytes.buffer, offset, stride);
   }
 
-  column(position: number): Column {
-    const start = this.integer(Section.columnOffsets, position);
-    const end = this.integer(Section.columnOffsets, position + 1);
-    const offset = this.locate(Section.columns, start, end);
-    return new Column(this.pages, offset, offset + end - start, this.documentCount);
+  postings(position: number): Postings {
+    const start = this.integer(Section.postingOffsets, position);
+    const end = this.integer(Section.postingOffsets, position + 1);
+    const offset = this.locate(Section.postings, start, end);
+    return new Postings(this.pages, offset, offset + end - start, this.documentCount);
   }
 
-  /** A word's column, past its statistics. */
-  wordColumn(ordinal: number): Column {
-    const column = this.column(ordinal);
-    column.readNumber();
-    column.readNumber();
-    return column;
+  /** A word's posting list, past its statistics. */
+  wordPostings(ordinal: number): Postings {
+    const postings = this.postings(ordinal);
+    postings.readNumber();
+    postings.readNumber();
+    return postings;
   }
 
-  featureColumn(feature: number): Column | undefined {
+  featurePostings(feature: number): Postings | undefined {
     const count = this.countOf(Section.features);
     let low = 0;
     for (let high = count; low < high; ) {
@@ -133,7 +133,7 @@ export class SegmentReader implements Segment, TokenSource {
       if (this.integer(Section.features, middle) < feature) low = middle + 1;
       else high = middle;
     }
-    return low < count && this.integer(Section.features, low) === feature ? this.column(low) : undefined;
+    return low < count && this.integer(Section.features, low) === feature ? this.postings(low) : undefined;
   }
 
   private locate(section: number, start: number, end: number): number {

@@ -1,7 +1,7 @@
 import type { Steps } from '../../../scheduling/pacing.js';
 import { LENGTH_OFFSET } from '../../format.js';
 import { type Corpus, IN_LEAD, type Occurrences } from './corpus.js';
-import { ColumnWriter } from './postings-writer.js';
+import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
 
 /** What a field of this many words multiplies its score by. */
@@ -10,7 +10,7 @@ export function scaleOf(length: number): number {
 }
 
 /** A group's count is twice the word's, plus one if the word is in the lead. */
-function writeColumn(writer: ColumnWriter, places: Uint32Array, start: number, end: number): void {
+function writePostings(writer: PostingsWriter, places: Uint32Array, start: number, end: number): void {
   let documents = 0;
   for (let at = start, previous = -1; at < end; ) {
     const first = at;
@@ -22,14 +22,14 @@ function writeColumn(writer: ColumnWriter, places: Uint32Array, start: number, e
   }
   writer.writeNumber(documents);
   writer.writeNumber(end - start);
-  writer.endColumn();
+  writer.endList();
 }
 
-/** One column for each word, which starts with its numbers of documents and of occurrences. */
-export function* textColumns(corpus: Corpus, { starts, places }: Occurrences): Steps<Sections> {
-  const writer = new ColumnWriter(corpus.documentCount);
+/** One posting list for each word, which starts with its numbers of documents and of occurrences. */
+export function* textPostings(corpus: Corpus, { starts, places }: Occurrences): Steps<Sections> {
+  const writer = new PostingsWriter(corpus.documentCount);
   for (let word = 0; word < corpus.words.length; word++) {
-    writeColumn(writer, places, starts[word], starts[word + 1]);
+    writePostings(writer, places, starts[word], starts[word + 1]);
     if (word % 256 === 0 || starts[word + 1] - starts[word] > 4096) yield;
   }
   const stride = paddedCount(corpus.documentCount);
@@ -41,5 +41,5 @@ export function* textColumns(corpus: Corpus, { starts, places }: Occurrences): S
     }
     yield;
   }
-  return { scales, columnOffsets: writer.offsets.view(), columns: writer.bytes.view() };
+  return { scales, postingOffsets: writer.offsets.view(), postings: writer.bytes.view() };
 }

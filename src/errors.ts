@@ -6,6 +6,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function invalidOption(message: string): NumenError {
+  return new NumenError('INVALID_OPTION', message);
+}
+
 export function indexClosed(): NumenError {
   return new NumenError('INDEX_CLOSED', 'The index is closed');
 }

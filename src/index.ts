@@ -5,13 +5,11 @@ export { createEncoder, type Encoder, type SparseVector } from './api/encoder.js
 export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
   AddOptions,
-  AddResult,
   EncoderOptions,
   FieldPath,
   FolderOptions,
   IndexOptions,
   OpenOptions,
-  Progress,
   SearchOptions,
   VectorIndexOptions,
   Where,
@@ -24,6 +22,7 @@ export { engineInfo } from './engine/selection.js';
 export { type ErrorCode, NumenError } from './errors.js';
 export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
+export type { AddResult, Progress } from './indexing/results.js';
 
 export type { Contribution, FacetCount, Highlight, Hit, Reranker, SearchResult, Suggestion } from './query/results.js';
 export type { Id } from './schema/settings.js';

@@ -9,7 +9,7 @@ namespace numen {
 
 FeatureCounts countFeatures(const Profile& profile, std::string_view text) {
   std::vector<uint64_t> grams;
-  PaperWords([&](std::string_view word) {
+  PaperWords([&](std::string_view word, bool) {
     forEachGram(profile, word, [&](uint64_t feature, uint32_t weight) { grams.push_back(feature << 32 | weight); });
   }).split(text);
   std::sort(grams.begin(), grams.end());

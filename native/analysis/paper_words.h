@@ -1,17 +1,16 @@
 #pragma once
 
-#include <functional>
-
+#include "analysis/analyser.h"
 #include "analysis/unicode.h"
 
 namespace numen {
 
 // Splits text as Python's text.lower().split() does.
-class PaperWords {
+class PaperWords final : public WordSplitter {
  public:
-  explicit PaperWords(std::function<void(std::string_view word)> sink) : sink_(std::move(sink)) {}
+  explicit PaperWords(WordSink sink) : sink_(std::move(sink)) {}
 
-  void split(std::string_view text) {
+  void split(std::string_view text) override {
     bool afterCased = false;
     for (size_t at = 0; at < text.size();) {
       const char32_t point = readPoint(text, at);
@@ -42,12 +41,12 @@ class PaperWords {
   }
 
   void flush() {
-    if (!word_.empty()) sink_(word_);
+    if (!word_.empty()) sink_(word_, false);
     word_.clear();
   }
 
   const Unicode& unicode_ = Unicode::tables();
-  std::function<void(std::string_view word)> sink_;
+  WordSink sink_;
   std::string word_;
 };
 

@@ -14,13 +14,11 @@ class Pieces {
   static constexpr size_t kPadding = 128;
 
   Pieces(std::span<const char> text, const Profile& profile, const StringTable& table)
-      : text_(text.data()), size_((text.size() + 63) / 64 * 64), profile_(profile), table_(table) {
-    for (char32_t byte = 0; byte < 128; byte++) {
-      const uint32_t traits = Unicode::tables().traits(byte);
-      const bool separates = profile.paper ? traits & Trait::kSpace : (traits & Trait::kKind) == Kind::kSeparator;
-      if (separates) separators_.rows[byte & 15] |= static_cast<uint8_t>(1 << (byte >> 4));
-    }
-  }
+      : text_(text.data()),
+        size_((text.size() + 63) / 64 * 64),
+        profile_(profile),
+        table_(table),
+        separators_(profile.analyser.separators()) {}
 
   // The pieces that have not been consumed. Empty at the end of the batch.
   std::span<const StringTable::Key> available() {
@@ -42,11 +40,11 @@ class Pieces {
     position_ += size;
     next_ = 0;
     count_ = edgeCount / 2;
-    profile_.paper ? makeKeys<false>() : makeKeys<true>();
+    profile_.analyser.ignoresSentenceForm() ? makeKeys<true>() : makeKeys<false>();
     if (inPiece_) edges_[0] = edges_[edgeCount - 1];
   }
 
-  // Under `text`, the pieces `Word`, `word.` and `word` have the same words, so they get one key.
+  // With `kUnifies`, the pieces `Word`, `word.` and `word` get one key.
   template <bool kUnifies>
   void makeKeys() {
     const StringTable::Prober table = table_.prober();

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/kernels.h"
+#include "analysis/analyser.h"
 
 namespace numen {
 
@@ -13,8 +13,12 @@ struct GramSize {
 
 // How text becomes features, and the kernels that do the work.
 struct Profile {
+  // What has a posting list: each word under `text`, and each hashed gram under `paper`.
+  enum class Features { kWords, kGrams };
+
   const Kernels* kernels;
-  bool paper;
+  Analyser analyser;
+  Features features;
   uint32_t (*crc)(const uint8_t* bytes, size_t size);
   uint64_t dimension;
   std::vector<GramSize> ngrams;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "segment/format.generated.h"
+#include "analysis/constants.generated.h"
 
 namespace numen {
 

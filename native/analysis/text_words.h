@@ -1,19 +1,15 @@
 #pragma once
 
-#include <functional>
-
+#include "analysis/analyser.h"
 #include "analysis/fold.h"
 
 namespace numen {
 
-// An extra word has no position in the text: it is one more way to find it.
-using WordSink = std::function<void(std::string_view word, bool extra)>;
-
 // Splits text into the words of the `text` profile.
-class TextWords {
+class TextWords final : public WordSplitter {
  public:
   explicit TextWords(WordSink sink) : sink_(std::move(sink)) {}
-  void split(std::string_view source);
+  void split(std::string_view source) override;
 
  private:
   void emit(size_t start, size_t end, bool extra);

@@ -7,80 +7,115 @@ namespace {
 constexpr size_t kMaxCachedPiece = 48;
 constexpr uint32_t kRecord = 0x80000000;
 
+// Such a piece is a word as it stands, under any analyser.
+bool isPlainWord(std::string_view piece) {
+  const auto isPlain = [](char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9'); };
+  return !piece.empty() && std::ranges::all_of(piece, isPlain);
+}
+
 }  // namespace
 
 Tokeniser::Tokeniser(const Profile& profile)
     : profile_(profile),
-      textWords_([this](std::string_view word, bool extra) { addWord(word, extra); }),
-      paperWords_([this](std::string_view word) { addWord(word, false); }) {}
+      splitter_(profile.analyser.createSplitter([this](std::string_view word, bool extra) { addWord(word, extra); })) {}
 
-TokenBatch Tokeniser::analyse(TextBatch& batch, TokenBatch spare) {
+TokenBatch Tokeniser::tokenise(TextBatch& batch, TokenBatch spare) {
   Pieces pieces(batch.bytes.view(), profile_, strings_);
   out_ = std::move(spare);
   out_.startAfter(wordCount_);
   out_.vectors = std::move(batch.vectors);
-  size_t item = 0;
+  uint32_t start = 0;
   for (const uint32_t end : batch.ends) {
-    for (int field = -1; item < end; field = batch.texts[item++].field) {
-      const TextBatch::Text text = batch.texts[item];
-      if (text.field != field) endField();
-      out_.stream.push(text.field == field ? uint16_t{kItemBreak} : text.field);
-      readText(batch.bytes.data() + text.end, pieces);
-    }
-    endField();
-    out_.offsets.push(static_cast<uint32_t>(out_.stream.size()));
+    readDocument(batch, std::span(batch.texts).subspan(start, std::max(start, end) - start), pieces);
+    start = std::max(start, end);
   }
-  wasSlow_ = std::exchange(unkeptBytes_, 0) > batch.bytes.size() / 4;
+  wasSlow_ = unkeptBytes_ > batch.bytes.size() / 4;
+  unkeptBytes_ = 0;
   return std::move(out_);
 }
 
-void Tokeniser::readText(const char* end, Pieces& pieces) {
-  for (auto found = pieces.available(); !found.empty() && found[0].text < end; found = pieces.available()) {
-    const StringTable::Prober table = strings_.prober();
-    uint16_t* out = out_.stream.reserve(found.size());
-    size_t at = 0;
-    for (; at < found.size() && found[at].text < end; at++) {
-      const uint32_t token = table.quickValue(found[at]);
-      if (token - 1 >= kLongToken - 1) break;
-      *out++ = static_cast<uint16_t>(token);
+void Tokeniser::readDocument(const TextBatch& batch, std::span<const TextBatch::Text> texts, Pieces& pieces) {
+  int field = -1;
+  for (const TextBatch::Text& text : texts) {
+    if (text.field == field) {
+      out_.stream.push(kItemBreak);
+    } else {
+      endField();
+      out_.stream.push(text.field);
+      field = text.field;
     }
-    out_.stream.setEnd(out);
-    if (at < found.size() && found[at].text < end) readUnusualPiece(found[at++]);
-    pieces.consume(at);
+    readText(batch.bytes.data() + text.end, pieces);
   }
+  endField();
+  out_.offsets.push(static_cast<uint32_t>(out_.stream.size()));
+}
+
+void Tokeniser::readText(const char* end, Pieces& pieces) {
+  for (auto keys = pieces.available(); !keys.empty() && keys[0].text < end; keys = pieces.available()) {
+    size_t count = readUsualPieces(keys, end);
+    if (count < keys.size() && keys[count].text < end) readUnusualPiece(keys[count++]);
+    pieces.consume(count);
+  }
+}
+
+size_t Tokeniser::readUsualPieces(std::span<const StringTable::Key> keys, const char* end) {
+  const StringTable::Prober table = strings_.prober();
+  uint16_t* out = out_.stream.reserve(keys.size());
+  size_t count = 0;
+  for (; count < keys.size() && keys[count].text < end; count++) {
+    const uint32_t value = table.quickValue(keys[count]);
+    if (value == 0 || value >= kLongToken) break;
+    *out++ = static_cast<uint16_t>(value);
+  }
+  out_.stream.setEnd(out);
+  return count;
 }
 
 void Tokeniser::readUnusualPiece(const StringTable::Key& key) {
-  const uint32_t number = key.length <= kMaxCachedPiece ? strings_.intern(key) : 0;
   const std::string_view piece(key.text, key.length);
-  const auto isPlain = [](char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9'); };
+  if (key.length > kMaxCachedPiece) {
+    splitter_->split(piece);
+    unkeptBytes_ += piece.size();
+    return;
+  }
+  const uint32_t number = strings_.intern(key);
   uint32_t& value = strings_.valueOf(number);
-  if (value == 0 && number != 0 && !piece.empty() && std::ranges::all_of(piece, isPlain)) value = tokenOf(number);
-  if (value >= kRecord) {
-    const uint16_t* record = &pieceUnits_[value - kRecord];
-    out_.stream.append({record + 2, record[0]});
-    extras_.append({record + 2 + record[0], record[1]});
-  } else if (value != 0) {
-    out_.stream.setEnd(writeToken(out_.stream.reserve(2), value));
-  } else {
+  if (value == 0 && isPlainWord(piece)) value = tokenOf(number);
+  if (value == 0) {
     learnPiece(piece, number);
+  } else {
+    replayPiece(value);
   }
 }
 
+// Splits the piece, and keeps what that wrote.
 void Tokeniser::learnPiece(std::string_view piece, uint32_t number) {
-  const size_t streamStart = out_.stream.size(), extrasStart = extras_.size();
-  profile_.paper ? paperWords_.split(piece) : textWords_.split(piece);
-  if (number == 0) return void(unkeptBytes_ += piece.size());
-  const Units plain = out_.stream.view().subspan(streamStart), extra = extras_.view().subspan(extrasStart);
-  if (plain.size() == 1 && extra.empty()) {
-    strings_.valueOf(number) = plain[0];
+  const size_t streamStart = out_.stream.size();
+  const size_t extrasStart = extras_.size();
+  splitter_->split(piece);
+  const Units placed = out_.stream.view().subspan(streamStart);
+  const Units extra = extras_.view().subspan(extrasStart);
+  if (placed.size() == 1 && extra.empty()) {
+    strings_.valueOf(number) = placed[0];
     return;
   }
   strings_.valueOf(number) = kRecord + static_cast<uint32_t>(pieceUnits_.size());
-  pieceUnits_.push(static_cast<uint16_t>(plain.size()));
+  pieceUnits_.push(static_cast<uint16_t>(placed.size()));
   pieceUnits_.push(static_cast<uint16_t>(extra.size()));
-  pieceUnits_.append(plain);
+  pieceUnits_.append(placed);
   pieceUnits_.append(extra);
+}
+
+void Tokeniser::replayPiece(uint32_t value) {
+  if (value < kRecord) {
+    out_.stream.setEnd(writeToken(out_.stream.reserve(2), value));
+    return;
+  }
+  const uint16_t* record = &pieceUnits_[value - kRecord];
+  const Units placed(record + 2, record[0]);
+  const Units extra(placed.data() + placed.size(), record[1]);
+  out_.stream.append(placed);
+  extras_.append(extra);
 }
 
 void Tokeniser::addWord(std::string_view word, bool extra) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "segment/format.generated.h"
+#include "analysis/constants.generated.h"
 
 namespace numen {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "segment/format.generated.h"
+#include "analysis/constants.generated.h"
 
 namespace numen {
 

@@ -20,12 +20,16 @@ const Kernels& kernelsNamed(const std::string& name) {
 
 Napi::Value createProfile(const Napi::CallbackInfo& call) {
   const Kernels& table = kernelsNamed(textOf(call[0]));
-  auto profile = std::make_shared<Profile>(Profile{&table,
-                                                   textOf(call[1]) == "paper",
-                                                   textOf(call[2]) == "crc32" ? table.crc32 : table.crc32c,
-                                                   sizeOf(call[3]),
-                                                   {}});
-  const auto ngrams = itemsOf<uint32_t>(call[4]);
+  const bool isPaper = textOf(call[1]) == "paper";
+  auto profile = std::make_shared<Profile>(Profile{
+      .kernels = &table,
+      .analyser = {isPaper ? Analyser::Name::kPaper : Analyser::Name::kText, integerOf(call[2])},
+      .features = isPaper ? Profile::Features::kGrams : Profile::Features::kWords,
+      .crc = textOf(call[3]) == "crc32" ? table.crc32 : table.crc32c,
+      .dimension = sizeOf(call[4]),
+      .ngrams = {},
+  });
+  const auto ngrams = itemsOf<uint32_t>(call[5]);
   for (size_t at = 0; at + 1 < ngrams.size(); at += 2) profile->ngrams.push_back({ngrams[at], ngrams[at + 1]});
   return Handle::wrap(call.Env(), profile);
 }

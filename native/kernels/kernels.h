@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/constants.generated.h"
 #include "segment/format.generated.h"
 
 #if defined(__x86_64__) || defined(_M_X64)

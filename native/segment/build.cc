@@ -25,14 +25,15 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   Occurrences occurrences = corpus.roomForOccurrences();
   WordIndexes indexes;
   const uint32_t middle = threads > 1 ? corpus.documentCount / 2 : corpus.documentCount;
-  const int32_t leadWords = profile.paper ? 0 : kLeadWords;
+  const bool hasWordPostings = profile.features == Profile::Features::kWords;
+  const int32_t leadWords = hasWordPostings ? kLeadWords : 0;
   runInParallel(threads > 1 ? 3 : 2, threads, [&](size_t task) {
-    if (task == 0 && !profile.paper) indexes = writeLexicon(profile, corpus);
+    if (task == 0 && hasWordPostings) indexes = writeLexicon(profile, corpus);
     if (task == 1) corpus.invertUpTo(middle, leadWords, occurrences);
     if (task == 2) corpus.invertFrom(middle, leadWords, occurrences);
   });
-  const PostingsSections postings =
-      profile.paper ? paperPostings(profile, corpus, occurrences, threads) : textPostings(corpus, occurrences, threads);
+  const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, threads)
+                                                    : paperPostings(profile, corpus, occurrences, threads);
   occurrences = {};
   return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, postings, indexes, threads)));
 }
@@ -78,7 +79,7 @@ std::pair<TokenBatch, size_t> SegmentBuilder::analyse(Lock& lock, size_t turn, T
   turnsStarted_++;
   changed_.notify_all();
   lock.unlock();
-  tokens = tokeniser.analyse(batch, std::move(tokens));
+  tokens = tokeniser.tokenise(batch, std::move(tokens));
   lock.lock();
   isSlow_ |= tokeniser.wasSlow();
   idle_.push_back(position);

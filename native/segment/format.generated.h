@@ -2,12 +2,6 @@
 #pragma once
 #include <cstdint>
 namespace numen {
-struct Anchor {
-  static constexpr uint32_t kStart = 1;
-  static constexpr uint32_t kEnd = 2;
-};
-inline constexpr uint32_t kExtras = 257;
-inline constexpr uint32_t kFirstWord = 258;
 inline constexpr uint32_t kFullSimilarity = 64;
 struct Header {
   static constexpr uint32_t kMagic = 0;
@@ -16,48 +10,17 @@ struct Header {
   static constexpr uint32_t kTotalLength = 3;
   static constexpr uint32_t kSections = 4;
 };
-inline constexpr uint32_t kItemBreak = 256;
-struct Kind {
-  static constexpr uint32_t kSeparator = 0;
-  static constexpr uint32_t kLetter = 1;
-  static constexpr uint32_t kDigit = 2;
-  static constexpr uint32_t kMark = 3;
-  static constexpr uint32_t kCharacter = 4;
-  static constexpr uint32_t kCluster = 5;
-  static constexpr uint32_t kEmoji = 6;
-  static constexpr uint32_t kFlag = 7;
-  static constexpr uint32_t kLink = 8;
-  static constexpr uint32_t kSign = 9;
-  static constexpr uint32_t kIgnored = 10;
-};
 inline constexpr uint32_t kLeadWords = 12;
 inline constexpr uint32_t kLengthOffset = 20;
-inline constexpr uint32_t kLongToken = 49152;
-inline constexpr uint32_t kMaxFields = 256;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
-inline constexpr uint32_t kMaxSpellingLength = 40;
 inline constexpr uint32_t kMaxTerms = 4095;
-inline constexpr uint32_t kMaxWordLength = 128;
-inline constexpr uint32_t kMinFragment = 4;
 inline constexpr uint32_t kNormUnits = 2097152;
-struct Nearness {
-  static constexpr uint32_t kOneEdit = 1;
-  static constexpr uint32_t kTwoEdits = 2;
-  static constexpr uint32_t kSound = 3;
-  static constexpr uint32_t kCompletion = 4;
-};
 inline constexpr uint32_t kOnlyExtra = 1073741824;
 inline constexpr uint32_t kPageBytes = 16384;
 struct Precision {
   static constexpr uint32_t kFloat32 = 0;
   static constexpr uint32_t kInt8 = 1;
   static constexpr uint32_t kBinary = 2;
-};
-struct Reach {
-  static constexpr uint32_t kExact = 0;
-  static constexpr uint32_t kCompletions = 1;
-  static constexpr uint32_t kInside = 2;
-  static constexpr uint32_t kForms = 4;
 };
 inline constexpr uint32_t kSectionAlignment = 64;
 inline constexpr uint32_t kSectionCount = 13;
@@ -77,17 +40,6 @@ struct Section {
   static constexpr uint32_t kKeyOffsets = 10;
   static constexpr uint32_t kKeyWords = 11;
   static constexpr uint32_t kVectors = 12;
-};
-struct Trait {
-  static constexpr uint32_t kKind = 15;
-  static constexpr uint32_t kUpper = 16;
-  static constexpr uint32_t kLower = 32;
-  static constexpr uint32_t kFolds = 64;
-  static constexpr uint32_t kComposes = 128;
-  static constexpr uint32_t kSpace = 256;
-  static constexpr uint32_t kCased = 512;
-  static constexpr uint32_t kCaseIgnorable = 1024;
-  static constexpr uint32_t kLowers = 2048;
 };
 inline constexpr uint32_t kVectorStep = 64;
 }  // namespace numen

@@ -1,5 +1,6 @@
 // Writes what both engines must agree on: the Unicode tables and the format constants.
 import { writeFileSync } from 'node:fs';
+import * as analysis from '../../src/analysis/constants.js';
 import * as format from '../../src/engine/format.js';
 import { UNICODE_VERSION, unicodeTables } from './unicode.js';
 
@@ -37,5 +38,7 @@ const arrays = tables.map(
   ([name, values]) => `inline constexpr uint32_t ${constantName(name)}[] = {${values.join(',')}};`,
 );
 write('native/analysis/unicode.generated.h', header(UNICODE_BANNER, arrays));
-const constants = Object.entries(format).map(([name, value]) => declare(name, value));
-write('native/segment/format.generated.h', header(BANNER, constants));
+const declareAll = (constants: object): string[] =>
+  Object.entries(constants).map(([name, value]) => declare(name, value));
+write('native/analysis/constants.generated.h', header(BANNER, declareAll(analysis)));
+write('native/segment/format.generated.h', header(BANNER, declareAll(format)));

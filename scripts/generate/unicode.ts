@@ -1,5 +1,5 @@
 // Derives the Unicode tables from the ICU inside Node, which must hold the pinned version.
-import { Kind, Trait } from '../../src/engine/format.js';
+import { Kind, Trait } from '../../src/analysis/constants.js';
 
 export const UNICODE_VERSION = '17.0';
 

@@ -1,8 +1,8 @@
 import crc32 from 'crc-32';
 import crc32c from 'crc-32/crc32c.js';
-import type { HashName } from '../engine/engine.js';
+import type { HashName } from './profile.js';
 
-/** Hashes a byte string: UTF-8, held one byte to a character. Slices of those cost far less than slices of a Buffer. */
+/** Hashes a byte string; see platform/bytes.ts. */
 export type Hasher = (bytes: string) => number;
 
 export const HASHERS: Record<HashName, Hasher> = {
@@ -12,14 +12,6 @@ export const HASHERS: Record<HashName, Hasher> = {
 
 export function checksum(bytes: Uint8Array): number {
   return crc32c.buf(bytes) >>> 0;
-}
-
-export function toByteString(text: string): string {
-  return /^[\0-\x7f]*$/.test(text) ? text : Buffer.from(text).toString('latin1');
-}
-
-export function fromByteString(bytes: string): string {
-  return /^[\0-\x7f]*$/.test(bytes) ? bytes : Buffer.from(bytes, 'latin1').toString();
 }
 
 /** Where the code point after the one at `position` starts, in a byte string. */

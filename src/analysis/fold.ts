@@ -1,4 +1,4 @@
-import { Kind, Trait } from '../engine/format.js';
+import { Kind, Trait } from './constants.js';
 import { compose, pointAt, unicode } from './unicode.js';
 
 /** Text in its searchable form: one case, one width, no optional accents and no invisible characters. */

@@ -1,6 +1,13 @@
-import type { FeatureCounts, Profile } from '../engine/engine.js';
-import { HASHERS, nextPoint, toByteString } from './crc.js';
+import { toByteString } from '../platform/bytes.js';
+import { HASHERS, nextPoint } from './crc.js';
 import { PaperWords } from './paper-words.js';
+import type { Profile } from './profile.js';
+
+export interface FeatureCounts {
+  /** Ascending. */
+  readonly features: Uint32Array;
+  readonly counts: Uint32Array;
+}
 
 /** Gives the feature and the weight of each gram of `^word$`. The word is a byte string. */
 export function forEachGram(profile: Profile, word: string, visit: (feature: number, weight: number) => void): void {

@@ -1,6 +1,7 @@
 // Which words lie near a misspelt one: the keys that they are filed under, and the test that each must then pass.
-import { MAX_SPELLING_LENGTH, Nearness } from '../engine/format.js';
-import { fromByteString } from './crc.js';
+
+import { fromByteString } from '../platform/bytes.js';
+import { MAX_SPELLING_LENGTH, Nearness } from './constants.js';
 import { respell, skeleton, withinEdits } from './spelling.js';
 import { pointsOf } from './unicode.js';
 import type { KeyedWord } from './word-keys.js';

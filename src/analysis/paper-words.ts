@@ -1,4 +1,5 @@
-import { Trait } from '../engine/format.js';
+import { utf16Text } from '../platform/bytes.js';
+import { Trait } from './constants.js';
 import { Growing } from './growing.js';
 import { pointAt, unicode } from './unicode.js';
 
@@ -43,7 +44,7 @@ export class PaperWords {
 
   private flush(): void {
     if (this.units.length === 0) return;
-    this.sink(Buffer.from(this.units.items.buffer, 0, this.units.length * 2).toString('utf16le'));
+    this.sink(utf16Text(this.units.items, this.units.length));
     this.units.length = 0;
   }
 }

@@ -1,4 +1,4 @@
-import { Kind, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from '../engine/format.js';
+import { Kind, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
 import { FoldedText } from './fold.js';
 import { textOf } from './unicode.js';
 
@@ -157,19 +157,4 @@ export interface Word {
   readonly role: number;
   readonly start: number;
   readonly end: number;
-}
-
-let collected: Word[] = [];
-let collector: TextWords | undefined;
-
-/** Every word of a text, with its place. */
-export function wordsOf(text: string): Word[] {
-  collected = [];
-  collector ??= new TextWords((word, role, start, end) => collected.push({ text: word, role, start, end }));
-  const words = collected;
-  collector.split(text, 0, text.length);
-  collected = [];
-  // A splitter keeps buffers as long as its longest text.
-  if (text.length > 65536) collector = undefined;
-  return words;
 }

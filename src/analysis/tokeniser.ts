@@ -1,12 +1,11 @@
-import type { ProfileName, TextBatch } from '../engine/engine.js';
-import { EXTRAS, FIRST_WORD, ITEM_BREAK } from '../engine/format.js';
+import { toByteString } from '../platform/bytes.js';
 import type { Steps } from '../scheduling/pacing.js';
-import { toByteString } from './crc.js';
+import type { Analyser, WordSplitter } from './analyser.js';
+import { EXTRAS, FIRST_WORD, ITEM_BREAK } from './constants.js';
 import { Growing } from './growing.js';
-import { PaperWords } from './paper-words.js';
 import { PieceTable } from './piece-table.js';
-import { pieceSeparators } from './pieces.js';
-import { isExtra, TextWords } from './text-words.js';
+import type { TextBatch } from './text-batch.js';
+import { isExtra } from './text-words.js';
 import { pushToken, type TokenSource } from './tokens.js';
 
 /** Longer pieces seldom come twice: they are URLs, or sentences of a script with no spaces. */
@@ -28,14 +27,13 @@ export class Tokeniser implements TokenSource {
   /** For each cached piece: its numbers of plain and of extra units, and then those units. */
   private readonly pieceUnits = new Growing(Uint16Array);
   private readonly separators: Uint8Array;
-  private readonly splitter: TextWords | PaperWords;
+  private readonly splitter: WordSplitter;
 
-  constructor(profile: ProfileName) {
-    this.separators = pieceSeparators(profile);
-    this.splitter =
-      profile === 'paper'
-        ? new PaperWords((word) => pushToken(this.stream, this.tokenOf(word)))
-        : new TextWords((word, role) => pushToken(isExtra(role) ? this.extras : this.stream, this.tokenOf(word)));
+  constructor(analyser: Analyser) {
+    this.separators = analyser.separators;
+    this.splitter = analyser.createSplitter((word, role) =>
+      pushToken(isExtra(role) ? this.extras : this.stream, this.tokenOf(word)),
+    );
   }
 
   get documentCount(): number {

@@ -1,4 +1,4 @@
-import { LONG_TOKEN } from '../engine/format.js';
+import { LONG_TOKEN } from './constants.js';
 import type { Growing } from './growing.js';
 
 /** Documents as token streams, over a word list of their own. Both new text and old segments take this form. */

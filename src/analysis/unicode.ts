@@ -76,3 +76,10 @@ export function pointsOf(text: string): number[] {
   for (let i = 0; i < text.length; i += points[points.length - 1] > 0xffff ? 2 : 1) points.push(pointAt(text, i));
   return points;
 }
+
+/** In code points. */
+export function lengthOf(word: string): number {
+  let length = word.length;
+  for (let at = 0; at < word.length; at++) if ((word.charCodeAt(at) & 0xfc00) === 0xdc00) length--;
+  return length;
+}

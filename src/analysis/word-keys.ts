@@ -1,6 +1,8 @@
 // The keys under which a word is filed, so that fragments and misspellings can find it without a scan.
-import { Kind, MAX_SPELLING_LENGTH, MIN_FRAGMENT, Trait } from '../engine/format.js';
-import { fromByteString, type Hasher, nextPoint } from './crc.js';
+
+import { fromByteString } from '../platform/bytes.js';
+import { Kind, MAX_SPELLING_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
+import { type Hasher, nextPoint } from './crc.js';
 import { respell, skeleton } from './spelling.js';
 import { pointAt, unicode } from './unicode.js';
 

@@ -1,4 +1,4 @@
-import { Anchor, MIN_FRAGMENT, Reach } from '../engine/format.js';
+import { Anchor, MIN_FRAGMENT, Reach } from './constants.js';
 
 /** The shortest prefix that a word's forms share with it, in code points. */
 export function shortestPrefix(length: number, reach: number): number {

@@ -1,7 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+
+import type { AddResult } from '../indexing/results.js';
 import type { SearchResult } from '../query/results.js';
 import type { Id } from '../schema/settings.js';
-import type { AddOptions, AddResult, AnyDocument, SearchOptions, Where } from './options/types.js';
+import type { AddOptions, AnyDocument, SearchOptions, Where } from './options/types.js';
 
 /** What `get` and `documents` give. With `store: false` that is an object with the id alone. */
 export type Kept<Doc, Stored> = [Stored] extends [undefined] ? Partial<Doc> : Stored;

@@ -2,13 +2,14 @@
 import type { EngineInfo } from '../engine/engine.js';
 import { indexClosed, NumenError } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
+import type { AddResult } from '../indexing/results.js';
 import type { Writer } from '../indexing/writer.js';
+import { EngineCalls } from '../query/execute/engine-calls.js';
 import { SearchQueue } from '../query/execute/search-queue.js';
-import { type Work, workLater } from '../query/work.js';
 import type { Steps } from '../scheduling/pacing.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
-import { writeCopy } from '../storage/commit/committer.js';
+import { writeBackup } from '../storage/commit/backup.js';
 import { chunksOf } from '../storage/segment-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { type Embedder, Embedding } from './embedding.js';
@@ -16,7 +17,7 @@ import type { Lifecycle } from './lifecycle/lifecycle.js';
 import { LongReads } from './lifecycle/long-reads.js';
 import { checkFlag, checkOptions } from './options/checks.js';
 import { asOptions, batchesAtOnce } from './options/index-settings.js';
-import type { AddOptions, AddResult, IndexOptions, Where } from './options/types.js';
+import type { AddOptions, IndexOptions, Where } from './options/types.js';
 import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from './options/write-arguments.js';
 
 /** What `info` tells of an index. */
@@ -128,10 +129,10 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   async backup(path: string | URL): Promise<void> {
     const target = checkPath(path);
     const lifecycle = this.opened;
-    const capture = (): [Snapshot, unknown] => [lifecycle.state.snapshot(), lifecycle.metadata];
+    const capture = (): [Snapshot, unknown] => [lifecycle.snapshot(), lifecycle.metadata];
     const copy = async (): Promise<void> => {
       const [snapshot, metadata] = await (lifecycle.writer?.inTurn(capture) ?? capture());
-      await writeCopy(snapshot, metadata, target).finally(() => snapshot.release());
+      await writeBackup(snapshot, metadata, target).finally(() => snapshot.release());
     };
     await this.longReads.track(copy());
   }
@@ -175,7 +176,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
 
   /** @internal */
   protected withSnapshot<Result>(read: (snapshot: Snapshot) => Result): Result {
-    const snapshot = this.opened.state.snapshot();
+    const snapshot = this.opened.snapshot();
     try {
       return read(snapshot);
     } finally {
@@ -185,7 +186,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
 
   /** @internal */
   protected async withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
-    const snapshot = this.opened.state.snapshot();
+    const snapshot = this.opened.snapshot();
     try {
       return await read(snapshot);
     } finally {
@@ -194,7 +195,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   }
 
   /** @internal */
-  protected perform<Result>(work: Work<Result>, snapshot: Snapshot, signal?: AbortSignal): Promise<Result> {
-    return workLater(work, snapshot.searcher, this.#queue, signal);
+  protected engineCalls(snapshot: Snapshot, signal: AbortSignal | undefined): EngineCalls {
+    return new EngineCalls(snapshot, this.#queue, signal);
   }
 }

@@ -1,14 +1,13 @@
-import type { TextBatch } from '../engine/engine.js';
-import { rowBytes, toRow, type VectorSpace } from '../engine/vectors.js';
-import { NumenError } from '../errors.js';
-import { modelText } from '../query/collect/reranked-hits.js';
+import type { TextBatch } from '../analysis/text-batch.js';
+import { rowBytes } from '../engine/vectors.js';
+import { invalidOption, NumenError } from '../errors.js';
+import { modelText } from '../schema/model-text.js';
 import type { Settings } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
-import { checkInteger, invalidOption, wrongOption } from './options/checks.js';
+import { checkVector } from '../schema/vector-values.js';
+import { checkInteger, wrongOption } from './options/checks.js';
 
 export const MAX_DIMENSION = 2 ** 24;
-/** Single precision holds the dot product of any two vectors with values within this. */
-const MAX_VALUE = 1e15;
 const TEXTS_PER_CALL = 64;
 
 /** Numbers, or under `binary` a Uint8Array with a bit for each dimension, lowest bit first. */
@@ -48,30 +47,6 @@ export function checkEmbedder(given: unknown, recorded?: string): Settings['vect
     metric: 'cosine',
     embedder: recorded === nameIn(id) ? recorded : id,
   };
-}
-
-/** Checks a vector, and gives its row. `refuse` makes the error from a phrase that says what is wrong. */
-export function checkVector(space: VectorSpace, given: unknown, refuse: (problem: string) => NumenError): Uint8Array {
-  const { dimension, precision } = space;
-  const isBinary = precision === 'binary';
-  const values = given as ArrayLike<number>;
-  if (
-    isBinary
-      ? Object.prototype.toString.call(given) !== '[object Uint8Array]'
-      : !Array.isArray(given) && !ArrayBuffer.isView(given)
-  ) {
-    throw refuse(`is ${describe(given)}, not ${isBinary ? 'a Uint8Array of bits' : 'an array of numbers'}`);
-  }
-  const length = isBinary ? Math.ceil(dimension / 8) : dimension;
-  if (values.length !== length) throw refuse(`has ${values.length} ${isBinary ? 'bytes' : 'values'}, not ${length}`);
-  if (isBinary && values[length - 1] >> (dimension % 8 || 8) !== 0)
-    throw refuse(`has a bit set past its ${dimension} dimensions`);
-  for (let at = 0; at < length; at++) {
-    if (typeof values[at] !== 'number' || !(Math.abs(values[at]) <= MAX_VALUE)) {
-      throw refuse(`has ${describe(values[at])} at position ${at}: a value is a finite number, within ±1e15`);
-    }
-  }
-  return toRow(space, values);
 }
 
 /** An index's embedder. One that was created with it may be opened without, for whatever needs no new vectors. */

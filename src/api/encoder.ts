@@ -1,11 +1,12 @@
-import type { Profile } from '../engine/engine.js';
+import type { Profile } from '../analysis/profile.js';
+import { maxTextLength } from '../analysis/profile.js';
 import { createEngine } from '../engine/selection.js';
 import { NumenError } from '../errors.js';
 import { paperVector } from '../query/expand/paper-plan.js';
 import { textVector } from '../query/text-vector.js';
 import { describe } from '../schema/values.js';
 import { checkChoice, checkOptions } from './options/checks.js';
-import { checkEngine, checkProfile, DEFAULT_DIMENSION, ENCODER_OPTIONS, maxTextLength } from './options/profile.js';
+import { checkEngine, checkProfile, DEFAULT_DIMENSION, ENCODER_OPTIONS } from './options/profile.js';
 import type { EncoderOptions } from './options/types.js';
 
 /** A dense vector of this many dimensions takes 256 MiB. */
@@ -68,7 +69,7 @@ export function createEncoder(given?: EncoderOptions): Encoder {
       );
     }
     if (profile.name === 'paper') {
-      const { features, weights } = paperVector(engine, text);
+      const { features, weights } = paperVector(engine.countFeatures(text));
       return { indices: features.slice(), values: weights };
     }
     const values = textVector(folding, text, asQuery);

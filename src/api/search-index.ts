@@ -1,33 +1,30 @@
 import { listBits } from '../engine/bitmap.js';
+import { invalidOption } from '../errors.js';
 import { masksFor, passing } from '../query/execute/filter.js';
+import { SegmentExecutor } from '../query/execute/segment-executor.js';
+import type { SearchRequest } from '../query/request.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
 import { Search } from '../query/search.js';
 import { complete, correct } from '../query/suggest.js';
-import { workNow } from '../query/work.js';
+import { workLater, workNow } from '../query/work.js';
 import { abortable } from '../scheduling/abort.js';
 import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
-import type { Id, Settings } from '../schema/settings.js';
+import type { Id, Schema, Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
+import type { Snapshot } from '../storage/snapshot.js';
 import type { AsyncIndex, Kept } from './async-index.js';
 import { BaseIndex } from './base-index.js';
-import { checkInteger, checkOptions, invalidOption } from './options/checks.js';
-import {
-  type CheckedSearch,
-  checkQueries,
-  checkQuery,
-  checkSearch,
-  requireWords,
-  type Schema,
-} from './options/search-request.js';
+import { checkInteger, checkOptions } from './options/checks.js';
+import { checkQueries, checkQuery, checkSearch, requireWords } from './options/search-request.js';
 import type { AnyDocument, SearchOptions, Where } from './options/types.js';
 import { checkId } from './options/write-arguments.js';
 
 /** How many queries of `searchMany` are under way at once. */
 const CONCURRENT_QUERIES = 64;
 
-const needsModel = ({ mode, vector }: CheckedSearch): boolean => mode !== 'lexical' && !vector;
+const needsModel = ({ mode, vector }: SearchRequest): boolean => mode !== 'lexical' && !vector;
 
 /** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each. */
 export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
@@ -50,7 +47,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   /** The stored documents, in the order of their last writes, as they were when the iteration began. */
   async *documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined> {
     const { where } = checkOptions(options, ['where'], 'documents');
-    const snapshot = this.opened.state.snapshot();
+    const snapshot = this.opened.snapshot();
     const lease = this.longReads.lease(snapshot);
     const unstored = unstoredPaths(snapshot);
     try {
@@ -80,7 +77,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return abortable(request.signal, () =>
       this.withSnapshotLater(async (snapshot) => {
         const [row] = needsModel(request) ? await this.#embed([text], snapshot.settings, request) : [];
-        return this.perform(Search.runOne(snapshot, request, text, row), snapshot, request.signal);
+        return workLater(new Search(this.#executor(snapshot, request), request).run(text, row), request.signal);
       }),
     ) as Promise<SearchResult<Stored>>;
   }
@@ -92,7 +89,9 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
       request.signal?.throwIfAborted();
       if (needsModel(request) || request.rerank)
         throw invalidOption('searchSync cannot wait for an embedder or a reranker: use search');
-      return workNow(Search.runOne(snapshot, request, checkQuery(query)), snapshot.searcher) as SearchResult<Stored>;
+      return workNow(
+        new Search(this.#executor(snapshot, request), request).run(checkQuery(query)),
+      ) as SearchResult<Stored>;
     });
   }
 
@@ -102,10 +101,12 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     const request = checkSearch(options, this.#schema);
     return abortable(request.signal, () =>
       this.withSnapshotLater(async (snapshot) => {
-        const search = await this.perform(Search.prepare(snapshot, request), snapshot, request.signal);
+        const executor = this.#executor(snapshot, request);
+        await workLater(executor.applyFilter(), request.signal);
+        const search = new Search(executor, request);
         const rows = needsModel(request) ? await this.#embed(texts, snapshot.settings, request) : [];
         return mapConcurrently(texts, CONCURRENT_QUERIES, (text, at) =>
-          this.perform(search.run(text, rows[at]), snapshot, request.signal),
+          workLater(search.run(text, rows[at]), request.signal),
         );
       }),
     ) as Promise<SearchResult<Stored>[]>;
@@ -136,7 +137,11 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return this.withSnapshot((snapshot) => snapshot);
   }
 
-  #embed(queries: string[], settings: Settings, { signal }: CheckedSearch): Promise<Uint8Array[]> {
+  #executor(snapshot: Snapshot, request: SearchRequest): SegmentExecutor {
+    return new SegmentExecutor(this.engineCalls(snapshot, request.signal), request);
+  }
+
+  #embed(queries: string[], settings: Settings, { signal }: SearchRequest): Promise<Uint8Array[]> {
     return this.embedding.rowsOf(settings, queries, 'query', signal);
   }
 }

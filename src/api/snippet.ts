@@ -1,6 +1,7 @@
 import escapeHtml from 'escape-html';
 import type { Highlight, Hit } from '../query/results.js';
 import { visitPath } from '../schema/paths.js';
+import type { Path } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
 import { checkInteger, checkName, checkOptions, wrongOption } from './options/checks.js';
 
@@ -19,26 +20,57 @@ export interface SnippetOptions {
 /** How far to look for a space to cut at. */
 const WORD_SLACK = 20;
 
-/** The highlights of one string that fit the length together, where there are most. */
-function densest(highlights: readonly Highlight[], length: number): Highlight[] {
-  let best = { first: 0, end: 0 };
-  for (let first = 0, end = 0; first < highlights.length; first++) {
-    const fits = ({ path, end }: Highlight): boolean =>
-      end - highlights[first].start <= length && String(path) === String(highlights[first].path);
-    for (end = Math.max(end, first + 1); end < highlights.length && fits(highlights[end]); ) end++;
-    if (end - first > best.end - best.first) best = { first, end };
+interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+const isSamePath = (a: Path, b: Path): boolean => a.length === b.length && a.every((step, at) => step === b[at]);
+
+/** The most highlights of one string that fit the length together. The first such run, if there are several. */
+function densestRun(highlights: readonly Highlight[], length: number): Highlight[] {
+  let best: Range = { start: 0, end: 0 };
+  let end = 0;
+  for (const [start, first] of highlights.entries()) {
+    const fits = (other: Highlight): boolean => other.end - first.start <= length && isSamePath(other.path, first.path);
+    end = Math.max(end, start + 1);
+    while (end < highlights.length && fits(highlights[end])) end++;
+    if (end - start > best.end - best.start) best = { start, end };
   }
-  return highlights.slice(best.first, best.end);
+  return highlights.slice(best.start, best.end);
+}
+
+/** The string at a path, or with no path the field's first. */
+function textOf(document: unknown, field: string, wanted: Path | undefined): string {
+  let text = '';
+  visitPath(document, field, (value, path) => {
+    if (text === '' && typeof value !== 'object' && (!wanted || isSamePath(path, wanted))) text = String(value);
+  });
+  return text;
 }
 
 /** Moves a cut toward `limit` until it is between words, or at least between code points. */
 function cutPoint(text: string, cut: number, limit: number): number {
   if (cut === 0 || cut === text.length) return cut;
   const step = Math.sign(limit - cut);
-  for (let at = cut; Math.abs(at - cut) <= Math.min(WORD_SLACK, Math.abs(limit - cut)) && step !== 0; at += step) {
-    if (/\s/.test(text[step > 0 ? at - 1 : at])) return at;
+  const furthest = step === 0 ? -1 : Math.min(WORD_SLACK, Math.abs(limit - cut));
+  for (let distance = 0; distance <= furthest; distance++) {
+    const at = cut + distance * step;
+    const leftOut = step > 0 ? text[at - 1] : text[at];
+    if (/\s/.test(leftOut)) return at;
   }
-  return (text.charCodeAt(cut) & 0xfc00) === 0xdc00 ? cut + (step || -1) : cut;
+  const splitsSurrogates = (text.charCodeAt(cut) & 0xfc00) === 0xdc00;
+  return splitsSurrogates ? cut + (step || -1) : cut;
+}
+
+/** The range of text to show. A third of the spare room goes before the highlights, and the rest after them. */
+function windowAround(text: string, run: readonly Highlight[], length: number): Range {
+  const first = run[0]?.start ?? 0;
+  const last = Math.min(run.at(-1)?.end ?? 0, first + length);
+  const roomBefore = Math.floor((length - (last - first)) / 3);
+  const start = cutPoint(text, Math.max(0, Math.min(first - roomBefore, text.length - length)), first);
+  const end = cutPoint(text, Math.min(text.length, start + length), Math.max(last, start + 1));
+  return { start, end };
 }
 
 /** A short piece of a hit's field, as HTML, around its highlights. Without any, it is the start of the field. */
@@ -48,24 +80,21 @@ export function snippet(hit: Hit<unknown>, field: string, options?: SnippetOptio
   const length = checkInteger(given.length ?? 160, 'length', 1);
   if (!isRecord(hit)) throw wrongOption('The first argument of snippet', 'a hit', hit);
   if (typeof makeSafe !== 'function') throw wrongOption('escape', 'a function', makeSafe);
-  const all = hit.highlights && Object.hasOwn(hit.highlights, field) ? hit.highlights[field] : [];
-  const dense = densest(all, length);
-  const inSameText = (path: unknown): boolean => dense.length === 0 || String(path) === String(dense[0].path);
-  let text = '';
-  visitPath(hit.document, checkName(field, 'The second argument of snippet'), (value, path) => {
-    if (text === '' && typeof value !== 'object' && inSameText(path)) text = String(value);
-  });
-  const first = dense[0]?.start ?? 0;
-  const last = Math.min(dense.at(-1)?.end ?? 0, first + length);
-  const lead = Math.floor((length - (last - first)) / 3);
-  const start = cutPoint(text, Math.max(0, Math.min(first - lead, text.length - length)), first);
-  const end = cutPoint(text, Math.min(text.length, start + length), Math.max(last, start + 1));
-  let html = start > 0 ? '…' : '';
-  let copied = start;
-  for (const mark of all.filter((mark) => inSameText(mark.path) && mark.end > start && mark.start < end)) {
-    const from = Math.max(mark.start, start);
-    html += makeSafe(text.slice(copied, from)) + before + makeSafe(text.slice(from, Math.min(mark.end, end))) + after;
-    copied = Math.min(mark.end, end);
+  checkName(field, 'The second argument of snippet');
+
+  const highlights = hit.highlights && Object.hasOwn(hit.highlights, field) ? hit.highlights[field] : [];
+  const run = densestRun(highlights, length);
+  const text = textOf(hit.document, field, run[0]?.path);
+  const shown = windowAround(text, run, length);
+
+  let html = shown.start > 0 ? '…' : '';
+  let copied = shown.start;
+  for (const mark of highlights) {
+    if (mark.end <= shown.start || mark.start >= shown.end || !isSamePath(mark.path, run[0].path)) continue;
+    const start = Math.max(mark.start, shown.start);
+    const end = Math.min(mark.end, shown.end);
+    html += makeSafe(text.slice(copied, start)) + before + makeSafe(text.slice(start, end)) + after;
+    copied = end;
   }
-  return html + makeSafe(text.slice(copied, end)) + (end < text.length ? '…' : '');
+  return html + makeSafe(text.slice(copied, shown.end)) + (shown.end < text.length ? '…' : '');
 }

@@ -1,17 +1,17 @@
 import type { Masks } from '../engine/engine.js';
-import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { joinRows, type VectorSpace } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
-import { scoredOf } from '../query/collect/sorted-hits.js';
+import type { EngineCalls } from '../query/execute/engine-calls.js';
 import { masksFor } from '../query/execute/filter.js';
-import { nearest, type Work } from '../query/work.js';
+import type { Work } from '../query/work.js';
+import { workLater } from '../query/work.js';
 import { abortable } from '../scheduling/abort.js';
 import type { Steps } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
-import type { Snapshot } from '../storage/snapshot.js';
+import { checkVector } from '../schema/vector-values.js';
 import { BaseIndex } from './base-index.js';
-import { checkVector, type Vector } from './embedding.js';
+import type { Vector } from './embedding.js';
 import { checkInteger, checkOptions, checkSignal } from './options/checks.js';
 import type { Where } from './options/types.js';
 
@@ -68,29 +68,27 @@ export class VectorIndex extends BaseIndex<VectorItem> {
         const queries = Array.from(vectors, (vector) =>
           checkVector(space, vector, (problem) => new NumenError('INVALID_QUERY', `A query ${problem}`)),
         );
-        return this.perform(searchVectors(snapshot, queries, filtering, offset, end), snapshot, signal);
+        return workLater(searchVectors(this.engineCalls(snapshot, signal), queries, filtering, offset, end), signal);
       }),
     );
   }
 }
 
 function* searchVectors(
-  snapshot: Snapshot,
+  engine: EngineCalls,
   queries: readonly Uint8Array[],
   filtering: Steps<Masks | null>,
   offset: number,
   end: number,
 ): Work<VectorResult[]> {
-  const space = snapshot.settings.vectors as VectorSpace;
+  const { snapshot } = engine;
   const masks = yield* filtering;
   const results: VectorResult[] = [];
   for (let first = 0; first < queries.length; first += QUERIES_PER_SCAN) {
     const rows = joinRows(queries.slice(first, first + QUERIES_PER_SCAN));
     const limit = Math.max(1, Math.min(end, snapshot.size));
-    for (const ranked of yield* nearest({ space, rows, limit }, masks, snapshot.size)) {
-      const hits = scoredOf(ranked)
-        .slice(offset, end)
-        .map(({ address, score }) => ({ id: snapshot.recordsAt(address).id(address % SEGMENT_CAPACITY), score }));
+    for (const ranked of yield* engine.nearest(rows, limit, masks)) {
+      const hits = ranked.slice(offset, end).map(({ address, score }) => ({ id: snapshot.idAt(address), score }));
       results.push({ hits });
       yield;
     }

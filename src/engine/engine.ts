@@ -1,20 +1,8 @@
 // TypeScript decides and an engine computes. Both engines implement this, write the same bytes and give the same hits.
 
+import type { FeatureCounts } from '../analysis/grams.js';
+import type { TextBatch } from '../analysis/text-batch.js';
 import type { VectorSpace } from './vectors.js';
-
-/** How text is ranked: for real text, or exactly as in the NUMEN paper. */
-export type ProfileName = 'text' | 'paper';
-/** zlib's CRC-32, or the CRC-32C that CPUs compute. */
-export type HashName = 'crc32' | 'crc32c';
-
-export interface Profile {
-  readonly name: ProfileName;
-  readonly hash: HashName;
-  /** The modulus of a hash. 2 ** 32 keeps all of its bits. */
-  readonly dimension: number;
-  /** Pairs of gram length and weight, shortest first. */
-  readonly ngrams: readonly (readonly [number, number])[];
-}
 
 /** Which engine runs, and why when it is not the fastest. */
 export interface EngineInfo {
@@ -33,23 +21,6 @@ export type Bitmap = Uint32Array;
 /** For each segment, the documents to consider, or null for all of them. */
 export type Masks = readonly (Bitmap | null)[];
 
-/** The strings of some documents. Within a document, the strings of one field are adjacent. */
-export interface TextBatch {
-  readonly texts: string[];
-  /** The field number of each text. */
-  readonly fields: number[];
-  /** For each document, the position after its last text. */
-  readonly ends: number[];
-  /** A row for each document, or none. */
-  vectors: Uint8Array[];
-}
-
-export interface FeatureCounts {
-  /** Ascending. */
-  readonly features: Uint32Array;
-  readonly counts: Uint32Array;
-}
-
 /** The searchable form of up to 65,536 documents. It never changes. */
 export interface SegmentIndex {
   readonly byteLength: number;
@@ -62,7 +33,8 @@ export interface SegmentIndex {
   release(): void;
 }
 
-export interface SegmentFile {
+/** Where a segment lies on disk. */
+export interface FileExtent {
   readonly path: string;
   /** The length of the data, which the page checksums follow. */
   readonly byteLength: number;
@@ -200,6 +172,6 @@ export interface Engine {
   buildSync(batch: TextBatch): SegmentIndex;
   /** Builds the segment that a builder would, given the live documents. */
   merge(segments: readonly SegmentIndex[], live: Masks, threads: number): Promise<SegmentIndex>;
-  open(file: SegmentFile): SegmentIndex;
+  open(file: FileExtent): SegmentIndex;
   createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher;
 }

@@ -1,5 +1,7 @@
+import type { Profile } from '../analysis/profile.js';
 import { NumenError } from '../errors.js';
-import type { Engine, EngineInfo, Profile } from './engine.js';
+import { environmentVariable } from '../platform/process.js';
+import type { Engine, EngineInfo } from './engine.js';
 import { FallbackEngine } from './fallback/engine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { NativeEngine } from './native/engine.js';
@@ -20,13 +22,13 @@ function fallback(reason: string): Selection {
 
 /** The option outranks NUMEN_ENGINE. A forced choice that cannot be followed is reported, never silently replaced. */
 function select(choice: EngineChoice): Selection {
-  const forced = (choice === 'auto' && process.env.NUMEN_ENGINE) || choice;
+  const forced = (choice === 'auto' && environmentVariable('NUMEN_ENGINE')) || choice;
   if (choice === 'fallback') return fallback("The option engine: 'fallback' chose it");
   if (forced === 'fallback') return fallback('NUMEN_ENGINE=fallback chose it');
   const loaded = loadAddon();
   if (!loaded.addon) return fallback(loaded.reason);
   const { addon, kernels } = loaded;
-  const wanted = process.env.NUMEN_KERNEL || kernels[0];
+  const wanted = environmentVariable('NUMEN_KERNEL') ?? kernels[0];
   const info: EngineInfo = {
     engine: 'native',
     kernel: kernels.includes(wanted) ? wanted : kernels[0],
@@ -52,7 +54,7 @@ export interface EngineOptions {
 export function createEngine({ choice, threads }: EngineOptions, profile: Profile): Engine {
   const { info, addon } = select(choice);
   if (addon) return new NativeEngine(addon, info, profile, threads);
-  if (choice === 'native' || (choice === 'auto' && process.env.NUMEN_ENGINE === 'native')) {
+  if (choice === 'native' || (choice === 'auto' && environmentVariable('NUMEN_ENGINE') === 'native')) {
     throw new NumenError('ENGINE_UNAVAILABLE', `The native engine was required. ${info.reason}`);
   }
   return new FallbackEngine(info, profile);

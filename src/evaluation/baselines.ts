@@ -1,5 +1,6 @@
 import { stem } from 'porter2';
-import { Role, wordsOf } from '../analysis/text-words.js';
+import { TEXT_ANALYSER_1 } from '../analysis/analyser.js';
+import { Role } from '../analysis/text-words.js';
 import type { DatasetItem } from './dataset.js';
 
 /** The rankings that NUMEN can be compared with. */
@@ -75,7 +76,7 @@ export class BaselineIndex {
 
   private countTerms(text: string): Map<string, number> {
     const counts = new Map<string, number>();
-    for (const { text: word, role } of wordsOf(text)) {
+    for (const { text: word, role } of TEXT_ANALYSER_1.wordsOf(text)) {
       if (role === Role.joined || role === Role.part || STOP_WORDS.has(word)) continue;
       const term = this.stems.get(word) ?? stem(word);
       this.stems.set(word, term);

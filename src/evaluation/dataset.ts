@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkOptions, invalidOption, wrongOption } from '../api/options/checks.js';
-import { NumenError } from '../errors.js';
+import { checkOptions, wrongOption } from '../api/options/checks.js';
+import { invalidOption, NumenError } from '../errors.js';
 import { readJsonLines } from '../input/json.js';
 import { badInput, readText } from '../input/text.js';
 import { describe } from '../schema/values.js';

@@ -1,4 +1,5 @@
-import { isExtra, Role, type Word, wordsOf } from '../analysis/text-words.js';
+import { TEXT_ANALYSER_1 } from '../analysis/analyser.js';
+import { isExtra, Role, type Word } from '../analysis/text-words.js';
 
 /** A word of an answer or a source. A number is one unit, whatever separators it holds. */
 export interface Unit extends Word {
@@ -23,7 +24,7 @@ function withUnitApart(word: Word): Word[] {
 
 export function unitsOf(text: string): Unit[] {
   const units: Unit[] = [];
-  for (const word of wordsOf(text)
+  for (const word of TEXT_ANALYSER_1.wordsOf(text)
     .filter(({ role }) => !isExtra(role))
     .flatMap(withUnitApart)) {
     const last = units.at(-1);

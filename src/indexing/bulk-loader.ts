@@ -1,7 +1,9 @@
-import type { Engine, SegmentBuilder, TextBatch } from '../engine/engine.js';
+import type { TextBatch } from '../analysis/text-batch.js';
+import { emptyBatch } from '../analysis/text-batch.js';
+import type { Engine, SegmentBuilder } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
-import { emptyBatch, PendingDocuments } from '../storage/pending-documents.js';
+import { PendingDocuments } from '../storage/pending-documents.js';
 import { MAX_CHARACTERS, Segment } from '../storage/segment.js';
 
 /** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
@@ -94,7 +96,7 @@ export class BulkLoader {
     pending.records.idHashes();
     this.finishing = awaitedLater(
       built.then((index) => {
-        const segment = new Segment(index, pending.records, pending.count, pending.characters);
+        const segment = Segment.inMemory(index, pending.records, pending.characters);
         this.segments.push(segment);
         return this.files?.spill(segment);
       }),

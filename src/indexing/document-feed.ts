@@ -1,11 +1,11 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Readable } from 'node:stream';
-import { invalidOption } from '../api/options/checks.js';
-import type { Progress } from '../api/options/types.js';
+import { invalidOption } from '../errors.js';
+import { utf8Length } from '../platform/bytes.js';
+import { AsyncScope } from '../platform/event-loop.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause } from '../scheduling/pacing.js';
 import type { BulkLoader } from './bulk-loader.js';
 import type { DocumentReader } from './document-reader.js';
+import type { Progress } from './results.js';
 
 export type Documents = Iterable<unknown> | AsyncIterable<unknown>;
 
@@ -19,7 +19,7 @@ export interface FeedOptions {
  * the process, and closing its iterator does not end it while it is stalled.
  */
 export function whileReading<Result>(documents: Documents, add: () => Promise<Result>): Promise<Result> {
-  const stream = documents as Partial<Readable>;
+  const stream = documents as { on?(event: 'error', listener: () => void): void; destroy?(): void };
   if (typeof stream.on !== 'function' || typeof stream.destroy !== 'function') return add();
   stream.on('error', () => undefined);
   return add().finally(() => stream.destroy?.());
@@ -30,7 +30,7 @@ export class DocumentFeed {
   count = 0;
   private bytes = 0;
   /** Marks the code of the caller's stream, and whatever that awaits. */
-  private inStream: AsyncLocalStorage<boolean> | undefined;
+  private inStream: AsyncScope | undefined;
 
   constructor(
     private readonly reader: DocumentReader,
@@ -40,7 +40,7 @@ export class DocumentFeed {
 
   /** A write from inside the stream would wait for the stream, which waits for it. */
   refuseOwnStream(): void {
-    if (this.inStream?.getStore())
+    if (this.inStream?.isInside)
       throw invalidOption('A stream that add is reading cannot write to the same index, or close it');
   }
 
@@ -57,9 +57,9 @@ export class DocumentFeed {
 
   private async readStream(stream: AsyncIterable<unknown>): Promise<void> {
     const { signal } = this.options;
-    const inStream = new AsyncLocalStorage<boolean>();
+    const inStream = new AsyncScope();
     const iterator = stream[Symbol.asyncIterator]();
-    const next = (): Promise<IteratorResult<unknown>> => inStream.run(true, () => iterator.next());
+    const next = (): Promise<IteratorResult<unknown>> => inStream.run(() => iterator.next());
     this.inStream = inStream;
     try {
       for (;;) {
@@ -71,12 +71,11 @@ export class DocumentFeed {
         else if (this.count % 64 === 0 && mustPause()) await pause();
       }
     } catch (error) {
-      const closed = (async () => inStream.run(true, () => iterator.return?.()))().catch(() => undefined);
+      const closed = (async () => inStream.run(() => iterator.return?.()))().catch(() => undefined);
       if (!signal?.aborted) await closed;
       throw error;
     } finally {
-      // Until it is disabled, it slows every promise of the process.
-      inStream.disable();
+      inStream.end();
     }
   }
 
@@ -90,7 +89,7 @@ export class DocumentFeed {
     const { signal, onProgress } = this.options;
     signal?.throwIfAborted();
     if (!onProgress) return;
-    for (const text of this.loader.pending.batch.texts) this.bytes += Buffer.byteLength(text);
+    for (const text of this.loader.pending.batch.texts) this.bytes += utf8Length(text);
     onProgress({ documents: this.count, bytes: this.bytes });
   }
 }

@@ -1,7 +1,6 @@
-import { checkVector } from '../api/embedding.js';
-import { maxTextLength } from '../api/options/profile.js';
-import type { TextBatch } from '../engine/engine.js';
-import { MAX_FIELDS } from '../engine/format.js';
+import { MAX_FIELDS } from '../analysis/constants.js';
+import { maxTextLength } from '../analysis/profile.js';
+import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
 import { messageOf, NumenError } from '../errors.js';
 import { lostPath } from '../schema/partial-documents.js';
@@ -9,9 +8,10 @@ import { property, visitPath } from '../schema/paths.js';
 import { project } from '../schema/projection.js';
 import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
+import type { Value, Values } from '../schema/values.js';
 import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
+import { checkVector } from '../schema/vector-values.js';
 import type { PendingDocuments } from '../storage/pending-documents.js';
-import type { Value, Values } from '../storage/records/doc-values.js';
 
 /** In UTF-16 units. */
 const MAX_STORED_LENGTH = 2 ** 27;
@@ -49,7 +49,7 @@ export class DocumentReader {
     for (const path of this.fields.splice(count)) this.fieldNumbers.delete(path);
   }
 
-  /** After a failure, the pending holds part of the document. */
+  /** After a failure, `pending` holds part of the document. */
   read(document: unknown, position: number, pending: PendingDocuments): void {
     const { settings } = this;
     const { batch, records } = pending;

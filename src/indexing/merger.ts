@@ -1,10 +1,14 @@
 import { clearBit, fullBitmap, listBits } from '../engine/bitmap.js';
 import { messageOf } from '../errors.js';
+import type { Timer } from '../platform/event-loop.js';
+import { backgroundTimer } from '../platform/event-loop.js';
+import { warn } from '../platform/process.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
+import type { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
 import { MemoryRecords } from '../storage/records/records.js';
-import { countLive, isLive, liveBits, Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { isLive, liveBits, Segment, type SegmentView, viewOf } from '../storage/segment.js';
 import { compaction, isBehind, liveCharacters, nextMerge } from './merge-policy.js';
 
 /** Milliseconds before a merge is tried again after a failure, such as a full disk. */
@@ -12,21 +16,30 @@ const RETRY_DELAY = 5000;
 
 /** Merges segments in the background, one merge at a time. Searches and writes go on meanwhile. */
 export class Merger {
-  /** Called after a merge has taken effect. */
-  onMerged: (() => Promise<void>) | undefined;
   private readonly merges = new SerialQueue();
   private scheduled: Promise<void> | undefined;
-  private retry: NodeJS.Timeout | undefined;
+  private retry: Timer | undefined;
   private failing = false;
+  private isStopped = false;
+  private seenViews: readonly SegmentView[];
 
   constructor(
     private readonly state: IndexState,
-
     private readonly files: SegmentFiles | undefined,
-  ) {}
+    private readonly committer: Committer,
+  ) {
+    this.seenViews = state.views;
+  }
 
-  schedule(): void {
-    if (this.scheduled || this.retry) return;
+  /** Call after anything that may have changed the segments. It starts whatever merges are then due. */
+  noteChanges(): void {
+    if (this.seenViews === this.state.views) return;
+    this.seenViews = this.state.views;
+    this.schedule();
+  }
+
+  private schedule(): void {
+    if (this.scheduled || this.retry || this.isStopped) return;
     // Not at once: the write that asked for it is still changing the segments.
     this.scheduled = Promise.resolve().then(() => this.merges.run(() => this.mergeNext()));
   }
@@ -46,10 +59,15 @@ export class Merger {
     } while (this.scheduled);
   }
 
-  compact(threads: number): Promise<void> {
+  /** No background merge starts after this. */
+  stop(): void {
+    this.isStopped = true;
+  }
+
+  compact(): Promise<void> {
     return this.merges.run(async () => {
       this.state.seal();
-      // Only the parts of this moment, so that a busy writer cannot keep it going for ever.
+      // Only the segments of this moment, so that a busy writer cannot keep it going for ever.
       const segments = new Set(this.state.views.map(({ segment }) => segment));
       for (;;) {
         const [run] = compaction(this.state.views.filter(({ segment }) => segments.has(segment)));
@@ -58,7 +76,7 @@ export class Merger {
           segments.delete(segment);
           if (segment === run[run.length - 1].segment) break;
         }
-        await this.merge(run, threads);
+        await this.merge(run, this.state.engine.threads);
       }
     });
   }
@@ -69,15 +87,15 @@ export class Merger {
       if (run) await this.merge(run, 1);
       this.failing = false;
     } catch (error) {
-      if (!this.failing)
-        process.emitWarning(`A merge failed and will be tried again: ${messageOf(error)}`, 'NumenWarning');
+      if (!this.failing) warn(`A merge failed and will be tried again: ${messageOf(error)}`);
       this.failing = true;
-      this.retry = setTimeout(() => {
+      this.retry = backgroundTimer(() => {
         this.retry = undefined;
         this.schedule();
-      }, RETRY_DELAY).unref();
+      }, RETRY_DELAY);
     }
     this.scheduled = undefined;
+    this.seenViews = this.state.views;
     if (run) this.schedule();
   }
 
@@ -93,14 +111,14 @@ export class Merger {
         threads,
       );
       const characters = run.reduce((sum, view) => sum + liveCharacters(view), 0);
-      const merged = new Segment(index, records, countLive(run), Math.ceil(characters));
+      const merged = Segment.inMemory(index, records, Math.ceil(characters));
       held.push(merged);
       await this.files?.spill(merged);
       await this.state.rearranging.run(() => this.install(run, merged));
     } finally {
       for (const segment of held) segment.release();
     }
-    await this.onMerged?.();
+    if (this.files) await this.committer.noteMerge();
   }
 
   /** Puts the merged segment in the place of its sources, less whatever was removed from them during the merge. */

@@ -1,7 +1,10 @@
+import { subtract } from '../engine/bitmap.js';
+import { passing } from '../query/execute/filter.js';
+import type { Filter } from '../query/parse/where.js';
 import type { Steps } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import { hashId, type IdSource } from '../storage/records/id-table.js';
-import { isLive, type Segment, type SegmentView, viewOf, without } from '../storage/segment.js';
+import { isLive, liveBits, type Segment, type SegmentView, viewOf, without } from '../storage/segment.js';
 
 /** How many ids are looked up between two chances to pause. */
 const IDS_PER_STEP = 16384;
@@ -41,6 +44,16 @@ export function* appendSegments(views: readonly SegmentView[], segments: readonl
   for (const segment of segments) {
     yield* removeFrom(result, segment.records);
     result.push(without(viewOf(segment), segment.ids.superseded));
+    yield;
+  }
+  return result;
+}
+
+export function* withoutPassing(views: readonly SegmentView[], filter: Filter): Steps<SegmentView[]> {
+  const result: SegmentView[] = [];
+  for (const view of views) {
+    const remaining = viewOf(view.segment, subtract(liveBits(view), passing(filter, view)));
+    result.push(remaining.liveCount === view.liveCount ? view : remaining);
     yield;
   }
   return result;

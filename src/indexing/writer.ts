@@ -1,7 +1,4 @@
-import type { AddResult } from '../api/options/types.js';
-import { subtract } from '../engine/bitmap.js';
-import type { TextBatch } from '../engine/engine.js';
-import { passing } from '../query/execute/filter.js';
+import type { TextBatch } from '../analysis/text-batch.js';
 import type { Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
@@ -11,12 +8,15 @@ import { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
-import { countLive, liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { countLive, type Segment, type SegmentView } from '../storage/segment.js';
+import type { Snapshot } from '../storage/snapshot.js';
 import { BulkLoader } from './bulk-loader.js';
 import { DocumentFeed, type Documents, type FeedOptions } from './document-feed.js';
 import { DocumentReader } from './document-reader.js';
 import { Merger } from './merger.js';
-import { appendSegments, withoutIds } from './removal.js';
+import { appendSegments, withoutIds, withoutPassing } from './removal.js';
+import type { AddResult } from './results.js';
+import { UncommittedWrites } from './uncommitted-writes.js';
 
 /** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
 const BUFFER_DOCUMENTS = 512;
@@ -30,27 +30,44 @@ export interface AddRequest extends FeedOptions {
   readonly embed: ((batch: TextBatch) => Promise<void>) | undefined;
 }
 
-/** Applies writes in call order, each all or nothing. */
+/** What the writer of a folder has besides. */
+export interface FolderWriting {
+  readonly files: SegmentFiles;
+  /** Of the last commit. */
+  readonly metadata: unknown;
+  readonly autoCommit: number | undefined;
+}
+
+/** Applies writes in call order, each all or nothing. It tells the merger and the committer of every change. */
 export class Writer {
-  readonly committer: Committer;
-  /** Called after each write that changed something. */
-  onWrite: (() => void) | undefined;
   private readonly writes = new SerialQueue();
+  private readonly files: SegmentFiles | undefined;
+  private readonly committer: Committer;
+  private readonly uncommitted: UncommittedWrites | undefined;
   private readonly merger: Merger;
   private readonly reader: DocumentReader;
   private feed: DocumentFeed | undefined;
 
   constructor(
     readonly state: IndexState,
-    private readonly threads: number,
-    private readonly files?: SegmentFiles,
-    metadata?: unknown,
+    folder?: FolderWriting,
   ) {
+    this.files = folder?.files;
     this.reader = new DocumentReader(state.settings, state.fields);
-    this.committer = new Committer(state, files, metadata);
-    this.merger = new Merger(state, files);
-    state.onChange = () => this.merger.schedule();
-    if (files) this.merger.onMerged = () => this.committer.noteMerge();
+    this.committer = new Committer(state, this.files, folder?.metadata);
+    this.uncommitted = folder && new UncommittedWrites(folder.files.directory.path, folder.autoCommit, this);
+    this.merger = new Merger(state, this.files, this.committer);
+  }
+
+  get metadata(): unknown {
+    return this.committer.metadata;
+  }
+
+  /** Taking one turns the buffer into a segment. The caller must release it. */
+  snapshot(): Snapshot {
+    const snapshot = this.state.snapshot();
+    this.merger.noteChanges();
+    return snapshot;
   }
 
   add(documents: Documents, request: AddRequest): Promise<AddResult> {
@@ -74,25 +91,33 @@ export class Writer {
   /** `metadata` holds the new value, if there is one. */
   async commit(metadata: readonly [unknown] | undefined): Promise<void> {
     // In an array, so that the turn does not last until the commit is on disk.
-    const [committed] = await this.inTurn(() => [
-      metadata ? this.committer.commitWith(metadata[0]) : this.committer.commit(),
-    ]);
+    const [committed] = await this.inTurn(() => [this.commitNow(metadata)]);
     await committed;
+  }
+
+  /** It does not wait its turn, so that an endless stream cannot hold back an automatic commit. */
+  async commitNow(metadata?: readonly [unknown]): Promise<void> {
+    await (metadata ? this.committer.commitWith(metadata[0]) : this.committer.commit());
+    if (!this.committer.isDirty) this.uncommitted?.forget();
+    this.merger.noteChanges();
   }
 
   async compact(): Promise<void> {
     await this.inTurn(() => undefined);
-    await this.merger.compact(this.threads);
+    await this.merger.compact();
     await this.committer.commitMerges();
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */
   async finish(commits: boolean): Promise<void> {
-    await this.inTurn(() => undefined);
+    const savesWrites = commits && this.files !== undefined;
+    await this.inTurn(() => (commits ? undefined : this.uncommitted?.forget()));
     // The writes go to disk first, so that they need not wait for a merge.
-    if (this.files && commits) await this.committer.commit();
+    if (savesWrites) await this.commitNow();
     await this.merger.settle();
-    await (this.files && commits ? this.committer.commit() : this.committer.idle());
+    await (savesWrites ? this.committer.commit() : this.committer.idle());
+    this.merger.stop();
+    this.uncommitted?.forget();
   }
 
   /** Runs a task after the writes that were called before it. */
@@ -138,14 +163,15 @@ export class Writer {
   private noteChange(count: number): number {
     if (count === 0) return 0;
     this.committer.noteWrite();
-    this.onWrite?.();
+    this.uncommitted?.noteWrite();
+    this.merger.noteChanges();
     return count;
   }
 
   /** Undefined, with nothing done, if the documents turn out too large for the buffer. */
   private addToBuffer(documents: readonly unknown[]): AddResult | undefined {
     const { state } = this;
-    // A pending of its own, since a document's getter may search, and so seal the buffer.
+    // Apart from the buffer, since a document's getter may search, and so seal that.
     const pending = new PendingDocuments(state.settings.filterable.length);
     const { size } = state;
     const fieldCount = state.fields.length;
@@ -203,14 +229,4 @@ export class Writer {
     this.noteChange(count + removed);
     return { added, replaced: count - added, removed };
   }
-}
-
-function* withoutPassing(views: readonly SegmentView[], filter: Filter): Steps<SegmentView[]> {
-  const result: SegmentView[] = [];
-  for (const view of views) {
-    const remaining = viewOf(view.segment, subtract(liveBits(view), passing(filter, view)));
-    result.push(remaining.liveCount === view.liveCount ? view : remaining);
-    yield;
-  }
-  return result;
 }

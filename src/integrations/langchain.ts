@@ -5,8 +5,9 @@ import { Document, type DocumentInterface } from '@langchain/core/documents';
 import type { EmbeddingsInterface } from '@langchain/core/embeddings';
 import { BaseRetriever, type BaseRetrieverInput } from '@langchain/core/retrievers';
 import { VectorStore } from '@langchain/core/vectorstores';
-import { checkOptions, invalidOption, wrongOption } from '../api/options/checks.js';
+import { checkOptions, wrongOption } from '../api/options/checks.js';
 import { checkSettings } from '../api/options/index-settings.js';
+import { invalidOption } from '../errors.js';
 import {
   type AsyncIndex,
   createIndex,

@@ -1,20 +1,23 @@
+import { Nearness } from '../analysis/constants.js';
 import { Role } from '../analysis/text-words.js';
 import type { Masks } from '../engine/engine.js';
-import { Nearness } from '../engine/format.js';
 import type { Steps } from '../scheduling/pacing.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { commonestFirst, nearestWords } from './expand/corrections.js';
-import { lookupOf, readQuery } from './parse/parse-query.js';
+import { lookupOf } from './expand/lookup.js';
+import { parseWords } from './parse/parse-query.js';
 import type { Suggestion } from './results.js';
+
+const PLAIN = { prefix: false, syntax: false };
 
 /** The query with its last word completed, commonest first. Only documents under the masks lend their words. */
 export function* complete(
-  { searcher }: Snapshot,
+  { searcher, analyser }: Snapshot,
   query: string,
   masks: Masks | null,
   limit: number,
 ): Steps<Suggestion[]> {
-  const last = (yield* readQuery(query, false)).plain.at(-1);
+  const last = (yield* parseWords(query, analyser, PLAIN)).clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
   return commonestFirst(searcher.listWords(last.text, Nearness.completion, masks))
@@ -23,10 +26,14 @@ export function* complete(
 }
 
 /** The query with each unknown word replaced by its commonest neighbour, or undefined if that changes nothing. */
-export function* correct({ searcher }: Snapshot, query: string, masks: Masks | null): Steps<string | undefined> {
+export function* correct(
+  { searcher, analyser }: Snapshot,
+  query: string,
+  masks: Masks | null,
+): Steps<string | undefined> {
   let corrected = '';
   let copied = 0;
-  for (const word of (yield* readQuery(query, false)).plain.filter(({ role }) => role === Role.word)) {
+  for (const { word } of (yield* parseWords(query, analyser, PLAIN)).clauses) {
     const { length, corrects } = lookupOf(word, false);
     // A word is its own nearest neighbour.
     const nearest = corrects ? nearestWords(searcher, word.text, length, masks) : [];

@@ -1,12 +1,13 @@
-import { HASHERS, toByteString } from '../analysis/crc.js';
-import { isExtra, Role, type Word, wordsOf } from '../analysis/text-words.js';
-import type { Profile } from '../engine/engine.js';
-import { saturate } from '../engine/fallback/search/document-scorer.js';
-import { scaleOf } from '../engine/fallback/segment/text-postings.js';
+import { analyserOf } from '../analysis/analyser.js';
+import { HASHERS } from '../analysis/crc.js';
+import type { Profile } from '../analysis/profile.js';
+import { isExtra, Role, type Word } from '../analysis/text-words.js';
+import { lengthOf } from '../analysis/unicode.js';
+import { saturate, scaleOf } from '../engine/scoring.js';
+import { toByteString } from '../platform/bytes.js';
 import { gramWeight } from './expand/similarity.js';
-import { kindWeight } from './expand/text-plan.js';
+import { kindWeight } from './expand/terms.js';
 import { WEIGHTS } from './expand/weights.js';
-import { lengthOf } from './expand/word-expander.js';
 
 /** A word's features, each with its share of the word. The whole word starts with a space, so that no gram equals it. */
 function featuresOf({ ngrams }: Profile, { text, role }: Word): [string, number][] {
@@ -33,7 +34,7 @@ export function textVector(profile: Profile, text: string, asQuery: boolean): Ma
   };
   let length = 0;
   let previous: { word: Word; weight: number } | undefined;
-  for (const word of wordsOf(text)) {
+  for (const word of analyserOf(profile).wordsOf(text)) {
     if (asQuery && word.role === Role.part) continue;
     const weight = kindWeight(word.role, lengthOf(word.text));
     for (const [feature, share] of featuresOf(profile, word)) add(feature, weight * share);

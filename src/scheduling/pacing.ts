@@ -1,5 +1,5 @@
 // Long JavaScript work shares one slice of each turn of the event loop, however many calls and indexes are busy.
-import timers from 'node:timers';
+import { afterThisTurn } from '../platform/event-loop.js';
 
 /** Long work that can pause at each `yield`. */
 export type Steps<Result> = Generator<void, Result, void>;
@@ -8,9 +8,6 @@ export type Steps<Result> = Generator<void, Result, void>;
 const SLICE = 4;
 /** How many paused tasks one turn may resume. */
 const MOST_RESUMED = 256;
-
-// Taken now, so that a test's fake timers cannot swallow the call that ends a slice.
-const { setImmediate } = timers;
 
 /** Undefined until some work of this turn has asked. */
 let deadline: number | undefined;
@@ -21,9 +18,9 @@ function forgetDeadline(): void {
   deadline = undefined;
 }
 
-/** Immediates can run before any timer or socket has had a turn. After a slice that ran far over, those go first. */
+/** Such a callback can run before any timer or socket has had a turn. After a slice that ran far over, those go first. */
 function endSlice(): void {
-  if (paused.length > 0 && performance.now() > (deadline as number) + SLICE) setImmediate(forgetDeadline);
+  if (paused.length > 0 && performance.now() > (deadline as number) + SLICE) afterThisTurn(forgetDeadline);
   else forgetDeadline();
 }
 
@@ -31,7 +28,7 @@ function endSlice(): void {
 export function mustPause(): boolean {
   if (deadline !== undefined) return performance.now() >= deadline;
   deadline = performance.now() + SLICE;
-  setImmediate(endSlice);
+  afterThisTurn(endSlice);
   return false;
 }
 
@@ -45,7 +42,7 @@ export function pause(): Promise<void> {
 
 /** Each task needs a callback of its own, since it runs only once that callback has returned. */
 function scheduleWakeUps(): void {
-  for (; wakeUps < Math.min(paused.length, MOST_RESUMED); wakeUps++) setImmediate(wakeUp);
+  for (; wakeUps < Math.min(paused.length, MOST_RESUMED); wakeUps++) afterThisTurn(wakeUp);
 }
 
 function wakeUp(): void {

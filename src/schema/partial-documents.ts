@@ -1,6 +1,6 @@
 // What an index gives back when it stores only some of each document. Added again, those would lose the rest.
 import { visitPath } from './paths.js';
-import type { Id, Settings } from './settings.js';
+import type { Id, Schema, Settings } from './settings.js';
 
 /** Registered, so that every entry of the package, and every copy of it, knows the mark. */
 const UNSTORED = Symbol.for('numen-search.unstored');
@@ -10,7 +10,7 @@ export function isStored({ store }: Settings, path: string): boolean {
 }
 
 /** The paths that an index searches or filters, and does not store. */
-export function unstoredPaths({ settings, fields }: { settings: Settings; fields: readonly string[] }): string[] {
+export function unstoredPaths({ settings, fields }: Schema): string[] {
   if (settings.store === true) return [];
   const used = new Set([...fields, ...settings.filterable.map(([path]) => path)]);
   return [...used].filter((path) => path !== settings.idField && !isStored(settings, path));

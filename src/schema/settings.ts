@@ -1,4 +1,4 @@
-import type { Profile } from '../engine/engine.js';
+import type { Profile } from '../analysis/profile.js';
 import type { VectorSpace } from '../engine/vectors.js';
 
 /** A document's id. `7` and `'7'` are different ids. */
@@ -25,4 +25,11 @@ export interface Settings {
 /** The paths that a new index searches, by field number. */
 export function firstFields({ fields }: Settings): string[] {
   return fields?.map(([path]) => path) ?? [];
+}
+
+/** What options and queries are checked against. */
+export interface Schema {
+  readonly settings: Settings;
+  /** The searchable paths, by field number. */
+  readonly fields: readonly string[];
 }

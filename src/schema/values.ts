@@ -1,5 +1,9 @@
-import type { Value } from '../storage/records/doc-values.js';
 import type { FilterType } from './settings.js';
+
+/** A keyword is a string. Numbers, booleans (0 and 1) and dates (epoch milliseconds) are numbers. */
+export type Value = string | number;
+/** What one document has in one filterable field. A list holds no value twice. */
+export type Values = Value | Value[] | undefined;
 
 /** A year outside 0 to 9999 has a sign and six digits, as `toISOString` writes it. */
 const ISO_DATE =

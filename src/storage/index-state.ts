@@ -16,8 +16,6 @@ export interface Location {
 export class IndexState {
   views: readonly SegmentView[] = [];
   buffer: PendingDocuments;
-  /** Called when the segments change. */
-  onChange: (() => void) | undefined;
   /** For changes to the views that take more than one step, so that a merge cannot fall between those. */
   readonly rearranging = new SerialQueue();
   /** The live documents of the buffer. */
@@ -44,7 +42,7 @@ export class IndexState {
     return this.cachedSnapshot.hold();
   }
 
-  /** Holds the parts of the new views, lets go of the old, and drops those with nothing live. */
+  /** Holds the segments of the new views, lets go of the old, and drops those with nothing live. */
   replaceViews(views: readonly SegmentView[]): void {
     const old = this.views;
     this.views = views.filter(({ liveCount }) => liveCount > 0);
@@ -52,14 +50,13 @@ export class IndexState {
     for (const { segment } of old) segment.release();
     this.cachedSnapshot?.release();
     this.cachedSnapshot = undefined;
-    this.onChange?.();
   }
 
   /** Turns the buffer into a small segment. */
   seal(): void {
     const { buffer } = this;
     if (buffer.count === 0) return;
-    const segment = new Segment(this.engine.buildSync(buffer.batch), buffer.records, buffer.count, buffer.characters);
+    const segment = Segment.inMemory(this.engine.buildSync(buffer.batch), buffer.records, buffer.characters);
     const dead = [...buffer.records.ids.keys()].filter((at) => this.buffered.get(buffer.records.ids[at]) !== at);
     this.buffer = new PendingDocuments(this.settings.filterable.length);
     this.buffered = new Map();
@@ -91,7 +88,6 @@ export class IndexState {
   }
 
   close(): void {
-    this.onChange = undefined;
     this.buffer = new PendingDocuments(0);
     this.buffered.clear();
     this.replaceViews([]);

@@ -1,9 +1,5 @@
-import type { TextBatch } from '../engine/engine.js';
+import { emptyBatch } from '../analysis/text-batch.js';
 import { MemoryRecords } from './records/records.js';
-
-export function emptyBatch(): TextBatch {
-  return { texts: [], fields: [], ends: [], vectors: [] };
-}
 
 /** Documents on their way into a segment. */
 export class PendingDocuments {

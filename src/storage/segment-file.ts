@@ -1,10 +1,14 @@
+// The one author of a segment file. The engine and the records supply its bytes, and this puts them in order.
 import type { Engine } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
+import { corrupt } from '../errors.js';
+import { joinBytes, uninitialisedBytes } from '../platform/bytes.js';
 import { type Directory, randomName } from '../platform/folder/directory.js';
 import type { SegmentEntry } from './commit/manifest.js';
 import type { MemoryRecords } from './records/records.js';
+import { FileRecords } from './records/records-reader.js';
 import { writeRecords } from './records/records-writer.js';
-import type { Segment } from './segment.js';
+import type { Segment, SegmentFile } from './segment.js';
 
 /**
  * Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. It is whole pages, so
@@ -15,7 +19,7 @@ const CHUNK_BYTES = 128 * PAGE_BYTES;
 /** The first bytes of a segment, verified if it comes from a file. Two chunks are valid at a time. */
 export function* chunksOf(segment: Segment, byteLength: number): Generator<Uint8Array> {
   // Fresh memory for each would cost more in page faults than the copy does.
-  const spares = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, byteLength)));
+  const spares = [0, 1].map(() => uninitialisedBytes(Math.min(CHUNK_BYTES, byteLength)));
   for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
     // A commit may move the segment to its file between two chunks. That file starts with the same bytes.
     yield segment.index.read(offset, Math.min(CHUNK_BYTES, byteLength - offset), spares[(offset / CHUNK_BYTES) % 2]);
@@ -30,15 +34,15 @@ async function* inWholePages(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<
     held.push(block);
     size += block.length;
     if (size < CHUNK_BYTES) continue;
-    const all = held.length === 1 ? held[0] : Buffer.concat(held);
+    const all = held.length === 1 ? held[0] : joinBytes(held);
     size %= PAGE_BYTES;
     held = size > 0 ? [all.subarray(all.length - size)] : [];
     yield all.subarray(0, all.length - size);
   }
-  yield Buffer.concat(held);
+  yield joinBytes(held);
 }
 
-/** Writes a segment to a new file: the engine's segment, the records, and a checksum for each page of those. */
+/** Writes a segment to a new file: the engine's index, the records, and a checksum for each page of those. */
 export async function writeSegmentFile(directory: Directory, engine: Engine, segment: Segment): Promise<SegmentEntry> {
   const { index, records, entry } = segment;
   const name = `${randomName()}.segment`;
@@ -76,4 +80,19 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
     tableOffset: byteLength - tableLength,
     checksum,
   };
+}
+
+export function openSegmentFile(directory: Directory, engine: Engine, entry: SegmentEntry): SegmentFile {
+  const path = directory.pathOf(entry.name);
+  const index = engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum });
+  if (index.documentCount !== entry.documents) {
+    index.release();
+    throw corrupt(path, 'it is not the segment that the manifest describes');
+  }
+  const records = new FileRecords(index, entry, path);
+  const close = (): void => {
+    index.release();
+    records.release();
+  };
+  return { entry, index, records, close };
 }

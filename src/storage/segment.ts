@@ -7,20 +7,53 @@ import type { Records } from './records/records.js';
 /** The most that the documents of one segment may hold, in UTF-16 units. It bounds a build's memory. */
 export const MAX_CHARACTERS = 40 * 2 ** 20;
 
-/** A segment with its records. It is freed when the last of its holders lets go. */
+/** A segment's file, open for reading. */
+export interface SegmentFile {
+  readonly entry: SegmentEntry;
+  readonly index: SegmentIndex;
+  readonly records: Records;
+  close(): void;
+}
+
+/**
+ * Up to 65,536 documents that were written together: the engine's index of them, and their records. It starts in memory,
+ * and may move to a file with the same content. It is freed when the last of its holders lets go.
+ */
 export class Segment {
-  /** Set once it has a file. */
-  entry: SegmentEntry | undefined;
-  onRelease: (() => void) | undefined;
   private holders = 1;
   private table: IdTable | undefined;
 
-  constructor(
-    public index: SegmentIndex,
-    public records: Records,
-    readonly count: number,
+  private constructor(
+    private content: SegmentFile | { readonly entry?: undefined; index: SegmentIndex; records: Records },
+    /** About how many UTF-16 units its documents hold. */
     readonly characters: number,
   ) {}
+
+  static inMemory(index: SegmentIndex, records: Records, characters: number): Segment {
+    return new Segment({ index, records }, characters);
+  }
+
+  static inFile(file: SegmentFile): Segment {
+    return new Segment(file, file.entry.weight);
+  }
+
+  get index(): SegmentIndex {
+    return this.content.index;
+  }
+
+  get records(): Records {
+    return this.content.records;
+  }
+
+  /** Undefined while it has no file. */
+  get entry(): SegmentEntry | undefined {
+    return this.content.entry;
+  }
+
+  /** Removed documents included. */
+  get count(): number {
+    return this.content.index.documentCount;
+  }
 
   get ids(): IdTable {
     this.table ??= new IdTable({
@@ -36,14 +69,21 @@ export class Segment {
   }
 
   release(): void {
-    if (--this.holders > 0) return;
-    this.index.release();
-    this.records.release();
-    this.onRelease?.();
+    if (--this.holders === 0) this.freeContent();
+  }
+
+  moveTo(file: SegmentFile): void {
+    this.freeContent();
+    this.content = file;
+  }
+
+  private freeContent(): void {
+    if (this.content.entry) this.content.close();
+    else this.content.index.release();
   }
 }
 
-/** A part, and which of its documents are live. A removal makes a new view, so that snapshots keep the old. */
+/** A segment, and which of its documents are live. A removal makes a new view, so that snapshots keep the old. */
 export interface SegmentView {
   readonly segment: Segment;
   /** Null when all are. */

@@ -1,7 +1,10 @@
+import type { Analyser } from '../analysis/analyser.js';
+import { analyserOf } from '../analysis/analyser.js';
+import type { FeatureCounts } from '../analysis/grams.js';
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
-import type { Settings } from '../schema/settings.js';
+import type { Id, Settings } from '../schema/settings.js';
 import type { Records } from './records/records.js';
 import { countLive, type SegmentView } from './segment.js';
 
@@ -11,6 +14,7 @@ export class Snapshot {
   /** Removed documents count here, as they do in a word's statistics, until a merge drops them. */
   readonly documentCount: number;
   readonly live: Masks;
+  readonly analyser: Analyser;
   private holders = 1;
   private cachedSearcher: Searcher | undefined;
 
@@ -22,6 +26,7 @@ export class Snapshot {
     readonly views: readonly SegmentView[],
   ) {
     for (const { segment } of views) segment.hold();
+    this.analyser = analyserOf(settings.profile);
     this.size = countLive(views);
     this.documentCount = views.reduce((sum, { segment }) => sum + segment.count, 0);
     this.live = views.map(({ live }) => live);
@@ -39,8 +44,16 @@ export class Snapshot {
     return this.cachedSearcher;
   }
 
+  countFeatures(text: string): FeatureCounts {
+    return this.engine.countFeatures(text);
+  }
+
   recordsAt(address: number): Records {
     return this.views[Math.floor(address / SEGMENT_CAPACITY)].segment.records;
+  }
+
+  idAt(address: number): Id {
+    return this.recordsAt(address).id(address % SEGMENT_CAPACITY);
   }
 
   masksOf(addresses: Iterable<number>): Masks {

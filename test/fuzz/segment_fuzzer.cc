@@ -50,7 +50,10 @@ void read(std::span<const uint8_t> input) {
   const auto segment = std::make_shared<SegmentReader>(std::make_unique<Pages>(std::move(bytes)));
   const auto kernels = supportedKernels();
   const Kernels* chosen = kernels[input.size() % kernels.size()];
-  const Profile profile{chosen, segment->countOf(Section::kFeatures) > 0, chosen->crc32c, 64, {{4, 1}}};
+  const bool isPaper = segment->countOf(Section::kFeatures) > 0;
+  const Analyser analyser{isPaper ? Analyser::Name::kPaper : Analyser::Name::kText, 1};
+  const Profile profile{chosen,         analyser, isPaper ? Profile::Features::kGrams : Profile::Features::kWords,
+                        chosen->crc32c, 64,       {{4, 1}}};
   Bitmap some(segment->blocks(), 0x55555555);
   if (!some.empty()) some.back() = 1;
   const Searcher searcher(profile, {segment}, {{}});

@@ -1,21 +1,23 @@
 import type { EngineOptions } from '../../engine/selection.js';
 import type { Writer } from '../../indexing/writer.js';
 import type { IndexState } from '../../storage/index-state.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import type { SettingsFor } from '../options/index-settings.js';
 
 /** What a caller asked to open. */
 export interface Opening {
   readonly settingsFor: SettingsFor;
   readonly engine: EngineOptions;
-  readonly threads: number;
 }
 
-/** Where an index lives: in memory, in a folder that it writes, or in a folder that it follows. */
+/** How an index is opened, kept up to date and closed: in memory, in a folder that it writes, or in a folder that it follows. */
 export interface Lifecycle {
   readonly state: IndexState;
   readonly metadata: unknown;
   /** Missing for a reader. */
   readonly writer?: Writer;
+  /** The caller must release it. */
+  snapshot(): Snapshot;
   refresh(): Promise<boolean>;
   /** The first half of closing. After a failure, the index is still open. */
   finish(commits: boolean): Promise<void>;
@@ -31,7 +33,11 @@ export class MemoryLifecycle implements Lifecycle {
   }
 
   get metadata(): unknown {
-    return this.writer.committer.metadata;
+    return this.writer.metadata;
+  }
+
+  snapshot(): Snapshot {
+    return this.writer.snapshot();
   }
 
   async refresh(): Promise<boolean> {

@@ -1,9 +1,10 @@
 // Chooses where an index lives, from a caller's options.
 import { createEngine } from '../../engine/selection.js';
+import { invalidOption } from '../../errors.js';
 import { Writer } from '../../indexing/writer.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
 import { IndexState } from '../../storage/index-state.js';
-import { checkFlag, checkInteger, invalidOption } from '../options/checks.js';
+import { checkFlag, checkInteger } from '../options/checks.js';
 import { checkThreads } from '../options/index-settings.js';
 import { checkEngine } from '../options/profile.js';
 import { checkPath } from '../options/write-arguments.js';
@@ -18,20 +19,16 @@ export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'autoCommit', 'autoRef
 const MAX_DELAY = 2 ** 31 - 1;
 
 export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
-  const threads = checkThreads(options);
   return {
     settingsFor: (existing) => check(options, existing),
-    engine: { choice: checkEngine(options), threads },
-    threads,
+    engine: { choice: checkEngine(options), threads: checkThreads(options) },
   };
 }
 
-export function createInMemory({ settingsFor, engine, threads }: Opening): Lifecycle {
+export function createInMemory({ settingsFor, engine }: Opening): Lifecycle {
   const settings = settingsFor();
   const fields = firstFields(settings);
-  return new MemoryLifecycle(
-    new Writer(new IndexState(createEngine(engine, settings.profile), settings, fields), threads),
-  );
+  return new MemoryLifecycle(new Writer(new IndexState(createEngine(engine, settings.profile), settings, fields)));
 }
 
 export function openInFolder(givenPath: unknown, options: Options, opening: Opening): Promise<Lifecycle> {

@@ -1,16 +1,29 @@
+import type { Engine } from '../../engine/engine.js';
 import { createEngine } from '../../engine/selection.js';
 import { messageOf, NumenError } from '../../errors.js';
+import type { Timer } from '../../platform/event-loop.js';
+import { backgroundTimer } from '../../platform/event-loop.js';
 import { Directory } from '../../platform/folder/directory.js';
+import { warn } from '../../platform/process.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import type { Manifest } from '../../storage/commit/manifest.js';
+import type { Manifest, SegmentEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import type { IndexState } from '../../storage/index-state.js';
+import { Segment } from '../../storage/segment.js';
+import { openSegmentFile } from '../../storage/segment-file.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { checkAgreement } from '../options/index-settings.js';
 import type { Lifecycle, Opening } from './lifecycle.js';
 
 interface Commit {
   readonly manifest: Manifest;
   readonly state: IndexState;
+}
+
+/** Opens segments, but shares those that the last commit has open already. */
+function sharing(last: IndexState | undefined, directory: Directory, engine: Engine): (entry: SegmentEntry) => Segment {
+  const byName = new Map(last?.views.map(({ segment }) => [segment.entry?.name, segment]));
+  return (entry) => byName.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry));
 }
 
 async function openNewest(directory: Directory, opening: Opening, current?: Commit): Promise<Commit> {
@@ -24,7 +37,7 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
       JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.state : undefined;
     try {
       const engine = similar?.engine ?? createEngine(opening.engine, profile);
-      return { manifest, state: openState(directory, engine, manifest, similar?.views ?? []) };
+      return { manifest, state: openState(directory, engine, manifest, sharing(similar, directory, engine)) };
     } catch (error) {
       // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
       if (manifest.commit === failed) throw error;
@@ -36,7 +49,7 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
 /** A reader of a folder. It takes no lock and writes nothing. */
 export class ReaderLifecycle implements Lifecycle {
   private readonly refreshes = new SerialQueue();
-  private timer: NodeJS.Timeout | undefined;
+  private timer: Timer | undefined;
   private failing = false;
 
   private constructor(
@@ -48,7 +61,7 @@ export class ReaderLifecycle implements Lifecycle {
   static async open(path: string, opening: Opening, autoRefresh: number | undefined): Promise<ReaderLifecycle> {
     const directory = new Directory(path);
     const lifecycle = new ReaderLifecycle(directory, opening, await openNewest(directory, opening));
-    if (autoRefresh !== undefined) lifecycle.timer = setTimeout(() => lifecycle.refreshNow(), autoRefresh).unref();
+    if (autoRefresh !== undefined) lifecycle.timer = backgroundTimer(() => lifecycle.refreshNow(), autoRefresh);
     return lifecycle;
   }
 
@@ -58,6 +71,10 @@ export class ReaderLifecycle implements Lifecycle {
 
   get metadata(): unknown {
     return this.current.manifest.metadata;
+  }
+
+  snapshot(): Snapshot {
+    return this.state.snapshot();
   }
 
   refresh(): Promise<boolean> {
@@ -83,11 +100,7 @@ export class ReaderLifecycle implements Lifecycle {
       await this.refresh();
       this.failing = false;
     } catch (error) {
-      if (!this.failing)
-        process.emitWarning(
-          `An automatic refresh failed, so the last commit stays in use: ${messageOf(error)}`,
-          'NumenWarning',
-        );
+      if (!this.failing) warn(`An automatic refresh failed, so the last commit stays in use: ${messageOf(error)}`);
       this.failing = true;
     }
     this.timer?.refresh();

@@ -1,19 +1,16 @@
 import { createEngine } from '../../engine/selection.js';
-import { messageOf } from '../../errors.js';
+import { invalidOption } from '../../errors.js';
 import { Writer } from '../../indexing/writer.js';
-import { setUncommitted } from '../../platform/exit-warning.js';
 import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
 import { encodeManifest, FORMAT_VERSION, type Manifest } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
-import { invalidOption } from '../options/checks.js';
+import type { IndexState } from '../../storage/index-state.js';
+import { Segment } from '../../storage/segment.js';
 import { checkAgreement } from '../options/index-settings.js';
 import { MemoryLifecycle, type Opening } from './lifecycle.js';
-
-/** Milliseconds before a failed automatic commit is tried again. */
-const RETRY_DELAY = 1000;
 
 function firstManifest(settings: Settings): Manifest {
   const fields = firstFields(settings);
@@ -34,21 +31,12 @@ async function checkNewIndex(path: string, opening: Opening): Promise<void> {
 
 /** The one writer of a folder. */
 export class WriterLifecycle extends MemoryLifecycle {
-  private timer: NodeJS.Timeout | undefined;
-  private failing = false;
-
   private constructor(
     writer: Writer,
     private readonly files: SegmentFiles,
     private readonly lock: Lock,
-    autoCommit: number | undefined,
   ) {
     super(writer);
-    writer.onWrite = () => {
-      setUncommitted(files.directory.path, true);
-      if (autoCommit !== undefined) this.timer = this.timer?.ref() ?? setTimeout(() => this.commitNow(), autoCommit);
-    };
-    writer.committer.onClean = () => this.forgetWrites();
   }
 
   static async open(
@@ -61,16 +49,17 @@ export class WriterLifecycle extends MemoryLifecycle {
     const directory = await Directory.forWriting(path);
     const lock = await lockFolder(directory.path, lockTimeout);
     directory.lock = lock;
-    let state: WriterLifecycle['state'] | undefined;
+    let state: IndexState | undefined;
     try {
       const existing = await readManifest(directory);
       const manifest = existing ?? firstManifest(opening.settingsFor());
       if (existing) checkAgreement(opening.settingsFor, existing.settings, path);
       else await directory.replaceManifest(encodeManifest(manifest));
-      state = openState(directory, createEngine(opening.engine, manifest.settings.profile), manifest, []);
-      const files = new SegmentFiles(directory, state.engine);
-      await files.recover(state.views.map(({ segment }) => segment));
-      return new WriterLifecycle(new Writer(state, opening.threads, files, manifest.metadata), files, lock, autoCommit);
+      const engine = createEngine(opening.engine, manifest.settings.profile);
+      const files = new SegmentFiles(directory, engine, manifest.segments);
+      state = openState(directory, engine, manifest, (entry) => Segment.inFile(files.open(entry)));
+      await files.recover();
+      return new WriterLifecycle(new Writer(state, { files, metadata: manifest.metadata, autoCommit }), files, lock);
     } catch (error) {
       state?.close();
       await lock.release();
@@ -78,34 +67,9 @@ export class WriterLifecycle extends MemoryLifecycle {
     }
   }
 
-  override async finish(commits: boolean): Promise<void> {
-    if (!commits) await this.writer.inTurn(() => this.forgetWrites());
-    await super.finish(commits);
-    this.forgetWrites();
-  }
-
   override async free(): Promise<void> {
     await super.free();
     await this.files.close();
     await this.lock.release();
-  }
-
-  /** There is nothing left to commit, or to warn of. */
-  private forgetWrites(): void {
-    setUncommitted(this.files.directory.path, false);
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    this.failing = false;
-  }
-
-  /** It does not wait its turn, so that an endless stream cannot hold back the writes before it. */
-  private commitNow(): void {
-    this.timer = undefined;
-    this.writer.committer.commit().catch((error) => {
-      if (!this.failing)
-        process.emitWarning(`An automatic commit failed and will be tried again: ${messageOf(error)}`, 'NumenWarning');
-      this.failing = true;
-      this.timer ??= setTimeout(() => this.commitNow(), RETRY_DELAY).unref();
-    });
   }
 }

@@ -1,10 +1,7 @@
 // Each check returns the value with its type, or throws an error that names the option.
-import { NumenError } from '../../errors.js';
+import type { NumenError } from '../../errors.js';
+import { invalidOption } from '../../errors.js';
 import { describe, isRecord } from '../../schema/values.js';
-
-export function invalidOption(message: string): NumenError {
-  return new NumenError('INVALID_OPTION', message);
-}
 
 export function wrongOption(name: string, expected: string, value: unknown): NumenError {
   return invalidOption(`${name} must be ${expected}, not ${describe(value)}`);

@@ -1,19 +1,10 @@
-import { MAX_FIELDS } from '../../engine/format.js';
-import { NumenError } from '../../errors.js';
+import { MAX_FIELDS } from '../../analysis/constants.js';
+import { invalidOption, NumenError } from '../../errors.js';
 import { usableCores } from '../../platform/usable-cores.js';
 import { FILTER_TYPES, type Settings } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';
 import { checkDimension, checkEmbedder } from '../embedding.js';
-import {
-  byPath,
-  checkChoice,
-  checkFields,
-  checkInteger,
-  checkName,
-  checkNames,
-  invalidOption,
-  wrongOption,
-} from './checks.js';
+import { byPath, checkChoice, checkFields, checkInteger, checkName, checkNames, wrongOption } from './checks.js';
 import { checkProfile, ENCODER_OPTIONS, PROFILES } from './profile.js';
 
 export const INDEX_OPTIONS = ['fields', 'filterable', 'idField', 'store', 'threads', 'embedder', ...ENCODER_OPTIONS];

@@ -1,4 +1,4 @@
-import type { Profile } from '../../engine/engine.js';
+import type { Profile } from '../../analysis/profile.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../../engine/selection.js';
 import { isRecord } from '../../schema/values.js';
 import { checkChoice, checkInteger, wrongOption } from './checks.js';
@@ -6,8 +6,6 @@ import { checkChoice, checkInteger, wrongOption } from './checks.js';
 export const ENCODER_OPTIONS = ['profile', 'dimension', 'hash', 'ngrams', 'engine'];
 export const ALL_BITS = 2 ** 32;
 export const DEFAULT_DIMENSION = 32768;
-/** In UTF-16 units of searchable text. */
-const MAX_TEXT_LENGTH = 2 ** 25;
 
 export const PROFILES: Record<Profile['name'], Profile> = {
   text: { name: 'text', hash: 'crc32c', dimension: ALL_BITS, ngrams: [[4, 1]] },
@@ -51,10 +49,4 @@ export function checkProfile(
 
 export function checkEngine({ engine = 'auto' }: Record<string, unknown>): EngineChoice {
   return checkChoice(engine, 'engine', ENGINE_CHOICES);
-}
-
-/** Heavy gram weights lower the limit, so that a count fits 32 bits even if every gram lands in one bucket. */
-export function maxTextLength({ name, ngrams }: Profile): number {
-  const totalWeight = name === 'paper' ? ngrams.reduce((sum, [, weight]) => sum + weight, 0) : 1;
-  return Math.min(MAX_TEXT_LENGTH, Math.floor(2 ** 30 / totalWeight));
 }

@@ -1,15 +1,13 @@
 import type { FieldWeight } from '../../engine/engine.js';
-import { NumenError } from '../../errors.js';
-import type { Facet } from '../../query/collect/facet.js';
-import type { SortKey } from '../../query/collect/sorted-hits.js';
-import { checkQueryLength } from '../../query/parse/parse-query.js';
+import { invalidOption, NumenError } from '../../errors.js';
+import { checkQueryLength } from '../../query/parse/limits.js';
 import { filterableField, parseWhere } from '../../query/parse/where.js';
+import type { Facet, SearchRequest, SortKey } from '../../query/request.js';
 import type { Reranker } from '../../query/results.js';
-import type { SearchRequest } from '../../query/search.js';
 import { isStored } from '../../schema/partial-documents.js';
-import type { Settings } from '../../schema/settings.js';
+import type { Schema, Settings } from '../../schema/settings.js';
 import { describe, isRecord } from '../../schema/values.js';
-import { checkVector } from '../embedding.js';
+import { checkVector } from '../../schema/vector-values.js';
 import {
   checkChoice,
   checkFields,
@@ -18,7 +16,6 @@ import {
   checkNames,
   checkOptions,
   checkSignal,
-  invalidOption,
   wrongOption,
 } from './checks.js';
 
@@ -38,12 +35,6 @@ const SEARCH_OPTIONS = [
   'rerank',
   ...WORD_OPTIONS,
 ];
-
-/** What search options are checked against. `fields` holds paths, by field number. */
-export interface Schema {
-  readonly settings: Settings;
-  readonly fields: readonly string[];
-}
 
 export function checkQuery(query: unknown): string {
   if (typeof query !== 'string')
@@ -158,7 +149,6 @@ function checkModels(options: Record<string, unknown>, schema: Schema, searched:
     rerank: {
       reranker: reranker as Reranker,
       depth: depth === undefined ? undefined : checkInteger(depth, 'rerank.depth', 1),
-      signal: checkSignal(options.signal),
     },
   };
 }
@@ -168,9 +158,7 @@ export function checkQueries(queries: unknown): string[] {
   throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
 }
 
-export type CheckedSearch = SearchRequest & { readonly signal: AbortSignal | undefined };
-
-export function checkSearch(given: unknown, schema: Schema): CheckedSearch {
+export function checkSearch(given: unknown, schema: Schema): SearchRequest {
   const options = checkOptions(given, SEARCH_OPTIONS, 'search');
   const { limit = 10, offset = 0, match = 'any', where, sort, facets } = options;
   const { settings } = schema;

@@ -1,6 +1,7 @@
-import type { HashName, ProfileName } from '../../engine/engine.js';
+import type { HashName, ProfileName } from '../../analysis/profile.js';
 import type { EngineChoice } from '../../engine/selection.js';
 import type { PrecisionName } from '../../engine/vectors.js';
+import type { Progress } from '../../indexing/results.js';
 import type { Reranker } from '../../query/results.js';
 import type { FilterType } from '../../schema/settings.js';
 import type { Embedder, Vector } from '../embedding.js';
@@ -114,14 +115,6 @@ export interface FolderOptions {
   autoRefresh?: number;
 }
 
-/** How far an `add` has come. */
-export interface Progress {
-  /** How many have been read. */
-  documents: number;
-  /** Of searchable text, as UTF-8. */
-  bytes: number;
-}
-
 /** Options of `add`. */
 export interface AddOptions<Doc = AnyDocument> {
   /** Stops the load. */
@@ -132,16 +125,6 @@ export interface AddOptions<Doc = AnyDocument> {
   replace?: Where<Doc> | 'all';
   /** The embedder's vector of each document, where they are known already. */
   vectors?: readonly Vector[];
-}
-
-/** What an `add` did. `added + replaced` is the number of documents given. */
-export interface AddResult {
-  /** The documents whose id was new. */
-  added: number;
-  /** The documents that took the place of another with their id. */
-  replaced: number;
-  /** The documents that the option `replace` removed, and that no new one took the place of. */
-  removed: number;
 }
 
 /** Options of `search`. */

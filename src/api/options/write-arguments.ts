@@ -1,15 +1,15 @@
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { messageOf, NumenError } from '../../errors.js';
+import { invalidOption, messageOf, NumenError } from '../../errors.js';
 import type { Documents } from '../../indexing/document-feed.js';
 import { isId } from '../../indexing/document-reader.js';
 import type { AddRequest } from '../../indexing/writer.js';
+import { absolutePath } from '../../platform/process.js';
 import { type Filter, parseWhere } from '../../query/parse/where.js';
 import { abortable } from '../../scheduling/abort.js';
 import type { Id, Settings } from '../../schema/settings.js';
 import { describe, isRecord } from '../../schema/values.js';
-import { checkVector, type Embedding, textsOf } from '../embedding.js';
-import { checkOptions, checkSignal, invalidOption, wrongOption } from './checks.js';
+import { checkVector } from '../../schema/vector-values.js';
+import { type Embedding, textsOf } from '../embedding.js';
+import { checkOptions, checkSignal, wrongOption } from './checks.js';
 
 const EVERY_DOCUMENT: Filter = { kind: 'and', filters: [] };
 
@@ -94,12 +94,7 @@ export function checkCommit(given: unknown): [unknown] | undefined {
 }
 
 export function checkPath(path: unknown): string {
-  try {
-    const text =
-      path instanceof URL || (typeof path === 'string' && path.startsWith('file:')) ? fileURLToPath(path) : path;
-    if (typeof text === 'string' && text !== '' && !text.includes('\0')) return resolve(text);
-  } catch {
-    // A URL of another kind gets the same message.
-  }
+  const absolute = absolutePath(path);
+  if (absolute !== undefined) return absolute;
   throw wrongOption('The path of an index', 'a string or a file URL', path);
 }

@@ -1,19 +1,12 @@
+import { analyserOf } from '../../analysis/analyser.js';
 import { checksum } from '../../analysis/crc.js';
+import type { FeatureCounts } from '../../analysis/grams.js';
 import { countFeatures } from '../../analysis/grams.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { TextBatch } from '../../analysis/text-batch.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
 import { runAtOnce, runPaced } from '../../scheduling/pacing.js';
-import type {
-  Engine,
-  EngineInfo,
-  FeatureCounts,
-  Masks,
-  Profile,
-  Searcher,
-  SegmentBuilder,
-  SegmentFile,
-  SegmentIndex,
-  TextBatch,
-} from '../engine.js';
+import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
 import { FallbackSearcher } from './search/searcher.js';
 import { buildSegment } from './segment/build.js';
 import { Pages } from './segment/pages.js';
@@ -34,7 +27,7 @@ export class FallbackEngine implements Engine {
   }
 
   createBuilder(): SegmentBuilder {
-    const tokeniser = new Tokeniser(this.profile.name);
+    const tokeniser = new Tokeniser(analyserOf(this.profile));
     let analysed = Promise.resolve();
     return {
       add: (batch) => {
@@ -47,7 +40,7 @@ export class FallbackEngine implements Engine {
   }
 
   buildSync(batch: TextBatch): SegmentIndex {
-    const tokeniser = new Tokeniser(this.profile.name);
+    const tokeniser = new Tokeniser(analyserOf(this.profile));
     runAtOnce(tokeniser.add(batch));
     return runAtOnce(buildSegment(this.profile, [tokeniser], [null]));
   }
@@ -56,7 +49,7 @@ export class FallbackEngine implements Engine {
     return runPaced(buildSegment(this.profile, segments as SegmentReader[], live));
   }
 
-  open(file: SegmentFile): SegmentIndex {
+  open(file: FileExtent): SegmentIndex {
     const pages = Pages.open(file);
     try {
       return new SegmentReader(pages);

@@ -1,9 +1,5 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
-import { resolve, toNamespacedPath } from 'node:path';
-
 import { messageOf } from '../../errors.js';
-import { addonPath } from '../../platform/package-root.js';
-import { platformName } from '../../platform/platform-name.js';
+import { openAddon } from '../../platform/addon-file.js';
 import type { Masks } from '../engine.js';
 
 /** An object that lives in the addon. */
@@ -29,7 +25,14 @@ export type ScanShape = [precision: number, rowBytes: number, limit: number, thr
 /** The calls of native/binding. One that is given a quota runs on the addon's own threads, as that allows. */
 export interface Addon {
   kernels(): string[];
-  createProfile(kernel: string, name: string, hash: string, dimension: number, ngrams: Uint32Array): Handle;
+  createProfile(
+    kernel: string,
+    analyser: string,
+    version: number,
+    hash: string,
+    dimension: number,
+    ngrams: Uint32Array,
+  ): Handle;
   kernelOf(profile: Handle): string;
   checksum(profile: Handle, bytes: Uint8Array): number;
   features(profile: Handle, text: string): Uint32Array;
@@ -62,43 +65,13 @@ export interface Addon {
 
 export type LoadedAddon = { addon: Addon; kernels: string[] } | { addon?: undefined; reason: string };
 
-const ELF_MACHINES: Record<string, number> = { x64: 62, arm64: 183 };
-
-/** Linux kills a process that maps a short library, and says of one for another CPU that there is no such file. */
-function flawOf(path: string): string | undefined {
-  const descriptor = openSync(path, 'r');
-  try {
-    const header = Buffer.alloc(64);
-    const length = readSync(descriptor, header);
-    if (length < header.length) return 'truncated';
-    if (header.toString('latin1', 0, 5) !== '\x7fELF\x02') return undefined;
-    const machine = header.readUInt16LE(18);
-    if (machine !== (ELF_MACHINES[process.arch] ?? machine)) return `built for another CPU than ${process.arch}`;
-    const sectionTableEnd = Number(header.readBigUInt64LE(40)) + header.readUInt16LE(58) * header.readUInt16LE(60);
-    return fstatSync(descriptor).size < sectionTableEnd ? 'truncated' : undefined;
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 function load(): LoadedAddon {
-  const platform = platformName();
-  let path = 'numen.node';
+  const opened = openAddon<Addon>();
+  if (!opened.exports) return { reason: opened.reason };
   try {
-    path = resolve(process.env.NUMEN_ADDON || addonPath(platform));
-    if (!existsSync(path)) {
-      return {
-        reason: `The native addon for ${platform} is missing: there is no ${path}. If numen-search was bundled, mark it as external`,
-      };
-    }
-    const flaw = flawOf(path);
-    if (flaw) return { reason: `The native addon is ${flaw}: ${path}` };
-    const module = { exports: {} as Addon };
-    // Without the prefix, Windows loads nothing from a path of more than 260 characters.
-    process.dlopen(module, toNamespacedPath(path));
-    return { addon: module.exports, kernels: module.exports.kernels() };
+    return { addon: opened.exports, kernels: opened.exports.kernels() };
   } catch (error) {
-    return { reason: `The native addon ${path} does not load on ${platform}: ${messageOf(error)}` };
+    return { reason: `The library that was loaded is not the addon of numen-search: ${messageOf(error)}` };
   }
 }
 

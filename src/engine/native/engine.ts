@@ -1,15 +1,9 @@
-import type {
-  Engine,
-  EngineInfo,
-  FeatureCounts,
-  Masks,
-  Profile,
-  Searcher,
-  SegmentBuilder,
-  SegmentFile,
-  SegmentIndex,
-  TextBatch,
-} from '../engine.js';
+import { analyserOf } from '../../analysis/analyser.js';
+import type { FeatureCounts } from '../../analysis/grams.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { TextBatch } from '../../analysis/text-batch.js';
+import { uninitialisedBytes } from '../../platform/bytes.js';
+import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
 import { joinRows } from '../vectors.js';
 import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
@@ -40,11 +34,13 @@ export class NativeEngine implements Engine {
   constructor(
     private readonly addon: Addon,
     info: EngineInfo,
-    { name, hash, dimension, ngrams }: Profile,
+    profile: Profile,
     readonly threads: number,
   ) {
+    const { hash, dimension, ngrams } = profile;
+    const { name, version } = analyserOf(profile);
     this.profile = guarded(() =>
-      addon.createProfile(info.kernel, name, hash, dimension, new Uint32Array(ngrams.flat())),
+      addon.createProfile(info.kernel, name, version, hash, dimension, new Uint32Array(ngrams.flat())),
     );
     this.info = { ...info, kernel: addon.kernelOf(this.profile) };
     this.quotas = { searches: addon.createQuota(threads), loads: addon.createQuota(threads) };
@@ -79,7 +75,7 @@ export class NativeEngine implements Engine {
     );
   }
 
-  open({ path, byteLength, checksum }: SegmentFile): SegmentIndex {
+  open({ path, byteLength, checksum }: FileExtent): SegmentIndex {
     return this.adopt(guarded(() => this.addon.open(this.profile, path, byteLength, checksum)));
   }
 
@@ -94,7 +90,7 @@ export class NativeEngine implements Engine {
       read: (offset, length, spare) => {
         // A damaged table may ask for any length, and the addon refuses one past the end.
         const target =
-          spare?.subarray(0, length) ?? Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, built.byteLength + 1)));
+          spare?.subarray(0, length) ?? uninitialisedBytes(Math.max(0, Math.min(length, built.byteLength + 1)));
         guarded(() => this.addon.read(built.handle, offset, target));
         return target;
       },

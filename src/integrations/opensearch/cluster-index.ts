@@ -1,22 +1,25 @@
 import type { AsyncIndex } from '../../api/async-index.js';
 import { Embedding } from '../../api/embedding.js';
-import { checkOptions, checkSignal, invalidOption } from '../../api/options/checks.js';
+import { checkOptions, checkSignal } from '../../api/options/checks.js';
 import { checkQueries, checkQuery, checkSearch } from '../../api/options/search-request.js';
-import type { AddResult, AnyDocument } from '../../api/options/types.js';
+import type { AnyDocument } from '../../api/options/types.js';
 import { checkAdd, checkDocuments, checkId, checkRemoval } from '../../api/options/write-arguments.js';
-import { indexClosed, NumenError } from '../../errors.js';
+import { indexClosed, invalidOption, NumenError } from '../../errors.js';
 import { whileReading } from '../../indexing/document-feed.js';
+import type { AddResult } from '../../indexing/results.js';
 import { parseWhere } from '../../query/parse/where.js';
 import type { SearchResult } from '../../query/results.js';
+import { Search } from '../../query/search.js';
+import { workLater } from '../../query/work.js';
 import { abortable } from '../../scheduling/abort.js';
 import { mapConcurrently } from '../../scheduling/map-concurrently.js';
 import { markPartial, unstoredPaths, withId } from '../../schema/partial-documents.js';
 import { isRecord } from '../../schema/values.js';
 import { type Description, describeAgain } from './catalogue.js';
 import { type Cluster, type Refusal, refusalError } from './cluster.js';
-import { ClusterSearch, readSource, type Source } from './executor.js';
+import { ClusterExecutor } from './executor.js';
 import { filterQuery } from './filter-query.js';
-import { clusterIdOf } from './layout.js';
+import { clusterIdOf, readSource, type Source } from './layout.js';
 import { scroll } from './scroll.js';
 import { versionOf } from './statistics.js';
 import { ClusterVocabulary } from './vocabulary.js';
@@ -118,13 +121,12 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
     const text = checkQuery(query);
-    return (await this.#prepare(options)).run(text);
+    return (await this.#prepare(options))(text);
   }
 
   async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);
-    const search = await this.#prepare(options);
-    return mapConcurrently(texts, CONCURRENT_QUERIES, (text) => search.run(text));
+    return mapConcurrently(texts, CONCURRENT_QUERIES, await this.#prepare(options));
   }
 
   async close(options?: unknown): Promise<void> {
@@ -165,12 +167,14 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     return unstoredPaths(store === true || fields ? this.#index : await describeAgain(this.#cluster, this.#index));
   }
 
-  async #prepare(options: unknown): Promise<ClusterSearch> {
+  async #prepare(options: unknown): Promise<(text: string) => Promise<SearchResult<unknown>>> {
     const given = isRecord(options) ? options : {};
     refuseOptions(given, ['explain', 'vector', 'rerank', ...(given.mode === 'lexical' ? [] : ['mode'])]);
     const cluster = this.#opened.until(checkSignal(given.signal));
     const vocabulary = await this.#vocabulary(cluster);
-    return new ClusterSearch(cluster, vocabulary, checkSearch(options, vocabulary.index));
+    const request = checkSearch(options, vocabulary.index);
+    const search = new Search(new ClusterExecutor(cluster, vocabulary, request), request);
+    return (text) => workLater(search.run(text), request.signal);
   }
 
   /** Any writer may have changed the index, so each search asks before it trusts what earlier ones learnt. */

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { LENGTH_OFFSET } from '../../engine/format.js';
 import type { FilterType, Id, Settings } from '../../schema/settings.js';
-import type { Value } from '../../storage/records/doc-values.js';
+import { fromStoredForm } from '../../schema/stored-form.js';
+import type { Value } from '../../schema/values.js';
 import type { Json } from './cluster.js';
 
 export const LAYOUT_VERSION = 1;
@@ -123,4 +124,14 @@ export function wordListDefinition(placement: Json): Json {
       properties: { word: { type: 'keyword' }, keys: { type: 'keyword', doc_values: false } },
     },
   };
+}
+
+/** What a cluster gives back of a document. */
+export interface Source {
+  id: string;
+  stored?: string;
+}
+
+export function readSource({ id, stored }: Source): { id: Id; document: object | undefined } {
+  return { id: JSON.parse(id), document: stored === undefined ? undefined : fromStoredForm(stored) };
 }

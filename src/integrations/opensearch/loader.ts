@@ -1,5 +1,5 @@
-import type { AddResult } from '../../api/options/types.js';
 import { NumenError } from '../../errors.js';
+import type { AddResult } from '../../indexing/results.js';
 import { runPaced } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';

@@ -1,10 +1,10 @@
 import type { Client } from '@opensearch-project/opensearch';
 import type { AsyncIndex } from '../../api/async-index.js';
 import type { Listed } from '../../api/open.js';
-import { checkFlag, checkInteger, checkOptions, invalidOption, wrongOption } from '../../api/options/checks.js';
+import { checkFlag, checkInteger, checkOptions, wrongOption } from '../../api/options/checks.js';
 import { checkAgreement, checkSettings } from '../../api/options/index-settings.js';
 import type { AnyDocument, FieldPath, IndexOptions } from '../../api/options/types.js';
-import { NumenError } from '../../errors.js';
+import { invalidOption, NumenError } from '../../errors.js';
 import { createIndexes, describeIndex, requireWordList } from './catalogue.js';
 import { Cluster } from './cluster.js';
 import { ClusterIndex, refuseOptions, unsupported } from './cluster-index.js';

@@ -1,5 +1,5 @@
 import { backendError, type Cluster, type Json, requireWhole, type SearchReply } from './cluster.js';
-import type { Source } from './executor.js';
+import type { Source } from './layout.js';
 import { PRIMARY } from './statistics.js';
 
 const PAGE = 1000;

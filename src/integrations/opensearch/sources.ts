@@ -1,11 +1,12 @@
-// Turns checked documents into what a cluster indexes. Words are found here, by the embedded index's tokeniser.
+// Turns checked documents into what a cluster indexes. Words are found here, by the embedded index's analyser.
 
-import { fromByteString } from '../../analysis/crc.js';
+import { analyserOf } from '../../analysis/analyser.js';
+import { EXTRAS, FIRST_WORD, ITEM_BREAK, LONG_TOKEN, MAX_FIELDS } from '../../analysis/constants.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
 import { longToken } from '../../analysis/tokens.js';
-import { saturate } from '../../engine/fallback/search/document-scorer.js';
-import { scaleOf } from '../../engine/fallback/segment/text-postings.js';
-import { EXTRAS, FIRST_WORD, ITEM_BREAK, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../engine/format.js';
+import { LEAD_WORDS } from '../../engine/format.js';
+import { saturate, scaleOf } from '../../engine/scoring.js';
+import { fromByteString } from '../../platform/bytes.js';
 import { WEIGHTS } from '../../query/expand/weights.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Settings } from '../../schema/settings.js';
@@ -92,7 +93,7 @@ export function* sourcesOf(
   settings: Settings,
   paths: readonly string[],
 ): Steps<Sources> {
-  const tokeniser = new Tokeniser('text');
+  const tokeniser = new Tokeniser(analyserOf(settings.profile));
   yield* tokeniser.add(batch);
   const words = Array.from({ length: tokeniser.wordCount }, (_, word) =>
     fromByteString(tokeniser.wordOfToken(FIRST_WORD + word)),

@@ -1,8 +1,7 @@
 // A plan, in the cluster's query language.
 import { MatchedWordAt, type MatchedWords, type Phrase, type Term, type TextCondition } from '../../engine/engine.js';
-import { saturate } from '../../engine/fallback/search/document-scorer.js';
-import { scaleOf } from '../../engine/fallback/segment/text-postings.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
+import { saturate, scaleOf } from '../../engine/scoring.js';
 import { NumenError } from '../../errors.js';
 import { WEIGHTS } from '../../query/expand/weights.js';
 import type { Json } from './cluster.js';

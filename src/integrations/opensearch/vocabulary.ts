@@ -1,11 +1,12 @@
-import { toByteString } from '../../analysis/crc.js';
+import { Anchor } from '../../analysis/constants.js';
+import { countFeatures } from '../../analysis/grams.js';
 import { nearTest } from '../../analysis/near-words.js';
+import { lengthOf } from '../../analysis/unicode.js';
 import { isWhole, type Overlap, overlapOf, reachesOnlyItself } from '../../analysis/word-match.js';
 import type { Expansion, ListedWord } from '../../engine/engine.js';
-import { Anchor } from '../../engine/format.js';
+import { toByteString } from '../../platform/bytes.js';
 import type { Vocabulary } from '../../query/expand/vocabulary.js';
 import type { Statistics } from '../../query/expand/weights.js';
-import { lengthOf } from '../../query/expand/word-expander.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { LENGTH_TOKEN } from './layout.js';
@@ -60,7 +61,7 @@ export class ClusterVocabulary {
     return (this.statistics.get(LENGTH_TOKEN)?.occurrences ?? 0) - this.documentCount;
   }
 
-  async answer<Result>(cluster: Cluster, plan: (vocabulary: Vocabulary) => Result): Promise<Result> {
+  async answer<Result>(cluster: Cluster, plan: (vocabulary: Vocabulary) => Promise<Result>): Promise<Result> {
     for (;;) {
       const [reached, near]: Questions[] = [new Map(), new Map()];
       const ask = <Answer>(
@@ -73,10 +74,11 @@ export class ClusterVocabulary {
         if (!known.has(key)) open.set(key, [word, kind]);
         return known.get(key);
       };
-      const result = plan({
+      const result = await plan({
         settings: this.index.settings,
         documentCount: this.documentCount,
         totalLength: this.totalLength,
+        countFeatures: (text) => countFeatures(this.index.settings.profile, text),
         searcher: {
           expand: (words, reaches) =>
             words.map((word, at) => ask(this.expansions, reached, word, reaches[at]) ?? UNKNOWN),

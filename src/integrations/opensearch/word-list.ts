@@ -1,9 +1,10 @@
-import { HASHERS, toByteString } from '../../analysis/crc.js';
+import { MIN_FRAGMENT } from '../../analysis/constants.js';
+import { HASHERS } from '../../analysis/crc.js';
 import { keysNear } from '../../analysis/near-words.js';
 import { KeyedWord } from '../../analysis/word-keys.js';
 import { reachesInside, shortestPrefix } from '../../analysis/word-match.js';
-import { MIN_FRAGMENT } from '../../engine/format.js';
 import { NumenError } from '../../errors.js';
+import { toByteString } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';

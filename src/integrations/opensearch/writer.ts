@@ -1,7 +1,7 @@
-import type { AddResult } from '../../api/options/types.js';
 import { NumenError } from '../../errors.js';
 import { DocumentFeed, type Documents } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
+import type { AddResult } from '../../indexing/results.js';
 import type { AddRequest } from '../../indexing/writer.js';
 import type { Filter } from '../../query/parse/where.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';

@@ -129,7 +129,7 @@ export class Directory {
   }
 
   /** The commit itself. The first sync makes the names of new segments durable before a manifest names them. */
-  async replaceManifest(bytes: Buffer): Promise<void> {
+  async replaceManifest(bytes: Uint8Array): Promise<void> {
     const [next, current] = [this.pathOf(NEXT_MANIFEST), this.pathOf(MANIFEST)];
     if (this.lock) this.lock.isCommitting = true;
     try {

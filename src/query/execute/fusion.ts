@@ -1,7 +1,7 @@
 import type { Masks } from '../../engine/engine.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import type { Scored } from '../collect/sorted-hits.js';
 import type { Work } from '../work.js';
+import type { Scored } from './engine-calls.js';
 
 /** The share of a hybrid score that the words give. docs/rag.md says how it was chosen. */
 const LEXICAL_SHARE = 2 / 3;

@@ -1,4 +1,5 @@
 import type { Masks, Ranked, Ranking, Searcher } from '../../engine/engine.js';
+import { afterThisTurn } from '../../platform/event-loop.js';
 
 /** Less work than this, in postings, is done sooner than it could be handed to another thread. */
 export const INLINE_COST = 100_000;
@@ -76,7 +77,7 @@ export class SearchQueue {
   private sendAfterThisTurn(): void {
     if (this.isScheduled) return;
     this.isScheduled = true;
-    setImmediate(() => {
+    afterThisTurn(() => {
       this.isScheduled = false;
       this.send();
     });

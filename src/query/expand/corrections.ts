@@ -1,7 +1,7 @@
+import { Nearness } from '../../analysis/constants.js';
 import { respell, withinEdits } from '../../analysis/spelling.js';
 import { pointsOf } from '../../analysis/unicode.js';
 import type { ListedWord, Masks } from '../../engine/engine.js';
-import { Nearness } from '../../engine/format.js';
 import type { WordFinder } from './vocabulary.js';
 
 /** The lengths, in code points, from which a word may have one edit, be spelt by sound, and have two edits. */

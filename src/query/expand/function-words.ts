@@ -1,7 +1,8 @@
-import { wordsOf } from '../../analysis/text-words.js';
-import { Reach } from '../../engine/format.js';
+import { TEXT_ANALYSER_1 } from '../../analysis/analyser.js';
+import { Reach } from '../../analysis/constants.js';
+import { lengthOf } from '../../analysis/unicode.js';
 import type { Vocabulary } from './vocabulary.js';
-import { lengthOf, WordExpander } from './word-expander.js';
+import { WordExpander } from './word-expander.js';
 
 /**
  * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
@@ -42,7 +43,9 @@ function languagesOf(word: string): string[][] | undefined {
   if (!languagesByWord) {
     languagesByWord = new Map();
     for (const language of LANGUAGES) {
-      const [telltales, others] = language.split('|').map((list) => wordsOf(list).map(({ text }) => text));
+      const [telltales, others] = language
+        .split('|')
+        .map((list) => TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text));
       for (const listed of [...telltales, ...others])
         languagesByWord.set(listed, [...(languagesByWord.get(listed) ?? []), telltales]);
     }

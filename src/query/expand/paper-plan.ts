@@ -1,12 +1,14 @@
+import type { FeatureCounts } from '../../analysis/grams.js';
 import { logCount } from '../../analysis/grams.js';
-import type { Engine, PaperQuery } from '../../engine/engine.js';
-import type { Snapshot } from '../../storage/snapshot.js';
-import { checkCount } from '../parse/parse-query.js';
-import { NOTHING, type Plan } from './plan.js';
+import type { PaperQuery } from '../../engine/engine.js';
+import type { Query } from '../parse/query-tree.js';
+import type { SearchRequest } from '../request.js';
+import type { Plan } from './plan.js';
+import { anyDocument, wordless } from './plan.js';
+import type { Vocabulary } from './vocabulary.js';
 
 /** The paper's vector of a text: the logarithm of each count, scaled to unit length. */
-export function paperVector(engine: Engine, text: string): PaperQuery {
-  const { features, counts } = engine.countFeatures(text);
+export function paperVector({ features, counts }: FeatureCounts): PaperQuery {
   let squares = 0;
   for (let at = 0; at < counts.length; at++) squares += logCount(counts[at]) ** 2;
   const length = Math.sqrt(squares);
@@ -15,10 +17,10 @@ export function paperVector(engine: Engine, text: string): PaperQuery {
   return { features, weights };
 }
 
-export function planPaper(snapshot: Snapshot, text: string): Plan {
-  checkCount(text.match(/\S+/g)?.length ?? 0);
-  const query = paperVector(snapshot.engine, text);
-  if (query.features.length === 0) return NOTHING;
-  const cost = (query.features.length * snapshot.documentCount) / 8;
-  return { query, condition: () => query, narrows: false, cost, sources: () => [] };
+export function planPaper(query: Query, request: SearchRequest, vocabulary: Vocabulary): Plan {
+  const scoring = paperVector(vocabulary.countFeatures(query.text));
+  if (scoring.features.length === 0) return wordless(query, request);
+  const condition = request.mode === 'lexical' ? () => scoring : anyDocument;
+  const cost = (scoring.features.length * vocabulary.documentCount) / 8;
+  return { query, scoring, condition, narrows: false, cost, sources: () => [] };
 }

@@ -1,13 +1,7 @@
-import type { Matching, Ranking } from '../../engine/engine.js';
-import type { Lookup } from './word-expander.js';
-
-export interface PlanOptions {
-  readonly matchAll: boolean;
-  readonly prefix: boolean;
-  readonly syntax: boolean;
-  /** Whether a hit may hold none of the words, as when a vector ranks too. Phrases and `matchAll` still bind. */
-  readonly wordsAreOptional?: boolean;
-}
+import type { Matching, Ranking, TextCondition } from '../../engine/engine.js';
+import type { Query } from '../parse/query-tree.js';
+import type { SearchRequest } from '../request.js';
+import type { Lookup } from './lookup.js';
 
 /** What one term of a plan stands for. */
 export interface TermSource {
@@ -16,11 +10,12 @@ export interface TermSource {
   readonly lookups: readonly Lookup[];
 }
 
-/** A query, ready for an engine. */
+/** A query, expanded against the words of one index, and ready to execute. */
 export interface Plan {
+  readonly query: Query;
   /** Undefined if there is nothing to rank by: every match then scores 0, and comes in write order. */
-  readonly query: Ranking['query'] | undefined;
-  /** Built only when it is needed. */
+  readonly scoring: Ranking['query'] | undefined;
+  /** What a match must hold. It is built only when it is needed. */
   condition(): Matching['condition'];
   /** Whether a document can have a score and yet not match. */
   readonly narrows: boolean;
@@ -30,11 +25,14 @@ export interface Plan {
   sources(): TermSource[];
 }
 
-function planWithoutWords(clauses: [][]): Plan {
-  return { query: undefined, condition: () => ({ clauses, excluded: [] }), narrows: true, cost: 0, sources: () => [] };
+export const anyDocument = (): TextCondition => ({ clauses: [], excluded: [] });
+const noDocument = (): TextCondition => ({ clauses: [[]], excluded: [] });
+
+export function listing(query: Query): Plan {
+  return { query, scoring: undefined, condition: anyDocument, narrows: true, cost: 0, sources: () => [] };
 }
 
-export const EVERYTHING: Plan = planWithoutWords([]);
-/** Leaves the ranking to a vector. */
-export const UNCONDITIONAL: Plan = { ...EVERYTHING, narrows: false };
-export const NOTHING: Plan = planWithoutWords([[]]);
+/** For a query with no words. Beside a vector it matches every document, and otherwise none. */
+export function wordless(query: Query, { mode }: SearchRequest): Plan {
+  return mode === 'lexical' ? { ...listing(query), condition: noDocument } : { ...listing(query), narrows: false };
+}

@@ -1,5 +1,6 @@
-import type { Profile } from '../../engine/engine.js';
-import { Anchor, FULL_SIMILARITY } from '../../engine/format.js';
+import { Anchor } from '../../analysis/constants.js';
+import type { Profile } from '../../analysis/profile.js';
+import { FULL_SIMILARITY } from '../../engine/format.js';
 import { WEIGHTS } from './weights.js';
 
 /** Early grams count for more: the start of a word carries its meaning, and the end its grammar. */

@@ -1,3 +1,4 @@
+import type { FeatureCounts } from '../../analysis/grams.js';
 import type { Searcher } from '../../engine/engine.js';
 import type { Settings } from '../../schema/settings.js';
 
@@ -11,4 +12,6 @@ export interface Vocabulary {
   /** The number of words in those documents. */
   readonly totalLength: number;
   readonly searcher: WordFinder;
+  /** The weighted gram counts of the `paper` method. */
+  countFeatures(text: string): FeatureCounts;
 }

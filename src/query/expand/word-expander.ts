@@ -1,25 +1,19 @@
+import { Anchor, Reach } from '../../analysis/constants.js';
+import { lengthOf } from '../../analysis/unicode.js';
 import { type Expansion, ExpansionAt, MatchedWordAt, type MatchedWords } from '../../engine/engine.js';
-import { Anchor, FULL_SIMILARITY, Reach } from '../../engine/format.js';
+import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { nearestWords } from './corrections.js';
+import type { Lookup } from './lookup.js';
 import { similarity } from './similarity.js';
 import type { Vocabulary } from './vocabulary.js';
 import { type Statistics, WEIGHTS } from './weights.js';
 
-/** How many numbers the expander cached for one vocabulary may hold. */
+/** How many numbers the words cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
 const WORDS_PER_STEP = 4;
 const NO_WORDS = new Uint32Array();
-
-export interface Lookup {
-  readonly word: string;
-  /** In code points. */
-  readonly length: number;
-  readonly reach: number;
-  /** Whether to try other spellings if no live document holds the word. */
-  readonly corrects: boolean;
-}
 
 /** The words of the index that one query word matches. */
 export interface ExpandedWord extends Statistics {
@@ -28,7 +22,7 @@ export interface ExpandedWord extends Statistics {
   readonly live: boolean;
   /** The words whose forms it holds: the query word, and then its corrections. */
   readonly sources: readonly Lookup[];
-  /** How many matched words it has, and the length of the word that was meant. Each spares the planner some cache misses. */
+  /** How many words it matches, and the length of the word that was meant. Each spares the planner some cache misses. */
   readonly size: number;
   readonly meantLength: number;
   /** Kept here by the planner: its weight, but for the kind of word that asked for it. NaN until then. */
@@ -40,12 +34,6 @@ interface Source {
   readonly expansion: Expansion;
   /** How far it is trusted, from 0 to 1. */
   readonly trust: number;
-}
-
-export function lengthOf(word: string): number {
-  let length = word.length;
-  for (let at = 0; at < word.length; at++) if ((word.charCodeAt(at) & 0xfc00) === 0xdc00) length--;
-  return length;
 }
 
 /** Expands query words over one vocabulary, and remembers them for as long as it lives. */

@@ -1,7 +1,7 @@
 import { NumenError } from '../../errors.js';
 import type { FilterType, Settings } from '../../schema/settings.js';
+import type { Value } from '../../schema/values.js';
 import { describe, EXPECTED, isRecord, toValue } from '../../schema/values.js';
-import type { Value } from '../../storage/records/doc-values.js';
 
 const MAX_DEPTH = 32;
 const MAX_CONDITIONS = 1024;

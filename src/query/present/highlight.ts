@@ -1,12 +1,13 @@
-import { toByteString } from '../../analysis/crc.js';
-import { pieceSeparators } from '../../analysis/pieces.js';
-import { Role, type Word, wordsOf } from '../../analysis/text-words.js';
+import type { Analyser } from '../../analysis/analyser.js';
+import { Role, type Word } from '../../analysis/text-words.js';
 import { overlapOf } from '../../analysis/word-match.js';
+import { toByteString } from '../../platform/bytes.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { visitPath } from '../../schema/paths.js';
 import type { Path } from '../../schema/stored-form.js';
-import type { Lookup } from '../expand/word-expander.js';
-import type { Highlight } from '../results.js';
+import type { Lookup } from '../expand/lookup.js';
+import type { Plan } from '../expand/plan.js';
+import type { Highlight, Hit } from '../results.js';
 
 /** In UTF-16 units. A longer piece is read a window at a time, with a margin on each side that holds any whole word. */
 const [WINDOW, MARGIN] = [4096, 512];
@@ -51,9 +52,9 @@ export function wordMatcher(lookups: readonly Lookup[]): WordMatcher {
 }
 
 /** A joined form follows its parts. It is left out when they show why it matched, as `kettle` does in `steel-kettle`. */
-function matchedWords(text: string, matcher: WordMatcher): readonly Span[] {
+function matchedWords(words: readonly Word[], matcher: WordMatcher): readonly Span[] {
   const matched: Word[] = [];
-  for (const word of wordsOf(text)) {
+  for (const word of words) {
     let reasons = matcher(word.text);
     for (let at = matched.length - 1; word.role === Role.joined && matched[at]?.start >= word.start; at--) {
       reasons = reasons.filter((reason) => !matcher(matched[at].text).includes(reason));
@@ -63,26 +64,26 @@ function matchedWords(text: string, matcher: WordMatcher): readonly Span[] {
   return matched.length > 0 ? matched.sort((a, b) => a.start - b.start) : NO_MATCH;
 }
 
-let separators: Uint8Array | undefined;
-
 /** Where the piece that goes on at `start` ends, or `limit` if that comes first. */
-function pieceEnd(text: string, start: number, limit: number): number {
-  separators ??= pieceSeparators('text');
+function pieceEnd(separators: Uint8Array, text: string, start: number, limit: number): number {
   let end = start;
   while (end < limit && (text.charCodeAt(end) >= 128 || separators[text.charCodeAt(end)] === 0)) end++;
   return end;
 }
 
-/** Finds a query's words in documents. As the analyser does, it splits each distinct piece of text only once. */
-export class Highlighter {
+/** Finds a query's words in documents. As the tokeniser does, it splits each distinct piece of text only once. */
+class Highlighter {
   private readonly matcher: WordMatcher;
   private readonly matchesIn: (piece: string) => readonly Span[];
   private readonly unitsPerStep: number;
   private unitsRead = 0;
 
-  constructor(lookups: readonly Lookup[]) {
+  constructor(
+    lookups: readonly Lookup[],
+    private readonly analyser: Analyser,
+  ) {
     this.matcher = wordMatcher(lookups);
-    this.matchesIn = remembering((piece) => matchedWords(piece, this.matcher));
+    this.matchesIn = remembering((piece) => matchedWords(analyser.wordsOf(piece), this.matcher));
     this.unitsPerStep = WORK_PER_STEP / Math.max(4, lookups.length);
   }
 
@@ -103,14 +104,15 @@ export class Highlighter {
 
   /** Words that overlap, as `wi` and `wifi` do in `wi-fi`, make one range. */
   private *markText(text: string, path: Path, highlights: Highlight[]): Steps<void> {
+    const { separators } = this.analyser;
     let open: Highlight | undefined;
     for (let from = 0, pieceStart = 0; from < text.length; ) {
-      const to = pieceEnd(text, from, Math.min(text.length, from + WINDOW));
+      const to = pieceEnd(separators, text, from, Math.min(text.length, from + WINDOW));
       const isCut = to === from + WINDOW;
       const readFrom = Math.max(pieceStart, from - MARGIN);
-      const readTo = isCut ? pieceEnd(text, to, Math.min(text.length, to + MARGIN)) : to;
+      const readTo = isCut ? pieceEnd(separators, text, to, Math.min(text.length, to + MARGIN)) : to;
       const read = text.slice(readFrom, readTo);
-      for (const span of isCut ? matchedWords(read, this.matcher) : this.matchesIn(read)) {
+      for (const span of isCut ? matchedWords(this.analyser.wordsOf(read), this.matcher) : this.matchesIn(read)) {
         const [start, end] = [readFrom + span.start, readFrom + span.end];
         if (start < from || start >= to) continue;
         if (open && start < open.end) open.end = Math.max(open.end, end);
@@ -127,4 +129,17 @@ export class Highlighter {
       yield;
     }
   }
+}
+
+export function* addHighlights(
+  hits: Hit<unknown>[],
+  fields: readonly string[],
+  plan: Plan,
+  analyser: Analyser,
+): Steps<void> {
+  const highlighter = new Highlighter(
+    plan.sources().flatMap(({ lookups }) => lookups),
+    analyser,
+  );
+  for (const hit of hits) hit.highlights = yield* highlighter.highlightsOf(hit.document as object, fields);
 }

@@ -1,27 +1,13 @@
-import { setImmediate } from 'node:timers/promises';
-import { NumenError } from '../../errors.js';
-import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST, randomName } from '../../platform/folder/directory.js';
-import { lockFolder } from '../../platform/folder/lock.js';
+import { afterThisTurn } from '../../platform/event-loop.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { IndexState } from '../index-state.js';
-import { writeSegmentFile } from '../segment-file.js';
 import type { Snapshot } from '../snapshot.js';
-import { encodeBitmap, encodeManifest, FORMAT_VERSION, type SegmentEntry } from './manifest.js';
+import type { SegmentEntry } from './manifest.js';
+import { manifestOf } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
-
-function manifestOf(
-  { settings, fields, views }: Snapshot,
-  entries: readonly SegmentEntry[],
-  metadata: unknown,
-): Buffer {
-  const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
-  return encodeManifest({ format: FORMAT_VERSION, commit: randomName(), settings, fields, metadata, segments });
-}
 
 /** Makes the state durable. Commits asked for while one is running share the next. */
 export class Committer {
-  /** Called when there are no uncommitted writes any more. */
-  onClean: (() => void) | undefined;
   private changes = 0;
   private committedChanges = 0;
   private segmentsChanged = false;
@@ -34,9 +20,13 @@ export class Committer {
   constructor(
     private readonly state: IndexState,
     private readonly files: SegmentFiles | undefined,
-    public metadata: unknown,
+    private committedMetadata: unknown,
   ) {
-    this.nextMetadata = metadata;
+    this.nextMetadata = committedMetadata;
+  }
+
+  get metadata(): unknown {
+    return this.committedMetadata;
   }
 
   get isDirty(): boolean {
@@ -62,7 +52,7 @@ export class Committer {
     return this.commits.run(() => undefined);
   }
 
-  /** Commits the state as they are now, whatever is written before the commit starts. */
+  /** Commits the state as it is now, whatever is written before the commit starts. */
   commitWith(metadata: unknown): Promise<void> {
     const snapshot = this.state.snapshot();
     const committed = this.commit();
@@ -76,7 +66,7 @@ export class Committer {
     this.described = undefined;
     this.waiting ??= this.commits.run(async () => {
       // Lets every commit of this turn of the event loop join.
-      await setImmediate();
+      await new Promise<void>(afterThisTurn);
       this.waiting = undefined;
       await this.write();
     });
@@ -105,33 +95,6 @@ export class Committer {
       snapshot.release();
     }
     this.committedChanges = changes;
-    this.metadata = nextMetadata;
-    if (!this.isDirty) this.onClean?.();
-  }
-}
-
-/** Writes a snapshot as a new index, verifying every byte that it copies. */
-export async function writeCopy(snapshot: Snapshot, metadata: unknown, path: string): Promise<void> {
-  const directory = await Directory.forWriting(path);
-  const requireEmpty = async (): Promise<void> => {
-    if ((await directory.list()).every((name) => name === 'lost+found' || LOCK_NAME.test(name))) return;
-    throw new NumenError('INVALID_OPTION', `A backup needs a new or empty folder, and ${path} is not empty`);
-  };
-  await requireEmpty();
-  const lock = await lockFolder(directory.path, 0);
-  directory.lock = lock;
-  const entries: SegmentEntry[] = [];
-  try {
-    await requireEmpty();
-    try {
-      for (const { segment } of snapshot.views)
-        entries.push(await writeSegmentFile(directory, snapshot.engine, segment));
-      await directory.replaceManifest(manifestOf(snapshot, entries, metadata));
-    } catch (error) {
-      for (const name of [MANIFEST, NEXT_MANIFEST, ...entries.map((entry) => entry.name)]) await directory.remove(name);
-      throw error;
-    }
-  } finally {
-    await lock.release();
+    this.committedMetadata = nextMetadata;
   }
 }

@@ -1,19 +1,22 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { MAX_FIELDS } from '../../analysis/constants.js';
 import { checksum } from '../../analysis/crc.js';
 import { emptyBitmap } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
-import { MAX_FIELDS, SEGMENT_CAPACITY } from '../../engine/format.js';
+import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import { corrupt, NumenError } from '../../errors.js';
-import { SEGMENT_NAME } from '../../platform/folder/directory.js';
+import { base64Bytes, base64Text, joinBytes, utf8Bytes, utf8Text } from '../../platform/bytes.js';
+import { deflateSync, inflateSync } from '../../platform/compression.js';
+import { randomName, SEGMENT_NAME } from '../../platform/folder/directory.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
-import type { Settings } from '../../schema/settings.js';
+import type { Schema, Settings } from '../../schema/settings.js';
 
 export const FORMAT_VERSION = 1;
+const LINE_FEED = 0x0a;
 
 export interface SegmentEntry {
   readonly name: string;
   readonly documents: number;
-  /** About how many UTF-16 units its documents hold. */
+  /** The segment's `characters`. */
   readonly weight: number;
   readonly byteLength: number;
   /** Where the table of its records starts. */
@@ -39,9 +42,19 @@ function firstLine(body: Uint8Array): string {
   return `numen-search ${checksum(body).toString(16).padStart(8, '0')}\n`;
 }
 
-export function encodeManifest(manifest: Manifest): Buffer {
-  const body = Buffer.from(`${JSON.stringify(manifest)}\n`);
-  return Buffer.concat([Buffer.from(firstLine(body)), body]);
+export function encodeManifest(manifest: Manifest): Uint8Array {
+  const body = utf8Bytes(`${JSON.stringify(manifest)}\n`);
+  return joinBytes([utf8Bytes(firstLine(body)), body]);
+}
+
+/** `entries` describe the files of the snapshot's segments. */
+export function manifestOf(
+  { settings, fields, views }: Schema & { readonly views: readonly { readonly live: Bitmap | null }[] },
+  entries: readonly SegmentEntry[],
+  metadata: unknown,
+): Uint8Array {
+  const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
+  return encodeManifest({ format: FORMAT_VERSION, commit: randomName(), settings, fields, metadata, segments });
 }
 
 function isSound({ name, documents, weight, byteLength, tableOffset, checksum }: SegmentEntry): boolean {
@@ -73,13 +86,13 @@ function requireKnownFormat(manifest: Manifest, path: string): void {
     requireKnownKeys(path, segment, ['name', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live']);
 }
 
-export function decodeManifest(bytes: Buffer, path: string): Manifest {
-  const bodyStart = bytes.indexOf('\n') + 1;
-  if (bytes.toString('latin1', 0, bodyStart) !== firstLine(bytes.subarray(bodyStart))) {
+export function decodeManifest(bytes: Uint8Array, path: string): Manifest {
+  const bodyStart = bytes.indexOf(LINE_FEED) + 1;
+  if (utf8Text(bytes.subarray(0, bodyStart)) !== firstLine(bytes.subarray(bodyStart))) {
     throw corrupt(path, 'its checksum is wrong');
   }
   try {
-    const manifest: Manifest = JSON.parse(bytes.toString('utf8', bodyStart));
+    const manifest: Manifest = JSON.parse(utf8Text(bytes.subarray(bodyStart)));
     requireKnownFormat(manifest, path);
     if (!isWhole(manifest)) throw new Error('A part is missing or out of range');
     return manifest;
@@ -91,7 +104,7 @@ export function decodeManifest(bytes: Buffer, path: string): Manifest {
 const encodedBitmaps = new WeakMap<Bitmap, string>();
 
 export function encodeBitmap(bits: Bitmap): string {
-  const encoded = encodedBitmaps.get(bits) ?? deflateRawSync(bits, { level: 1 }).toString('base64');
+  const encoded = encodedBitmaps.get(bits) ?? base64Text(deflateSync(bits));
   encodedBitmaps.set(bits, encoded);
   return encoded;
 }
@@ -99,9 +112,7 @@ export function encodeBitmap(bits: Bitmap): string {
 export function decodeBitmap(encoded: string, documents: number, path: string): Bitmap {
   const bits = emptyBitmap(documents);
   try {
-    new Uint8Array(bits.buffer).set(
-      inflateRawSync(Buffer.from(encoded, 'base64'), { maxOutputLength: bits.byteLength }),
-    );
+    new Uint8Array(bits.buffer).set(inflateSync(base64Bytes(encoded), bits.byteLength));
   } catch (error) {
     throw corrupt(path, 'a list of live documents cannot be read', error);
   }

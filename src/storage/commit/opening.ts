@@ -2,8 +2,7 @@ import type { Engine } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
 import { type Directory, MANIFEST, SEGMENT_NAME } from '../../platform/folder/directory.js';
 import { IndexState } from '../index-state.js';
-import { FileRecords } from '../records/records-reader.js';
-import { Segment, type SegmentView, viewOf } from '../segment.js';
+import { type Segment, viewOf } from '../segment.js';
 import { decodeBitmap, decodeManifest, type Manifest, type SegmentEntry } from './manifest.js';
 
 /** The last commit, or undefined where no index has been. Segments with no manifest are damage, not an empty index. */
@@ -17,40 +16,25 @@ export async function readManifest(directory: Directory): Promise<Manifest | und
   return bytes && decodeManifest(bytes, directory.pathOf(MANIFEST));
 }
 
-export function openSegment(directory: Directory, engine: Engine, entry: SegmentEntry): Segment {
-  const path = directory.pathOf(entry.name);
-  const index = engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum });
-  if (index.documentCount !== entry.documents) {
-    index.release();
-    throw corrupt(path, 'it is not the segment that the manifest describes');
-  }
-  const segment = new Segment(index, new FileRecords(index, entry, path), entry.documents, entry.weight);
-  segment.entry = entry;
-  return segment;
-}
-
-/** Opens every segment now, so that a writer may delete them later. Parts of `known` are shared, not opened again. */
+/** Opens every segment now, so that a writer may delete their files later. */
 export function openState(
   directory: Directory,
   engine: Engine,
   manifest: Manifest,
-  known: readonly SegmentView[],
+  openSegment: (entry: SegmentEntry) => Segment,
 ): IndexState {
   const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
-  const byName = new Map(known.map(({ segment }) => [segment.entry?.name, segment]));
-  const segments: Segment[] = [];
+  const opened: Segment[] = [];
   try {
     const views = manifest.segments.map(({ live, ...entry }) => {
-      const segment = byName.get(entry.name)?.hold() ?? openSegment(directory, engine, entry);
-      segments.push(segment);
-      return viewOf(
-        segment,
-        live === undefined ? null : decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)),
-      );
+      const segment = openSegment(entry);
+      opened.push(segment);
+      if (live === undefined) return viewOf(segment);
+      return viewOf(segment, decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)));
     });
     state.replaceViews(views);
     return state;
   } finally {
-    for (const segment of segments) segment.release();
+    for (const segment of opened) segment.release();
   }
 }

@@ -2,18 +2,17 @@ import type { Engine } from '../../engine/engine.js';
 import { indexClosed } from '../../errors.js';
 import { type Directory, SEGMENT_NAME } from '../../platform/folder/directory.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import type { Segment } from '../segment.js';
-import { writeSegmentFile } from '../segment-file.js';
+import type { Segment, SegmentFile } from '../segment.js';
+import { openSegmentFile, writeSegmentFile } from '../segment-file.js';
 import type { SegmentEntry } from './manifest.js';
-import { openSegment } from './opening.js';
 
-/** A part of this characters or number of documents leaves memory at once. A smaller one waits for a commit or a merge. */
+/** A segment of this size leaves memory at once. A smaller one waits for a commit or a merge. */
 const SPILL_CHARACTERS = 4 * 2 ** 20;
 const SPILL_COUNT = 16384;
 
-/** A writer's segment files. One is deleted when no part uses it and no manifest that could be on disk names it. */
+/** A writer's segment files. One is deleted when no segment uses it and no manifest that could be on disk names it. */
 export class SegmentFiles {
-  private committed = new Set<string>();
+  private committed: Set<string>;
   private readonly unused = new Set<string>();
   private readonly sweeps = new SerialQueue();
   private readonly saving = new WeakMap<Segment, Promise<SegmentEntry>>();
@@ -22,11 +21,24 @@ export class SegmentFiles {
   constructor(
     readonly directory: Directory,
     private readonly engine: Engine,
-  ) {}
+    lastCommit: readonly SegmentEntry[],
+  ) {
+    this.committed = new Set(lastCommit.map(({ name }) => name));
+  }
 
-  /** Takes over the parts of the last commit, and deletes what an earlier writer left uncommitted. */
-  async recover(segments: readonly Segment[]): Promise<void> {
-    for (const segment of segments) this.committed.add(this.watch(segment));
+  /** Closing the file that this gives also lets it be deleted. */
+  open(entry: SegmentEntry): SegmentFile {
+    const file = openSegmentFile(this.directory, this.engine, entry);
+    const close = (): void => {
+      file.close();
+      this.unused.add(entry.name);
+      if (!this.committed.has(entry.name)) void this.sweep();
+    };
+    return { ...file, close };
+  }
+
+  /** Deletes what an earlier writer left uncommitted. */
+  async recover(): Promise<void> {
     // That writer may have died before its last manifest was durable, and the one before needs its files until then.
     await this.directory.sync();
     for (const name of await this.directory.list()) {
@@ -48,7 +60,7 @@ export class SegmentFiles {
   }
 
   /** If this fails, either manifest may be the one that lasts, so the files of both are kept. */
-  async commit(manifest: Buffer, names: readonly string[]): Promise<void> {
+  async commit(manifest: Uint8Array, names: readonly string[]): Promise<void> {
     if (this.closed) throw indexClosed();
     for (const name of names) this.committed.add(name);
     await this.directory.replaceManifest(manifest);
@@ -64,22 +76,13 @@ export class SegmentFiles {
 
   private async moveToFile(segment: Segment): Promise<SegmentEntry> {
     const entry = await writeSegmentFile(this.directory, this.engine, segment);
-    this.unused.add(entry.name);
-    const { index, records } = openSegment(this.directory, this.engine, entry);
-    this.unused.delete(entry.name);
-    segment.index.release();
-    Object.assign(segment, { index, records, entry });
-    this.watch(segment);
+    try {
+      segment.moveTo(this.open(entry));
+    } catch (error) {
+      this.unused.add(entry.name);
+      throw error;
+    }
     return entry;
-  }
-
-  private watch(segment: Segment): string {
-    const { name } = segment.entry as SegmentEntry;
-    segment.onRelease = () => {
-      this.unused.add(name);
-      if (!this.committed.has(name)) void this.sweep();
-    };
-    return name;
   }
 
   private sweep(): Promise<void> {

@@ -1,10 +1,6 @@
 import { emptyBitmap, lowestBit, setBit } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
-
-/** A keyword is a string. Numbers, booleans (0 and 1) and dates (epoch milliseconds) are numbers. */
-export type Value = string | number;
-/** What one document has in one filterable field. A list holds no value twice. */
-export type Values = Value | Value[] | undefined;
+import type { Value, Values } from '../../schema/values.js';
 
 const CHECKPOINTS = 32;
 const CACHED_RANGES = 16;

@@ -1,7 +1,7 @@
-import { promisify } from 'node:util';
-import { inflateRaw, inflateRawSync } from 'node:zlib';
 import type { SegmentIndex } from '../../engine/engine.js';
 import { corrupt, NumenError } from '../../errors.js';
+import { utf8Text } from '../../platform/bytes.js';
+import { inflate, inflateSync } from '../../platform/compression.js';
 import { pause } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import type { SegmentEntry } from '../commit/manifest.js';
@@ -15,8 +15,6 @@ const LARGE_BLOCK = 65536;
 /** What a decoded id or document takes besides its characters. */
 const ITEM_BYTES = 32;
 
-const inflate = promisify(inflateRaw);
-const textOf = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 /** Copies, since the bytes may not be aligned. */
 const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
 
@@ -37,7 +35,7 @@ export class FileRecords implements Records {
     const block = 1 + Math.floor(document / IDS_PER_BLOCK);
     const ids =
       (this.cache.get(block) as Id[] | undefined) ??
-      this.decode(block, (bytes) => this.remember<Id>(block, bytes, JSON.parse(textOf(bytes))));
+      this.decode(block, (bytes) => this.remember<Id>(block, bytes, JSON.parse(utf8Text(bytes))));
     return ids[document % IDS_PER_BLOCK];
   }
 
@@ -52,7 +50,7 @@ export class FileRecords implements Records {
     const { block, line } = place;
     const forms =
       (this.cache.get(block) as string[] | undefined) ??
-      this.decode(block, (bytes) => this.rememberForms(block, inflateRawSync(bytes)));
+      this.decode(block, (bytes) => this.rememberForms(block, inflateSync(bytes)));
     return forms[line];
   }
 
@@ -61,7 +59,7 @@ export class FileRecords implements Records {
     const { offsets } = this.table;
     if (!place || offsets[place.block + 1] - offsets[place.block] <= LARGE_BLOCK || this.cache.get(place.block))
       return this.stored(document);
-    return this.decode(place.block, (bytes) => inflate(bytes, { chunkSize: 2 ** 20 })).then(
+    return this.decode(place.block, (bytes) => inflate(bytes)).then(
       async (bytes) => {
         const form = this.rememberForms(place.block, bytes)[place.line];
         // Decoding took a while, and so will parsing.
@@ -82,18 +80,22 @@ export class FileRecords implements Records {
   }
 
   private readDocValues(first: number): DocValues {
-    const integers = (bytes: Uint8Array): Uint32Array => new Uint32Array(bufferOf(inflateRawSync(bytes)));
+    const integers = (bytes: Uint8Array): Uint32Array => new Uint32Array(bufferOf(inflateSync(bytes)));
     const counts = this.decode(first + 1, integers);
     const offsets = new Uint32Array(counts.length + 1);
     for (let document = 0; document < counts.length; document++)
       offsets[document + 1] = offsets[document] + counts[document];
-    const dictionary = this.decode(first, (bytes) => JSON.parse(textOf(inflateRawSync(bytes))));
+    const dictionary = this.decode(first, (bytes) => JSON.parse(utf8Text(inflateSync(bytes))));
     return new DocValues(dictionary, offsets, this.decode(first + 2, integers));
   }
 
   private get table(): RecordsTable {
     const { tableOffset, byteLength } = this.entry;
-    this.cachedTable ??= this.decodeRange(tableOffset, byteLength, (bytes): RecordsTable => JSON.parse(textOf(bytes)));
+    this.cachedTable ??= this.decodeRange(
+      tableOffset,
+      byteLength,
+      (bytes): RecordsTable => JSON.parse(utf8Text(bytes)),
+    );
     return this.cachedTable;
   }
 
@@ -111,7 +113,7 @@ export class FileRecords implements Records {
   }
 
   private rememberForms(block: number, bytes: Uint8Array): string[] {
-    return this.remember(block, bytes, textOf(bytes).split('\n'));
+    return this.remember(block, bytes, utf8Text(bytes).split('\n'));
   }
 
   /** One character outside Latin-1 makes every character of a string take two bytes. */

@@ -1,5 +1,5 @@
-import { promisify } from 'node:util';
-import { deflateRaw } from 'node:zlib';
+import { utf8Bytes } from '../../platform/bytes.js';
+import { deflate } from '../../platform/compression.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { MemoryRecords } from './records.js';
@@ -10,8 +10,6 @@ const STORED_BLOCK = 16384;
 /** zlib works on Node's thread pool. The writers of a process share these lanes, and so leave two of its four threads free. */
 const LANES = [new SerialQueue(), new SerialQueue()];
 let blocksDeflated = 0;
-
-const deflate = promisify(deflateRaw);
 
 /** Says where the blocks of the records lie: id hashes, ids, three for each filterable field, and stored documents. */
 export interface RecordsTable {
@@ -36,10 +34,10 @@ function storedStartsOf(forms: readonly string[]): number[] {
 
 function* blocksOf(records: MemoryRecords, storedStarts: number[]): Generator<Uint8Array | Promise<Uint8Array>> {
   const compress = (data: string | Uint8Array): Promise<Uint8Array> =>
-    LANES[blocksDeflated++ % LANES.length].run(() => deflate(data, { level: 1 }));
+    LANES[blocksDeflated++ % LANES.length].run(() => deflate(data));
   yield bytesOf(records.idHashes());
   for (let first = 0; first < records.ids.length; first += IDS_PER_BLOCK) {
-    yield Buffer.from(JSON.stringify(records.ids.slice(first, first + IDS_PER_BLOCK)));
+    yield utf8Bytes(JSON.stringify(records.ids.slice(first, first + IDS_PER_BLOCK)));
   }
   for (let field = 0; field < records.rawValues.length; field++) {
     const { dictionary, offsets, ordinals } = records.values(field);
@@ -73,5 +71,5 @@ export async function* writeRecords(
     }
     if (mustPause()) await pause();
   }
-  yield Buffer.from(JSON.stringify(table));
+  yield utf8Bytes(JSON.stringify(table));
 }

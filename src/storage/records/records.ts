@@ -2,7 +2,8 @@ import { listBits } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
-import { DocValues, type Values } from './doc-values.js';
+import type { Values } from '../../schema/values.js';
+import { DocValues } from './doc-values.js';
 import { hashId, type IdSource } from './id-table.js';
 
 /** What a segment keeps of its documents besides their words. No engine reads it. */
@@ -13,7 +14,6 @@ export interface Records extends IdSource {
   storedSoon(document: number): string | undefined | Promise<string>;
   /** `field` is a position in the settings' filterable fields. */
   values(field: number): DocValues;
-  release(): void;
 }
 
 /** Records that are being collected, or that have no file yet. */
@@ -47,10 +47,6 @@ export class MemoryRecords implements Records {
 
   storedSoon(document: number): string | undefined {
     return this.storedForms[document];
-  }
-
-  release(): void {
-    // It holds nothing that the garbage collector cannot see.
   }
 
   /** Call only once every document is in. */

@@ -1,11 +1,9 @@
+import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { longToken } from '../../../analysis/tokens.js';
 import type { TextQuery } from '../../engine.js';
-import { EXTRAS, FIRST_WORD, FULL_SIMILARITY, LEAD_WORDS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
+import { FULL_SIMILARITY, LEAD_WORDS } from '../../format.js';
+import { saturate } from '../../scoring.js';
 import type { MatchedWord, SegmentScope } from './scope.js';
-
-export function saturate(count: number, saturation: number): number {
-  return (count * (saturation + 1)) / (count + saturation);
-}
 
 /** What a field holds of one term. Similarities are in units of `FULL_SIMILARITY`. */
 interface Tally {

@@ -1,3 +1,4 @@
+import { MIN_FRAGMENT, Nearness } from '../../../analysis/constants.js';
 import { keysNear, nearTest } from '../../../analysis/near-words.js';
 import { checkBitsFor, type KeyedWord } from '../../../analysis/word-keys.js';
 import {
@@ -9,7 +10,7 @@ import {
 } from '../../../analysis/word-match.js';
 import { countBits, emptyBitmap, intersect, setBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
-import { MIN_FRAGMENT, Nearness, ONLY_EXTRA, Section } from '../../format.js';
+import { ONLY_EXTRA, Section } from '../../format.js';
 import { decoded } from '../segment/postings.js';
 import type { SegmentReader } from '../segment/reader.js';
 

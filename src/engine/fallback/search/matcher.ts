@@ -1,7 +1,7 @@
+import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { longToken } from '../../../analysis/tokens.js';
 import { clearBit, emptyBitmap, fullBitmap, intersect, listBits, setBit, subtract, unite } from '../../bitmap.js';
 import type { Bitmap, Matching, Phrase } from '../../engine.js';
-import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../format.js';
 import { decoded, type Postings } from '../segment/postings.js';
 import { type SegmentScope, wordsIn } from './scope.js';
 

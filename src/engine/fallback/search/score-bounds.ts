@@ -1,7 +1,7 @@
 import type { Term, TextQuery } from '../../engine.js';
 import { FULL_SIMILARITY, MAX_TERMS, SEGMENT_CAPACITY } from '../../format.js';
+import { saturate } from '../../scoring.js';
 import { decoded } from '../segment/postings.js';
-import { saturate } from './document-scorer.js';
 import type { MatchedWord, SegmentScope } from './scope.js';
 
 /** A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. */

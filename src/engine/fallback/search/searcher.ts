@@ -1,7 +1,10 @@
-import { fromByteString, HASHERS, toByteString } from '../../../analysis/crc.js';
+import { FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
+import { HASHERS } from '../../../analysis/crc.js';
+import type { Profile } from '../../../analysis/profile.js';
 import { longToken } from '../../../analysis/tokens.js';
 import { KeyedWord } from '../../../analysis/word-keys.js';
 import { isWhole } from '../../../analysis/word-match.js';
+import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import { runAtOnce, runPaced, type Steps } from '../../../scheduling/pacing.js';
 import type {
   Bitmap,
@@ -10,13 +13,12 @@ import type {
   ListedWord,
   Masks,
   Matching,
-  Profile,
   Ranked,
   Ranking,
   Searcher,
   VectorQueries,
 } from '../../engine.js';
-import { FIRST_WORD, LONG_TOKEN, MAX_FIELDS, SEGMENT_CAPACITY } from '../../format.js';
+import { SEGMENT_CAPACITY } from '../../format.js';
 import type { SegmentReader } from '../segment/reader.js';
 import { Lexicon } from './lexicon.js';
 import { Matcher } from './matcher.js';

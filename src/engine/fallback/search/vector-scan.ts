@@ -59,6 +59,7 @@ export function* scanVectors(
   for (const [position, segment] of segments.entries()) {
     const { bytes, name } = segment.pages;
     const dot = DOTS[space.precision](bytes.buffer, rows.buffer);
+    const rowScales = new DataView(bytes.buffer);
     const mask = masks[position];
     if (segment.rowBytes !== stride) throw corrupt(name, 'its vectors have another size');
     for (let document = 0; document < segment.documentCount; document++) {
@@ -66,7 +67,9 @@ export function* scanVectors(
       const row = segment.vectorOffset(document);
       for (let query = 0; query < tops.length; query++) {
         const scale =
-          length < stride ? queryScales.getFloat32(query * stride + length, true) * bytes.readFloatLE(row + length) : 1;
+          length < stride
+            ? queryScales.getFloat32(query * stride + length, true) * rowScales.getFloat32(row + length, true)
+            : 1;
         const product = Math.fround(dot(row, query * stride, length));
         tops[query].offer(position * SEGMENT_CAPACITY + document, Math.fround(product * Math.fround(scale)));
       }

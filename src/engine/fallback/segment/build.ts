@@ -1,6 +1,8 @@
+import type { Profile } from '../../../analysis/profile.js';
 import type { TokenSource } from '../../../analysis/tokens.js';
+import { bytesOfByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import type { Masks, Profile } from '../../engine.js';
+import type { Masks } from '../../engine.js';
 import { LEAD_WORDS } from '../../format.js';
 import { Corpus } from './corpus.js';
 import { writeLexicon } from './lexicon-writer.js';
@@ -24,7 +26,7 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
     ...searchable,
     wordOffsets,
     wordTokens: corpus.wordTokens,
-    wordBytes: Buffer.from(corpus.words.join(''), 'latin1'),
+    wordBytes: bytesOfByteString(corpus.words.join('')),
     tokenOffsets: new Uint32Array(corpus.tokenOffsets),
     tokens: corpus.tokens.view(),
     vectors: corpus.vectors.view(),

@@ -1,9 +1,10 @@
+import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { Growing } from '../../../analysis/growing.js';
 import { longToken, pushToken, type TokenSource } from '../../../analysis/tokens.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
-import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS, ONLY_EXTRA } from '../../format.js';
+import { ONLY_EXTRA } from '../../format.js';
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;

@@ -1,8 +1,8 @@
 import { HASHERS } from '../../../analysis/crc.js';
 import { Growing } from '../../../analysis/growing.js';
+import type { Profile } from '../../../analysis/profile.js';
 import { checkBitsFor, KeyedWord } from '../../../analysis/word-keys.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import type { Profile } from '../../engine.js';
 import type { Sections } from './sections.js';
 
 const KEYS_PER_BUCKET = 8;

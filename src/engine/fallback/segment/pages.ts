@@ -1,7 +1,7 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { checksum } from '../../../analysis/crc.js';
 import { corrupt, ioError, systemCode } from '../../../errors.js';
-import type { SegmentFile } from '../../engine.js';
+import { OpenFile } from '../../../platform/folder/open-file.js';
+import type { FileExtent } from '../../engine.js';
 import { PAGE_BYTES } from '../../format.js';
 
 /** The bytes of a segment. A file's pages are read and verified when they are first needed. */
@@ -12,29 +12,29 @@ export class Pages {
   private constructor(
     readonly name: string,
     /** The system commits memory only to the pages that are filled. */
-    readonly bytes: Buffer,
+    readonly bytes: Uint8Array,
     private readonly checksums: Uint32Array,
-    private descriptor: number | undefined,
+    private file: OpenFile | undefined,
   ) {
     this.missing = checksums.length;
     this.loaded = new Uint8Array(checksums.length);
   }
 
-  static inMemory(bytes: Buffer): Pages {
+  static inMemory(bytes: Uint8Array): Pages {
     return new Pages('A segment in memory', bytes, new Uint32Array(), undefined);
   }
 
-  static open({ path, byteLength, checksum: expected }: SegmentFile): Pages {
-    let descriptor: number | undefined;
+  static open({ path, byteLength, checksum: expected }: FileExtent): Pages {
+    let file: OpenFile | undefined;
     try {
-      descriptor = openSync(path, 'r');
+      file = new OpenFile(path);
       const checksums = new Uint32Array(Math.ceil(byteLength / PAGE_BYTES));
-      if (fstatSync(descriptor).size !== byteLength + checksums.byteLength) throw corrupt(path, 'its size is wrong');
-      readSync(descriptor, checksums, 0, checksums.byteLength, byteLength);
+      if (file.size !== byteLength + checksums.byteLength) throw corrupt(path, 'its size is wrong');
+      file.read(new Uint8Array(checksums.buffer), byteLength);
       if (checksum(new Uint8Array(checksums.buffer)) !== expected) throw corrupt(path, 'its checksums are wrong');
-      return new Pages(path, Buffer.from(new ArrayBuffer(byteLength)), checksums, descriptor);
+      return new Pages(path, new Uint8Array(byteLength), checksums, file);
     } catch (error) {
-      if (descriptor !== undefined) closeSync(descriptor);
+      file?.close();
       throw systemCode(error) === 'ENOENT' ? corrupt(path, 'it is missing', error) : ioError(`open ${path}`, error);
     }
   }
@@ -66,13 +66,13 @@ export class Pages {
   }
 
   release(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
+    this.file?.close();
+    this.file = undefined;
   }
 
   private load(page: number, target: Uint8Array): void {
     try {
-      readSync(this.descriptor as number, target, 0, target.length, page * PAGE_BYTES);
+      (this.file as OpenFile).read(target, page * PAGE_BYTES);
     } catch (error) {
       throw ioError(`read ${this.name}`, error);
     }

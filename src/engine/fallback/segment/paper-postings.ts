@@ -1,7 +1,7 @@
 import { forEachGram, logCount } from '../../../analysis/grams.js';
 import { Growing } from '../../../analysis/growing.js';
+import type { Profile } from '../../../analysis/profile.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import type { Profile } from '../../engine.js';
 import { NORM_UNITS } from '../../format.js';
 import type { Corpus, Occurrences } from './corpus.js';
 import { PostingsWriter } from './postings-writer.js';

@@ -1,5 +1,5 @@
+import { MAX_FIELDS } from '../../../analysis/constants.js';
 import { Growing } from '../../../analysis/growing.js';
-import { MAX_FIELDS } from '../../format.js';
 
 /** Groups with a count below this are found by table. */
 const SMALL_COUNTS = 64;

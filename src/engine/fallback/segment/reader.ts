@@ -1,7 +1,9 @@
+import { FIRST_WORD } from '../../../analysis/constants.js';
 import type { TokenSource } from '../../../analysis/tokens.js';
 import { corrupt } from '../../../errors.js';
+import { byteStringReader } from '../../../platform/bytes.js';
 import type { SegmentIndex } from '../../engine.js';
-import { FIRST_WORD, Header, ONLY_EXTRA, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
+import { Header, ONLY_EXTRA, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
 import type { Pages } from './pages.js';
 import { Postings } from './postings.js';
 import { HEADER_BYTES, paddedCount } from './sections.js';
@@ -13,6 +15,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   readonly wordCount: number;
   private readonly integers: Uint32Array;
   private readonly units: Uint16Array;
+  private readonly byteStringAt: (start: number, end: number) => string;
   /** By token. Only merges and explanations need them. */
   private ordinals: Uint32Array | undefined;
 
@@ -21,6 +24,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     this.byteLength = pages.bytes.length;
     this.integers = new Uint32Array(pages.bytes.buffer, 0, this.byteLength >>> 2);
     this.units = new Uint16Array(pages.bytes.buffer, 0, this.byteLength >>> 1);
+    this.byteStringAt = byteStringReader(pages.bytes);
     this.documentCount = this.integers[Header.documentCount];
     this.wordCount = this.integers[Header.wordCount];
     const plausible =
@@ -59,8 +63,8 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     const end = this.integer(Section.wordOffsets, ordinal + 1);
     const offset = this.load(Section.wordBytes, start, end);
     const { bytes } = this.pages;
-    if (end - start > 12) return bytes.toString('latin1', offset, offset + end - start);
-    // For a short word, the call into Buffer costs more than this loop.
+    if (end - start > 12) return this.byteStringAt(offset, offset + end - start);
+    // For a short word, that call costs more than this loop.
     let word = '';
     for (let at = offset; at < offset + end - start; at++) word += String.fromCharCode(bytes[at]);
     return word;

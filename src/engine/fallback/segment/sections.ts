@@ -15,7 +15,7 @@ export function paddedCount(documentCount: number): number {
   return (documentCount + 31) & ~31;
 }
 
-export function* writeSections(corpus: Corpus, sections: Sections): Steps<Buffer> {
+export function* writeSections(corpus: Corpus, sections: Sections): Steps<Uint8Array> {
   const header = new Uint32Array(HEADER_BYTES / 4);
   header[Header.magic] = SEGMENT_MAGIC;
   header[Header.documentCount] = corpus.documentCount;
@@ -28,7 +28,7 @@ export function* writeSections(corpus: Corpus, sections: Sections): Steps<Buffer
     end = aligned(end + content.byteLength);
   }
   if (end > MAX_SEGMENT_BYTES) throw new NumenError('LIMIT_EXCEEDED', 'A segment would be larger than 2 GiB');
-  const bytes = Buffer.from(new ArrayBuffer(end));
+  const bytes = new Uint8Array(end);
   bytes.set(new Uint8Array(header.buffer));
   for (const [section, content] of contents.entries()) {
     bytes.set(

@@ -1,13 +1,8 @@
 import type { Steps } from '../../../scheduling/pacing.js';
-import { LENGTH_OFFSET } from '../../format.js';
+import { scaleOf } from '../../scoring.js';
 import { type Corpus, IN_LEAD, type Occurrences } from './corpus.js';
 import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
-
-/** What a field of this many words multiplies its score by. */
-export function scaleOf(length: number): number {
-  return 1 / Math.sqrt(Math.sqrt(length + LENGTH_OFFSET));
-}
 
 /** A group's count is twice the word's, plus one if the word is in the lead. */
 function writePostings(writer: PostingsWriter, places: Uint32Array, start: number, end: number): void {

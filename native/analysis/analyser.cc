@@ -1,0 +1,23 @@
+#include "analysis/analyser.h"
+
+#include "analysis/paper_words.h"
+#include "analysis/text_words.h"
+
+namespace numen {
+
+std::unique_ptr<WordSplitter> Analyser::createSplitter(WordSink sink) const {
+  if (name == Name::kPaper) return std::make_unique<PaperWords>(std::move(sink));
+  return std::make_unique<TextWords>(std::move(sink));
+}
+
+AsciiSet Analyser::separators() const {
+  AsciiSet set;
+  for (char32_t byte = 0; byte < 128; byte++) {
+    const uint32_t traits = Unicode::tables().traits(byte);
+    const bool separates = name == Name::kPaper ? traits & Trait::kSpace : (traits & Trait::kKind) == Kind::kSeparator;
+    if (separates) set.rows[byte & 15] |= static_cast<uint8_t>(1 << (byte >> 4));
+  }
+  return set;
+}
+
+}  // namespace numen

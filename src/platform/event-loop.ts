@@ -1,0 +1,30 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import timers from 'node:timers';
+
+/** Calls back once this turn's other work is done. Taken now, so that a test's fake timers cannot swallow the call. */
+export const afterThisTurn: (callback: () => void) => void = timers.setImmediate;
+
+export type Timer = NodeJS.Timeout;
+
+/** A timer that does not keep the process alive. */
+export function backgroundTimer(callback: () => void, delay: number): Timer {
+  return setTimeout(callback, delay).unref();
+}
+
+/** Tells whether the running code was called by `run`, directly or through anything that it awaits. */
+export class AsyncScope {
+  private readonly storage = new AsyncLocalStorage<boolean>();
+
+  get isInside(): boolean {
+    return this.storage.getStore() === true;
+  }
+
+  run<Result>(call: () => Result): Result {
+    return this.storage.run(true, call);
+  }
+
+  /** Until this is called, a scope slows every promise of the process. */
+  end(): void {
+    this.storage.disable();
+  }
+}

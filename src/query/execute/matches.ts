@@ -1,0 +1,88 @@
+import { intersect, lowestBit } from '../../engine/bitmap.js';
+import type { Bitmap, Masks } from '../../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import type { Plan } from '../expand/plan.js';
+import type { Filter } from '../parse/where.js';
+import type { SearchRequest } from '../request.js';
+import type { Work } from '../work.js';
+import type { EngineCalls, Scored } from './engine-calls.js';
+import { passing } from './filter.js';
+import type { Ranker } from './fusion.js';
+import { fuse } from './fusion.js';
+
+function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] {
+  const first: Scored[] = [];
+  for (const [position, bits] of matches.entries()) {
+    for (let i = 0; i < bits.length && first.length < limit; i++) {
+      for (let word = bits[i] | 0; word !== 0 && first.length < limit; word &= word - 1) {
+        first.push({ address: position * SEGMENT_CAPACITY + i * 32 + lowestBit(word), score: 0 });
+      }
+    }
+  }
+  return first;
+}
+
+/** The documents of a snapshot that match one query, as collectors see them. Nothing is computed until one asks. */
+export class Matches {
+  private filtered: Bitmap[] | undefined;
+  private unfiltered: Bitmap[] | undefined;
+  private ranker: Ranker | undefined;
+
+  constructor(
+    readonly engine: EngineCalls,
+    readonly plan: Plan,
+    private readonly vector: Uint8Array | undefined,
+    private readonly request: SearchRequest,
+    /** The live documents that pass the request's filter. */
+    private readonly masks: Masks | null,
+  ) {}
+
+  get snapshot(): Snapshot {
+    return this.engine.snapshot;
+  }
+
+  /** Every match, as a bitmap for each segment. They must not be changed. */
+  *all(): Work<readonly Bitmap[]> {
+    this.filtered ??= yield* this.match(this.masks);
+    return this.filtered;
+  }
+
+  /** What would match under another filter than the request's. */
+  *allUnder(filter: Filter | undefined): Work<readonly Bitmap[]> {
+    this.unfiltered ??= yield* this.match(null);
+    return this.unfiltered.map((bits, at) => intersect(bits.slice(), passing(filter, this.snapshot.views[at])));
+  }
+
+  /** The best matches, by score and then write order. `among` chooses some of them. */
+  *best(limit: number, among?: readonly Bitmap[]): Work<Scored[]> {
+    const most = Math.min(limit, this.snapshot.size);
+    if (most === 0) return [];
+    // Unless the plan narrows, a document with a score is a match, so the matches need not be found first.
+    const candidates = this.plan.narrows ? yield* this.all() : this.masks;
+    if (!this.vector) return yield* this.byWords(among ?? candidates, most);
+    this.ranker ??= yield* this.rankerWith(this.vector, candidates);
+    return yield* this.ranker(among ?? candidates, most);
+  }
+
+  private match(masks: Masks | null): Work<Bitmap[]> {
+    const { plan } = this;
+    return this.engine.match({ condition: plan.condition(), fields: this.request.fields }, masks, plan.cost);
+  }
+
+  private *byWords(masks: Masks | null, limit: number): Work<Scored[]> {
+    const { scoring, cost } = this.plan;
+    if (limit === 0) return [];
+    if (!scoring) return firstInWriteOrder(masks as Bitmap[], limit);
+    return yield* this.engine.rank({ query: scoring, fields: this.request.fields, limit }, masks, cost + limit * 200);
+  }
+
+  private *rankerWith(vector: Uint8Array, candidates: Masks | null): Work<Ranker> {
+    const { engine } = this;
+    const byMeaning: Ranker = function* (masks, limit) {
+      return limit > 0 ? (yield* engine.nearest(vector, limit, masks))[0] : [];
+    };
+    if (this.request.mode === 'semantic' || !this.plan.scoring) return byMeaning;
+    return yield* fuse(this.snapshot, (masks, limit) => this.byWords(masks, limit), byMeaning, candidates);
+  }
+}

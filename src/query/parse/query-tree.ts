@@ -1,0 +1,39 @@
+import type { Word } from '../../analysis/text-words.js';
+
+/** Another way to meet one or more neighbouring clauses: a word, or several that must stand together in order. */
+export interface Alternative {
+  readonly words: readonly Word[];
+  /** Whether its last word may be only the start of a word. */
+  readonly isUnfinished: boolean;
+}
+
+/** One word as it was typed. A document meets the clause with that word, or with any of its alternatives. */
+export interface Clause {
+  readonly word: Word;
+  readonly isQuoted: boolean;
+  readonly isUnfinished: boolean;
+  readonly alternatives: readonly Alternative[];
+}
+
+/** A query under `text`. A hit meets one clause, or under `match: 'all'` every one. */
+export interface QueryTree {
+  readonly kind: 'words';
+  readonly text: string;
+  readonly clauses: readonly Clause[];
+  /** Every alternative, once. Those that no clause has, such as character pairs, only add to the score. */
+  readonly alternatives: readonly Alternative[];
+  /** Each must be there, word for word. */
+  readonly phrases: readonly (readonly Word[])[];
+  readonly excluded: readonly (readonly Word[])[];
+}
+
+export type Query =
+  | QueryTree
+  /** It lists every document. */
+  | { readonly kind: 'blank'; readonly text: string }
+  /** Only its vector counts. */
+  | { readonly kind: 'meaning'; readonly text: string }
+  /** Under `paper`. */
+  | { readonly kind: 'grams'; readonly text: string };
+
+export const isWithin = (word: Word, start: number, end: number): boolean => word.start >= start && word.start < end;

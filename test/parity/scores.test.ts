@@ -1,0 +1,99 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { PROFILES } from '../../src/api/options/profile.js';
+import { FallbackEngine } from '../../src/engine/fallback/engine.js';
+import { DocumentScorer } from '../../src/engine/fallback/search/document-scorer.js';
+import { wordsIn } from '../../src/engine/fallback/search/scope.js';
+import { boundScores } from '../../src/engine/fallback/search/score-bounds.js';
+import { onVariant, VARIANTS } from '../support/engines.js';
+import { indexOf, seeded } from '../support/index.js';
+import { plainScores } from '../support/plain-scorer.js';
+
+const WORDS = 'light lights lighting flight lighthouse house houses run running compress compression ox tree'.split(
+  ' ',
+);
+const words = (maxLength) => fc.array(fc.constantFrom(...WORDS), { maxLength, size: 'max' });
+const documents = fc.array(fc.record({ title: words(4), body: words(30) }), {
+  minLength: 1,
+  maxLength: 40,
+  size: 'max',
+});
+const query = fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 4 });
+const FIELDS = { title: 2.5, body: 1 };
+
+const indexesOf = (list) =>
+  Promise.all(
+    VARIANTS.map((variant) => {
+      const texts = list.map(({ title, body }, id) => ({ id, title: title.join(' '), body: body.join(' ') }));
+      return onVariant(variant, (engine) => indexOf(texts, { fields: FIELDS, engine }));
+    }),
+  );
+
+it('scores as the manual says, on every kernel', async () => {
+  const property = fc.asyncProperty(documents, query, async (given, asked) => {
+    // With every word in the index none is corrected, and commas keep neighbours from being joined.
+    const list = [...given, { title: [], body: WORDS }];
+    const expected = plainScores(list, FIELDS, asked);
+    for (const index of await indexesOf(list)) {
+      const scores = list.map(() => 0);
+      for (const { id, score } of index.searchSync(asked.join(', '), { limit: 100 }).hits) scores[id] = score;
+      expect(scores).toEqual(expected.map((score) => expect.closeTo(score, 4)));
+    }
+  });
+  await fc.assert(property, seeded(60));
+});
+
+it('prunes no hit of a page of any length, on any kernel', async () => {
+  const property = fc.asyncProperty(documents, query, async (list, asked) => {
+    for (const index of await indexesOf(list)) {
+      const { hits } = index.searchSync(asked.join(' '), { limit: 100 });
+      for (let limit = 1; limit < hits.length; limit++)
+        expect(index.searchSync(asked.join(' '), { limit }).hits).toEqual(hits.slice(0, limit));
+    }
+  });
+  await fc.assert(property, seeded(20));
+});
+
+it('bounds every score from above, whatever the weights are and whichever terms are skipped', () => {
+  const weight = fc.double({ min: 0.001, max: 10, noNaN: true });
+  const term = fc.record({
+    similarities: fc.array(fc.oneof(fc.constant(0), fc.constant(64), fc.nat(64)), { minLength: 13, maxLength: 13 }),
+    weights: fc.record({ weight, exactWeight: weight, leadWeight: weight, pairWeight: weight }),
+    isSkipped: fc.boolean(),
+  });
+  const property = fc.property(documents, fc.array(term, { minLength: 1, maxLength: 4 }), (list, terms) => {
+    const texts = [WORDS, [], ...list.flatMap(({ title, body }) => [title, body])].map((field) => field.join(' '));
+    const segment = new FallbackEngine({}, PROFILES.text).buildSync({
+      texts,
+      fields: texts.map((_, at) => at % 2),
+      ends: Array.from({ length: texts.length / 2 }, (_, at) => 2 * at + 2),
+      vectors: [],
+    });
+    const matchedBy = (similarities) =>
+      similarities
+        .map((similarity, ordinal) => [0, ordinal, similarity, 1])
+        .filter(([, , similarity]) => similarity > 0)
+        .sort((a, b) => b[2] - a[2]);
+    const scoring = {
+      terms: terms.map(({ similarities, weights }) => ({
+        ...weights,
+        matched: new Uint32Array(matchedBy(similarities).flat()),
+      })),
+      saturation: 1,
+    };
+    const fields = Object.values(FIELDS).map((weight, field) => ({ field, weight }));
+    const scope = { segment, position: 0, mask: null, fields };
+    const matched = scoring.terms.map((term) => wordsIn(term.matched, 0));
+    const bounds = boundScores(
+      scope,
+      scoring,
+      matched,
+      terms.map(({ isSkipped }) => isSkipped),
+    );
+    const scorer = new DocumentScorer(scope, scoring, matched);
+    const scores = Array.from({ length: segment.documentCount }, (_, document) => scorer.score(document));
+    scorer.release();
+    for (const [document, score] of scores.entries()) expect(bounds[document]).toBeGreaterThanOrEqual(score);
+  });
+  fc.assert(property, seeded(300));
+});

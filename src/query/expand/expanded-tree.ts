@@ -21,29 +21,28 @@ export interface ExpandedTree {
   readonly excluded: readonly Phrase[];
 }
 
-function* find(words: readonly Word[], lookups: readonly Lookup[], expander: WordExpander): Steps<Found[]> {
-  const expansions = yield* expander.findInSteps(lookups);
-  const found: Found[] = [];
-  for (let at = 0; at < words.length; at++) found.push({ word: words[at], expanded: expansions[at] });
-  return found;
+function lookupsOfAlternatives({ alternatives }: QueryTree): Lookup[] {
+  const lookups: Lookup[] = [];
+  for (const { words, isUnfinished } of alternatives) {
+    for (let at = 0; at < words.length; at++)
+      lookups.push(literalLookup(words[at], isUnfinished && at === words.length - 1));
+  }
+  return lookups;
 }
 
-function* expandAlternatives(tree: QueryTree, expander: WordExpander): Steps<ExpandedTree['alternatives']> {
-  const words: Word[] = [];
-  const lookups: Lookup[] = [];
-  for (const alternative of tree.alternatives) {
-    for (const word of alternative.words) {
-      words.push(word);
-      lookups.push(literalLookup(word, alternative.isUnfinished && word === alternative.words.at(-1)));
-    }
-  }
-  const found = yield* find(words, lookups, expander);
+/** `expansions` has one for each word of each alternative. */
+function possibleAlternatives(tree: QueryTree, expansions: readonly ExpandedWord[]): ExpandedTree['alternatives'] {
   const possible = new Map<Alternative, Found[]>();
-  let next = 0;
+  let first = 0;
   for (const alternative of tree.alternatives) {
-    const own = found.slice(next, next + alternative.words.length);
-    next += own.length;
-    if (own.every(({ expanded }) => expanded.size > 0)) possible.set(alternative, own);
+    const found: Found[] = [];
+    for (const word of alternative.words) {
+      const expanded = expansions[first + found.length];
+      if (expanded.size === 0) break;
+      found.push({ word, expanded });
+    }
+    if (found.length === alternative.words.length) possible.set(alternative, found);
+    first += alternative.words.length;
   }
   return possible;
 }
@@ -54,19 +53,17 @@ function lookupOfClause(clause: Clause, alternatives: ExpandedTree['alternatives
   // The `back` of `back pack` is no typo where the index has `backpack`.
   const isLive = (alternative: Alternative): boolean =>
     alternatives.get(alternative)?.every(({ expanded }) => expanded.live) ?? false;
-  return clause.alternatives.some(isLive) ? { ...lookup, corrects: false } : lookup;
+  return alternatives.size > 0 && clause.alternatives.some(isLive) ? { ...lookup, corrects: false } : lookup;
 }
 
 /** Looks up every word of the tree. */
 export function* expandTree(tree: QueryTree, expander: WordExpander): Steps<ExpandedTree> {
-  const alternatives = yield* expandAlternatives(tree, expander);
-  const words: Word[] = [];
+  const alternatives = possibleAlternatives(tree, yield* expander.findInSteps(lookupsOfAlternatives(tree)));
   const lookups: Lookup[] = [];
-  for (const clause of tree.clauses) {
-    words.push(clause.word);
-    lookups.push(lookupOfClause(clause, alternatives));
-  }
-  const typed = yield* find(words, lookups, expander);
+  for (const clause of tree.clauses) lookups.push(lookupOfClause(clause, alternatives));
+  const typed: Found[] = [];
+  for (const expanded of yield* expander.findInSteps(lookups))
+    typed.push({ word: tree.clauses[typed.length].word, expanded });
   const matchedBy = (word: Word): MatchedWords =>
     (typed.find((found) => found.word === word)?.expanded ?? expander.find([literalLookup(word)])[0]).matched;
   const phrases = tree.phrases.map((phrase) => phrase.map(matchedBy));

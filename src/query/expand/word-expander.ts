@@ -12,7 +12,8 @@ import { type Statistics, WEIGHTS } from './weights.js';
 /** How many numbers the words cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
-const WORDS_PER_STEP = 4;
+/** In lookups of a word that is not corrected. */
+const [WORK_PER_STEP, CORRECTION_WORK] = [32, 8];
 const NO_WORDS = new Uint32Array();
 
 /** The words of the index that one query word matches. */
@@ -51,26 +52,30 @@ export class WordExpander {
     return expander;
   }
 
-  /** As `find`, with a chance to pause after every few words. A misspelt one can take a millisecond. */
+  /** As `find`, with a chance to pause after every few corrections, each of which can take a millisecond. */
   *findInSteps(lookups: readonly Lookup[]): Steps<ExpandedWord[]> {
-    if (lookups.length <= WORDS_PER_STEP) return this.find(lookups);
-    const found: ExpandedWord[] = [];
-    for (let first = 0; first < lookups.length; first += WORDS_PER_STEP) {
-      found.push(...this.find(lookups.slice(first, first + WORDS_PER_STEP)));
+    const found = this.findRemembered(lookups);
+    while (found.length < lookups.length) {
+      let end = found.length;
+      for (let work = 0; end < lookups.length && work < WORK_PER_STEP; end++)
+        work += lookups[end].corrects ? CORRECTION_WORK : 1;
+      this.findNew(lookups.slice(0, end), found);
       yield;
     }
     return found;
   }
 
   find(lookups: readonly Lookup[]): ExpandedWord[] {
-    if (this.cached > CACHE_SIZE) {
-      for (const cache of this.caches) cache.clear();
-      this.cached = 0;
-    }
+    const found = this.findRemembered(lookups);
+    return found.length < lookups.length ? this.findNew(lookups, found) : found;
+  }
+
+  /** Stops at the first word that is not remembered. */
+  private findRemembered(lookups: readonly Lookup[]): ExpandedWord[] {
     const found: ExpandedWord[] = [];
     for (const lookup of lookups) {
       const expanded = this.cacheOf(lookup).get(lookup.word);
-      if (!expanded) return this.findNew(lookups, found);
+      if (!expanded) break;
       found.push(expanded);
     }
     return found;
@@ -78,6 +83,10 @@ export class WordExpander {
 
   /** Goes on from the first word that is not remembered, with one trip to the engine for all that are not. */
   private findNew(lookups: readonly Lookup[], found: ExpandedWord[]): ExpandedWord[] {
+    if (this.cached > CACHE_SIZE) {
+      for (const cache of this.caches) cache.clear();
+      this.cached = 0;
+    }
     const rest = lookups.slice(found.length);
     const missing = rest.filter((lookup) => !this.cacheOf(lookup).has(lookup.word));
     const expansions = this.expand(missing);

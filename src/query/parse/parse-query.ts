@@ -14,10 +14,12 @@ import { isWithin } from './query-tree.js';
 
 const UNITS_PER_STEP = 512;
 const NONE: never[] = [];
+const NOT_QUOTED: ReadonlySet<Word> = new Set();
+
+type ParseOptions = Pick<SearchRequest, 'prefix' | 'syntax'>;
 
 /** A long query is cut at spaces, across which no word depends on another. */
 function* wordsInSteps(query: string, analyser: Analyser): Steps<Word[]> {
-  if (query.length <= UNITS_PER_STEP) return analyser.wordsOf(query);
   const words: Word[] = [];
   for (let from = 0, to = 0; from < query.length; from = to) {
     to = query.indexOf(' ', from + UNITS_PER_STEP) + 1 || query.length;
@@ -28,41 +30,42 @@ function* wordsInSteps(query: string, analyser: Analyser): Steps<Word[]> {
   return words;
 }
 
-export function* parseWords(
-  text: string,
-  analyser: Analyser,
-  { prefix, syntax }: Pick<SearchRequest, 'prefix' | 'syntax'>,
-): Steps<QueryTree> {
+function treeOf(text: string, given: readonly Word[], { prefix, syntax }: ParseOptions): QueryTree {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
-  const all = (yield* wordsInSteps(text, analyser)).filter(({ role }) => role !== Role.part);
+  const all = given.filter(({ role }) => role !== Role.part);
   checkCount(all.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
   const {
     words: kept,
     phrases,
     excluded,
   } = syntax ? readOperators(text, all) : { words: all, phrases: NONE, excluded: NONE };
-  const quoted = new Set(phrases.flat());
+  const quoted = phrases.length > 0 ? new Set(phrases.flat()) : NOT_QUOTED;
   const words = withKanaInPairs(kept, text, quoted);
   const placed = words.filter(({ role }) => !isExtra(role));
   const extra = words.filter(({ role }) => isExtra(role));
   joinNeighbours(placed, extra, text);
 
-  const isAtOpenEnd = (word: Word): boolean => prefix && word.end === text.length;
+  const openEnd = prefix ? text.length : -1;
   const clauses: (Clause & { alternatives: Alternative[] })[] = [];
   for (const word of placed) {
-    const isUnfinished = isAtOpenEnd(word) && clauses.length === placed.length - 1;
+    const isUnfinished = word.end === openEnd && clauses.length === placed.length - 1;
     clauses.push({ word, isQuoted: quoted.has(word), isUnfinished, alternatives: [] });
   }
   const alternatives: Alternative[] = [];
   for (const word of extra) {
     const isJoined = word.role === Role.joined;
-    const alternative = { words: [word], isUnfinished: isJoined && isAtOpenEnd(word) };
+    const alternative = { words: [word], isUnfinished: isJoined && word.end === openEnd };
     alternatives.push(alternative);
     if (!isJoined) continue;
     for (const clause of clauses)
       if (isWithin(clause.word, word.start, word.end)) clause.alternatives.push(alternative);
   }
   return { kind: 'words', text, clauses, alternatives, phrases, excluded };
+}
+
+export function* parseWords(text: string, analyser: Analyser, options: ParseOptions): Steps<QueryTree> {
+  const words = text.length <= UNITS_PER_STEP ? analyser.wordsOf(text) : yield* wordsInSteps(text, analyser);
+  return treeOf(text, words, options);
 }
 
 export function* parseQuery(text: string, request: SearchRequest, profile: Profile): Steps<Query> {

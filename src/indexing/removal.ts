@@ -52,9 +52,9 @@ export function* appendSegments(views: readonly SegmentView[], segments: readonl
 export function* withoutPassing(views: readonly SegmentView[], filter: Filter): Steps<SegmentView[]> {
   const result: SegmentView[] = [];
   for (const view of views) {
+    if (result.length > 0) yield;
     const remaining = viewOf(view.segment, subtract(liveBits(view), passing(filter, view)));
     result.push(remaining.liveCount === view.liveCount ? view : remaining);
-    yield;
   }
   return result;
 }

@@ -1,8 +1,8 @@
 import type { TextBatch } from '../analysis/text-batch.js';
 import type { Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
-import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
-import { SerialQueue } from '../scheduling/serial-queue.js';
+import { mustPause, pause, runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
+import { type Rest, SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id } from '../schema/settings.js';
 import { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
@@ -23,6 +23,10 @@ const BUFFER_DOCUMENTS = 512;
 const BUFFER_CHARACTERS = 2 ** 16;
 /** A removal of more ids than this pauses as it goes. */
 const IDS_AT_ONCE = 4096;
+/** This many writes still apply at once while merging is behind, as it is after one removal from a tiny index. */
+const WRITES_AHEAD_OF_MERGES = 8;
+
+type Removal = (views: readonly SegmentView[]) => Steps<SegmentView[]>;
 
 export interface AddRequest extends FeedOptions {
   readonly replace: Filter | undefined;
@@ -47,6 +51,7 @@ export class Writer {
   private readonly merger: Merger;
   private readonly reader: DocumentReader;
   private feed: DocumentFeed | undefined;
+  private writesAhead = 0;
 
   constructor(
     readonly state: IndexState,
@@ -130,24 +135,42 @@ export class Writer {
     this.feed?.refuseOwnStream();
   }
 
-  /** The turn lasts until the rest is over, so writes that nobody awaits are held back too. */
   private write<Result>(task: () => Result | Promise<Result>): Promise<Result> {
     this.refuseOwnStream();
-    return this.writes.run(task, this.rest);
+    return this.writes.run(task, this.restAfterWrite);
   }
 
-  /** A loop of writes would otherwise never let a merge, or anything else, run. */
-  private readonly rest = (): Promise<void> | undefined =>
-    this.merger.backPressure() ?? (mustPause() ? pause() : undefined);
+  /**
+   * A loop of awaited writes would otherwise never let a merge, or anything else, run. Writes that nobody awaits are held
+   * back only when merging falls behind, or when they have piled up and would all run in one turn.
+   */
+  private readonly restAfterWrite = (hasBacklog: boolean): Rest | undefined => {
+    const merged = this.merger.backPressure();
+    this.writesAhead = merged ? this.writesAhead + 1 : 0;
+    if (merged) return { over: merged, holdsQueue: hasBacklog || this.writesAhead > WRITES_AHEAD_OF_MERGES };
+    return mustPause() ? { over: pause(), holdsQueue: hasBacklog } : undefined;
+  };
 
-  private removeInSteps(remove: (views: readonly SegmentView[]) => Steps<SegmentView[]>): Promise<number> {
+  private removeInSteps(remove: Removal): number | Promise<number> {
+    const { rearranging } = this.state;
+    if (!rearranging.isIdle) return rearranging.run(() => this.startRemoval(remove));
+    const removed = this.startRemoval(remove);
+    // One that has to pause keeps merges out until it ends.
+    return removed instanceof Promise ? rearranging.run(() => removed) : removed;
+  }
+
+  private startRemoval(remove: Removal): number | Promise<number> {
     const { state } = this;
-    return state.rearranging.run(async () => {
-      state.seal();
-      const before = state.size;
-      state.replaceViews(await runPaced(remove(state.views)));
+    const before = state.size;
+    const apply = (views: SegmentView[]): number => {
+      state.replaceViews(views);
       return this.noteChange(before - state.size);
+    };
+    const views = runEagerly(() => {
+      state.seal();
+      return remove(state.views);
     });
+    return views instanceof Promise ? views.then(apply) : apply(views);
   }
 
   private addNow(documents: Documents, request: AddRequest, onApplied?: () => void): AddResult | Promise<AddResult> {

@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
+import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import timers from 'node:timers';
 
 /** Calls back once this turn's other work is done. Taken now, so that a test's fake timers cannot swallow the call. */
@@ -10,6 +10,11 @@ export type Timer = NodeJS.Timeout;
 export function backgroundTimer(callback: () => void, delay: number): Timer {
   return setTimeout(callback, delay).unref();
 }
+
+export type CallerContext = Pick<AsyncResource, 'runInAsyncScope'>;
+
+/** What every AsyncLocalStorage holds now, for work that starts later. It costs far less than a bound function. */
+export const callerContext = (): CallerContext => new AsyncResource('NumenTask');
 
 /** Tells whether the running code was called by `run`, directly or through anything that it awaits. */
 export class AsyncScope {

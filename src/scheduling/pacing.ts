@@ -13,6 +13,8 @@ const MOST_RESUMED = 256;
 let deadline: number | undefined;
 const paused: (() => void)[] = [];
 let wakeUps = 0;
+/** How long `runEagerly` has worked in this turn. Undefined until it has. */
+let eagerTime: number | undefined;
 
 function forgetDeadline(): void {
   deadline = undefined;
@@ -64,4 +66,25 @@ export async function runPaced<Result>(steps: Steps<Result>): Promise<Result> {
     const step = steps.next();
     if (step.done) return step.value;
   }
+}
+
+function forgetEagerTime(): void {
+  eagerTime = undefined;
+}
+
+/**
+ * Gives the result itself if the steps end within a slice, and otherwise paces what is left. Whatever else the turn has
+ * done does not put them off, but much work of this kind does, and what `prepare` takes counts toward that.
+ */
+export function runEagerly<Result>(prepare: () => Steps<Result>): Result | Promise<Result> {
+  if (eagerTime === undefined) afterThisTurn(forgetEagerTime);
+  eagerTime ??= 0;
+  const start = performance.now();
+  const steps = prepare();
+  if (eagerTime >= SLICE) return runPaced(steps);
+  const end = performance.now() + SLICE;
+  let step = steps.next();
+  while (!step.done && performance.now() < end) step = steps.next();
+  eagerTime += performance.now() - start;
+  return step.done ? step.value : runPaced(steps);
 }

@@ -1,36 +1,45 @@
-/** Gives a promise if the turn of a task that has succeeded must go on for a while. */
-type Rest = () => Promise<void> | undefined;
+import { type CallerContext, callerContext } from '../platform/event-loop.js';
+
+/** A wait between a task's success and its result. */
+export interface Rest {
+  readonly over: Promise<void>;
+  /** Whether the tasks that follow must wait too, and not only this one's caller. */
+  readonly holdsQueue: boolean;
+}
+
+/** `hasBacklog` tells whether other tasks are waiting. */
+type RestAfter = (hasBacklog: boolean) => Rest | undefined;
 
 interface Entry {
   task(): unknown;
-  readonly rest: Rest | undefined;
+  readonly restAfter: RestAfter | undefined;
+  /** Undefined for a task that starts at once, and so is in its caller's context already. */
+  readonly context: CallerContext | undefined;
   resolve(result: unknown): void;
   reject(error: unknown): void;
   next: Entry | undefined;
 }
 
-function takeTurn({ task, rest }: Entry): unknown {
-  const result = task();
-  if (!rest) return result;
-  const afterRest = (value: unknown): unknown => rest()?.then(() => value) ?? value;
-  return result instanceof Promise ? result.then(afterRest) : afterRest(result);
-}
-
 /**
- * Runs tasks one at a time, in call order. A task that finds the queue empty starts at once. Thousands may wait, so each
- * costs one entry and one promise, and no suspended function.
+ * Runs tasks one at a time, in call order, each in its caller's async context. A task that finds the queue empty starts at
+ * once. Thousands may wait, so each costs an entry, a context and a promise, and no suspended function.
  */
 export class SerialQueue {
   /** The task that is running, and the last of those that follow it. */
   private first: Entry | undefined;
   private last: Entry | undefined;
 
-  run<Result>(task: () => Result | Promise<Result>, rest?: Rest): Promise<Result> {
+  get isIdle(): boolean {
+    return this.first === undefined;
+  }
+
+  run<Result>(task: () => Result | Promise<Result>, restAfter?: RestAfter): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const entry: Entry = { task, rest, resolve, reject, next: undefined };
+      const context = this.isIdle ? undefined : callerContext();
+      const entry: Entry = { task, restAfter, context, resolve, reject, next: undefined };
       if (this.last) this.last.next = entry;
       this.last = entry;
-      if (!this.first) this.runFrom(entry);
+      if (this.isIdle) this.runFrom(entry);
     });
   }
 
@@ -38,16 +47,44 @@ export class SerialQueue {
     for (this.first = entry; this.first; this.first = this.first.next) {
       const running = this.first;
       try {
-        const result = takeTurn(running);
+        const result = running.context ? running.context.runInAsyncScope(running.task) : running.task();
         if (result instanceof Promise) {
-          void result.then(running.resolve, running.reject).then(() => this.runFrom(running.next));
+          result.then(
+            (value) => {
+              if (this.deliver(running, value)) this.runFrom(running.next);
+            },
+            (error) => this.failAndGoOn(running, error),
+          );
           return;
         }
-        running.resolve(result);
+        if (!this.deliver(running, result)) return;
       } catch (error) {
         running.reject(error);
       }
     }
     this.last = undefined;
+  }
+
+  /**
+   * Tells whether the next task may start now. If not, it starts when the rest is over. Either way that is before the
+   * caller hears, whose next task must not wait for a turn that has ended.
+   */
+  private deliver(entry: Entry, result: unknown): boolean {
+    const rest = entry.restAfter?.(entry.next !== undefined);
+    if (!rest) entry.resolve(result);
+    const endRest = (settle: (outcome: unknown) => void, outcome: unknown): void => {
+      settle(outcome);
+      if (rest?.holdsQueue) this.runFrom(entry.next);
+    };
+    rest?.over.then(
+      () => endRest(entry.resolve, result),
+      (error) => endRest(entry.reject, error),
+    );
+    return !rest?.holdsQueue;
+  }
+
+  private failAndGoOn(entry: Entry, error: unknown): void {
+    entry.reject(error);
+    this.runFrom(entry.next);
   }
 }

@@ -45,3 +45,37 @@ export class BlockCache {
     for (const entry of this.own.values()) drop(entry);
   }
 }
+
+/** What the ids of a file may take for each of its documents. It holds a long URL. */
+const BYTES_PER_ID = 256;
+
+/**
+ * The decoded id blocks of one file. Every write, `get` and hit reads ids, all over the index, so they have room of their
+ * own that grows with it. Only the blocks that do not fit there compete with documents.
+ */
+export class IdBlockCache extends BlockCache {
+  private readonly kept = new Map<number, unknown>();
+  private room: number;
+
+  constructor(documents: number) {
+    super();
+    this.room = documents * BYTES_PER_ID;
+  }
+
+  override get(block: number): unknown {
+    return this.kept.get(block) ?? super.get(block);
+  }
+
+  override keep(block: number, content: unknown, bytes: number): void {
+    if (bytes > this.room) super.keep(block, content, bytes);
+    else {
+      this.kept.set(block, content);
+      this.room -= bytes;
+    }
+  }
+
+  override clear(): void {
+    this.kept.clear();
+    super.clear();
+  }
+}

@@ -3,9 +3,10 @@ import { corrupt, NumenError } from '../../errors.js';
 import { utf8Text } from '../../platform/bytes.js';
 import { inflate, inflateSync } from '../../platform/compression.js';
 import { pause } from '../../scheduling/pacing.js';
+import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Id } from '../../schema/settings.js';
 import type { SegmentEntry } from '../commit/manifest.js';
-import { BlockCache } from './block-cache.js';
+import { BlockCache, IdBlockCache } from './block-cache.js';
 import { DocValues } from './doc-values.js';
 import type { Records } from './records.js';
 import { IDS_PER_BLOCK, type RecordsTable } from './records-writer.js';
@@ -14,6 +15,15 @@ import { IDS_PER_BLOCK, type RecordsTable } from './records-writer.js';
 const LARGE_BLOCK = 65536;
 /** What a decoded id or document takes besides its characters. */
 const ITEM_BYTES = 32;
+/** One at a time for the whole process. With the writers' two lanes, that leaves a thread of Node's pool free. */
+const INFLATIONS = new SerialQueue();
+
+/** Keeps the items that a text was decoded into. One character outside Latin-1 makes every character take two bytes. */
+function remember<Item>(cache: BlockCache, block: number, text: string, items: Item[]): Item[] {
+  const characterBytes = /[\u0100-\uffff]/.test(text) ? 2 : 1;
+  cache.keep(block, items, characterBytes * text.length + ITEM_BYTES * items.length);
+  return items;
+}
 
 /** Copies, since the bytes may not be aligned. */
 const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
@@ -22,20 +32,25 @@ const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffe
 export class FileRecords implements Records {
   private cachedTable: RecordsTable | undefined;
   private hashes: Int32Array | undefined;
+  private readonly idCache: IdBlockCache;
   private readonly cache = new BlockCache();
+  /** By block, the inflations that have not ended. */
+  private readonly inflating = new Map<number, Promise<string[]>>();
+  private isReleased = false;
   private readonly docValues: DocValues[] = [];
 
   constructor(
     private readonly index: SegmentIndex,
     private readonly entry: SegmentEntry,
     private readonly path: string,
-  ) {}
+  ) {
+    this.idCache = new IdBlockCache(entry.documents);
+  }
 
   id(document: number): Id {
     const block = 1 + Math.floor(document / IDS_PER_BLOCK);
     const ids =
-      (this.cache.get(block) as Id[] | undefined) ??
-      this.decode(block, (bytes) => this.remember<Id>(block, bytes, JSON.parse(utf8Text(bytes))));
+      (this.idCache.get(block) as Id[] | undefined) ?? this.decode(block, (bytes) => this.rememberIds(block, bytes));
     return ids[document % IDS_PER_BLOCK];
   }
 
@@ -59,18 +74,16 @@ export class FileRecords implements Records {
     const { offsets } = this.table;
     if (!place || offsets[place.block + 1] - offsets[place.block] <= LARGE_BLOCK || this.cache.get(place.block))
       return this.stored(document);
-    return this.decode(place.block, (bytes) => inflate(bytes)).then(
-      async (bytes) => {
-        const form = this.rememberForms(place.block, bytes)[place.line];
-        // Decoding took a while, and so will parsing.
-        await pause();
-        return form;
-      },
-      (error) => Promise.reject(this.unreadable(error)),
-    );
+    return (this.inflating.get(place.block) ?? this.inflateForms(place.block)).then(async (forms) => {
+      // Decoding took a while, and so will parsing.
+      await pause();
+      return forms[place.line];
+    });
   }
 
   release(): void {
+    this.isReleased = true;
+    this.idCache.clear();
     this.cache.clear();
   }
 
@@ -112,14 +125,26 @@ export class FileRecords implements Records {
     return { block: offsets.length - 1 - storedStarts.length + low, line: document - storedStarts[low] };
   }
 
-  private rememberForms(block: number, bytes: Uint8Array): string[] {
-    return this.remember(block, bytes, utf8Text(bytes).split('\n'));
+  private inflateForms(block: number): Promise<string[]> {
+    // Read now, since the file may be closed before its turn comes.
+    const deflated = this.decode(block, (bytes) => bytes);
+    const forms = INFLATIONS.run(() => inflate(deflated))
+      .then((bytes) => this.rememberForms(block, bytes))
+      .catch((error) => Promise.reject(this.unreadable(error)))
+      .finally(() => this.inflating.delete(block));
+    this.inflating.set(block, forms);
+    return forms;
   }
 
-  /** One character outside Latin-1 makes every character of a string take two bytes. */
-  private remember<Item>(block: number, text: Uint8Array, items: Item[]): Item[] {
-    this.cache.keep(block, items, 2 * text.length + ITEM_BYTES * items.length);
-    return items;
+  private rememberIds(block: number, bytes: Uint8Array): Id[] {
+    const text = utf8Text(bytes);
+    return remember<Id>(this.idCache, block, text, JSON.parse(text));
+  }
+
+  private rememberForms(block: number, bytes: Uint8Array): string[] {
+    const text = utf8Text(bytes);
+    const forms = text.split('\n');
+    return this.isReleased ? forms : remember(this.cache, block, text, forms);
   }
 
   private unreadable(error: unknown): NumenError {

@@ -16,6 +16,22 @@ export function requireKnownKeys(index: string, object: object, known: readonly 
   for (const key of Object.keys(object)) requireKnown(index, 'key', key, known);
 }
 
+/** The ranges that the options of this release allow. */
+function requireKnownRanges(index: string, { profile, fields, vectors }: Settings): void {
+  const requireKnownNumber = (what: string, value: number, isKnown: boolean): void =>
+    requireKnown(index, what, value, isKnown ? [value] : []);
+  const requireCount = (what: string, value: number, most: number): void =>
+    requireKnownNumber(what, value, Number.isInteger(value) && value >= 1 && value <= most);
+  requireCount('number of n-gram lengths', profile.ngrams.length, 16);
+  for (const [length, weight] of profile.ngrams) {
+    requireCount('n-gram length', length, 16);
+    requireCount('n-gram weight', weight, 255);
+  }
+  requireCount('dimension', profile.dimension, 2 ** 32);
+  if (vectors) requireCount('vector dimension', vectors.dimension, 2 ** 24);
+  for (const [, weight] of fields ?? []) requireKnownNumber('field weight', weight, weight >= 1e-6 && weight <= 1e6);
+}
+
 export function requireKnownSettings(index: string, settings: Settings): void {
   const { profile, filterable, store, vectors } = settings;
   requireKnownKeys(index, settings, ['profile', 'idField', 'fields', 'filterable', 'store', 'vectors']);
@@ -24,6 +40,7 @@ export function requireKnownSettings(index: string, settings: Settings): void {
   requireKnown(index, 'hash', profile.hash, ['crc32', 'crc32c']);
   for (const [, type] of filterable) requireKnown(index, 'filterable type', type, FILTER_TYPES);
   if (!Array.isArray(store)) requireKnown(index, 'store', store, [true, false]);
+  requireKnownRanges(index, settings);
   if (!vectors) return;
   requireKnownKeys(index, vectors, ['dimension', 'precision', 'metric', 'embedder']);
   requireKnown(index, 'precision', vectors.precision, Object.keys(Precision));

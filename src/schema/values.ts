@@ -32,7 +32,8 @@ export function toValue(type: FilterType, value: unknown): Value | undefined {
   // Adding zero turns -0 into 0.
   if (type === 'number') return Number.isFinite(value) ? (value as number) + 0 : undefined;
   const time = value instanceof Date ? value.getTime() : typeof value === 'string' ? parseDate(value) : value;
-  return typeof time === 'number' && Math.abs(time) <= MAX_TIME ? time + 0 : undefined;
+  // Whole milliseconds, as a Date holds them.
+  return typeof time === 'number' && Math.abs(time) <= MAX_TIME ? Math.trunc(time) + 0 : undefined;
 }
 
 /** A doc value as a result shows it. A date is an ISO string, which JSON keeps and `where` accepts. */

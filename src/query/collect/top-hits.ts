@@ -1,5 +1,6 @@
 import { analyserOf } from '../../analysis/analyser.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import { markPartial, unstoredPaths } from '../../schema/partial-documents.js';
 import type { Schema } from '../../schema/settings.js';
 import type { Scored } from '../execute/engine-calls.js';
 import type { Matches } from '../execute/matches.js';
@@ -36,6 +37,11 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   present(hits: Hit<unknown>[], result: SearchResult<unknown>, plan: Plan): Steps<void> | undefined {
     const { highlight } = this.request;
     result.hits = hits;
+    const { store } = this.schema.settings;
+    if (Array.isArray(store)) {
+      const unstored = unstoredPaths(this.schema);
+      for (const { document } of hits) if (document) markPartial(document, unstored);
+    }
     return highlight && addHighlights(hits, highlight, plan, analyserOf(this.schema.settings.profile));
   }
 

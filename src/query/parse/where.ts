@@ -6,6 +6,8 @@ import { describe, EXPECTED, isRecord, toValue } from '../../schema/values.js';
 const MAX_DEPTH = 32;
 const MAX_CONDITIONS = 1024;
 const MAX_VALUES = 65536;
+/** How many listed dates of one `where` become ranges. Each costs a bitmap, or a clause on OpenSearch. */
+const MAX_DATE_RANGES = 256;
 const OPERATORS = ['gt', 'gte', 'lt', 'lte', 'in'];
 
 export interface Bound {
@@ -23,6 +25,26 @@ export type Filter =
 
 const invalid = (message: string): NumenError => new NumenError('INVALID_QUERY', message);
 
+/**
+ * An older index may hold a date with a fraction of a millisecond, which a facet shows cut toward zero. These bounds, one
+ * for each side, pass such a date when the given ones pass its whole part.
+ */
+function dateBounds(bounds: readonly Bound[]): Bound[] {
+  let [first, last] = [-Infinity, Infinity];
+  for (const { operator, value } of bounds) {
+    const time = value as number;
+    if (operator === 'gt' || operator === 'gte') first = Math.max(first, operator === 'gt' ? time + 1 : time);
+    else last = Math.min(last, operator === 'lt' ? time - 1 : time);
+  }
+  const lower = first > 0 ? { operator: 'gte', value: first } : { operator: 'gt', value: first - 1 };
+  const upper = last < 0 ? { operator: 'lte', value: last } : { operator: 'lt', value: last + 1 };
+  return [lower, upper].filter(({ value }) => Number.isFinite(value));
+}
+
+function withinMillisecond(field: number, value: Value): Filter {
+  return { kind: 'range', field, bounds: dateBounds(['gte', 'lte'].map((operator) => ({ operator, value }))) };
+}
+
 /** The position of a filterable field. `use` names the option for the error. */
 export function filterableField({ filterable }: Settings, name: unknown, use: string): number {
   const field = filterable.findIndex(([path]) => path === name);
@@ -37,6 +59,7 @@ export function filterableField({ filterable }: Settings, name: unknown, use: st
 class WhereParser {
   private conditions = 0;
   private values = 0;
+  private dateRanges = 0;
 
   constructor(private readonly settings: Settings) {}
 
@@ -76,7 +99,8 @@ class WhereParser {
       else if (Array.isArray(operand)) filters.push(this.oneOf(field, operand, `${at}.in`));
       else throw invalid(`${at}.in must be an array, not ${describe(operand)}`);
     }
-    if (bounds.length > 0) filters.push({ kind: 'range', field, bounds });
+    if (bounds.length > 0)
+      filters.push({ kind: 'range', field, bounds: type === 'date' ? dateBounds(bounds) : bounds });
     if (filters.length === 0) throw invalid(`${at} has no operator. The operators are ${OPERATORS.join(', ')}`);
     return filters.length === 1 ? filters[0] : { kind: 'and', filters };
   }
@@ -86,8 +110,15 @@ class WhereParser {
     if (this.values > MAX_VALUES) throw new NumenError('LIMIT_EXCEEDED', `where has more than ${MAX_VALUES} values`);
     const type = this.settings.filterable[field][1];
     const values = [...list].filter((item) => item !== null).map((item) => this.value(type, item, at));
-    const filter: Filter = { kind: 'in', field, values };
+    const filter: Filter = (type === 'date' && this.asDateRanges(field, values)) || { kind: 'in', field, values };
     return values.length < list.length ? { kind: 'or', filters: [filter, { kind: 'missing', field }] } : filter;
+  }
+
+  private asDateRanges(field: number, dates: readonly Value[]): Filter | undefined {
+    if (dates.length === 1) return withinMillisecond(field, dates[0]);
+    if (dates.length === 0 || this.dateRanges + dates.length > MAX_DATE_RANGES) return undefined;
+    this.dateRanges += dates.length;
+    return { kind: 'or', filters: dates.map((date) => withinMillisecond(field, date)) };
   }
 
   private value(type: FilterType, given: unknown, at: string): Value {

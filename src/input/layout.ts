@@ -13,6 +13,8 @@ export interface Layout extends Dialect {
   readonly firstLine: number;
   /** The line of the first title or note that was passed over to reach it. */
   readonly titleLine?: number | undefined;
+  /** Another delimiter that fits every row as well as this one. */
+  readonly rival?: string | undefined;
 }
 
 /** What one dialect makes of the sample. */
@@ -39,6 +41,25 @@ function upperQuartile(counts: number[]): number {
   return counts.sort((a, b) => a - b)[Math.floor(counts.length * 0.75)] ?? 0;
 }
 
+/**
+ * In a short file, a few rows with stray delimiters can pass for the usual ones, and the first of them for the header.
+ * Gives the position of a line above it that heads the rows below at least as well, or else its own.
+ */
+function earlierHeader(records: readonly TableRecord[], position: number, delimiter: string): number {
+  const candidate = records[position];
+  const below = records.slice(position + 1);
+  const countAsWide = ({ cells }: TableRecord): number =>
+    below.filter((row) => row.cells.length === cells.length).length;
+  const earlier = records.slice(0, position).findIndex((record) => {
+    const { cells } = record;
+    if (cells.length < 2 || countFilled(cells) < cells.length || /^#\s/.test(cells[0])) return false;
+    return (
+      countAsWide(record) >= countAsWide(candidate) || (isProse(candidate, delimiter) && !isProse(record, delimiter))
+    );
+  });
+  return earlier < 0 ? position : earlier;
+}
+
 /** A title or a note above the header fills few of the cells that the rows do. */
 function headerPosition(records: readonly TableRecord[], delimiter: string): number {
   const usualFilled = upperQuartile(records.map(({ cells }) => countFilled(cells)));
@@ -51,7 +72,7 @@ function headerPosition(records: readonly TableRecord[], delimiter: string): num
     // Data frames leave their first column, of row labels, unnamed.
     return countFilled(cells) > usualFilled / 2 || (isFullWidth && countFilled(cells.slice(1)) === usualWidth - 1);
   });
-  return Math.max(0, position);
+  return position > 0 ? earlierHeader(records, position, delimiter) : 0;
 }
 
 function readSample(sample: string, dialect: Dialect, findsHeader: boolean): Reading {
@@ -96,6 +117,20 @@ function bestReading(readings: readonly Reading[], suggested: readonly string[])
   return tables[0] ?? plain;
 }
 
+function fitsEveryRow(reading: Reading): boolean {
+  return reading.width > 1 && countRagged(reading) === 0 && countFaults(reading) === reading.titles.length;
+}
+
+function rivalOf(best: Reading, readings: readonly Reading[]): Reading | undefined {
+  if (!fitsEveryRow(best)) return undefined;
+  return readings.find(
+    (other) =>
+      other.dialect.delimiter !== best.dialect.delimiter &&
+      other.header?.line === best.header?.line &&
+      fitsEveryRow(other),
+  );
+}
+
 /** `head` is the whole file if it is shorter than SAMPLE_LENGTH. */
 export function findLayout(head: string, format: 'csv' | 'tsv', options: LayoutOptions): Layout {
   const { header, quotes = true } = options;
@@ -107,10 +142,8 @@ export function findLayout(head: string, format: 'csv' | 'tsv', options: LayoutO
   const named = options.delimiter ?? declared;
   const read = (dialect: Dialect): Reading => readSample(sample, dialect, header === undefined);
   const delimiters = named ? [named] : DELIMITERS.filter((one) => one === SUGGESTED[format][0] || sample.includes(one));
-  let best = bestReading(
-    delimiters.map((delimiter) => read({ delimiter, quotes })),
-    SUGGESTED[format],
-  );
+  const readings = delimiters.map((delimiter) => read({ delimiter, quotes }));
+  let best = bestReading(readings, SUGGESTED[format]);
   // Many programs write tabs with no quoting at all, and then a cell may start with a quote.
   if (best.dialect.delimiter === '\t') {
     const { rows, width, endsInQuote } = best;
@@ -120,5 +153,10 @@ export function findLayout(head: string, format: 'csv' | 'tsv', options: LayoutO
     }
   }
   const [title] = best.titles;
-  return { ...best.dialect, firstLine: skipped + (best.header?.line ?? 1), titleLine: title && skipped + title.line };
+  return {
+    ...best.dialect,
+    firstLine: skipped + (best.header?.line ?? 1),
+    titleLine: title && skipped + title.line,
+    rival: rivalOf(best, readings)?.dialect.delimiter,
+  };
 }

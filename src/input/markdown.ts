@@ -8,9 +8,20 @@ interface FrontMatter {
   readonly title?: string | undefined;
 }
 
+const YAML_KEY = /^(?!- )\S.*?:(\s|$)/;
+/** What may follow a key on later lines: an indented line, an item of a list, or the end of a bracketed value. */
+const YAML_CONTINUATION = /^(\s|-(\s|$)|[\]}])/;
+
+/** Dashes also rule off slides and sections. Front matter is told from those by its shape: keys, and their values. */
+function isYamlMapping(source: string): boolean {
+  const lines = source.split('\n').filter((line) => !/^\s*(#|$)/.test(line));
+  return YAML_KEY.test(lines[0] ?? '') && lines.every((line) => YAML_KEY.test(line) || YAML_CONTINUATION.test(line));
+}
+
 function yamlFrontMatter(whole: string): FrontMatter | undefined {
-  const [front] = /^--- *\n(?=[\w#]).*?\n--- *(\n|$)/s.exec(whole) ?? [];
-  return front ? { length: front.length, title: /^title: *(["']?)(.+?)\1 *$/m.exec(front)?.[2] } : undefined;
+  const [front, source] = /^--- *\n(?=[\w#])(.*?)\n--- *(?:\n|$)/s.exec(whole) ?? [];
+  if (!front || !isYamlMapping(source)) return undefined;
+  return { length: front.length, title: /^title: *(["']?)(.+?)\1 *$/m.exec(source)?.[2] };
 }
 
 function tomlFrontMatter(whole: string, path: string, warn: Warn | undefined): FrontMatter | undefined {

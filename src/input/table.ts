@@ -22,6 +22,8 @@ export interface Table {
 
 const nameByPosition = (at: number): string => `column ${at + 1}`;
 
+const asArgument = (delimiter: string): string => (delimiter === '\t' ? 'tab' : `"${delimiter}"`);
+
 function namesOf({ cells, line }: TableRecord, path: string): string[] {
   const names = cells.map((cell, at) => cell.trim() || nameByPosition(at));
   const repeated = names.find((name, at) => names.indexOf(name) !== at);
@@ -50,7 +52,7 @@ async function* rowsOf(
   chunks: AsyncIterable<string>,
   path: string,
   layout: Layout,
-  { header: headerLine, warn }: TableOptions,
+  { header: headerLine, delimiter: named, warn }: TableOptions,
 ): Table['rows'] {
   const { delimiter, firstLine } = layout;
   let header: string[] | undefined;
@@ -63,9 +65,13 @@ async function* rowsOf(
     width ||= cells.length;
     if (hasRunawayQuote(record, delimiter, width))
       throw badInput(path, line, `a quote opens in this row, and takes in other cells or rows. ${QUOTES_ADVICE}`);
-    // This is valid as it stands, so it is read so. But a cell seldom holds tabs in just those numbers.
-    if (delimiter === '\t' && width > 1 && spansWholeRows(record, delimiter, width))
-      warn?.(`${placeOf(path, line)}: quotes make one row of lines ${line} to ${lastLine}. ${QUOTES_ADVICE}`);
+    if (width > 1 && spansWholeRows(record, delimiter, width)) {
+      const problem = `quotes make one row of lines ${line} to ${lastLine}. ${QUOTES_ADVICE}`;
+      // This is valid as it stands. But many programs write tabs with no quoting, and a cell seldom holds tabs.
+      if (delimiter === '\t' && named === undefined)
+        throw badInput(path, line, `${problem}. If it is one row, set --delimiter ${asArgument(delimiter)}`);
+      warn?.(`${placeOf(path, line)}: ${problem}`);
+    }
     if (headerLine !== false) {
       if (!header) [header, names] = [cells, namesOf(record, path)];
       else checkRow(record, names, path);
@@ -86,7 +92,11 @@ export async function readTable(
 ): Promise<Table> {
   const [head, chunks] = await peek(text, SAMPLE_LENGTH);
   const layout = findLayout(head, format, options);
-  const { delimiter, firstLine, titleLine } = layout;
+  const { delimiter, firstLine, titleLine, rival } = layout;
+  if (rival)
+    options.warn?.(
+      `${placeOf(path, undefined)}: it is split at ${asArgument(delimiter)}, but ${asArgument(rival)} fits every row too. If that is the one, set --delimiter ${asArgument(rival)}`,
+    );
   if (titleLine)
     options.warn?.(
       `${placeOf(path, firstLine)}: this is taken for the header, and what is above it is left out. If that is wrong, set --header ${titleLine}`,

@@ -95,9 +95,40 @@ it.each(['12" single', 'no other quote', '"Quoted"'])('reads or refuses a stray 
   }
 });
 
-it('warns where two stray quotes make a valid cell of several rows', async () => {
-  const { warnings } = await importFile('a.tsv', unquoted(albums('single, 12"'), '\t'));
-  expect(warnings).toMatch(/^a\.tsv:2: .* lines 2 to 5.*--no-quotes/);
+it('refuses tabs, and warns of commas, where two stray quotes make a valid cell of several rows', async () => {
+  const rows = albums('single 12"').map(({ id, title }) => ({ id, title }));
+  const tabs = unquoted(rows, '\t');
+  await expectFailure(() => importFile('a.tsv', tabs), 'INVALID_DOCUMENT', /:2: .*--no-quotes.*--delimiter tab/);
+  expect(await importFile('a.tsv', tabs, { quotes: false })).toEqual({ documents: rows, warnings: '' });
+  for (const read of [importFile('a.tsv', tabs, { delimiter: '\t' }), importFile('a.csv', unquoted(rows, ','))]) {
+    const { documents, warnings } = await read;
+    expect(documents.map(({ id }) => id)).toEqual(['0', '4']);
+    expect(warnings).toMatch(/^a\.[ct]sv:2: .* lines 2 to 5.*--no-quotes/);
+  }
+});
+
+it.each([
+  ['name;price, EUR\nOekamusa;0,50\nLuciu;1,50', {}, { name: 'Oekamusa', 'price, EUR': '0,50' }],
+  ['Lamp;12,50\nDesk;80,00', { header: false }, { 'column 1': 'Lamp', 'column 2': '12,50' }],
+])('warns that two delimiters fit %j', async (content, flags, first) => {
+  expect((await importFile('a.csv', content, flags)).warnings).toMatch(/^a\.csv: .*--delimiter ";"$/);
+  const named = await importFile('a.csv', content, { ...flags, delimiter: ';' });
+  expect(named).toMatchObject({ documents: [first, {}], warnings: '' });
+});
+
+it.each([
+  ['id,title\n1,Lamp\n2,Desk, oak, large\n3,Chair\n', 3],
+  ['id,title\n1,Desk,oak,large\n', 2],
+  ['id,title\n1,Lamp\n2,Desk,oak,large\n3,Bed,ash,small\n4,Chair\n', 3],
+  ['id,title\n1,Lamp\n2,Desk, oak, large\n3,Bed, ash, small\n', 3],
+  ['Stock\nid,title\n1,Lamp\n2,Desk, oak, large\n', 4],
+])('does not take the bad row of %j for its header', (content, line) =>
+  expectFailure(() => importFile('a.csv', content), 'INVALID_DOCUMENT', new RegExp(`:${line}: this row has 4 cells`)),
+);
+
+it('still passes over labelled notes above a short table', async () => {
+  const { documents } = await importFile('a.csv', 'Account,12\nOwner,Shop\nid,a,b,c,d\n1,w,x,y,z\n');
+  expect(documents).toEqual([{ id: '1', a: 'w', b: 'x', c: 'y', d: 'z' }]);
 });
 
 it('keeps apart two cells of a TSV row that start and end with a quote', async () => {

@@ -122,3 +122,17 @@ it('keeps front matter that is not TOML as text, and names its line', async () =
     warnings: expect.stringMatching(/^a\.md:3: .*TOML/),
   });
 });
+
+it.each([
+  '---\n# Slide one\nzebras are striped\n---\n# Slide two\nbody',
+  '---\n# Slide one\n---\nbody',
+  '---\n# Slide one\n- zebras: striped\n---\nbody',
+  '---\n# Slide one\nNote: zebras\nare striped\n---\nbody',
+])('keeps the text between the rules of %j', async (text) => {
+  expect((await importFile('a.md', text)).documents).toEqual([{ id: 'a.md', title: 'Slide one', text }]);
+});
+
+it('leaves out YAML front matter with comments, lists and long values', async () => {
+  const content = '---\n# note\ntitle: Zebras\ntags:\n- a\n\nabout: |\n  two\n  lines\nsee: [\n  b,\n]\n---\nbody';
+  expect((await importFile('a.md', content)).documents).toEqual([{ id: 'a.md', title: 'Zebras', text: 'body' }]);
+});

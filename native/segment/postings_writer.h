@@ -14,8 +14,8 @@ inline size_t blockCount(uint32_t documentCount) { return (documentCount + kBloc
 // A group is a bitmap when that is smaller than its list.
 inline bool isBitmap(size_t size, uint32_t documentCount) { return size * 2 > blockCount(documentCount) * 4; }
 
-// Writes posting lists. A posting list sorts its documents into groups of one field and one count, so a search adds one
-// constant for a whole group, and no count is ever too large to store.
+// Writes posting lists. Each sorts its documents into groups of one field and one count, so a search adds one constant
+// for a whole group, and no count is ever too large to store.
 class PostingsWriter {
  public:
   explicit PostingsWriter(uint32_t documentCount) : documentCount_(documentCount) {}

@@ -53,7 +53,7 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
 
   async function* blocks(): AsyncGenerator<Uint8Array> {
     yield* chunksOf(segment, index.byteLength);
-    // A segment that has a file already reads as the whole of it.
+    // Where the segment already has a file, those chunks were all of it, records included.
     for await (const block of entry ? [] : writeRecords(records as MemoryRecords, index.byteLength, engine.threads)) {
       tableLength = block.length;
       yield block;

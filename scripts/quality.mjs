@@ -1,7 +1,10 @@
-// Prints ranking quality beside stemmed BM25 on the collections under NUMEN_DATA, and fails below a floor.
+// Prints ranking quality on the collections under NUMEN_DATA, and fails below a floor: prose beside stemmed BM25,
+// and then name lookup.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadCatalogue, numenLookup, successAtOne, toOneDecimal } from '../bench/name-lookup.mjs';
 import { evaluate, loadDataset } from '../dist/evaluation.js';
+import { createIndex } from '../dist/index.js';
 
 const NDCG_FLOORS = {
   scifact: 71,
@@ -13,6 +16,13 @@ const NDCG_FLOORS = {
 /** The percentage of the clean figure that queries with typos must keep. */
 const TYPO_FLOOR = 95;
 const LIMIT_RECALL_FLOORS = { 2: 96, 100: 99 };
+/** Mean success at 1, without and with a boost by popularity. These are Meilisearch's figures. */
+const NAME_FLOORS = {
+  'names-cities': { plain: 80.6, popularity: 95.3 },
+  'names-debian': { plain: 76.5, popularity: 93.3 },
+};
+/** For a name typed in full, whether the record is popular (`exact`) or not (`rare`). */
+const WHOLE_NAME_FLOOR = 99;
 
 const data = process.env.NUMEN_DATA;
 if (!data) {
@@ -56,4 +66,20 @@ for (const [cutoff, floor] of Object.entries(LIMIT_RECALL_FLOORS)) {
   );
 }
 console.table(rows);
-process.exitCode = Object.values(rows).every(({ met }) => met) ? 0 : 1;
+
+const nameRows = {};
+for (const [name, floors] of Object.entries(NAME_FLOORS)) {
+  const catalogue = loadCatalogue(join(data, name));
+  const lookup = await numenLookup(createIndex, catalogue.records);
+  for (const [ranking, floor] of Object.entries(floors)) {
+    const figures = await successAtOne(catalogue, lookup[ranking]);
+    const met = figures.mean >= floor && Math.min(figures.exact, figures.rare) >= WHOLE_NAME_FLOOR;
+    nameRows[`${name}, ${ranking}`] = { ...toOneDecimal(figures), floor, met };
+  }
+  await lookup.close();
+}
+console.log(
+  `Name lookup, success at 1. The floor is for the mean; exact and rare must each reach ${WHOLE_NAME_FLOOR}.`,
+);
+console.table(nameRows);
+process.exitCode = Object.values({ ...rows, ...nameRows }).every(({ met }) => met) ? 0 : 1;

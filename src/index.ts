@@ -24,5 +24,14 @@ export { checkGrounding, type GroundedSentence, type Grounding } from './groundi
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
 export type { AddResult, Progress } from './indexing/results.js';
 
-export type { Contribution, FacetCount, Highlight, Hit, Reranker, SearchResult, Suggestion } from './query/results.js';
+export type {
+  Contribution,
+  Correction,
+  FacetCount,
+  Highlight,
+  Hit,
+  Reranker,
+  SearchResult,
+  Suggestion,
+} from './query/results.js';
 export type { Id } from './schema/settings.js';

@@ -28,6 +28,8 @@ struct Analyser {
   std::unique_ptr<WordSplitter> createSplitter(WordSink sink) const;
   // The ASCII characters that always separate words. What lies between two of them is a piece.
   AsciiSet separators() const;
+  // Whether the piece is sure to be one word as it stands, and so need not be split.
+  bool isPlainWord(std::string_view piece) const;
   // Whether the pieces `Word`, `word.` and `word` have the same words.
   bool ignoresSentenceForm() const { return name == Name::kText; }
 };

@@ -2,6 +2,12 @@
 #pragma once
 #include <cstdint>
 namespace numen {
+struct Accent {
+  static constexpr uint32_t kDotAbove = 1;
+  static constexpr uint32_t kStroke = 268435456;
+  static constexpr uint32_t kDotless = 536870912;
+  static constexpr uint32_t kOther = 1073741824;
+};
 struct Anchor {
   static constexpr uint32_t kStart = 1;
   static constexpr uint32_t kEnd = 2;
@@ -24,6 +30,7 @@ struct Kind {
 };
 inline constexpr uint32_t kLongToken = 49152;
 inline constexpr uint32_t kMaxFields = 256;
+inline constexpr uint32_t kMaxMixedRuns = 4;
 inline constexpr uint32_t kMaxSpellingLength = 40;
 inline constexpr uint32_t kMaxWordLength = 128;
 inline constexpr uint32_t kMinFragment = 4;
@@ -38,6 +45,13 @@ struct Reach {
   static constexpr uint32_t kCompletions = 1;
   static constexpr uint32_t kInside = 2;
   static constexpr uint32_t kForms = 4;
+  static constexpr uint32_t kBeginnings = 8;
+  static constexpr uint32_t kMisspelt = 16;
+};
+struct Script {
+  static constexpr uint32_t kTakesAccents = 4096;
+  static constexpr uint32_t kAccented = 8192;
+  static constexpr uint32_t kArabicLetter = 16384;
 };
 struct Trait {
   static constexpr uint32_t kKind = 15;

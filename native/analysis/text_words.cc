@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/spelling_words.h"
+
 namespace numen {
 namespace {
 
@@ -51,8 +53,9 @@ size_t TextWords::readChain(size_t first) {
     const bool isClitic = end - start == 1 && text_.kind(start) == Kind::kLetter &&
                           ((previousLength > 1 && text_.point(start - 1) == '\'') ||
                            (linked && text_.point(end) == '\'' && text_.kind(end + 2) == Kind::kLetter));
-    if (!isClitic) emit(start + articleLength(start, end), end, false);
+    if (!isClitic) emitWord(start + articleLength(start, end), end);
     emitCamelParts(start, end);
+    if (version_ >= 2) emitDigitParts(start, end);
     if (!linked) {
       if (start > first) emitJoined(first, end);
       return end;
@@ -60,6 +63,13 @@ size_t TextWords::readChain(size_t first) {
     previousLength = end - start;
     start = end + 1;
   }
+}
+
+void TextWords::emitWord(size_t start, size_t end) {
+  emit(start, end, false);
+  if (!text_.hasAccents()) return;
+  char* const out = writeSpellingWord(word_, text_, start, end);
+  if (out != word_) sink_({word_, out}, true);
 }
 
 // C++ and C# keep their signs.
@@ -91,6 +101,25 @@ void TextWords::emitCamelParts(size_t start, size_t end) {
     from = at;
   }
   if (from > start && isShortPart(end - from)) emit(from, end, true);
+}
+
+// Gives the 512 of 512GB. A longer number is found inside its word.
+void TextWords::emitDigitParts(size_t start, size_t end) {
+  size_t runs = 0;
+  for (size_t at = start; at < end && runs <= kMaxMixedRuns; at = runEnd(at, end)) runs++;
+  if (runs == 1 || runs > kMaxMixedRuns) return;
+  for (size_t at = start, next; at < end; at = next) {
+    next = runEnd(at, end);
+    if (text_.kind(at) == Kind::kDigit && next - at < kMinFragment) emit(at, next, true);
+  }
+}
+
+// The end of a run of digits, or of a run with none.
+size_t TextWords::runEnd(size_t start, size_t limit) const {
+  const bool isDigit = text_.kind(start) == Kind::kDigit;
+  size_t end = start + 1;
+  while (end < limit && (text_.kind(end) == Kind::kDigit) == isDigit) end++;
+  return end;
 }
 
 // A dot between digits stays, so that 3.5 is not 35.

@@ -8,21 +8,25 @@ namespace numen {
 // Splits text into the words of the `text` profile.
 class TextWords final : public WordSplitter {
  public:
-  explicit TextWords(WordSink sink) : sink_(std::move(sink)) {}
+  TextWords(WordSink sink, uint32_t version) : sink_(std::move(sink)), version_(version), text_(version) {}
   void split(std::string_view source) override;
 
  private:
   void emit(size_t start, size_t end, bool extra);
   size_t readChain(size_t first);
+  void emitWord(size_t start, size_t end);
   size_t wordEnd(size_t start) const;
   size_t articleLength(size_t start, size_t end) const;
   void emitCamelParts(size_t start, size_t end);
+  void emitDigitParts(size_t start, size_t end);
+  size_t runEnd(size_t start, size_t limit) const;
   void emitJoined(size_t start, size_t end);
   size_t readCharacters(size_t start);
   size_t readClusters(size_t start);
   size_t readSymbol(size_t start);
 
   WordSink sink_;
+  uint32_t version_;
   FoldedText text_;
   char word_[kMaxWordLength * 4];
 };

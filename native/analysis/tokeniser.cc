@@ -7,12 +7,6 @@ namespace {
 constexpr size_t kMaxCachedPiece = 48;
 constexpr uint32_t kRecord = 0x80000000;
 
-// Such a piece is a word as it stands, under any analyser.
-bool isPlainWord(std::string_view piece) {
-  const auto isPlain = [](char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9'); };
-  return !piece.empty() && std::ranges::all_of(piece, isPlain);
-}
-
 }  // namespace
 
 Tokeniser::Tokeniser(const Profile& profile)
@@ -80,7 +74,7 @@ void Tokeniser::readUnusualPiece(const StringTable::Key& key) {
   }
   const uint32_t number = strings_.intern(key);
   uint32_t& value = strings_.valueOf(number);
-  if (value == 0 && isPlainWord(piece)) value = tokenOf(number);
+  if (value == 0 && profile_.analyser.isPlainWord(piece)) value = tokenOf(number);
   if (value == 0) {
     learnPiece(piece, number);
   } else {

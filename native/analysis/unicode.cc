@@ -16,7 +16,7 @@ uint64_t pairKey(uint64_t base, uint64_t next) { return base << 32 | next; }
 
 }  // namespace
 
-Unicode::Unicode() : folds_(readMappings(kFolds)), lowers_(readMappings(kLowers)) {
+Unicode::Unicode() : folds_(readMappings(kFolds)), lowers_(readMappings(kLowers)), accents_(readMappings(kAccents)) {
   traits_.reserve(0x110000);
   for (size_t i = 0; i < std::size(kTraitRuns); i += 2) {
     traits_.insert(traits_.end(), kTraitRuns[i], static_cast<uint16_t>(kTraitRuns[i + 1]));

@@ -20,6 +20,8 @@ class Unicode {
   std::span<const uint32_t> fold(char32_t point) const { return folds_.at(point); }
   // The lower case of a code point that has Trait::kLowers.
   std::span<const uint32_t> lower(char32_t point) const { return lowers_.at(point); }
+  // For a code point that has Script::kAccented, the Accent bits of each code point that it folds to.
+  std::span<const uint32_t> accents(char32_t point) const { return accents_.at(point); }
   // The one code point that stands for the two, or 0.
   char32_t compose(char32_t base, char32_t next) const;
 
@@ -27,7 +29,7 @@ class Unicode {
   Unicode();
 
   std::vector<uint16_t> traits_;
-  std::unordered_map<char32_t, std::span<const uint32_t>> folds_, lowers_;
+  std::unordered_map<char32_t, std::span<const uint32_t>> folds_, lowers_, accents_;
   std::unordered_map<uint64_t, char32_t> compositions_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/unicode.h"
 #include "search/query.h"
 
 namespace numen {
@@ -7,7 +8,9 @@ namespace numen {
 // Reads the numbers that src/engine/native/plan-writer.ts writes. A list is its length and then its items.
 class PlanReader {
  public:
-  explicit PlanReader(std::span<const uint32_t> numbers) : numbers_(numbers) {}
+  // A ranking names its factors by their positions in `factors`.
+  explicit PlanReader(std::span<const uint32_t> numbers, std::vector<std::shared_ptr<Factors>> factors = {})
+      : numbers_(numbers), factors_(std::move(factors)) {}
 
   std::vector<Ranking> rankings() { return list(&PlanReader::ranking); }
 
@@ -16,7 +19,7 @@ class PlanReader {
     if (integer(1)) {
       result.condition = list(&PlanReader::feature);
     } else {
-      result.condition = TextCondition{list(&PlanReader::phrases), phrases()};
+      result.condition = TextCondition{list(&PlanReader::phrases), names(), phrases(), phrases()};
     }
     return result;
   }
@@ -45,9 +48,21 @@ class PlanReader {
   FieldWeight field() { return {integer(kMaxFields - 1), number()}; }
   WeightedFeature feature() { return {integer(), number()}; }
 
-  Term term() { return {matched(), number(), number(), number(), number()}; }
+  Term term() {
+    return {matched(), number(), number(), number(), number(), integer(), integer(1) == 1, integer(1) == 1};
+  }
+  NameKey name() { return {text(), integer(1) == 1, number(), number(), number(), number(), number(), number()}; }
+  std::vector<NameKey> names() { return list(&PlanReader::name); }
+  std::shared_ptr<Factors> factors() { return factors_.at(integer()); }
   Phrase phrase() { return list(&PlanReader::matched); }
   std::vector<Phrase> phrases() { return list(&PlanReader::phrase); }
+
+  // A list of code points.
+  std::string text() {
+    std::string bytes;
+    for (uint32_t left = integer(); left > 0; left--) appendPoint(bytes, integer(0x10ffff));
+    return bytes;
+  }
 
   MatchedWords matched() {
     const size_t count = integer();
@@ -56,16 +71,17 @@ class PlanReader {
   }
 
   Ranking ranking() {
-    Ranking result{{}, list(&PlanReader::field), integer()};
+    Ranking result{{}, list(&PlanReader::field), integer(), list(&PlanReader::factors)};
     if (integer(1)) {
       result.query = list(&PlanReader::feature);
     } else {
-      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), number()};
+      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), names(), number()};
     }
     return result;
   }
 
   std::span<const uint32_t> numbers_;
+  std::vector<std::shared_ptr<Factors>> factors_;
   size_t at_ = 0;
 };
 

@@ -12,13 +12,45 @@ Napi::Value createSearcher(const Napi::CallbackInfo& call) {
                       std::make_shared<Searcher>(*Handle::unwrap<Profile>(call[0]), segments, std::move(live)));
 }
 
-// The words come as one string: each is a digit for its reach, the word, and a space.
+// Null stands for every field.
+std::optional<FieldSet> fieldSetOf(Napi::Value value) {
+  if (value.IsNull()) return {};
+  FieldSet fields;
+  for (const uint8_t field : itemsOf<uint8_t>(value)) fields.set(field);
+  return fields;
+}
+
+Napi::Value createFactors(const Napi::CallbackInfo& call) {
+  const auto given = itemsOf<float>(call[0]);
+  auto factors = std::make_shared<Factors>(given.begin(), given.end());
+  factors->resize(blockCount(static_cast<uint32_t>(given.size())) * kBlock);
+  return Handle::wrap(call.Env(), factors, given.size_bytes());
+}
+
+// Returns one string, with a space after each word.
+Napi::Value textsOf(const Napi::CallbackInfo& call) {
+  const auto searcher = Handle::unwrap<Searcher>(call[0]);
+  const auto places = itemsOf<uint32_t>(call[1]);
+  std::string list;
+  for (size_t at = 0; at + 1 < places.size(); at += 2)
+    list.append(searcher->segments().at(places[at])->word(places[at + 1])).append(" ");
+  return Napi::String::New(call.Env(), list);
+}
+
+Napi::Value hasName(const Napi::CallbackInfo& call) {
+  const Matching matching = PlanReader(itemsOf<uint32_t>(call[1])).matching();
+  const auto& names = std::get<TextCondition>(matching.condition).names;
+  return Napi::Boolean::New(call.Env(), Handle::unwrap<Searcher>(call[0])->hasName(names, matching.fields));
+}
+
+// The words come as one string: each is the character `0` plus its reach, the word, and a space.
 Napi::Value expand(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const std::string words = textOf(call[1]);
+  const auto fields = fieldSetOf(call[2]);
   std::vector<uint32_t> records;
   for (size_t start = 0, end = 0; (end = words.find(' ', start + 1)) != words.npos; start = end + 1) {
-    searcher->expand(std::string_view(words).substr(start + 1, end - start - 1), words[start] - '0', records);
+    searcher->expand(std::string_view(words).substr(start + 1, end - start - 1), words[start] - '0', fields, records);
   }
   return toTypedArray<uint32_t>(call.Env(), records);
 }
@@ -28,7 +60,8 @@ Napi::Value listWords(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const Masks masks = masksOf(call[3], searcher->segments());
   std::string list;
-  for (const auto& [word, documents] : searcher->listWords(textOf(call[1]), integerOf(call[2]), masks)) {
+  for (const auto& [word, documents] :
+       searcher->listWords(textOf(call[1]), integerOf(call[2]), masks, fieldSetOf(call[4]))) {
     list.append(word).append(" ").append(std::to_string(documents)).append(" ");
   }
   return Napi::String::New(call.Env(), list);
@@ -65,8 +98,10 @@ Napi::Value nearest(const Napi::CallbackInfo& call) {
 
 Napi::Value rank(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
-
-  auto compute = [searcher, rankings = PlanReader(itemsOf<uint32_t>(call[1])).rankings(),
+  const auto handles = call[4].As<Napi::Array>();
+  std::vector<std::shared_ptr<Factors>> factors;
+  for (uint32_t i = 0; i < handles.Length(); i++) factors.push_back(Handle::unwrap<Factors>(handles.Get(i)));
+  auto compute = [searcher, rankings = PlanReader(itemsOf<uint32_t>(call[1]), std::move(factors)).rankings(),
                   masks = masksOf(call[2], searcher->segments())] {
     std::vector<double> numbers;
     for (const Ranking& ranking : rankings) appendHits(numbers, searcher->rank(ranking, masks));
@@ -94,6 +129,9 @@ Napi::Value match(const Napi::CallbackInfo& call) {
 
 void defineSearchCalls(Napi::Object exports) {
   define<createSearcher>(exports, "createSearcher");
+  define<createFactors>(exports, "createFactors");
+  define<textsOf>(exports, "textsOf");
+  define<hasName>(exports, "hasName");
   define<expand>(exports, "expand");
   define<listWords>(exports, "listWords");
   define<wordsAt>(exports, "wordsAt");

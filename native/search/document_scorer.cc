@@ -12,7 +12,11 @@ DocumentScorer::Tables& DocumentScorer::tablesOfThisThread() {
 }
 
 DocumentScorer::DocumentScorer(const SegmentScope& scope, const TextQuery& query)
-    : scope_(scope), query_(query), tables_(tablesOfThisThread()), tallies_(query.terms.size()) {
+    : scope_(scope),
+      query_(query),
+      tables_(tablesOfThisThread()),
+      tallies_(query.terms.size()),
+      leastWeight_(scope.fields.empty() ? 1 : scope.nearShare(1)) {
   for (const auto [field, weight] : scope.fields) {
     weights_[field] = weight;
     scales_[field] = scope.segment.scalesOf(field);
@@ -83,12 +87,16 @@ void DocumentScorer::tally(uint32_t firstLink, int32_t position) {
   for (uint32_t link = firstLink; link != 0; link = links_[link - 1].next) {
     const uint32_t term = links_[link - 1].term, similarity = links_[link - 1].similarity;
     Tally& tally = tallies_[term];
-    if (tally.sum == 0) touched_.push_back(term);
-    tally.sum += similarity;
-    tally.exact += similarity == kFullSimilarity;
+    if (!std::exchange(tally.isTouched, true)) touched_.push_back(term);
+    Occurrences& occurrences = position < 0 ? tally.extra : tally.placed;
+    occurrences.exact += similarity == kFullSimilarity;
+    occurrences.near += similarity == kFullSimilarity ? 0 : similarity;
+    tally.respelt += similarity == 0;
     if (position < 0) continue;
     if (position < int32_t{kLeadWords}) tally.lead = std::max(tally.lead, similarity);
-    if (term > 0 && tallies_[term - 1].lastPosition == position - 1) {
+    const bool follows = term > 0 && tallies_[term - 1].lastPosition == position - 1;
+    tally.lastRun = follows ? tallies_[term - 1].lastRun + 1 : 1;
+    if (follows && tally.lastRun >= query_.terms[term].phraseLength) {
       tally.pair = std::max(tally.pair, similarity * tallies_[term - 1].lastSimilarity);
     }
     tally.lastPosition = position;
@@ -96,15 +104,28 @@ void DocumentScorer::tally(uint32_t firstLink, int32_t position) {
   }
 }
 
-double DocumentScorer::endField(uint32_t field, uint32_t document) {
+double DocumentScorer::worthOf(const Term& term, Tally tally, double nearShare) const {
   constexpr double kFull = kFullSimilarity;
+  const uint32_t respelt = std::min(tally.respelt, tally.placed.exact);
+  tally.placed.exact -= respelt;
+  tally.placed.near += uint64_t{respelt} * (kFullSimilarity - 1);
+  const auto earnedBy = [&](const Occurrences& found) {
+    const double count = found.exact + static_cast<double>(found.near) / kFull * nearShare;
+    return term.weight * saturate(count, query_.saturation) +
+           term.exactWeight * saturate(found.exact, query_.saturation);
+  };
+  const double lead = tally.lead == kFullSimilarity ? 1 : tally.lead / kFull * nearShare;
+  // An extra word repeats what stands in the text, so only one of the two counts.
+  return std::max(earnedBy(tally.placed), term.ignoresExtras ? 0 : earnedBy(tally.extra)) + term.leadWeight * lead +
+         term.pairWeight * (tally.pair / (kFull * kFull));
+}
+
+double DocumentScorer::endField(uint32_t field, uint32_t document) {
   double sum = 0;
   for (; !touched_.empty(); touched_.pop_back()) {
     const Term& term = query_.terms[touched_.back()];
     const Tally tally = std::exchange(tallies_[touched_.back()], {});
-    sum += term.weight * saturate(static_cast<double>(tally.sum) / kFull, query_.saturation) +
-           term.exactWeight * saturate(tally.exact, query_.saturation) + term.leadWeight * (tally.lead / kFull) +
-           term.pairWeight * (tally.pair / (kFull * kFull));
+    if (scales_[field]) sum += worthOf(term, tally, term.prefersExact ? leastWeight_ / weights_[field] : 1);
   }
   return scales_[field] ? sum * scales_[field][document] * weights_[field] : 0;
 }

@@ -18,11 +18,21 @@ class DocumentScorer {
   float score(uint32_t document);
 
  private:
-  // What a field holds of one term. Similarities are in units of kFullSimilarity.
+  // Similarities are in units of kFullSimilarity.
+  struct Occurrences {
+    uint32_t exact = 0;
+    // The sum of the similarities of the others.
+    uint64_t near = 0;
+  };
+
+  // What a field holds of one term.
   struct Tally {
-    uint64_t sum = 0;
-    uint32_t exact = 0, lead = 0, pair = 0, lastSimilarity = 0;
+    Occurrences placed, extra;
+    uint32_t respelt = 0, lead = 0, pair = 0, lastSimilarity = 0;
+    // How many terms stand together in order, up to the last word of this one.
+    uint32_t lastRun = 0;
     int32_t lastPosition = -2;
+    bool isTouched = false;
   };
 
   struct Link {
@@ -41,6 +51,7 @@ class DocumentScorer {
 
   static Tables& tablesOfThisThread();
   void tally(uint32_t firstLink, int32_t position);
+  double worthOf(const Term& term, Tally tally, double nearShare) const;
   double endField(uint32_t field, uint32_t document);
 
   const SegmentScope& scope_;
@@ -51,6 +62,7 @@ class DocumentScorer {
   std::vector<uint32_t> touched_;
   std::array<const float*, kMaxFields> scales_{};
   std::array<double, kMaxFields> weights_;
+  double leastWeight_;
 };
 
 }  // namespace numen

@@ -1,5 +1,7 @@
 #include "search/lexicon.h"
 
+#include "search/word_walk.h"
+
 namespace numen {
 namespace {
 
@@ -65,6 +67,15 @@ void Lexicon::forEachUnder(uint32_t key, Visit visit) const {
 
 void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
                            const std::function<void(uint32_t, const Overlap&)>& visit) const {
+  if (reach & (Reach::kBeginnings | Reach::kMisspelt)) {
+    const WordWalk::Wanted wanted{reach == Reach::kBeginnings, (reach & Reach::kCompletions) != 0,
+                                  (reach & Reach::kMisspelt) != 0};
+    for (const WordWalk::Found& found : WordWalk::along(segment_, query.bytes(), wanted)) {
+      visit(found.ordinal,
+            {0, Anchor::kStart | (found.isEqual ? Anchor::kEnd : 0), countPoints(segment_.word(found.ordinal))});
+    }
+    return;
+  }
   const std::string_view prefix = query.prefix(shortestPrefix(query.length(), reach));
   const auto check = [&](uint32_t ordinal, std::string_view word) {
     if (const auto overlap = overlapOf(query, word, reach)) visit(ordinal, *overlap);
@@ -90,15 +101,20 @@ std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) c
   return ordinals;
 }
 
-uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask) const {
-  if (mask.empty()) return segment_.statisticsOf(ordinal).documents;
-  Bitmap unseen = mask;
+uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const {
+  const uint32_t documents = segment_.statisticsOf(ordinal).documents;
+  if (mask.empty() && !fields) return documents;
+  size_t entries = 0;
+  for (Postings postings = segment_.wordPostings(ordinal); postings.next();) entries += postings.size;
+  // A document stands in the list once for each field that has the word.
+  Bitmap seen(entries > documents ? segment_.blocks() : 0);
   uint32_t count = 0;
   for (Postings postings = segment_.wordPostings(ordinal); postings.next();) {
+    if (fields && !(*fields)[postings.field]) continue;
     postings.forEachDocument([&](uint32_t document) {
-      if (document / 32 >= unseen.size()) return;
-      count += hasBit(unseen, document);
-      unseen[document / 32] &= ~(1u << document % 32);
+      if (document >= segment_.documentCount() || (!mask.empty() && !hasBit(mask, document))) return;
+      count += seen.empty() || !hasBit(seen, document);
+      if (!seen.empty()) seen[document / 32] |= 1u << document % 32;
     });
   }
   return count;

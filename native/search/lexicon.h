@@ -1,11 +1,14 @@
 #pragma once
 
+#include <bitset>
 #include <functional>
 
 #include "analysis/word_match.h"
 #include "segment/reader.h"
 
 namespace numen {
+
+using FieldSet = std::bitset<kMaxFields>;
 
 // Looks words up in one segment. Every candidate from the hash table is checked against the word itself.
 class Lexicon {
@@ -16,7 +19,7 @@ class Lexicon {
                     const std::function<void(uint32_t ordinal, const Overlap&)>& visit) const;
   // The ordinals of the words near this one.
   std::vector<uint32_t> near(const KeyedWord& query, uint32_t nearness) const;
-  uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask) const;
+  uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
 
  private:
   template <typename Visit>

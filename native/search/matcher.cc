@@ -3,6 +3,8 @@
 #include <bitset>
 #include <functional>
 
+#include "search/name_finder.h"
+
 namespace numen {
 namespace {
 
@@ -37,7 +39,7 @@ class Matcher {
     }
   }
 
-  Bitmap holdersOfAny(const std::vector<Phrase>& phrases, const Bitmap& among) const {
+  Bitmap holdersOfAny(std::span<const Phrase> phrases, const Bitmap& among) const {
     Bitmap found(among.size());
     for (const Phrase& phrase : phrases) {
       Bitmap bits = among;
@@ -93,6 +95,11 @@ Bitmap matchSegment(const SegmentScope& scope, const TextCondition& condition) {
   const Matcher matcher(scope);
   Bitmap matches = matcher.allowed();
   for (const auto& clause : condition.clauses) matches = matcher.holdersOfAny(clause, matches);
+  NameFinder names(scope, condition.names);
+  for (const auto [document, bound] : names.candidates()) {
+    if (!hasBit(matches, document) && names.scoreOf(document) > 0) matches[document / 32] |= 1u << document % 32;
+  }
+  for (const Phrase& phrase : condition.required) matches = matcher.holdersOfAny({&phrase, 1}, matches);
   combine(matches, matcher.holdersOfAny(condition.excluded, matches), std::bit_xor());
   return matches;
 }

@@ -47,8 +47,9 @@ void rankSegment(const SegmentScope& scope, const PaperQuery& query, TopHits& to
   Accumulators& accumulators = Accumulators::ofThisThread();
   const double units = unitsFor(query);
   if (!accumulators.sum(scope, 0, units, 0,
-                        [&](uint32_t field) { sumField(scope, query, field, units, accumulators.cells); }))
+                        [&](uint32_t field, double) { sumField(scope, query, field, units, accumulators.cells); }))
     return;
+  if (scope.factors) accumulators.multiply(scope.factors);
   accumulators.forEachAtLeast(accumulators.cutFor(top.limit(), top.threshold()), [&](uint32_t document, float score) {
     top.offer(scope.addressOf(document), score);
     return true;

@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "analysis/name_match.h"
 #include "segment/reader.h"
 
 namespace numen {
@@ -15,13 +16,19 @@ struct MatchedWord {
 // In segment order, and within a segment most similar first.
 using MatchedWords = std::vector<MatchedWord>;
 
+// Raises a bound to cover the rounding of single-precision arithmetic.
+inline constexpr double kMargin = 1.0001;
+
 struct Term {
   MatchedWords matched;
   double weight, exactWeight, leadWeight, pairWeight;
+  uint32_t phraseLength;
+  bool prefersExact, ignoresExtras;
 };
 
 struct TextQuery {
   std::vector<Term> terms;
+  std::vector<NameKey> names;
   double saturation;
 };
 
@@ -37,17 +44,23 @@ struct FieldWeight {
   double weight;
 };
 
+// One for each document of a segment, padded to whole blocks.
+using Factors = std::vector<float>;
+
 struct Ranking {
   std::variant<TextQuery, PaperQuery> query;
   std::vector<FieldWeight> fields;
   size_t limit;
+  // One for each segment, or none.
+  std::vector<std::shared_ptr<Factors>> factors;
 };
 
 using Phrase = std::vector<MatchedWords>;
 
 struct TextCondition {
   std::vector<std::vector<Phrase>> clauses;
-  std::vector<Phrase> excluded;
+  std::vector<NameKey> names;
+  std::vector<Phrase> required, excluded;
 };
 
 struct Matching {
@@ -63,6 +76,12 @@ struct SegmentScope {
   uint32_t position;
   const Bitmap& mask;
   std::span<const FieldWeight> fields;
+  CountCode countCode;
+  // Null if there is no boost.
+  const float* factors = nullptr;
+
+  // What the near matches of a term that prefers exact ones count for, in a field of this weight.
+  double nearShare(double weight) const { return std::ranges::min(fields, {}, &FieldWeight::weight).weight / weight; }
 
   uint64_t addressOf(uint32_t document) const { return uint64_t{position} * kSegmentCapacity + document; }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "search/accumulators.h"
+#include "search/name_finder.h"
 
 namespace numen {
 
@@ -14,7 +15,7 @@ inline double ceilingOf(const Term& term, double saturation) {
 // Fills the accumulators with an upper bound on the score of every document, from the postings alone. A skipped term is
 // not read, and counts for every document with its ceiling. A bound below the threshold may be left out. Returns false
 // if the segment has none of the fields.
-bool boundScores(const SegmentScope& scope, const TextQuery& query, const std::vector<bool>& skipped, float threshold,
-                 Accumulators& accumulators);
+bool boundScores(const SegmentScope& scope, const TextQuery& query, std::span<const NamedDocument> named,
+                 const std::vector<bool>& skipped, float threshold, Accumulators& accumulators);
 
 }  // namespace numen

@@ -2,37 +2,48 @@
 
 #include "search/lexicon.h"
 #include "search/matcher.h"
+#include "search/name_finder.h"
 #include "search/rankers.h"
 
 namespace numen {
 
-void Searcher::expand(std::string_view word, uint32_t reach, std::vector<uint32_t>& records) const {
+void Searcher::expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields,
+                      std::vector<uint32_t>& records) const {
   const KeyedWord query(profile_, word);
   const size_t start = records.size();
-  records.resize(start + 2);
-  bool live = false;
+  records.push_back(0);
   for (uint32_t position = 0; position < segments_.size(); position++) {
     const Lexicon lexicon(*segments_[position]);
+    const Bitmap& live = live_[position];
     lexicon.forEachMatch(query, reach, [&](uint32_t ordinal, const Overlap& overlap) {
       const auto [documents, occurrences] = segments_[position]->statisticsOf(ordinal);
-      records.insert(records.end(),
-                     {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents, occurrences});
-      const bool isWhole = (overlap.anchors & Anchor::kStart) && overlap.shared == query.length() &&
-                           ((overlap.anchors & Anchor::kEnd) || (reach & Reach::kCompletions));
-      if (isWhole && !live) live = lexicon.countDocuments(ordinal, live_[position]) > 0;
+      const uint32_t holders = live.empty() && !fields ? documents : lexicon.countDocuments(ordinal, live, fields);
+      records.insert(records.end(), {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents,
+                                     occurrences, holders});
     });
   }
-  records[start] = live;
-  records[start + 1] = static_cast<uint32_t>(records.size() - start - 2);
+  records[start] = static_cast<uint32_t>(records.size() - start - 1);
 }
 
-std::vector<ListedWord> Searcher::listWords(std::string_view word, uint32_t nearness, const Masks& masks) const {
+bool Searcher::hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const {
+  for (uint32_t position = 0; position < segments_.size(); position++) {
+    const SegmentScope scope = scopeOf(position, {}, fields);
+    NameFinder names(scope, keys);
+    for (const NamedDocument& named : names.candidates()) {
+      if (names.scoreOf(named.document) > 0) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<ListedWord> Searcher::listWords(std::string_view word, uint32_t nearness, const Masks& masks,
+                                            const std::optional<FieldSet>& fields) const {
   const KeyedWord query(profile_, word);
   std::vector<ListedWord> words;
   for (uint32_t position = 0; position < segments_.size(); position++) {
     const Lexicon lexicon(*segments_[position]);
     for (const uint32_t ordinal : lexicon.near(query, nearness)) {
-      const uint32_t documents = lexicon.countDocuments(ordinal, maskOf(position, masks));
+      const uint32_t documents = lexicon.countDocuments(ordinal, maskOf(position, masks), fields);
       if (documents > 0) words.push_back({segments_[position]->word(ordinal), documents});
     }
   }
@@ -55,7 +66,13 @@ std::vector<std::string_view> Searcher::wordsAt(size_t address, std::span<const 
 std::vector<Hit> Searcher::rank(const Ranking& ranking, const Masks& masks) const {
   TopHits top(ranking.limit);
   for (uint32_t position = 0; position < segments_.size() && ranking.limit > 0; position++) {
-    const SegmentScope scope = scopeOf(position, masks, ranking.fields);
+    SegmentScope scope = scopeOf(position, masks, ranking.fields);
+    if (!ranking.factors.empty()) {
+      const Factors& factors = *ranking.factors.at(position);
+      if (factors.size() != scope.segment.blocks() * kBlock)
+        scope.segment.pages().fail("it holds another number of documents");
+      scope.factors = factors.data();
+    }
     std::visit([&](const auto& query) { rankSegment(scope, query, top); }, ranking.query);
   }
   return std::move(top).ranked();

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "search/lexicon.h"
 #include "search/query.h"
 #include "search/vector_scan.h"
 
@@ -25,9 +26,12 @@ class Searcher {
 
   const Segments& segments() const { return segments_; }
 
-  // Appends whether the word is live, the number of integers that follow, and a record for each match.
-  void expand(std::string_view word, uint32_t reach, std::vector<uint32_t>& records) const;
-  std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks) const;
+  // Appends the number of integers that follow, and a record for each match.
+  void expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields,
+              std::vector<uint32_t>& records) const;
+  std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks,
+                                    const std::optional<FieldSet>& fields) const;
+  bool hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const;
   std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;
   std::vector<Hit> rank(const Ranking& ranking, const Masks& masks) const;
   std::vector<std::vector<Hit>> nearest(const VectorQueries& queries, const Masks& masks, size_t threads) const {
@@ -40,7 +44,8 @@ class Searcher {
     return (masks.empty() ? live_ : masks)[position];
   }
   SegmentScope scopeOf(uint32_t position, const Masks& masks, std::span<const FieldWeight> fields) const {
-    return {*profile_.kernels, *segments_[position], position, maskOf(position, masks), fields};
+    return {*profile_.kernels,           *segments_[position], position, maskOf(position, masks), fields,
+            CountCode(profile_.analyser)};
   }
 
   Profile profile_;

@@ -48,7 +48,7 @@ Skipping chooseSkipped(const SegmentScope& scope, const TextQuery& query, const 
     skipping.anyWord = true;
     entries += size;
     budget += kSkippedShare * ceiling;
-    if (size > kEntriesPerDocument / 3) costly.push_back({term, size, ceiling});
+    if (size > kEntriesPerDocument / 3 && ceiling > 0) costly.push_back({term, size, ceiling});
   }
   budget = std::max(budget, kThresholdShare * top.threshold() / usualScale(scope));
   std::sort(costly.begin(), costly.end(),
@@ -66,8 +66,9 @@ Skipping chooseSkipped(const SegmentScope& scope, const TextQuery& query, const 
 // Scores documents in falling order of their bounds.
 class CandidateScorer {
  public:
-  CandidateScorer(const SegmentScope& scope, const TextQuery& query, Accumulators& accumulators, TopHits& top)
-      : scope_(scope), scorer_(scope, query), accumulators_(accumulators), top_(top) {}
+  CandidateScorer(const SegmentScope& scope, const TextQuery& query, NameFinder& names,
+                  std::span<const NamedDocument> named, Accumulators& accumulators, TopHits& top)
+      : scope_(scope), scorer_(scope, query), names_(names), named_(named), accumulators_(accumulators), top_(top) {}
 
   // Returns false if more than `most` documents could still win.
   bool run(size_t most) {
@@ -78,6 +79,14 @@ class CandidateScorer {
   }
 
  private:
+  // It rounds at the same steps as the bound does, so it cannot pass that.
+  float scoreOf(uint32_t document) {
+    const bool isNamed = std::ranges::binary_search(named_, document, {}, &NamedDocument::document);
+    const float byName = isNamed ? names_.scoreOf(document) : 0;
+    const auto score = static_cast<float>(combineScores(scorer_.score(document), byName));
+    return scope_.factors ? score * scope_.factors[document] : score;
+  }
+
   bool scoreFrom(float least, size_t most) {
     candidates_.clear();
     // Positive floats order as their bits do, so a bound and its document sort as one integer.
@@ -93,8 +102,7 @@ class CandidateScorer {
     for (auto end = candidates_.end(); end != candidates_.begin(); std::pop_heap(candidates_.begin(), end--)) {
       const auto document = static_cast<uint32_t>(candidates_.front());
       if (std::bit_cast<float>(static_cast<uint32_t>(candidates_.front() >> 32)) < top_.threshold()) break;
-
-      top_.offer(scope_.addressOf(document), scorer_.score(document));
+      top_.offer(scope_.addressOf(document), scoreOf(document));
       scored_.push_back(document);
       accumulators_.exclude(document);
     }
@@ -103,6 +111,8 @@ class CandidateScorer {
 
   const SegmentScope& scope_;
   DocumentScorer scorer_;
+  NameFinder& names_;
+  std::span<const NamedDocument> named_;
   Accumulators& accumulators_;
   TopHits& top_;
   std::vector<uint64_t> candidates_;
@@ -114,12 +124,15 @@ class CandidateScorer {
 void rankSegment(const SegmentScope& scope, const TextQuery& query, TopHits& top) {
   const Skipping skipping = chooseSkipped(scope, query, top);
   Accumulators& accumulators = Accumulators::ofThisThread();
-  if (!skipping.anyWord || !boundScores(scope, query, skipping.terms, top.threshold(), accumulators)) return;
-  CandidateScorer candidates(scope, query, accumulators, top);
+  NameFinder names(scope, query.names);
+  const std::vector<NamedDocument> named = names.candidates();
+  if (!skipping.anyWord && named.empty()) return;
+  if (!boundScores(scope, query, named, skipping.terms, top.threshold(), accumulators)) return;
+  CandidateScorer candidates(scope, query, names, named, accumulators, top);
   // Skipping loosens the bounds. Where that would cost more than it saved, every list is read after all.
   const size_t worthwhile = (top.isFull() ? 2 : 16) * top.limit() + skipping.savedEntries / kEntriesPerDocument;
   if (candidates.run(skipping.savedEntries > 0 ? worthwhile : SIZE_MAX)) return;
-  boundScores(scope, query, std::vector<bool>(query.terms.size()), top.threshold(), accumulators);
+  boundScores(scope, query, named, std::vector<bool>(query.terms.size()), top.threshold(), accumulators);
   candidates.run(SIZE_MAX);
 }
 

@@ -26,13 +26,14 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   WordIndexes indexes;
   const uint32_t middle = threads > 1 ? corpus.documentCount / 2 : corpus.documentCount;
   const bool hasWordPostings = profile.features == Profile::Features::kWords;
-  const int32_t leadWords = hasWordPostings ? kLeadWords : 0;
+  const CountCode code(profile.analyser);
+  const uint32_t marks = hasWordPostings ? kInLead | (code.marksNames ? kStartsName : 0) : 0;
   runInParallel(threads > 1 ? 3 : 2, threads, [&](size_t task) {
     if (task == 0 && hasWordPostings) indexes = writeLexicon(profile, corpus);
-    if (task == 1) corpus.invertUpTo(middle, leadWords, occurrences);
-    if (task == 2) corpus.invertFrom(middle, leadWords, occurrences);
+    if (task == 1) corpus.invertUpTo(middle, marks, occurrences);
+    if (task == 2) corpus.invertFrom(middle, marks, occurrences);
   });
-  const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, threads)
+  const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, code, threads)
                                                     : paperPostings(profile, corpus, occurrences, threads);
   occurrences = {};
   return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, postings, indexes, threads)));

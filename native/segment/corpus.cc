@@ -87,7 +87,9 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renum
       token = known.token;
       words++;
       if (!length) extraCounts_[token - kFirstWord]++;
-    } else if (token != kItemBreak) {
+    } else if (token == kItemBreak) {
+      hasArrays_ = true;
+    } else {
       endWords();
       if (token < kMaxFields) {
         lengths[token].resize(documentCount);
@@ -152,34 +154,45 @@ Occurrences Corpus::roomForOccurrences() const {
   return {std::move(starts), std::move(places)};
 }
 
+// Whether the text whose tokens start here is short enough to be a name.
+bool Corpus::startsName(const uint16_t* at, const uint16_t* end, uint32_t place) const {
+  if (!hasArrays_) return lengths[place >> 16][place & 0xffff] <= kMaxNameWords;
+  uint32_t words = 0;
+  while (words <= kMaxNameWords && at < end && readToken(at, end) >= kFirstWord) words++;
+  return words <= kMaxNameWords;
+}
+
 template <typename Visit>
-void Corpus::forEachPlace(uint32_t document, int32_t leadWords, Visit visit) const {
-  uint32_t place = document;
+void Corpus::forEachPlace(uint32_t document, uint32_t marks, Visit visit) const {
+  uint32_t place = document, nameMark = 0;
   int32_t lead = 0;
   const uint16_t* end = tokens.data() + tokenOffsets[document + 1];
   for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end; lead--) {
     const uint32_t token = readToken(at, end);
     if (token >= kFirstWord) {
-      visit(token - kFirstWord, place | (lead > 0 ? kInLead : 0));
-    } else if (token == kExtras) {
+      visit(token - kFirstWord, place | (lead > 0 ? kInLead : 0) | std::exchange(nameMark, 0));
+      continue;
+    }
+    if (token == kExtras) {
       lead = 0;
     } else if (token < kMaxFields) {
       place = token << 16 | document;
-      lead = leadWords + 1;
+      lead = marks & kInLead ? kLeadWords + 1 : 0;
     }
+    nameMark = marks & kStartsName && token != kExtras && startsName(at, end, place) ? kStartsName : 0;
   }
 }
 
-void Corpus::invertUpTo(uint32_t end, int32_t leadWords, Occurrences& occurrences) const {
+void Corpus::invertUpTo(uint32_t end, uint32_t marks, Occurrences& occurrences) const {
   std::vector<uint32_t> next(wordCount());
   for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) next[numberOf(ordinal)] = occurrences.starts[ordinal];
   uint32_t* const places = occurrences.places.data();
   for (uint32_t document = 0; document < end; document++) {
-    forEachPlace(document, leadWords, [&](uint32_t word, uint32_t place) { places[next[word]++] = place; });
+    forEachPlace(document, marks, [&](uint32_t word, uint32_t place) { places[next[word]++] = place; });
   }
 }
 
-void Corpus::invertFrom(uint32_t first, int32_t leadWords, Occurrences& occurrences) const {
+void Corpus::invertFrom(uint32_t first, uint32_t marks, Occurrences& occurrences) const {
   std::vector<uint32_t> previous(wordCount());
   for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++)
     previous[numberOf(ordinal)] = occurrences.starts[ordinal + 1];
@@ -188,7 +201,7 @@ void Corpus::invertFrom(uint32_t first, int32_t leadWords, Occurrences& occurren
   Growing<uint64_t> found;
   for (uint32_t document = documentCount; document-- > first;) {
     uint64_t *const start = found.reserve(tokenOffsets[document + 1] - tokenOffsets[document]), *at = start;
-    forEachPlace(document, leadWords, [&](uint64_t word, uint32_t place) { *at++ = word << 32 | place; });
+    forEachPlace(document, marks, [&](uint64_t word, uint32_t place) { *at++ = word << 32 | place; });
     for (; at != start; at--) places[--previous[at[-1] >> 32]] = static_cast<uint32_t>(at[-1]);
   }
 }

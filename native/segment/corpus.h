@@ -18,6 +18,8 @@ inline bool hasBit(const Bitmap& bits, uint32_t position) { return bits[position
 
 // Marks a place as lying in its field's lead.
 inline constexpr uint32_t kInLead = 1 << 24;
+// Marks it as the first word of a name.
+inline constexpr uint32_t kStartsName = 1 << 25;
 
 // Where each word occurs: `places` holds field << 16 | document, once for each occurrence, in document order.
 struct Occurrences {
@@ -45,9 +47,9 @@ class Corpus {
 
   Occurrences roomForOccurrences() const;
   // One fills each word's room from its start, and the other from its end, so two threads can share the documents
-  // without knowing where they will meet. The first `leadWords` words of each field get the mark kInLead.
-  void invertUpTo(uint32_t end, int32_t leadWords, Occurrences& occurrences) const;
-  void invertFrom(uint32_t first, int32_t leadWords, Occurrences& occurrences) const;
+  // without knowing where they will meet. Places get those of the `marks` that hold for them.
+  void invertUpTo(uint32_t end, uint32_t marks, Occurrences& occurrences) const;
+  void invertFrom(uint32_t first, uint32_t marks, Occurrences& occurrences) const;
 
   uint32_t documentCount = 0, totalLength = 0;
   Growing<char> wordBytes;
@@ -72,9 +74,11 @@ class Corpus {
   void sortWords();
   // A word's place in token order.
   uint32_t numberOf(uint32_t ordinal) const { return (wordTokens[ordinal] & ~kOnlyExtra) - kFirstWord; }
+  bool startsName(const uint16_t* at, const uint16_t* end, uint32_t place) const;
   template <typename Visit>
-  void forEachPlace(uint32_t document, int32_t leadWords, Visit visit) const;
+  void forEachPlace(uint32_t document, uint32_t marks, Visit visit) const;
 
+  bool hasArrays_ = false;
   std::map<size_t, std::vector<Renumbered>> renumberings_;
   // Filled once there is a second word list, since no word repeats within one.
   StringTable known_;

@@ -12,6 +12,7 @@ struct Header {
 };
 inline constexpr uint32_t kLeadWords = 12;
 inline constexpr uint32_t kLengthOffset = 20;
+inline constexpr uint32_t kMaxNameWords = 16;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
 inline constexpr uint32_t kMaxTerms = 4095;
 inline constexpr uint32_t kNormUnits = 2097152;
@@ -41,5 +42,6 @@ struct Section {
   static constexpr uint32_t kKeyWords = 11;
   static constexpr uint32_t kVectors = 12;
 };
+inline constexpr uint32_t kTieBreakDivisor = 64;
 inline constexpr uint32_t kVectorStep = 64;
 }  // namespace numen

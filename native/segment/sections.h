@@ -5,6 +5,7 @@
 
 #include "analysis/profile.h"
 #include "segment/corpus.h"
+#include "segment/count_code.h"
 #include "segment/postings_writer.h"
 
 namespace numen {
@@ -29,7 +30,7 @@ struct WordIndexes {
 inline double scaleOf(double length) { return 1 / std::sqrt(std::sqrt(length + kLengthOffset)); }
 
 // One posting list for each word, which starts with its numbers of documents and of occurrences.
-PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrences, size_t threads);
+PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrences, CountCode code, size_t threads);
 
 // One posting list for each feature. Grams are hashed once for each distinct word, not for each occurrence.
 PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, const Occurrences& occurrences,

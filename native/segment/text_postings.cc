@@ -6,16 +6,20 @@
 namespace numen {
 namespace {
 
-// A group's count is twice the word's, plus one if the word is in the lead.
-void writePostings(PostingsWriter& writer, std::span<const uint32_t> places) {
+void writePostings(PostingsWriter& writer, std::span<const uint32_t> places, CountCode code) {
+  constexpr uint32_t kMarks = kInLead | kStartsName;
   // About half of all words occur once.
-  if (places.size() == 1) return writer.writeLoneWord(places[0] & ~kInLead, places[0] & kInLead ? 3 : 2);
+  if (places.size() == 1) {
+    return writer.writeLoneWord(places[0] & ~kMarks,
+                                static_cast<uint8_t>(code.pack(1, places[0] & kInLead, places[0] & kStartsName)));
+  }
   uint32_t documents = 0, previous = kSegmentCapacity;
   for (size_t at = 0; at < places.size();) {
     const size_t first = at;
-    const uint32_t place = places[at++] & ~kInLead;
-    while (at < places.size() && (places[at] & ~kInLead) == place) at++;
-    writer.add(place, static_cast<uint32_t>(at - first) * 2 + (places[first] != place));
+    const uint32_t place = places[at] & ~kMarks;
+    uint32_t marks = places[at++];
+    while (at < places.size() && (places[at] & ~kMarks) == place) marks |= places[at++];
+    writer.add(place, code.pack(static_cast<uint32_t>(at - first), marks & kInLead, marks & kStartsName));
     documents += (place & 0xffff) != previous;
     previous = place & 0xffff;
   }
@@ -26,7 +30,7 @@ void writePostings(PostingsWriter& writer, std::span<const uint32_t> places) {
 
 }  // namespace
 
-PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrences, size_t threads) {
+PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrences, CountCode code, size_t threads) {
   PostingsSections postings;
   for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount);
   const auto firstWordOf = [&](size_t range) {
@@ -36,7 +40,7 @@ PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrenc
   };
   runInParallel(threads, threads, [&](size_t range) {
     for (uint32_t word = firstWordOf(range), end = firstWordOf(range + 1); word < end; word++) {
-      writePostings(postings.ranges[range], occurrences.of(word));
+      writePostings(postings.ranges[range], occurrences.of(word), code);
     }
   });
   for (const uint32_t field : corpus.fields) {

@@ -1,5 +1,6 @@
 // Derives the Unicode tables from the ICU inside Node, which must hold the pinned version.
-import { Kind, Trait } from '../../src/analysis/constants.js';
+import { Kind, Script, Trait } from '../../src/analysis/constants.js';
+import { accentsOf, takesAccents } from './accents.js';
 
 export const UNICODE_VERSION = '17.0';
 
@@ -78,8 +79,8 @@ function findCompositions(chars: string[]): Map<string, string> {
 
 const pointsOf = (text: string): number[] => [...text].map((char) => char.codePointAt(0) as number);
 
-/** Each table is a flat list of integers; `unicode.ts` in the fallback describes them. */
-export function unicodeTables(): Record<'traitRuns' | 'folds' | 'lowers' | 'compositions', number[]> {
+/** Each table is a flat list of integers; src/analysis/unicode.ts describes them. */
+export function unicodeTables(): Record<'traitRuns' | 'folds' | 'lowers' | 'accents' | 'compositions', number[]> {
   if (process.versions.unicode !== UNICODE_VERSION) {
     throw new Error(`The tables are pinned to Unicode ${UNICODE_VERSION}; this Node has ${process.versions.unicode}`);
   }
@@ -89,11 +90,15 @@ export function unicodeTables(): Record<'traitRuns' | 'folds' | 'lowers' | 'comp
   const traitRuns: number[] = [];
   const folds: number[] = [];
   const lowers: number[] = [];
+  const accents: number[] = [];
   for (const [point, char] of chars.entries()) {
     const folded = /\p{Assigned}/u.test(char) ? fold(char, compositions) : char;
     const lowered = char.toLowerCase();
     if (folded !== char) folds.push(point, [...folded].length, ...pointsOf(folded));
     if (lowered !== char) lowers.push(point, [...lowered].length, ...pointsOf(lowered));
+    const sets = folded !== char || /\p{M}/u.test(char) ? accentsOf(char, (part) => fold(part, compositions)) : [];
+    const isAccented = sets.some((set) => set > 0);
+    if (isAccented) accents.push(point, sets.length, ...sets);
     const flags: [boolean, number][] = [
       [/[\p{Lu}\p{Lt}]/u.test(char), Trait.upper],
       [/\p{Ll}/u.test(char), Trait.lower],
@@ -103,10 +108,19 @@ export function unicodeTables(): Record<'traitRuns' | 'folds' | 'lowers' | 'comp
       [/\p{Cased}/u.test(char), Trait.cased],
       [/\p{Case_Ignorable}/u.test(char), Trait.caseIgnorable],
       [lowered !== char, Trait.lowers],
+      [takesAccents(char), Script.takesAccents],
+      [isAccented, Script.accented],
+      [/\p{sc=Arabic}/u.test(char) && kindOf(char) === Kind.letter, Script.arabicLetter],
     ];
     const traits = flags.reduce((bits, [holds, bit]) => (holds ? bits | bit : bits), kindOf(char));
     if (traitRuns.at(-1) === traits) traitRuns[traitRuns.length - 2]++;
     else traitRuns.push(1, traits);
   }
-  return { traitRuns, folds, lowers, compositions: [...compositions].flatMap(([pair, to]) => pointsOf(pair + to)) };
+  return {
+    traitRuns,
+    folds,
+    lowers,
+    accents,
+    compositions: [...compositions].flatMap(([pair, to]) => pointsOf(pair + to)),
+  };
 }

@@ -39,7 +39,8 @@ export class Analyser {
 
   /** The paper's words come with no place in the text. */
   createSplitter(sink: WordSink): WordSplitter {
-    return this.name === 'paper' ? new PaperWords((word) => sink(word, Role.word, 0, 0)) : new TextWords(sink);
+    if (this.name === 'paper') return new PaperWords((word) => sink(word, Role.word, 0, 0));
+    return new TextWords(sink, this.version);
   }
 
   /** Every word of a text, with its place. */
@@ -57,8 +58,12 @@ export class Analyser {
 }
 
 export const TEXT_ANALYSER_1 = new Analyser('text', 1);
+export const TEXT_ANALYSER_2 = new Analyser('text', 2);
+/** The version that a new `text` index gets. */
+export const NEWEST_ANALYSER = TEXT_ANALYSER_2.version;
 const PAPER_ANALYSER = new Analyser('paper', 1);
 
-export function analyserOf({ name }: Profile): Analyser {
-  return name === 'paper' ? PAPER_ANALYSER : TEXT_ANALYSER_1;
+export function analyserOf({ name, analyser }: Profile): Analyser {
+  if (name === 'paper') return PAPER_ANALYSER;
+  return analyser === 2 ? TEXT_ANALYSER_2 : TEXT_ANALYSER_1;
 }

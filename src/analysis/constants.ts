@@ -27,6 +27,10 @@ export const Reach = {
   inside: 2,
   /** Words that start alike. */
   forms: 4,
+  /** Words that it starts with. This combines with no other. */
+  beginnings: 8,
+  /** Words one edit away, or with `completions` those that start one edit away. No digit is edited. */
+  misspelt: 16,
 } as const;
 
 /** Which listed words to return as text. */
@@ -65,3 +69,18 @@ export const Trait = {
   caseIgnorable: 1024,
   lowers: 2048,
 } as const;
+
+/** More bits of a code point's traits, which analyser 2 reads. */
+export const Script = {
+  /** A Latin, Greek or Cyrillic letter. */
+  takesAccents: 4096,
+  /** Folding drops an accent from it, or it is one. */
+  accented: 8192,
+  arabicLetter: 16384,
+} as const;
+
+/** A letter's accents are a set of bits. Those not named here stand for one combining mark each. */
+export const Accent = { dotAbove: 1, stroke: 1 << 28, dotless: 1 << 29, other: 1 << 30 } as const;
+
+/** A word with more runs of letters and digits than this is a hash or a key, whose digits mean nothing alone. */
+export const MAX_MIXED_RUNS = 4;

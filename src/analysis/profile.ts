@@ -5,6 +5,8 @@ export type HashName = 'crc32' | 'crc32c';
 
 export interface Profile {
   readonly name: ProfileName;
+  /** The version of the word rules. Format 1 has no such key, and means 1. */
+  readonly analyser?: number;
   readonly hash: HashName;
   /** The modulus of a hash. 2 ** 32 keeps all of its bits. */
   readonly dimension: number;

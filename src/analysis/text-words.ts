@@ -1,9 +1,19 @@
-import { Kind, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
+import { Kind, MAX_MIXED_RUNS, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
 import { FoldedText } from './fold.js';
+import { spellingWord } from './spelling-words.js';
 import { textOf } from './unicode.js';
 
 /** The first four have a position in the text; the rest are extra ways to find it. */
-export const Role = { word: 0, character: 1, clusters: 2, symbol: 3, joined: 4, part: 5, span: 6 } as const;
+export const Role = {
+  word: 0,
+  character: 1,
+  clusters: 2,
+  symbol: 3,
+  joined: 4,
+  part: 5,
+  span: 6,
+  spelling: 7,
+} as const;
 
 export function isExtra(role: number): boolean {
   return role >= Role.joined;
@@ -24,9 +34,14 @@ const isShortPart = (length: number): boolean => length > 1 && length < MIN_FRAG
 
 /** Splits text into the words of the `text` profile. */
 export class TextWords {
-  private readonly text = new FoldedText();
+  private readonly text: FoldedText;
 
-  constructor(private readonly sink: WordSink) {}
+  constructor(
+    private readonly sink: WordSink,
+    private readonly version: number,
+  ) {
+    this.text = new FoldedText(version);
+  }
 
   split(source: string, start: number, end: number): void {
     const { text } = this;
@@ -59,8 +74,9 @@ export class TextWords {
         text.kindAt(start) === Kind.letter &&
         ((previousLength > 1 && text.points[start - 1] === APOSTROPHE) ||
           (linked && text.points[end] === APOSTROPHE && text.kindAt(end + 2) === Kind.letter));
-      if (!isClitic) this.emit(start, end, Role.word, this.articleLength(start, end));
+      if (!isClitic) this.emitWord(start, end);
       this.emitCamelParts(start, end);
+      if (this.version >= 2) this.emitDigitParts(start, end);
       if (!linked) {
         if (start > first) this.emitJoined(first, end);
         return end;
@@ -68,6 +84,14 @@ export class TextWords {
       previousLength = end - start;
       start = end + 1;
     }
+  }
+
+  private emitWord(start: number, end: number): void {
+    const { text } = this;
+    const article = this.articleLength(start, end);
+    this.emit(start, end, Role.word, article);
+    const spelling = text.hasAccents ? spellingWord(text, start + article, end) : undefined;
+    if (spelling !== undefined) this.sink(spelling, Role.spelling, text.starts[start], text.ends[end - 1]);
   }
 
   /** C++ and C# keep their signs. */
@@ -102,6 +126,25 @@ export class TextWords {
       from = at;
     }
     if (from > start && isShortPart(end - from)) this.emit(from, end, Role.part);
+  }
+
+  /** Gives the 512 of `512GB`. A longer number is found inside its word. */
+  private emitDigitParts(start: number, end: number): void {
+    let runs = 0;
+    for (let at = start; at < end && runs <= MAX_MIXED_RUNS; at = this.runEnd(at, end)) runs++;
+    if (runs === 1 || runs > MAX_MIXED_RUNS) return;
+    for (let at = start, next = start; at < end; at = next) {
+      next = this.runEnd(at, end);
+      if (this.text.kindAt(at) === Kind.digit && next - at < MIN_FRAGMENT) this.emit(at, next, Role.part);
+    }
+  }
+
+  /** The end of a run of digits, or of a run with none. */
+  private runEnd(start: number, limit: number): number {
+    const isDigit = this.text.kindAt(start) === Kind.digit;
+    let end = start + 1;
+    while (end < limit && (this.text.kindAt(end) === Kind.digit) === isDigit) end++;
+    return end;
   }
 
   /** A dot between digits stays, so that 3.5 is not 35. */

@@ -7,6 +7,8 @@ export interface UnicodeTables {
   readonly folds: Map<number, number[]>;
   /** The lower case of each code point that has `Trait.lowers`. */
   readonly lowers: Map<number, number[]>;
+  /** For each code point that has `Script.accented`, the `Accent` bits of each code point that it folds to. */
+  readonly accents: Map<number, number[]>;
   readonly compositions: Map<number, number>;
 }
 
@@ -41,6 +43,7 @@ export function unicode(): UnicodeTables {
     traits: readTraits(JSON.parse(generated.traitRuns)),
     folds: readMappings(JSON.parse(generated.folds)),
     lowers: readMappings(JSON.parse(generated.lowers)),
+    accents: readMappings(JSON.parse(generated.accents)),
     compositions: readCompositions(JSON.parse(generated.compositions)),
   };
   return tables;

@@ -2,7 +2,7 @@
 import type { EngineInfo } from '../engine/engine.js';
 import { indexClosed, NumenError } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
-import type { AddResult } from '../indexing/results.js';
+import type { AddResult, Progress } from '../indexing/results.js';
 import type { Writer } from '../indexing/writer.js';
 import { EngineCalls } from '../query/execute/engine-calls.js';
 import { SearchQueue } from '../query/execute/search-queue.js';
@@ -10,11 +10,13 @@ import type { Steps } from '../scheduling/pacing.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import { writeBackup } from '../storage/commit/backup.js';
+import { formatOf } from '../storage/commit/manifest.js';
 import { chunksOf } from '../storage/segment-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { type Embedder, Embedding } from './embedding.js';
 import type { Lifecycle } from './lifecycle/lifecycle.js';
 import { LongReads } from './lifecycle/long-reads.js';
+import { checkUpgrade } from './lifecycle/upgrade-request.js';
 import { checkFlag, checkOptions } from './options/checks.js';
 import { asOptions, batchesAtOnce } from './options/index-settings.js';
 import type { AddOptions, IndexOptions, Where } from './options/types.js';
@@ -24,6 +26,10 @@ import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from '
 export interface IndexInfo extends EngineInfo {
   /** The number of documents. */
   size: number;
+  /** The version of its files. */
+  format: number;
+  /** The version of the rules that split its text into words. */
+  analyser: number;
   /** The options that would create an index like this one. */
   options: IndexOptions;
   /** The fields that can be searched. */
@@ -98,6 +104,17 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     if (mustPause()) await pause();
   }
 
+  /**
+   * Rewrites the index in the newest format and with the newest analyser, as one commit, while searches go on. Where
+   * the searched text is not stored, the analyser stays, and `reason` says so.
+   */
+  async upgrade(options?: {
+    signal?: AbortSignal;
+    onProgress?: (progress: Progress) => void;
+  }): Promise<{ analyser: number; reason?: string }> {
+    return this.#writer.upgrade({ ...checkUpgrade(options), engine: this.#lifecycle.opening.engine });
+  }
+
   /** Makes a reader adopt the newest commit at its path, and tells whether anything changed. */
   async refresh(): Promise<boolean> {
     const changed = await this.opened.refresh();
@@ -107,9 +124,11 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
 
   /** The engine, the options and the segments of this index. */
   info(): IndexInfo {
-    return this.withSnapshot(({ engine, size, settings, fields, views }) => ({
+    return this.withSnapshot(({ engine, size, settings, analyser, fields, views }) => ({
       ...structuredClone(engine.info),
       size,
+      format: formatOf(settings),
+      analyser: analyser.version,
       options: asOptions(settings),
       fields: [...fields],
       segments: views.map(({ segment, liveCount }) => ({

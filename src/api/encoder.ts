@@ -53,7 +53,8 @@ function dot(a: SparseVector, b: SparseVector): number {
 /** Creates an encoder. It holds no state, and needs no closing. */
 export function createEncoder(given?: EncoderOptions): Encoder {
   const options = checkOptions(given, ENCODER_OPTIONS, 'createEncoder');
-  const profile = checkProfile(options);
+  // Programs keep the vectors that an encoder gave them, so it stays on the first analyser.
+  const profile = { ...checkProfile(options), analyser: 1 };
   const engine = createEngine({ choice: checkEngine(options), threads: 1 }, profile);
   const dimension = (options.dimension as number | undefined) ?? DEFAULT_DIMENSION;
 

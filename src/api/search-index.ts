@@ -112,13 +112,13 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     ) as Promise<SearchResult<Stored>[]>;
   }
 
-  /** Completes the last word of a query, from the words of the documents that pass `where`. */
+  /** Completes the last word of a query, from the documents that match its earlier words and pass `where`. */
   async suggest(query: string, options?: { limit?: number; where?: Where<Doc> }): Promise<Suggestion[]> {
     const { limit = 10, where } = checkOptions(options, ['limit', 'where'], 'suggest');
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'suggest');
-      const masks = await runPaced(masksFor(where, snapshot));
-      return runPaced(complete(snapshot, checkQuery(query), masks, checkInteger(limit, 'limit', 0)));
+      const request = checkSearch({ match: 'all', where, limit: checkInteger(limit, 'limit', 0) }, snapshot);
+      return workLater(complete(this.engineCalls(snapshot, undefined), checkQuery(query), request), undefined);
     });
   }
 

@@ -3,7 +3,9 @@ import type { Highlight, Hit } from '../query/results.js';
 import { visitPath } from '../schema/paths.js';
 import type { Path } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
+import { graphemeEnd, graphemeStart } from './graphemes.js';
 import { checkInteger, checkName, checkOptions, wrongOption } from './options/checks.js';
+import { bestRun, isSamePath } from './snippet-run.js';
 
 /** Options of `snippet`. */
 export interface SnippetOptions {
@@ -25,21 +27,6 @@ interface Range {
   readonly end: number;
 }
 
-const isSamePath = (a: Path, b: Path): boolean => a.length === b.length && a.every((step, at) => step === b[at]);
-
-/** The most highlights of one string that fit the length together. The first such run, if there are several. */
-function densestRun(highlights: readonly Highlight[], length: number): Highlight[] {
-  let best: Range = { start: 0, end: 0 };
-  let end = 0;
-  for (const [start, first] of highlights.entries()) {
-    const fits = (other: Highlight): boolean => other.end - first.start <= length && isSamePath(other.path, first.path);
-    end = Math.max(end, start + 1);
-    while (end < highlights.length && fits(highlights[end])) end++;
-    if (end - start > best.end - best.start) best = { start, end };
-  }
-  return highlights.slice(best.start, best.end);
-}
-
 /** The string at a path, or with no path the field's first. */
 function textOf(document: unknown, field: string, wanted: Path | undefined): string {
   let text = '';
@@ -49,7 +36,7 @@ function textOf(document: unknown, field: string, wanted: Path | undefined): str
   return text;
 }
 
-/** Moves a cut toward `limit` until it is between words, or at least between code points. */
+/** Moves a cut toward `limit` until it is between words, if that is near. */
 function cutPoint(text: string, cut: number, limit: number): number {
   if (cut === 0 || cut === text.length) return cut;
   const step = Math.sign(limit - cut);
@@ -59,17 +46,18 @@ function cutPoint(text: string, cut: number, limit: number): number {
     const leftOut = step > 0 ? text[at - 1] : text[at];
     if (/\s/.test(leftOut)) return at;
   }
-  const splitsSurrogates = (text.charCodeAt(cut) & 0xfc00) === 0xdc00;
-  return splitsSurrogates ? cut + (step || -1) : cut;
+  return cut;
 }
 
 /** The range of text to show. A third of the spare room goes before the highlights, and the rest after them. */
 function windowAround(text: string, run: readonly Highlight[], length: number): Range {
-  const first = run[0]?.start ?? 0;
-  const last = Math.min(run.at(-1)?.end ?? 0, first + length);
+  const first = graphemeStart(text, run[0]?.start ?? 0);
+  const last = Math.min(graphemeEnd(text, run.at(-1)?.end ?? 0, first), first + length);
   const roomBefore = Math.floor((length - (last - first)) / 3);
-  const start = cutPoint(text, Math.max(0, Math.min(first - roomBefore, text.length - length)), first);
-  const end = cutPoint(text, Math.min(text.length, start + length), Math.max(last, start + 1));
+  const earliest = Math.max(0, Math.min(first - roomBefore, text.length - length));
+  const start = graphemeEnd(text, cutPoint(text, earliest, first));
+  const latest = Math.min(text.length, start + length);
+  const end = graphemeStart(text, cutPoint(text, latest, Math.max(last, start + 1)), start);
   return { start, end };
 }
 
@@ -83,16 +71,17 @@ export function snippet(hit: Hit<unknown>, field: string, options?: SnippetOptio
   checkName(field, 'The second argument of snippet');
 
   const highlights = hit.highlights && Object.hasOwn(hit.highlights, field) ? hit.highlights[field] : [];
-  const run = densestRun(highlights, length);
+  const run = bestRun(hit.document, field, highlights, length);
   const text = textOf(hit.document, field, run[0]?.path);
   const shown = windowAround(text, run, length);
 
   let html = shown.start > 0 ? '…' : '';
   let copied = shown.start;
   for (const mark of highlights) {
-    if (mark.end <= shown.start || mark.start >= shown.end || !isSamePath(mark.path, run[0].path)) continue;
-    const start = Math.max(mark.start, shown.start);
-    const end = Math.min(mark.end, shown.end);
+    if (mark.end <= copied || mark.start >= shown.end || !isSamePath(mark.path, run[0].path)) continue;
+    // A tag inside a joined emoji would break it apart, so a mark grows to whole graphemes.
+    const start = graphemeStart(text, Math.max(mark.start, copied), copied);
+    const end = graphemeEnd(text, Math.min(mark.end, shown.end), start);
     html += makeSafe(text.slice(copied, start)) + before + makeSafe(text.slice(start, end)) + after;
     copied = end;
   }

@@ -10,14 +10,19 @@ const FEATURES: Record<string, string[]> = {
   neon: ['neon', 'crc32'],
 };
 
-type Summary = Pick<IndexInfo, 'size' | 'options' | 'fields' | 'segments'> & { bytes: number; metadata: unknown };
+type Summary = Pick<IndexInfo, 'size' | 'format' | 'analyser' | 'options' | 'fields' | 'segments'> & {
+  bytes: number;
+  metadata: unknown;
+};
 
 async function summarise(path: string, verify: boolean): Promise<Summary> {
   await using index = await openIndex(path, { readOnly: true });
   if (verify) await index.check();
-  const { size, options, fields, segments } = index.info();
+  const { size, format, analyser, options, fields, segments } = index.info();
   return {
     size,
+    format,
+    analyser,
     bytes: segments.reduce((sum, { bytes }) => sum + bytes, 0),
     options,
     fields,
@@ -44,6 +49,7 @@ async function info(flags: { index?: string; json?: boolean }, command: Command)
     ],
     ['Reason', engine.reason],
     ['CPU', [cpu.model, `${cpu.cores} cores`, ...cpu.features].join(', ')],
+    ['Format', index && `${index.format}, analyser ${index.analyser}`],
     ['Documents', index && formatCount(index.size)],
     ['Removed', index && formatCount(index.segments.reduce((sum, { removed }) => sum + removed, 0))],
     ['Segments', index && `${index.segments.length}, ${formatCount(index.bytes)} bytes`],

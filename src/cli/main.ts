@@ -11,6 +11,7 @@ import { defineIndex } from './index-command.js';
 import { defineCheck, defineInfo } from './info.js';
 import { printMessage } from './output.js';
 import { defineSearch } from './search.js';
+import { defineUpgrade } from './upgrade.js';
 
 const [FAILURE, WRONG_USAGE] = [1, 2];
 
@@ -23,7 +24,17 @@ const program = new Command('numen')
   .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
   .configureOutput({ outputError: complain })
   .exitOverride();
-for (const define of [defineIndex, defineSearch, defineEval, defineBench, defineInfo, defineCheck, defineCopy]) {
+const commands = [
+  defineIndex,
+  defineSearch,
+  defineEval,
+  defineBench,
+  defineInfo,
+  defineCheck,
+  defineUpgrade,
+  defineCopy,
+];
+for (const define of commands) {
   define(program).option('--json', 'print JSON');
 }
 

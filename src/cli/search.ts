@@ -6,16 +6,19 @@ import { looseName } from './importer.js';
 import { formatCount, printable, printJson } from './output.js';
 
 const FIELDS_SHOWN = 3;
+const TOLERANCES = ['typos', 'forms', 'inside'];
 
 interface Flags
   extends Pick<
     SearchOptions,
-    'limit' | 'offset' | 'where' | 'match' | 'prefix' | 'syntax' | 'count' | 'highlight' | 'explain'
+    'limit' | 'offset' | 'where' | 'match' | 'prefix' | 'syntax' | 'count' | 'highlight' | 'explain' | 'corrections'
   > {
   index: string;
   fields?: string[];
   facets?: string[];
   sort?: [string, 'asc' | 'desc'][];
+  boost?: [string, number][];
+  tolerate?: string[];
   json?: boolean;
 }
 
@@ -25,6 +28,12 @@ function parseJson(text: string): unknown {
   } catch (error) {
     throw new InvalidArgumentError(`It must be JSON, such as '{"price":{"lt":20}}': ${messageOf(error)}`);
   }
+}
+
+function parseWeight(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('A weight must be a number, as in downloads:0.5.');
+  return Number(text);
 }
 
 /** Shows the first field, which is usually a title, and then those that matched. */
@@ -41,7 +50,7 @@ function printHit(hit: Hit<unknown>, rank: number, fields: readonly string[]): v
   }
 }
 
-async function run(words: string[], { index: path, json, sort, ...flags }: Flags): Promise<void> {
+async function run(words: string[], { index: path, json, sort, boost, tolerate, ...flags }: Flags): Promise<void> {
   await using index = await openIndex(path, { readOnly: true });
   const query = words.join(' ');
   const { fields, options: settings } = index.info();
@@ -53,6 +62,8 @@ async function run(words: string[], { index: path, json, sort, ...flags }: Flags
     fields: flags.fields?.map(spelt),
     facets: flags.facets?.map(spelt),
     sort: sort?.map(([field, direction]) => ({ [spelt(field)]: direction })),
+    boost: boost && Object.fromEntries(boost.map(([field, weight]) => [spelt(field), weight])),
+    tolerate: tolerate && Object.fromEntries(TOLERANCES.map((kind) => [kind, tolerate.includes(kind)])),
   };
   if (json) return printJson(await index.search(query, options));
   const weights = (settings.fields ?? {}) as Record<string, number>;
@@ -62,7 +73,9 @@ async function run(words: string[], { index: path, json, sort, ...flags }: Flags
     hits,
     total = 0,
     facets = {},
+    corrections = [],
   } = await index.search(query, { ...options, count: true, highlight: hasWords && settings.store === true });
+  for (const { word, searched } of corrections) console.log(printable(`Searched for ${searched} in place of ${word}.`));
   for (const [at, hit] of hits.entries()) printHit(hit, (flags.offset ?? 0) + at + 1, byWeight);
   for (const [field, counts] of Object.entries(facets)) {
     console.log(
@@ -86,11 +99,22 @@ export function defineSearch(program: Command): Command {
       'order by filterable fields, such as price:desc',
       listOf(named(oneOf(['asc', 'desc']), 'asc')),
     )
+    .option(
+      '--boost <list>',
+      'lift hits by filterable numbers or dates, such as downloads or added:0.5',
+      listOf(named(parseWeight, '1')),
+    )
     .option('--facets <list>', 'count the values of filterable fields', listOf(String))
     .option('--fields <list>', 'search only these fields', listOf(String))
     .addOption(new Option('--match <words>', "how many of the query's words a hit holds").choices(['any', 'all']))
     .option('--prefix', 'the last word may be unfinished')
     .option('--syntax', 'read "exact phrase" and -word')
+    .option(
+      '--tolerate <list>',
+      `which near matches count: ${TOLERANCES.join(', ')} or none (default: all three)`,
+      listOf(oneOf([...TOLERANCES, 'none'])),
+    )
+    .option('--corrections', 'show which words were taken for misspellings')
     .option('--explain', 'show what each word matched and scored')
     .option('--count', 'with --json, add the total')
     .option('--highlight', 'with --json, add the highlights')

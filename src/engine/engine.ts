@@ -1,6 +1,7 @@
 // TypeScript decides and an engine computes. Both engines implement this, write the same bytes and give the same hits.
 
 import type { FeatureCounts } from '../analysis/grams.js';
+import type { NameKey } from '../analysis/name-match.js';
 import type { TextBatch } from '../analysis/text-batch.js';
 import type { VectorSpace } from './vectors.js';
 
@@ -61,15 +62,16 @@ export const ExpansionAt = {
   length: 4,
   documents: 5,
   occurrences: 6,
-  size: 7,
+  /** How many live documents hold it in the searched fields. The two counts above are of all documents and fields. */
+  holders: 7,
+  size: 8,
 } as const;
 
-export interface Expansion {
-  /** Whether a live document holds the word itself or, with the reach of a prefix, a word that starts with it. */
-  readonly live: boolean;
-  /** `ExpansionAt` records, in segment order. */
-  readonly matches: Uint32Array;
-}
+/** `ExpansionAt` records, in segment order. */
+export type Expansion = Uint32Array;
+
+/** The numbers of some fields, or null for all. */
+export type FieldNumbers = readonly number[] | null;
 
 export interface ListedWord {
   readonly word: string;
@@ -80,7 +82,10 @@ export interface ListedWord {
 /** The layout of one record of `MatchedWords`. */
 export const MatchedWordAt = { segment: 0, ordinal: 1, similarity: 2, documents: 3, size: 4 } as const;
 
-/** The words of the index that stand for one query word, in segment order, and within a segment most similar first. */
+/**
+ * The words of the index that stand for one query word, in segment order, and within a segment most similar first. A
+ * similarity of 0 marks a spelling word: each occurrence of it makes one exact match only nearly exact.
+ */
 export type MatchedWords = Uint32Array;
 
 export interface Term {
@@ -93,6 +98,12 @@ export interface Term {
   readonly leadWeight: number;
   /** Earned by directly following the previous term. */
   readonly pairWeight: number;
+  /** How many terms, ending with this one, must stand together in order to earn `pairWeight`. At least 2. */
+  readonly phraseLength: number;
+  /** Whether its near matches count in every field as in the lightest, so that no weight lifts them over an exact one. */
+  readonly prefersExact: boolean;
+  /** Whether only a word with a place in the text earns anything, and no joined form or part. */
+  readonly ignoresExtras?: boolean;
 }
 
 export interface FieldWeight {
@@ -102,6 +113,8 @@ export interface FieldWeight {
 
 export interface TextQuery {
   readonly terms: readonly Term[];
+  /** A document's name score is the best of these over its names, times the weight of that name's field. */
+  readonly names: readonly NameKey[];
   /** BM25's k1. */
   readonly saturation: number;
 }
@@ -115,6 +128,8 @@ export interface Ranking {
   readonly query: TextQuery | PaperQuery;
   readonly fields: readonly FieldWeight[];
   readonly limit: number;
+  /** For each segment, what each document's score is multiplied by. Every factor is positive. */
+  readonly factors?: readonly Float32Array[] | undefined;
 }
 
 /** Pairs of address (segment × 65,536 + document) and score, best first. Equal scores go to the lower address. */
@@ -131,9 +146,11 @@ export interface VectorQueries {
 /** Words that must stand next to each other, in order. Most phrases are one word long. */
 export type Phrase = readonly MatchedWords[];
 
-/** A document matches if it holds one phrase of every clause, and no excluded phrase. */
+/** A document matches if it holds one phrase of every clause or else one of the names, all that is required, and nothing excluded. */
 export interface TextCondition {
   readonly clauses: readonly (readonly Phrase[])[];
+  readonly names: readonly NameKey[];
+  readonly required: readonly Phrase[];
   readonly excluded: readonly Phrase[];
 }
 
@@ -145,9 +162,13 @@ export interface Matching {
 /** Searches a fixed list of segments. Where `masks` is null, it considers every live document. */
 export interface Searcher {
   /** Finds the words of the index that each word reaches. */
-  expand(words: readonly string[], reaches: readonly number[]): Expansion[];
+  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[];
+  /** The words that some pairs of segment and ordinal stand for. */
+  textsOf(places: readonly number[]): string[];
+  /** Whether a live document has a name that the key matches. */
+  hasName(key: NameKey, fields: readonly FieldWeight[]): boolean;
   /** Lists words near this one. A word appears once for each segment that holds it. */
-  listWords(word: string, nearness: number, masks: Masks | null): ListedWord[];
+  listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[];
   /** The words that one document holds in some fields, repeats included. */
   wordsAt(address: number, fields: readonly FieldWeight[]): string[];
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[];

@@ -12,6 +12,10 @@ export const PAGE_BYTES = 16384;
 export const ONLY_EXTRA = 2 ** 30;
 /** The words this early in a field are its lead. Postings mark them, so that their bonus leaves the bounds tight. */
 export const LEAD_WORDS = 12;
+/** A text of at most this many words is a name, which a query can account for as a whole. */
+export const MAX_NAME_WORDS = 16;
+/** Where a name matches, the lesser of a document's two scores counts for one part in this many. */
+export const TIE_BREAK_DIVISOR = 64;
 /** Added to a field's number of words before it is scaled, so that very short texts gain little from being short. */
 export const LENGTH_OFFSET = 20;
 /** The similarity of a word to itself. Similarities are integers, so their sums do not depend on order. */

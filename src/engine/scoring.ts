@@ -1,5 +1,5 @@
-// The two curves of the `text` score, which the engines, the encoder and OpenSearch all follow.
-import { LENGTH_OFFSET } from './format.js';
+// The curves of the `text` score, which the engines, the encoder and OpenSearch all follow.
+import { LENGTH_OFFSET, TIE_BREAK_DIVISOR } from './format.js';
 
 /** BM25's curve: each repeat of a word adds less than the last. */
 export function saturate(count: number, saturation: number): number {
@@ -9,4 +9,9 @@ export function saturate(count: number, saturation: number): number {
 /** What a field of this many words multiplies its score by. */
 export function scaleOf(length: number): number {
   return 1 / Math.sqrt(Math.sqrt(length + LENGTH_OFFSET));
+}
+
+/** Of a document's score by its words and its score by its name, the greater counts, and the lesser breaks ties. */
+export function combineScores(byWords: number, byName: number): number {
+  return byName > 0 ? Math.max(byWords, byName) + Math.min(byWords, byName) / TIE_BREAK_DIVISOR : byWords;
 }

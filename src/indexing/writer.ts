@@ -17,6 +17,7 @@ import { Merger } from './merger.js';
 import { appendSegments, withoutIds, withoutPassing } from './removal.js';
 import type { AddResult } from './results.js';
 import { UncommittedWrites } from './uncommitted-writes.js';
+import { type UpgradeRequest, type UpgradeResult, upgrade } from './upgrade.js';
 
 /** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
 const BUFFER_DOCUMENTS = 512;
@@ -111,6 +112,18 @@ export class Writer {
     await this.inTurn(() => undefined);
     await this.merger.compact();
     await this.committer.commitMerges();
+  }
+
+  upgrade(request: UpgradeRequest): Promise<UpgradeResult> {
+    const { state, files, committer, merger } = this;
+    return abortable(request.signal, (ignoreAbort) =>
+      this.write(async () => {
+        const result = await upgrade({ state, files, committer, merger }, request, ignoreAbort);
+        this.uncommitted?.forget();
+        merger.noteChanges();
+        return result;
+      }),
+    );
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */

@@ -1,4 +1,4 @@
-import type { FieldWeight } from '../engine/engine.js';
+import type { FieldNumbers, FieldWeight } from '../engine/engine.js';
 import type { Filter } from './parse/where.js';
 import type { Reranker } from './results.js';
 
@@ -20,6 +20,21 @@ export interface Reranking {
   readonly depth: number | undefined;
 }
 
+/** `field` is a position in the settings' filterable fields. A date has `decay`, in milliseconds. */
+export interface Boost {
+  readonly field: number;
+  readonly weight: number;
+  readonly decay: { readonly halfLife: number; readonly now: number } | undefined;
+}
+
+/** Which other words a query word may match. */
+export interface Tolerance {
+  readonly typos: boolean;
+  /** Inflections and other spellings, and words split or joined in another way. */
+  readonly forms: boolean;
+  readonly inside: boolean;
+}
+
 /** Search options, checked against one schema. Any number of queries can run under one request. */
 export interface SearchRequest {
   readonly limit: number;
@@ -27,7 +42,12 @@ export interface SearchRequest {
   readonly matchAll: boolean;
   readonly prefix: boolean;
   readonly syntax: boolean;
+  readonly tolerate: Tolerance;
+  readonly corrections: boolean;
   readonly fields: readonly FieldWeight[];
+  /** Those of the fields, or null if they are all that the index has. */
+  readonly fieldNumbers: FieldNumbers;
+  readonly boosts: readonly Boost[];
   readonly filter: Filter | undefined;
   readonly sort: readonly SortKey[];
   readonly count: boolean;

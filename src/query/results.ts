@@ -10,13 +10,13 @@ export interface Highlight {
   path: (string | number)[];
 }
 
-/** What one word of the query did for a hit. */
+/** What one word of the query did for a hit. With the option `boost`, the last is the boost's. */
 export interface Contribution {
-  /** As the query has it. */
+  /** As the query has it, or `'(boost)'`. */
   word: string;
-  /** The document's words that it matched, in their searchable form. */
+  /** The document's words that it matched, in their searchable form, or the fields of the boost. */
   matched: string[];
-  /** Its part of the hit's score, with that of its pair with the word before. */
+  /** Its part of the hit's score, with that of its pair with the word before, and its share of a matching name. */
   score: number;
 }
 
@@ -42,6 +42,14 @@ export interface FacetCount {
   count: number;
 }
 
+/** A word of the query that was taken for a misspelling. */
+export interface Correction {
+  /** As the query has it. */
+  word: string;
+  /** The likeliest word that was searched for in its place, in its searchable form. */
+  searched: string;
+}
+
 /** A page of hits, best first. */
 export interface SearchResult<Stored = Record<string, unknown>> {
   /** The page that `limit` and `offset` chose. */
@@ -50,13 +58,15 @@ export interface SearchResult<Stored = Record<string, unknown>> {
   total?: number;
   /** With the option `facets`: by field, its most frequent values. */
   facets?: Record<string, FacetCount[]>;
+  /** With the option `corrections`: in the order of the query. */
+  corrections?: Correction[];
 }
 
 /** A query that the user may be about to type. */
 export interface Suggestion {
   /** The query, with its last word completed. */
   text: string;
-  /** How many documents hold its last word. */
+  /** How many documents match its earlier words and hold its last. */
   count: number;
 }
 

@@ -6,8 +6,10 @@ import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
 import type { Plan } from './expand/plan.js';
 import { planQuery } from './expand/plan-query.js';
+import { mayBeRespelt, respellingsOf } from './expand/respellings.js';
 import type { Vocabulary } from './expand/vocabulary.js';
 import { parseQuery } from './parse/parse-query.js';
+import type { Query, QueryTree } from './parse/query-tree.js';
 import type { SearchRequest } from './request.js';
 import type { SearchResult } from './results.js';
 import type { Work } from './work.js';
@@ -16,7 +18,9 @@ import type { Work } from './work.js';
 export interface Executor {
   readonly schema: Schema;
   /** Lends the words of the index to the planner. */
-  expand(plan: (vocabulary: Vocabulary) => Steps<Plan>): Work<Plan>;
+  expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned>;
+  /** Whether any live document matches, whatever the request's filter. */
+  matchesAny(plan: Plan): Work<boolean>;
   /** Finds the matches, and gives what each collector makes of them. `vector` is the query's, in the modes that use one. */
   execute(plan: Plan, vector: Uint8Array | undefined, collectors: readonly Collector[]): Work<unknown[]>;
 }
@@ -36,13 +40,29 @@ export class Search {
   *run(text: string, embedded?: Uint8Array): Work<SearchResult<unknown>> {
     const { executor, request, collectors } = this;
     const query = yield* parseQuery(text, request, executor.schema.settings.profile);
-    const plan = yield* executor.expand((vocabulary) => planQuery(query, request, vocabulary));
+    let plan = yield* this.plan(query);
+    if (mayBeRespelt(query, request) && !(yield* executor.matchesAny(plan)))
+      plan = (yield* this.respell(query)) ?? plan;
     const vector = request.vector ?? (query.kind === 'blank' ? undefined : embedded);
     const collected = yield* executor.execute(plan, vector, collectors);
     const result: SearchResult<unknown> = { hits: [] };
     for (let at = 0; at < collectors.length; at++) yield* collectors[at].present(collected[at], result, plan) ?? [];
     // An empty list of facets has no collector.
     if (request.facets) result.facets ??= {};
+    if (request.corrections) result.corrections = plan.corrections();
     return result;
+  }
+
+  private plan(query: Query): Work<Plan> {
+    return this.executor.expand((vocabulary) => planQuery(query, this.request, vocabulary));
+  }
+
+  /** The plan of the likeliest respelling that matches something. */
+  private *respell(query: QueryTree): Work<Plan | undefined> {
+    for (const respelt of yield* this.executor.expand((vocabulary) => respellingsOf(query, this.request, vocabulary))) {
+      const plan = yield* this.plan(respelt);
+      if (yield* this.executor.matchesAny(plan)) return plan;
+    }
+    return undefined;
   }
 }

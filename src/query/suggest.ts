@@ -1,42 +1,62 @@
-import { Nearness } from '../analysis/constants.js';
+import { Nearness, Reach } from '../analysis/constants.js';
 import { Role } from '../analysis/text-words.js';
 import type { Masks } from '../engine/engine.js';
 import type { Steps } from '../scheduling/pacing.js';
 import type { Snapshot } from '../storage/snapshot.js';
+import type { EngineCalls } from './execute/engine-calls.js';
+import { masksOf } from './execute/filter.js';
+import { Matches } from './execute/matches.js';
 import { commonestFirst, nearestWords } from './expand/corrections.js';
 import { lookupOf } from './expand/lookup.js';
+import { planQuery } from './expand/plan-query.js';
+import { WordSource } from './expand/word-source.js';
 import { parseWords } from './parse/parse-query.js';
+import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
+import type { Work } from './work.js';
 
-const PLAIN = { prefix: false, syntax: false };
+const PLAIN = { prefix: false, syntax: false, matchAll: false, tolerate: { typos: true, forms: true, inside: true } };
 
-/** The query with its last word completed, commonest first. Only documents under the masks lend their words. */
-export function* complete(
-  { searcher, analyser }: Snapshot,
-  query: string,
-  masks: Masks | null,
-  limit: number,
-): Steps<Suggestion[]> {
-  const last = (yield* parseWords(query, analyser, PLAIN)).clauses.at(-1)?.word;
+/** The documents that a search for the text before the last word finds, or null for all. */
+function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest): Work<Masks | null> {
+  const { snapshot } = engine;
+  const masks = yield* masksOf(request.filter, snapshot);
+  const tree = yield* parseWords(earlier, snapshot.analyser, request);
+  if (tree.clauses.length === 0) return masks;
+  const plan = yield* planQuery(tree, request, snapshot);
+  return yield* new Matches(engine, plan, undefined, request, masks).all();
+}
+
+/**
+ * The query with its last word completed, commonest first. Only the documents that `request` finds for the earlier words
+ * lend their words.
+ */
+export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
+  const { searcher, analyser } = engine.snapshot;
+  const { clauses } = yield* parseWords(query, analyser, PLAIN);
+  const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
-  return commonestFirst(searcher.listWords(last.text, Nearness.completion, masks))
-    .slice(0, limit)
-    .map(({ word, documents }) => ({ text: query.slice(0, last.start) + word, count: documents }));
+  const earlier = query.slice(0, last.start);
+  const masks = yield* matchesOf(earlier, engine, request);
+  const completions = commonestFirst(searcher.listWords(last.text, Nearness.completion, masks, null));
+  // Every match holds the earlier words, so `star s` would always begin with "star star".
+  const typed = new Set(clauses.slice(0, -1).map(({ word }) => word.text));
+  const others = completions.filter(({ word }) => !typed.has(word));
+  return (others.length > 0 ? others : completions)
+    .slice(0, request.limit)
+    .map(({ word, documents }) => ({ text: earlier + word, count: documents }));
 }
 
 /** The query with each unknown word replaced by its commonest neighbour, or undefined if that changes nothing. */
-export function* correct(
-  { searcher, analyser }: Snapshot,
-  query: string,
-  masks: Masks | null,
-): Steps<string | undefined> {
+export function* correct(snapshot: Snapshot, query: string, masks: Masks | null): Steps<string | undefined> {
   let corrected = '';
   let copied = 0;
-  for (const { word } of (yield* parseWords(query, analyser, PLAIN)).clauses) {
-    const { length, corrects } = lookupOf(word, false);
+  const source = new WordSource(snapshot, null);
+  for (const { word } of (yield* parseWords(query, snapshot.analyser, PLAIN)).clauses) {
+    const { length, reach } = lookupOf(word, query, false, PLAIN.tolerate);
     // A word is its own nearest neighbour.
-    const nearest = corrects ? nearestWords(searcher, word.text, length, masks) : [];
+    const nearest = reach & Reach.forms ? nearestWords(source, word.text, length, masks) : [];
     yield;
     if (nearest.length === 0 || nearest.some((near) => near.word === word.text)) continue;
     corrected += query.slice(copied, word.start) + nearest[0].word;

@@ -35,7 +35,7 @@ function requireKnownRanges(index: string, { profile, fields, vectors }: Setting
 export function requireKnownSettings(index: string, settings: Settings): void {
   const { profile, filterable, store, vectors } = settings;
   requireKnownKeys(index, settings, ['profile', 'idField', 'fields', 'filterable', 'store', 'vectors']);
-  requireKnownKeys(index, profile, ['name', 'hash', 'dimension', 'ngrams']);
+  requireKnownKeys(index, profile, ['name', 'analyser', 'hash', 'dimension', 'ngrams']);
   requireKnown(index, 'profile', profile.name, ['text', 'paper']);
   requireKnown(index, 'hash', profile.hash, ['crc32', 'crc32c']);
   for (const [, type] of filterable) requireKnown(index, 'filterable type', type, FILTER_TYPES);

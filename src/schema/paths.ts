@@ -31,3 +31,18 @@ export function visitPath(
     }
   }
 }
+
+/** As `visitPath`, for a caller that must pause within a long array. So it gives the items that are null too. */
+export function* valuesAt(value: unknown, rest: string | null, path: Path = []): Generator<[unknown, Path]> {
+  if (Array.isArray(value) && path.length < MAX_NESTING) {
+    for (let at = 0; at < value.length; at++) yield* valuesAt(value[at], rest, [...path, at]);
+  } else if (rest === null) yield [value, path];
+  else if (typeof value !== 'object' || value === null) yield [undefined, path];
+  else {
+    yield* valuesAt(property(value, rest), null, [...path, rest]);
+    for (let dot = rest.indexOf('.'); dot >= 0; dot = rest.indexOf('.', dot + 1)) {
+      const key = rest.slice(0, dot);
+      yield* valuesAt(property(value, key), rest.slice(dot + 1), [...path, key]);
+    }
+  }
+}

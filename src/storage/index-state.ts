@@ -23,8 +23,9 @@ export class IndexState {
   private cachedSnapshot: Snapshot | undefined;
 
   constructor(
-    readonly engine: Engine,
-    readonly settings: Settings,
+    /** Only `become` changes these two, and with them every segment. */
+    public engine: Engine,
+    public settings: Settings,
     /** Paths, by field number. It grows when the settings name no fields. */
     readonly fields: string[],
   ) {
@@ -50,6 +51,13 @@ export class IndexState {
     for (const { segment } of old) segment.release();
     this.cachedSnapshot?.release();
     this.cachedSnapshot = undefined;
+  }
+
+  /** Takes the same documents under other settings. Nothing may have been written since they were read. */
+  become({ engine, settings, views }: Snapshot): void {
+    this.engine = engine;
+    this.settings = settings;
+    this.replaceViews(views);
   }
 
   /** Turns the buffer into a small segment. */

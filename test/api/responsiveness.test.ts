@@ -81,6 +81,16 @@ it.each([
   expect(await turnsDuring(() => call(index))).toBeGreaterThan(10);
 });
 
+it.each([
+  ['short items', 'a'],
+  ['empty items', ''],
+  ['nulls', null],
+])('lets the event loop turn during the highlights of an array of %s', async (_, item) => {
+  const index = await indexOf([{ id: 1, tags: [...Array(300_000).fill(item), 'needle'] }], { threads: 1 });
+  await index.search('needle');
+  expect(await turnsDuring(() => index.search('needle', { highlight: true }))).toBeGreaterThan(10);
+});
+
 it('rejects aborted searches before any of them can end, and drops those that wait', async () => {
   const index = await indexOf(manyTexts(30_000), { store: false });
   const reranker = { score: vi.fn((_, texts) => texts.map(() => 1)) };

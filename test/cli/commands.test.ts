@@ -20,6 +20,17 @@ it('indexes a CSV file, and searches, filters and checks it', () => {
   expect([json('check').ok, json('info').index.size]).toEqual([true, 3]);
 });
 
+it('boosts hits, limits near matches, and tells of corrections', () => {
+  const { run, json } = workspace({ 'shop.csv': SHOP });
+  run(['index', 'shop.csv', '--fields', 'title', '--filterable', 'price:number']);
+  expect(idsOf(json('search', '', '--boost', 'Price'))).toEqual(['008', '007', '009']);
+  expect(idsOf(json('search', 'lamp', '--boost', 'price:-2'))).toEqual(['009', '007']);
+  expect(run(['search', 'lamp', '--boost', 'price:much']).status).toBe(2);
+  expect(idsOf(json('search', 'tabel lamps', '--tolerate', 'forms'))).toEqual(['007', '009']);
+  expect(idsOf(json('search', 'tabel lamps', '--tolerate', 'none'))).toEqual([]);
+  expect(run(['search', 'tabel', '--corrections']).stdout).toMatch(/^Searched for table in place of tabel\.\n1\. 008/);
+});
+
 it('reads folders, gzip, Markdown and stdin, and numbers rows that have no id', () => {
   const { cwd, run, json } = workspace({
     'notes/a.md': '# Kettles\n\nDescale monthly.',

@@ -5,9 +5,9 @@ import { Client } from '@opensearch-project/opensearch';
 import { openIndex, openVectorIndex } from '../../dist/index.js';
 import { openOpenSearchIndex } from '../../dist/opensearch.js';
 import { startCluster } from '../../scripts/opensearch-cluster.mjs';
-import { FORMAT_VERSION } from '../../src/storage/commit/manifest.ts';
+import { NEWEST_FORMAT } from '../../src/storage/commit/manifest.ts';
 
-const folder = fileURLToPath(new URL(`format-${FORMAT_VERSION}/`, import.meta.url));
+const folder = fileURLToPath(new URL(`format-${NEWEST_FORMAT}/`, import.meta.url));
 if (existsSync(folder)) throw new Error(`${folder} is frozen. A change to the format needs a new version`);
 
 const filterable = { brand: 'keyword', price: 'number', sold: 'boolean', added: 'date' };

@@ -42,7 +42,8 @@ it('finds nothing in a field that no document has had yet', async () => {
 });
 
 it.each([
-  [{ store: false }, /"title"/],
+  // Neither is stored, and a cluster lists the fields that it has found by name.
+  [{ store: false }, /"(title|blurb)"/],
   [{ store: ['id', 'title'], fields: ['title', 'blurb'] }, /"blurb"/],
   [{ store: ['id', 'title'], fields: ['title'], filterable: { year: 'number' } }, /"year"/],
 ])('refuses a copy from an index with %j, and loses nothing', async (options, message) => {

@@ -22,6 +22,75 @@ it.each([
   ['soft\u00adware', 'software', ['soft\u00adware']],
 ])('marks %j for %j', async (text, query, expected) => expect(await marked(text, query)).toEqual(expected));
 
+it.each([
+  ['red wine, a red fox, a fox red', '"red fox"', ['red fox']],
+  ['red, red fox; a quick fox', 'quick "red fox"', ['red fox', 'quick']],
+  ['no no no yes no', '"no no yes"', ['no no yes']],
+  ['a b c, a b, b c', '"a b" "b c"', ['a b c', 'a b', 'b c']],
+  ['big red fox, red', '"big red fox" red', ['big red fox', 'red']],
+  ['a wi-fi router, a router', '"wi fi router"', ['wi-fi router']],
+  ['lamps and a lamp', '"lamp"', ['lamp']],
+  ['un café noir, un café, un cafe', '«café noir»', ['café noir']],
+  ['数据和数据库', '「数据库」', ['数据库']],
+  ['ice, cream and ice cream', '"ice cream"', ['ice, cream', 'ice cream']],
+])('marks a phrase in %j only where it stands whole', async (text, query, expected) =>
+  expect(await marked(text, query, { syntax: true })).toEqual(expected),
+);
+
+it.each([
+  ['cream on ice cream, no ice', 'icecream', ['ice cream']],
+  ['room 555, call 555 867 5309', '5558675309', ['555 867 5309']],
+  ['a 500 ml jar of 500 beans', '500ml', ['500 ml']],
+  ['库里的数据库很多数', '数据库', ['数据库']],
+  ['库里的数据', '数据库', ['数据']],
+  ['库里的数', '数据库', ['库', '数']],
+  ['猫喜欢好天气', '猫 天气', ['猫', '天气']],
+  ['备份数据', '数据 备份', ['备份数据']],
+  ['备份，数据', '数据 备份', ['备份', '数据']],
+  ['ร้านกาแฟสด', 'กาแฟ', ['กาแฟ']],
+])('marks what stands together in %j for %j as one range', async (text, query, expected) =>
+  expect(await marked(text, query)).toEqual(expected),
+);
+
+it('marks what a scan for the phrases and the words of a query does', async () => {
+  const word = fc.constantFrom('б', 'в', 'г');
+  const phrases = fc.array(fc.array(word, { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 3 });
+  const property = fc.asyncProperty(fc.array(word, { maxLength: 30, size: 'max' }), phrases, async (more, asked) => {
+    const text = [...more, ...asked.flat()].join(' ');
+    const sought = asked.map((phrase) => phrase.join(' '));
+    const isMarked = (at) =>
+      sought.some((phrase) => [...phrase].some((_, back) => back <= at && text.startsWith(phrase, at - back)));
+    const expected = [...text].map((unit, at) => (isMarked(at) ? unit : '|')).join('');
+    const query = sought.map((phrase) => (phrase.length > 1 ? `"${phrase}"` : phrase)).join(', ');
+    expect(await marked(text, query, { syntax: true })).toEqual(expected.split('|').filter(Boolean));
+  });
+  await fc.assert(property, contractRuns(100));
+});
+
+it('marks no more of a run than an unfinished query has', async () =>
+  expect(await marked('库存', '库', { prefix: true })).toEqual(['库']));
+
+it('marks no phrase across two items of an array', async () => {
+  const index = await indexOf([{ id: 1, tags: ['red', 'fox', null, ['red fox']] }]);
+  const [hit] = (await index.search('"red fox"', { syntax: true, highlight: true })).hits;
+  expect(hit.highlights).toEqual({ tags: [{ start: 0, end: 7, path: ['tags', 3, 0] }] });
+});
+
+it.each([
+  ['"red fox"', 'fox red and fox red and fox', 'filler ', 'red fox'],
+  ['„red fox“ den', 'den den den den', 'filler ', 'red fox'],
+  ['「数据库」', '数据，数据，据库', '天气很好。', '数据库'],
+])('builds the snippet for %s around the phrase', async (query, scattered, filler, phrase) => {
+  const index = await indexOf([`${scattered} ${filler.repeat(60)}${phrase} ${filler.repeat(60)}`]);
+  const [hit] = (await index.search(query, { syntax: true, highlight: true })).hits;
+  expect(snippet(hit, 'text', { length: 60 })).toContain(`<mark>${phrase}</mark>`);
+});
+
+it('marks each phrase of a long unbroken text, wherever it is cut for reading', async () => {
+  const text = `${'数据库天天'.repeat(5000)}数据`;
+  expect(await marked(text, '"数据库"', { syntax: true })).toEqual(Array(5000).fill('数据库'));
+});
+
 it('highlights a word exactly when the engine matches it', async () => {
   const words = mixedText.map((text) => text.split(/[ \n\0]/).filter((word) => word !== ''));
   const property = fc.asyncProperty(words, mixedQuery, fc.boolean(), async (list, query, prefix) => {

@@ -2,28 +2,89 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { contractRuns, indexOf } from '../support/backend.js';
 import { found } from '../support/index.js';
-import { isNear, matchesWord } from '../support/match-rule.js';
+import { holdsInside, isNear, isSureForm, startsAlike } from '../support/match-rule.js';
 
 // Few letters, so that words often lie near each other. None of them has another spelling by sound.
 const word = fc.string({ unit: fc.constantFrom(...'бвгд'), minLength: 1, maxLength: 11, size: 'max' });
 
-it('matches exactly the words that a scan of the vocabulary does', async () => {
-  const property = fc.asyncProperty(
-    fc.uniqueArray(word, { minLength: 150, maxLength: 200 }),
-    fc.array(word, { minLength: 20 }),
-    async (words, queries) => {
-      const index = await indexOf(words);
-      for (const query of queries) {
-        const within = (edits) => words.filter((other) => isNear(query, other, edits)).sort();
-        const isTypo = query.length >= 4 && !words.includes(query);
-        const nearest = !isTypo ? [] : within(1).length > 0 || query.length < 8 ? within(1) : within(2);
-        const sources = [query, ...nearest.slice(0, 3)];
-        const expected = words.filter((other) => sources.some((source) => matchesWord(source, other)));
-        expect((await found(index, query, { limit: 1000 })).map((id) => words[id]).sort()).toEqual(expected.sort());
+const vocabulary = fc.uniqueArray(word, { minLength: 150, maxLength: 200 });
+const TOLERANCES = Array.from({ length: 8 }, (_, bits) => ({
+  typos: (bits & 1) > 0,
+  forms: (bits & 2) > 0,
+  inside: (bits & 4) > 0,
+}));
+const [STRICT] = TOLERANCES;
+const wordsFound = async (index, words, query, options) =>
+  (await found(index, query, { ...options, limit: 1000 })).map((id) => words[id]).sort();
+const missingFrom = (list, wanted) => wanted.filter((item) => !list.includes(item));
+
+/** Where each document is one word, and so a name too. `isForm` stands for the rules of languages. */
+function scan(words, query, { typos, forms, inside }, isForm) {
+  const within = (edits) => words.filter((other) => isNear(query, other, edits)).sort();
+  const isTypo = typos && query.length >= 4 && !words.includes(query);
+  const names = isTypo ? within(1) : [];
+  const nearest = isTypo && names.length === 0 && query.length >= 8 ? within(2) : names;
+  // Without `typos`, a slip before the last letter of an unknown word does not pass for a form.
+  const isSlip = (other) =>
+    !typos && !words.includes(query) && !other.startsWith(query.slice(0, -1)) && isNear(query, other, 1);
+  const reaches = (source, other) =>
+    source === other || (inside && holdsInside(source, other)) || (forms && isForm(source, other) && !isSlip(other));
+  const sources = [query, ...nearest.slice(0, 3)];
+  return words.filter((other) => names.includes(other) || sources.some((source) => reaches(source, other))).sort();
+}
+
+it('matches the words that a scan of the vocabulary does, under each tolerance', async () => {
+  const property = fc.asyncProperty(vocabulary, fc.array(word, { minLength: 10 }), async (words, queries) => {
+    const index = await indexOf(words);
+    for (const query of queries) {
+      const results = [];
+      for (const [bits, tolerate] of TOLERANCES.entries()) {
+        const actual = await wordsFound(index, words, query, { tolerate });
+        const label = `${query} ${JSON.stringify(tolerate)}`;
+        // Without `forms`, the two scans are the same.
+        expect(missingFrom(actual, scan(words, query, tolerate, isSureForm)), label).toEqual([]);
+        expect(missingFrom(scan(words, query, tolerate, startsAlike), actual), label).toEqual([]);
+        const stricter = results.filter((_, fewer) => (fewer & bits) === fewer);
+        expect(missingFrom(actual, stricter.flat()), label).toEqual([]);
+        results.push(actual);
       }
-    },
-  );
+    }
+  });
   await fc.assert(property, contractRuns(25));
+});
+
+it('completes an unfinished word, and corrects it only if no word starts so', async () => {
+  const property = fc.asyncProperty(vocabulary, fc.array(word, { minLength: 10 }), async (words, queries) => {
+    const index = await indexOf(words);
+    for (const query of queries.map((typed) => typed.slice(0, 7))) {
+      const completions = words.filter((other) => other.startsWith(query)).sort();
+      expect(await wordsFound(index, words, query, { prefix: true, tolerate: STRICT })).toEqual(completions);
+      // The likeliest correction is completed as a name, however short it is.
+      const [meant = query] = words.filter((other) => isNear(query, other, 1)).sort();
+      const startsNear = (other) =>
+        other.startsWith(meant) ||
+        [...other].some((_, at) => at + 1 >= Math.min(4, other.length) && isNear(query, other.slice(0, at + 1), 1));
+      const expected = completions.length > 0 || query.length < 4 ? completions : words.filter(startsNear).sort();
+      const tolerate = { ...STRICT, typos: true };
+      expect(await wordsFound(index, words, query, { prefix: true, tolerate }), query).toEqual(expected);
+    }
+  });
+  await fc.assert(property, contractRuns(25));
+});
+
+it('leaves out the words that contain a short word, exactly where they would drown it', async () => {
+  const counts = fc.tuple(fc.constantFrom('бвгд', 'бвгдд', 'бвгддд'), fc.nat(4), fc.nat(14), fc.nat(14));
+  const property = fc.asyncProperty(counts, async ([query, own, longer, inside]) => {
+    const copies = (count, text) => Array(count).fill(text);
+    const words = ['г', ...copies(own, query), ...copies(longer, `${query}вб`), ...copies(inside, `гг${query}`)];
+    const kept = (count) => (query.length <= 5 && own >= 3 && count > 3 * own ? 0 : count);
+    expect(await wordsFound(await indexOf(words), words, query, { tolerate: { ...STRICT, inside: true } })).toEqual([
+      ...copies(own, query),
+      ...copies(kept(longer), `${query}вб`),
+      ...copies(kept(inside), `гг${query}`),
+    ]);
+  });
+  await fc.assert(property, contractRuns(100));
 });
 
 it('corrects a word once the last document that held it is removed', async () => {
@@ -62,22 +123,35 @@ it.each([
   expect([hits.map(({ id }) => id), total]).toEqual([expected, expected.length]);
 });
 
-it("under 'all', finds for unrelated words only the documents that each finds alone", async () => {
+it.each([
+  ['are a name', ''],
+  ['follow another word', '7 '],
+])("under 'all', finds for unrelated words that %s only the documents that each finds alone", async (_, lead) => {
   // No word mixes the alphabets, so no word of a document is made of two words of the query.
   const [first, second] = ['бвгд', 'κλμν'].map((letters) =>
     fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 9, size: 'max' }),
   );
+  const choices = [fc.boolean(), fc.constantFrom(' ', '-'), fc.constantFrom(undefined, ...TOLERANCES)];
   const property = fc.asyncProperty(
     fc.array(fc.tuple(first, second), { minLength: 40, maxLength: 60 }),
-    fc.array(fc.tuple(fc.nat(39), second, fc.boolean(), fc.constantFrom(' ', '-')), { minLength: 10 }),
+    fc.array(fc.tuple(fc.nat(39), fc.oneof(second, fc.nat(9)), ...choices), { minLength: 10 }),
     async (pairs, queries) => {
-      const index = await indexOf(pairs.map((pair) => pair.join(' ')));
-      const all = async (query, options) => (await found(index, query, { ...options, limit: 100 })).sort();
-      for (const [chosen, last, prefix, gap] of queries) {
-        const [known] = pairs[chosen];
+      const index = await indexOf(pairs.map((pair) => lead + pair.join(' ')));
+      for (const [chosen, typed, prefix, gap, tolerate] of queries) {
+        const all = async (query, options) => (await found(index, query, { ...options, tolerate, limit: 100 })).sort();
+        const [known, partner] = pairs[chosen];
+        // A number drops that letter from the document's own second word.
+        const last = typeof typed === 'string' ? typed : partner.slice(0, typed + 1) + partner.slice(typed + 2);
         const [withKnown, withLast] = [await all(known), await all(last, { prefix })];
         const expected = withKnown.filter((id) => withLast.includes(id));
-        expect(await all(known + gap + last, { match: 'all', prefix })).toEqual(expected);
+        const actual = await all(known + gap + last, { match: 'all', prefix });
+        if (expected.length > 0 || tolerate?.typos === false) expect(actual).toEqual(expected);
+        else {
+          // Where nothing is found, one of the two may be taken for a word that is one edit away.
+          const respelt = ([own, other], id) =>
+            (isNear(known, own, 1) && withLast.includes(id)) || (isNear(last, other, 1) && withKnown.includes(id));
+          if (actual.length > 0) expect(actual.some((id) => respelt(pairs[id], id))).toBe(true);
+        }
       }
     },
   );

@@ -2,8 +2,8 @@ import { expect, it } from 'vitest';
 import { indexOf } from '../support/backend.js';
 import { found, readCases } from '../support/index.js';
 
-// The expectations of both files are model-labelled.
-const cases = [...readCases('relevance'), ...readCases('more-relevance')];
+// The expectations of all these files are model-labelled.
+const cases = ['relevance', 'more-relevance', 'search-box', 'more-search-box'].flatMap(readCases);
 
 it.each(cases)('$kind: $query', async ({ documents, query, options, expect: wanted }) => {
   const ids = await found(await indexOf(documents), query, options);

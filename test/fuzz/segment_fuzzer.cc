@@ -16,9 +16,11 @@ void attempt(Action action) {
 
 MatchedWords wordsOf(const Searcher& searcher, std::string_view word) {
   std::vector<uint32_t> records;
-  searcher.expand(word, Reach::kCompletions | Reach::kInside | Reach::kForms, records);
+  searcher.expand(word, Reach::kCompletions | Reach::kMisspelt, FieldSet(1), records);
+  records.clear();
+  searcher.expand(word, Reach::kCompletions | Reach::kInside | Reach::kForms, {}, records);
   MatchedWords matched;
-  for (size_t at = 2; at < records.size(); at += 7)
+  for (size_t at = 1; at < records.size(); at += 8)
     matched.push_back({0, records[at + 1], kFullSimilarity, records[at + 5]});
   return matched;
 }
@@ -26,16 +28,19 @@ MatchedWords wordsOf(const Searcher& searcher, std::string_view word) {
 void search(const Searcher& searcher, const Masks& masks) {
   const std::vector<FieldWeight> fields{{0, 2}, {1, 1}};
   const PaperQuery features{{1, 0.5}, {7, 0.5}, {20, 0.5}, {41, 0.5}};
-  attempt([&] { searcher.rank({features, fields, 3}, masks); });
+  attempt([&] { searcher.rank({features, fields, 3, {}}, masks); });
   attempt([&] { searcher.match({features, fields}, masks); });
   attempt([&] {
     const MatchedWords the = wordsOf(searcher, "the"), light = wordsOf(searcher, "light");
     const MatchedWords house = wordsOf(searcher, "house");
-    searcher.rank({TextQuery{{{the, 0.01, 0, 0, 0}, {light, 2, 1, 1, 1}, {house, 2, 1, 1, 1}}, 1}, fields, 3}, masks);
-    searcher.match({TextCondition{{{{the, light}, {house}}}, {{light, house}}}, fields}, masks);
+    const std::vector<NameKey> names{{"the lihgt", true, 6, 2, 1, 1, 1, 0.1}};
+    const std::vector<Term> terms{
+        {the, 0.01, 0, 0, 0, 2, false}, {light, 2, 1, 1, 1, 2, true}, {house, 2, 1, 1, 1, 3, true}};
+    searcher.rank({TextQuery{terms, names, 1}, fields, 3, {}}, masks);
+    searcher.match({TextCondition{{{{the, light}, {house}}}, names, {{the}}, {{light, house}}}, fields}, masks);
   });
   for (uint32_t nearness = Nearness::kOneEdit; nearness <= Nearness::kCompletion; nearness++) {
-    for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks); });
+    for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks, {}); });
   }
   for (const uint32_t precision : {Precision::kFloat32, Precision::kInt8, Precision::kBinary}) {
     const size_t rowBytes = kVectorStep + (precision == Precision::kFloat32 ? 0 : 4);
@@ -51,7 +56,8 @@ void read(std::span<const uint8_t> input) {
   const auto kernels = supportedKernels();
   const Kernels* chosen = kernels[input.size() % kernels.size()];
   const bool isPaper = segment->countOf(Section::kFeatures) > 0;
-  const Analyser analyser{isPaper ? Analyser::Name::kPaper : Analyser::Name::kText, 1};
+  const Analyser analyser{isPaper ? Analyser::Name::kPaper : Analyser::Name::kText,
+                          1 + static_cast<uint32_t>(input.size() % 2)};
   const Profile profile{chosen,         analyser, isPaper ? Profile::Features::kGrams : Profile::Features::kWords,
                         chosen->crc32c, 64,       {{4, 1}}};
   Bitmap some(segment->blocks(), 0x55555555);

@@ -1,19 +1,14 @@
-// Layout 1 as its first release wrote it: the definitions of both indexes, and the bulk requests that filled them.
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
 import { client, temporaryName } from '../support/backend.js';
+import { layout1Fixture, replay } from '../support/cluster-fixtures.js';
 import { collect } from '../support/index.js';
 
-function fixtureFor(name) {
-  const text = readFileSync(new URL('../compat/format-1/opensearch.requests', import.meta.url), 'utf8');
-  return JSON.parse(text.replaceAll('frozen-index', name));
-}
-
 // A ranking constant is part of each stored frequency, so retuning one would mix two scales in one index.
-it('still writes layout 1', async () => {
+it('still writes layout 1 to an index that has it', async () => {
   const name = temporaryName();
-  const { requests, documents, options } = fixtureFor(name);
+  const { requests, documents, options } = layout1Fixture(name);
+  await replay(requests.filter(({ path }) => !path.endsWith('_bulk')));
   const sent = [];
   const listener = (_, { meta }) => sent.push(meta.request.params);
   client.on('request', listener);
@@ -22,16 +17,15 @@ it('still writes layout 1', async () => {
   client.off('request', listener);
   const linesOf = (list) =>
     list
-      .filter(({ method, path }) => method === 'PUT' || path === `/${name}/_bulk`)
+      .filter(({ path }) => path === `/${name}/_bulk`)
       .flatMap(({ body }) => body.replace(/"written":\d+/g, '').split('\n'));
   expect(new Set(linesOf(sent))).toEqual(new Set(linesOf(requests)));
 });
 
 it('opens an index of layout 1 whole, and writes to it', async () => {
   const name = temporaryName();
-  const { requests, documents, searches } = fixtureFor(name);
-  for (const { method, path, body } of requests)
-    await client.transport.request({ method, path, [path.endsWith('_bulk') ? 'bulkBody' : 'body']: body });
+  const { requests, documents, searches } = layout1Fixture(name);
+  await replay(requests);
   const index = await openOpenSearchIndex({ client, index: name });
   await index.commit();
   const asJson = (value) => JSON.parse(JSON.stringify(value));

@@ -79,3 +79,31 @@ it('matches every word that a short prefix reaches, past a page of the word list
   );
   expect((await (await indexOf(texts)).search('k', { prefix: true, count: true })).total).toBe(1100);
 });
+
+it.each([
+  ['star wars', {}],
+  ['starwars', {}],
+  ['star wa', { prefix: true }],
+  ['sta rwa', { prefix: true }],
+  ['stra wars', {}],
+  ['stra war', { prefix: true }],
+  ['star wars', { boost: { sold: 2 } }],
+  ['star wars', { boost: { sold: -0.5 } }],
+  ['star wars', { boost: { sold: 1, added: { weight: 3, halfLife: 86_400_000, now: new Date(172_800_000) } } }],
+  ['', { boost: { sold: 1 } }],
+])('scores names and boosts within a hundredth of an embedded index: %j with %j', async (text, chosen) => {
+  const documents = [
+    { id: 1, title: 'Star Wars', sold: 0, added: new Date(0) },
+    { id: 2, title: 'Star Wars: Return of the Jedi', sold: [3, 5000], added: new Date(1e12) },
+    { id: 3, title: 'Box', body: ['toys', 'star wars'], sold: -4 },
+    { id: 4, title: 'Starwars', sold: 1e300 },
+    { id: 5, title: 'Star wars toys' },
+  ];
+  const settings = { ...OPTIONS, filterable: { sold: 'number', added: 'date' } };
+  const indexes = [await embeddedIndexOf(documents, settings), await indexOf(documents, settings)];
+  const [expected, actual] = await Promise.all(indexes.map((index) => index.search(text, chosen)));
+  expect(expected.hits.length).toBeGreaterThan(3);
+  expect(actual.hits.map(({ id }) => id)).toEqual(expected.hits.map(({ id }) => id));
+  for (const [at, { score }] of expected.hits.entries())
+    expect(Math.abs(actual.hits[at].score / score - 1)).toBeLessThan(0.01);
+});

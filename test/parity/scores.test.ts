@@ -5,13 +5,16 @@ import { FallbackEngine } from '../../src/engine/fallback/engine.js';
 import { DocumentScorer } from '../../src/engine/fallback/search/document-scorer.js';
 import { wordsIn } from '../../src/engine/fallback/search/scope.js';
 import { boundScores } from '../../src/engine/fallback/search/score-bounds.js';
+import { CountCode } from '../../src/engine/fallback/segment/count-code.js';
 import { onVariant, VARIANTS } from '../support/engines.js';
 import { indexOf, seeded } from '../support/index.js';
 import { plainScores } from '../support/plain-scorer.js';
 
-const WORDS = 'light lights lighting flight lighthouse house houses run running compress compression ox tree'.split(
-  ' ',
-);
+// They hold one another or start alike, but none is an inflection of another, or made of two others.
+const WORDS = [
+  ...['magnet', 'magnetism', 'magnetosphere', 'electromagnet', 'paramagnetic', 'compress', 'compressible'],
+  ...['comprehend', 'decompress', 'window', 'windowpane', 'ox', 'tree'],
+];
 const words = (maxLength) => fc.array(fc.constantFrom(...WORDS), { maxLength, size: 'max' });
 const documents = fc.array(fc.record({ title: words(4), body: words(30) }), {
   minLength: 1,
@@ -31,12 +34,13 @@ const indexesOf = (list) =>
 
 it('scores as the manual says, on every kernel', async () => {
   const property = fc.asyncProperty(documents, query, async (given, asked) => {
-    // With every word in the index none is corrected, and commas keep neighbours from being joined.
+    // Commas keep neighbours from being joined.
     const list = [...given, { title: [], body: WORDS }];
     const expected = plainScores(list, FIELDS, asked);
     for (const index of await indexesOf(list)) {
       const scores = list.map(() => 0);
-      for (const { id, score } of index.searchSync(asked.join(', '), { limit: 100 }).hits) scores[id] = score;
+      for (const { id, score } of index.searchSync(asked.join(', '), { limit: 100, tolerate: { typos: false } }).hits)
+        scores[id] = score;
       expect(scores).toEqual(expected.map((score) => expect.closeTo(score, 4)));
     }
   });
@@ -55,10 +59,11 @@ it('prunes no hit of a page of any length, on any kernel', async () => {
 });
 
 it('bounds every score from above, whatever the weights are and whichever terms are skipped', () => {
-  const weight = fc.double({ min: 0.001, max: 10, noNaN: true });
+  const weight = fc.oneof(fc.constant(0), fc.double({ min: 0.001, max: 10, noNaN: true }));
   const term = fc.record({
     similarities: fc.array(fc.oneof(fc.constant(0), fc.constant(64), fc.nat(64)), { minLength: 13, maxLength: 13 }),
     weights: fc.record({ weight, exactWeight: weight, leadWeight: weight, pairWeight: weight }),
+    rules: fc.record({ phraseLength: fc.constantFrom(2, 3), prefersExact: fc.boolean() }),
     isSkipped: fc.boolean(),
   });
   const property = fc.property(documents, fc.array(term, { minLength: 1, maxLength: 4 }), (list, terms) => {
@@ -75,19 +80,21 @@ it('bounds every score from above, whatever the weights are and whichever terms 
         .filter(([, , similarity]) => similarity > 0)
         .sort((a, b) => b[2] - a[2]);
     const scoring = {
-      terms: terms.map(({ similarities, weights }) => ({
+      terms: terms.map(({ similarities, weights, rules }) => ({
         ...weights,
+        ...rules,
         matched: new Uint32Array(matchedBy(similarities).flat()),
       })),
       saturation: 1,
     };
     const fields = Object.values(FIELDS).map((weight, field) => ({ field, weight }));
-    const scope = { segment, position: 0, mask: null, fields };
+    const scope = { segment, position: 0, mask: null, fields, countCode: new CountCode(PROFILES.text) };
     const matched = scoring.terms.map((term) => wordsIn(term.matched, 0));
     const bounds = boundScores(
       scope,
       scoring,
       matched,
+      new Map(),
       terms.map(({ isSkipped }) => isSkipped),
     );
     const scorer = new DocumentScorer(scope, scoring, matched);

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { ENGINES } from '../support/engines.js';
 import { indexOf } from '../support/index.js';
 
 describe('suggestions', () => {
@@ -13,10 +14,38 @@ describe('suggestions', () => {
     );
 
   it('completes the last word, commonest first', async () => {
-    expect(await (await tenants()).suggest('Red KE', { limit: 2 })).toEqual([
-      { text: 'Red keyboard', count: 2 },
-      { text: 'Red kerosene', count: 1 },
+    expect(await (await tenants()).suggest('(KE', { limit: 2 })).toEqual([
+      { text: '(keyboard', count: 2 },
+      { text: '(kerosene', count: 1 },
     ]);
+  });
+
+  it.each(ENGINES)('offers and counts only what goes with the earlier words, on %s', async (engine) => {
+    const texts = ['red kettle', 'red kettle lid', 'red keyboard', 'blue keyboard', 'blue keyboard', 'blue kerosene'];
+    const documents = texts.map((text, id) => ({ id, text, shelf: id % 2 }));
+    const index = await indexOf(documents, { engine, filterable: { shelf: 'number' } });
+    expect(await index.suggest('Red KE')).toEqual([
+      { text: 'Red kettle', count: 2 },
+      { text: 'Red keyboard', count: 1 },
+    ]);
+    expect(await index.suggest('red ke', { where: { shelf: 1 } })).toEqual([{ text: 'red kettle', count: 1 }]);
+    expect(await index.suggest('lid red ke')).toEqual([{ text: 'lid red kettle', count: 1 }]);
+    expect(await index.suggest('ketle l')).toEqual([{ text: 'ketle lid', count: 1 }]);
+    expect([await index.suggest('zebra ke'), await index.suggest('red blue ke')]).toEqual([[], []]);
+    await index.remove(2);
+    expect(await index.suggest('red key')).toEqual([]);
+  });
+
+  it('repeats an earlier word only if nothing else fits', async () => {
+    const index = await indexOf(['star ship', 'star wars', 'bora bora']);
+    expect(await index.suggest('star s')).toEqual([{ text: 'star ship', count: 1 }]);
+    expect(await index.suggest('bora b')).toEqual([{ text: 'bora bora', count: 1 }]);
+  });
+
+  it('offers an accented word once, in its folded form', async () => {
+    const index = await indexOf(['café crème', 'cafe creme']);
+    expect(await index.suggest('café crè')).toEqual([{ text: 'café creme', count: 2 }]);
+    expect(await index.suggest('~caf')).toEqual([{ text: '~cafe', count: 2 }]);
   });
 
   it('offers no word that nobody wrote', async () => {
@@ -52,4 +81,42 @@ it('explains a hit word by word, in parts that add up to its score', async () =>
     ['zebra', []],
   ]);
   expect(explanation.reduce((sum, part) => sum + part.score, 0)).toBeCloseTo(score, 5);
+});
+
+describe.each(ENGINES)('explanations on %s', (engine) => {
+  const explained = async (texts, query) => {
+    const { hits } = await (await indexOf(texts, { engine })).search(query, { explain: true });
+    for (const { score, explanation } of hits)
+      expect(explanation.reduce((sum, part) => sum + part.score, 0)).toBeCloseTo(score, 5);
+    return Object.fromEntries(hits.map(({ id, explanation }) => [id, explanation]));
+  };
+  const wordsOf = (explanation) => explanation.map(({ word, matched }) => [word, matched]);
+
+  it('gives each word what it earns alone, and the second of a pair more', async () => {
+    const texts = ['an old copper pot beside a kettle', 'an old pot beside a copper kettle', 'copper wire'];
+    const both = await explained(texts, 'copper kettle');
+    const [copper, kettle] = [await explained(texts, 'copper'), await explained(texts, 'kettle')];
+    expect(both[0][0].score).toBeCloseTo(copper[0][0].score, 4);
+    expect(both[0][1].score).toBeCloseTo(kettle[0][0].score, 4);
+    expect(both[1][0].score).toBeCloseTo(copper[1][0].score, 4);
+    expect(both[1][1].score).toBeGreaterThan(kettle[1][0].score * 1.01);
+  });
+
+  it("shares a name's score among its words", async () => {
+    const [name, other] = Object.values(await explained(['copper kettle', 'old copper kettle'], 'copper kettle'));
+    expect(name.map(({ word }) => word)).toEqual(['copper', 'kettle']);
+    for (const at of [0, 1]) expect(name[at].score).toBeGreaterThan(other[at].score);
+  });
+
+  it('has one entry for a word with accents, and for one that was split', async () => {
+    for (const query of ['café', 'cafe']) {
+      for (const explanation of Object.values(await explained(['le café', 'le cafe'], query)))
+        expect(wordsOf(explanation)).toEqual([[query, ['cafe']]]);
+    }
+    const split = await explained(['vanilla ice cream', 'icecream van with ice'], 'icecream');
+    expect([wordsOf(split[0]), wordsOf(split[1])]).toEqual([
+      [['icecream', ['ice', 'cream']]],
+      [['icecream', ['icecream']]],
+    ]);
+  });
 });

@@ -1,13 +1,22 @@
 // The rule of docs/ranking.md, written plainly, for words of single UTF-16 units.
 
-export function matchesWord(query, word) {
-  if (query === word || (query.length >= 4 && word.includes(query))) return true;
+export const holdsInside = (query, word) => query === word || (query.length >= 4 && word.includes(query));
+
+export function startsAlike(query, word) {
+  if (query === word) return true;
   if (query.length === 3) return word.startsWith(query) && word.length <= 7;
   let shared = 0;
   while (shared < query.length && query[shared] === word[shared]) shared++;
   const least = query.length === 4 ? 3 : 4;
   return shared >= least && shared * 2 >= query.length && shared * 10 >= 7 * Math.min(query.length, word.length);
 }
+
+/** These need no rule of a language: they share five letters, or all of a query word of four. */
+export const isSureForm = (query, word) =>
+  query === word || (query.length >= 4 && word.startsWith(query.slice(0, 5)) && startsAlike(query, word));
+
+/** The most that a word reaches by its letters. Where two words share little, the rules of languages narrow it. */
+export const matchesWord = (query, word) => holdsInside(query, word) || startsAlike(query, word);
 
 /** By insertions, deletions, substitutions and swaps of neighbours. */
 export function isNear(a, b, edits) {

@@ -1,9 +1,10 @@
-// The `text` score, written from docs/ranking.md and sharing nothing with the source. It takes documents whose fields are
-// lists of plain lower-case words, and queries that need no correction, joining or function word.
+// The `text` score, written from docs/ranking.md and sharing no logic with the source. It takes documents whose fields
+// are lists of plain lower-case words, and queries that need no correction, joining, inflection or function word.
+import { NAME_LEVELS } from '../../src/query/expand/weights.js';
 import { matchesWord } from './match-rule.js';
+import { nameScore, totalScore, wordScore } from './plain-engine.js';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const sat = (count) => (2 * count) / (count + 1);
 
 function similarity(query, word) {
   if (query === word) return 1;
@@ -28,22 +29,32 @@ function weightOf(query, documents) {
   return holders === 0 ? 0 : idf * ((occurrences + 18) / (holders + 15)) * query.length ** 0.4;
 }
 
-function fieldScore(words, query, weights) {
-  const likeness = query.map((asked) => words.map((word) => similarity(asked, word)));
-  const earned = query.map((asked, at) => {
-    const exactCount = words.filter((word) => word === asked).length;
-    const lead = Math.max(0, ...likeness[at].slice(0, 12));
-    const pair = at === 0 ? 0 : Math.max(0, ...words.slice(1).map((_, i) => likeness[at - 1][i] * likeness[at][i + 1]));
-    const pairBonus = pair && 0.6 * Math.sqrt(weights[at - 1] * weights[at]) * pair;
-    return weights[at] * (0.7 * sat(sum(likeness[at])) + 0.3 * sat(exactCount) + 0.12 * lead) + pairBonus;
-  });
-  return sum(earned) * (words.length + 20) ** -0.25;
+/** A name is worth some multiple of the most that the words could earn. */
+function nameKeyOf(query, terms) {
+  const ceilings = terms.map((term) => 2 * (term.weight + term.exactWeight) + term.leadWeight + term.pairWeight);
+  const unit = sum(ceilings) * 20 ** -0.25;
+  const { whole, start, coverageShare } = NAME_LEVELS;
+  const ruledOut = { respacedWhole: 0, respacedShare: 0, unfinished: 0 };
+  return { text: query.join(' '), whole: whole * unit, start: start * unit, coverageShare, ...ruledOut };
 }
 
 /** The score of each document. */
 export function plainScores(documents, fieldWeights, query) {
+  const vocabulary = [...new Set(documents.flatMap((document) => Object.values(document).flat()))];
   const weights = query.map((word) => weightOf(word, documents));
-  return documents.map((document) =>
-    sum(Object.entries(fieldWeights).map(([field, weight]) => weight * fieldScore(document[field], query, weights))),
-  );
+  const terms = query.map((asked, at) => ({
+    similarities: new Map(vocabulary.map((word) => [word, 64 * similarity(asked, word)])),
+    weight: 0.7 * weights[at],
+    exactWeight: 0.3 * weights[at],
+    leadWeight: 0.12 * weights[at],
+    pairWeight: 0.6 * Math.sqrt((weights[at - 1] ?? 0) * weights[at]),
+    phraseLength: 2,
+    prefersExact: vocabulary.includes(asked),
+  }));
+  const fields = Object.entries(fieldWeights).map(([field, weight]) => ({ field, weight }));
+  return documents.map((given) => {
+    const document = Object.fromEntries(fields.map(({ field }) => [field, { items: [given[field]], extras: [] }]));
+    const byName = nameScore(document, [nameKeyOf(query, terms)], fields, 2);
+    return totalScore(wordScore(document, { terms, saturation: 1 }, fields), byName);
+  });
 }

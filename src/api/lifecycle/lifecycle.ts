@@ -12,6 +12,7 @@ export interface Opening {
 
 /** How an index is opened, kept up to date and closed: in memory, in a folder that it writes, or in a folder that it follows. */
 export interface Lifecycle {
+  readonly opening: Opening;
   readonly state: IndexState;
   readonly metadata: unknown;
   /** Missing for a reader. */
@@ -28,7 +29,10 @@ export interface Lifecycle {
 export class MemoryLifecycle implements Lifecycle {
   readonly state: IndexState;
 
-  constructor(readonly writer: Writer) {
+  constructor(
+    readonly writer: Writer,
+    readonly opening: Opening,
+  ) {
     this.state = writer.state;
   }
 

@@ -6,7 +6,7 @@ import { firstFields, type Settings } from '../../schema/settings.js';
 import { IndexState } from '../../storage/index-state.js';
 import { checkFlag, checkInteger } from '../options/checks.js';
 import { checkThreads } from '../options/index-settings.js';
-import { checkEngine } from '../options/profile.js';
+import { checkEngine, withoutUnusedAnalyser } from '../options/profile.js';
 import { checkPath } from '../options/write-arguments.js';
 import { type Lifecycle, MemoryLifecycle, type Opening } from './lifecycle.js';
 import { ReaderLifecycle } from './reader-lifecycle.js';
@@ -20,15 +20,15 @@ const MAX_DELAY = 2 ** 31 - 1;
 
 export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
   return {
-    settingsFor: (existing) => check(options, existing),
+    settingsFor: (existing) => withoutUnusedAnalyser(check(options, existing)),
     engine: { choice: checkEngine(options), threads: checkThreads(options) },
   };
 }
 
-export function createInMemory({ settingsFor, engine }: Opening): Lifecycle {
-  const settings = settingsFor();
-  const fields = firstFields(settings);
-  return new MemoryLifecycle(new Writer(new IndexState(createEngine(engine, settings.profile), settings, fields)));
+export function createInMemory(opening: Opening): Lifecycle {
+  const settings = opening.settingsFor();
+  const state = new IndexState(createEngine(opening.engine, settings.profile), settings, firstFields(settings));
+  return new MemoryLifecycle(new Writer(state), opening);
 }
 
 export function openInFolder(givenPath: unknown, options: Options, opening: Opening): Promise<Lifecycle> {

@@ -54,7 +54,7 @@ export class ReaderLifecycle implements Lifecycle {
 
   private constructor(
     private readonly directory: Directory,
-    private readonly opening: Opening,
+    readonly opening: Opening,
     private current: Commit,
   ) {}
 

@@ -4,7 +4,7 @@ import { Writer } from '../../indexing/writer.js';
 import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
-import { encodeManifest, FORMAT_VERSION, type Manifest } from '../../storage/commit/manifest.js';
+import { encodeManifest, formatOf, type Manifest } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
 import type { IndexState } from '../../storage/index-state.js';
@@ -14,7 +14,7 @@ import { MemoryLifecycle, type Opening } from './lifecycle.js';
 
 function firstManifest(settings: Settings): Manifest {
   const fields = firstFields(settings);
-  return { format: FORMAT_VERSION, commit: randomName(), settings, fields, segments: [] };
+  return { format: formatOf(settings), commit: randomName(), settings, fields, segments: [] };
 }
 
 /** Whatever is wrong with a new index's folder or options is found before anything is written. */
@@ -33,10 +33,11 @@ async function checkNewIndex(path: string, opening: Opening): Promise<void> {
 export class WriterLifecycle extends MemoryLifecycle {
   private constructor(
     writer: Writer,
+    opening: Opening,
     private readonly files: SegmentFiles,
     private readonly lock: Lock,
   ) {
-    super(writer);
+    super(writer, opening);
   }
 
   static async open(
@@ -56,10 +57,11 @@ export class WriterLifecycle extends MemoryLifecycle {
       if (existing) checkAgreement(opening.settingsFor, existing.settings, path);
       else await directory.replaceManifest(encodeManifest(manifest));
       const engine = createEngine(opening.engine, manifest.settings.profile);
-      const files = new SegmentFiles(directory, engine, manifest.segments);
+      const files = SegmentFiles.after(manifest.segments, directory, engine);
       state = openState(directory, engine, manifest, (entry) => Segment.inFile(files.open(entry)));
       await files.recover();
-      return new WriterLifecycle(new Writer(state, { files, metadata: manifest.metadata, autoCommit }), files, lock);
+      const writer = new Writer(state, { files, metadata: manifest.metadata, autoCommit });
+      return new WriterLifecycle(writer, opening, files, lock);
     } catch (error) {
       state?.close();
       await lock.release();

@@ -1,5 +1,7 @@
+import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import type { Profile } from '../../analysis/profile.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../../engine/selection.js';
+import type { Settings } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';
 import { checkChoice, checkInteger, wrongOption } from './checks.js';
 
@@ -8,7 +10,7 @@ export const ALL_BITS = 2 ** 32;
 export const DEFAULT_DIMENSION = 32768;
 
 export const PROFILES: Record<Profile['name'], Profile> = {
-  text: { name: 'text', hash: 'crc32c', dimension: ALL_BITS, ngrams: [[4, 1]] },
+  text: { name: 'text', analyser: NEWEST_ANALYSER, hash: 'crc32c', dimension: ALL_BITS, ngrams: [[4, 1]] },
   paper: {
     name: 'paper',
     hash: 'crc32',
@@ -40,11 +42,19 @@ export function checkProfile(
   const base = name === existing.name ? existing : PROFILES[name];
   return {
     name,
+    ...(base.analyser !== undefined && { analyser: base.analyser }),
     hash: hash === undefined ? base.hash : checkChoice(hash, 'hash', ['crc32', 'crc32c'] as const),
     // No hash reaches 2 ** 32, so any larger modulus folds as that one does.
     dimension: dimension === undefined ? base.dimension : Math.min(checkInteger(dimension, 'dimension', 1), ALL_BITS),
     ngrams: ngrams === undefined ? base.ngrams : checkNgrams(ngrams),
   };
+}
+
+/** An index of vectors alone splits no text, so it names no analyser, and stays in format 1. */
+export function withoutUnusedAnalyser(settings: Settings): Settings {
+  if (!settings.vectors || settings.vectors.embedder) return settings;
+  const { analyser: _unused, ...profile } = settings.profile;
+  return { ...settings, profile };
 }
 
 export function checkEngine({ engine = 'auto' }: Record<string, unknown>): EngineChoice {

@@ -2,12 +2,13 @@ import type { FieldWeight } from '../../engine/engine.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { checkQueryLength } from '../../query/parse/limits.js';
 import { filterableField, parseWhere } from '../../query/parse/where.js';
-import type { Facet, SearchRequest, SortKey } from '../../query/request.js';
+import type { Facet, SearchRequest, SortKey, Tolerance } from '../../query/request.js';
 import type { Reranker } from '../../query/results.js';
 import { isStored } from '../../schema/partial-documents.js';
 import type { Schema, Settings } from '../../schema/settings.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { checkVector } from '../../schema/vector-values.js';
+import { checkBoosts } from './boosts.js';
 import {
   checkChoice,
   checkFields,
@@ -19,12 +20,13 @@ import {
   wrongOption,
 } from './checks.js';
 
-const WORD_OPTIONS = ['prefix', 'syntax', 'highlight', 'explain'];
+const WORD_OPTIONS = ['prefix', 'syntax', 'tolerate', 'corrections', 'highlight', 'explain'];
 const SEARCH_OPTIONS = [
   'limit',
   'offset',
   'match',
   'fields',
+  'boost',
   'where',
   'sort',
   'count',
@@ -71,6 +73,15 @@ function searchedFields(schema: Schema, option: unknown): FieldWeight[] {
     const field = fieldNumber(schema, path, 'fields');
     return field < 0 ? [] : [{ field, weight: weight ?? schema.settings.fields?.[field][1] ?? 1 }];
   });
+}
+
+function checkTolerance(option: unknown): Tolerance {
+  const { typos = true, forms = true, inside = true } = checkOptions(option, ['typos', 'forms', 'inside'], 'tolerate');
+  return {
+    typos: checkFlag(typos, 'tolerate.typos'),
+    forms: checkFlag(forms, 'tolerate.forms'),
+    inside: checkFlag(inside, 'tolerate.inside'),
+  };
 }
 
 function checkSort(option: unknown, settings: Settings): SortKey[] {
@@ -177,7 +188,11 @@ export function checkSearch(given: unknown, schema: Schema): SearchRequest {
     matchAll,
     prefix: checkFlag(options.prefix, 'prefix'),
     syntax: checkFlag(options.syntax, 'syntax'),
+    tolerate: checkTolerance(options.tolerate),
+    corrections: checkFlag(options.corrections, 'corrections'),
+    boosts: checkBoosts(options.boost, settings, mode),
     fields,
+    fieldNumbers: fields.length === schema.fields.length ? null : fields.map(({ field }) => field),
     filter: where === undefined ? undefined : parseWhere(where, settings),
     sort: sort === undefined ? [] : checkSort(sort, settings),
     count: checkFlag(options.count, 'count'),

@@ -78,7 +78,7 @@ export interface EncoderOptions {
 export interface IndexOptions<Doc = AnyDocument> extends EncoderOptions {
   /** The fields to search, as a list or with weights. By default, every string but the id. */
   fields?: readonly FieldPath<Doc>[] | ByField<Doc, number>;
-  /** The fields that `where`, `sort` and `facets` may use, and their types. */
+  /** The fields that `where`, `sort`, `facets` and `boost` may use, and their types. */
   filterable?: ByField<Doc, FilterType>;
   /** The field that holds a document's id. `'id'` by default. */
   idField?: FieldPath<Doc>;
@@ -127,6 +127,16 @@ export interface AddOptions<Doc = AnyDocument> {
   vectors?: readonly Vector[];
 }
 
+/** How much a field lifts a score. Only a date has `halfLife` and `now`. */
+interface FieldBoost {
+  /** 1 by default. A negative weight lowers the score. */
+  weight?: number;
+  /** The age at which the lift has halved, in milliseconds. 30 days by default. */
+  halfLife?: number;
+  /** The time that ages are measured from. By default, the present. */
+  now?: Date | string | number;
+}
+
 /** Options of `search`. */
 export interface SearchOptions<Doc = AnyDocument> {
   /** The size of the page, 10 by default. */
@@ -139,8 +149,21 @@ export interface SearchOptions<Doc = AnyDocument> {
   prefix?: boolean;
   /** Reads `"exact phrase"` and `-word`. */
   syntax?: boolean;
+  /** Which other words a query word may match. Each is `true` by default. */
+  tolerate?: {
+    /** Words that it may be a misspelling of. */
+    typos?: boolean;
+    /** Its inflections and other spellings, and the same letters split or joined in another way. */
+    forms?: boolean;
+    /** Longer words that hold it. */
+    inside?: boolean;
+  };
+  /** Adds `corrections`: the words that were taken for misspellings, and what was searched for. */
+  corrections?: boolean;
   /** Searches only these fields, with their own weights or with these. */
   fields?: readonly FieldPath<Doc>[] | ByField<Doc, number>;
+  /** Multiplies scores by filterable fields: a greater number or a later date lifts more. 1 is a sensible weight. */
+  boost?: ByField<Doc, number | FieldBoost>;
   /** Only documents that pass this are hits. */
   where?: Where<Doc>;
   /** Orders by filterable fields, and then by score. */

@@ -46,11 +46,20 @@ export interface Addon {
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
   read(segment: Handle, offset: number, target: Uint8Array): void;
   createSearcher(profile: Handle, segments: Handle[], live: Masks): Handle;
-  expand(searcher: Handle, words: string): Uint32Array;
-  listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null): string;
+  expand(searcher: Handle, words: string, fields: Uint8Array | null): Uint32Array;
+  textsOf(searcher: Handle, places: Uint32Array): string;
+  hasName(searcher: Handle, plan: Uint32Array): boolean;
+  createFactors(factors: Float32Array): Handle;
+  listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null, fields: Uint8Array | null): string;
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null): Float64Array;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: Handle): Promise<Float64Array>;
+  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null, factors: Handle[]): Float64Array;
+  rank(
+    searcher: Handle,
+    plan: Uint32Array,
+    masks: Masks | null,
+    quota: Handle,
+    factors: Handle[],
+  ): Promise<Float64Array>;
   nearest(searcher: Handle, rows: Uint8Array, masks: Masks | null, quota: null, ...shape: ScanShape): Float64Array;
   nearest(
     searcher: Handle,

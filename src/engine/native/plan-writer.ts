@@ -1,4 +1,7 @@
 // Writes plans as the numbers that native/binding/plan_reader.h reads. A list is its length and then its items.
+
+import type { NameKey } from '../../analysis/name-match.js';
+import { pointsOf } from '../../analysis/unicode.js';
 import {
   type FieldWeight,
   MatchedWordAt,
@@ -60,6 +63,17 @@ function writePhrases(phrases: readonly Phrase[]): void {
   }
 }
 
+function writeNames(keys: readonly NameKey[]): void {
+  write(keys.length);
+  for (const { text, allowsEdit, whole, respacedWhole, start, unfinished, respacedShare, coverageShare } of keys) {
+    const points = pointsOf(text);
+    write(points.length);
+    for (const point of points) write(point);
+    write(Number(allowsEdit));
+    for (const worth of [whole, respacedWhole, start, unfinished, respacedShare, coverageShare]) writeReal(worth);
+  }
+}
+
 function writePaperQuery({ features, weights }: PaperQuery): void {
   write(1);
   write(features.length);
@@ -72,9 +86,12 @@ function writePaperQuery({ features, weights }: PaperQuery): void {
 export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
   length = 0;
   write(rankings.length);
-  for (const { query, fields, limit } of rankings) {
+  let factorCount = 0;
+  for (const { query, fields, limit, factors } of rankings) {
     writeFields(fields);
     write(limit);
+    write(factors?.length ?? 0);
+    for (const _ of factors ?? []) write(factorCount++);
     if ('features' in query) {
       writePaperQuery(query);
       continue;
@@ -87,7 +104,11 @@ export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
       writeReal(term.exactWeight);
       writeReal(term.leadWeight);
       writeReal(term.pairWeight);
+      write(term.phraseLength);
+      write(Number(term.prefersExact));
+      write(term.ignoresExtras ? 1 : 0);
     }
+    writeNames(query.names);
     writeReal(query.saturation);
   }
   return numbers;
@@ -101,6 +122,8 @@ export function writeMatching({ condition, fields }: Matching): Uint32Array {
     write(0);
     write(condition.clauses.length);
     condition.clauses.forEach(writePhrases);
+    writeNames(condition.names);
+    writePhrases(condition.required);
     writePhrases(condition.excluded);
   }
   return numbers;

@@ -1,6 +1,8 @@
+import type { NameKey } from '../../analysis/name-match.js';
 import type {
   Bitmap,
   Expansion,
+  FieldNumbers,
   FieldWeight,
   ListedWord,
   Masks,
@@ -32,6 +34,10 @@ const shapeOf = ({ space, limit }: VectorQueries, threads: number): ScanShape =>
   threads,
 ];
 
+const NO_MATCHES = new Uint32Array();
+/** A boost is used again and again, so the addon keeps its copy for as long as the factors live. */
+const copiedFactors = new WeakMap<Float32Array, Handle>();
+
 /** Words cross the boundary in one string, with a space after each. No word holds a space. */
 export class NativeSearcher implements Searcher {
   constructor(
@@ -41,19 +47,29 @@ export class NativeSearcher implements Searcher {
     private readonly threads: number,
   ) {}
 
-  expand(words: readonly string[], reaches: readonly number[]): Expansion[] {
+  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[] {
     let request = '';
-    for (let i = 0; i < words.length; i++) request += `${reaches[i]}${words[i]} `;
-    const records = guarded(() => this.addon.expand(this.handle, request));
+    for (let i = 0; i < words.length; i++) request += `${String.fromCharCode(48 + reaches[i])}${words[i]} `;
+    const records = guarded(() => this.addon.expand(this.handle, request, fields && new Uint8Array(fields)));
     const expansions: Expansion[] = [];
-    for (let at = 0; at < records.length; at += 2 + records[at + 1]) {
-      expansions.push({ live: records[at] === 1, matches: records.subarray(at + 2, at + 2 + records[at + 1]) });
-    }
+    for (let at = 0; at < records.length; at += 1 + records[at])
+      expansions.push(records[at] === 0 ? NO_MATCHES : records.subarray(at + 1, at + 1 + records[at]));
     return expansions;
   }
 
-  listWords(word: string, nearness: number, masks: Masks | null): ListedWord[] {
-    const items = guarded(() => this.addon.listWords(this.handle, word, nearness, masks)).split(' ');
+  textsOf(places: readonly number[]): string[] {
+    return guarded(() => this.addon.textsOf(this.handle, new Uint32Array(places))).split(' ', places.length / 2);
+  }
+
+  hasName(key: NameKey, fields: readonly FieldWeight[]): boolean {
+    const condition = { clauses: [], names: [key], required: [], excluded: [] };
+    return guarded(() => this.addon.hasName(this.handle, writeMatching({ condition, fields })));
+  }
+
+  listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[] {
+    const items = guarded(() =>
+      this.addon.listWords(this.handle, word, nearness, masks, fields && new Uint8Array(fields)),
+    ).split(' ');
     const words: ListedWord[] = [];
     for (let at = 0; at + 1 < items.length; at += 2) words.push({ word: items[at], documents: Number(items[at + 1]) });
     return words;
@@ -68,13 +84,18 @@ export class NativeSearcher implements Searcher {
 
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
     return split(
-      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, null)),
+      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, null, this.factorsOf(rankings))),
       2,
     );
   }
 
   async rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
-    return split(await guardedLater(() => this.addon.rank(this.handle, writeRankings(rankings), masks, this.quota)), 2);
+    return split(
+      await guardedLater(() =>
+        this.addon.rank(this.handle, writeRankings(rankings), masks, this.quota, this.factorsOf(rankings)),
+      ),
+      2,
+    );
   }
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
@@ -109,5 +130,18 @@ export class NativeSearcher implements Searcher {
 
   release(): void {
     this.addon.release(this.handle);
+  }
+
+  /** In the order in which `writeRankings` numbers them. */
+  private factorsOf(rankings: readonly Ranking[]): Handle[] {
+    const handles: Handle[] = [];
+    for (const { factors = [] } of rankings) {
+      for (const ofSegment of factors) {
+        const handle = copiedFactors.get(ofSegment) ?? this.addon.createFactors(ofSegment);
+        copiedFactors.set(ofSegment, handle);
+        handles.push(handle);
+      }
+    }
+    return handles;
   }
 }

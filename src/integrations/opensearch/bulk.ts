@@ -1,6 +1,6 @@
 import type { Client } from '@opensearch-project/opensearch';
 import type { NumenError } from '../../errors.js';
-import { backendError, Cluster, explain, failureOf, type Refusal } from './cluster.js';
+import { backendError, Cluster, explain, failureOf, type Json, type Refusal } from './cluster.js';
 import { isTransient, mayPass, tries } from './retries.js';
 
 const REQUEST_BYTES = 2 ** 20;
@@ -21,16 +21,19 @@ export interface BulkOutcome {
 }
 
 type Operation = 'index' | 'create' | 'delete';
+/** By id, the version that a document must still have. */
+type Conditions = ReadonlyMap<string, Json>;
 
 /** The bodies of the requests for some ids. One that passes the size has a single document. */
 function* bodiesOf(
   operation: Operation,
   ids: readonly string[],
   sources: ReadonlyMap<string, string>,
+  conditions: Conditions | undefined,
 ): Generator<string> {
   let [body, bytes] = ['', 0];
   for (const _id of ids) {
-    const header = JSON.stringify({ [operation]: { _id } });
+    const header = JSON.stringify({ [operation]: { _id, ...conditions?.get(_id) } });
     const lines = operation === 'delete' ? `${header}\n` : `${header}\n${sources.get(_id)}\n`;
     const size = Buffer.byteLength(lines);
     if (bytes > 0 && bytes + size > REQUEST_BYTES) {
@@ -54,7 +57,8 @@ async function request(client: Client, index: string, action: string, body: stri
 
 /**
  * Applies one operation to some ids, each with its JSON unless it is a `delete`. Each can be repeated safely, so what
- * fails for a passing reason is sent again. An id that `create` finds there already counts as done.
+ * fails for a passing reason is sent again. An id that `create` finds there already counts as done, and so
+ * does one that no longer meets its condition.
  */
 export async function sendBulk(
   client: Client,
@@ -62,6 +66,7 @@ export async function sendBulk(
   operation: Operation,
   sources: ReadonlyMap<string, string>,
   signal?: AbortSignal,
+  conditions?: Conditions,
 ): Promise<BulkOutcome> {
   const action = `write to ${index}`;
   const outcome: BulkOutcome = { results: new Map() };
@@ -69,7 +74,8 @@ export async function sendBulk(
   let setback: NumenError | undefined;
   const record = (items: Record<string, Item>[]): void => {
     for (const { _id, status, result, error } of items.map((item) => item[operation])) {
-      if (!error || (operation === 'create' && status === 409)) outcome.results.set(_id, result ?? 'noop');
+      if (!error || ((operation === 'create' || conditions) && status === 409))
+        outcome.results.set(_id, result ?? 'noop');
       else if (isTransient(status) || /node_(closed|disconnected|not_connected)/.test(explain(error))) {
         setback = backendError(action, explain(error));
         continue;
@@ -78,7 +84,7 @@ export async function sendBulk(
     }
   };
   for await (const _ of pending.size > 0 ? tries(signal) : []) {
-    const bodies = bodiesOf(operation, [...pending], sources);
+    const bodies = bodiesOf(operation, [...pending], sources, conditions);
     // The senders share the generator, so a failure that ends one loop leaves the others nothing more to send.
     const send = async (): Promise<void> => {
       for (const body of bodies) record(await request(client, index, action, body));

@@ -4,7 +4,14 @@ import { NumenError } from '../../errors.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
 import { type Cluster, type Json, refusedAs } from './cluster.js';
-import { documentsDefinition, LAYOUT_VERSION, type Metadata, pathOf, wordListDefinition } from './layout.js';
+import {
+  documentsDefinition,
+  type Metadata,
+  NEWEST_LAYOUT,
+  pathOf,
+  WORD_LIST_LAYOUT,
+  wordListDefinition,
+} from './layout.js';
 
 /** An index, as the cluster describes it at one moment. */
 export interface Description extends Metadata {
@@ -40,10 +47,13 @@ export async function describeIndex(cluster: Cluster, index: string): Promise<De
   const [name, { mappings, settings }] = found;
   if (typeof mappings._meta?.numen !== 'string') throw mismatch(`${name} exists, and is not an index of numen-search`);
   const metadata: Metadata = JSON.parse(mappings._meta.numen);
-  if (metadata.layout !== LAYOUT_VERSION)
-    throw unsupportedFormat(name, `layout ${metadata.layout}, and this release reads layout ${LAYOUT_VERSION}`);
+  if (metadata.layout !== 1 && metadata.layout !== NEWEST_LAYOUT)
+    throw unsupportedFormat(name, `layout ${metadata.layout}, and this release reads up to layout ${NEWEST_LAYOUT}`);
   requireKnownKeys(name, metadata, ['layout', 'settings', 'words']);
   requireKnownSettings(name, metadata.settings);
+  const { analyser = 1 } = metadata.settings.profile;
+  if (analyser !== metadata.layout)
+    throw unsupportedFormat(name, `layout ${metadata.layout} with the analyser ${JSON.stringify(analyser)}`);
   const discovered = Object.keys(mappings.properties?.value?.properties ?? {}).map(pathOf);
   const fields = metadata.settings.fields ? firstFields(metadata.settings) : discovered;
   return { ...metadata, name, fields, identity: identityOf(settings), shards: Number(settings.index.number_of_shards) };
@@ -64,7 +74,7 @@ export async function requireWordList(
 ): Promise<string> {
   const found = await definitionOf(cluster, words);
   if (!found) throw new NumenError('INDEX_CORRUPT', `${name} has lost its word list, the index ${words}`);
-  if (found[1].mappings._meta?.numen_words !== LAYOUT_VERSION)
+  if (found[1].mappings._meta?.numen_words !== WORD_LIST_LAYOUT)
     throw mismatch(`${words} exists, and is not the word list that ${name} needs`);
   return identityOf(found[1].settings);
 }
@@ -83,5 +93,5 @@ export async function createIndexes(
   const words = `${name}.words`;
   await create(words, wordListDefinition(placement));
   await requireWordList(cluster, { name, words });
-  await create(name, documentsDefinition({ layout: LAYOUT_VERSION, settings, words }, placement));
+  await create(name, documentsDefinition({ layout: NEWEST_LAYOUT, settings, words }, placement));
 }

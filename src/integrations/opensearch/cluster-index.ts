@@ -1,5 +1,6 @@
 import type { AsyncIndex } from '../../api/async-index.js';
 import { Embedding } from '../../api/embedding.js';
+import { checkUpgrade } from '../../api/lifecycle/upgrade-request.js';
 import { checkOptions, checkSignal } from '../../api/options/checks.js';
 import { checkQueries, checkQuery, checkSearch } from '../../api/options/search-request.js';
 import type { AnyDocument } from '../../api/options/types.js';
@@ -7,6 +8,7 @@ import { checkAdd, checkDocuments, checkId, checkRemoval } from '../../api/optio
 import { indexClosed, invalidOption, NumenError } from '../../errors.js';
 import { whileReading } from '../../indexing/document-feed.js';
 import type { AddResult } from '../../indexing/results.js';
+import type { UpgradeResult } from '../../indexing/upgrade.js';
 import { parseWhere } from '../../query/parse/where.js';
 import type { SearchResult } from '../../query/results.js';
 import { Search } from '../../query/search.js';
@@ -20,7 +22,7 @@ import { type Cluster, type Refusal, refusalError } from './cluster.js';
 import { ClusterExecutor } from './executor.js';
 import { filterQuery } from './filter-query.js';
 import { clusterIdOf, readSource, type Source } from './layout.js';
-import { scroll } from './scroll.js';
+import { scrollPages } from './scroll.js';
 import { versionOf } from './statistics.js';
 import { ClusterVocabulary } from './vocabulary.js';
 import { WordList } from './word-list.js';
@@ -97,6 +99,14 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     this.#known = undefined;
   }
 
+  async upgrade(options?: unknown): Promise<UpgradeResult> {
+    try {
+      return await this.#writer.upgrade(checkUpgrade(options));
+    } finally {
+      this.#known = undefined;
+    }
+  }
+
   async get(id: unknown): Promise<object | undefined> {
     const index = this.#index.name;
     const action = `read from ${index}`;
@@ -116,7 +126,8 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     // An export that follows a load must not come out short.
     if (this.#writing?.isDirty) await this.#writing.refresh();
     const unstored = await this.#unstoredPaths();
-    for await (const source of scroll(cluster, name, query)) yield this.#kept(source, unstored, true);
+    for await (const page of scrollPages<{ _source: Source }>(cluster, name, { query }))
+      for (const { _source } of page) yield this.#kept(_source, unstored, true);
   }
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {

@@ -9,12 +9,13 @@ import { waitFor } from '../../query/work.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { runPaced } from '../../scheduling/pacing.js';
 import type { Schema } from '../../schema/settings.js';
+import { boosted } from './boost-query.js';
 import type { Cluster, Json } from './cluster.js';
 import type { Collecting, Reply } from './collecting.js';
 import { collectingOf } from './collecting.js';
 import { allOf, filterQuery } from './filter-query.js';
-import { nameOf } from './layout.js';
-import { TextQueries } from './text-query.js';
+import { matchesAny } from './statistics.js';
+import { fitted, TextQueries } from './text-query.js';
 import type { ClusterVocabulary } from './vocabulary.js';
 
 /** Runs queries on a cluster. */
@@ -26,37 +27,53 @@ export class ClusterExecutor implements Executor {
     private readonly vocabulary: ClusterVocabulary,
     private readonly request: SearchRequest,
   ) {
-    const { fields } = vocabulary.index;
-    this.texts = new TextQueries(
-      vocabulary,
-      request.fields.map(({ field, weight }) => ({ name: nameOf(fields[field]), weight })),
-    );
+    this.texts = new TextQueries(vocabulary, vocabulary.searched(request.fields));
   }
 
   get schema(): Schema {
     return this.vocabulary.index;
   }
 
-  expand(plan: (vocabulary: Vocabulary) => Steps<Plan>): Work<Plan> {
+  expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned> {
     return waitFor(() => this.vocabulary.answer(this.cluster, (vocabulary) => runPaced(plan(vocabulary))));
   }
 
+  matchesAny(plan: Plan): Work<boolean> {
+    return waitFor(() => matchesAny(this.cluster, this.vocabulary.index, this.matchingUnder(plan, undefined)));
+  }
+
   execute(plan: Plan, _vector: undefined, collectors: readonly Collector[]): Work<unknown[]> {
-    const { settings } = this.schema;
-    const { filter } = this.request;
-    const parts = collectors.map((collector) => collectingOf(collector, settings));
-    const matching = this.texts.matching(plan.condition() as TextCondition);
-    const filters = [...(filter ? [filterQuery(filter, settings)] : []), ...(plan.narrows ? [matching] : [])];
-    const ranking = this.texts.ranking((plan.scoring as TextQuery | undefined)?.terms ?? [], filters, plan.narrows);
+    const parts = collectors.map((collector) => collectingOf(collector, this.schema.settings));
+    // Every query is built before any is sent, since building one can fail.
+    const ranking = this.ranking(plan);
+    const ownQueries = parts.map(({ ownScope }) => ownScope && this.matchingUnder(plan, ownScope.filter));
     return waitFor(() => {
       const shared = this.search(
         ranking,
         parts.filter(({ ownScope }) => !ownScope),
       );
-      const replyTo = (part: Collecting): Promise<Reply> =>
-        part.ownScope ? this.search(allOf([matching, filterQuery(part.ownScope.filter, settings)]), [part]) : shared;
-      return Promise.all(parts.map((part) => replyTo(part).then(part.read)));
+      const replies = ownQueries.map((query, at) => (query ? this.search(query, [parts[at]]) : shared));
+      return Promise.all(replies.map((reply, at) => reply.then(parts[at].read)));
     });
+  }
+
+  private matchingUnder(plan: Plan, filter: SearchRequest['filter']): Json {
+    const condition = plan.condition() as TextCondition;
+    return fitted((detail) =>
+      allOf([this.texts.matching(condition, detail), filterQuery(filter, this.schema.settings)]),
+    );
+  }
+
+  private ranking(plan: Plan): Json {
+    const { settings } = this.schema;
+    const { filter, boosts } = this.request;
+    const scoring = plan.scoring as TextQuery | undefined;
+    const query = fitted((detail) => {
+      const filters = filter ? [filterQuery(filter, settings)] : [];
+      if (plan.narrows) filters.push(this.texts.matching(plan.condition() as TextCondition, detail));
+      return this.texts.ranking(scoring, filters, plan.narrows, detail);
+    });
+    return boosted(query, boosts, settings, !scoring);
   }
 
   private search(query: Json, parts: readonly Collecting[]): Promise<Reply> {

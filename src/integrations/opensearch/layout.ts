@@ -1,12 +1,18 @@
-// How documents lie in a cluster. docs/format.md describes it, and any change needs a new LAYOUT_VERSION.
+// How documents lie in a cluster. docs/format.md describes it, and any change needs a new layout.
 import { createHash } from 'node:crypto';
+import type { Letters } from '../../analysis/name-match.js';
 import { LENGTH_OFFSET } from '../../engine/format.js';
 import type { FilterType, Id, Settings } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Value } from '../../schema/values.js';
 import type { Json } from './cluster.js';
 
-export const LAYOUT_VERSION = 1;
+/** Layout 1 goes with analyser 1. Layout 2 goes with analyser 2, and keeps names. */
+export const NEWEST_LAYOUT = 2;
+/** Both layouts have the same word list. */
+export const WORD_LIST_LAYOUT = 1;
+/** These are part of every stored frequency, so they stay as they are when the ranking is tuned. */
+export const STORED_WEIGHTS = { saturation: 1, lead: 0.12 } as const;
 /** What a word is worth in a field travels as its term frequency, in this many parts to one. */
 export const VALUE_UNIT = 1024;
 /** Every document has this token once more than it has words, so its statistics are those of the whole index. */
@@ -35,6 +41,14 @@ export function pathOf(name: string): string {
 export function filterField({ filterable }: Settings, field: number): string {
   return `filter.${nameOf(filterable[field][0])}`;
 }
+
+/** For each unit of the letters, 1 if a word ends with it, and otherwise 0. */
+export function wordEndsOf({ ends }: Letters): string {
+  return ends.map((end, word) => '1'.padStart(end - (ends[word - 1] ?? 0), '0')).join('');
+}
+
+/** The letters come first, so that a name can be found by its start however it is spaced. */
+export const nameValueOf = (letters: Letters): string => `${letters.text}|${wordEndsOf(letters)}`;
 
 /** JSON keeps 7 apart from '7'. */
 export function clusterIdOf(id: Id): string {
@@ -82,35 +96,41 @@ const COUNTED = { type: 'text', analyzer: 'counted', index_options: 'freqs', nor
 const SOURCE_ONLY = { type: 'object', enabled: false };
 const filterMapping = (type: FilterType): Json => ({ type: type === 'keyword' ? 'keyword' : 'double' });
 
-export function documentsDefinition(metadata: Metadata, placement: Json): Json {
+/** It only adds to the mapping of layout 1, so an upgrade can put it in that one's place. */
+export function documentsMapping(metadata: Metadata): Json {
   const filters = metadata.settings.filterable.map(([path, type]) => [nameOf(path), filterMapping(type)]);
   return {
-    settings: { index: { ...placement, similarity: SIMILARITIES, analysis: ANALYSIS } },
-    mappings: {
-      // As text, since a cluster does not keep the types of the numbers in its metadata.
-      _meta: { numen: JSON.stringify(metadata) },
-      _source: { includes: ['id', 'stored'] },
-      dynamic: 'strict',
-      date_detection: false,
-      dynamic_templates: [
-        {
-          value: {
-            path_match: 'value.*',
-            mapping: { ...COUNTED, similarity: 'value' },
-          },
-        },
-        { order: { path_match: 'order.*', mapping: { type: 'text', analyzer: 'ordered', similarity: 'scale' } } },
-      ],
-      properties: {
-        id: SOURCE_ONLY,
-        stored: SOURCE_ONLY,
-        written: { type: 'long' },
-        words: COUNTED,
-        value: { type: 'object', dynamic: true },
-        order: { type: 'object', dynamic: true },
-        filter: { type: 'object', properties: Object.fromEntries(filters) },
-      },
+    // As text, since a cluster does not keep the types of the numbers in its metadata.
+    _meta: { numen: JSON.stringify(metadata) },
+    _source: { includes: ['id', 'stored'] },
+    dynamic: 'strict',
+    date_detection: false,
+    dynamic_templates: [
+      { value: { path_match: 'value.*', mapping: { ...COUNTED, similarity: 'value' } } },
+      { order: { path_match: 'order.*', mapping: { type: 'text', analyzer: 'ordered', similarity: 'scale' } } },
+      { name: { path_match: 'name.*', mapping: { type: 'keyword' } } },
+    ],
+    properties: {
+      id: SOURCE_ONLY,
+      stored: SOURCE_ONLY,
+      written: { type: 'long' },
+      layout: { type: 'byte' },
+      words: COUNTED,
+      value: { type: 'object', dynamic: true },
+      order: { type: 'object', dynamic: true },
+      name: { type: 'object', dynamic: true },
+      filter: { type: 'object', properties: Object.fromEntries(filters) },
     },
+  };
+}
+
+/** The default of 1,000 is too few for 256 searched fields, at three each, and as many filterable ones. */
+export const FIELD_LIMIT = { 'mapping.total_fields.limit': 2000 };
+
+export function documentsDefinition(metadata: Metadata, placement: Json): Json {
+  return {
+    settings: { index: { ...placement, ...FIELD_LIMIT, similarity: SIMILARITIES, analysis: ANALYSIS } },
+    mappings: documentsMapping(metadata),
   };
 }
 
@@ -118,7 +138,7 @@ export function wordListDefinition(placement: Json): Json {
   return {
     settings: { index: { ...placement, number_of_shards: 1 } },
     mappings: {
-      _meta: { numen_words: LAYOUT_VERSION },
+      _meta: { numen_words: WORD_LIST_LAYOUT },
       _source: { enabled: false },
       dynamic: 'strict',
       properties: { word: { type: 'keyword' }, keys: { type: 'keyword', doc_values: false } },

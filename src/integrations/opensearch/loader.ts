@@ -55,7 +55,7 @@ export class ClusterLoader {
   async flush(): Promise<void> {
     const { pending } = this;
     this.pending = new PendingDocuments(this.index.settings.filterable.length);
-    const sources = await runPaced(sourcesOf(pending, this.index.settings, this.paths));
+    const sources = await runPaced(sourcesOf(pending, this.index, this.paths));
     await this.sending;
     for (const id of pending.records.ids) this.unwritten.add(id);
     if (this.failure) throw this.failure;

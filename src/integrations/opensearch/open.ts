@@ -47,22 +47,33 @@ export interface OpenSearchOptions<Doc = AnyDocument>
   readOnly?: boolean;
 }
 
+interface UpgradableIndex<Doc extends object, Stored> extends AsyncIndex<Doc, Stored> {
+  /**
+   * Splits the stored text anew with the newest analyser, while searches and other writers go on. Where the searched
+   * text is not stored, the index stays as it is, and `reason` says so.
+   */
+  upgrade(options?: {
+    signal?: AbortSignal;
+    onProgress?: (progress: { documents: number; bytes: number }) => void;
+  }): Promise<{ analyser: number; reason?: string }>;
+}
+
 /** Opens an index on an OpenSearch cluster, and creates it if it is missing. An existing one needs only its name. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store?: true },
-): Promise<AsyncIndex<Doc>>;
+): Promise<UpgradableIndex<Doc, Doc>>;
 /** Opens or creates an index on OpenSearch, one that keeps ids alone. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store: false },
-): Promise<AsyncIndex<Doc, undefined>>;
+): Promise<UpgradableIndex<Doc, undefined>>;
 /** Opens or creates an index on OpenSearch, one that keeps some fields of each document. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store: readonly Path[] },
-): Promise<AsyncIndex<Doc, Listed<Doc, Path>>>;
+): Promise<UpgradableIndex<Doc, Listed<Doc, Path>>>;
 /** Opens or creates an index on OpenSearch, one whose `store` is not known until it runs. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>>,
-): Promise<AsyncIndex<Doc, Partial<Doc> | undefined>>;
+): Promise<UpgradableIndex<Doc, Partial<Doc> | undefined>>;
 export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
   refuseOptions(given, EMBEDDED_OPTIONS);
   const options = { ...checkOptions(given, OPTIONS, 'openOpenSearchIndex') };

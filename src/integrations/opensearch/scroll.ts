@@ -1,30 +1,29 @@
 import { backendError, type Cluster, type Json, requireWhole, type SearchReply } from './cluster.js';
-import type { Source } from './layout.js';
 import { PRIMARY } from './statistics.js';
 
 const PAGE = 1000;
 /** How long the cluster waits for the next page to be asked for. */
 const KEEP = '5m';
 
-type Page = SearchReply<{ _source: Source }> & { _scroll_id: string };
+type Page<Hit> = SearchReply<Hit> & { _scroll_id: string };
 
-/** Every document that matches, in write order, as they were when it began. */
-export async function* scroll(cluster: Cluster, index: string, query: Json): AsyncGenerator<Source> {
+/** Every hit of a search, in write order, as they were when it began. */
+export async function* scrollPages<Hit>(cluster: Cluster, index: string, search: Json): AsyncGenerator<Hit[]> {
   const action = `read from ${index}`;
   let page = (await cluster.search(
     index,
-    { query, size: PAGE, sort: ['written'], track_total_hits: true },
+    { ...search, size: PAGE, sort: ['written'], track_total_hits: true },
     { scroll: KEEP, preference: PRIMARY },
-  )) as Page;
+  )) as Page<Hit>;
   try {
     for (let left = page.hits.total?.value ?? 0; ; ) {
-      for (const { _source } of page.hits.hits) yield _source;
+      if (page.hits.hits.length > 0) yield page.hits.hits;
       left -= page.hits.hits.length;
       if (left <= 0) return;
       if (page.hits.hits.length === 0) throw backendError(action, `it left out ${left} documents`);
       const body = { scroll_id: page._scroll_id, scroll: KEEP };
       // A repeated request would get the page after the one that was lost.
-      page = await cluster.request<Page>(action, (client) => client.scroll({ body }, { maxRetries: 0 }));
+      page = await cluster.request<Page<Hit>>(action, (client) => client.scroll({ body }, { maxRetries: 0 }));
       requireWhole(action, page);
     }
   } finally {

@@ -2,17 +2,24 @@
 
 import { analyserOf } from '../../analysis/analyser.js';
 import { EXTRAS, FIRST_WORD, ITEM_BREAK, LONG_TOKEN, MAX_FIELDS } from '../../analysis/constants.js';
+import { Letters } from '../../analysis/name-match.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
 import { longToken } from '../../analysis/tokens.js';
-import { LEAD_WORDS } from '../../engine/format.js';
+import { LEAD_WORDS, MAX_NAME_WORDS } from '../../engine/format.js';
 import { saturate, scaleOf } from '../../engine/scoring.js';
 import { fromByteString } from '../../platform/bytes.js';
-import { WEIGHTS } from '../../query/expand/weights.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import type { Settings } from '../../schema/settings.js';
 import type { PendingDocuments } from '../../storage/pending-documents.js';
 import type { Json } from './cluster.js';
-import { LENGTH_TOKEN, nameOf, toClusterValue, VALUE_UNIT } from './layout.js';
+import {
+  LENGTH_TOKEN,
+  type Metadata,
+  nameOf,
+  nameValueOf,
+  STORED_WEIGHTS,
+  toClusterValue,
+  VALUE_UNIT,
+} from './layout.js';
 
 /** What one field of one document holds. Words are numbers in the batch's word list. */
 interface FieldWords {
@@ -20,6 +27,8 @@ interface FieldWords {
   /** The words that have a position, for each item of an array. */
   readonly items: number[][];
   readonly counts: Map<number, number>;
+  /** How many of each word's occurrences are extra words. */
+  readonly extras: Map<number, number>;
   readonly lead: Set<number>;
 }
 
@@ -29,47 +38,60 @@ function fieldsOf(units: Uint16Array): FieldWords[] {
   for (let at = 0, position = 0; at < units.length; at++, position++) {
     const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
     if (token < MAX_FIELDS) {
-      fields.push({ field: token, items: [[]], counts: new Map(), lead: new Set() });
+      fields.push({ field: token, items: [[]], counts: new Map(), extras: new Map(), lead: new Set() });
       position = -1;
       placed = true;
       continue;
     }
-    const { items, counts, lead } = fields[fields.length - 1];
+    const { items, counts, extras, lead } = fields[fields.length - 1];
     if (token === EXTRAS) placed = false;
     else if (token === ITEM_BREAK) items.push([]);
     else {
       const word = token - FIRST_WORD;
       counts.set(word, (counts.get(word) ?? 0) + 1);
       if (placed) items[items.length - 1].push(word);
+      else extras.set(word, (extras.get(word) ?? 0) + 1);
       if (placed && position < LEAD_WORDS) lead.add(word);
     }
   }
   return fields;
 }
 
-function textFieldsOf(fields: readonly FieldWords[], names: readonly string[], words: readonly string[]): Json {
+function textFieldsOf(
+  fields: readonly FieldWords[],
+  names: readonly string[],
+  words: readonly string[],
+  layout: number,
+): Json {
   const value: Json = {};
   const order: Json = {};
+  const name: Json = {};
   const totals = new Map<number, number>();
   let totalLength = 0;
-  for (const { field, items, counts, lead } of fields) {
+  for (const { field, items, counts, extras, lead } of fields) {
     const length = items.reduce((sum, item) => sum + item.length, 0);
     const unit = scaleOf(length) * VALUE_UNIT;
     let values = '';
 
     for (const [word, count] of counts) {
-      const worth = saturate(count, WEIGHTS.saturation) + (lead.has(word) ? WEIGHTS.lead : 0);
+      const extra = extras.get(word) ?? 0;
+      // An extra word repeats what stands in the text, so from layout 2 on only one of the two counts.
+      const scored = layout === 1 ? count : Math.max(count - extra, extra);
+      const worth = saturate(scored, STORED_WEIGHTS.saturation) + (lead.has(word) ? STORED_WEIGHTS.lead : 0);
       values += `${words[word]}|${Math.round(worth * unit)} `;
 
       totals.set(word, (totals.get(word) ?? 0) + count);
     }
     value[names[field]] = values;
     order[names[field]] = items.map((item) => item.map((word) => words[word]).join(' '));
+    name[names[field]] = items
+      .filter((item) => item.length > 0 && item.length <= MAX_NAME_WORDS)
+      .map((item) => nameValueOf(new Letters(item.map((word) => words[word]))));
     totalLength += length;
   }
   let counted = `${LENGTH_TOKEN}|${totalLength + 1}`;
   for (const [word, count] of totals) counted += count > 1 ? ` ${words[word]}|${count}` : ` ${words[word]}`;
-  return { words: counted, value, order };
+  return { words: counted, value, order, ...(layout > 1 && { name, layout }) };
 }
 
 let lastStamp = 0;
@@ -87,11 +109,12 @@ export interface Sources {
   readonly words: string[];
 }
 
-/** `paths` are the searchable ones, by field number. */
+/** `paths` are the searchable ones, by field number. `kept` has, for each document, fields that take the place of new ones. */
 export function* sourcesOf(
   { batch, records, count }: PendingDocuments,
-  settings: Settings,
+  { settings, layout }: Metadata,
   paths: readonly string[],
+  kept: readonly Json[] = [],
 ): Steps<Sources> {
   const tokeniser = new Tokeniser(analyserOf(settings.profile));
   yield* tokeniser.add(batch);
@@ -112,7 +135,8 @@ export function* sourcesOf(
         stored: records.stored(document),
         written: nextStamp(),
         filter: Object.fromEntries(filters),
-        ...textFieldsOf(fieldsOf(tokeniser.tokensOf(document)), names, words),
+        ...textFieldsOf(fieldsOf(tokeniser.tokensOf(document)), names, words, layout),
+        ...kept[document],
       }),
     );
     yield;

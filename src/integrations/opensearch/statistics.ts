@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Statistics } from '../../query/expand/weights.js';
 import type { Description } from './catalogue.js';
-import type { Cluster } from './cluster.js';
+import type { Cluster, Json } from './cluster.js';
+import { anyOf } from './filter-query.js';
 
 // Copies of a shard refresh at different moments, so a version and what is learnt under it must come from one copy.
 /** For the word list: any one copy, the same for this process. */
@@ -66,22 +67,30 @@ export async function statisticsOf(
   return totals;
 }
 
-/** For each group of words, how many live documents hold any of them. */
+/** For each word, how many live documents hold it in any of the fields. */
 export async function countHolders(
   cluster: Cluster,
   index: Description,
-  groups: readonly string[][],
+  words: readonly string[],
+  fields: readonly string[],
 ): Promise<number[]> {
-  if (groups.length === 0) return [];
-  const { aggregations } = await cluster.search<never, { groups: { buckets: { doc_count: number }[] } }>(
+  const holding = (any: readonly string[]): Json => anyOf(fields.map((field) => ({ terms: { [field]: any } })));
+  const { aggregations } = await cluster.search<never, { words: { buckets: { doc_count: number }[] } }>(
     index.name,
     {
       size: 0,
       track_total_hits: false,
-      query: { terms: { words: [...new Set(groups.flat())] } },
-      aggs: { groups: { filters: { filters: groups.map((words) => ({ terms: { words } })) } } },
+      query: holding(words),
+      aggs: { words: { filters: { filters: words.map((word) => holding([word])) } } },
     },
     { preference: PRIMARY },
   );
-  return aggregations.groups.buckets.map(({ doc_count }) => doc_count);
+  return aggregations.words.buckets.map(({ doc_count }) => doc_count);
+}
+
+/** Each shard stops at its first match. */
+export async function matchesAny(cluster: Cluster, index: Description, query: Json): Promise<boolean> {
+  const body = { query, size: 0, track_total_hits: true, terminate_after: 1 };
+  const { hits } = await cluster.search(index.name, body, { preference: PRIMARY });
+  return (hits.total?.value ?? 0) > 0;
 }

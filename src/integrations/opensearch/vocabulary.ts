@@ -1,191 +1,155 @@
-import { Anchor } from '../../analysis/constants.js';
+import { Anchor, Reach } from '../../analysis/constants.js';
 import { countFeatures } from '../../analysis/grams.js';
-import { nearTest } from '../../analysis/near-words.js';
+import type { NameKey } from '../../analysis/name-match.js';
 import { lengthOf } from '../../analysis/unicode.js';
-import { isWhole, type Overlap, overlapOf, reachesOnlyItself } from '../../analysis/word-match.js';
-import type { Expansion, ListedWord } from '../../engine/engine.js';
-import { toByteString } from '../../platform/bytes.js';
-import type { Vocabulary } from '../../query/expand/vocabulary.js';
-import type { Statistics } from '../../query/expand/weights.js';
+import type { Expansion, FieldNumbers, FieldWeight, ListedWord } from '../../engine/engine.js';
+import type { Vocabulary, WordFinder } from '../../query/expand/vocabulary.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
-import { LENGTH_TOKEN } from './layout.js';
-import { countHolders, SAME_COPY, statisticsOf, type Version } from './statistics.js';
+import { anyOf } from './filter-query.js';
+import { nameOf } from './layout.js';
+import { nameQueriesOf, type SearchedField } from './name-query.js';
+import { nearWords, type Question, reachedWords } from './reached-words.js';
+import { matchesAny, type Version } from './statistics.js';
+import { WordCounts } from './word-counts.js';
 import type { WordList } from './word-list.js';
 
-/** Stands in for an answer that is still to come. It is live, so that no correction is sought for it. */
-const UNKNOWN: Expansion = { live: true, matches: new Uint32Array() };
+/** A word that is still unknown passes for one that this many documents hold, so that no correction is sought for it. */
+const MANY_HOLDERS = 2 ** 30;
 
-interface Candidate {
-  readonly word: string;
-  readonly bytes: string;
+/** What the planner asked of some fields and is not known yet, by the keys of the answers. */
+interface OpenWords {
+  readonly fields: FieldNumbers;
+  readonly reached: Map<string, Question>;
+  readonly near: Map<string, Question>;
 }
 
-interface WordMatch {
-  readonly word: string;
-  readonly overlap: Overlap;
-  readonly isWhole: boolean;
+/** What one run of the planner left open. */
+interface Round {
+  readonly words: Map<string, OpenWords>;
+  readonly names: Map<string, Json>;
 }
 
-/** What the planner asked, by the reach or nearness and then the word. */
-type Questions = Map<string, [word: string, kind: number]>;
+function openIn({ words }: Round, fields: FieldNumbers): OpenWords {
+  const open = words.get(String(fields)) ?? { fields, reached: new Map(), near: new Map() };
+  words.set(String(fields), open);
+  return open;
+}
 
 /**
  * One version of a cluster's words, fetched as queries need them. The planner cannot wait for an answer, so it runs
- * on what is known, and again once the cluster has answered what was not.
+ * on what is known, and again once the cluster has answered what was not, until it asks nothing new.
  */
 export class ClusterVocabulary {
-  /** By ordinal, the words that have matched so far. */
+  /** By ordinal, the words that have been met so far. */
   readonly words: string[] = [];
   private readonly ordinals = new Map<string, number>();
-  private readonly statistics = new Map<string, Statistics>();
+  private readonly counts: WordCounts;
   private readonly expansions = new Map<string, Expansion>();
   private readonly neighbours = new Map<string, ListedWord[]>();
+  private readonly names = new Map<string, boolean>();
 
   constructor(
     readonly index: Description,
     readonly version: Version,
     private readonly wordList: WordList,
-  ) {}
+  ) {
+    this.counts = new WordCounts(index, version);
+  }
 
   /** About how many entries it remembers. */
   get entryCount(): number {
-    return this.statistics.size + this.expansions.size + this.neighbours.size;
+    return this.counts.entryCount + this.expansions.size + this.neighbours.size + this.names.size;
   }
 
   get documentCount(): number {
-    return this.statistics.get(LENGTH_TOKEN)?.documents ?? 0;
+    return this.counts.documentCount;
   }
 
   get totalLength(): number {
-    return (this.statistics.get(LENGTH_TOKEN)?.occurrences ?? 0) - this.documentCount;
+    return this.counts.totalLength;
+  }
+
+  searched(fields: readonly FieldWeight[]): SearchedField[] {
+    return fields.map(({ field, weight }) => ({ name: nameOf(this.index.fields[field]), weight }));
   }
 
   async answer<Result>(cluster: Cluster, plan: (vocabulary: Vocabulary) => Promise<Result>): Promise<Result> {
     for (;;) {
-      const [reached, near]: Questions[] = [new Map(), new Map()];
-      const ask = <Answer>(
-        known: Map<string, Answer>,
-        open: Questions,
-        word: string,
-        kind: number,
-      ): Answer | undefined => {
-        const key = `${kind} ${word}`;
-        if (!known.has(key)) open.set(key, [word, kind]);
-        return known.get(key);
-      };
+      const round: Round = { words: new Map(), names: new Map() };
+      // The planner remembers answers by this object, so a new one makes it forget the stand-ins.
       const result = await plan({
         settings: this.index.settings,
         documentCount: this.documentCount,
         totalLength: this.totalLength,
         countFeatures: (text) => countFeatures(this.index.settings.profile, text),
-        searcher: {
-          expand: (words, reaches) =>
-            words.map((word, at) => ask(this.expansions, reached, word, reaches[at]) ?? UNKNOWN),
-          listWords: (word, nearness) => ask(this.neighbours, near, word, nearness) ?? [],
-        },
+        searcher: this.finderFor(round),
       });
-      if (reached.size + near.size === 0) return result;
-      await Promise.all([this.expand(cluster, reached), this.listNear(cluster, near)]);
+      if (round.words.size + round.names.size === 0) return result;
+      await Promise.all([
+        ...Array.from(round.words.values(), (open) => this.learnWords(cluster, open)),
+        ...Array.from(round.names, async ([key, query]) =>
+          this.names.set(key, await matchesAny(cluster, this.index, query)),
+        ),
+      ]);
     }
   }
 
-  private async expand(cluster: Cluster, questions: Questions): Promise<void> {
-    const asked = [...questions.values()];
-    const isAlone = ([word, reach]: [string, number]): boolean => reachesOnlyItself(lengthOf(word), reach);
-    const queries = asked
-      .filter((question) => !isAlone(question))
-      .map(([word, reach]) => this.wordList.reachedBy(word, reach));
-    const candidates = await this.candidates(cluster, queries);
-    const matched = asked.map(([word, reach]) => this.matchesOf(word, reach, isAlone([word, reach]) ? [] : candidates));
-    await this.learn(
-      cluster,
-      matched.flat().map(({ word }) => word),
-    );
-    const held = matched.map((matches) => matches.filter(({ word }) => this.holders(word) > 0));
-    const live = await this.areLive(
-      cluster,
-      held.map((matches) => matches.flatMap(({ word, isWhole }) => (isWhole ? [word] : []))),
-    );
-    for (const [at, key] of [...questions.keys()].entries()) {
-      const matches = held[at].flatMap(({ word, overlap: { shared, anchors, length } }) => {
-        const { documents, occurrences } = this.statistics.get(word) as Statistics;
-        return [0, this.ordinalOf(word), shared, anchors, length, documents, occurrences];
+  private finderFor(round: Round): WordFinder {
+    return {
+      expand: (words, reaches, fields) =>
+        words.map((word, at) => {
+          const key = `${fields} ${reaches[at]} ${word}`;
+          if (!this.expansions.has(key)) openIn(round, fields).reached.set(key, [word, reaches[at]]);
+          return this.expansions.get(key) ?? this.standIn(word, reaches[at]);
+        }),
+      listWords: (word, nearness, _masks, fields) => {
+        const key = `${fields} ${nearness} ${word}`;
+        if (!this.neighbours.has(key)) openIn(round, fields).near.set(key, [word, nearness]);
+        return this.neighbours.get(key) ?? [];
+      },
+      textsOf: (places) => places.filter((_, at) => at % 2 === 1).map((ordinal) => this.words[ordinal]),
+      hasName: (name, fields) => this.hasName(name, fields, round),
+    };
+  }
+
+  private standIn(word: string, reach: number): Expansion {
+    if (reach === Reach.beginnings) return new Uint32Array();
+    const length = lengthOf(word);
+    return Uint32Array.of(0, this.ordinalOf(word), length, Anchor.start | Anchor.end, length, 1, 1, MANY_HOLDERS);
+  }
+
+  private hasName(name: NameKey, fields: readonly FieldWeight[], round: Round): boolean {
+    // A key that was made from stand-ins is not worth a search.
+    if (round.words.size > 0) return true;
+    const key = JSON.stringify([name, fields]);
+    const queries = this.names.has(key) ? [] : nameQueriesOf(this.index.layout, this.searched(fields)).matching([name]);
+    if (queries.length > 0) round.names.set(key, anyOf(queries));
+    return this.names.get(key) ?? false;
+  }
+
+  private async learnWords(cluster: Cluster, { fields, reached, near }: OpenWords): Promise<void> {
+    const { counts, wordList } = this;
+    const [matches, lists] = await Promise.all([
+      reachedWords(cluster, wordList, [...reached.values()]),
+      nearWords(cluster, wordList, [...near.values()]),
+    ]);
+    await counts.learn(cluster, [...matches.map((found) => found.map(({ word }) => word)), ...lists], fields);
+    for (const [at, key] of [...reached.keys()].entries()) {
+      const records = matches[at].flatMap(({ word, shared, anchors, length }) => {
+        const { documents, occurrences } = counts.of(word);
+        if (documents === 0) return [];
+        return [0, this.ordinalOf(word), shared, anchors, length, documents, occurrences, counts.holders(word, fields)];
       });
-      this.expansions.set(key, { live: live[at], matches: new Uint32Array(matches) });
+      this.expansions.set(key, new Uint32Array(records));
     }
-  }
-
-  /** The candidates were found for several words together, so each is tested as a segment's word list would. */
-  private matchesOf(word: string, reach: number, candidates: readonly Candidate[]): WordMatch[] {
-    const bytes = toByteString(word);
-    // Any match holds the word's first three bytes, which rules out most candidates cheaply.
-    const others = candidates.filter((other) => other.word !== word && other.bytes.includes(bytes.slice(0, 3)));
-    return [{ word, bytes }, ...others].flatMap((other) => {
-      const overlap = overlapOf(bytes, other.bytes, reach);
-      const isFound = overlap && (overlap.anchors & Anchor.start || this.wordList.keyed(other.word).isFiled);
-      return isFound ? [{ word: other.word, overlap, isWhole: isWhole(overlap, lengthOf(word), reach) }] : [];
-    });
-  }
-
-  private async listNear(cluster: Cluster, questions: Questions): Promise<void> {
-    const asked = [...questions.values()];
-    const candidates = await this.candidates(
-      cluster,
-      asked.map(([word, nearness]) => this.wordList.near(word, nearness)),
-    );
-    const lists = asked.map(([word, nearness]) => {
-      const isNear = nearTest(this.wordList.keyed(word), nearness);
-      return candidates.filter(({ bytes }) => isNear(bytes)).map((near) => near.word);
-    });
-    await this.learn(cluster, lists.flat());
-    const held = [...new Set(lists.flat())].filter((word) => this.holders(word) > 0);
-    const counts =
-      this.removedCount === 0
-        ? held.map((word) => this.holders(word))
-        : await countHolders(
-            cluster,
-            this.index,
-            held.map((word) => [word]),
-          );
-    const live = new Map(held.map((word, at) => [word, counts[at]]));
-    for (const [at, key] of [...questions.keys()].entries()) {
-      const listed = lists[at].map((word) => ({ word, documents: live.get(word) ?? 0 }));
+    for (const [at, key] of [...near.keys()].entries()) {
+      const listed = lists[at].map((word) => ({ word, documents: counts.holders(word, fields) }));
       this.neighbours.set(
         key,
         listed.filter(({ documents }) => documents > 0),
       );
     }
-  }
-
-  private async candidates(cluster: Cluster, queries: Json[]): Promise<Candidate[]> {
-    return Array.from(await this.wordList.find(cluster, queries, SAME_COPY), (word) => ({
-      word,
-      bytes: toByteString(word),
-    }));
-  }
-
-  private async learn(cluster: Cluster, words: readonly string[]): Promise<void> {
-    if (words.length === 0) return;
-    const missing = [...new Set([LENGTH_TOKEN, ...words])].filter((word) => !this.statistics.has(word));
-    for (const [word, statistics] of await statisticsOf(cluster, this.index, missing))
-      this.statistics.set(word, statistics);
-  }
-
-  /** A word in more documents than have been removed must be in a live one, and needs no search. */
-  private async areLive(cluster: Cluster, groups: string[][]): Promise<boolean[]> {
-    const isCertain = (group: string[]): boolean => group.some((word) => this.holders(word) > this.removedCount);
-    const doubtful = groups.filter((group) => group.length > 0 && !isCertain(group));
-    const counts = await countHolders(cluster, this.index, doubtful);
-    return groups.map((group) => (doubtful.includes(group) ? counts[doubtful.indexOf(group)] > 0 : group.length > 0));
-  }
-
-  private get removedCount(): number {
-    return Math.max(0, this.documentCount - this.version.size);
-  }
-
-  private holders(word: string): number {
-    return this.statistics.get(word)?.documents ?? 0;
   }
 
   private ordinalOf(word: string): number {

@@ -1,4 +1,4 @@
-import { MIN_FRAGMENT } from '../../analysis/constants.js';
+import { MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import { HASHERS } from '../../analysis/crc.js';
 import { keysNear } from '../../analysis/near-words.js';
 import { KeyedWord } from '../../analysis/word-keys.js';
@@ -9,6 +9,7 @@ import { mustPause, pause } from '../../scheduling/pacing.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
+import { editedStart, startingWith } from './start-patterns.js';
 
 /** The default of `index.max_terms_count`, which bounds the list of words that a query can name. */
 const MAX_CANDIDATES = 65536;
@@ -58,6 +59,7 @@ export class WordList {
 
   /** A query for the words that this one may match, and for some others. */
   reachedBy(word: string, reach: number): Json {
+    if (reach & Reach.misspelt) return startingWith('word', [editedStart(word)]);
     const query = this.keyed(word);
     const prefix = { prefix: { word: [...word].slice(0, shortestPrefix(query.length, reach)).join('') } };
     if (!reachesInside(query.length, reach)) return prefix;

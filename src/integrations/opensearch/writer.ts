@@ -1,7 +1,8 @@
 import { NumenError } from '../../errors.js';
-import { DocumentFeed, type Documents } from '../../indexing/document-feed.js';
+import { DocumentFeed, type Documents, type FeedOptions } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
 import type { AddResult } from '../../indexing/results.js';
+import type { UpgradeResult } from '../../indexing/upgrade.js';
 import type { AddRequest } from '../../indexing/writer.js';
 import type { Filter } from '../../query/parse/where.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
@@ -17,6 +18,7 @@ import { ClusterLoader, partlyFailed } from './loader.js';
 import { retrying } from './retries.js';
 import { nextStamp } from './sources.js';
 import { PRIMARY } from './statistics.js';
+import { ClusterUpgrade } from './upgrade.js';
 import type { WordList } from './word-list.js';
 
 /** A removal that the client gave up on would go on, and a second one would count only what the first had left. */
@@ -75,6 +77,17 @@ export class ClusterWriter {
     return this.write(async () => {
       const { settings } = await retrying(() => describeAgain(this.cluster, this.index));
       return this.removeMatches(filterQuery(filter, settings));
+    });
+  }
+
+  upgrade(request: FeedOptions): Promise<UpgradeResult> {
+    return this.write(async () => {
+      const { signal } = request;
+      const index = await this.lookAgain(undefined, 'upgraded', signal);
+      await this.refresh();
+      const result = await new ClusterUpgrade(this.cluster.until(signal), this.wordList, request).run(index);
+      await this.refresh();
+      return result;
     });
   }
 
@@ -137,14 +150,28 @@ export class ClusterWriter {
     return loader.result;
   }
 
+  /**
+   * A conflict is a document that was written during the removal. Another writer's stands. One that an upgrade rewrote
+   * keeps its time of writing, and must still go.
+   */
   private async removeMatches(query: Json): Promise<number> {
+    const older = allOf([query, { range: { written: { lt: nextStamp() } } }]);
+    let removed = 0;
+    for (let remaining = query; ; remaining = older) {
+      const { deleted, conflicts } = await this.deleteByQuery(remaining);
+      removed += deleted;
+      if (conflicts === 0) return removed;
+    }
+  }
+
+  private async deleteByQuery(query: Json): Promise<{ deleted: number; conflicts: number }> {
     const index = this.index.name;
     const action = `remove documents from ${index}`;
     await this.refresh();
 
-    // A conflict is a document that another writer has replaced or removed since, and that write stands.
-    const { deleted, timed_out, failures } = await this.cluster.request<{
+    const { deleted, version_conflicts, timed_out, failures } = await this.cluster.request<{
       deleted: number;
+      version_conflicts: number;
       timed_out: boolean;
       failures: { cause?: Refusal; reason?: Refusal }[];
     }>(action, (client) =>
@@ -152,7 +179,7 @@ export class ClusterWriter {
     );
     if (timed_out) throw backendError(action, `it timed out after ${deleted} of them`);
     if (failures.length > 0) throw backendError(action, explain(failures[0].cause ?? failures[0].reason));
-    return deleted;
+    return { deleted, conflicts: version_conflicts };
   }
 
   /** Shows the writes that have been acknowledged, without waiting for any others. */

@@ -28,7 +28,7 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
       if (hits.push({ id: snapshot.idAt(address), score, document }) % 64 === 0) yield;
     }
     if (this.request.explain) {
-      const explanations = yield* explain(engine, plan, this.request.fields, page);
+      const explanations = yield* explain(engine, plan, this.request, page);
       for (const [at, hit] of hits.entries()) hit.explanation = explanations[at];
     }
     return hits;

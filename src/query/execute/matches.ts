@@ -6,8 +6,11 @@ import type { Plan } from '../expand/plan.js';
 import type { Filter } from '../parse/where.js';
 import type { SearchRequest } from '../request.js';
 import type { Work } from '../work.js';
+import { boostFactors } from './boost.js';
+import { mostBoosted } from './boosted-listing.js';
 import type { EngineCalls, Scored } from './engine-calls.js';
 import { passing } from './filter.js';
+import { isFirstKeystroke, keptPage } from './first-keystrokes.js';
 import type { Ranker } from './fusion.js';
 import { fuse } from './fusion.js';
 
@@ -73,8 +76,16 @@ export class Matches {
   private *byWords(masks: Masks | null, limit: number): Work<Scored[]> {
     const { scoring, cost } = this.plan;
     if (limit === 0) return [];
-    if (!scoring) return firstInWriteOrder(masks as Bitmap[], limit);
-    return yield* this.engine.rank({ query: scoring, fields: this.request.fields, limit }, masks, cost + limit * 200);
+    const { fields, boosts } = this.request;
+    const factors = yield* boostFactors(this.snapshot, boosts);
+    if (scoring) {
+      const rank = (): Work<Scored[]> =>
+        this.engine.rank({ query: scoring, fields, limit, factors }, masks, cost + limit * 200);
+      const isKept = masks === null && isFirstKeystroke(this.plan, this.request, limit);
+      return yield* isKept ? keptPage(this.snapshot, this.plan, this.request, limit, rank) : rank();
+    }
+    const matches = masks as Bitmap[];
+    return factors ? yield* mostBoosted(matches, factors, limit) : firstInWriteOrder(matches, limit);
   }
 
   private *rankerWith(vector: Uint8Array, candidates: Masks | null): Work<Ranker> {

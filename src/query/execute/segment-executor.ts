@@ -1,4 +1,4 @@
-import type { Masks } from '../../engine/engine.js';
+import type { Bitmap, Masks } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Schema } from '../../schema/settings.js';
 import type { Collector } from '../collect/collector.js';
@@ -14,6 +14,8 @@ import { Matches } from './matches.js';
 /** Runs queries on the segments of a snapshot. */
 export class SegmentExecutor implements Executor {
   private masks: Masks | null | undefined;
+  /** What `matchesAny` found, so that executing the plan need not find it again. */
+  private readonly probed = new WeakMap<Plan, Matches>();
 
   constructor(
     private readonly engine: EngineCalls,
@@ -24,12 +26,23 @@ export class SegmentExecutor implements Executor {
     return this.engine.snapshot;
   }
 
-  expand(plan: (vocabulary: Vocabulary) => Steps<Plan>): Work<Plan> {
+  expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned> {
     return plan(this.engine.snapshot);
   }
 
+  *matchesAny(plan: Plan): Work<boolean> {
+    const matches = new Matches(this.engine, plan, undefined, this.request, yield* this.applyFilter());
+    this.probed.set(plan, matches);
+    const holdsAny = (bitmaps: readonly Bitmap[]): boolean => bitmaps.some((bits) => bits.some((word) => word !== 0));
+    return (
+      holdsAny(yield* matches.all()) ||
+      (this.request.filter !== undefined && holdsAny(yield* matches.allUnder(undefined)))
+    );
+  }
+
   *execute(plan: Plan, vector: Uint8Array | undefined, collectors: readonly Collector[]): Work<unknown[]> {
-    const matches = new Matches(this.engine, plan, vector, this.request, yield* this.applyFilter());
+    const matches =
+      this.probed.get(plan) ?? new Matches(this.engine, plan, vector, this.request, yield* this.applyFilter());
     const collected: unknown[] = [];
     for (const collector of collectors) collected.push(yield* collector.collect(matches));
     return collected;

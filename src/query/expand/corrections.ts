@@ -1,12 +1,21 @@
-import { Nearness } from '../../analysis/constants.js';
+import { Nearness, Reach } from '../../analysis/constants.js';
 import { respell, withinEdits } from '../../analysis/spelling.js';
 import { pointsOf } from '../../analysis/unicode.js';
-import type { ListedWord, Masks } from '../../engine/engine.js';
-import type { WordFinder } from './vocabulary.js';
+import type { Expansion, ListedWord, Masks } from '../../engine/engine.js';
+import { ExpansionAt } from '../../engine/engine.js';
+import type { Lookup } from './lookup.js';
+import { isUnfinished } from './lookup.js';
+import type { WordSource } from './word-source.js';
+import { countHolders, isItself, positionsOf, startsWithAll } from './word-source.js';
 
 /** The lengths, in code points, from which a word may have one edit, be spelt by sound, and have two edits. */
 const [ONE_EDIT_FROM, SOUND_FROM, TWO_EDITS_FROM] = [4, 5, 8];
 const MOST_EDITS = 5;
+const MOST_READ = 512;
+/** The letters of a code are corrected if this many stand together. */
+const CODE_WITH_WORD = /\D{4}/;
+/** A word in more than this share of the documents, and in more than two, is no misspelling. */
+const RARE_SHARE = 1 / 2000;
 
 /** Sums each word over the segments, and puts the commonest first. */
 export function commonestFirst(listed: readonly ListedWord[]): ListedWord[] {
@@ -24,12 +33,70 @@ function isPlausible(typed: string, meant: string): boolean {
 }
 
 /** The words nearest to a misspelt one, among the documents under the masks, commonest first. */
-export function nearestWords(searcher: WordFinder, word: string, length: number, masks: Masks | null): ListedWord[] {
+export function nearestWords(source: WordSource, word: string, length: number, masks: Masks | null): ListedWord[] {
   if (length < ONE_EDIT_FROM) return [];
-  const close = searcher.listWords(word, Nearness.oneEdit, masks);
+  const list = (nearness: number): ListedWord[] =>
+    source.vocabulary.searcher.listWords(word, nearness, masks, source.fields);
+  const close = list(Nearness.oneEdit);
   if (close.length > 0 || length < SOUND_FROM) return commonestFirst(close);
-  const alike = searcher.listWords(word, Nearness.sound, masks).filter((listed) => isPlausible(word, listed.word));
-  const further = length >= TWO_EDITS_FROM ? searcher.listWords(word, Nearness.twoEdits, masks) : [];
+  const alike = list(Nearness.sound).filter((listed) => isPlausible(word, listed.word));
+  const further = length >= TWO_EDITS_FROM ? list(Nearness.twoEdits) : [];
   const counted = new Set(further.map((listed) => listed.word));
   return commonestFirst([...further, ...alike.filter((listed) => !counted.has(listed.word))]);
+}
+
+/** The other words one edit away, commonest first. */
+export function neighboursOf({ word, length }: Lookup, { vocabulary, fields }: WordSource): ListedWord[] {
+  if (length < ONE_EDIT_FROM || /\d/.test(word)) return [];
+  return commonestFirst(vocabulary.searcher.listWords(word, Nearness.oneEdit, null, fields)).filter(
+    (near) => near.word !== word,
+  );
+}
+
+/** The words of some records, as `commonestFirst` orders them. Of very many, only the commonest are read. */
+export function commonestWords(expansion: Expansion, positions: readonly number[], source: WordSource): ListedWord[] {
+  const holdersAt = (at: number): number => expansion[at + ExpansionAt.holders];
+  const chosen = [...positions].sort((a, b) => holdersAt(b) - holdersAt(a)).slice(0, MOST_READ);
+  return commonestFirst(
+    source.textsAt(expansion, chosen).map((word, at) => ({ word, documents: holdersAt(chosen[at]) })),
+  );
+}
+
+/** How many times commoner a neighbour must be to cast doubt on a word. The shorter the word, the more neighbours it has. */
+function doubtingRatio(length: number, holders: number): number {
+  if (length <= 5) return 10 * holders;
+  return holders === 1 ? 2 : 20;
+}
+
+/** What a word that the index has may yet be a misspelling of, since documents have typos too. */
+export function commonerSpellings(lookup: Lookup, own: Expansion, source: WordSource): ListedWord[] {
+  if (countHolders(own, (at) => isItself(own, at)) === 0) return [];
+  // A word that starts commoner ones is spelt as they are.
+  const holders = countHolders(own, (at) => startsWithAll(own, at, lookup.length));
+  if (lookup.length <= ONE_EDIT_FROM || holders > Math.max(2, source.vocabulary.documentCount * RARE_SHARE)) return [];
+  const least = holders * doubtingRatio(lookup.length, holders);
+  // A word with another ending is a form, and is found as one.
+  const stem = lookup.word.slice(0, -1);
+  return neighboursOf(lookup, source).filter(({ word, documents }) => documents >= least && !word.startsWith(stem));
+}
+
+/** What a word that the index lacks may stand for: whole words, and if it is unfinished, those that start one edit away. */
+export function correctionsOf(
+  lookup: Lookup,
+  source: WordSource,
+): { words: ListedWord[]; completions: Expansion | undefined } {
+  const { word, length } = lookup;
+  const isCode = /\d/.test(word);
+  if (length < ONE_EDIT_FROM || (isCode && !CODE_WITH_WORD.test(word))) return { words: [], completions: undefined };
+  if (isCode || isUnfinished(lookup)) {
+    const [near] = source.expand([{ word, reach: Reach.misspelt | (lookup.reach & Reach.completions) }]);
+    if (isCode || countHolders(near) > 0) {
+      const whole = positionsOf(near, (at) => isItself(near, at) && near[at + ExpansionAt.holders] > 0);
+      return {
+        words: commonestWords(near, whole, source),
+        completions: isUnfinished(lookup) ? near : undefined,
+      };
+    }
+  }
+  return { words: nearestWords(source, word, length, null), completions: undefined };
 }

@@ -1,10 +1,18 @@
+import { Reach } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';
+import { Role } from '../../analysis/text-words.js';
 import type { MatchedWords, Phrase } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import { CONJUNCTIONS } from '../parse/alternatives.js';
 import type { Alternative, Clause, QueryTree } from '../parse/query-tree.js';
+import type { Tolerance } from '../request.js';
+import type { ExpandedWord } from './expand-word.js';
+import { isFunctionWord } from './function-words.js';
 import type { Lookup } from './lookup.js';
 import { literalLookup, lookupOf } from './lookup.js';
-import type { ExpandedWord, WordExpander } from './word-expander.js';
+import { splitAlternatives } from './splits.js';
+import type { Vocabulary } from './vocabulary.js';
+import type { WordExpander } from './word-expander.js';
 
 /** A word of the query, and the words of the index that it matches. */
 export interface Found {
@@ -12,29 +20,47 @@ export interface Found {
   readonly expanded: ExpandedWord;
 }
 
+export interface ExpandedClause extends Found {
+  readonly clause: Clause;
+  /** Those of the clause, and the splits of its word. */
+  readonly alternatives: readonly Alternative[];
+}
+
+type Possible = Map<Alternative, readonly Found[]>;
+
 export interface ExpandedTree {
-  /** One for each clause. */
-  readonly typed: readonly Found[];
+  readonly clauses: readonly ExpandedClause[];
   /** The words of each alternative that the index can meet. */
   readonly alternatives: ReadonlyMap<Alternative, readonly Found[]>;
+  /** The spelling words of the query that the index lacks. */
+  readonly absentSpellings: readonly Word[];
   readonly phrases: readonly Phrase[];
   readonly excluded: readonly Phrase[];
 }
 
-function lookupsOfAlternatives({ alternatives }: QueryTree): Lookup[] {
+function lookupsOfAlternatives(alternatives: readonly Alternative[], { forms, inside }: Tolerance): Lookup[] {
   const lookups: Lookup[] = [];
-  for (const { words, isUnfinished } of alternatives) {
-    for (let at = 0; at < words.length; at++)
-      lookups.push(literalLookup(words[at], isUnfinished && at === words.length - 1));
+  for (const { words, isUnfinished, mayBeInside } of alternatives) {
+    for (let at = 0; at < words.length; at++) {
+      const lookup = literalLookup(
+        words[at],
+        isUnfinished && at === words.length - 1,
+        forms && words[at].role === Role.span,
+      );
+      lookups.push(mayBeInside && inside ? { ...lookup, reach: lookup.reach | Reach.inside } : lookup);
+    }
   }
   return lookups;
 }
 
 /** `expansions` has one for each word of each alternative. */
-function possibleAlternatives(tree: QueryTree, expansions: readonly ExpandedWord[]): ExpandedTree['alternatives'] {
-  const possible = new Map<Alternative, Found[]>();
+function notePossible(
+  alternatives: readonly Alternative[],
+  expansions: readonly ExpandedWord[],
+  possible: Possible,
+): void {
   let first = 0;
-  for (const alternative of tree.alternatives) {
+  for (const alternative of alternatives) {
     const found: Found[] = [];
     for (const word of alternative.words) {
       const expanded = expansions[first + found.length];
@@ -44,28 +70,71 @@ function possibleAlternatives(tree: QueryTree, expansions: readonly ExpandedWord
     if (found.length === alternative.words.length) possible.set(alternative, found);
     first += alternative.words.length;
   }
-  return possible;
 }
 
-function lookupOfClause(clause: Clause, alternatives: ExpandedTree['alternatives']): Lookup {
+function lookupOfClause(clause: Clause, query: string, tolerate: Tolerance, possible: Possible): Lookup {
   if (clause.isQuoted) return literalLookup(clause.word, clause.isUnfinished);
-  const lookup = lookupOf(clause.word, clause.isUnfinished);
+  const lookup = lookupOf(clause.word, query, clause.isUnfinished, tolerate);
   // The `back` of `back pack` is no typo where the index has `backpack`.
-  const isLive = (alternative: Alternative): boolean =>
-    alternatives.get(alternative)?.every(({ expanded }) => expanded.live) ?? false;
-  return alternatives.size > 0 && clause.alternatives.some(isLive) ? { ...lookup, corrects: false } : lookup;
+  const isKnown = (alternative: Alternative): boolean =>
+    possible.get(alternative)?.every(({ expanded }) => expanded.isKnown) ?? false;
+  return possible.size > 0 && clause.alternatives.some(isKnown) ? { ...lookup, corrects: false } : lookup;
+}
+
+/** Accents add to a score only where the index has the word with them and in other spellings too. Gives those that it lacks. */
+function dropNeedlessSpellings(tree: QueryTree, clauses: readonly ExpandedClause[], possible: Possible): Word[] {
+  const absent: Word[] = [];
+  let typed: Map<number, ExpandedWord> | undefined;
+  for (const alternative of tree.alternatives) {
+    const [word] = alternative.words;
+    if (word.role !== Role.spelling) continue;
+    typed ??= new Map(clauses.map((clause) => [clause.word.start, clause.expanded]));
+    const holders = possible.get(alternative)?.[0].expanded.holders ?? 0;
+    if (holders === 0) absent.push(word);
+    if (holders === 0 || holders >= (typed.get(word.start)?.holders ?? 0)) possible.delete(alternative);
+  }
+  return absent;
+}
+
+/** In an English index, the `e` of `vitamin e oil` stands for no `&`. */
+function dropForeignConjunctions({ clauses }: QueryTree, possible: Possible, vocabulary: Vocabulary): void {
+  for (const { word, alternatives } of clauses) {
+    if (word.text.length > 1 || !CONJUNCTIONS.has(word.text)) continue;
+    if (!isFunctionWord('the', vocabulary) || (word.text !== 'i' && isFunctionWord(word.text, vocabulary))) continue;
+    for (const alternative of alternatives) if (alternative.weight === 0) possible.delete(alternative);
+  }
 }
 
 /** Looks up every word of the tree. */
-export function* expandTree(tree: QueryTree, expander: WordExpander): Steps<ExpandedTree> {
-  const alternatives = possibleAlternatives(tree, yield* expander.findInSteps(lookupsOfAlternatives(tree)));
+export function* expandTree(tree: QueryTree, tolerate: Tolerance, expander: WordExpander): Steps<ExpandedTree> {
+  const possible: Possible = new Map();
+  notePossible(
+    tree.alternatives,
+    yield* expander.findInSteps(lookupsOfAlternatives(tree.alternatives, tolerate)),
+    possible,
+  );
   const lookups: Lookup[] = [];
-  for (const clause of tree.clauses) lookups.push(lookupOfClause(clause, alternatives));
-  const typed: Found[] = [];
-  for (const expanded of yield* expander.findInSteps(lookups))
-    typed.push({ word: tree.clauses[typed.length].word, expanded });
+  for (const clause of tree.clauses) lookups.push(lookupOfClause(clause, tree.text, tolerate, possible));
+  const clauses: ExpandedClause[] = [];
+  for (const expanded of yield* expander.findInSteps(lookups)) {
+    const clause = tree.clauses[clauses.length];
+    const splits = tolerate.forms ? splitAlternatives(clause, expanded, tree.clauses.length, expander) : [];
+    if (splits.length > 0)
+      notePossible(splits, yield* expander.findInSteps(lookupsOfAlternatives(splits, tolerate)), possible);
+    const alternatives = splits.length > 0 ? [...clause.alternatives, ...splits] : clause.alternatives;
+    clauses.push({ clause, word: clause.word, expanded, alternatives });
+  }
+  const absentSpellings = dropNeedlessSpellings(tree, clauses, possible);
+  dropForeignConjunctions(tree, possible, expander.source.vocabulary);
+  if (tree.excluded.length > 0) yield* expander.findInSteps(tree.excluded.flat().map((word) => literalLookup(word)));
   const matchedBy = (word: Word): MatchedWords =>
-    (typed.find((found) => found.word === word)?.expanded ?? expander.find([literalLookup(word)])[0]).matched;
+    (clauses.find((found) => found.word === word)?.expanded ?? expander.find([literalLookup(word)])[0]).matched;
   const phrases = tree.phrases.map((phrase) => phrase.map(matchedBy));
-  return { typed, alternatives, phrases, excluded: tree.excluded.map((phrase) => phrase.map(matchedBy)) };
+  return {
+    clauses,
+    alternatives: possible,
+    absentSpellings,
+    phrases,
+    excluded: tree.excluded.map((phrase) => phrase.map(matchedBy)),
+  };
 }

@@ -1,8 +1,8 @@
 import { TEXT_ANALYSER_1 } from '../../analysis/analyser.js';
 import { Reach } from '../../analysis/constants.js';
-import { lengthOf } from '../../analysis/unicode.js';
+import { ExpansionAt } from '../../engine/engine.js';
 import type { Vocabulary } from './vocabulary.js';
-import { WordExpander } from './word-expander.js';
+import { positionsOf, WordSource } from './word-source.js';
 
 /**
  * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
@@ -57,10 +57,9 @@ function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
   const known = presence.get(vocabulary) ?? new Map<string[], boolean>();
   presence.set(vocabulary, known);
   if (!known.has(telltales)) {
-    const lookups = telltales.map((word) => ({ word, length: lengthOf(word), reach: Reach.exact, corrects: false }));
-    const occurrences = WordExpander.of(vocabulary)
-      .find(lookups)
-      .map((expanded) => expanded.occurrences);
+    const occurrences = new WordSource(vocabulary, null)
+      .expand(telltales.map((word) => ({ word, reach: Reach.exact })))
+      .map((expansion) => positionsOf(expansion).reduce((sum, at) => sum + expansion[at + ExpansionAt.occurrences], 0));
 
     // One word alone may be a name or a word of another language, as `van` and `die` are in English.
     const isVaried = occurrences.filter((count) => count > 0).length > 1;

@@ -2,26 +2,53 @@ import { Reach } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
+import type { Tolerance } from '../request.js';
 
 /** One word to find in the index, and how. */
 export interface Lookup {
+  /** In its searchable form. */
   readonly word: string;
+  readonly role: number;
   /** In code points. */
   readonly length: number;
+  /** It has `Reach.completions` if the word is unfinished. */
   readonly reach: number;
-  /** Whether to try other spellings if no live document holds the word. */
+  /** Whether it is taken for a misspelling if the index all but lacks it. */
   readonly corrects: boolean;
+  /** Whether other spellings of the same word count. */
+  readonly varies: boolean;
+  /** The word as the query has it, in lower case, if that differs from its searchable form. */
+  readonly accented: string | undefined;
 }
 
 /** The word just as it is written, or if it is unfinished, any word that starts so. */
-export function literalLookup({ text }: Word, unfinished = false): Lookup {
-  return { word: text, length: lengthOf(text), reach: unfinished ? Reach.completions : Reach.exact, corrects: false };
+export function literalLookup({ text, role }: Pick<Word, 'text' | 'role'>, unfinished = false, varies = false): Lookup {
+  const reach = unfinished ? Reach.completions : Reach.exact;
+  return { word: text, role, length: lengthOf(text), reach, corrects: false, varies, accented: undefined };
 }
 
-/** How far a word reaches. A word with a digit is a code: it has no forms and no typos. */
-export function lookupOf({ text, role }: Word, unfinished: boolean): Lookup {
+/** How far a word reaches. A word with a digit is a code, and has no forms. */
+export function lookupOf(
+  { text, role, start, end }: Word,
+  query: string,
+  unfinished: boolean,
+  tolerate: Tolerance,
+): Lookup {
   const isWord = role === Role.word;
-  const isSpelt = isWord && !/[0-9]/.test(text);
-  const reach = (isSpelt ? Reach.forms : 0) | (isWord ? Reach.inside : 0) | (unfinished ? Reach.completions : 0);
-  return { word: text, length: lengthOf(text), reach, corrects: isSpelt };
+  const hasForms = isWord && tolerate.forms && !/[0-9]/.test(text);
+  const typed = query.slice(start, end);
+  return {
+    word: text,
+    role,
+    length: lengthOf(text),
+    reach:
+      (hasForms ? Reach.forms : 0) |
+      (isWord && tolerate.inside ? Reach.inside : 0) |
+      (unfinished ? Reach.completions : 0),
+    corrects: isWord && tolerate.typos,
+    varies: tolerate.forms,
+    accented: isWord && typed !== text && typed.toLowerCase() !== text ? typed.toLowerCase() : undefined,
+  };
 }
+
+export const isUnfinished = ({ reach }: Lookup): boolean => (reach & Reach.completions) > 0;

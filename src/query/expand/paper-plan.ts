@@ -4,7 +4,7 @@ import type { PaperQuery } from '../../engine/engine.js';
 import type { Query } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { Plan } from './plan.js';
-import { anyDocument, wordless } from './plan.js';
+import { anyDocument, NO_SOURCES, wordless } from './plan.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The paper's vector of a text: the logarithm of each count, scaled to unit length. */
@@ -22,5 +22,5 @@ export function planPaper(query: Query, request: SearchRequest, vocabulary: Voca
   if (scoring.features.length === 0) return wordless(query, request);
   const condition = request.mode === 'lexical' ? () => scoring : anyDocument;
   const cost = (scoring.features.length * vocabulary.documentCount) / 8;
-  return { query, scoring, condition, narrows: false, cost, sources: () => [] };
+  return { query, scoring, condition, narrows: false, cost, ...NO_SOURCES };
 }

@@ -1,13 +1,21 @@
 import type { Matching, Ranking, TextCondition } from '../../engine/engine.js';
 import type { Query } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import type { Lookup } from './lookup.js';
+import type { Correction } from '../results.js';
 
-/** What one term of a plan stands for. */
+/** For each position, the words of the index that may stand there, in their searchable form. */
+export type WordSets = readonly ReadonlySet<string>[];
+
+/** A word of the query, or an alternative to some. */
 export interface TermSource {
   /** As the query has it. */
   readonly text: string;
-  readonly lookups: readonly Lookup[];
+  /** The `Role` of its first word. */
+  readonly role: number;
+  /** One set for each of its terms. Several count only where they stand together in order. */
+  readonly words: WordSets;
+  /** Whether it stands within a phrase in quotation marks. */
+  readonly isQuoted: boolean;
 }
 
 /** A query, expanded against the words of one index, and ready to execute. */
@@ -21,15 +29,22 @@ export interface Plan {
   readonly narrows: boolean;
   /** About how many postings a search will read. */
   readonly cost: number;
-  /** One for each term. Empty under `paper`. */
+  /** Together they cover the terms, in order. Empty under `paper`. */
   sources(): TermSource[];
+  /** Those in quotation marks. */
+  phrases(): WordSets[];
+  corrections(): Correction[];
 }
 
-export const anyDocument = (): TextCondition => ({ clauses: [], excluded: [] });
-const noDocument = (): TextCondition => ({ clauses: [[]], excluded: [] });
+const nothing = (): never[] => [];
+/** For a plan that has no words to show. */
+export const NO_SOURCES = { sources: nothing, phrases: nothing, corrections: nothing };
+
+export const anyDocument = (): TextCondition => ({ clauses: [], names: [], required: [], excluded: [] });
+const noDocument = (): TextCondition => ({ ...anyDocument(), clauses: [[]] });
 
 export function listing(query: Query): Plan {
-  return { query, scoring: undefined, condition: anyDocument, narrows: true, cost: 0, sources: () => [] };
+  return { query, scoring: undefined, condition: anyDocument, narrows: true, cost: 0, ...NO_SOURCES };
 }
 
 /** For a query with no words. Beside a vector it matches every document, and otherwise none. */

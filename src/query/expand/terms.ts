@@ -1,48 +1,99 @@
 import { MAX_WORD_LENGTH } from '../../analysis/constants.js';
+import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import type { Term } from '../../engine/engine.js';
-import type { Found } from './expanded-tree.js';
+import { saturate } from '../../engine/scoring.js';
+import type { Alternative } from '../parse/query-tree.js';
+import type { ExpandedWord } from './expand-word.js';
+import type { ExpandedTree, Found } from './expanded-tree.js';
 import { isFunctionWord } from './function-words.js';
 import type { Vocabulary } from './vocabulary.js';
 import { rarity, WEIGHTS } from './weights.js';
-import type { ExpandedWord } from './word-expander.js';
 
 const LENGTH_WEIGHTS = Array.from({ length: MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
+
+/** A longer run of characters is a sentence, which no document is likely to hold whole. */
+const [SHORTEST_RUN, LONGEST_RUN] = [3, 8];
 
 /** What a word weighs for its kind and length, whatever the index holds. */
 export function kindWeight(role: number, length: number): number {
   if (role === Role.character) return WEIGHTS.character;
-  if (role === Role.span || role === Role.clusters || role === Role.symbol) return 1;
-  return (role === Role.joined ? WEIGHTS.joined : 1) * LENGTH_WEIGHTS[length];
+  if (role === Role.span || role === Role.clusters || role === Role.symbol || role === Role.spelling) return 1;
+  return LENGTH_WEIGHTS[length];
 }
 
-function weightOf(expanded: ExpandedWord, vocabulary: Vocabulary): number {
-  const corrected = expanded.sources.length > 1;
-  return (
-    rarity(expanded, vocabulary.documentCount) *
-    (corrected ? WEIGHTS.typo : 1) *
-    (isFunctionWord(expanded.sources[corrected ? 1 : 0].word, vocabulary) ? WEIGHTS.functionWord : 1)
-  );
+function weightOf({ word, expanded }: Found, vocabulary: Vocabulary): number {
+  if (Number.isNaN(expanded.weight)) {
+    const typo = expanded.isKnown || !expanded.correction ? 1 : WEIGHTS.typo;
+    const filler = isFunctionWord(expanded.meant, vocabulary) ? WEIGHTS.functionWord : 1;
+    expanded.weight = expanded.size > 0 ? rarity(expanded, vocabulary.documentCount) * typo * filler : 0;
+  }
+  return expanded.weight * kindWeight(word.role, expanded.meantLength);
 }
 
-// Every query runs this and `expandTree`, so they fill their arrays in loops. `map` makes another kind of array once it is
+function termOf(
+  { matched, holders }: ExpandedWord,
+  weight: number,
+  pairWeight: number,
+  phraseLength: number,
+  ignoresExtras = false,
+): Term {
+  return {
+    matched,
+    weight: weight * (1 - WEIGHTS.exactShare),
+    exactWeight: weight * WEIGHTS.exactShare,
+    leadWeight: weight * WEIGHTS.lead,
+    pairWeight,
+    phraseLength,
+    prefersExact: holders > 0,
+    ignoresExtras,
+  };
+}
+
+const continuesRun = (before: Word | undefined, word: Word | undefined): boolean =>
+  before?.role === Role.character && word?.role === Role.character && before.end === word.start;
+
+// Every query runs these and `expandTree`, so they fill their arrays in loops. `map` makes another kind of array once it is
 // optimised, and V8 then compiles all that reads the array again.
-export function termsOf(found: readonly Found[], vocabulary: Vocabulary): Term[] {
-  const terms: Term[] = [];
-  let previous = 0;
-  for (const { word, expanded } of found) {
-    if (Number.isNaN(expanded.weight)) expanded.weight = expanded.size > 0 ? weightOf(expanded, vocabulary) : 0;
-    const weight = expanded.weight * kindWeight(word.role, expanded.meantLength);
+function addTyped(clauses: readonly Found[], vocabulary: Vocabulary, terms: Term[]): void {
+  let [previous, runLength, runWeight] = [0, 0, 0];
+  for (let at = 0; at < clauses.length; at++) {
+    const { word, expanded } = clauses[at];
+    const weight = weightOf(clauses[at], vocabulary);
     // Characters and clusters have their pairs as words of their own.
     const pairing = word.role === Role.word ? weight : 0;
-    terms.push({
-      matched: expanded.matched,
-      weight: weight * (1 - WEIGHTS.exactShare),
-      exactWeight: weight * WEIGHTS.exactShare,
-      leadWeight: weight * WEIGHTS.lead,
-      pairWeight: WEIGHTS.pair * Math.sqrt(pairing * previous),
-    });
+    const isInRun = at > 0 && continuesRun(clauses[at - 1].word, word);
+    runLength = isInRun ? runLength + 1 : 1;
+    runWeight = isInRun ? runWeight + weight : weight;
+    if (runLength >= SHORTEST_RUN && runLength <= LONGEST_RUN && !continuesRun(word, clauses[at + 1]?.word))
+      terms.push(termOf(expanded, weight, WEIGHTS.wholeRun * runWeight, runLength));
+    else terms.push(termOf(expanded, weight, WEIGHTS.pair * Math.sqrt(pairing * previous), 2));
     previous = pairing;
   }
+}
+
+/** Several words earn nothing apart. Together they earn what one word of their length would, if it were as rare as the rarest. */
+function addAlternative(
+  { weight: share, isSpaced }: Alternative,
+  words: readonly Found[],
+  vocabulary: Vocabulary,
+  terms: Term[],
+): void {
+  if (words.length === 1) {
+    terms.push(termOf(words[0].expanded, share * weightOf(words[0], vocabulary), 0, 2, isSpaced));
+    return;
+  }
+  const rarest = Math.max(...words.map(({ expanded }) => rarity(expanded, vocabulary.documentCount)));
+  const length = words.reduce((sum, { expanded }) => sum + expanded.meantLength, 0);
+  const weight = share * rarest * kindWeight(Role.word, length) * saturate(1, WEIGHTS.saturation);
+  for (const found of words) terms.push(termOf(found.expanded, 0, found === words.at(-1) ? weight : 0, words.length));
+}
+
+/** The terms of the typed words, and then those of the alternatives that score. */
+export function termsOf({ clauses, alternatives }: ExpandedTree, vocabulary: Vocabulary): Term[] {
+  const terms: Term[] = [];
+  addTyped(clauses, vocabulary, terms);
+  for (const [alternative, words] of alternatives)
+    if (alternative.weight > 0) addAlternative(alternative, words, vocabulary, terms);
   return terms;
 }

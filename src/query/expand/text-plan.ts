@@ -1,12 +1,14 @@
-import type { Phrase, TextCondition } from '../../engine/engine.js';
+import type { MatchedWords, Phrase, TextCondition } from '../../engine/engine.js';
+import { MatchedWordAt } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import type { ExpandedTree, Found } from './expanded-tree.js';
+import { reportCorrections } from './corrections-report.js';
+import type { ExpandedClause, ExpandedTree, Found } from './expanded-tree.js';
 import { expandTree } from './expanded-tree.js';
-import type { Plan } from './plan.js';
+import { nameKeysOf } from './name-keys.js';
+import type { Plan, TermSource } from './plan.js';
 import { wordless } from './plan.js';
-import { withCodesSplit } from './split-codes.js';
 import { termsOf } from './terms.js';
 import type { Vocabulary } from './vocabulary.js';
 import { WEIGHTS } from './weights.js';
@@ -20,44 +22,90 @@ const WORD_COST = 32;
 const phraseOf = (found: readonly Found[]): Phrase => found.map(({ expanded }) => expanded.matched);
 const isSeveral = (words: readonly unknown[]): boolean => words.length > 1;
 
-function conditionOf(tree: QueryTree, expanded: ExpandedTree, { matchAll, mode }: SearchRequest): TextCondition {
-  const { typed, alternatives, phrases, excluded } = expanded;
-  const clauses = phrases.map((phrase) => [phrase]);
-  if (matchAll && typed.length > 0) {
-    for (const [at, clause] of tree.clauses.entries()) {
-      const others = clause.alternatives.map((alternative) => alternatives.get(alternative));
-      clauses.push([[typed[at]], ...others.filter((found) => found !== undefined)].map(phraseOf));
-    }
-  } else if (mode === 'lexical' && typed.length + alternatives.size > 0) {
-    // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
-    clauses.push([...typed.map((found) => [found]), ...alternatives.values()].map(phraseOf));
+/** The ways to meet a clause with its own word. */
+const ownPhrases = (found: ExpandedClause): Found[][] => (found.clause.needsAlternative ? [] : [[found]]);
+
+function clausesOf({ clauses, alternatives }: ExpandedTree, { matchAll, mode }: SearchRequest): Phrase[][] {
+  if (matchAll && clauses.length > 0) {
+    return clauses
+      .filter(({ clause }) => !clause.isOptional)
+      .map((found) => {
+        const others = found.alternatives.map((alternative) => alternatives.get(alternative));
+        return [...ownPhrases(found), ...others.filter((words) => words !== undefined)].map(phraseOf);
+      });
   }
-  return { clauses, excluded };
+  // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
+  if (mode !== 'lexical' || clauses.length + alternatives.size === 0) return [];
+  return [[...clauses.flatMap(ownPhrases), ...alternatives.values()].map(phraseOf)];
+}
+
+function costOf({ clauses, alternatives, phrases, excluded }: ExpandedTree, { documentCount }: Vocabulary): number {
+  let cost = documentCount * (phrases.some(isSeveral) || excluded.some(isSeveral) ? PHRASE_COST : 1 / 4);
+  for (const { expanded } of clauses) cost += expanded.documents + expanded.size * WORD_COST;
+  for (const words of alternatives.values()) {
+    let rarest = Number.POSITIVE_INFINITY;
+    for (const { expanded } of words) {
+      cost += expanded.documents + expanded.size * WORD_COST;
+      rarest = Math.min(rarest, expanded.documents);
+    }
+    if (isSeveral(words)) cost += rarest * PHRASE_COST;
+  }
+  return cost;
+}
+
+function wordsOf(matched: MatchedWords, { searcher }: Vocabulary): Set<string> {
+  const places: number[] = [];
+  for (let at = 0; at < matched.length; at += MatchedWordAt.size)
+    places.push(matched[at + MatchedWordAt.segment], matched[at + MatchedWordAt.ordinal]);
+  return new Set(searcher.textsOf(places));
+}
+
+function sourcesOf(
+  { text, phrases }: QueryTree,
+  { clauses, alternatives }: ExpandedTree,
+  vocabulary: Vocabulary,
+): TermSource[] {
+  const sourceOf = (found: readonly Found[], isQuoted: boolean): TermSource => ({
+    text: text.slice(found[0].word.start, found[found.length - 1].word.end),
+    role: found[0].word.role,
+    words: found.map(({ expanded }) => wordsOf(expanded.matched, vocabulary)),
+    isQuoted,
+  });
+  const isWithinQuotes = (found: readonly Found[]): boolean =>
+    phrases.some(
+      (phrase) =>
+        phrase[0].start <= found[0].word.start && found[found.length - 1].word.end <= phrase[phrase.length - 1].end,
+    );
+  const scoring = [...alternatives].filter(([{ weight }]) => weight > 0);
+  return [
+    ...clauses.map((found) => sourceOf([found], found.clause.isQuoted)),
+    ...scoring.map(([, found]) => sourceOf(found, isWithinQuotes(found))),
+  ];
 }
 
 export function* planText(query: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<Plan> {
   if (query.clauses.length + query.alternatives.length + query.excluded.length === 0) return wordless(query, request);
-  const expander = WordExpander.of(vocabulary);
-  const tree = withCodesSplit(query, expander);
-  const expanded = yield* expandTree(tree, expander);
-
-  const found = [...expanded.typed];
-  let hasLongAlternative = false;
-  for (const words of expanded.alternatives.values()) {
-    found.push(...words);
-    hasLongAlternative ||= isSeveral(words);
-  }
-  const hasPhrases = hasLongAlternative || tree.phrases.some(isSeveral) || tree.excluded.some(isSeveral);
-  let cost = vocabulary.documentCount * (hasPhrases ? PHRASE_COST : 1 / 4);
-  for (const { expanded } of found) cost += expanded.documents + expanded.size * WORD_COST;
-  const requiresWords = request.matchAll && tree.clauses.length > (request.mode === 'lexical' ? 1 : 0);
+  const expanded = yield* expandTree(query, request.tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
+  const terms = termsOf(expanded, vocabulary);
+  const names = nameKeysOf(query, expanded, terms, request, vocabulary);
+  const corrections = request.corrections ? reportCorrections(query, expanded, request, vocabulary) : [];
+  const requiresWords = request.matchAll && query.clauses.length > (request.mode === 'lexical' ? 1 : 0);
+  const condition = (): TextCondition => ({
+    clauses: clausesOf(expanded, request),
+    // An edit to a name can drop a whole word of the query.
+    names: requiresWords ? names.filter(({ allowsEdit }) => !allowsEdit) : names,
+    required: expanded.phrases,
+    excluded: expanded.excluded,
+  });
+  const hasPieces = request.mode === 'lexical' && query.clauses.some(({ needsAlternative }) => needsAlternative);
   return {
     query,
-    scoring: found.length > 0 ? { terms: termsOf(found, vocabulary), saturation: WEIGHTS.saturation } : undefined,
-    condition: () => conditionOf(tree, expanded, request),
-    narrows: requiresWords || hasLongAlternative || tree.phrases.length + tree.excluded.length > 0,
-    cost,
-    sources: () =>
-      found.map(({ word, expanded }) => ({ text: query.text.slice(word.start, word.end), lookups: expanded.sources })),
+    scoring: terms.length > 0 ? { terms, names, saturation: WEIGHTS.saturation } : undefined,
+    condition,
+    narrows: requiresWords || hasPieces || query.phrases.length + query.excluded.length > 0,
+    cost: costOf(expanded, vocabulary),
+    sources: () => sourcesOf(query, expanded, vocabulary),
+    phrases: () => expanded.phrases.map((phrase) => phrase.map((matched) => wordsOf(matched, vocabulary))),
+    corrections: () => corrections,
   };
 }

@@ -2,7 +2,7 @@ import type { FeatureCounts } from '../../analysis/grams.js';
 import type { Searcher } from '../../engine/engine.js';
 import type { Settings } from '../../schema/settings.js';
 
-export type WordFinder = Pick<Searcher, 'expand' | 'listWords'>;
+export type WordFinder = Pick<Searcher, 'expand' | 'listWords' | 'textsOf' | 'hasName'>;
 
 /** All that the planner knows of an index, at one moment. Its answers are remembered for as long as the object lives. */
 export interface Vocabulary {

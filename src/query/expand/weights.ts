@@ -1,4 +1,5 @@
 // The constants of the `text` profile. docs/ranking.md says why each is what it is.
+import type { NameKey } from '../../analysis/name-match.js';
 
 export const WEIGHTS = {
   /** BM25's k1. */
@@ -18,11 +19,46 @@ export const WEIGHTS = {
   // Each of these multiplies the weight of its kind of word.
   functionWord: 0.1,
   joined: 0.3,
+  split: 0.9,
+  accents: 0.2,
   character: 0.5,
   typo: 0.8,
+  /** The bonus for holding a whole run of characters, as a share of their weights. */
+  wholeRun: 1.5,
+  // Each of these is the similarity of its kind of word, as a share of the word itself.
+  inflection: 0.75,
+  misspeltStart: 0.7,
+  /** The correction of a word that the index has. */
+  doubtfulTypo: 0.5,
+  // Each of these multiplies what its kind of name earns.
+  respacedStart: 0.97,
+  misspeltName: 0.9,
+  correctedName: 0.75,
+  /** A name one edit away from a query whose words are all known. */
+  doubtfulName: 0.42,
+  /** The level of a whole name that has other accents than were typed, under `prefix`. */
+  otherwiseAccented: 1.2,
   /** How many corrections a misspelt word gets. */
   neighbours: 3,
 } as const;
+
+/** What a name earns by the way that it matches, in units of the most that the query's words can earn. See `NameKey`. */
+export type NameLevels = Pick<NameKey, 'whole' | 'respacedWhole' | 'start' | 'unfinished' | 'coverageShare'>;
+
+export const NAME_LEVELS: NameLevels = {
+  whole: 6,
+  respacedWhole: 2.2,
+  start: 1.04,
+  unfinished: 1,
+  coverageShare: 0.1,
+};
+export const MISSPELT_NAME_LEVELS: NameLevels = {
+  whole: 1.07,
+  respacedWhole: 1.07,
+  start: 1.02,
+  unfinished: 1,
+  coverageShare: 0.1,
+};
 
 /** A word's burstiness starts at this, and moves once it is in about `PRIOR_DOCUMENTS` documents. */
 const [PRIOR_BURSTINESS, PRIOR_DOCUMENTS] = [1.2, 15];

@@ -3,8 +3,37 @@ import { isExtra, Role } from '../../analysis/text-words.js';
 import { checkCount, MAX_PHRASES, MAX_QUERY_WORDS } from './limits.js';
 import { isWithin } from './query-tree.js';
 
-/** A quoted phrase, which a half-typed query leaves open, or a word with a minus in front. */
-const OPERATOR = /((?<!\S)-)?["“”„]([^"“”„]*)["“”„]?|(?<!\S)-([^\s"“”„-][^\s"“”„]*)/dg;
+/** A letter or digit of a script that puts a space between a word and the quotation next to it. */
+const LETTER = String.raw`(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}])[\p{L}\p{N}\p{M}])`;
+/** Marks that are nothing but quotation marks. Languages disagree on which of them opens and which closes. */
+const DOUBLE_QUOTES = '"“”„‟⹂＂〝〞〟';
+
+/** Runs to one of its own closing marks, so it may hold another quotation. A half-typed query leaves it open. */
+const quotation = (opening: string, closing: string): string => `${opening}[^${closing}]*[${closing}]?`;
+/** German and Danish open with » or ›, but in `Home › Shoes` it is an arrow. */
+const guillemets = (left: string, right: string): string =>
+  quotation(String.raw`(?:${left}|(?<!${LETTER})${right}(?=\S))`, left + right);
+/**
+ * An apostrophe must not open a phrase, so ' and ’ never do. Keyboards also put ‘ for one, as in Hawai‘i, ‘90s and
+ * rock ‘n’ roll. So these marks count only outside a word, as a closed pair, around two characters or more.
+ */
+const SINGLE_QUOTED = `(?<!${LETTER})[‘‚‛](?:[^‘’‚‛]|(?<=${LETTER})[‘’](?=${LETTER})){2,}[‘’](?!${LETTER})`;
+
+const QUOTED = [
+  quotation(`[${DOUBLE_QUOTES}]`, DOUBLE_QUOTES),
+  guillemets('«', '»'),
+  guillemets('‹', '›'),
+  quotation('[「｢﹁]', '」｣﹂'),
+  quotation('[『﹃]', '』﹄'),
+  quotation('《', '》'),
+  quotation('〈', '〉'),
+  SINGLE_QUOTED,
+].join('|');
+const UNQUOTED = String.raw`[^\s${DOUBLE_QUOTES}«‹「｢﹁『﹃《〈]`;
+/** A quoted phrase, or a phrase or word with a minus in front. */
+const OPERATOR = String.raw`((?<!\S)-)?(${QUOTED})|(?<!\S)-(?!-)(${UNQUOTED}+)`;
+/** Made on first use, since its Unicode classes would slow the import. */
+let operatorPattern: RegExp | undefined;
 
 export interface Operators {
   /** Those that are not excluded. */
@@ -13,12 +42,13 @@ export interface Operators {
   readonly excluded: Word[][];
 }
 
-/** Reads `"exact phrase"` and `-word`. */
+/** Reads `"exact phrase"`, in any language's quotation marks, and `-word`. */
 export function readOperators(query: string, all: Word[]): Operators {
   let words = all;
   const phrases: Word[][] = [];
   const excluded: Word[][] = [];
-  const operators = [...query.matchAll(OPERATOR)];
+  operatorPattern ??= new RegExp(OPERATOR, 'dgu');
+  const operators = [...query.matchAll(operatorPattern)];
   checkCount(operators.length, MAX_QUERY_WORDS, 'quotes and exclusions');
   for (const match of operators) {
     const [start, end] = match.indices?.[2] ?? match.indices?.[3] ?? [0, 0];

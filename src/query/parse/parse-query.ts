@@ -5,18 +5,17 @@ import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { SearchRequest } from '../request.js';
-import { joinNeighbours } from './joined-words.js';
+import { Alternatives, CONJUNCTIONS } from './alternatives.js';
 import { withKanaInPairs } from './kana.js';
 import { checkCount } from './limits.js';
 import { readOperators } from './operators.js';
-import type { Alternative, Clause, Query, QueryTree } from './query-tree.js';
-import { isWithin } from './query-tree.js';
+import type { Clause, Query, QueryTree } from './query-tree.js';
 
 const UNITS_PER_STEP = 512;
 const NONE: never[] = [];
 const NOT_QUOTED: ReadonlySet<Word> = new Set();
 
-type ParseOptions = Pick<SearchRequest, 'prefix' | 'syntax'>;
+type ParseOptions = Pick<SearchRequest, 'prefix' | 'syntax' | 'matchAll' | 'tolerate'>;
 
 /** A long query is cut at spaces, across which no word depends on another. */
 function* wordsInSteps(query: string, analyser: Analyser): Steps<Word[]> {
@@ -30,7 +29,15 @@ function* wordsInSteps(query: string, analyser: Analyser): Steps<Word[]> {
   return words;
 }
 
-function treeOf(text: string, given: readonly Word[], { prefix, syntax }: ParseOptions): QueryTree {
+/** The Arabic article, or the start of it, perhaps after a particle. The index has words without it. */
+const BARE_ARTICLE = /^(?:[وبكف]?ال?|لل)$/;
+
+/** Whether the last word of a query means nothing until more is typed. */
+function awaitsNextWord({ text }: Word, isUnfinished: boolean): boolean {
+  return (isUnfinished && BARE_ARTICLE.test(text)) || (!isUnfinished && text.length > 1 && CONJUNCTIONS.has(text));
+}
+
+function treeOf(text: string, given: readonly Word[], options: ParseOptions): QueryTree {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   const all = given.filter(({ role }) => role !== Role.part);
   checkCount(all.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
@@ -38,29 +45,33 @@ function treeOf(text: string, given: readonly Word[], { prefix, syntax }: ParseO
     words: kept,
     phrases,
     excluded,
-  } = syntax ? readOperators(text, all) : { words: all, phrases: NONE, excluded: NONE };
+  } = options.syntax ? readOperators(text, all) : { words: all, phrases: NONE, excluded: NONE };
   const quoted = phrases.length > 0 ? new Set(phrases.flat()) : NOT_QUOTED;
   const words = withKanaInPairs(kept, text, quoted);
-  const placed = words.filter(({ role }) => !isExtra(role));
+  const typed = words.filter(({ role }) => !isExtra(role));
+  const placed = words === kept ? typed : kept.filter(({ role }) => !isExtra(role));
+  const openEnd = options.prefix ? text.length : -1;
+  const clauses: Clause[] = [];
+  for (const word of typed) {
+    const isUnfinished = word.end === openEnd && clauses.length === typed.length - 1;
+    clauses.push({
+      word,
+      isQuoted: quoted.has(word),
+      isUnfinished,
+      alternatives: [],
+      needsAlternative: false,
+      isOptional:
+        options.prefix &&
+        clauses.length > 0 &&
+        clauses.length === typed.length - 1 &&
+        !quoted.has(word) &&
+        awaitsNextWord(word, isUnfinished),
+      isRespelt: false,
+    });
+  }
   const extra = words.filter(({ role }) => isExtra(role));
-  joinNeighbours(placed, extra, text);
-
-  const openEnd = prefix ? text.length : -1;
-  const clauses: (Clause & { alternatives: Alternative[] })[] = [];
-  for (const word of placed) {
-    const isUnfinished = word.end === openEnd && clauses.length === placed.length - 1;
-    clauses.push({ word, isQuoted: quoted.has(word), isUnfinished, alternatives: [] });
-  }
-  const alternatives: Alternative[] = [];
-  for (const word of extra) {
-    const isJoined = word.role === Role.joined;
-    const alternative = { words: [word], isUnfinished: isJoined && word.end === openEnd };
-    alternatives.push(alternative);
-    if (!isJoined) continue;
-    for (const clause of clauses)
-      if (isWithin(clause.word, word.start, word.end)) clause.alternatives.push(alternative);
-  }
-  return { kind: 'words', text, clauses, alternatives, phrases, excluded };
+  const alternatives = new Alternatives(text, clauses, openEnd, options).addAll(placed, extra);
+  return { kind: 'words', text, placed, clauses, alternatives, phrases, excluded };
 }
 
 export function* parseWords(text: string, analyser: Analyser, options: ParseOptions): Steps<QueryTree> {

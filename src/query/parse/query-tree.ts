@@ -5,6 +5,12 @@ export interface Alternative {
   readonly words: readonly Word[];
   /** Whether its last word may be only the start of a word. */
   readonly isUnfinished: boolean;
+  /** What it earns, as a share of what a typed word would. With 0, it only lets a document match. */
+  readonly weight: number;
+  /** Whether a longer word that holds it will do, as a phone number with its country code does. */
+  readonly mayBeInside?: boolean;
+  /** Whether it joins words that were typed with spaces. `New-York` has earned for those words, and earns nothing for this. */
+  readonly isSpaced?: boolean;
 }
 
 /** One word as it was typed. A document meets the clause with that word, or with any of its alternatives. */
@@ -12,13 +18,21 @@ export interface Clause {
   readonly word: Word;
   readonly isQuoted: boolean;
   readonly isUnfinished: boolean;
-  readonly alternatives: readonly Alternative[];
+  readonly alternatives: Alternative[];
+  /** Whether its word is only a piece of one, which adds to a score but meets nothing. */
+  needsAlternative: boolean;
+  /** Whether a document can do without it under `all`, as it can without a half-typed article. */
+  readonly isOptional: boolean;
+  /** Whether its word was put in place of the typed one. */
+  readonly isRespelt: boolean;
 }
 
 /** A query under `text`. A hit meets one clause, or under `match: 'all'` every one. */
 export interface QueryTree {
   readonly kind: 'words';
   readonly text: string;
+  /** The words as a field that holds this text would have them, in order. */
+  readonly placed: readonly Word[];
   readonly clauses: readonly Clause[];
   /** Every alternative, once. Those that no clause has, such as character pairs, only add to the score. */
   readonly alternatives: readonly Alternative[];

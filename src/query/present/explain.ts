@@ -1,42 +1,94 @@
-import type { FieldWeight, TextQuery } from '../../engine/engine.js';
+import { foldedWordOf } from '../../analysis/spelling-words.js';
+import { Role } from '../../analysis/text-words.js';
+import type { Term, TextQuery } from '../../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import { boostFactors } from '../execute/boost.js';
 import type { EngineCalls, Scored } from '../execute/engine-calls.js';
-import type { Plan } from '../expand/plan.js';
+import type { Plan, TermSource } from '../expand/plan.js';
+import type { SearchRequest } from '../request.js';
 import type { Contribution } from '../results.js';
 import type { Work } from '../work.js';
-import { wordMatcher } from './highlight.js';
 
-/** For each hit, what each term gave. A score is a sum over terms, so each is ranked alone. */
-export function* explain(
+/** No word of a query starts with a bracket. */
+const BOOST_WORD = '(boost)';
+const NO_WEIGHTS = { weight: 0, exactWeight: 0, leadWeight: 0, pairWeight: 0 };
+
+/** The terms from `start` up to `end`, after as many earlier ones as their pairs and phrases need. Those earn nothing. */
+function termsAlone(terms: readonly Term[], start: number, end: number): Term[] {
+  const first = Math.max(0, Math.min(start, end - terms[end - 1].phraseLength));
+  return [...terms.slice(first, start).map((term) => ({ ...term, ...NO_WEIGHTS })), ...terms.slice(start, end)];
+}
+
+function addContribution(explanation: Contribution[], source: TermSource, held: string[], score: number): void {
+  const { text, role, words } = source;
+  const isPhrase = words.length > 1;
+  const matched = isPhrase && score === 0 ? [] : held.filter((word) => words.some((set) => set.has(word)));
+  // A word's accents, and the words that it was split into, count with the word itself.
+  let entry = isPhrase || role === Role.spelling ? explanation.find(({ word }) => word === text) : undefined;
+  if (!entry) {
+    entry = { word: text, matched: [], score: 0 };
+    explanation.push(entry);
+  }
+  entry.matched = [...new Set([...entry.matched, ...matched.map(foldedWordOf)])];
+  entry.score += score;
+}
+
+/** The score by words is a sum over the sources, so each is ranked alone. */
+function* explainWords(
   engine: EngineCalls,
   plan: Plan,
-  fields: readonly FieldWeight[],
-  hits: readonly Scored[],
+  { fields }: SearchRequest,
+  addresses: readonly number[],
 ): Work<Contribution[][]> {
   const { snapshot } = engine;
-  const addresses = hits.map(({ address }) => address);
   const masks = snapshot.masksOf(addresses);
-  const words: string[][] = [];
+  const held: string[][] = [];
   for (const address of addresses) {
-    words.push([...new Set(snapshot.searcher.wordsAt(address, fields))]);
+    held.push([...new Set(snapshot.searcher.wordsAt(address, fields))]);
     yield;
   }
   const explanations = addresses.map((): Contribution[] => []);
-  for (const [i, { text, lookups }] of plan.sources().entries()) {
+  let start = 0;
+  for (const source of plan.sources()) {
     const query = plan.scoring as TextQuery;
-    // The term before is there only to form the pair.
-    const before = i > 0 ? [{ ...query.terms[i - 1], weight: 0, exactWeight: 0, leadWeight: 0, pairWeight: 0 }] : [];
-    const ranking = { query: { ...query, terms: [...before, query.terms[i]] }, fields, limit: addresses.length };
-    const ranked = query.terms[i].matched.length > 0 ? yield* engine.rank(ranking, masks, plan.cost) : [];
+    const terms = termsAlone(query.terms, start, start + source.words.length);
+    start += source.words.length;
+    const ranking = { query: { ...query, terms, names: [] }, fields, limit: addresses.length };
+    const ranked = source.words.every(({ size }) => size > 0) ? yield* engine.rank(ranking, masks, plan.cost) : [];
     const scores = new Map(ranked.map(({ address, score }) => [address, score]));
-    const matcher = wordMatcher(lookups);
     for (const [hit, address] of addresses.entries()) {
-      explanations[hit].push({
-        word: text,
-        matched: words[hit].filter((word) => matcher(word).length > 0),
-        score: scores.get(address) ?? 0,
-      });
+      addContribution(explanations[hit], source, held[hit], scores.get(address) ?? 0);
       yield;
     }
+  }
+  return explanations;
+}
+
+/** Shares out what a name added, in proportion to what the words earned, or evenly if only the name matched. */
+function spreadUpTo(total: number, explanation: readonly Contribution[]): void {
+  const byWords = explanation.reduce((sum, { score }) => sum + score, 0);
+  for (const entry of explanation) entry.score = total * (byWords > 0 ? entry.score / byWords : 1 / explanation.length);
+}
+
+/** For each hit, what each word of the query gave, and then what the boost did. */
+export function* explain(
+  engine: EngineCalls,
+  plan: Plan,
+  request: SearchRequest,
+  hits: readonly Scored[],
+): Work<Contribution[][]> {
+  if (hits.length === 0) return [];
+  const { snapshot } = engine;
+  const addresses = hits.map(({ address }) => address);
+  const explanations = yield* explainWords(engine, plan, request, addresses);
+  const factors = yield* boostFactors(snapshot, request.boosts);
+  const paths = request.boosts.map(({ field }) => snapshot.settings.filterable[field][0]);
+  for (const [hit, { address, score }] of hits.entries()) {
+    const factor = factors?.[Math.floor(address / SEGMENT_CAPACITY)][address % SEGMENT_CAPACITY] ?? 1;
+    const unboosted = plan.scoring ? score / factor : 0;
+    spreadUpTo(unboosted, explanations[hit]);
+    if (factors) explanations[hit].push({ word: BOOST_WORD, matched: [...paths], score: score - unboosted });
+    yield;
   }
   return explanations;
 }

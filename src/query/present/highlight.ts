@@ -1,68 +1,19 @@
 import type { Analyser } from '../../analysis/analyser.js';
-import { Role, type Word } from '../../analysis/text-words.js';
-import { overlapOf } from '../../analysis/word-match.js';
-import { toByteString } from '../../platform/bytes.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import { visitPath } from '../../schema/paths.js';
+import { valuesAt } from '../../schema/paths.js';
 import type { Path } from '../../schema/stored-form.js';
-import type { Lookup } from '../expand/lookup.js';
 import type { Plan } from '../expand/plan.js';
 import type { Highlight, Hit } from '../results.js';
+import { markNames } from './name-marks.js';
+import { type ReadWord, SoughtWords } from './sought-words.js';
+import { TextMarker } from './text-marker.js';
 
 /** In UTF-16 units. A longer piece is read a window at a time, with a margin on each side that holds any whole word. */
 const [WINDOW, MARGIN] = [4096, 512];
-/** Units times query words, between two chances to pause. */
-const WORK_PER_STEP = 16_384;
-/** Pieces or words. A memo starts afresh at this size, since growing a larger one would itself hold the event loop. */
+/** Values, units and comparisons, between two chances to pause. */
+const WORK_PER_STEP = 4096;
+/** Pieces. The memo starts afresh at this size, since growing a larger one would itself hold the event loop. */
 const MOST_REMEMBERED = 65_536;
-const NO_MATCH: readonly never[] = [];
-
-type Span = Pick<Word, 'start' | 'end'>;
-
-/** The positions of the lookups that match a document's word. */
-export type WordMatcher = (word: string) => readonly number[];
-
-function remembering<Answer>(compute: (text: string) => Answer): (text: string) => Answer {
-  const known = new Map<string, Answer>();
-  return (text) => {
-    let answer = known.get(text);
-    if (answer === undefined) {
-      if (known.size === MOST_REMEMBERED) known.clear();
-      answer = compute(text);
-      known.set(text, answer);
-    }
-    return answer;
-  };
-}
-
-/** Matches words by the same rule as the engines. */
-export function wordMatcher(lookups: readonly Lookup[]): WordMatcher {
-  const queries = lookups.map(({ word, reach }, position) => {
-    const bytes = toByteString(word);
-    // Any match holds the first three bytes, which rules out most words cheaply.
-    return { bytes, head: bytes.slice(0, 3), reach, position };
-  });
-  return remembering((word) => {
-    const bytes = toByteString(word);
-    const matching = queries.filter(
-      (query) => bytes.includes(query.head) && overlapOf(query.bytes, bytes, query.reach),
-    );
-    return matching.length > 0 ? matching.map(({ position }) => position) : NO_MATCH;
-  });
-}
-
-/** A joined form follows its parts. It is left out when they show why it matched, as `kettle` does in `steel-kettle`. */
-function matchedWords(words: readonly Word[], matcher: WordMatcher): readonly Span[] {
-  const matched: Word[] = [];
-  for (const word of words) {
-    let reasons = matcher(word.text);
-    for (let at = matched.length - 1; word.role === Role.joined && matched[at]?.start >= word.start; at--) {
-      reasons = reasons.filter((reason) => !matcher(matched[at].text).includes(reason));
-    }
-    if (reasons.length > 0) matched.push(word);
-  }
-  return matched.length > 0 ? matched.sort((a, b) => a.start - b.start) : NO_MATCH;
-}
 
 /** Where the piece that goes on at `start` ends, or `limit` if that comes first. */
 function pieceEnd(separators: Uint8Array, text: string, start: number, limit: number): number {
@@ -73,61 +24,70 @@ function pieceEnd(separators: Uint8Array, text: string, start: number, limit: nu
 
 /** Finds a query's words in documents. As the tokeniser does, it splits each distinct piece of text only once. */
 class Highlighter {
-  private readonly matcher: WordMatcher;
-  private readonly matchesIn: (piece: string) => readonly Span[];
-  private readonly unitsPerStep: number;
-  private unitsRead = 0;
+  private readonly pieces = new Map<string, readonly ReadWord[]>();
+  private work = 0;
 
   constructor(
-    lookups: readonly Lookup[],
+    private readonly sought: SoughtWords,
     private readonly analyser: Analyser,
-  ) {
-    this.matcher = wordMatcher(lookups);
-    this.matchesIn = remembering((piece) => matchedWords(analyser.wordsOf(piece), this.matcher));
-    this.unitsPerStep = WORK_PER_STEP / Math.max(4, lookups.length);
-  }
+  ) {}
 
   /** By field, for those that hold a match. */
   *highlightsOf(document: object, fields: readonly string[]): Steps<Record<string, Highlight[]>> {
     const found: [string, Highlight[]][] = [];
     for (const field of fields) {
-      const texts: [string, Path][] = [];
-      visitPath(document, field, (value, path) => {
-        if (typeof value === 'string' || typeof value === 'number') texts.push([String(value), [...path]]);
-      });
       const highlights: Highlight[] = [];
-      for (const [text, path] of texts) yield* this.markText(text, path, highlights);
+      for (const [value, path] of valuesAt(document, field)) {
+        if (typeof value === 'string' || typeof value === 'number')
+          yield* this.markText(String(value), path, highlights);
+        if (this.endsStep(1)) yield;
+      }
       if (highlights.length > 0) found.push([field, highlights]);
     }
     return Object.fromEntries(found);
   }
 
-  /** Words that overlap, as `wi` and `wifi` do in `wi-fi`, make one range. */
+  /** Stray characters are marked only in a text that has no pair to show. */
   private *markText(text: string, path: Path, highlights: Highlight[]): Steps<void> {
+    const before = highlights.length;
+    const marker = new TextMarker(this.sought.phrases, false, path, highlights);
+    yield* this.readText(text, marker);
+    if (marker.hasPair || !marker.hasStray) return;
+    highlights.length = before;
+    yield* this.readText(text, new TextMarker(this.sought.phrases, true, path, highlights));
+  }
+
+  private *readText(text: string, marker: TextMarker): Steps<void> {
     const { separators } = this.analyser;
-    let open: Highlight | undefined;
     for (let from = 0, pieceStart = 0; from < text.length; ) {
       const to = pieceEnd(separators, text, from, Math.min(text.length, from + WINDOW));
       const isCut = to === from + WINDOW;
       const readFrom = Math.max(pieceStart, from - MARGIN);
       const readTo = isCut ? pieceEnd(separators, text, to, Math.min(text.length, to + MARGIN)) : to;
-      const read = text.slice(readFrom, readTo);
-      for (const span of isCut ? matchedWords(this.analyser.wordsOf(read), this.matcher) : this.matchesIn(read)) {
-        const [start, end] = [readFrom + span.start, readFrom + span.end];
-        if (start < from || start >= to) continue;
-        if (open && start < open.end) open.end = Math.max(open.end, end);
-        else {
-          open = { start, end, path: [...path] };
-          highlights.push(open);
-        }
+      for (const word of this.wordsOf(text.slice(readFrom, readTo), !isCut)) {
+        const start = readFrom + word.start;
+        if (start >= from && start < to && this.endsStep(marker.read(word, readFrom))) yield;
       }
-      this.unitsRead += to - from + 1;
+      if (this.endsStep(to - from + 1)) yield;
       from = isCut ? to : to + 1;
       if (!isCut) pieceStart = from;
-      if (this.unitsRead < this.unitsPerStep) continue;
-      this.unitsRead = 0;
-      yield;
     }
+  }
+
+  private wordsOf(piece: string, remembers: boolean): readonly ReadWord[] {
+    let words = this.pieces.get(piece);
+    if (words) return words;
+    words = this.sought.among(this.analyser.wordsOf(piece));
+    if (this.pieces.size === MOST_REMEMBERED) this.pieces.clear();
+    if (remembers) this.pieces.set(piece, words);
+    return words;
+  }
+
+  private endsStep(work: number): boolean {
+    this.work += work;
+    if (this.work < WORK_PER_STEP) return false;
+    this.work = 0;
+    return true;
   }
 }
 
@@ -137,9 +97,12 @@ export function* addHighlights(
   plan: Plan,
   analyser: Analyser,
 ): Steps<void> {
-  const highlighter = new Highlighter(
-    plan.sources().flatMap(({ lookups }) => lookups),
-    analyser,
-  );
-  for (const hit of hits) hit.highlights = yield* highlighter.highlightsOf(hit.document as object, fields);
+  if (hits.length === 0) return;
+  const highlighter = new Highlighter(yield* SoughtWords.of(plan), analyser);
+  const names = plan.scoring && 'names' in plan.scoring ? plan.scoring.names : [];
+  for (const hit of hits) {
+    hit.highlights = yield* highlighter.highlightsOf(hit.document as object, fields);
+    if (names.length > 0 && Object.keys(hit.highlights).length === 0)
+      hit.highlights = yield* markNames(hit.document as object, fields, names, analyser);
+  }
 }

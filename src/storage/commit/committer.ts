@@ -73,6 +73,31 @@ export class Committer {
     return this.waiting;
   }
 
+  /**
+   * Commits the state's documents in another form, and only then makes that the state, so that a failure changes
+   * nothing. No write may be applied meanwhile. `lastChance` may throw, to call it off.
+   */
+  commitInstead(next: Snapshot, lastChance: () => void): Promise<void> {
+    return this.commits.run(async () => {
+      const { nextMetadata } = this;
+      const files = this.files?.withEngine(next.engine);
+      const entries: SegmentEntry[] = [];
+      if (files) for (const { segment } of next.views) entries.push(await files.save(segment));
+      lastChance();
+      // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
+      this.segmentsChanged = true;
+      await files?.commitOrRestore(
+        manifestOf(next, entries, nextMetadata),
+        entries.map(({ name }) => name),
+      );
+      if (this.files) this.files.engine = next.engine;
+      this.state.become(next);
+      this.segmentsChanged = false;
+      this.committedChanges = this.changes;
+      this.committedMetadata = nextMetadata;
+    });
+  }
+
   private async write(): Promise<void> {
     if (!this.isDirty && !this.segmentsChanged) return;
     const { nextMetadata, files } = this;

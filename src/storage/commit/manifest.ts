@@ -1,3 +1,4 @@
+import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import { MAX_FIELDS } from '../../analysis/constants.js';
 import { checksum } from '../../analysis/crc.js';
 import { emptyBitmap } from '../../engine/bitmap.js';
@@ -10,7 +11,7 @@ import { randomName, SEGMENT_NAME } from '../../platform/folder/directory.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
 import type { Schema, Settings } from '../../schema/settings.js';
 
-export const FORMAT_VERSION = 1;
+export const NEWEST_FORMAT = 2;
 const LINE_FEED = 0x0a;
 
 export interface SegmentEntry {
@@ -37,6 +38,11 @@ export interface Manifest {
   readonly segments: readonly (SegmentEntry & { readonly live?: string })[];
 }
 
+/** A release that reads format 1 alone would write with the wrong word rules, so naming an analyser takes format 2. */
+export function formatOf({ profile }: Settings): number {
+  return profile.analyser === undefined ? 1 : 2;
+}
+
 /** The first line is the same in every format version, so that damage is never taken for a newer format. */
 function firstLine(body: Uint8Array): string {
   return `numen-search ${checksum(body).toString(16).padStart(8, '0')}\n`;
@@ -54,7 +60,7 @@ export function manifestOf(
   metadata: unknown,
 ): Uint8Array {
   const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
-  return encodeManifest({ format: FORMAT_VERSION, commit: randomName(), settings, fields, metadata, segments });
+  return encodeManifest({ format: formatOf(settings), commit: randomName(), settings, fields, metadata, segments });
 }
 
 function isSound({ name, documents, weight, byteLength, tableOffset, checksum }: SegmentEntry): boolean {
@@ -77,11 +83,23 @@ function isWhole({ segments, fields, settings }: Manifest): boolean {
   );
 }
 
+const isVersionUpTo = (newest: number, version: number): boolean =>
+  Number.isInteger(version) && version >= 1 && version <= newest;
+
+function requireKnownAnalyser({ format, settings }: Manifest, path: string): void {
+  const { name, analyser } = settings.profile;
+  const isKnown = analyser === undefined || (name === 'text' && isVersionUpTo(NEWEST_ANALYSER, analyser));
+  if (isKnown && format === formatOf(settings)) return;
+  const named = analyser === undefined ? 'no analyser' : `the analyser ${JSON.stringify(analyser)}`;
+  throw unsupportedFormat(path, `format ${format} with ${named}, which this release does not know`);
+}
+
 function requireKnownFormat(manifest: Manifest, path: string): void {
-  if (manifest.format !== FORMAT_VERSION)
-    throw unsupportedFormat(path, `format ${manifest.format}, and this release reads format ${FORMAT_VERSION}`);
+  if (!isVersionUpTo(NEWEST_FORMAT, manifest.format))
+    throw unsupportedFormat(path, `format ${manifest.format}, and this release reads up to format ${NEWEST_FORMAT}`);
   requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments']);
   requireKnownSettings(path, manifest.settings);
+  requireKnownAnalyser(manifest, path);
   for (const segment of manifest.segments)
     requireKnownKeys(path, segment, ['name', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live']);
 }

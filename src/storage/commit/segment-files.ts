@@ -10,20 +10,38 @@ import type { SegmentEntry } from './manifest.js';
 const SPILL_CHARACTERS = 4 * 2 ** 20;
 const SPILL_COUNT = 16384;
 
+/** Which files of a folder may be deleted. */
+interface Ledger {
+  committed: Set<string>;
+  readonly unused: Set<string>;
+  readonly sweeps: SerialQueue;
+  closed: boolean;
+}
+
 /** A writer's segment files. One is deleted when no segment uses it and no manifest that could be on disk names it. */
 export class SegmentFiles {
-  private committed: Set<string>;
-  private readonly unused = new Set<string>();
-  private readonly sweeps = new SerialQueue();
   private readonly saving = new WeakMap<Segment, Promise<SegmentEntry>>();
-  private closed = false;
 
-  constructor(
+  private constructor(
     readonly directory: Directory,
-    private readonly engine: Engine,
-    lastCommit: readonly SegmentEntry[],
-  ) {
-    this.committed = new Set(lastCommit.map(({ name }) => name));
+    /** Opens the files. An engine reads the segments of one analyser only. */
+    public engine: Engine,
+    private readonly ledger: Ledger,
+  ) {}
+
+  static after(lastCommit: readonly SegmentEntry[], directory: Directory, engine: Engine): SegmentFiles {
+    const committed = new Set(lastCommit.map(({ name }) => name));
+    return new SegmentFiles(directory, engine, {
+      committed,
+      unused: new Set(),
+      sweeps: new SerialQueue(),
+      closed: false,
+    });
+  }
+
+  /** The same folder, for the segments of another engine. */
+  withEngine(engine: Engine): SegmentFiles {
+    return engine === this.engine ? this : new SegmentFiles(this.directory, engine, this.ledger);
   }
 
   /** Closing the file that this gives also lets it be deleted. */
@@ -31,8 +49,8 @@ export class SegmentFiles {
     const file = openSegmentFile(this.directory, this.engine, entry);
     const close = (): void => {
       file.close();
-      this.unused.add(entry.name);
-      if (!this.committed.has(entry.name)) void this.sweep();
+      this.ledger.unused.add(entry.name);
+      if (!this.ledger.committed.has(entry.name)) void this.sweep();
     };
     return { ...file, close };
   }
@@ -42,7 +60,7 @@ export class SegmentFiles {
     // That writer may have died before its last manifest was durable, and the one before needs its files until then.
     await this.directory.sync();
     for (const name of await this.directory.list()) {
-      if (SEGMENT_NAME.test(name) && !this.committed.has(name)) this.unused.add(name);
+      if (SEGMENT_NAME.test(name) && !this.ledger.committed.has(name)) this.ledger.unused.add(name);
     }
     await this.sweep();
   }
@@ -61,17 +79,29 @@ export class SegmentFiles {
 
   /** If this fails, either manifest may be the one that lasts, so the files of both are kept. */
   async commit(manifest: Uint8Array, names: readonly string[]): Promise<void> {
-    if (this.closed) throw indexClosed();
-    for (const name of names) this.committed.add(name);
+    if (this.ledger.closed) throw indexClosed();
+    for (const name of names) this.ledger.committed.add(name);
     await this.directory.replaceManifest(manifest);
-    this.committed = new Set(names);
+    this.ledger.committed = new Set(names);
     await this.sweep();
+  }
+
+  /** A commit can fail after its manifest is in place. This one then puts the last manifest back, if the disk allows. */
+  async commitOrRestore(manifest: Uint8Array, names: readonly string[]): Promise<void> {
+    const last = await this.directory.readManifest();
+    const lastNames = [...this.ledger.committed];
+    try {
+      await this.commit(manifest, names);
+    } catch (error) {
+      if (last) await this.commit(last, lastNames).catch(() => undefined);
+      throw error;
+    }
   }
 
   /** Afterwards it deletes nothing, since the folder may have another writer. */
   async close(): Promise<void> {
     await this.sweep();
-    this.closed = true;
+    this.ledger.closed = true;
   }
 
   private async moveToFile(segment: Segment): Promise<SegmentEntry> {
@@ -79,16 +109,17 @@ export class SegmentFiles {
     try {
       segment.moveTo(this.open(entry));
     } catch (error) {
-      this.unused.add(entry.name);
+      this.ledger.unused.add(entry.name);
       throw error;
     }
     return entry;
   }
 
   private sweep(): Promise<void> {
-    return this.sweeps.run(async () => {
-      for (const name of this.unused) {
-        if (!this.closed && !this.committed.has(name) && (await this.directory.remove(name))) this.unused.delete(name);
+    return this.ledger.sweeps.run(async () => {
+      for (const name of this.ledger.unused) {
+        if (!this.ledger.closed && !this.ledger.committed.has(name) && (await this.directory.remove(name)))
+          this.ledger.unused.delete(name);
       }
     });
   }

@@ -1,6 +1,6 @@
 import type { Id } from '../../schema/settings.js';
 
-/** FNV-1a over UTF-16 units, then mixed. SegmentIndex files hold these hashes, so this must never change. */
+/** FNV-1a over UTF-16 units, then mixed. Segment files hold these hashes, so this must never change. */
 export function hashId(id: Id): number {
   let hash = 0x811c9dc5 | 0;
   if (typeof id === 'number') hash = (id | 0) ^ Math.imul(Math.floor(id / 2 ** 32), 0x01000193);

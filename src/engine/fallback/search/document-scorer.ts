@@ -1,18 +1,37 @@
 import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { longToken } from '../../../analysis/tokens.js';
-import type { TextQuery } from '../../engine.js';
+import type { Term, TextQuery } from '../../engine.js';
 import { FULL_SIMILARITY, LEAD_WORDS } from '../../format.js';
 import { saturate } from '../../scoring.js';
 import type { MatchedWord, SegmentScope } from './scope.js';
+import { nearShareOf } from './scope.js';
 
-/** What a field holds of one term. Similarities are in units of `FULL_SIMILARITY`. */
-interface Tally {
-  sum: number;
+/** Similarities are in units of `FULL_SIMILARITY`. */
+interface Occurrences {
   exact: number;
-  lead: number;
-  pair: number;
-  lastPosition: number;
-  lastSimilarity: number;
+  /** The sum of the similarities of the others. */
+  near: number;
+}
+
+/** What a field holds of one term. */
+class Tally {
+  readonly placed: Occurrences = { exact: 0, near: 0 };
+  readonly extra: Occurrences = { exact: 0, near: 0 };
+  respelt = 0;
+  lead = 0;
+  pair = 0;
+  lastSimilarity = 0;
+  /** How many terms stand together in order, up to the last word of this one. */
+  lastRun = 0;
+  lastPosition = -2;
+  isTouched = false;
+
+  clear(): void {
+    this.placed.exact = this.placed.near = this.extra.exact = this.extra.near = 0;
+    this.respelt = this.lead = this.pair = 0;
+    this.lastPosition = -2;
+    this.isTouched = false;
+  }
 }
 
 interface Link {
@@ -31,6 +50,7 @@ export class DocumentScorer {
   private readonly tallies: Tally[];
   private readonly touched: number[] = [];
   private readonly weights: number[] = [];
+  private readonly leastWeight: number;
   private readonly scales: (Float32Array | undefined)[] = [];
 
   constructor(
@@ -53,7 +73,8 @@ export class DocumentScorer {
       link.next = firstLinks[link.token];
       firstLinks[link.token] = at + 1;
     }
-    this.tallies = matched.map(() => ({ sum: 0, exact: 0, lead: 0, pair: 0, lastPosition: -2, lastSimilarity: 0 }));
+    this.tallies = matched.map(() => new Tally());
+    this.leastWeight = nearShareOf(scope, 1);
   }
 
   release(): void {
@@ -85,33 +106,50 @@ export class DocumentScorer {
     for (let link = firstLink; link !== 0; link = this.links[link - 1].next) {
       const { term, similarity } = this.links[link - 1];
       const tally = this.tallies[term];
-      if (tally.sum === 0) this.touched.push(term);
-      tally.sum += similarity;
-      if (similarity === FULL_SIMILARITY) tally.exact++;
+      if (!tally.isTouched) this.touched.push(term);
+      tally.isTouched = true;
+      const occurrences = position < 0 ? tally.extra : tally.placed;
+      if (similarity === FULL_SIMILARITY) occurrences.exact++;
+      else occurrences.near += similarity;
+      if (similarity === 0) tally.respelt++;
       if (position < 0) continue;
       if (position < LEAD_WORDS) tally.lead = Math.max(tally.lead, similarity);
-      if (term > 0 && this.tallies[term - 1].lastPosition === position - 1) {
+      const follows = term > 0 && this.tallies[term - 1].lastPosition === position - 1;
+      tally.lastRun = follows ? this.tallies[term - 1].lastRun + 1 : 1;
+      if (follows && tally.lastRun >= this.query.terms[term].phraseLength)
         tally.pair = Math.max(tally.pair, similarity * this.tallies[term - 1].lastSimilarity);
-      }
       tally.lastPosition = position;
       tally.lastSimilarity = similarity;
     }
   }
 
+  private earnedBy(term: Term, exact: number, near: number, nearShare: number): number {
+    const { saturation } = this.query;
+    const count = exact + (near / FULL_SIMILARITY) * nearShare;
+    return term.weight * saturate(count, saturation) + term.exactWeight * saturate(exact, saturation);
+  }
+
+  private worthOf(term: Term, tally: Tally, nearShare: number): number {
+    const { placed, extra } = tally;
+    const respelt = Math.min(tally.respelt, placed.exact);
+    const lead = tally.lead === FULL_SIMILARITY ? 1 : (tally.lead / FULL_SIMILARITY) * nearShare;
+    // An extra word repeats what stands in the text, so only one of the two counts.
+    const earned = Math.max(
+      this.earnedBy(term, placed.exact - respelt, placed.near + respelt * (FULL_SIMILARITY - 1), nearShare),
+      term.ignoresExtras ? 0 : this.earnedBy(term, extra.exact, extra.near, nearShare),
+    );
+    return earned + term.leadWeight * lead + term.pairWeight * (tally.pair / (FULL_SIMILARITY * FULL_SIMILARITY));
+  }
+
   private endField(field: number, document: number): number {
-    const { terms, saturation } = this.query;
-    let sum = 0;
-    for (let term = this.touched.pop(); term !== undefined; term = this.touched.pop()) {
-      const tally = this.tallies[term];
-      sum +=
-        terms[term].weight * saturate(tally.sum / FULL_SIMILARITY, saturation) +
-        terms[term].exactWeight * saturate(tally.exact, saturation) +
-        terms[term].leadWeight * (tally.lead / FULL_SIMILARITY) +
-        terms[term].pairWeight * (tally.pair / (FULL_SIMILARITY * FULL_SIMILARITY));
-      tally.sum = tally.exact = tally.lead = tally.pair = 0;
-      tally.lastPosition = -2;
-    }
     const scales = this.scales[field];
+    let sum = 0;
+    for (let at = this.touched.pop(); at !== undefined; at = this.touched.pop()) {
+      const term = this.query.terms[at];
+      if (scales)
+        sum += this.worthOf(term, this.tallies[at], term.prefersExact ? this.leastWeight / this.weights[field] : 1);
+      this.tallies[at].clear();
+    }
     return scales ? sum * scales[document] * this.weights[field] : 0;
   }
 }

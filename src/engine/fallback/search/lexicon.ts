@@ -1,24 +1,46 @@
-import { MIN_FRAGMENT, Nearness } from '../../../analysis/constants.js';
+import { Anchor, MIN_FRAGMENT, Nearness, Reach } from '../../../analysis/constants.js';
 import { keysNear, nearTest } from '../../../analysis/near-words.js';
 import { checkBitsFor, type KeyedWord } from '../../../analysis/word-keys.js';
 import {
+  countPoints,
   type Overlap,
   overlapOf,
   reachesInside,
   reachesOnlyItself,
   shortestPrefix,
 } from '../../../analysis/word-match.js';
-import { countBits, emptyBitmap, intersect, setBit } from '../../bitmap.js';
-import type { Bitmap } from '../../engine.js';
-import { ONLY_EXTRA, Section } from '../../format.js';
+import { hasBit } from '../../bitmap.js';
+import type { Bitmap, FieldNumbers } from '../../engine.js';
+import { ONLY_EXTRA, SEGMENT_CAPACITY, Section } from '../../format.js';
 import { decoded } from '../segment/postings.js';
 import type { SegmentReader } from '../segment/reader.js';
+import { WordWalk } from './word-walk.js';
+
+/** For each document, the last count that met it. */
+const lastVisit = new Float64Array(SEGMENT_CAPACITY);
+let visits = 0;
 
 /** Looks words up in one segment. Every candidate from the hash table is checked against the word itself. */
 export class Lexicon {
   constructor(private readonly segment: SegmentReader) {}
 
   forEachMatch(query: KeyedWord, reach: number, visit: (ordinal: number, overlap: Overlap) => void): void {
+    if (reach & (Reach.beginnings | Reach.misspelt)) {
+      const wanted = {
+        beginnings: reach === Reach.beginnings,
+        completions: (reach & Reach.completions) > 0,
+        allowsEdit: (reach & Reach.misspelt) > 0,
+      };
+      for (const [ordinal, isEqual] of WordWalk.along(this.segment, query.bytes, wanted)) {
+        const word = this.segment.word(ordinal);
+        visit(ordinal, {
+          shared: 0,
+          anchors: Anchor.start | (isEqual ? Anchor.end : 0),
+          length: countPoints(word, word.length),
+        });
+      }
+      return;
+    }
     const prefix = query.prefix(shortestPrefix(query.length, reach));
     const check = (ordinal: number, word: string): void => {
       const overlap = overlapOf(query.bytes, word, reach);
@@ -44,13 +66,19 @@ export class Lexicon {
     return [...candidates].filter((ordinal) => isNear(this.segment.word(ordinal)));
   }
 
-  countDocuments(ordinal: number, mask: Bitmap | null): number {
-    if (!mask) return this.segment.postings(ordinal).readNumber();
-    const holders = emptyBitmap(this.segment.documentCount);
+  countDocuments(ordinal: number, mask: Bitmap | null, fields: FieldNumbers): number {
+    if (!mask && !fields) return this.segment.postings(ordinal).readNumber();
+    // A document stands in the list once for each field that has the word.
+    const visit = ++visits;
+    let count = 0;
     for (const postings = this.segment.wordPostings(ordinal); postings.next(); ) {
-      for (let i = postings.decode() - 1; i >= 0; i--) setBit(holders, decoded[i]);
+      if (fields && !fields.includes(postings.field)) continue;
+      for (let at = postings.decode() - 1; at >= 0; at--) {
+        if (lastVisit[decoded[at]] !== visit && (!mask || hasBit(mask, decoded[at]))) count++;
+        lastVisit[decoded[at]] = visit;
+      }
     }
-    return countBits(intersect(holders, mask));
+    return count;
   }
 
   private forEachWithPrefix(prefix: string, most: number, visit: (ordinal: number, word: string) => void): void {

@@ -1,8 +1,19 @@
 import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { longToken } from '../../../analysis/tokens.js';
-import { clearBit, emptyBitmap, fullBitmap, intersect, listBits, setBit, subtract, unite } from '../../bitmap.js';
+import {
+  clearBit,
+  emptyBitmap,
+  fullBitmap,
+  hasBit,
+  intersect,
+  listBits,
+  setBit,
+  subtract,
+  unite,
+} from '../../bitmap.js';
 import type { Bitmap, Matching, Phrase } from '../../engine.js';
 import { decoded, type Postings } from '../segment/postings.js';
+import { NameFinder } from './name-finder.js';
 import { type SegmentScope, wordsIn } from './scope.js';
 
 /** Finds every matching document of a segment, without scores. */
@@ -23,6 +34,10 @@ export class Matcher {
       );
     }
     for (const clause of condition.clauses) intersect(matches, this.holdersOfAny(clause, matches));
+    const names = new NameFinder(this.scope, condition.names);
+    for (const document of names.candidates().keys())
+      if (!hasBit(matches, document) && names.scoreOf(document) > 0) setBit(matches, document);
+    for (const phrase of condition.required) intersect(matches, this.holdersOfAny([phrase], matches));
     return subtract(matches, this.holdersOfAny(condition.excluded, matches));
   }
 

@@ -45,6 +45,8 @@ export function rankPaper(scope: SegmentScope, query: PaperQuery, top: TopHits):
       totals[document] += Math.fround(Math.fround(Math.fround(sums[document]) * scales[document]) * factor);
     }
   }
+  if (scope.factors)
+    for (let document = 0; document < documentCount; document++) totals[document] *= scope.factors[document];
   for (let document = 0, threshold = top.threshold; document < documentCount; document++) {
     if (totals[document] < threshold || (mask && !hasBit(mask, document))) continue;
     top.offer(scope.position * SEGMENT_CAPACITY + document, totals[document]);

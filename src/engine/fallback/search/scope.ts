@@ -1,4 +1,5 @@
 import { type Bitmap, type FieldWeight, MatchedWordAt, type MatchedWords } from '../../engine.js';
+import type { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
 
 /** One segment, as one search sees it. */
@@ -8,6 +9,14 @@ export interface SegmentScope {
   readonly position: number;
   readonly mask: Bitmap | null;
   readonly fields: readonly FieldWeight[];
+  readonly countCode: CountCode;
+  /** Undefined if there is no boost. */
+  readonly factors?: Float32Array | undefined;
+}
+
+/** What the near matches of a term that prefers exact ones count for, in a field of this weight. */
+export function nearShareOf({ fields }: SegmentScope, weight: number): number {
+  return fields.reduce((least, field) => Math.min(least, field.weight), Number.POSITIVE_INFINITY) / weight;
 }
 
 export interface MatchedWord {

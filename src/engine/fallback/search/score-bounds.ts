@@ -1,15 +1,16 @@
 import type { Term, TextQuery } from '../../engine.js';
 import { FULL_SIMILARITY, MAX_TERMS, SEGMENT_CAPACITY } from '../../format.js';
-import { saturate } from '../../scoring.js';
+import { combineScores, saturate } from '../../scoring.js';
 import { decoded } from '../segment/postings.js';
 import type { MatchedWord, SegmentScope } from './scope.js';
+import { nearShareOf } from './scope.js';
 
 /** A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. */
 const TAG_MASK = MAX_TERMS;
 /** Stands for the most that any field can score, so a sum may stop there and still be a bound. */
 const CELL_LIMIT = 2 ** 29;
 /** Covers the rounding of the single-precision arithmetic. */
-const MARGIN = 1.0001;
+export const MARGIN = 1.0001;
 
 const cells = new Int32Array(SEGMENT_CAPACITY);
 const bounds = new Float32Array(SEGMENT_CAPACITY);
@@ -36,32 +37,37 @@ export function boundScores(
   scope: SegmentScope,
   query: TextQuery,
   matched: MatchedWord[][],
+  named: ReadonlyMap<number, number>,
   skipped: boolean[],
 ): Float32Array {
   const { segment } = scope;
   const { terms, saturation } = query;
-  const units = CELL_LIMIT / terms.reduce((sum, term) => sum + ceilingOf(term, saturation) + term.pairWeight, 0);
-  const toStep = (value: number): number => (Math.floor(value * units) | TAG_MASK) + 1;
+  const ceiling = terms.reduce((sum, term) => sum + ceilingOf(term, saturation) + term.pairWeight, 0);
+  const units = ceiling > 0 ? CELL_LIMIT / ceiling : 1;
+  const toStep = (value: number): number => (value > 0 ? (Math.floor(value * units) | TAG_MASK) + 1 : 0);
   let base = 0;
   for (const [i, term] of terms.entries()) {
     if (skipped[i]) base += ceilingOf(term, saturation) + (skipped[i - 1] ? term.pairWeight : 0);
   }
 
-  const addTerm = (i: number, field: number): void => {
+  const addTerm = (i: number, field: number, nearShare: number): void => {
     const { weight, exactWeight, leadWeight, pairWeight } = terms[i];
     // A pair with a skipped term cannot be ruled out.
     const unseenPairs = (skipped[i - 1] ? pairWeight : 0) + (skipped[i + 1] ? terms[i + 1].pairWeight : 0);
     for (const word of matched[i]) {
+      // Spelling words come last, and only ever lower a score.
+      if (word.similarity === 0) break;
       const similarity = word.similarity / FULL_SIMILARITY;
+      const share = similarity < 1 && terms[i].prefersExact ? similarity * nearShare : similarity;
       for (const postings = segment.wordPostings(word.ordinal); postings.next(); ) {
         if (postings.field !== field) continue;
-        const count = postings.count >>> 1;
+        const count = scope.countCode.countOf(postings.count);
         const bonus =
           (similarity === 1 ? exactWeight * saturate(count, saturation) : 0) +
-          (postings.count & 1) * leadWeight * similarity;
-        const fresh = weight * saturate(similarity * count, saturation) + bonus + unseenPairs * similarity;
+          (scope.countCode.isInLead(postings.count) ? leadWeight * share : 0);
+        const fresh = weight * saturate(share * count, saturation) + bonus + unseenPairs * similarity;
         // A more similar word came first, so this one starts some way up the saturation curve.
-        const rise = saturate(similarity * (count + 1), saturation) - saturate(similarity, saturation);
+        const rise = saturate(share * (count + 1), saturation) - saturate(share, saturation);
         addGroup(
           postings.decode(),
           i + 1,
@@ -78,14 +84,17 @@ export function boundScores(
     const scales = segment.scalesOf(field);
     if (!scales) continue;
     cells.fill(0, 0, segment.documentCount);
-    for (let i = 0; i < terms.length; i++) if (!skipped[i]) addTerm(i, field);
+    for (let i = 0; i < terms.length; i++) if (!skipped[i]) addTerm(i, field, nearShareOf(scope, weight));
     addField(segment.documentCount, scales, base * units, (weight * MARGIN) / units);
   }
+  for (const [document, score] of named) bounds[document] = combineScores(bounds[document], score);
+  if (scope.factors)
+    for (let document = 0; document < segment.documentCount; document++) bounds[document] *= scope.factors[document];
   return bounds;
 }
 
 function addField(documentCount: number, scales: Float32Array, base: number, factor: number): void {
   for (let document = 0; document < documentCount; document++) {
-    bounds[document] += (cells[document] + base) * scales[document] * factor;
+    bounds[document] += ((cells[document] & ~TAG_MASK) + base) * scales[document] * factor;
   }
 }

@@ -1,14 +1,15 @@
 import { FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { HASHERS } from '../../../analysis/crc.js';
+import type { NameKey } from '../../../analysis/name-match.js';
 import type { Profile } from '../../../analysis/profile.js';
 import { longToken } from '../../../analysis/tokens.js';
 import { KeyedWord } from '../../../analysis/word-keys.js';
-import { isWhole } from '../../../analysis/word-match.js';
 import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import { runAtOnce, runPaced, type Steps } from '../../../scheduling/pacing.js';
 import type {
   Bitmap,
   Expansion,
+  FieldNumbers,
   FieldWeight,
   ListedWord,
   Masks,
@@ -19,9 +20,11 @@ import type {
   VectorQueries,
 } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
+import { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
 import { Lexicon } from './lexicon.js';
 import { Matcher } from './matcher.js';
+import { NameFinder } from './name-finder.js';
 import { rankPaper } from './paper-ranker.js';
 import type { SegmentScope } from './scope.js';
 import { rankText } from './text-ranker.js';
@@ -39,29 +42,40 @@ export class FallbackSearcher implements Searcher {
     this.lexicons = segments.map((segment) => new Lexicon(segment));
   }
 
-  expand(words: readonly string[], reaches: readonly number[]): Expansion[] {
+  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[] {
     return words.map((word, i) => {
       const query = this.keyed(word);
       const matches: number[] = [];
-      let live = false;
       for (const [position, lexicon] of this.lexicons.entries()) {
-        lexicon.forEachMatch(query, reaches[i], (ordinal, overlap) => {
-          const { shared, anchors, length } = overlap;
+        lexicon.forEachMatch(query, reaches[i], (ordinal, { shared, anchors, length }) => {
           const postings = this.segments[position].postings(ordinal);
           matches.push(position, ordinal, shared, anchors, length, postings.readNumber(), postings.readNumber());
-          if (isWhole(overlap, query.length, reaches[i]))
-            live ||= lexicon.countDocuments(ordinal, this.live[position]) > 0;
+          matches.push(lexicon.countDocuments(ordinal, this.live[position], fields));
         });
       }
-      return { live, matches: new Uint32Array(matches) };
+      return new Uint32Array(matches);
     });
   }
 
-  listWords(word: string, nearness: number, masks: Masks | null): ListedWord[] {
+  textsOf(places: readonly number[]): string[] {
+    const texts: string[] = [];
+    for (let at = 0; at < places.length; at += 2)
+      texts.push(fromByteString(this.segments[places[at]].word(places[at + 1])));
+    return texts;
+  }
+
+  hasName(key: NameKey, fields: readonly FieldWeight[]): boolean {
+    return this.scopes(fields, null).some((scope) => {
+      const names = new NameFinder(scope, [key]);
+      return [...names.candidates().keys()].some((document) => names.scoreOf(document) > 0);
+    });
+  }
+
+  listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[] {
     const query = this.keyed(word);
     return this.lexicons.flatMap((lexicon, position) =>
       lexicon.near(query, nearness).flatMap((ordinal) => {
-        const documents = lexicon.countDocuments(ordinal, (masks ?? this.live)[position]);
+        const documents = lexicon.countDocuments(ordinal, (masks ?? this.live)[position], fields);
         return documents > 0 ? [{ word: fromByteString(this.segments[position].word(ordinal)), documents }] : [];
       }),
     );
@@ -111,20 +125,23 @@ export class FallbackSearcher implements Searcher {
     return new KeyedWord(toByteString(word), HASHERS[this.profile.hash]);
   }
 
-  private scopes(fields: readonly FieldWeight[], masks: Masks | null): SegmentScope[] {
+  private scopes(fields: readonly FieldWeight[], masks: Masks | null, factors?: Ranking['factors']): SegmentScope[] {
+    const countCode = new CountCode(this.profile);
     return this.segments.map((segment, position) => ({
       segment,
       position,
       mask: (masks ?? this.live)[position],
       fields,
+      countCode,
+      factors: factors?.[position],
     }));
   }
 
   private *rankSteps(rankings: readonly Ranking[], masks: Masks | null): Steps<Ranked[]> {
     const results: Ranked[] = [];
-    for (const { query, fields, limit } of rankings) {
+    for (const { query, fields, limit, factors } of rankings) {
       const top = new TopHits(limit);
-      for (const scope of limit > 0 ? this.scopes(fields, masks) : []) {
+      for (const scope of limit > 0 ? this.scopes(fields, masks, factors) : []) {
         if ('features' in query) rankPaper(scope, query, top);
         else rankText(scope, query, top);
         yield;

@@ -1,7 +1,9 @@
 import { hasBit } from '../../bitmap.js';
 import type { TextQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
+import { combineScores } from '../../scoring.js';
 import { DocumentScorer } from './document-scorer.js';
+import { NameFinder } from './name-finder.js';
 import { type MatchedWord, type SegmentScope, wordsIn } from './scope.js';
 import { boundScores, ceilingOf } from './score-bounds.js';
 import { TopHits } from './top-hits.js';
@@ -19,10 +21,10 @@ function chooseSkipped(
 ): { skipped: boolean[]; saved: number } {
   const ceilings = query.terms.map((term) => ceilingOf(term, query.saturation));
   const sizes = matched.map((list) => list.reduce((sum, { documents }) => sum + documents, 0));
-  const costly = [...sizes.keys()].filter((term) => sizes[term] > ENTRIES_PER_DOCUMENT);
+  const costly = [...sizes.keys()].filter((term) => sizes[term] > ENTRIES_PER_DOCUMENT && ceilings[term] > 0);
   const skipped = sizes.map(() => false);
   let budget = SKIPPED_SHARE * ceilings.reduce((sum, ceiling, term) => (sizes[term] > 0 ? sum + ceiling : sum), 0);
-  const entries = sizes.reduce((sum, size) => sum + size);
+  const entries = sizes.reduce((sum, size) => sum + size, 0);
   let saved = 0;
   for (const term of costly.sort((a, b) => ceilings[a] / sizes[a] - ceilings[b] / sizes[b])) {
     // With too few other entries to fill the page, the skipped terms would decide it.
@@ -61,20 +63,24 @@ function candidatesOf(
 /** Exact top-k: bounds every document from the postings, and scores those whose bound could still win. */
 export function rankText(scope: SegmentScope, query: TextQuery, top: TopHits): void {
   const matched = query.terms.map((term) => wordsIn(term.matched, scope.position));
-  if (matched.every((list) => list.length === 0)) return;
+  const names = new NameFinder(scope, query.names);
+  const named = names.candidates();
+  if (named.size === 0 && matched.every((list) => list.length === 0)) return;
   const { skipped, saved } = chooseSkipped(query, matched, top);
-  let bounds = boundScores(scope, query, matched, skipped);
+  let bounds = boundScores(scope, query, matched, named, skipped);
   const scorer = new DocumentScorer(scope, query, matched);
   const offer = (document: number): void => {
-    if (bounds[document] >= top.threshold)
-      top.offer(scope.position * SEGMENT_CAPACITY + document, scorer.score(document));
+    if (bounds[document] < top.threshold) return;
+    // It rounds at the same steps as the bound does, so it cannot pass that.
+    const score = Math.fround(combineScores(scorer.score(document), named.get(document) ? names.scoreOf(document) : 0));
+    top.offer(scope.position * SEGMENT_CAPACITY + document, Math.fround(score * (scope.factors?.[document] ?? 1)));
   };
   try {
     const seeds = highestBounds(scope, bounds, top);
     seeds.forEach(offer);
     let candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     if (saved > 0 && candidates.length * ENTRIES_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
-      bounds = boundScores(scope, query, matched, []);
+      bounds = boundScores(scope, query, matched, named, []);
       candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     }
     candidates.sort((a, b) => bounds[b] - bounds[a]).forEach(offer);

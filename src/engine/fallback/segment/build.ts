@@ -3,8 +3,8 @@ import type { TokenSource } from '../../../analysis/tokens.js';
 import { bytesOfByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Masks } from '../../engine.js';
-import { LEAD_WORDS } from '../../format.js';
-import { Corpus } from './corpus.js';
+import { Corpus, IN_LEAD, STARTS_NAME } from './corpus.js';
+import { CountCode } from './count-code.js';
 import { writeLexicon } from './lexicon-writer.js';
 import { Pages } from './pages.js';
 import { paperPostings } from './paper-postings.js';
@@ -15,11 +15,13 @@ import { textPostings } from './text-postings.js';
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
   const corpus = yield* Corpus.gather(sources, live);
-  const occurrences = yield* corpus.invert(profile.name === 'paper' ? 0 : LEAD_WORDS);
+  const code = new CountCode(profile);
+  const marks = profile.name === 'paper' ? 0 : IN_LEAD | (code.marksNames ? STARTS_NAME : 0);
+  const occurrences = yield* corpus.invert(marks);
   const searchable =
     profile.name === 'paper'
       ? yield* paperPostings(profile, corpus, occurrences)
-      : { ...(yield* textPostings(corpus, occurrences)), ...(yield* writeLexicon(profile, corpus.words)) };
+      : { ...(yield* textPostings(corpus, occurrences, code)), ...(yield* writeLexicon(profile, corpus.words)) };
   const wordOffsets = new Uint32Array(corpus.words.length + 1);
   for (const [ordinal, word] of corpus.words.entries()) wordOffsets[ordinal + 1] = wordOffsets[ordinal] + word.length;
   const bytes = yield* writeSections(corpus, {

@@ -4,10 +4,20 @@ import { longToken, pushToken, type TokenSource } from '../../../analysis/tokens
 import type { Steps } from '../../../scheduling/pacing.js';
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
-import { ONLY_EXTRA } from '../../format.js';
+import { LEAD_WORDS, MAX_NAME_WORDS, ONLY_EXTRA } from '../../format.js';
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;
+/** Marks it as the first word of a name. */
+export const STARTS_NAME = 1 << 25;
+
+/** Whether the text whose tokens start here is short enough to be a name. */
+function startsName(units: Uint16Array, start: number, end: number): boolean {
+  let words = 0;
+  for (let at = start; words <= MAX_NAME_WORDS && at < end && units[at] >= FIRST_WORD; words++)
+    at += units[at] < LONG_TOKEN ? 1 : 2;
+  return words <= MAX_NAME_WORDS;
+}
 
 /** Where each word occurs: `places` holds field × 65,536 + document, once for each occurrence, in document order. */
 export interface Occurrences {
@@ -85,7 +95,8 @@ export class Corpus {
     return this.lengths.flatMap((lengths, field) => (lengths ? [field] : []));
   }
 
-  *invert(leadWords: number): Steps<Occurrences> {
+  /** Places get those of the `marks` that hold for them. */
+  *invert(marks: number): Steps<Occurrences> {
     const starts = new Uint32Array(this.words.length + 1);
     const next = new Uint32Array(this.words.length);
     for (let ordinal = 0; ordinal < this.words.length; ordinal++) {
@@ -95,27 +106,33 @@ export class Corpus {
     }
     const places = new Uint32Array(starts[this.words.length]);
     for (let document = 0; document < this.documentCount; document++) {
-      this.placeWords(document, leadWords, next, places);
+      this.placeWords(document, marks, next, places);
       if (document % 64 === 0) yield;
     }
     return { starts, places };
   }
 
-  private placeWords(document: number, leadWords: number, next: Uint32Array, places: Uint32Array): void {
+  private placeWords(document: number, marks: number, next: Uint32Array, places: Uint32Array): void {
     const units = this.tokens.items;
     let place = document;
+    let nameMark = 0;
     for (
       let at = this.tokenOffsets[document], end = this.tokenOffsets[document + 1], lead = 0;
       at < end;
       at++, lead--
     ) {
       const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
-      if (token >= FIRST_WORD) places[next[token - FIRST_WORD]++] = lead > 0 ? place | IN_LEAD : place;
-      else if (token === EXTRAS) lead = 0;
+      if (token >= FIRST_WORD) {
+        places[next[token - FIRST_WORD]++] = place | (lead > 0 ? IN_LEAD : 0) | nameMark;
+        nameMark = 0;
+        continue;
+      }
+      if (token === EXTRAS) lead = 0;
       else if (token < MAX_FIELDS) {
         place = (token << 16) | document;
-        lead = leadWords + 1;
+        lead = marks & IN_LEAD ? LEAD_WORDS + 1 : 0;
       }
+      nameMark = marks & STARTS_NAME && token !== EXTRAS && startsName(units, at + 1, end) ? STARTS_NAME : 0;
     }
   }
 

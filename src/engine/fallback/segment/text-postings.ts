@@ -1,17 +1,20 @@
 import type { Steps } from '../../../scheduling/pacing.js';
 import { scaleOf } from '../../scoring.js';
-import { type Corpus, IN_LEAD, type Occurrences } from './corpus.js';
+import { type Corpus, IN_LEAD, type Occurrences, STARTS_NAME } from './corpus.js';
+import type { CountCode } from './count-code.js';
 import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
 
-/** A group's count is twice the word's, plus one if the word is in the lead. */
-function writePostings(writer: PostingsWriter, places: Uint32Array, start: number, end: number): void {
+const MARKS = IN_LEAD | STARTS_NAME;
+
+function writePostings(writer: PostingsWriter, places: Uint32Array, start: number, end: number, code: CountCode): void {
   let documents = 0;
   for (let at = start, previous = -1; at < end; ) {
     const first = at;
-    const place = places[at] & ~IN_LEAD;
-    while (at < end && (places[at] & ~IN_LEAD) === place) at++;
-    writer.add(place, (at - first) * 2 + (places[first] === place ? 0 : 1));
+    const place = places[at] & ~MARKS;
+    let marks = 0;
+    while (at < end && (places[at] & ~MARKS) === place) marks |= places[at++];
+    writer.add(place, code.pack(at - first, (marks & IN_LEAD) !== 0, (marks & STARTS_NAME) !== 0));
     if ((place & 0xffff) !== previous) documents++;
     previous = place & 0xffff;
   }
@@ -21,10 +24,10 @@ function writePostings(writer: PostingsWriter, places: Uint32Array, start: numbe
 }
 
 /** One posting list for each word, which starts with its numbers of documents and of occurrences. */
-export function* textPostings(corpus: Corpus, { starts, places }: Occurrences): Steps<Sections> {
+export function* textPostings(corpus: Corpus, { starts, places }: Occurrences, code: CountCode): Steps<Sections> {
   const writer = new PostingsWriter(corpus.documentCount);
   for (let word = 0; word < corpus.words.length; word++) {
-    writePostings(writer, places, starts[word], starts[word + 1]);
+    writePostings(writer, places, starts[word], starts[word + 1], code);
     if (word % 256 === 0 || starts[word + 1] - starts[word] > 4096) yield;
   }
   const stride = paddedCount(corpus.documentCount);

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "search/query.h"
+#include "search/word_walk.h"
+
+namespace numen {
+
+struct NamedDocument {
+  uint32_t document;
+  float bound;
+};
+
+// A name is in no list of its own. Its first word is found in the word list, the postings tell which documents have a
+// name that starts with that word, and their token streams give the rest.
+class NameFinder {
+ public:
+  NameFinder(const SegmentScope& scope, std::span<const NameKey> keys);
+
+  // The documents under the mask that may have a matching name, in order, each with the most that it can score.
+  std::vector<NamedDocument> candidates();
+  // The best of a document's names, or 0 if none matches.
+  float scoreOf(uint32_t document);
+
+ private:
+  void addCandidates(const NameKey& key, const Letters& typed);
+  std::optional<Bitmap> holdersOfNext(const NameKey& key, const WordWalk::Found& first) const;
+  template <typename Visit>
+  void forEachName(uint32_t firstWord, Visit visit) const;
+  double worthOf(std::span<const uint32_t> tokens);
+
+  const SegmentScope& scope_;
+  std::span<const NameKey> keys_;
+  std::vector<Letters> typed_;
+  std::array<double, kMaxFields> weights_{};
+  // A document may come several times.
+  std::vector<NamedDocument> candidates_;
+  Letters name_;
+  std::vector<uint32_t> lastTokens_;
+  double lastWorth_ = 0;
+};
+
+inline double combineScores(double byWords, double byName) {
+  return byName > 0 ? std::max(byWords, byName) + std::min(byWords, byName) / kTieBreakDivisor : byWords;
+}
+
+}  // namespace numen

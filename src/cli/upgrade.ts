@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { openIndex } from '../index.js';
+import { interruptibly } from './interruption.js';
+import { formatCount, printJson, printMessage, withProgress } from './output.js';
+
+async function run(flags: { index: string; json?: boolean }, signal: AbortSignal): Promise<void> {
+  // A writer would create an index where there is none.
+  await (await openIndex(flags.index, { readOnly: true })).close();
+  await using index = await openIndex(flags.index);
+  const before = index.info();
+  const result = await withProgress(index.size, (report) =>
+    index.upgrade({ signal, onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`) }),
+  );
+  const { format, analyser, size } = index.info();
+  if (flags.json) return printJson({ format, ...result, size });
+  const isChanged = format !== before.format || analyser !== before.analyser;
+  const versions = `format ${format}, analyser ${analyser}`;
+  console.log(
+    isChanged ? `Upgraded ${formatCount(size)} documents to ${versions}.` : `The index stays at ${versions}.`,
+  );
+  if (result.reason) printMessage(result.reason);
+}
+
+export function defineUpgrade(program: Command): Command {
+  return program
+    .command('upgrade')
+    .description('rewrite an index in the newest format, and with the newest word rules if it stores its text')
+    .requiredOption('--index <folder>', 'the index')
+    .action((flags) => interruptibly((signal) => run(flags, signal)));
+}

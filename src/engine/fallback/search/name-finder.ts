@@ -1,0 +1,105 @@
+// A name is in no list of its own. Its first word is found in the word list, the postings tell which documents have a
+// name that starts with that word, and their token streams give the rest.
+
+import { FIRST_WORD, ITEM_BREAK, LONG_TOKEN } from '../../../analysis/constants.js';
+import type { NameKey } from '../../../analysis/name-match.js';
+import { Letters, nameWorth } from '../../../analysis/name-match.js';
+import { longToken } from '../../../analysis/tokens.js';
+import { countPoints } from '../../../analysis/word-match.js';
+import { fromByteString, toByteString } from '../../../platform/bytes.js';
+import { hasBit } from '../../bitmap.js';
+import { LEAD_WORDS, MAX_NAME_WORDS } from '../../format.js';
+import { scaleOf } from '../../scoring.js';
+import { decoded } from '../segment/postings.js';
+import type { SegmentScope } from './scope.js';
+import { MARGIN } from './score-bounds.js';
+import { WordWalk } from './word-walk.js';
+
+/** The least scale of a field that is no longer than a name. */
+const SHORT_FIELD = Math.fround(scaleOf(MAX_NAME_WORDS));
+
+/** The bound of a document that must be read to learn anything. */
+const UNKNOWN = Number.POSITIVE_INFINITY;
+
+export class NameFinder {
+  private readonly typed: Letters[];
+  private readonly weights: number[] = [];
+
+  constructor(
+    private readonly scope: SegmentScope,
+    private readonly keys: readonly NameKey[],
+  ) {
+    this.typed = keys.map(({ text }) => new Letters(text.split(' ')));
+    for (const { field, weight } of scope.fields) this.weights[field] = weight;
+  }
+
+  /** The documents under the mask that may have a matching name, each with the most that it can score. */
+  candidates(): Map<number, number> {
+    const { segment } = this.scope;
+    const bounds = new Map<number, number>();
+    for (const [at, key] of this.keys.entries()) {
+      const wanted = { beginnings: true, completions: key.unfinished > 0, allowsEdit: key.allowsEdit };
+      const longest = this.typed[at].text.length + Number(key.allowsEdit);
+      for (const [ordinal] of WordWalk.along(segment, toByteString(this.typed[at].text), wanted)) {
+        const word = segment.word(ordinal);
+        const length = countPoints(word, word.length);
+        // A key that ends within the first word covers no more of the name than it does of that word.
+        const within = key.unfinished * Math.max(key.respacedShare, 1) * (1 + (key.coverageShare * longest) / length);
+        this.boundNames(ordinal, length > longest ? within * MARGIN : UNKNOWN, bounds);
+      }
+    }
+    for (const [document, bound] of bounds) if (bound === UNKNOWN) bounds.set(document, this.scoreOf(document));
+    return bounds;
+  }
+
+  /** The best of a document's names, or 0 if none matches. */
+  scoreOf(document: number): number {
+    const units = this.scope.segment.tokensOf(document);
+    const words: number[] = [];
+    let best = 0;
+    let [weight, field, position] = [0, 0, 0];
+    const endText = (): void => {
+      if (words.length > 0 && words.length <= MAX_NAME_WORDS) best = Math.max(best, this.worthOf(words) * weight);
+      words.length = 0;
+    };
+    for (let at = 0; at < units.length; at++) {
+      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
+      position++;
+      if (token >= FIRST_WORD) {
+        if (weight > 0 && words.length <= MAX_NAME_WORDS) words.push(token);
+        continue;
+      }
+      endText();
+      if (token !== ITEM_BREAK) [weight, field, position] = [this.weights[token] ?? 0, token, 0];
+      if (weight > 0 && !this.canBeFound(document, field, position)) weight = 0;
+    }
+    endText();
+    return Math.fround(best);
+  }
+
+  /** A name that the postings could not lead to counts for nothing, whatever else the document holds. */
+  private canBeFound(document: number, field: number, position: number): boolean {
+    const { segment, countCode } = this.scope;
+    return countCode.marksNames || (position < LEAD_WORDS && (segment.scalesOf(field)?.[document] ?? 0) >= SHORT_FIELD);
+  }
+
+  private boundNames(firstWord: number, worth: number, bounds: Map<number, number>): void {
+    const { segment, countCode, mask } = this.scope;
+    for (const postings = segment.wordPostings(firstWord); postings.next(); ) {
+      if (!this.weights[postings.field] || !countCode.mayStartName(postings.count)) continue;
+      // Where the postings do not mark names, a short field stands for one.
+      const scales = countCode.marksNames ? undefined : segment.scalesOf(postings.field);
+      for (let at = 0, size = postings.decode(); at < size; at++) {
+        const document = decoded[at];
+        if (document >= segment.documentCount || (scales && scales[document] < SHORT_FIELD)) continue;
+        if (!mask || hasBit(mask, document))
+          bounds.set(document, Math.max(bounds.get(document) ?? 0, worth * this.weights[postings.field]));
+      }
+    }
+  }
+
+  private worthOf(tokens: readonly number[]): number {
+    const name = new Letters(tokens.map((token) => fromByteString(this.scope.segment.wordOfToken(token))));
+    return this.keys.reduce((best, key, at) => Math.max(best, nameWorth(key, this.typed[at], name)), 0);
+  }
+}

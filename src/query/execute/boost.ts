@@ -1,0 +1,83 @@
+// What the option `boost` multiplies each document's score by.
+import type { Steps } from '../../scheduling/pacing.js';
+import type { DocValues } from '../../storage/records/doc-values.js';
+import type { Segment } from '../../storage/segment.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import type { Boost } from '../request.js';
+
+/** At weight 1, a value of about e to this power doubles a score. */
+export const LIFT_DIVISOR = 10;
+/** Far enough from the ends of single precision that no score becomes zero or infinite. */
+export const [LEAST_FACTOR, MOST_FACTOR] = [1e-9, 1e9];
+/** How many sets of boosts a segment keeps the factors of. Each takes four bytes a document, and as much in the addon. */
+const CACHED_BOOSTS = 8;
+const DOCUMENTS_PER_STEP = 8192;
+
+/** What a value earns at weight 1: a number by its logarithm, and a date by its age. */
+export function liftOf(value: number, decay: Boost['decay']): number {
+  if (decay) return 0.5 ** (Math.max(0, decay.now - value) / decay.halfLife);
+  return Math.log1p(Math.max(0, value)) / LIFT_DIVISOR;
+}
+
+const clamp = (factor: number): number => Math.min(Math.max(factor, LEAST_FACTOR), MOST_FACTOR);
+
+/** A negative weight divides by what the positive one would multiply by, so the factor stays above zero. */
+function factorOf({ weight, decay }: Boost, values: DocValues, document: number): number {
+  const value = values.extremeOf(document, true) as number | undefined;
+  if (value === undefined) return 1;
+  const factor = clamp(1 + Math.abs(weight) * liftOf(value, decay));
+  return weight < 0 ? 1 / factor : factor;
+}
+
+function* computeFactors(segment: Segment, boosts: readonly Boost[]): Steps<Float32Array> {
+  const values: DocValues[] = [];
+  for (const { field } of boosts) {
+    values.push(segment.records.values(field));
+    yield;
+  }
+  const factors = new Float32Array(segment.count);
+  for (let start = 0; start < factors.length; start += DOCUMENTS_PER_STEP) {
+    fillFactors(factors, start, boosts, values);
+    yield;
+  }
+  return factors;
+}
+
+function fillFactors(factors: Float32Array, start: number, boosts: readonly Boost[], values: DocValues[]): void {
+  const end = Math.min(start + DOCUMENTS_PER_STEP, factors.length);
+  for (let document = start; document < end; document++) {
+    let product = 1;
+    for (let at = 0; at < boosts.length; at++) product *= factorOf(boosts[at], values[at], document);
+    factors[document] = clamp(product);
+  }
+}
+
+const caches = new WeakMap<Segment, Map<string, Float32Array>>();
+
+/** A segment's values never change, so its factors hold for as long as it lives. */
+function* cachedFactors(segment: Segment, boosts: readonly Boost[], key: string): Steps<Float32Array> {
+  const cache = caches.get(segment) ?? new Map<string, Float32Array>();
+  caches.set(segment, cache);
+  const steps = computeFactors(segment, boosts);
+  let factors = cache.get(key);
+  while (!factors) {
+    const step = steps.next();
+    if (!step.done) yield;
+    // Another search may have finished the same factors during the pause.
+    factors = step.done ? step.value : cache.get(key);
+  }
+  // The least recently used come first.
+  cache.delete(key);
+  if (cache.size === CACHED_BOOSTS) cache.delete(cache.keys().next().value as string);
+  cache.set(key, factors);
+  return factors;
+}
+
+/** For each segment, a factor for each document, or undefined if there is no boost. They must not be changed. */
+export function* boostFactors({ views }: Snapshot, boosts: readonly Boost[]): Steps<Float32Array[] | undefined> {
+  if (boosts.length === 0) return undefined;
+  const key = JSON.stringify(boosts);
+  const factors: Float32Array[] = [];
+  for (const { segment } of views) factors.push(yield* cachedFactors(segment, boosts, key));
+  return factors;
+}

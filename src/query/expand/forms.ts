@@ -1,0 +1,75 @@
+// Tells `toys` from `team`, among the words that start like `toy` and `tea`. No language is known, so an ending of
+// any large language counts.
+
+const SHORTEST_STEM = 3;
+/** Words that share more letters than this are seldom alike by chance. */
+const LONGEST_DOUBTFUL_STEM = 4;
+
+/** Matches where an ending starts, and so can look behind at the stem. */
+const endings = (...patterns: string[]): RegExp => new RegExp(`(?:${patterns.join('|')})$`, 'y');
+
+const LATIN = endings(
+  '[aeiouy]|(?<!s)s|(?<=[aeo]u)x',
+  // English, German, Dutch and the Nordic languages, with a doubled consonant or after a final e.
+  'e[dmnrst]|e[nr][es]|e[nr]en|ern|est|ings?|ie[drs]|iest|ly',
+  '(?<=([^aeiou]))\\1(?:e[dnrs]?|ers|est|ings?)',
+  '(?<=[^e]e)(?:d|rs?|st)|(?<=e|[aeo]w)n',
+  // The Romance languages, and Latin.
+  '[aiou]s|[aei]r|an|ez|ons|ent|ai[st]|ees?|[ai]d[ao]s?|[ae]ndo|ant|[aei]mos|ou?r|um|ae|(?<=[cg])h[ei]',
+  // Polish and Czech.
+  'ow|om|ami|ach|ie|ych|ymi?|ego|ej|emu',
+  // Turkish, whose endings echo the last vowel of the stem.
+  '[iu]n|[iu]nd[ae]n?|(?<=[aiou][^aeiou]?)lar(?:[ai]|in|da)?|(?<=[eiou][^aeiou]?)ler(?:[ei]|in|de)?',
+  '(?<=[aiou][^aeiou])dan|(?<=[eiou][^aeiou])den?|(?<=[aeiou])(?:y[aeiu]|s[iu]|n[iu]n)',
+);
+const CYRILLIC = endings(
+  '[аеиоуыэюяіїєйь]{1,2}|[аеиоуыяі](?:[вмх]|м[иу])|[ео]го|[ое]ві|ь[еяю][вмх]?и?',
+  '[аеиуюяєъ]т(?:ь|ся|ься|[аео])?|[еиє]шь?|[аеиыяі]л[аио]?',
+  '(?<=[аеиоуыюяіїє])(?:[вмх]|м[иу]|го|л[аио]?|т[еиь]?|ться|шь|с[ья])',
+);
+const GREEK = endings(
+  '[αεηιουω]{1,2}[νσ]?|(?<=[αεηιουω])[νσ]',
+  'ουμε|[αε][μτ]ε|[αεο]ι?ται|ονται|ατ(?:α|οσ|ων)|(?<=α)τ(?:α|οσ|ων)',
+);
+const GERMAN_VERB_ENDINGS = /^(?:t en|en t)$/;
+const PLURAL_AND_VOWEL = /^(?:s e|e s)$/;
+const VOWEL = /[aeiouyаеиоуыэюяіїєαεηιουω]/;
+
+function endingsOfScript(word: string): RegExp | undefined {
+  const unit = word.charCodeAt(0);
+  if (unit < 0x2b0) return LATIN;
+  if (unit >= 0x370 && unit < 0x400) return GREEK;
+  return unit >= 0x400 && unit < 0x530 ? CYRILLIC : undefined;
+}
+
+function hasEnding(word: string, stem: number, known: RegExp): boolean {
+  if (stem === word.length) return true;
+  // After a longer stem, a vowel is evidence enough: `cells` and `cellular`.
+  if (stem === LONGEST_DOUBTFUL_STEM && VOWEL.test(word[stem]) && !VOWEL.test(word[stem - 1])) return true;
+  known.lastIndex = stem;
+  return known.test(word);
+}
+
+/** Whether a word that only starts like the typed one is a form of it. */
+export function isForm(typed: string, other: string): boolean {
+  const known = endingsOfScript(typed);
+  let shared = 0;
+  while (shared < typed.length && typed[shared] === other[shared]) shared++;
+  if (!known || shared > LONGEST_DOUBTFUL_STEM || (shared === typed.length && shared > SHORTEST_STEM)) return true;
+  // `hats` and `hate` each add an ending to `hat`, but only a noun has the first.
+  if (PLURAL_AND_VOWEL.test(`${typed.slice(shared)} ${other.slice(shared)}`)) return false;
+  if (hasEnding(typed, shared, known) && hasEnding(other, shared, known)) return true;
+  // A lone t is an ending only beside a German infinitive: `liegt` and `liegen`, but not `cart` and `care`.
+  if (GERMAN_VERB_ENDINGS.test(`${typed.slice(shared)} ${other.slice(shared)}`)) return true;
+  // The two endings may start with the same vowel, as in `toman` and `tomar`.
+  const stem = shared - 1;
+  if (stem < SHORTEST_STEM || !VOWEL.test(typed[stem]) || VOWEL.test(typed[stem - 1])) return false;
+  return hasEnding(typed, stem, known) && hasEnding(other, stem, known);
+}
+
+/** Whether a word that starts with all of the typed one only adds an ending to it. */
+export function addsEnding(typed: string, longer: string): boolean {
+  const known = endingsOfScript(typed);
+  if (known) known.lastIndex = typed.length;
+  return known?.test(longer) ?? true;
+}

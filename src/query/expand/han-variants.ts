@@ -1,0 +1,25 @@
+import { variantPairs } from './han-variants.generated.js';
+
+let variants: Map<string, string[]> | undefined;
+
+function unpack(): Map<string, string[]> {
+  const table = new Map<string, string[]>();
+  const link = (from: string, to: string): void => {
+    const known = table.get(from) ?? [];
+    if (!known.includes(to)) table.set(from, [...known, to]);
+  };
+  for (let at = 0; at < variantPairs.length; at += 2) {
+    link(variantPairs[at], variantPairs[at + 1]);
+    link(variantPairs[at + 1], variantPairs[at]);
+  }
+  return table;
+}
+
+/**
+ * The simplified forms of a traditional character, and the reverse, never the character itself.
+ * Only the Basic Multilingual Plane is covered.
+ */
+export function hanVariants(character: string): readonly string[] {
+  variants ??= unpack();
+  return variants.get(character) ?? [];
+}

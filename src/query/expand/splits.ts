@@ -1,0 +1,101 @@
+// A word that was typed as one may stand in the text as several: `icecream`, `500ml`, `10000`, a phone number.
+
+import { Reach } from '../../analysis/constants.js';
+import type { Word } from '../../analysis/text-words.js';
+import { Role } from '../../analysis/text-words.js';
+import { ExpansionAt } from '../../engine/engine.js';
+import { LEAST_PHONE_DIGITS } from '../parse/joined-words.js';
+import type { Alternative, Clause } from '../parse/query-tree.js';
+import type { ExpandedWord } from './expand-word.js';
+import { isListedFunctionWord } from './function-words.js';
+import { WEIGHTS } from './weights.js';
+import type { WordExpander } from './word-expander.js';
+import type { WordSource } from './word-source.js';
+import { positionsOf } from './word-source.js';
+
+const LEAST_LETTERS = 5;
+const [MOST_WORDS, MOST_GROUPS, MOST_SPLITS] = [3, 6, 3];
+/** How many ways to start are followed at once. */
+const MOST_OPEN = 16;
+/** In a longer query, only the words that the index lacks are split, and none once there are too many words. */
+const [SHORT_QUERY, LONGEST_QUERY] = [4, 64];
+
+/**
+ * Splits into words of the index: the fewest, but for a number, whose groups may be anyhow. Only a number's first group
+ * may be one character long. A word that the index has is split only in two.
+ */
+export function findSplits(word: string, isKnown: boolean, source: WordSource): string[][] {
+  const points = [...word];
+  const isNumber = /^\d+$/.test(word);
+  const shortestPart = isKnown ? 3 : 2;
+  let open = [{ parts: [] as string[], from: 0 }];
+  const done: string[][] = [];
+  for (
+    let count = 1;
+    open.length > 0 && (isNumber ? count <= MOST_GROUPS : count <= (isKnown ? 2 : MOST_WORDS) && done.length === 0);
+    count++
+  ) {
+    const next: typeof open = [];
+    const expansions = source.expand(
+      open.map(({ from }) => ({ word: points.slice(from).join(''), reach: Reach.beginnings })),
+    );
+    for (const [which, expansion] of expansions.entries()) {
+      const { parts, from } = open[which];
+      const held = positionsOf(expansion, (at) => expansion[at + ExpansionAt.holders] > 0);
+      for (const length of [...new Set(held.map((at) => expansion[at + ExpansionAt.length]))].sort((a, b) => b - a)) {
+        if (length === points.length || length < (isNumber && from === 0 ? 1 : shortestPart)) continue;
+        const longer = [...parts, points.slice(from, from + length).join('')];
+        if (from + length === points.length) done.push(longer);
+        else next.push({ parts: longer, from: from + length });
+      }
+    }
+    open = next.slice(0, MOST_OPEN);
+  }
+  const shortest = (parts: string[]): number => Math.min(...parts.map((part) => part.length));
+  return done.sort((a, b) => shortest(b) - shortest(a)).slice(0, isNumber ? MOST_OPEN : MOST_SPLITS);
+}
+
+function splitsOfCode(code: string, expander: WordExpander): string[][] {
+  const runs = code.match(/\d+|\D+/g) as string[];
+  if (runs.length > 1) return runs.length <= MOST_GROUPS ? [runs] : [];
+  const found = code.length >= LEAST_PHONE_DIGITS ? expander.splitsOf(code, false) : [];
+  const thousands = code.split(/(?=(?:\d{3})+$)/);
+  return thousands.length > 1 && !found.some((parts) => parts.join() === thousands.join())
+    ? [thousands, ...found]
+    : found;
+}
+
+function splitsOfWord(
+  { text }: Word,
+  { isKnown, holders }: ExpandedWord,
+  isShortQuery: boolean,
+  expander: WordExpander,
+): string[][] {
+  if (text.length < LEAST_LETTERS) return [];
+  if (!isKnown) return expander.splitsOf(text, false);
+  if (!isShortQuery || holders === 0) return [];
+  // A word of the index is split only into two true words, so that `therapist` is not `the rapist`.
+  return expander.splitsOf(text, true).filter((parts) => !parts.some(isListedFunctionWord));
+}
+
+/** The alternatives that split a clause's word. `expanded` is what it matches as one word. */
+export function splitAlternatives(
+  clause: Clause,
+  expanded: ExpandedWord,
+  wordCount: number,
+  expander: WordExpander,
+): Alternative[] {
+  const { word } = clause;
+  if (word.role !== Role.word || clause.isQuoted || wordCount > LONGEST_QUERY) return [];
+  const isCode = /\d/.test(word.text);
+  const splits = isCode
+    ? splitsOfCode(word.text, expander)
+    : splitsOfWord(word, expanded, wordCount <= SHORT_QUERY, expander);
+  // This keeps the terms of the longest query within the engines' limit.
+  const most = wordCount <= SHORT_QUERY ? splits.length : MOST_SPLITS;
+  return splits.slice(0, most).map((parts) => ({
+    words: parts.map((text) => ({ ...word, text })),
+    isUnfinished: clause.isUnfinished && isCode && /\D/.test(word.text),
+    weight: expanded.isKnown && !isCode ? WEIGHTS.joined : WEIGHTS.split,
+  }));
+}

@@ -1,0 +1,77 @@
+// What a query marks in a text: single words, and words that must stand together.
+import { isExtra, Role, type Word } from '../../analysis/text-words.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import type { Plan, WordSets } from '../expand/plan.js';
+import type { Query } from '../parse/query-tree.js';
+
+const WORDS_PER_STEP = 8192;
+const NONE: readonly never[] = [];
+
+/** Why a word is marked wherever it stands. */
+interface Reason {
+  /** Whether it is one character of a longer run in the query, which says little by itself. */
+  readonly isStray: boolean;
+}
+
+/** A word of a text that is marked, or that has a bearing on a phrase. */
+export interface ReadWord extends Word {
+  readonly reasons: readonly Reason[];
+}
+
+/** The characters that the query has as words of their own, as it writes them. */
+function loneCharacters(query: Query): Set<string> {
+  const characters = query.kind === 'words' ? query.placed.filter(({ role }) => role === Role.character) : [];
+  const isLone = ({ start, end }: Word, at: number): boolean =>
+    characters[at - 1]?.end !== start && characters[at + 1]?.start !== end;
+  return new Set(characters.filter(isLone).map(({ start, end }) => query.text.slice(start, end)));
+}
+
+export class SoughtWords {
+  /** Each has two words or more. */
+  readonly phrases: WordSets[] = [];
+  private readonly reasons = new Map<string, Reason[]>();
+
+  static *of(plan: Plan): Steps<SoughtWords> {
+    const sought = new SoughtWords();
+    const lone = loneCharacters(plan.query);
+    for (const { text, role, words, isQuoted } of plan.sources()) {
+      if (!isQuoted) yield* sought.add(words, { isStray: role === Role.character && !lone.has(text) });
+    }
+    for (const phrase of plan.phrases()) yield* sought.add(phrase, { isStray: false });
+    return sought;
+  }
+
+  /** Those of a text's words that matter, in the order of their starts. */
+  among(words: readonly Word[]): readonly ReadWord[] {
+    const read: ReadWord[] = [];
+    for (const word of words) {
+      const reasons = this.reasonsFor(word, read);
+      if (reasons.length > 0 || (this.phrases.length > 0 && !isExtra(word.role))) read.push({ ...word, reasons });
+    }
+    return read.length > 0 ? read.sort((a, b) => a.start - b.start) : NONE;
+  }
+
+  private *add(words: WordSets, reason: Reason): Steps<void> {
+    if (words.length > 1) {
+      this.phrases.push(words);
+      return;
+    }
+    let count = 0;
+    for (const word of words[0]) {
+      const known = this.reasons.get(word);
+      if (known) known.push(reason);
+      else this.reasons.set(word, [reason]);
+      if (count++ % WORDS_PER_STEP === 0) yield;
+    }
+  }
+
+  /** A joined form follows its parts. It is left out when they show why it matched, as `kettle` does in `steel-kettle`. */
+  private reasonsFor({ text, role, start }: Word, earlier: readonly ReadWord[]): readonly Reason[] {
+    let reasons: readonly Reason[] = this.reasons.get(text) ?? NONE;
+    if (role !== Role.joined && role !== Role.span) return reasons;
+    for (let at = earlier.length - 1; reasons.length > 0 && earlier[at]?.start >= start; at--) {
+      reasons = reasons.filter((reason) => !earlier[at].reasons.includes(reason));
+    }
+    return reasons;
+  }
+}

@@ -1,0 +1,39 @@
+import { listBits } from '../engine/bitmap.js';
+import { SEGMENT_CAPACITY } from '../engine/format.js';
+import type { Id } from '../schema/settings.js';
+import type { Values } from '../schema/values.js';
+import { liveBits } from './segment.js';
+import { filledFieldsReader, vectorReader } from './segment-sections.js';
+import type { Snapshot } from './snapshot.js';
+
+/** All that an index keeps of a document, besides its words. */
+export interface StoredDocument {
+  readonly address: number;
+  readonly id: Id;
+  readonly form: string | undefined;
+  /** By filterable field. */
+  readonly values: readonly Values[];
+  readonly vector: Uint8Array | undefined;
+  /** The numbers of the fields in which it has words. */
+  readonly filledFields: readonly number[];
+}
+
+/** The live documents, in write order. */
+export async function* storedDocuments({ views, settings }: Snapshot): AsyncGenerator<StoredDocument> {
+  for (const [position, view] of views.entries()) {
+    const { segment } = view;
+    // A commit may move a segment from memory to its file at any pause, so its index and records are never kept.
+    const [vectorOf, filledFieldsOf] = [vectorReader(segment), filledFieldsReader(segment)];
+    const docValues = settings.filterable.map((_, field) => segment.records.values(field));
+    for (const document of listBits(liveBits(view))) {
+      yield {
+        address: position * SEGMENT_CAPACITY + document,
+        id: segment.records.id(document),
+        form: await segment.records.storedSoon(document),
+        values: docValues.map((values) => values.valuesOf(document)),
+        vector: vectorOf(document),
+        filledFields: filledFieldsOf(document),
+      };
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// The engines' conditions and word lookups, against a referee that reads every document.
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { Anchor, Reach } from '../../src/analysis/constants.js';
+import { seeded } from '../support/index.js';
+import { holdsPhrase, nameScore } from '../support/plain-engine.js';
+import { isOneEditAway } from '../support/plain-names.js';
+import {
+  corpus,
+  fieldWeights,
+  matchedWords,
+  nameKey,
+  recordsOf,
+  similarities,
+  typedText,
+  withSearchers,
+} from '../support/small-corpus.js';
+
+const several = (arbitrary) => fc.array(arbitrary, { minLength: 10, maxLength: 10 });
+const phrases = (maxLength) => fc.array(fc.array(similarities, { minLength: 1, maxLength: 3 }), { maxLength });
+const condition = fc.record({
+  clauses: fc.array(phrases(3), { maxLength: 2 }),
+  names: fc.array(nameKey, { maxLength: 2 }),
+  required: phrases(1),
+  excluded: phrases(2),
+});
+
+it('matches clauses or names, with all that is required and nothing excluded', async () => {
+  let byNameAlone = 0;
+  const property = fc.asyncProperty(corpus(1, 40), several(fc.tuple(condition, fieldWeights)), (given, list) =>
+    withSearchers(given, ({ searchers, documents }) => {
+      for (const [{ clauses, names, required, excluded }, fields] of list) {
+        const [matches, ...others] = searchers.map((searcher) => {
+          const lookUp = (some) => some.map((phrase) => phrase.map((words) => matchedWords(searcher, words)));
+          const asked = { clauses: clauses.map(lookUp), names, required: lookUp(required), excluded: lookUp(excluded) };
+          return searcher.matchSync({ condition: asked, fields }, null).map((bits) => [...bits]);
+        });
+        for (const other of others) expect(other).toEqual(matches);
+        for (const document of documents) {
+          const holds = (phrase) => holdsPhrase(document.fields, phrase, fields);
+          const meetsClauses = clauses.every((clause) => clause.some(holds));
+          const passes = document.isLive && required.every(holds) && !excluded.some(holds);
+          const isNamed = nameScore(document.fields, names, fields, given.analyser) > 0;
+          const at = document.address % 65_536;
+          const isMatch = ((matches[document.segment][at >> 5] >>> (at & 31)) & 1) === 1;
+          expect(isMatch).toBe(passes && (meetsClauses || isNamed));
+          byNameAlone += Number(isMatch && !meetsClauses);
+        }
+      }
+    }),
+  );
+  await fc.assert(property, seeded(50));
+  expect(byNameAlone).toBeGreaterThan(50);
+});
+
+it('knows whether a live document has a name', async () => {
+  const answers = new Set();
+  const property = fc.asyncProperty(corpus(1, 6), several(fc.tuple(nameKey, fieldWeights)), (given, list) =>
+    withSearchers(given, ({ searchers, documents }) => {
+      for (const [key, fields] of list) {
+        const live = documents.filter(({ isLive }) => isLive);
+        const expected = live.some((document) => nameScore(document.fields, [key], fields, given.analyser) > 0);
+        for (const searcher of searchers) expect(searcher.hasName(key, fields)).toBe(expected);
+        answers.add(expected);
+      }
+    }),
+  );
+  await fc.assert(property, seeded(80));
+  expect(answers.size).toBe(2);
+});
+
+const startsOf = (word) => [...word].map((_, at) => [...word].slice(0, at + 1).join(''));
+const isAlike = (typed, word) => typed === word || isOneEditAway(typed, word);
+const RULES = new Map([
+  [Reach.exact, (typed, word) => word === typed],
+  [Reach.completions, (typed, word) => word.startsWith(typed)],
+  [Reach.beginnings, (typed, word) => typed.startsWith(word)],
+  [Reach.misspelt, isAlike],
+  [
+    Reach.misspelt | Reach.completions,
+    (typed, word) =>
+      isAlike(typed, word) ||
+      word.startsWith(typed) ||
+      startsOf(word).some((start) => [...start].length >= 4 && isAlike(typed, start)),
+  ],
+]);
+
+it('finds the words of each reach, and counts their live holders in the searched fields', async () => {
+  const lookups = several(fc.tuple(typedText, fc.option(fieldWeights)));
+  const property = fc.asyncProperty(corpus(1, 20), lookups, (given, list) =>
+    withSearchers(given, ({ searchers, documents }) => {
+      const wordsIn = (fields) => fields.flatMap(({ items, extras }) => [...items.flat(), ...extras]);
+      for (const [text, weights] of list) {
+        const typed = text.split(' ', 2).join('');
+        const numbers = weights?.map(({ field }) => field) ?? null;
+        for (const [reach, reaches] of RULES) {
+          const expected = {};
+          for (const { segment, fields, isLive } of documents) {
+            const searched = wordsIn(fields.filter((_, field) => numbers?.includes(field) ?? true));
+            for (const word of new Set(wordsIn(fields).filter((word) => reaches(typed, word)))) {
+              const isWhole = reach & Reach.misspelt ? isAlike(typed, word) : typed === word;
+              expected[`${segment} ${word}`] ??= { length: [...word].length, isWhole, documents: 0, holders: 0 };
+              expected[`${segment} ${word}`].documents++;
+              expected[`${segment} ${word}`].holders += Number(isLive && searched.includes(word));
+            }
+          }
+          for (const searcher of searchers) {
+            const records = recordsOf(searcher.expand([typed], [reach], numbers)[0]);
+            const words = searcher.textsOf(records.flatMap(({ segment, ordinal }) => [segment, ordinal]));
+            const found = records.map(({ segment, length, anchors, documents, holders }, at) => [
+              `${segment} ${words[at]}`,
+              { length, isWhole: (anchors & Anchor.end) > 0, documents, holders },
+            ]);
+            expect(found.sort(), `${typed}, reach ${reach}`).toEqual(Object.entries(expected).sort());
+          }
+        }
+      }
+    }),
+  );
+  await fc.assert(property, seeded(40));
+});

@@ -1,0 +1,32 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openIndex } from '../../src/index.js';
+import { decodeManifest, encodeManifest } from '../../src/storage/commit/manifest.js';
+import { temporaryFolder } from './index.js';
+
+export const manifestIn = (folder) => decodeManifest(readFileSync(join(folder, 'manifest.numen')), folder);
+
+export function changeManifest(folder, change) {
+  const manifest = manifestIn(folder);
+  change(manifest);
+  writeFileSync(join(folder, 'manifest.numen'), encodeManifest(manifest));
+}
+
+export function frozenCopy(name) {
+  const folder = temporaryFolder();
+  cpSync(new URL(`../compat/format-1/${name}`, import.meta.url), folder, { recursive: true });
+  return folder;
+}
+
+/** The folder of an index of format 1, for options and documents that no frozen one has. */
+export async function oldIndexOf(documents, options = {}) {
+  const folder = temporaryFolder();
+  await (await openIndex(folder, options)).close();
+  changeManifest(folder, (manifest) => {
+    manifest.format = 1;
+    delete manifest.settings.profile.analyser;
+  });
+  await using index = await openIndex(folder, options);
+  await index.add(documents);
+  return folder;
+}

@@ -1,0 +1,62 @@
+// What an engine computes, by reading every document. It shares nothing with the source.
+// A document is a list of fields, and a field is `{ items, extras }`: the words of each string, and its extra words.
+// A term has `similarities`, a map from a word to its similarity in 64ths.
+import { plainNameWorth } from './plain-names.js';
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const most = (values) => Math.max(0, ...values);
+/** The gap between two items takes a position, and holds no word. */
+const positionsOf = ({ items }) => items.flatMap((words) => [null, ...words]).slice(1);
+
+function termScore({ terms, saturation }, at, field, nearShare) {
+  const term = terms[at];
+  const positions = positionsOf(field);
+  const curve = (count) => ((saturation + 1) * count) / (saturation + count);
+  const likeness = (which, position) => (terms[which]?.similarities.get(positions[position]) ?? 0) / 64;
+  const counted = (value) => (value < 1 && term.prefersExact ? value * nearShare : value);
+  const earnedBy = (values) =>
+    term.weight * curve(sum(values.map(counted))) + term.exactWeight * curve(values.filter((v) => v === 1).length);
+
+  let respelt = field.extras.filter((word) => term.similarities.get(word) === 0).length;
+  const placed = positions.map((_, position) => likeness(at, position));
+  const lowered = placed.map((value) => (value === 1 && respelt-- > 0 ? 63 / 64 : value));
+  const extra = (term.ignoresExtras ? [] : field.extras).map((word) => (term.similarities.get(word) ?? 0) / 64);
+  const endsPhrase = (position) =>
+    Array.from({ length: term.phraseLength }, (_, back) => likeness(at - back, position - back)).every(Boolean);
+  const pair = most(placed.map((value, i) => (value > 0 && endsPhrase(i) ? value * likeness(at - 1, i - 1) : 0)));
+  const lead = counted(most(placed.slice(0, 12)));
+  return Math.max(earnedBy(lowered), earnedBy(extra)) + term.leadWeight * lead + term.pairWeight * pair;
+}
+
+export function wordScore(document, query, fields) {
+  const lightest = Math.min(...fields.map(({ weight }) => weight));
+  return sum(
+    fields.map(({ field, weight }) => {
+      const earned = sum(query.terms.map((_, at) => termScore(query, at, document[field], lightest / weight)));
+      return weight * earned * (document[field].items.flat().length + 20) ** -0.25;
+    }),
+  );
+}
+
+/** Analyser 1 marks no names in its postings. Its names start in the lead of a field of up to 16 words. */
+export function nameScore(document, keys, fields, analyser) {
+  return most(
+    fields.flatMap(({ field, weight }) => {
+      const { items } = document[field];
+      const isName = (_, at) =>
+        analyser > 1 || (items.flat().length <= 16 && at + items.slice(0, at).flat().length < 12);
+      return items.filter(isName).flatMap((name) => keys.map((key) => weight * plainNameWorth(key, name)));
+    }),
+  );
+}
+
+export const totalScore = (byWords, byName) => Math.max(byWords, byName) + Math.min(byWords, byName) / 64;
+
+/** A phrase is a list of maps or sets of words. */
+export function holdsPhrase(document, phrase, fields) {
+  return fields.some(({ field }) => {
+    const { items, extras } = document[field];
+    const texts = phrase.length === 1 ? [...items, extras] : items;
+    return texts.some((words) => words.some((_, start) => phrase.every((set, at) => set.has(words[start + at]))));
+  });
+}

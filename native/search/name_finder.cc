@@ -9,6 +9,8 @@ namespace {
 constexpr float kUnknown = std::numeric_limits<float>::infinity();
 // Reading this many documents costs as much as a walk through the words, without edits and with them.
 constexpr uint32_t kDocumentsPerWalk = 24, kDocumentsPerEditedWalk = 600;
+// Reading a document costs as much as this many postings.
+constexpr size_t kPostingsPerDocument = 30;
 // Beyond this many, candidates are put in order through a table, and not by sorting.
 constexpr size_t kMostSorted = 256;
 
@@ -95,7 +97,10 @@ void NameFinder::addCandidates(const NameKey& key, const Letters& typed) {
 // The documents with a word that could follow a common first word, if finding them is the quicker way. Empty for none.
 std::optional<Bitmap> NameFinder::holdersOfNext(const NameKey& key, const WordWalk::Found& first) const {
   const SegmentReader& segment = scope_.segment;
-  const uint32_t documents = segment.statisticsOf(first.ordinal).documents;
+  size_t documents = 0;
+  for (Postings postings = segment.wordPostings(first.ordinal); postings.next();) {
+    if (weights_[postings.field] > 0 && scope_.countCode.mayStartName(postings.count)) documents += postings.size;
+  }
   const std::string_view rest = std::string_view(first.rest).substr(first.rest.starts_with(' '));
   const bool mayEdit = key.allowsEdit && !first.isEdited;
   if (rest.empty() || documents < (mayEdit ? kDocumentsPerEditedWalk : kDocumentsPerWalk)) return {};
@@ -105,6 +110,9 @@ std::optional<Bitmap> NameFinder::holdersOfNext(const NameKey& key, const WordWa
       key.unfinished > 0 && (key.allowsEdit || key.respacedShare > 0 || key.text.find(' ') != key.text.npos);
   const auto words = WordWalk::along(segment, rest, {true, mayEndWithin, mayEdit});
   if (words.size() > documents) return {};
+  size_t postingCount = 0;
+  for (const auto& word : words) postingCount += segment.statisticsOf(word.ordinal).documents;
+  if (postingCount > documents * kPostingsPerDocument) return {};
   Bitmap holders(words.empty() ? 0 : segment.blocks());
   for (const auto& word : words) {
     for (Postings postings = segment.wordPostings(word.ordinal); postings.next();) {

@@ -1,5 +1,6 @@
 import { analyserOf } from '../../analysis/analyser.js';
 import { Reach } from '../../analysis/constants.js';
+import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Expansion, MatchedWords } from '../../engine/engine.js';
 import { ExpansionAt, MatchedWordAt } from '../../engine/engine.js';
@@ -38,6 +39,20 @@ export interface ExpandedWord extends Statistics {
   /** Kept here by the planner: its weight, but for the kind of word that asked for it. NaN until then. */
   weight: number;
 }
+
+const ABSENT: ExpandedWord = {
+  matched: new Uint32Array(),
+  documents: 0,
+  occurrences: 0,
+  size: 0,
+  holders: 0,
+  isKnown: false,
+  accentedHolders: 0,
+  correction: undefined,
+  meant: '',
+  meantLength: 0,
+  weight: 0,
+};
 
 /** Finds all that one word matches: what its letters reach, its other spellings and forms, and its corrections. */
 class WordExpansion {
@@ -145,5 +160,8 @@ class WordExpansion {
 }
 
 /** `own` is what the lookup itself reaches. */
-export const expandWord = (lookup: Lookup, own: Expansion, source: WordSource): ExpandedWord =>
-  new WordExpansion(lookup, own, source).run();
+export function expandWord(lookup: Lookup, own: Expansion, source: WordSource): ExpandedWord {
+  // Most joined forms are in no document, and half of a query's lookups are those.
+  const isAbsent = own.length === 0 && lookup.role === Role.joined && lookup.reach === Reach.exact;
+  return isAbsent ? ABSENT : new WordExpansion(lookup, own, source).run();
+}

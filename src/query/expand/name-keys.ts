@@ -10,6 +10,7 @@ import { CONJUNCTIONS } from '../parse/alternatives.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { ExpandedTree } from './expanded-tree.js';
+import { isListedFunctionWord } from './function-words.js';
 import { kindWeight } from './terms.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { NameLevels } from './weights.js';
@@ -107,7 +108,9 @@ export function nameKeysOf(
   const [forms, typos] = [request.tolerate.forms && !isLiteral, request.tolerate.typos && !isLiteral];
   const unit = unitOf(expanded, terms, vocabulary);
   const isOpen = clauses[clauses.length - 1].clause.isUnfinished;
-  const lacksWord = clauses.some(({ word, expanded }) => word.role === Role.word && !expanded.isKnown);
+  const lacksWord = clauses.some(
+    ({ word, expanded }) => word.role === Role.word && !expanded.isKnown && !isListedFunctionWord(word.text),
+  );
   const text = placed.map((word) => word.text).join(' ');
   // `ther` does not start "the road", unless there is no better reading of it.
   const respacedShare = forms && (lacksWord || placed.length > 1) ? WEIGHTS.respacedStart : 0;

@@ -50,13 +50,17 @@ export class Alternatives {
     }
     if (options.matchAll && options.tolerate.forms)
       for (let at = 1; at < clauses.length - 1; at++) this.addAmpersand(at);
-    for (const run of query.matchAll(KATAKANA_RUN)) this.addWindows(placed, run.index, run.index + run[0].length);
+    if (clauses.some(({ word }) => word.role === Role.clusters))
+      for (const run of query.matchAll(KATAKANA_RUN)) this.addWindows(placed, run.index, run.index + run[0].length);
     return this.all;
   }
 
   private clausesUnder({ words }: Alternative): Clause[] {
-    const [start, end] = [words[0].start, words[words.length - 1].end];
-    return this.clauses.filter(({ word }) => word.start >= start && word.end <= end);
+    const under: Clause[] = [];
+    for (const clause of this.clauses) {
+      if (clause.word.start >= words[0].start && clause.word.end <= words[words.length - 1].end) under.push(clause);
+    }
+    return under;
   }
 
   private link(alternative: Alternative, clauses = this.clausesUnder(alternative)): void {

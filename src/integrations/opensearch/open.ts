@@ -47,6 +47,7 @@ export interface OpenSearchOptions<Doc = AnyDocument>
   readOnly?: boolean;
 }
 
+/** An index on a cluster. */
 interface UpgradableIndex<Doc extends object, Stored> extends AsyncIndex<Doc, Stored> {
   /**
    * Splits the stored text anew with the newest analyser, while searches and other writers go on. Where the searched

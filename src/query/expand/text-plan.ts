@@ -18,6 +18,7 @@ import { WordExpander } from './word-expander.js';
 const PHRASE_COST = 300;
 /** What it costs to open the postings of one word. */
 const WORD_COST = 32;
+const TERMS_PER_STEP = 128;
 
 const phraseOf = (found: readonly Found[]): Phrase => found.map(({ expanded }) => expanded.matched);
 const isSeveral = (words: readonly unknown[]): boolean => words.length > 1;
@@ -87,6 +88,7 @@ export function* planText(query: QueryTree, request: SearchRequest, vocabulary: 
   if (query.clauses.length + query.alternatives.length + query.excluded.length === 0) return wordless(query, request);
   const expanded = yield* expandTree(query, request.tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
   const terms = termsOf(expanded, vocabulary);
+  if (terms.length > TERMS_PER_STEP) yield;
   const names = nameKeysOf(query, expanded, terms, request, vocabulary);
   const corrections = request.corrections ? reportCorrections(query, expanded, request, vocabulary) : [];
   const requiresWords = request.matchAll && query.clauses.length > (request.mode === 'lexical' ? 1 : 0);

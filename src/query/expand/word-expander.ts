@@ -11,7 +11,7 @@ import { WordSource } from './word-source.js';
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
 /** In lookups of a word that is not corrected. */
-const [WORK_PER_STEP, CORRECTION_WORK] = [32, 8];
+const [WORK_PER_STEP, CORRECTION_WORK] = [32, 16];
 /** Each choice of fields has a cache of its own. */
 const MOST_FIELD_CHOICES = 4;
 

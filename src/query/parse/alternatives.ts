@@ -56,10 +56,17 @@ export class Alternatives {
   }
 
   private clausesUnder({ words }: Alternative): Clause[] {
-    const under: Clause[] = [];
-    for (const clause of this.clauses) {
-      if (clause.word.start >= words[0].start && clause.word.end <= words[words.length - 1].end) under.push(clause);
+    const { clauses } = this;
+    const [start, end] = [words[0].start, words[words.length - 1].end];
+    let first = 0;
+    for (let last = clauses.length; first < last; ) {
+      const middle = (first + last) >>> 1;
+      if (clauses[middle].word.start < start) first = middle + 1;
+      else last = middle;
     }
+    const under: Clause[] = [];
+    for (let at = first; at < clauses.length && clauses[at].word.start < end; at++)
+      if (clauses[at].word.end <= end) under.push(clauses[at]);
     return under;
   }
 

@@ -64,7 +64,11 @@ export class WordScores {
       const boost = weightOf(similarity) * this.usualScale;
       queries.push({ constant_score: { filter: { terms: { [field]: wordsOf(rest) } }, boost } });
     }
-    return best(queries, OTHER_FORMS);
+    const scored = best(queries, OTHER_FORMS);
+    if (!term.ignoresExtras) return scored;
+    // Only this field leaves out the extra words.
+    const filter = { terms: { [`order.${name}`]: wordsOf(forms) } };
+    return scored.map((must) => ({ bool: { must, filter } }));
   }
 
   /** A field with a spelling word has the word with accents that were not typed, and loses what only an exact one earns. */

@@ -1,6 +1,6 @@
 // What the relevance cases cannot say: field weights, options, reports and counts. All expectations are model-labelled.
 import { describe, expect, it } from 'vitest';
-import { indexOf } from '../support/backend.js';
+import { client, indexOf } from '../support/backend.js';
 import { found } from '../support/index.js';
 
 const search = async (documents, query, options = {}, settings = {}) =>
@@ -29,7 +29,13 @@ describe('names', () => {
     expect(await search(documents, 'oak')).toEqual([1, 0]);
   });
 
-  it('does not count a word again through its joined form', async () => {
+  it('does not count two words again as one', async () => {
+    const { hits } = await (await indexOf(['to ko-ra', 'to ko ra'])).search('ko ra');
+    expect(hits[0].score).toBeCloseTo(hits[1].score, 2);
+  });
+
+  // A cluster gives `port` a small share for `portroyal`, as for any second form; see docs/opensearch.md.
+  it.skipIf(client)('does not count a word again inside its joined form', async () => {
     const { hits } = await (await indexOf(['to port-royal', 'to port royal'])).search('port royal');
     expect(hits[0].score).toBeCloseTo(hits[1].score, 2);
   });

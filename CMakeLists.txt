@@ -13,7 +13,7 @@ execute_process(COMMAND node scripts/native-sources.mjs WORKING_DIRECTORY ${CMAK
 separate_arguments(SOURCES UNIX_COMMAND "${SOURCES}")
 
 if(NUMEN_FUZZ)
-  list(FILTER SOURCES EXCLUDE REGEX "native/binding/")
+  list(FILTER SOURCES EXCLUDE REGEX "binding")
   add_executable(numen ${SOURCES} test/fuzz/segment_fuzzer.cc)
   set(SANITIZERS fuzzer,address,undefined)
 else()

@@ -49,7 +49,7 @@ async function freePorts(count) {
   return ports;
 }
 
-function startNode(folder, settings) {
+function startNode(folder, settings, javaOptions) {
   const config = join(folder, 'config');
   cpSync(join(HOME, 'config'), config, { recursive: true });
   // The stock options write logs beside the installation, which may not be this user's.
@@ -63,6 +63,7 @@ function startNode(folder, settings) {
     OPENSEARCH_JAVA_HOME: join(PREFIX, 'lib/jvm'),
     OPENSEARCH_PATH_CONF: config,
     OPENSEARCH_TMPDIR: folder,
+    OPENSEARCH_JAVA_OPTS: javaOptions,
   };
   const log = join(folder, 'output.log');
   const output = openSync(log, 'w');
@@ -88,23 +89,27 @@ async function waitFor(nodes) {
 }
 
 /** Resolves to `{ nodes, stop }` once the nodes have formed a cluster. Each node has a `url` and a `kill`. */
-export async function startCluster(size, settings = {}) {
+export async function startCluster(size, settings = {}, javaOptions = '') {
   install();
   const root = mkdtempSync(join(tmpdir(), 'numen-cluster-'));
   chmodSync(root, 0o755);
   const ports = await freePorts(size * 2);
   const names = Array.from({ length: size }, (_, at) => `node${at}`);
   const nodes = names.map((name, at) =>
-    startNode(join(root, name), {
-      'node.name': name,
-      'network.host': '127.0.0.1',
-      'http.port': ports[at],
-      'transport.port': ports[size + at],
-      'discovery.seed_hosts': ports.slice(size).map((port) => `127.0.0.1:${port}`),
-      'cluster.initial_cluster_manager_nodes': names,
-      'cluster.routing.allocation.disk.threshold_enabled': false,
-      ...settings,
-    }),
+    startNode(
+      join(root, name),
+      {
+        'node.name': name,
+        'network.host': '127.0.0.1',
+        'http.port': ports[at],
+        'transport.port': ports[size + at],
+        'discovery.seed_hosts': ports.slice(size).map((port) => `127.0.0.1:${port}`),
+        'cluster.initial_cluster_manager_nodes': names,
+        'cluster.routing.allocation.disk.threshold_enabled': false,
+        ...settings,
+      },
+      javaOptions,
+    ),
   );
   process.once('exit', () => nodes.map(({ kill }) => kill()));
   const stop = async () => {

@@ -1,9 +1,9 @@
 // Cross-builds the Linux and Windows addons with zig. It uses the zig on the PATH, or installs one with micromamba.
 // Arguments name the platforms to build. With --optional, a machine that has neither keeps the addon that it built.
 import { execFile } from 'node:child_process';
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { addonPath, findZig, ROOT, THIS_PLATFORM } from './addon.mjs';
 
@@ -22,27 +22,6 @@ const FLAGS = [
   ...['node-addon-api', 'node-api-headers'].map((name) => `-I${require(name).include_dir}`),
 ];
 const run = promisify(execFile);
-
-/**
- * All but the kernels go in a few large units, which compile several times faster and let calls between files be
- * inlined. The kernels stay apart, since they use the same names.
- */
-function compilationUnits() {
-  const all = readdirSync('native', { recursive: true })
-    .filter((name) => name.endsWith('.cc'))
-    .sort();
-  mkdirSync('build-cross', { recursive: true });
-  const units = [
-    ['platform', 'analysis', 'segment'],
-    ['search', 'binding'],
-  ].map((folders) => {
-    const path = `build-cross/${folders.join('-')}.cc`;
-    const names = all.filter((name) => folders.includes(dirname(name)));
-    writeFileSync(path, names.map((name) => `#include "${name}"\n`).join(''));
-    return path;
-  });
-  return [...units, ...all.filter((name) => name.startsWith('kernels')).map((name) => join('native', name))];
-}
 
 /**
  * An import library would tie the addon to a program named node.exe. So it fills its own import table as it loads, from
@@ -72,7 +51,8 @@ async function build(zig, platform) {
   mkdirSync(dirname(unfinished), { recursive: true });
   mkdirSync(dirname(output), { recursive: true });
   const link = ['-shared', '-s', '-Wl,--gc-sections'];
-  const inputs = [...compilationUnits(), ...systemArguments(platform)];
+  const { stdout: sources } = await run(process.execPath, ['scripts/native-sources.mjs']);
+  const inputs = [...sources.trim().split('\n'), ...systemArguments(platform)];
   await run(zig, ['c++', '-target', TARGETS[platform], ...FLAGS, ...link, ...inputs, '-o', unfinished], {
     maxBuffer: 2 ** 28,
   });

@@ -1,12 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** It changes the settings of the cluster, so it runs when all else has ended. */
+const FAULTS = 'test/opensearch/faults.test.ts';
+
+const project = (name, groupOrder, include, exclude = []) => ({
   test: {
-    include: ['test/contract/*.test.ts', 'test/opensearch/*.test.ts'],
-    globalSetup: 'test/opensearch/server.mjs',
+    name,
+    include,
+    exclude,
+    sequence: { groupOrder },
     testTimeout: 300_000,
     hookTimeout: 120_000,
-    // Some tests change the settings of the cluster.
-    fileParallelism: false,
+    isolate: false,
+  },
+});
+
+export default defineConfig({
+  test: {
+    globalSetup: 'test/opensearch/server.mjs',
+    maxWorkers: 3,
+    projects: [
+      project('cluster', 0, ['test/contract/*.test.ts', 'test/opensearch/*.test.ts'], [FAULTS]),
+      project('faults', 1, [FAULTS]),
+    ],
   },
 });

@@ -1,31 +1,14 @@
-import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { SeededCorpus } from '../../src/cli/seeded-corpus.js';
-import { openIndex } from '../../src/index.js';
 import { hasAddon, onVariant, VARIANTS } from '../support/engines.js';
-import { indexOf, seeded, temporaryFolder } from '../support/index.js';
+import { indexOf, seeded } from '../support/index.js';
+import { segmentsOf } from '../support/segment-hashes.js';
 import { mixedQuery, mixedText } from '../support/texts.js';
 
 const documents = fc
   .array(fc.record({ title: mixedQuery, body: fc.array(mixedText, { maxLength: 2 }) }), { maxLength: 70, size: 'max' })
   .map((list) => list.map((document, id) => ({ id, ...document })));
 const options = fc.record({ prefix: fc.boolean(), match: fc.constantFrom('any', 'all'), count: fc.boolean() });
-
-async function segmentsOf(list, settings) {
-  const folder = temporaryFolder();
-  const index = await openIndex(folder, settings);
-  await index.add(list);
-  await index.close();
-  const names = readdirSync(folder).filter((name) => name.endsWith('.segment'));
-  return names.map((name) =>
-    createHash('sha256')
-      .update(readFileSync(join(folder, name)))
-      .digest('hex'),
-  );
-}
 
 it('gives the same hits and scores on every kernel, and prunes none that belongs on the page', async () => {
   const searches = fc.array(fc.tuple(mixedQuery, options), { minLength: 6, maxLength: 6 });
@@ -45,23 +28,6 @@ it('gives the same hits and scores on every kernel, and prunes none that belongs
   await fc.assert(property, seeded(60));
 });
 
-it('finds the exact top hits across large segments with removals', async () => {
-  const corpus = new SeededCorpus(5);
-  const texts = Array.from({ length: 70_000 }, (_, id) => corpus.text().slice(0, id % 10 === 0 ? 900 : 60));
-  const queries = Array.from({ length: 40 }, (_, at) =>
-    at % 2 ? corpus.query() : corpus.text().slice(0, 10 + at * 3),
-  );
-  let expected = null;
-  for (const variant of VARIANTS) {
-    const index = await onVariant(variant, (engine) => indexOf(texts, { engine, store: false }));
-    await index.remove(Array.from({ length: 9000 }, (_, at) => at * 7));
-    // With no limit, the threshold never rises, so every match is scored.
-    expected ??= queries.map((query) => index.searchSync(query, { limit: Infinity }).hits.slice(0, 10));
-    expect((await index.searchMany(queries)).map(({ hits }) => hits)).toEqual(expected);
-    await index.close();
-  }
-});
-
 it.runIf(hasAddon)('writes the same bytes on both engines', async () => {
   const property = fc.asyncProperty(documents, fc.constantFrom('text', 'paper'), async (list, profile) => {
     const expected = await segmentsOf(list, { engine: 'fallback', profile });
@@ -69,20 +35,6 @@ it.runIf(hasAddon)('writes the same bytes on both engines', async () => {
     expect(await segmentsOf(list, { engine: 'native', profile })).toEqual(expected);
   });
   await fc.assert(property, seeded(30));
-});
-
-it.runIf(hasAddon)('writes the same bytes on any number of threads', async () => {
-  const corpus = new SeededCorpus(7);
-  const unspaced = (text) => text.replace(/../g, (pair) => String.fromCharCode(0x4e00 + pair.charCodeAt(1)));
-  // Several batches, more words than have short tokens, and then text that is slow enough to get every thread.
-  const list = Array.from({ length: 30_000 }, (_, id) => {
-    const text = `${corpus.text().slice(0, 100)} code-${id} x${id}y`;
-    return { id, text: id < 14_000 ? text : unspaced(text) + text.slice(-20) };
-  });
-  const expected = await segmentsOf(list, { engine: 'fallback', store: false });
-  expect(expected).toHaveLength(1);
-  for (const threads of [1, 2, 3, 8])
-    expect(await segmentsOf(list, { engine: 'native', store: false, threads })).toEqual(expected);
 });
 
 it.runIf(hasAddon)('analyses every code point alike on both engines', async () => {

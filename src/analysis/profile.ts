@@ -5,7 +5,7 @@ export type HashName = 'crc32' | 'crc32c';
 
 export interface Profile {
   readonly name: ProfileName;
-  /** The version of the word rules. Format 1 has no such key, and means 1. */
+  /** The version of the word rules. Without the key, it is 1. */
   readonly analyser?: number;
   readonly hash: HashName;
   /** The modulus of a hash. 2 ** 32 keeps all of its bits. */

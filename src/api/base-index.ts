@@ -10,7 +10,6 @@ import type { Steps } from '../scheduling/pacing.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import { writeBackup } from '../storage/commit/backup.js';
-import { formatOf } from '../storage/commit/manifest.js';
 import { chunksOf } from '../storage/segment-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { type Embedder, Embedding } from './embedding.js';
@@ -127,7 +126,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     return this.withSnapshot(({ engine, size, settings, analyser, fields, views }) => ({
       ...structuredClone(engine.info),
       size,
-      format: formatOf(settings),
+      format: this.opened.state.format,
       analyser: analyser.version,
       options: asOptions(settings),
       fields: [...fields],
@@ -148,10 +147,14 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   async backup(path: string | URL): Promise<void> {
     const target = checkPath(path);
     const lifecycle = this.opened;
-    const capture = (): [Snapshot, unknown] => [lifecycle.snapshot(), lifecycle.metadata];
+    const capture = (): [Snapshot, unknown, number] => [
+      lifecycle.snapshot(),
+      lifecycle.metadata,
+      lifecycle.state.format,
+    ];
     const copy = async (): Promise<void> => {
-      const [snapshot, metadata] = await (lifecycle.writer?.inTurn(capture) ?? capture());
-      await writeBackup(snapshot, metadata, target).finally(() => snapshot.release());
+      const [snapshot, metadata, format] = await (lifecycle.writer?.inTurn(capture) ?? capture());
+      await writeBackup(snapshot, metadata, format, target).finally(() => snapshot.release());
     };
     await this.longReads.track(copy());
   }

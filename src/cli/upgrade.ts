@@ -11,9 +11,10 @@ async function run(flags: { index: string; json?: boolean }, signal: AbortSignal
   const result = await withProgress(index.size, (report) =>
     index.upgrade({ signal, onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`) }),
   );
-  const { format, analyser, size } = index.info();
+  const { format, analyser, size, segments } = index.info();
   if (flags.json) return printJson({ format, ...result, size });
-  const isChanged = format !== before.format || analyser !== before.analyser;
+  const isChanged =
+    JSON.stringify([format, analyser, segments]) !== JSON.stringify([before.format, before.analyser, before.segments]);
   const versions = `format ${format}, analyser ${analyser}`;
   console.log(
     isChanged ? `Upgraded ${formatCount(size)} documents to ${versions}.` : `The index stays at ${versions}.`,

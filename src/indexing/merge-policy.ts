@@ -58,12 +58,13 @@ export function nextMerge(views: readonly SegmentView[]): SegmentView[] | undefi
   return best && views.slice(best.start, best.end);
 }
 
-/** Runs that leave no dead document and the fewest segments. */
+/** Runs that leave no dead document, no old format and the fewest segments. */
 export function compaction(views: readonly SegmentView[]): SegmentView[][] {
   const runs: SegmentView[][] = [];
   for (let start = 0; start < views.length; ) {
     const end = endOfRun(views, start, views.length);
-    if (end - start > 1 || views[start].live !== null) runs.push(views.slice(start, end));
+    if (end - start > 1 || views[start].live !== null || views[start].segment.isFormat1)
+      runs.push(views.slice(start, end));
     start = end;
   }
   return runs;

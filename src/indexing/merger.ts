@@ -7,9 +7,9 @@ import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
-import { MemoryRecords } from '../storage/records/records.js';
-import { isLive, liveBits, Segment, type SegmentView, viewOf } from '../storage/segment.js';
-import { compaction, isBehind, liveCharacters, nextMerge } from './merge-policy.js';
+import { isLive, liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { compaction, isBehind, nextMerge } from './merge-policy.js';
+import { mergeSegments } from './merge-segments.js';
 
 /** Milliseconds before a merge is tried again after a failure, such as a full disk. */
 const RETRY_DELAY = 5000;
@@ -100,18 +100,9 @@ export class Merger {
   }
 
   private async merge(run: readonly SegmentView[], threads: number): Promise<void> {
-    const { engine, settings } = this.state;
     const held = run.map(({ segment }) => segment.hold());
     try {
-      const records = new MemoryRecords(settings.filterable.length);
-      for (const view of run) await records.copy(view.segment.records, liveBits(view));
-      const index = await engine.merge(
-        run.map(({ segment }) => segment.index),
-        run.map(({ live }) => live),
-        threads,
-      );
-      const characters = run.reduce((sum, view) => sum + liveCharacters(view), 0);
-      const merged = Segment.inMemory(index, records, Math.ceil(characters));
+      const merged = await mergeSegments(this.state, run, threads);
       held.push(merged);
       await this.files?.spill(merged);
       await this.state.rearranging.run(() => this.install(run, merged));

@@ -8,15 +8,17 @@ import type { Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
 import { describe } from '../schema/values.js';
 import type { Committer } from '../storage/commit/committer.js';
+import { NEWEST_FORMAT } from '../storage/commit/manifest.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
-import { viewOf } from '../storage/segment.js';
+import { countLive, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
 import { Snapshot } from '../storage/snapshot.js';
 import { type StoredDocument, storedDocuments } from '../storage/stored-documents.js';
 import { BulkLoader } from './bulk-loader.js';
 import type { FeedOptions } from './document-feed.js';
 import { DocumentReader } from './document-reader.js';
+import { mergeSegments } from './merge-segments.js';
 import type { Merger } from './merger.js';
 
 export interface UpgradeRequest extends FeedOptions {
@@ -40,10 +42,6 @@ class TextNotStored extends Error {}
 
 /** JSON has no such numbers, so a searched field that held one is stored as null. Nothing of worth is lost with it. */
 const NON_FINITE = 'NaN Infinity';
-
-function withAnalyser(settings: Settings, analyser: number): Settings {
-  return { ...settings, profile: { ...settings.profile, analyser } };
-}
 
 function requireStoredFields({ settings, fields, size }: Snapshot): void {
   const unstored = fields.filter((path) => path !== settings.idField && !isStored(settings, path));
@@ -95,7 +93,7 @@ function copyDocument(
 /** The same documents, split by the newest analyser, in segments and an engine of their own. */
 async function rebuild(source: Snapshot, files: SegmentFiles | undefined, request: UpgradeRequest): Promise<Snapshot> {
   requireStoredFields(source);
-  const settings = withAnalyser(source.settings, NEWEST_ANALYSER);
+  const settings = { ...source.settings, profile: { ...source.settings.profile, analyser: NEWEST_ANALYSER } };
   const engine = createEngine(request.engine, settings.profile);
   const textOnly = { ...settings, filterable: [], store: false, vectors: undefined };
   const reader = new DocumentReader(textOnly, [...source.fields]);
@@ -120,6 +118,32 @@ async function rebuild(source: Snapshot, files: SegmentFiles | undefined, reques
   }
 }
 
+/** The same documents and words, with each segment of format 1 written anew. */
+async function convert(source: Snapshot, files: SegmentFiles | undefined, request: UpgradeRequest): Promise<Snapshot> {
+  const converted: Segment[] = [];
+  const views: SegmentView[] = [];
+  try {
+    for (const view of source.views) {
+      request.signal?.throwIfAborted();
+      if (view.segment.isFormat1) {
+        const segment = await mergeSegments(source, [view], source.engine.threads);
+        converted.push(segment);
+        await files?.save(segment);
+        views.push(viewOf(segment));
+        request.onProgress?.({ documents: countLive(views), bytes: 0 });
+      } else views.push(view);
+    }
+    return new Snapshot(source.engine, source.settings, source.fields, views);
+  } finally {
+    for (const segment of converted) segment.release();
+  }
+}
+
+function hasOldWords({ profile, vectors }: Settings): boolean {
+  const splitsText = profile.name === 'text' && (!vectors || vectors.embedder !== undefined);
+  return splitsText && profile.analyser !== NEWEST_ANALYSER;
+}
+
 /** What the index is to become. The caller must release it. */
 async function upgraded(
   { state, files, merger }: WriterParts,
@@ -129,13 +153,12 @@ async function upgraded(
   const source = state.snapshot();
   merger.noteChanges();
   try {
-    return { next: await rebuild(source, files, request) };
+    return { next: await (hasOldWords(source.settings) ? rebuild : convert)(source, files, request) };
   } catch (error) {
     if (!(error instanceof TextNotStored)) throw error;
-    const { version } = source.analyser;
     return {
-      next: new Snapshot(source.engine, withAnalyser(source.settings, version), source.fields, source.views),
-      reason: `The words stay at analyser ${version}, since searched text is not stored: ${error.message}. For analyser ${NEWEST_ANALYSER}, add the original documents to a new index`,
+      next: await convert(source, files, request),
+      reason: `The words stay at analyser ${source.analyser.version}, since searched text is not stored: ${error.message}. For analyser ${NEWEST_ANALYSER}, add the original documents to a new index`,
     };
   } finally {
     source.release();
@@ -149,17 +172,16 @@ export async function upgrade(
   ignoreAbort: () => void,
 ): Promise<UpgradeResult> {
   const { state, committer, merger } = writer;
-  const { profile, vectors } = state.settings;
   const lastChance = (): void => {
     request.signal?.throwIfAborted();
     ignoreAbort();
   };
   request.signal?.throwIfAborted();
-  const splitsText = profile.name === 'text' && (!vectors || vectors.embedder !== undefined);
-  if (!splitsText || profile.analyser === NEWEST_ANALYSER) {
+  const hasOldFiles = state.format !== NEWEST_FORMAT || state.views.some(({ segment }) => segment.isFormat1);
+  if (!hasOldFiles && !hasOldWords(state.settings)) {
     lastChance();
     await committer.commit();
-    return { analyser: profile.analyser ?? 1 };
+    return { analyser: state.settings.profile.analyser ?? 1 };
   }
 
   const { next, reason } = await upgraded(writer, request);

@@ -1,6 +1,7 @@
 import type { Engine } from '../engine/engine.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
+import { NEWEST_FORMAT } from './commit/manifest.js';
 import { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
 import type { Records } from './records/records.js';
@@ -16,6 +17,8 @@ export interface Location {
 export class IndexState {
   views: readonly SegmentView[] = [];
   buffer: PendingDocuments;
+  /** Of the last commit. */
+  format = NEWEST_FORMAT;
   /** For changes to the views that take more than one step, so that a merge cannot fall between those. */
   readonly rearranging = new SerialQueue();
   /** The live documents of the buffer. */

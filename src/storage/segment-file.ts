@@ -4,10 +4,11 @@ import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt } from '../errors.js';
 import { joinBytes, uninitialisedBytes } from '../platform/bytes.js';
 import { type Directory, randomName } from '../platform/folder/directory.js';
-import type { SegmentEntry } from './commit/manifest.js';
+import { NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
 import type { MemoryRecords } from './records/records.js';
 import { FileRecords } from './records/records-reader.js';
 import { writeRecords } from './records/records-writer.js';
+import { Section } from './records/sections.js';
 import type { Segment, SegmentFile } from './segment.js';
 
 /**
@@ -54,7 +55,7 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
   async function* blocks(): AsyncGenerator<Uint8Array> {
     yield* chunksOf(segment, index.byteLength);
     // Where the segment already has a file, those chunks were all of it, records included.
-    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, index.byteLength, engine.threads)) {
+    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, index.byteLength)) {
       tableLength = block.length;
       yield block;
     }
@@ -74,6 +75,7 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
   const checksum = engine.checksum(trailer());
   return {
     name,
+    ...(!segment.isFormat1 && { format: NEWEST_FORMAT }),
     documents: segment.count,
     weight: segment.characters,
     byteLength,
@@ -89,7 +91,7 @@ export function openSegmentFile(directory: Directory, engine: Engine, entry: Seg
     index.release();
     throw corrupt(path, 'it is not the segment that the manifest describes');
   }
-  const records = new FileRecords(index, entry, path);
+  const records = new FileRecords(new Section(index, path, 0, entry.byteLength), entry);
   const close = (): void => {
     index.release();
     records.release();

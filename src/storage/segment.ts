@@ -50,6 +50,10 @@ export class Segment {
     return this.content.entry;
   }
 
+  get isFormat1(): boolean {
+    return this.entry !== undefined && this.entry.format === undefined;
+  }
+
   /** Removed documents included. */
   get count(): number {
     return this.content.index.documentCount;

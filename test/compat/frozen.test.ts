@@ -99,6 +99,23 @@ describe.each(fixtures)('the frozen index %s', (name) => {
     }
   });
 
+  it.each(['upgrade', 'compact'])('keeps its documents and values when %s converts it', async (convert) => {
+    const index = await openCopy();
+    const filters = Object.keys(options.filterable).map((path) => ({
+      where: { [path]: [originals[0][path] ?? null].flat()[0] },
+    }));
+    const everything = (where) =>
+      search(index, { query: documents ? '' : searches[0].query, options: { limit: size, ...where } });
+    const contents = async () => ({
+      documents: documents && (await collect(index.documents())),
+      hits: (await Promise.all([{}, ...filters].map(everything))).map(idsOf),
+    });
+    const before = await contents();
+    await index[convert]();
+    await index.check();
+    expect([index.info().format, index.metadata, await contents()]).toEqual([2, metadata, before]);
+  });
+
   it('takes writes', async () => {
     const index = await openCopy();
     const everything = { ...searches[0], options: { limit: size } };

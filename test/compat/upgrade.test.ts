@@ -8,39 +8,76 @@ import { SimulatedDisk } from '../support/simulated-disk.js';
 
 const versionsOf = (index) => [index.info().format, index.info().analyser];
 const segmentsIn = (folder) => manifestIn(folder).segments.map(({ name }) => readFileSync(join(folder, name)));
+const formatsIn = (folder) => [manifestIn(folder).format, manifestIn(folder).segments.map(({ format = 1 }) => format)];
 const contentOf = (folder) => filesIn(folder).map((name) => [name, readFileSync(join(folder, name), 'base64')]);
 const many = (count) => Array.from({ length: count }, (_, id) => ({ id, text: `Tür ${id}GB can't` }));
 /** Only analyser 1 finds the word `can` in "can't". */
 const holdingCan = async (index) => (await index.search('"can"', { syntax: true, count: true })).total;
 
 describe('the format', () => {
-  it('is 2 for a new text index, and 1 for paper and vectors', async () => {
+  it('is 2 for every new index', async () => {
     const opens = [
       [(folder) => openIndex(folder), 2],
       [(folder) => openIndex(folder, { profile: 'paper' }), 1],
       [(folder) => openVectorIndex(folder, { dimension: 2 }), 1],
     ];
-    for (const [open, version] of opens) {
+    for (const [open, analyser] of opens) {
       const folder = temporaryFolder();
       await using index = await open(folder);
-      expect(manifestIn(folder).format).toBe(version);
+      expect(manifestIn(folder).format).toBe(2);
       await index.add({ id: 1, text: 'tea', vector: [1, 0] });
-      expect(await index.upgrade()).toEqual({ analyser: version });
-      expect(versionsOf(index)).toEqual([version, version]);
-      expect(manifestIn(folder)).toMatchObject({ format: version, segments: [{ documents: 1 }] });
+      expect(await index.upgrade()).toEqual({ analyser });
+      expect(versionsOf(index)).toEqual([2, analyser]);
+      expect(manifestIn(folder)).toMatchObject({ format: 2, segments: [{ format: 2, documents: 1 }] });
     }
     expect(await createIndex().upgrade()).toEqual({ analyser: 2 });
   });
 
-  it('stays 1 under writes, merges and a backup', async () => {
+  it('stays 1, in a backup too, under a writer that changes nothing', async () => {
     const [folder, backup] = [frozenCopy('text'), temporaryFolder()];
-    await using index = await openIndex(folder, { profile: 'text' });
-    await index.add({ id: 'new', title: "can't" });
-    await index.compact();
+    const before = contentOf(folder);
+    const index = await openIndex(folder, { profile: 'text' });
+    await index.search('lamp');
+    await index.remove('missing');
     await index.commit();
     await index.backup(backup);
-    expect([versionsOf(index), manifestIn(folder).format, manifestIn(backup).format]).toEqual([[1, 1], 1, 1]);
-    expect(await holdingCan(index)).toBe(1);
+    expect(versionsOf(index)).toEqual([1, 1]);
+    await index.close();
+    expect(contentOf(folder)).toEqual(before);
+    expect([formatsIn(backup), segmentsIn(backup)]).toEqual([[1, [1, 1]], segmentsIn(folder)]);
+  });
+
+  it('becomes 2 at the first commit, with old segments beside the new until they merge', async () => {
+    const [folder, backup] = [frozenCopy('text'), temporaryFolder()];
+    await using reader = await openIndex(folder, { readOnly: true });
+    await using index = await openIndex(folder);
+    const documents = [...(await collect(index.documents())), { id: 'new', title: "can't" }];
+    await index.add(documents.at(-1));
+    await index.backup(backup);
+    await index.commit();
+    for (const written of [folder, backup]) expect(formatsIn(written)).toEqual([2, expect.arrayContaining([1, 2])]);
+    await reader.refresh();
+    expect(await collect(reader.documents())).toEqual(documents);
+    await index.compact();
+    await reader.refresh();
+    expect(formatsIn(folder)).toEqual([2, [2]]);
+    for (const each of [index, reader]) {
+      expect([versionsOf(each), await holdingCan(each)]).toEqual([[2, 1], 1]);
+      expect(await collect(each.documents())).toEqual(documents);
+    }
+  });
+
+  it.each([
+    [2, 3],
+    [2, '2'],
+    [1, 2],
+  ])('%s with a segment of format %j is refused', async (format, segmentFormat) => {
+    const folder = frozenCopy('paper');
+    changeManifest(folder, (manifest) => {
+      manifest.format = format;
+      manifest.segments[0].format = segmentFormat;
+    });
+    await expectFailure(() => openIndex(folder), 'FORMAT_UNSUPPORTED');
   });
 
   it.each([
@@ -48,7 +85,6 @@ describe('the format', () => {
     [2, 3],
     [2, '2'],
     [2, null],
-    [2, undefined],
     [1, 1],
   ])('%s with the analyser %j is refused', async (format, analyser) => {
     const folder = frozenCopy('text');
@@ -105,16 +141,16 @@ describe('upgrade', () => {
 
   it.each(['embedded', 'wide'])('keeps the words of %s, which does not store its text', async (name) => {
     const folder = frozenCopy(name);
-    const { segments, metadata } = manifestIn(folder);
+    const { settings, metadata } = manifestIn(folder);
     await using index = await openIndex(folder);
-    const before = await index.search('lamp', { mode: 'lexical' });
+    const before = await found(index, 'lamp', { mode: 'lexical' });
     for (let round = 0; round < 2; round++) {
       expect(await index.upgrade()).toEqual({ analyser: 1, reason: expect.stringMatching(/not stored.*notes\.text/) });
-      expect(manifestIn(folder)).toMatchObject({ format: 2, settings: { profile: { analyser: 1 } }, metadata });
+      expect(manifestIn(folder)).toMatchObject({ format: 2, settings, metadata });
     }
     expect(versionsOf(index)).toEqual([2, 1]);
-    expect(manifestIn(folder).segments).toEqual(segments);
-    expect(await index.search('lamp', { mode: 'lexical' })).toEqual(before);
+    expect(formatsIn(folder)).toEqual([2, [2, 2]]);
+    expect(await found(index, 'lamp', { mode: 'lexical' })).toEqual(before);
   });
 
   it('loses no text that JSON left out, and gains no field that JSON added', async () => {
@@ -176,15 +212,15 @@ describe('upgrade', () => {
     await expect(index.upgrade({ onProgress: () => JSON.parse('') })).rejects.toThrow(SyntaxError);
     await expectFailure(() => index.upgrade({ onProgress: 1 }), 'INVALID_OPTION');
     await expectFailure(() => index.upgrade({ force: true }), 'INVALID_OPTION');
-    expect([versionsOf(index), await holdingCan(index)]).toEqual([[1, 1], 17_000]);
+    expect([versionsOf(index), await holdingCan(index)]).toEqual([[2, 1], 17_000]);
     await index.close();
     expect(contentOf(folder)).toEqual(before);
   });
 });
 
-describe.skipIf(ON_WINDOWS)('upgrade on a failing disk', () => {
+describe.skipIf(ON_WINDOWS).each(['text', 'paper'])('upgrade of %s on a failing disk', (name) => {
   async function attempt(beforeCall) {
-    const folder = frozenCopy('text');
+    const folder = frozenCopy(name);
     const index = await openIndex(folder);
     await index.add({ id: 'new', title: "can't" });
     const disk = new SimulatedDisk(folder);
@@ -222,7 +258,8 @@ describe.skipIf(ON_WINDOWS)('upgrade on a failing disk', () => {
       calls = Math.max(calls + Number(result instanceof Error), disk.calls.length);
       if (result instanceof Error) {
         failures++;
-        expect([result.code, versionsOf(index), await holdingCan(index)]).toEqual(['IO_ERROR', [1, 1], 1]);
+        expect([result.code, versionsOf(index), index.size]).toEqual(['IO_ERROR', [1, 1], 13]);
+        if (name === 'text') expect(await holdingCan(index)).toBe(1);
         expect(await stateOf(folder)).toEqual(OLD);
         await index.upgrade();
       }

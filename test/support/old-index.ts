@@ -18,12 +18,11 @@ export function frozenCopy(name) {
   return folder;
 }
 
-/** The folder of an index of format 1, for options and documents that no frozen one has. */
+/** The folder of an index with analyser 1, for options and documents that no frozen one has. */
 export async function oldIndexOf(documents, options = {}) {
   const folder = temporaryFolder();
   await (await openIndex(folder, options)).close();
   changeManifest(folder, (manifest) => {
-    manifest.format = 1;
     delete manifest.settings.profile.analyser;
   });
   await using index = await openIndex(folder, options);

@@ -4,14 +4,20 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { MemoryRecords } from '../../src/storage/records/records.js';
 import { FileRecords } from '../../src/storage/records/records-reader.js';
 import { writeRecords } from '../../src/storage/records/records-writer.js';
+import { Section } from '../../src/storage/records/sections.js';
 import { collect } from '../support/index.js';
 
 async function fileOf(ids, storedForms = []) {
-  const blocks = await collect(writeRecords(Object.assign(new MemoryRecords(0), { ids, storedForms }), 0, 2));
+  const blocks = await collect(writeRecords(Object.assign(new MemoryRecords(0), { ids, storedForms }), 0));
   const bytes = Buffer.concat(blocks);
-  const entry = { documents: ids.length, byteLength: bytes.length, tableOffset: bytes.length - blocks.at(-1).length };
+  const entry = {
+    format: 2,
+    documents: ids.length,
+    byteLength: bytes.length,
+    tableOffset: bytes.length - blocks.at(-1).length,
+  };
   const read = vi.fn((offset, length) => bytes.subarray(offset, offset + length));
-  const records = new FileRecords({ read }, entry, 'segment');
+  const records = new FileRecords(new Section({ read }, 'segment', 0, bytes.length), entry);
   onTestFinished(() => records.release());
   return { records, read };
 }

@@ -4,7 +4,7 @@ import { Writer } from '../../indexing/writer.js';
 import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
-import { encodeManifest, formatOf, type Manifest } from '../../storage/commit/manifest.js';
+import { encodeManifest, type Manifest, NEWEST_FORMAT } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
 import type { IndexState } from '../../storage/index-state.js';
@@ -14,7 +14,7 @@ import { MemoryLifecycle, type Opening } from './lifecycle.js';
 
 function firstManifest(settings: Settings): Manifest {
   const fields = firstFields(settings);
-  return { format: formatOf(settings), commit: randomName(), settings, fields, segments: [] };
+  return { format: NEWEST_FORMAT, commit: randomName(), settings, fields, segments: [] };
 }
 
 /** Whatever is wrong with a new index's folder or options is found before anything is written. */

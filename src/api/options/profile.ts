@@ -50,7 +50,7 @@ export function checkProfile(
   };
 }
 
-/** An index of vectors alone splits no text, so it names no analyser, and stays in format 1. */
+/** An index of vectors alone splits no text, so it names no analyser. */
 export function withoutUnusedAnalyser(settings: Settings): Settings {
   if (!settings.vectors || settings.vectors.embedder) return settings;
   const { analyser: _unused, ...profile } = settings.profile;

@@ -4,10 +4,10 @@ import { lockFolder } from '../../platform/folder/lock.js';
 import { writeSegmentFile } from '../segment-file.js';
 import type { Snapshot } from '../snapshot.js';
 import type { SegmentEntry } from './manifest.js';
-import { manifestOf } from './manifest.js';
+import { manifestOf, NEWEST_FORMAT } from './manifest.js';
 
-/** Writes a snapshot as a new index, verifying every byte that it copies. */
-export async function writeBackup(snapshot: Snapshot, metadata: unknown, path: string): Promise<void> {
+/** Writes a snapshot as a new index, verifying every byte that it copies. `format` is that of the last commit. */
+export async function writeBackup(snapshot: Snapshot, metadata: unknown, format: number, path: string): Promise<void> {
   const directory = await Directory.forWriting(path);
   const requireEmpty = async (): Promise<void> => {
     if ((await directory.list()).every((name) => name === 'lost+found' || LOCK_NAME.test(name))) return;
@@ -22,7 +22,9 @@ export async function writeBackup(snapshot: Snapshot, metadata: unknown, path: s
     try {
       for (const { segment } of snapshot.views)
         entries.push(await writeSegmentFile(directory, snapshot.engine, segment));
-      await directory.replaceManifest(manifestOf(snapshot, entries, metadata));
+      // The backup of an old index must serve to go back to the old release.
+      const isAsCommitted = snapshot.views.every(({ segment }) => segment.isFormat1);
+      await directory.replaceManifest(manifestOf(snapshot, entries, metadata, isAsCommitted ? format : NEWEST_FORMAT));
     } catch (error) {
       for (const name of [MANIFEST, NEXT_MANIFEST, ...entries.map((entry) => entry.name)]) await directory.remove(name);
       throw error;

@@ -3,7 +3,7 @@ import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { IndexState } from '../index-state.js';
 import type { Snapshot } from '../snapshot.js';
 import type { SegmentEntry } from './manifest.js';
-import { manifestOf } from './manifest.js';
+import { manifestOf, NEWEST_FORMAT } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
 
 /** Makes the state durable. Commits asked for while one is running share the next. */
@@ -92,6 +92,7 @@ export class Committer {
       );
       if (this.files) this.files.engine = next.engine;
       this.state.become(next);
+      this.state.format = NEWEST_FORMAT;
       this.segmentsChanged = false;
       this.committedChanges = this.changes;
       this.committedMetadata = nextMetadata;
@@ -119,6 +120,7 @@ export class Committer {
     } finally {
       snapshot.release();
     }
+    this.state.format = NEWEST_FORMAT;
     this.committedChanges = changes;
     this.committedMetadata = nextMetadata;
   }

@@ -13,9 +13,12 @@ import type { Schema, Settings } from '../../schema/settings.js';
 
 export const NEWEST_FORMAT = 2;
 const LINE_FEED = 0x0a;
+const SEGMENT_KEYS = ['name', 'format', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live'];
 
 export interface SegmentEntry {
   readonly name: string;
+  /** The version of its records. Format 1 has no such key. */
+  readonly format?: number;
   readonly documents: number;
   /** The segment's `characters`. */
   readonly weight: number;
@@ -38,11 +41,6 @@ export interface Manifest {
   readonly segments: readonly (SegmentEntry & { readonly live?: string })[];
 }
 
-/** A release that reads format 1 alone would write with the wrong word rules, so naming an analyser takes format 2. */
-export function formatOf({ profile }: Settings): number {
-  return profile.analyser === undefined ? 1 : 2;
-}
-
 /** The first line is the same in every format version, so that damage is never taken for a newer format. */
 function firstLine(body: Uint8Array): string {
   return `numen-search ${checksum(body).toString(16).padStart(8, '0')}\n`;
@@ -58,9 +56,10 @@ export function manifestOf(
   { settings, fields, views }: Schema & { readonly views: readonly { readonly live: Bitmap | null }[] },
   entries: readonly SegmentEntry[],
   metadata: unknown,
+  format = NEWEST_FORMAT,
 ): Uint8Array {
   const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
-  return encodeManifest({ format: formatOf(settings), commit: randomName(), settings, fields, metadata, segments });
+  return encodeManifest({ format, commit: randomName(), settings, fields, metadata, segments });
 }
 
 function isSound({ name, documents, weight, byteLength, tableOffset, checksum }: SegmentEntry): boolean {
@@ -88,9 +87,8 @@ const isVersionUpTo = (newest: number, version: number): boolean =>
 
 function requireKnownAnalyser({ format, settings }: Manifest, path: string): void {
   const { name, analyser } = settings.profile;
-  const isKnown = analyser === undefined || (name === 'text' && isVersionUpTo(NEWEST_ANALYSER, analyser));
-  if (isKnown && format === formatOf(settings)) return;
-  const named = analyser === undefined ? 'no analyser' : `the analyser ${JSON.stringify(analyser)}`;
+  if (analyser === undefined || (format > 1 && name === 'text' && isVersionUpTo(NEWEST_ANALYSER, analyser))) return;
+  const named = `the analyser ${JSON.stringify(analyser)}`;
   throw unsupportedFormat(path, `format ${format} with ${named}, which this release does not know`);
 }
 
@@ -100,8 +98,11 @@ function requireKnownFormat(manifest: Manifest, path: string): void {
   requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments']);
   requireKnownSettings(path, manifest.settings);
   requireKnownAnalyser(manifest, path);
-  for (const segment of manifest.segments)
-    requireKnownKeys(path, segment, ['name', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live']);
+  for (const segment of manifest.segments) {
+    requireKnownKeys(path, segment, SEGMENT_KEYS);
+    if (segment.format !== undefined && (segment.format !== NEWEST_FORMAT || manifest.format === 1))
+      throw unsupportedFormat(path, `format ${manifest.format} with a segment of format ${segment.format}`);
+  }
 }
 
 export function decodeManifest(bytes: Uint8Array, path: string): Manifest {

@@ -24,6 +24,7 @@ export function openState(
   openSegment: (entry: SegmentEntry) => Segment,
 ): IndexState {
   const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
+  state.format = manifest.format;
   const opened: Segment[] = [];
   try {
     const views = manifest.segments.map(({ live, ...entry }) => {

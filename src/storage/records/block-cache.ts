@@ -1,6 +1,14 @@
 /** For the whole process, so that neither many segments nor many indexes can add up to more. */
 const MOST_BYTES = 32 * 2 ** 20;
 
+/** What a decoded id or document takes besides its characters. */
+const ITEM_BYTES = 32;
+
+/** For the items that a text was decoded into. One character outside Latin-1 makes every character take two bytes. */
+export function memoryOf(text: string, items: number): number {
+  return (/[\u0100-\uffff]/.test(text) ? 2 : 1) * text.length + ITEM_BYTES * items;
+}
+
 interface Entry {
   readonly owner: Map<number, Entry>;
   readonly block: number;

@@ -1,25 +1,15 @@
-import { utf8Bytes } from '../../platform/bytes.js';
+import { bytesOf, utf8Bytes } from '../../platform/bytes.js';
 import { deflate } from '../../platform/compression.js';
-import { mustPause, pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
+import { writeIds } from './id-blocks.js';
 import type { MemoryRecords } from './records.js';
+import { type Chunks, writeSections } from './sections.js';
+import { writeValueColumn } from './value-column.js';
 
-export const IDS_PER_BLOCK = 256;
 /** In UTF-16 units. A hit costs the inflation of one block, and a smaller block compresses worse. */
 const STORED_BLOCK = 16384;
-/** zlib works on Node's thread pool. The writers of a process share these lanes, and so leave two of its four threads free. */
-const LANES = [new SerialQueue(), new SerialQueue()];
-let blocksDeflated = 0;
-
-/** Says where the blocks of the records lie: id hashes, ids, three for each filterable field, and stored documents. */
-export interface RecordsTable {
-  /** Where each block starts, and then where the last one ends. */
-  readonly offsets: number[];
-  /** The first document of each block of stored documents. */
-  readonly storedStarts: number[];
-}
-
-const bytesOf = (view: ArrayBufferView): Uint8Array => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+/** zlib works on Node's thread pool, and the writers of a process share one of its threads. */
+const DEFLATIONS = new SerialQueue();
 
 function storedStartsOf(forms: readonly string[]): number[] {
   const starts: number[] = [];
@@ -32,44 +22,24 @@ function storedStartsOf(forms: readonly string[]): number[] {
   return starts;
 }
 
-function* blocksOf(records: MemoryRecords, storedStarts: number[]): Generator<Uint8Array | Promise<Uint8Array>> {
-  const compress = (data: string | Uint8Array): Promise<Uint8Array> =>
-    LANES[blocksDeflated++ % LANES.length].run(() => deflate(data));
-  yield bytesOf(records.idHashes());
-  for (let first = 0; first < records.ids.length; first += IDS_PER_BLOCK) {
-    yield utf8Bytes(JSON.stringify(records.ids.slice(first, first + IDS_PER_BLOCK)));
-  }
-  for (let field = 0; field < records.rawValues.length; field++) {
-    const { dictionary, offsets, ordinals } = records.values(field);
-    yield compress(JSON.stringify(dictionary));
-    yield compress(bytesOf(offsets.subarray(1).map((end, document) => end - offsets[document])));
-    yield compress(bytesOf(ordinals));
-  }
-  for (const [block, first] of storedStarts.entries()) {
-    yield compress(records.storedForms.slice(first, storedStarts[block + 1]).join('\n'));
+async function* writeDocuments(forms: string[], starts: number[], offsets: number[]): AsyncGenerator<Uint8Array> {
+  for (const [at, first] of starts.entries()) {
+    const block = await DEFLATIONS.run(() => deflate(forms.slice(first, starts[at + 1]).join('\n')));
+    offsets.push(offsets[at] + block.length);
+    yield block;
   }
 }
 
-/** The bytes of the records, block by block, for a file that holds `start` bytes already. The last block is the table. */
-export async function* writeRecords(
-  records: MemoryRecords,
-  start: number,
-  threads: number,
-): AsyncGenerator<Uint8Array> {
-  const table: RecordsTable = { offsets: [start], storedStarts: storedStartsOf(records.storedForms) };
-  const blocks = blocksOf(records, table.storedStarts);
-  for (let done = false; !done; ) {
-    const running: (Uint8Array | Promise<Uint8Array>)[] = [];
-    while (running.length < Math.min(threads, LANES.length) && !done) {
-      const next = blocks.next();
-      if (next.done) done = true;
-      else running.push(next.value);
-    }
-    for (const block of await Promise.all(running)) {
-      table.offsets.push(table.offsets[table.offsets.length - 1] + block.length);
-      yield block;
-    }
-    if (mustPause()) await pause();
-  }
-  yield utf8Bytes(JSON.stringify(table));
+function* sectionsOf(records: MemoryRecords): Generator<[string, Chunks]> {
+  yield ['idHashes', [bytesOf(records.idHashes())]];
+  yield ['ids', writeIds(records.ids)];
+  for (const field of records.rawValues.keys()) yield [`values.${field}`, writeValueColumn(records.values(field))];
+  const [starts, offsets] = [storedStartsOf(records.storedForms), [0]];
+  yield ['documents', writeDocuments(records.storedForms, starts, offsets)];
+  yield ['documentBlocks', [utf8Bytes(JSON.stringify({ offsets, starts }))]];
+}
+
+/** The bytes of the records, for a file that holds `start` bytes already. The last chunk is their table. */
+export function writeRecords(records: MemoryRecords, start: number): AsyncGenerator<Uint8Array> {
+  return writeSections(sectionsOf(records), start);
 }

@@ -1,0 +1,21 @@
+import type { IndexState } from '../storage/index-state.js';
+import { MemoryRecords } from '../storage/records/records.js';
+import { liveBits, Segment, type SegmentView } from '../storage/segment.js';
+import { liveCharacters } from './merge-policy.js';
+
+/** One new segment, in the newest format, of the live documents of some others. The caller holds those meanwhile. */
+export async function mergeSegments(
+  { engine, settings }: Pick<IndexState, 'engine' | 'settings'>,
+  run: readonly SegmentView[],
+  threads: number,
+): Promise<Segment> {
+  const records = new MemoryRecords(settings.filterable.length);
+  for (const view of run) await records.copy(view.segment.records, liveBits(view));
+  const index = await engine.merge(
+    run.map(({ segment }) => segment.index),
+    run.map(({ live }) => live),
+    threads,
+  );
+  const characters = run.reduce((sum, view) => sum + liveCharacters(view), 0);
+  return Segment.inMemory(index, records, Math.ceil(characters));
+}

@@ -1,0 +1,47 @@
+// Reads the records of a format 1 segment: numbered blocks, and then a table. Nothing writes them any more.
+import { utf8Text } from '../../platform/bytes.js';
+import { inflateSync } from '../../platform/compression.js';
+import type { SegmentEntry } from '../commit/manifest.js';
+import { DocValues } from '../records/doc-values.js';
+import { IdBlocks } from '../records/id-blocks.js';
+import type { RecordParts } from '../records/records-reader.js';
+import type { Section } from '../records/sections.js';
+import { DeflatedDocuments } from './deflated-documents.js';
+
+const IDS_PER_BLOCK = 256;
+const BLOCKS_PER_FIELD = 3;
+
+/** The blocks are the id hashes, the ids, three for each filterable field, and the stored documents. */
+interface Table {
+  /** Where each block starts, and then where the last one ends. */
+  readonly offsets: number[];
+  /** The first document of each block of stored documents. */
+  readonly storedStarts: number[];
+}
+
+export function format1Parts(file: Section, { documents, tableOffset }: SegmentEntry): RecordParts {
+  const { offsets, storedStarts }: Table = JSON.parse(utf8Text(file.read(tableOffset)));
+  const block = (at: number): Section => file.part(offsets[at], offsets[at + 1] - offsets[at]);
+  const inflated = (at: number): Uint8Array => inflateSync(block(at).read());
+  const integers = (at: number): Uint32Array => new Uint32Array(new Uint8Array(inflated(at)).buffer);
+  const firstValues = 1 + Math.ceil(documents / IDS_PER_BLOCK);
+
+  function values(field: number): DocValues {
+    const first = firstValues + BLOCKS_PER_FIELD * field;
+    const counts = integers(first + 1);
+    const starts = new Uint32Array(counts.length + 1);
+    for (let document = 0; document < counts.length; document++)
+      starts[document + 1] = starts[document] + counts[document];
+    return new DocValues(JSON.parse(utf8Text(inflated(first))), starts, integers(first + 2));
+  }
+
+  return {
+    idHashes: block(0),
+    ids: new IdBlocks(file, offsets.slice(1, firstValues + 1), IDS_PER_BLOCK),
+    values,
+    documents:
+      storedStarts.length === 0
+        ? undefined
+        : new DeflatedDocuments(file, offsets.slice(-storedStarts.length - 1), storedStarts),
+  };
+}

@@ -104,5 +104,15 @@ it('benchmarks each engine and kernel, and names the machine', () => {
   expect(report.results.map(({ engine, kernel }) => (engine === 'native' ? kernel : engine)).sort()).toEqual(
     VARIANTS.toSorted(),
   );
-  for (const { documentsPerSecond } of report.results) expect(documentsPerSecond.median).toBeGreaterThan(0);
+  for (const { documentsPerSecond } of [...report.results, report.paper])
+    expect(documentsPerSecond.median).toBeGreaterThan(0);
+  expect(report).toMatchObject({ profile: 'text', store: false, paper: { kernel: report.results[0].kernel } });
+});
+
+it('benchmarks with stored documents, and only the profile that is named', () => {
+  const { stdout } = numen([
+    'bench',
+    ...'--documents 20 --runs 1 --engine fallback --profile paper --store'.split(' '),
+  ]);
+  expect(stdout).toMatch(/documents stored and returned.*\n\nprofile paper .*\nfallback +\d.*\n$/);
 });

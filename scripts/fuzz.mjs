@@ -1,6 +1,7 @@
-// Fuzzes the segment reader with libFuzzer for some seconds (600 unless given), starting from real segments.
+// Fuzzes the segment reader with libFuzzer for some seconds (600 unless given), starting from real segments
+// of both formats.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { openIndex } from '../dist/index.js';
 
 const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
@@ -24,6 +25,11 @@ for (const profile of ['text', 'paper']) {
     writeFileSync(`build-fuzz/corpus/${profile}-${count}`, readFileSync(`${folder}/${name}`));
     rmSync(folder, { recursive: true });
   }
+}
+for (const name of ['text', 'paper', 'embedded']) {
+  const folder = `test/compat/format-1/${name}`;
+  for (const file of readdirSync(folder).filter((file) => file.endsWith('.segment')))
+    copyFileSync(`${folder}/${file}`, `build-fuzz/corpus/format-1-${file}`);
 }
 run('cmake', '-B', 'build-fuzz', '-DNUMEN_FUZZ=ON', '-DCMAKE_CXX_COMPILER=clang++');
 run('cmake', '--build', 'build-fuzz', '--parallel', '2');

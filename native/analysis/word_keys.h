@@ -1,7 +1,6 @@
 // The keys under which a word is filed, so that fragments and misspellings can find it without a scan.
 #pragma once
 
-#include <bit>
 #include <optional>
 
 #include "analysis/profile.h"
@@ -9,9 +8,6 @@
 #include "analysis/unicode.h"
 
 namespace numen {
-
-// The bits of a table entry that no ordinal needs. They repeat those of the key, to rule out most of its bucket.
-inline uint32_t checkBitsFor(uint32_t wordCount) { return static_cast<uint32_t>(~0ull << std::bit_width(wordCount)); }
 
 // A word that can be sliced by code point.
 class KeyedWord {

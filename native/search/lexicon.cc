@@ -30,16 +30,8 @@ void removeRepeats(std::vector<uint32_t>& ordinals) {
 
 template <typename Visit>
 void Lexicon::forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const {
-  uint32_t ordinal = 0;
-  for (uint32_t high = segment_.wordCount(); ordinal < high;) {
-    const uint32_t middle = ordinal + (high - ordinal) / 2;
-    if (segment_.word(middle) < prefix) {
-      ordinal = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  for (; ordinal < segment_.wordCount() && most > 0; ordinal++, most--) {
+  for (uint32_t ordinal = segment_.firstWordFrom(prefix); ordinal < segment_.wordCount() && most > 0;
+       ordinal++, most--) {
     const std::string_view word = segment_.word(ordinal);
     if (!word.starts_with(prefix)) return;
     visit(ordinal, word);
@@ -50,16 +42,11 @@ void Lexicon::forEachWithPrefix(std::string_view prefix, size_t most, Visit visi
 template <typename Visit>
 void Lexicon::forEachUnder(uint32_t key, Visit visit) const {
   constexpr size_t kWindow = 32;
-  const uint32_t checkBits = checkBitsFor(segment_.wordCount());
-  const std::span<const uint32_t> bucket = bucketOf(key);
-  uint32_t previous = ~key, ordinals[kWindow];
+  uint32_t ordinals[kWindow];
   std::string_view words[kWindow];
-  for (auto entry = bucket.begin(); entry != bucket.end();) {
+  for (KeyList list = segment_.wordsUnder(key); !list.empty();) {
     size_t count = 0;
-    for (; entry != bucket.end() && count < kWindow; previous = *entry++) {
-      ordinals[count] = *entry & ~checkBits;
-      count += ((*entry ^ key) & checkBits) == 0 && *entry != previous;
-    }
+    while (!list.empty() && count < kWindow) ordinals[count++] = list.takeOrdinal();
     for (size_t i = 0; i < count; i++) prefetch((words[i] = segment_.word(ordinals[i])).data());
     for (size_t i = 0; i < count; i++) visit(ordinals[i], words[i]);
   }
@@ -92,7 +79,7 @@ std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) c
   std::vector<uint32_t> ordinals;
   if (nearness == Nearness::kCompletion) {
     forEachWithPrefix(query.bytes(), SIZE_MAX, [&](uint32_t ordinal, std::string_view) {
-      if (!(segment_.integer(Section::kWordTokens, ordinal) & kOnlyExtra)) ordinals.push_back(ordinal);
+      if (!segment_.isOnlyExtra(ordinal)) ordinals.push_back(ordinal);
     });
   } else if (query.isSpelt()) {
     ordinals = nearness == Nearness::kSound ? soundingLike(query) : editsAway(query, nearness);
@@ -120,16 +107,11 @@ uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask, const std
   return count;
 }
 
-std::span<const uint32_t> Lexicon::bucketOf(uint32_t key) const {
-  const uint32_t bucket = key & (segment_.countOf(Section::kKeyOffsets) - 2);
-  return segment_.entry<uint32_t>(Section::kKeyOffsets, Section::kKeyWords, bucket);
-}
-
 uint32_t Lexicon::rarestFragment(const KeyedWord& query) const {
   std::pair<size_t, uint32_t> rarest{SIZE_MAX, 0};
   for (uint32_t start = 0; start + kMinFragment <= query.length(); start++) {
     const uint32_t key = query.fragmentKey(start);
-    rarest = std::min(rarest, {bucketOf(key).size(), key});
+    rarest = std::min(rarest, {segment_.wordsUnder(key).byteLength(), key});
   }
   return rarest.second;
 }

@@ -26,7 +26,6 @@ class Lexicon {
   void forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const;
   template <typename Visit>
   void forEachUnder(uint32_t key, Visit visit) const;
-  std::span<const uint32_t> bucketOf(uint32_t key) const;
   uint32_t rarestFragment(const KeyedWord& query) const;
   std::vector<uint32_t> editsAway(const KeyedWord& query, int edits) const;
   std::vector<uint32_t> soundingLike(const KeyedWord& query) const;

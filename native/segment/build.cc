@@ -23,20 +23,20 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   corpus.finish();
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));
   Occurrences occurrences = corpus.roomForOccurrences();
-  WordIndexes indexes;
+  KeyTable keys;
   const uint32_t middle = threads > 1 ? corpus.documentCount / 2 : corpus.documentCount;
   const bool hasWordPostings = profile.features == Profile::Features::kWords;
   const CountCode code(profile.analyser);
   const uint32_t marks = hasWordPostings ? kInLead | (code.marksNames ? kStartsName : 0) : 0;
   runInParallel(threads > 1 ? 3 : 2, threads, [&](size_t task) {
-    if (task == 0 && hasWordPostings) indexes = writeLexicon(profile, corpus);
+    if (task == 0 && hasWordPostings) keys = writeKeyTable(profile, corpus);
     if (task == 1) corpus.invertUpTo(middle, marks, occurrences);
     if (task == 2) corpus.invertFrom(middle, marks, occurrences);
   });
   const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, code, threads)
                                                     : paperPostings(profile, corpus, occurrences, threads);
   occurrences = {};
-  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, postings, indexes, threads)));
+  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, postings, keys, threads)));
 }
 
 TextBatch SegmentBuilder::newBatch() {

@@ -120,12 +120,7 @@ void Corpus::sortWords() {
     uint32_t ordinal;
   };
   Growing<Led> words(wordCount());
-  for (uint32_t ordinal = 0; ordinal < words.size(); ordinal++) {
-    const std::string_view text = word(ordinal);
-    uint64_t lead = 0;
-    for (size_t at = 0; at < 8; at++) lead = lead << 8 | (at < text.size() ? static_cast<uint8_t>(text[at]) : 0);
-    words[ordinal] = {lead, ordinal};
-  }
+  for (uint32_t ordinal = 0; ordinal < words.size(); ordinal++) words[ordinal] = {leadOf(word(ordinal)), ordinal};
   radixSort(words, 32, [](const Led& item) { return item.lead >> 32; });
   for (auto first = words.begin(), last = first; first != words.end(); first = last) {
     while (last != words.end() && last->lead >> 32 == first->lead >> 32) last++;
@@ -140,7 +135,7 @@ void Corpus::sortWords() {
     sortedBytes.append(word(item.ordinal));
     sortedOffsets.push_back(static_cast<uint32_t>(sortedBytes.size()));
     const bool isOnlyExtra = extraCounts_[item.ordinal] == frequencies_[item.ordinal];
-    wordTokens.push_back((kFirstWord + item.ordinal) | (isOnlyExtra ? kOnlyExtra : 0));
+    wordTokens.push_back((kFirstWord + item.ordinal) | (isOnlyExtra ? onlyExtraBitFor(wordCount()) : 0));
   }
   wordBytes = std::move(sortedBytes);
   wordOffsets = std::move(sortedOffsets);

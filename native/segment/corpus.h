@@ -8,6 +8,7 @@
 #include "analysis/string_table.h"
 #include "analysis/tokens.h"
 #include "platform/growing.h"
+#include "segment/header.h"
 
 namespace numen {
 
@@ -15,6 +16,13 @@ namespace numen {
 using Bitmap = std::vector<uint32_t>;
 
 inline bool hasBit(const Bitmap& bits, uint32_t position) { return bits[position / 32] >> (position % 32) & 1; }
+
+// A word's first eight bytes, as an integer that orders as they do.
+inline uint64_t leadOf(std::string_view word) {
+  uint64_t lead = 0;
+  for (size_t at = 0; at < 8; at++) lead = lead << 8 | (at < word.size() ? static_cast<uint8_t>(word[at]) : 0);
+  return lead;
+}
 
 // Marks a place as lying in its field's lead.
 inline constexpr uint32_t kInLead = 1 << 24;
@@ -73,7 +81,9 @@ class Corpus {
   uint32_t tokenOf(const TokenSource& source, uint32_t sourceToken, uint32_t knownNumber);
   void sortWords();
   // A word's place in token order.
-  uint32_t numberOf(uint32_t ordinal) const { return (wordTokens[ordinal] & ~kOnlyExtra) - kFirstWord; }
+  uint32_t numberOf(uint32_t ordinal) const {
+    return (wordTokens[ordinal] & ~onlyExtraBitFor(wordCount())) - kFirstWord;
+  }
   bool startsName(const uint16_t* at, const uint16_t* end, uint32_t place) const;
   template <typename Visit>
   void forEachPlace(uint32_t document, uint32_t marks, Visit visit) const;

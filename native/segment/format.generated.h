@@ -5,18 +5,20 @@ namespace numen {
 inline constexpr uint32_t kFullSimilarity = 64;
 struct Header {
   static constexpr uint32_t kMagic = 0;
-  static constexpr uint32_t kDocumentCount = 1;
-  static constexpr uint32_t kWordCount = 2;
-  static constexpr uint32_t kTotalLength = 3;
-  static constexpr uint32_t kSections = 4;
+  static constexpr uint32_t kVersion = 1;
+  static constexpr uint32_t kDocumentCount = 2;
+  static constexpr uint32_t kWordCount = 3;
+  static constexpr uint32_t kTotalLength = 4;
+  static constexpr uint32_t kSectionCount = 5;
+  static constexpr uint32_t kSections = 6;
 };
+inline constexpr uint32_t kKeysPerBucket = 32;
 inline constexpr uint32_t kLeadWords = 12;
 inline constexpr uint32_t kLengthOffset = 20;
 inline constexpr uint32_t kMaxNameWords = 16;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
 inline constexpr uint32_t kMaxTerms = 4095;
 inline constexpr uint32_t kNormUnits = 2097152;
-inline constexpr uint32_t kOnlyExtra = 1073741824;
 inline constexpr uint32_t kPageBytes = 16384;
 struct Precision {
   static constexpr uint32_t kFloat32 = 0;
@@ -24,9 +26,10 @@ struct Precision {
   static constexpr uint32_t kBinary = 2;
 };
 inline constexpr uint32_t kSectionAlignment = 64;
-inline constexpr uint32_t kSectionCount = 13;
+inline constexpr uint32_t kSectionCount = 14;
 inline constexpr uint32_t kSegmentCapacity = 65536;
-inline constexpr uint32_t kSegmentMagic = 1397577038;
+inline constexpr uint32_t kSegmentMagic = 1447908686;
+inline constexpr uint32_t kSegmentVersion = 2;
 struct Section {
   static constexpr uint32_t kWordOffsets = 0;
   static constexpr uint32_t kWordBytes = 1;
@@ -41,7 +44,10 @@ struct Section {
   static constexpr uint32_t kKeyOffsets = 10;
   static constexpr uint32_t kKeyWords = 11;
   static constexpr uint32_t kVectors = 12;
+  static constexpr uint32_t kWordLeads = 13;
 };
+inline constexpr uint32_t kTableBlock = 64;
 inline constexpr uint32_t kTieBreakDivisor = 64;
 inline constexpr uint32_t kVectorStep = 64;
+inline constexpr uint32_t kWordsPerLead = 64;
 }  // namespace numen

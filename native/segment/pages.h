@@ -18,6 +18,7 @@ class Pages {
   // The file holds `size` bytes and then a checksum for each page. `checksum` covers those checksums.
   Pages(const Kernels& kernels, std::string path, size_t size, uint32_t checksum);
 
+  const std::string& name() const { return name_; }
   size_t size() const { return bytes_.size(); }
   size_t heapSize() const { return memory_.size(); }
 

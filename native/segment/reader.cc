@@ -1,16 +1,53 @@
 #include "segment/reader.h"
 
+#include "segment/format_1.h"
+
 namespace numen {
 
-SegmentReader::SegmentReader(std::unique_ptr<Pages> pages) : pages_(std::move(pages)) {
-  std::memcpy(header_, pages_->need(0, sizeof header_), sizeof header_);
-  bool plausible = header_[Header::kMagic] == kSegmentMagic && documentCount() <= kSegmentCapacity &&
-                   size_t{wordCount()} + 1 == countOf(Section::kWordOffsets);
-  for (uint32_t section = 0; section < kSectionCount; section++) {
-    plausible &= offsetOf(section) % 8 == 0 && offsetOf(section) + sizeOf(section) <= pages_->size();
+SegmentReader::SegmentReader(std::unique_ptr<Pages> pages)
+    : pages_(std::move(pages)),
+      header_(readHeader(*pages_)),
+      wordOffsets_(tableOf(Section::kWordOffsets)),
+      wordTokens_(tableOf(Section::kWordTokens)),
+      tokenOffsets_(tableOf(Section::kTokenOffsets)),
+      postingOffsets_(tableOf(Section::kPostingOffsets)),
+      keyOffsets_(tableOf(Section::kKeyOffsets)),
+      onlyExtraBit_(isFormat1() ? format1::kOnlyExtraBit : onlyExtraBitFor(wordCount())),
+      rowBytes_(sizeOf(Section::kVectors) / std::max(1u, documentCount())) {
+  if (wordCount() + 1 != wordOffsets_.size()) pages_->fail("it is not a segment");
+}
+
+PackedTable SegmentReader::tableOf(uint32_t section) const {
+  if (isFormat1()) return format1::tableOf(*pages_, header_.sections[section]);
+  return {*pages_, header_.sections[section]};
+}
+
+uint32_t SegmentReader::firstWordFrom(std::string_view text) const {
+  // The leads lie close together, and as a rule leave one run of words to search.
+  const auto leads = items<uint64_t>(Section::kWordLeads, 0, sizeOf(Section::kWordLeads) / 8);
+  const uint64_t lead = leadOf(text);
+  const auto ordinalOf = [&](size_t at) { return at < leads.size() ? at * kWordsPerLead : wordCount(); };
+  size_t before = 0;
+  for (size_t left = leads.size(); left > 1; left -= left / 2) before += leads[before + left / 2] < lead ? left / 2 : 0;
+  size_t after = before;
+  while (after < leads.size() && leads[after] <= lead) after++;
+  auto low = static_cast<uint32_t>(before * kWordsPerLead);
+  for (auto high = static_cast<uint32_t>(ordinalOf(after)); low < high;) {
+    const uint32_t middle = low + (high - low) / 2;
+    if (word(middle) < text) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
-  if (!plausible) pages_->fail("it is not a segment");
-  rowBytes_ = sizeOf(Section::kVectors) / std::max(1u, documentCount());
+  return low;
+}
+
+KeyList SegmentReader::wordsUnder(uint32_t key) const {
+  const uint32_t bucket = key & (keyOffsets_.size() - 2);
+  if (isFormat1())
+    return {*pages_, format1::gapsUnder(key, entry<uint32_t>(keyOffsets_, Section::kKeyWords, bucket), wordCount())};
+  return KeyList::find(*pages_, entry<uint8_t>(keyOffsets_, Section::kKeyWords, bucket), key, wordCount());
 }
 
 std::string_view SegmentReader::wordOfToken(uint32_t token) const {
@@ -34,9 +71,9 @@ const float* SegmentReader::scalesOf(uint32_t field) const {
 
 WordStatistics SegmentReader::statisticsOf(uint32_t ordinal) const {
   // Two numbers take ten bytes at most, and the rest of the list need not be verified for them.
-  const auto range = items<uint32_t>(Section::kPostingOffsets, ordinal, size_t{ordinal} + 2);
-  const size_t end = std::min<size_t>(range[1], size_t{range[0]} + 10);
-  Postings head(*pages_, items<uint8_t>(Section::kPostings, range[0], end), documentCount());
+  const auto [start, end] = postingOffsets_.pairAt(ordinal);
+  const size_t headEnd = std::min<size_t>(end, start + 2 * kMaxNumberBytes);
+  Postings head(*pages_, items<uint8_t>(Section::kPostings, start, headEnd), documentCount());
   return {head.readNumber(), head.readNumber()};
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "analysis/tokens.h"
+#include "segment/packed_table.h"
 #include "segment/postings.h"
 #include "segment/sections.h"
 
@@ -19,9 +20,9 @@ class SegmentReader final : public TokenSource {
   explicit SegmentReader(std::unique_ptr<Pages> pages);
 
   const Pages& pages() const { return *pages_; }
-  uint32_t documentCount() const { return header_[Header::kDocumentCount]; }
-  uint32_t totalLength() const { return header_[Header::kTotalLength]; }
-  uint32_t wordCount() const override { return header_[Header::kWordCount]; }
+  uint32_t documentCount() const { return header_.documentCount; }
+  uint32_t totalLength() const { return header_.totalLength; }
+  uint32_t wordCount() const override { return header_.wordCount; }
   size_t blocks() const { return blockCount(documentCount()); }
 
   // How many 32-bit integers a section holds.
@@ -38,20 +39,20 @@ class SegmentReader final : public TokenSource {
     return items<uint32_t>(section, position, position + 1)[0];
   }
 
-  // One entry of a section that a table of offsets divides.
-  template <typename T>
-  std::span<const T> entry(uint32_t offsets, uint32_t section, size_t position) const {
-    const auto range = items<uint32_t>(offsets, position, position + 2);
-    return items<T>(section, range[0], range[1]);
-  }
-
   std::string_view word(uint32_t ordinal) const {
-    const auto bytes = entry<char>(Section::kWordOffsets, Section::kWordBytes, ordinal);
+    const auto bytes = entry<char>(wordOffsets_, Section::kWordBytes, ordinal);
     return {bytes.data(), bytes.size()};
   }
 
+  // The ordinal of the first word that does not sort before this text.
+  uint32_t firstWordFrom(std::string_view text) const;
+  // Read the list before asking for another.
+  KeyList wordsUnder(uint32_t key) const;
+  // Nobody wrote such a word, so it is not suggested.
+  bool isOnlyExtra(uint32_t ordinal) const { return wordTokens_[ordinal] & onlyExtraBit_; }
+
   uint32_t tokenOf(uint32_t ordinal) const {
-    const uint32_t token = integer(Section::kWordTokens, ordinal) & ~kOnlyExtra;
+    const uint32_t token = wordTokens_[ordinal] & ~onlyExtraBit_;
     if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
     return token;
   }
@@ -60,19 +61,19 @@ class SegmentReader final : public TokenSource {
 
   // Each starts to load what a search is about to read.
   void prefetchWordTables(uint32_t ordinal) const {
-    pages_->prefetch(offsetOf(Section::kPostingOffsets) + size_t{ordinal} * 4);
-    pages_->prefetch(offsetOf(Section::kWordTokens) + size_t{ordinal} * 4);
+    postingOffsets_.prefetch(ordinal);
+    wordTokens_.prefetch(ordinal);
   }
   void prefetchPostings(uint32_t ordinal) const {
-    pages_->prefetch(offsetOf(Section::kPostings) + integer(Section::kPostingOffsets, ordinal));
+    pages_->prefetch(offsetOf(Section::kPostings) + postingOffsets_[ordinal]);
   }
   void prefetchTokens(uint32_t document) const {
-    const size_t offset = offsetOf(Section::kTokens) + size_t{integer(Section::kTokenOffsets, document)} * 2;
+    const size_t offset = offsetOf(Section::kTokens) + size_t{tokenOffsets_[document]} * 2;
     for (size_t line = 0; line < 3; line++) pages_->prefetch(offset + line * 64);
   }
 
   Units tokensOf(uint32_t document) const override {
-    return entry<uint16_t>(Section::kTokenOffsets, Section::kTokens, document);
+    return entry<uint16_t>(tokenOffsets_, Section::kTokens, document);
   }
 
   std::span<const uint8_t> vectorOf(uint32_t document) const override {
@@ -93,14 +94,26 @@ class SegmentReader final : public TokenSource {
   Postings featurePostings(uint32_t feature) const;
 
  private:
-  size_t offsetOf(uint32_t section) const { return header_[Header::kSections + 2 * section]; }
-  uint32_t sizeOf(uint32_t section) const { return header_[Header::kSections + 2 * section + 1]; }
+  bool isFormat1() const { return header_.version == 1; }
+  size_t offsetOf(uint32_t section) const { return header_.sections[section].offset; }
+  uint32_t sizeOf(uint32_t section) const { return header_.sections[section].size; }
+  PackedTable tableOf(uint32_t section) const;
+
+  // One entry of a section that a table of offsets divides.
+  template <typename T>
+  std::span<const T> entry(const PackedTable& offsets, uint32_t section, size_t position) const {
+    const auto [start, end] = offsets.pairAt(position);
+    return items<T>(section, start, end);
+  }
+
   Postings postings(size_t position) const {
-    return {*pages_, entry<uint8_t>(Section::kPostingOffsets, Section::kPostings, position), documentCount()};
+    return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), documentCount()};
   }
 
   std::unique_ptr<Pages> pages_;
-  uint32_t header_[kHeaderIntegers];
+  SegmentHeader header_;
+  PackedTable wordOffsets_, wordTokens_, tokenOffsets_, postingOffsets_, keyOffsets_;
+  uint32_t onlyExtraBit_;
   size_t rowBytes_;
   // In token order. Only merges and explanations need them.
   mutable std::vector<uint32_t> ordinals_;

@@ -1,40 +1,52 @@
 #include "segment/sections.h"
 
 #include <bit>
+#include <deque>
 
 #include "platform/error.h"
 #include "platform/parallel.h"
+#include "segment/packed_table.h"
 
 namespace numen {
 
 static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
 
-Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const WordIndexes& indexes,
+Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
                                size_t threads) {
   std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
   const auto put = [&](uint32_t section, const auto& items) {
     contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
   };
+  std::deque<std::vector<uint32_t>> tables;
+  const auto putTable = [&](uint32_t section, std::span<const uint32_t> values) {
+    put(section, tables.emplace_back(PackedTable::pack(values)));
+  };
+  std::vector<uint64_t> wordLeads;
+  for (uint32_t ordinal = 0; ordinal < corpus.wordCount(); ordinal += kWordsPerLead)
+    wordLeads.push_back(leadOf(corpus.word(ordinal)));
   std::vector<uint32_t> postingOffsets{0};
   for (const PostingsWriter& range : postings.ranges) {
     const uint32_t base = postingOffsets.back();
     for (const uint32_t end : range.ends) postingOffsets.push_back(base + end);
     put(Section::kPostings, range.bytes);
   }
-  put(Section::kWordOffsets, corpus.wordOffsets);
+  putTable(Section::kWordOffsets, corpus.wordOffsets);
   put(Section::kWordBytes, corpus.wordBytes);
-  put(Section::kTokenOffsets, corpus.tokenOffsets);
+  putTable(Section::kTokenOffsets, corpus.tokenOffsets);
   put(Section::kTokens, corpus.tokens);
   put(Section::kVectors, corpus.vectors);
   put(Section::kFields, corpus.fields);
   put(Section::kScales, postings.scales);
   put(Section::kFeatures, postings.features);
-  put(Section::kPostingOffsets, postingOffsets);
-  put(Section::kWordTokens, corpus.wordTokens);
-  put(Section::kKeyOffsets, indexes.keyOffsets);
-  put(Section::kKeyWords, indexes.keyWords);
+  putTable(Section::kPostingOffsets, postingOffsets);
+  putTable(Section::kWordTokens, corpus.wordTokens);
+  putTable(Section::kKeyOffsets, keys.offsets);
+  put(Section::kKeyWords, keys.buckets);
+  put(Section::kWordLeads, wordLeads);
 
-  uint32_t header[kHeaderIntegers] = {kSegmentMagic, corpus.documentCount, corpus.wordCount(), corpus.totalLength};
+  uint32_t header[Header::kSections + 3 * kSectionCount] = {
+      kSegmentMagic, kSegmentVersion, corpus.documentCount, corpus.wordCount(), corpus.totalLength, kSectionCount};
+  const auto entryOf = [&](size_t section) { return &header[Header::kSections + 3 * section]; };
   const auto aligned = [](size_t offset) {
     return (offset + kSectionAlignment - 1) / kSectionAlignment * kSectionAlignment;
   };
@@ -42,8 +54,9 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   for (uint32_t section = 0; section < kSectionCount; section++) {
     size_t size = 0;
     for (const auto part : contents[section]) size += part.size();
-    header[Header::kSections + 2 * section] = static_cast<uint32_t>(end);
-    header[Header::kSections + 2 * section + 1] = static_cast<uint32_t>(size);
+    entryOf(section)[0] = section;
+    entryOf(section)[1] = static_cast<uint32_t>(end);
+    entryOf(section)[2] = static_cast<uint32_t>(size);
     end = aligned(end + size);
   }
   if (end > kMaxSegmentBytes) throw Error("LIMIT_EXCEEDED", "A segment would be larger than 2 GiB");
@@ -52,7 +65,7 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   std::memcpy(bytes.data(), header, sizeof header);
   pad(sizeof header);
   runInParallel(kSectionCount, threads, [&](size_t section) {
-    uint8_t* out = &bytes[header[Header::kSections + 2 * section]];
+    uint8_t* out = &bytes[entryOf(section)[1]];
     for (const auto part : contents[section]) out = std::copy(part.begin(), part.end(), out);
     pad(out - bytes.data());
   });

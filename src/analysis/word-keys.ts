@@ -10,11 +10,6 @@ const FRAGMENT_TAG = 0;
 const SOUND_TAG = 1;
 const MIN_SKELETON = 3;
 
-/** The bits of a table entry that no ordinal needs. They repeat those of the key, to rule out most of its bucket. */
-export function checkBitsFor(wordCount: number): number {
-  return -1 << (32 - Math.clz32(wordCount));
-}
-
 /** A word, as a byte string, that can be sliced by code point. */
 export class KeyedWord {
   readonly length: number;

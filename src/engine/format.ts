@@ -1,15 +1,14 @@
 // Constants of the format that both engines must share. `npm run generate` copies them to the C++.
 
-/** "NUMS", read as a little-endian integer. */
-export const SEGMENT_MAGIC = 0x534d554e;
+/** "NUMV", read as a little-endian integer: the start of a searchable part that states its version. */
+export const SEGMENT_MAGIC = 0x564d554e;
+export const SEGMENT_VERSION = 2;
 /** A document number fits 16 bits, and a segment's accumulators fit the cache. */
 export const SEGMENT_CAPACITY = 65536;
 export const MAX_SEGMENT_BYTES = 0x7fff0000;
 /** A file has one checksum for each page. */
 export const PAGE_BYTES = 16384;
 
-/** In the word tokens section, marks a word that is only ever an extra word. Nobody wrote it, so it is not suggested. */
-export const ONLY_EXTRA = 2 ** 30;
 /** The words this early in a field are its lead. Postings mark them, so that their bonus leaves the bounds tight. */
 export const LEAD_WORDS = 12;
 /** A text of at most this many words is a name, which a query can account for as a whole. */
@@ -25,8 +24,18 @@ export const MAX_TERMS = 4095;
 /** Squared `paper` values are summed as integers in units of one over this. */
 export const NORM_UNITS = 2097152;
 
-export const Header = { magic: 0, documentCount: 1, wordCount: 2, totalLength: 3, sections: 4 } as const;
+/** Positions of 32-bit integers. From `sections` on, each section has three: its tag, offset and byte length. */
+export const Header = {
+  magic: 0,
+  version: 1,
+  documentCount: 2,
+  wordCount: 3,
+  totalLength: 4,
+  sectionCount: 5,
+  sections: 6,
+} as const;
 
+/** A section's tag. A reader passes over a tag that it does not know, and takes a missing section as empty. */
 export const Section = {
   wordOffsets: 0,
   wordBytes: 1,
@@ -41,10 +50,17 @@ export const Section = {
   keyOffsets: 10,
   keyWords: 11,
   vectors: 12,
+  wordLeads: 13,
 } as const;
-export const SECTION_COUNT = 13;
+export const SECTION_COUNT = 14;
 /** Sections start on cache lines. */
 export const SECTION_ALIGNMENT = 64;
+/** The values of a packed table share a base and a width in blocks of this many. One bit each fills eight bytes. */
+export const TABLE_BLOCK = 64;
+/** The word leads section has the first eight bytes of one word in this many. */
+export const WORDS_PER_LEAD = 64;
+/** The key table has the least power of two of buckets with at most this many entries to a bucket. */
+export const KEYS_PER_BUCKET = 32;
 
 /** How a vector's values are kept. */
 export const Precision = { float32: 0, int8: 1, binary: 2 } as const;

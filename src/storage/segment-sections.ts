@@ -1,5 +1,6 @@
 // What an upgrade needs from a segment's searchable part, read from its bytes so that it serves both engines.
-import { Header, Section } from '../engine/format.js';
+import { Section } from '../engine/format.js';
+import { type Extent, readHeader } from '../engine/segment-header.js';
 import type { Segment } from './segment.js';
 
 function dataAt({ index }: Segment, offset: number, length: number): DataView {
@@ -7,9 +8,8 @@ function dataAt({ index }: Segment, offset: number, length: number): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-function extentOf(segment: Segment, section: number): { offset: number; length: number } {
-  const entry = dataAt(segment, 4 * (Header.sections + 2 * section), 8);
-  return { offset: entry.getUint32(0, true), length: entry.getUint32(4, true) };
+function extentOf(segment: Segment, section: number): Extent {
+  return readHeader('A segment', (position) => dataAt(segment, 4 * position, 4).getUint32(0, true)).sections[section];
 }
 
 function dataOf(segment: Segment, section: number): DataView {

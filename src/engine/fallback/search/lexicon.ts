@@ -1,6 +1,6 @@
 import { Anchor, MIN_FRAGMENT, Nearness, Reach } from '../../../analysis/constants.js';
 import { keysNear, nearTest } from '../../../analysis/near-words.js';
-import { checkBitsFor, type KeyedWord } from '../../../analysis/word-keys.js';
+import type { KeyedWord } from '../../../analysis/word-keys.js';
 import {
   countPoints,
   type Overlap,
@@ -11,7 +11,7 @@ import {
 } from '../../../analysis/word-match.js';
 import { hasBit } from '../../bitmap.js';
 import type { Bitmap, FieldNumbers } from '../../engine.js';
-import { ONLY_EXTRA, SEGMENT_CAPACITY, Section } from '../../format.js';
+import { SEGMENT_CAPACITY } from '../../format.js';
 import { decoded } from '../segment/postings.js';
 import type { SegmentReader } from '../segment/reader.js';
 import { WordWalk } from './word-walk.js';
@@ -48,7 +48,7 @@ export class Lexicon {
     };
     this.forEachWithPrefix(prefix, reachesOnlyItself(query.length, reach) ? 1 : Number.POSITIVE_INFINITY, check);
     if (!reachesInside(query.length, reach)) return;
-    for (const ordinal of this.wordsUnder(this.rarestFragment(query))) {
+    for (const ordinal of this.segment.wordsUnder(this.rarestFragment(query)).ordinals()) {
       const word = this.segment.word(ordinal);
       if (word.includes(query.bytes) && !word.startsWith(prefix)) check(ordinal, word);
     }
@@ -59,9 +59,9 @@ export class Lexicon {
     if (nearness === Nearness.completion) {
       const ordinals: number[] = [];
       this.forEachWithPrefix(query.bytes, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
-      return ordinals.filter((ordinal) => (this.segment.integer(Section.wordTokens, ordinal) & ONLY_EXTRA) === 0);
+      return ordinals.filter((ordinal) => !this.segment.isOnlyExtra(ordinal));
     }
-    const candidates = new Set(keysNear(query, nearness).flatMap((key) => this.wordsUnder(key)));
+    const candidates = new Set(keysNear(query, nearness).flatMap((key) => this.segment.wordsUnder(key).ordinals()));
     const isNear = nearTest(query, nearness);
     return [...candidates].filter((ordinal) => isNear(this.segment.word(ordinal)));
   }
@@ -83,12 +83,7 @@ export class Lexicon {
 
   private forEachWithPrefix(prefix: string, most: number, visit: (ordinal: number, word: string) => void): void {
     const { segment } = this;
-    let low = 0;
-    for (let high = segment.wordCount; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (segment.word(middle) < prefix) low = middle + 1;
-      else high = middle;
-    }
+    const low = segment.firstWordFrom(prefix);
     for (let ordinal = low; ordinal < Math.min(segment.wordCount, low + most); ordinal++) {
       const word = segment.word(ordinal);
       if (!word.startsWith(prefix)) return;
@@ -96,29 +91,11 @@ export class Lexicon {
     }
   }
 
-  private bucketOf(key: number): Uint32Array {
-    const { segment } = this;
-    const bucket = key & (segment.countOf(Section.keyOffsets) - 2);
-    const start = segment.integer(Section.keyOffsets, bucket);
-    return segment.integersOf(Section.keyWords, start, segment.integer(Section.keyOffsets, bucket + 1));
-  }
-
-  /** In ascending order, and each once. */
-  private wordsUnder(key: number): number[] {
-    const checkBits = checkBitsFor(this.segment.wordCount);
-    const ordinals: number[] = [];
-    for (const entry of this.bucketOf(key)) {
-      if (((entry ^ key) & checkBits) === 0 && ordinals.at(-1) !== (entry & ~checkBits))
-        ordinals.push(entry & ~checkBits);
-    }
-    return ordinals;
-  }
-
   private rarestFragment(query: KeyedWord): number {
     let rarest = { key: 0, size: Number.POSITIVE_INFINITY };
     for (let start = 0; start + MIN_FRAGMENT <= query.length; start++) {
       const key = query.fragmentKey(start);
-      const size = this.bucketOf(key).length;
+      const size = this.segment.wordsUnder(key).cost;
       if (size < rarest.size) rarest = { key, size };
     }
     return rarest.key;

@@ -5,12 +5,14 @@ import type { Steps } from '../../../scheduling/pacing.js';
 import type { Masks } from '../../engine.js';
 import { Corpus, IN_LEAD, STARTS_NAME } from './corpus.js';
 import { CountCode } from './count-code.js';
-import { writeLexicon } from './lexicon-writer.js';
+import { writeKeyTable } from './key-table.js';
+import { packTable } from './packed-table.js';
 import { Pages } from './pages.js';
 import { paperPostings } from './paper-postings.js';
 import { SegmentReader } from './reader.js';
 import { writeSections } from './sections.js';
 import { textPostings } from './text-postings.js';
+import { writeWordLeads } from './word-leads.js';
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
@@ -21,15 +23,16 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
   const searchable =
     profile.name === 'paper'
       ? yield* paperPostings(profile, corpus, occurrences)
-      : { ...(yield* textPostings(corpus, occurrences, code)), ...(yield* writeLexicon(profile, corpus.words)) };
+      : { ...(yield* textPostings(corpus, occurrences, code)), ...(yield* writeKeyTable(profile, corpus.words)) };
   const wordOffsets = new Uint32Array(corpus.words.length + 1);
   for (const [ordinal, word] of corpus.words.entries()) wordOffsets[ordinal + 1] = wordOffsets[ordinal] + word.length;
   const bytes = yield* writeSections(corpus, {
     ...searchable,
-    wordOffsets,
-    wordTokens: corpus.wordTokens,
+    wordOffsets: packTable(wordOffsets),
+    wordTokens: packTable(corpus.wordTokens),
+    wordLeads: writeWordLeads(corpus.words),
     wordBytes: bytesOfByteString(corpus.words.join('')),
-    tokenOffsets: new Uint32Array(corpus.tokenOffsets),
+    tokenOffsets: packTable(new Uint32Array(corpus.tokenOffsets)),
     tokens: corpus.tokens.view(),
     vectors: corpus.vectors.view(),
     fields: new Uint32Array(corpus.fields),

@@ -4,12 +4,17 @@ import { longToken, pushToken, type TokenSource } from '../../../analysis/tokens
 import type { Steps } from '../../../scheduling/pacing.js';
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
-import { LEAD_WORDS, MAX_NAME_WORDS, ONLY_EXTRA } from '../../format.js';
+import { LEAD_WORDS, MAX_NAME_WORDS } from '../../format.js';
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;
 /** Marks it as the first word of a name. */
 export const STARTS_NAME = 1 << 25;
+
+/** Among the word tokens, marks a word that is only ever an extra word. It is the lowest bit that no token needs. */
+export function onlyExtraBitFor(wordCount: number): number {
+  return 1 << (32 - Math.clz32(FIRST_WORD + wordCount));
+}
 
 /** Whether the text whose tokens start here is short enough to be a name. */
 function startsName(units: Uint16Array, start: number, end: number): boolean {
@@ -84,8 +89,9 @@ export class Corpus {
     }
     const order = yield* sortWords(corpus.words);
     corpus.words = Array.from(order, (number) => corpus.words[number]);
+    const onlyExtra = onlyExtraBitFor(order.length);
     corpus.wordTokens = order.map(
-      (number) => (FIRST_WORD + number) | (corpus.extraCounts[number] === corpus.frequencies[number] ? ONLY_EXTRA : 0),
+      (number) => (FIRST_WORD + number) | (corpus.extraCounts[number] === corpus.frequencies[number] ? onlyExtra : 0),
     );
     return corpus;
   }
@@ -100,7 +106,7 @@ export class Corpus {
     const starts = new Uint32Array(this.words.length + 1);
     const next = new Uint32Array(this.words.length);
     for (let ordinal = 0; ordinal < this.words.length; ordinal++) {
-      const number = (this.wordTokens[ordinal] & ~ONLY_EXTRA) - FIRST_WORD;
+      const number = (this.wordTokens[ordinal] & ~onlyExtraBitFor(this.words.length)) - FIRST_WORD;
       next[number] = starts[ordinal];
       starts[ordinal + 1] = starts[ordinal] + this.frequencies[number];
     }

@@ -4,6 +4,7 @@ import type { Profile } from '../../../analysis/profile.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { NORM_UNITS } from '../../format.js';
 import type { Corpus, Occurrences } from './corpus.js';
+import { packTable } from './packed-table.js';
 import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
 
@@ -113,5 +114,10 @@ export function* paperPostings(profile: Profile, corpus: Corpus, occurrences: Oc
     if (features.length % 16 === 0) yield;
   }
   const scales = new Float32Array(postings.squares.map((sum) => (sum > 0 ? 1 / Math.sqrt(sum / NORM_UNITS) : 0)));
-  return { scales, features: features.view(), postingOffsets: writer.offsets.view(), postings: writer.bytes.view() };
+  return {
+    scales,
+    features: features.view(),
+    postingOffsets: packTable(writer.offsets.view()),
+    postings: writer.bytes.view(),
+  };
 }

@@ -3,16 +3,32 @@ import type { TokenSource } from '../../../analysis/tokens.js';
 import { corrupt } from '../../../errors.js';
 import { byteStringReader } from '../../../platform/bytes.js';
 import type { SegmentIndex } from '../../engine.js';
-import { Header, ONLY_EXTRA, SEGMENT_CAPACITY, SEGMENT_MAGIC, Section } from '../../format.js';
+import { SEGMENT_CAPACITY, Section } from '../../format.js';
+import { FORMAT_1_ONLY_EXTRA_BIT, format1Directory, format1WordsUnder } from '../../segment-format-1.js';
+import { type Extent, readHeader } from '../../segment-header.js';
+import { onlyExtraBitFor } from './corpus.js';
+import { findKeyList, type KeyList } from './key-table.js';
+import { PackedTable } from './packed-table.js';
 import type { Pages } from './pages.js';
 import { Postings } from './postings.js';
-import { HEADER_BYTES, paddedCount } from './sections.js';
+import { paddedCount } from './sections.js';
+import { narrowByLeads } from './word-leads.js';
 
 /** Reads a segment, checking each offset against its section. */
 export class SegmentReader implements SegmentIndex, TokenSource {
   readonly byteLength: number;
   readonly documentCount: number;
   readonly wordCount: number;
+  readonly totalLength: number;
+  private readonly isFormat1: boolean;
+  private readonly sections: readonly Extent[];
+  private readonly wordOffsets: PackedTable;
+  private readonly wordTokens: PackedTable;
+  private readonly tokenOffsets: PackedTable;
+  private readonly postingOffsets: PackedTable;
+  private readonly keyOffsets: PackedTable;
+  private readonly onlyExtraBit: number;
+  private wordLeads: Uint32Array | undefined;
   private readonly integers: Uint32Array;
   private readonly units: Uint16Array;
   private readonly byteStringAt: (start: number, end: number) => string;
@@ -20,20 +36,31 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   private ordinals: Uint32Array | undefined;
 
   constructor(readonly pages: Pages) {
-    pages.need(0, HEADER_BYTES);
     this.byteLength = pages.bytes.length;
     this.integers = new Uint32Array(pages.bytes.buffer, 0, this.byteLength >>> 2);
     this.units = new Uint16Array(pages.bytes.buffer, 0, this.byteLength >>> 1);
     this.byteStringAt = byteStringReader(pages.bytes);
-    this.documentCount = this.integers[Header.documentCount];
-    this.wordCount = this.integers[Header.wordCount];
+    const header = readHeader(pages.name, (position) => {
+      pages.need(position * 4, 4);
+      return this.integers[position];
+    });
+    this.documentCount = header.documentCount;
+    this.wordCount = header.wordCount;
+    this.totalLength = header.totalLength;
+    this.sections = header.sections;
+    this.isFormat1 = header.version === 1;
     const plausible =
-      this.documentCount <= SEGMENT_CAPACITY && this.wordCount + 1 === this.countOf(Section.wordOffsets);
-    if (this.integers[Header.magic] !== SEGMENT_MAGIC || !plausible) throw corrupt(pages.name, 'it is not a segment');
-  }
-
-  get totalLength(): number {
-    return this.integers[Header.totalLength];
+      this.documentCount <= SEGMENT_CAPACITY &&
+      this.wordCount < this.byteLength &&
+      this.sections.every(({ offset, length }) => offset % 8 === 0 && offset + length <= this.byteLength);
+    if (!plausible) throw corrupt(pages.name, 'it is not a segment');
+    this.wordOffsets = this.tableOf(Section.wordOffsets);
+    this.wordTokens = this.tableOf(Section.wordTokens);
+    this.tokenOffsets = this.tableOf(Section.tokenOffsets);
+    this.postingOffsets = this.tableOf(Section.postingOffsets);
+    this.keyOffsets = this.tableOf(Section.keyOffsets);
+    this.onlyExtraBit = this.isFormat1 ? FORMAT_1_ONLY_EXTRA_BIT : onlyExtraBitFor(this.wordCount);
+    if (this.wordCount + 1 !== this.wordOffsets.size) throw corrupt(pages.name, 'it is not a segment');
   }
 
   read(offset: number, length: number): Uint8Array {
@@ -46,7 +73,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
 
   /** How many 32-bit integers a section holds. */
   countOf(section: number): number {
-    return this.integers[Header.sections + 2 * section + 1] >>> 2;
+    return this.sections[section].length >>> 2;
   }
 
   integer(section: number, position: number): number {
@@ -59,8 +86,8 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   }
 
   word(ordinal: number): string {
-    const start = this.integer(Section.wordOffsets, ordinal);
-    const end = this.integer(Section.wordOffsets, ordinal + 1);
+    const start = this.wordOffsets.at(ordinal);
+    const end = this.wordOffsets.at(ordinal + 1);
     const offset = this.load(Section.wordBytes, start, end);
     const { bytes } = this.pages;
     if (end - start > 12) return this.byteStringAt(offset, offset + end - start);
@@ -70,22 +97,51 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return word;
   }
 
+  /** The ordinal of the first word that does not sort before this byte string. */
+  firstWordFrom(text: string): number {
+    this.wordLeads ??= this.integersOf(Section.wordLeads, 0, this.countOf(Section.wordLeads));
+    let [low, high] = narrowByLeads(this.wordLeads, text, this.wordCount);
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.word(middle) < text) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  wordsUnder(key: number): KeyList {
+    const bucket = key & (this.keyOffsets.size - 2);
+    const start = this.keyOffsets.at(bucket);
+    const end = this.keyOffsets.at(bucket + 1);
+    if (this.isFormat1) {
+      const entries = this.integersOf(Section.keyWords, start, end);
+      return { cost: entries.length, ordinals: () => format1WordsUnder(key, entries, this.wordCount) };
+    }
+    const offset = this.load(Section.keyWords, start, end);
+    return findKeyList(this.pages, offset, offset + end - start, key, this.wordCount);
+  }
+
+  /** Nobody wrote such a word, so it is not suggested. */
+  isOnlyExtra(ordinal: number): boolean {
+    return (this.wordTokens.at(ordinal) & this.onlyExtraBit) !== 0;
+  }
+
   tokenOf(ordinal: number): number {
-    return this.integer(Section.wordTokens, ordinal) & ~ONLY_EXTRA;
+    return this.wordTokens.at(ordinal) & ~this.onlyExtraBit;
   }
 
   wordOfToken(token: number): string {
     if (!this.ordinals) {
-      const tokens = this.integersOf(Section.wordTokens, 0, this.wordCount);
-      this.ordinals = new Uint32Array(FIRST_WORD + this.wordCount);
-      for (let ordinal = 0; ordinal < tokens.length; ordinal++) this.ordinals[tokens[ordinal] & ~ONLY_EXTRA] = ordinal;
+      const ordinals = new Uint32Array(FIRST_WORD + this.wordCount);
+      for (let ordinal = 0; ordinal < this.wordCount; ordinal++) ordinals[this.tokenOf(ordinal)] = ordinal;
+      this.ordinals = ordinals;
     }
     return this.word(this.ordinals[token]);
   }
 
   tokensOf(document: number): Uint16Array {
-    const start = this.integer(Section.tokenOffsets, document);
-    const end = this.integer(Section.tokenOffsets, document + 1);
+    const start = this.tokenOffsets.at(document);
+    const end = this.tokenOffsets.at(document + 1);
     const first = this.load(Section.tokens, start * 2, end * 2) >>> 1;
     return this.units.subarray(first, first + end - start);
   }
@@ -115,8 +171,8 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   }
 
   postings(position: number): Postings {
-    const start = this.integer(Section.postingOffsets, position);
-    const end = this.integer(Section.postingOffsets, position + 1);
+    const start = this.postingOffsets.at(position);
+    const end = this.postingOffsets.at(position + 1);
     const offset = this.locate(Section.postings, start, end);
     return new Postings(this.pages, offset, offset + end - start, this.documentCount);
   }
@@ -140,10 +196,16 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return low < count && this.integer(Section.features, low) === feature ? this.postings(low) : undefined;
   }
 
+  private tableOf(section: number): PackedTable {
+    if (!this.isFormat1) return PackedTable.open(this.pages, this.sections[section]);
+    const count = this.countOf(section);
+    return new PackedTable(this.pages, this.sections[section].offset, count, format1Directory(count));
+  }
+
   private locate(section: number, start: number, end: number): number {
-    const entry = Header.sections + 2 * section;
-    if (start > end || end > this.integers[entry + 1]) throw corrupt(this.pages.name, 'an offset is out of range');
-    return this.integers[entry] + start;
+    const { offset, length } = this.sections[section];
+    if (start > end || end > length) throw corrupt(this.pages.name, 'an offset is out of range');
+    return offset + start;
   }
 
   private load(section: number, start: number, end: number): number {

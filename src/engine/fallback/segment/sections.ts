@@ -1,12 +1,19 @@
 import { NumenError } from '../../../errors.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import { Header, MAX_SEGMENT_BYTES, SECTION_ALIGNMENT, SECTION_COUNT, SEGMENT_MAGIC, Section } from '../../format.js';
+import {
+  Header,
+  MAX_SEGMENT_BYTES,
+  SECTION_ALIGNMENT,
+  SECTION_COUNT,
+  SEGMENT_MAGIC,
+  SEGMENT_VERSION,
+  Section,
+} from '../../format.js';
 import type { Corpus } from './corpus.js';
 
 export type Sections = Partial<Record<keyof typeof Section, ArrayBufferView>>;
 
-/** After the counts, the header holds an offset and a length for each section. */
-export const HEADER_BYTES = (Header.sections + 2 * SECTION_COUNT) * 4;
+const HEADER_BYTES = (Header.sections + 3 * SECTION_COUNT) * 4;
 
 const aligned = (offset: number): number => Math.ceil(offset / SECTION_ALIGNMENT) * SECTION_ALIGNMENT;
 
@@ -18,13 +25,15 @@ export function paddedCount(documentCount: number): number {
 export function* writeSections(corpus: Corpus, sections: Sections): Steps<Uint8Array> {
   const header = new Uint32Array(HEADER_BYTES / 4);
   header[Header.magic] = SEGMENT_MAGIC;
+  header[Header.version] = SEGMENT_VERSION;
+  header[Header.sectionCount] = SECTION_COUNT;
   header[Header.documentCount] = corpus.documentCount;
   header[Header.wordCount] = corpus.words.length;
   header[Header.totalLength] = corpus.totalLength;
   const contents = Object.keys(Section).map((name) => sections[name as keyof Sections] ?? new Uint8Array());
   let end = aligned(HEADER_BYTES);
   for (const [section, content] of contents.entries()) {
-    header.set([end, content.byteLength], Header.sections + 2 * section);
+    header.set([section, end, content.byteLength], Header.sections + 3 * section);
     end = aligned(end + content.byteLength);
   }
   if (end > MAX_SEGMENT_BYTES) throw new NumenError('LIMIT_EXCEEDED', 'A segment would be larger than 2 GiB');
@@ -33,7 +42,7 @@ export function* writeSections(corpus: Corpus, sections: Sections): Steps<Uint8A
   for (const [section, content] of contents.entries()) {
     bytes.set(
       new Uint8Array(content.buffer, content.byteOffset, content.byteLength),
-      header[Header.sections + 2 * section],
+      header[Header.sections + 3 * section + 1],
     );
     yield;
   }

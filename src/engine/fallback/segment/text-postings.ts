@@ -2,6 +2,7 @@ import type { Steps } from '../../../scheduling/pacing.js';
 import { scaleOf } from '../../scoring.js';
 import { type Corpus, IN_LEAD, type Occurrences, STARTS_NAME } from './corpus.js';
 import type { CountCode } from './count-code.js';
+import { packTable } from './packed-table.js';
 import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
 
@@ -39,5 +40,5 @@ export function* textPostings(corpus: Corpus, { starts, places }: Occurrences, c
     }
     yield;
   }
-  return { scales, postingOffsets: writer.offsets.view(), postings: writer.bytes.view() };
+  return { scales, postingOffsets: packTable(writer.offsets.view()), postings: writer.bytes.view() };
 }

@@ -1,0 +1,19 @@
+// Reads the searchable part of a format 1 segment, and gives each section the shape that it has in format 2.
+#pragma once
+
+#include "segment/packed_table.h"
+
+namespace numen::format1 {
+
+inline constexpr uint32_t kOnlyExtraBit = 1 << 30;
+
+bool isUsedBy(const Pages& pages);
+SegmentHeader readHeader(const Pages& pages);
+
+// A plain array of 32-bit integers, read in place.
+PackedTable tableOf(const Pages& pages, Extent section);
+
+// The gaps between the ordinals that a bucket of the key table has for a key. They last until this thread's next call.
+std::span<const uint8_t> gapsUnder(uint32_t key, std::span<const uint32_t> bucket, uint32_t wordCount);
+
+}  // namespace numen::format1

@@ -1,0 +1,83 @@
+// Segments whose checksums are right, but whose searchable part no writer of this release would give.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { checksum } from '../../src/analysis/crc.js';
+import { Header, PAGE_BYTES, Section } from '../../src/engine/format.js';
+import { readHeader } from '../../src/engine/segment-header.js';
+import { NumenError, openIndex } from '../../src/index.js';
+import { expectFailure, seeded, temporaryFolder } from '../support/index.js';
+import { changeManifest, frozenCopy, manifestIn } from '../support/old-index.js';
+
+const QUERIES = ['the lighthouse', 'lihgthouse', 'house', '"the light"', 'lamp', 'wirless hedphones'];
+
+async function newIndex() {
+  const folder = temporaryFolder();
+  await using index = await openIndex(folder, { store: false });
+  const textOf = (id) => `${id % 30 ? 'a' : 'lighthouse'} ${id % 2 ? 'the light' : 'lamp lamp'} house${id % 400}`;
+  await index.add(Array.from({ length: 2400 }, (_, id) => ({ id, title: 'lamp', text: textOf(id) })));
+  return folder;
+}
+
+function firstSegmentIn(folder) {
+  const [{ name, byteLength }] = manifestIn(folder).segments;
+  return readFileSync(join(folder, name)).subarray(0, byteLength);
+}
+
+function replaceFirstSegment(folder, bytes) {
+  const sums = Uint32Array.from({ length: Math.ceil(bytes.length / PAGE_BYTES) }, (_, page) =>
+    checksum(bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)),
+  );
+  changeManifest(folder, ({ segments: [first] }) => {
+    writeFileSync(join(folder, first.name), Buffer.concat([bytes, new Uint8Array(sums.buffer)]));
+    first.checksum = checksum(new Uint8Array(sums.buffer));
+  });
+}
+
+async function answersOf(folder) {
+  await using index = await openIndex(folder, { readOnly: true });
+  return QUERIES.map((query) => index.searchSync(query, { syntax: true, prefix: true, limit: 3 }).hits);
+}
+
+it('passes over a section that it does not know, and does without the word leads', async () => {
+  const folder = await newIndex();
+  const expected = await answersOf(folder);
+  const bytes = firstSegmentIn(folder);
+  bytes.writeUInt32LE(1000, 4 * (Header.sections + 3 * Section.wordLeads));
+  replaceFirstSegment(folder, bytes);
+  expect(expected[1]).toHaveLength(3);
+  expect(await answersOf(folder)).toEqual(expected);
+});
+
+it('refuses a newer version', async () => {
+  const folder = await newIndex();
+  const bytes = firstSegmentIn(folder);
+  bytes.writeUInt32LE(3, 4 * Header.version);
+  replaceFirstSegment(folder, bytes);
+  await expectFailure(() => answersOf(folder), 'FORMAT_UNSUPPORTED', /has format 3/);
+});
+
+it.each([
+  [1, () => frozenCopy('text')],
+  [2, newIndex],
+])('answers or says INDEX_CORRUPT, whatever a section of format %i holds', async (version, folderOf) => {
+  const folder = await folderOf();
+  const whole = firstSegmentIn(folder);
+  const header = readHeader(folder, (position) => whole.readUInt32LE(4 * position));
+  expect(header.version).toBe(version);
+  const extents = [{ offset: 8, length: 112 }, ...header.sections.filter(({ length }) => length > 0)];
+  const changes = fc.array(fc.tuple(fc.nat(2 ** 20), fc.nat(255)), { minLength: 1, maxLength: 12 });
+  let refusals = 0;
+  const property = fc.asyncProperty(fc.constantFrom(...extents), changes, async ({ offset, length }, list) => {
+    const bytes = Buffer.from(whole);
+    for (const [place, value] of list) bytes[offset + (place % length)] = value;
+    replaceFirstSegment(folder, bytes);
+    await answersOf(folder).catch((error) => {
+      if (!(error instanceof NumenError) || error.code !== 'INDEX_CORRUPT') throw error;
+      refusals++;
+    });
+  });
+  await fc.assert(property, seeded(30, 3000));
+  expect(refusals).toBeGreaterThan(0);
+});

@@ -1,6 +1,6 @@
 import { listBits } from '../engine/bitmap.js';
 import { invalidOption } from '../errors.js';
-import { masksFor, passing } from '../query/execute/filter.js';
+import { masksFor } from '../query/execute/filter.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
 import type { SearchRequest } from '../query/request.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
@@ -13,6 +13,7 @@ import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
 import type { Id, Schema, Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
+import { liveBits } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import type { AsyncIndex, Kept } from './async-index.js';
 import { BaseIndex } from './base-index.js';
@@ -53,7 +54,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     try {
       const masks = await this.longReads.track(runPaced(masksFor(where, snapshot)));
       for (const [position, view] of snapshot.views.entries()) {
-        for (const document of listBits(masks?.[position] ?? passing(undefined, view))) {
+        for (const document of listBits(masks?.[position] ?? liveBits(view))) {
           lease.requireOpen();
           const id = view.segment.records.id(document);
           const reading = view.segment.records.storedSoon(document);

@@ -53,7 +53,7 @@ export function* withoutPassing(views: readonly SegmentView[], filter: Filter): 
   const result: SegmentView[] = [];
   for (const view of views) {
     if (result.length > 0) yield;
-    const remaining = viewOf(view.segment, subtract(liveBits(view), passing(filter, view)));
+    const remaining = viewOf(view.segment, subtract(liveBits(view), yield* passing(filter, view)));
     result.push(remaining.liveCount === view.liveCount ? view : remaining);
   }
   return result;

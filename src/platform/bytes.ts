@@ -9,6 +9,9 @@ export const utf8Length = (text: string): number => Buffer.byteLength(text);
 export const utf16Text = (units: Uint16Array, length: number): string =>
   Buffer.from(units.buffer, units.byteOffset, length * 2).toString('utf16le');
 
+export const utf16Bytes = (text: string): Uint8Array => Buffer.from(text, 'utf16le');
+export const utf16TextOfBytes = (bytes: Uint8Array): string => asBuffer(bytes).toString('utf16le');
+
 export const base64Bytes = (text: string): Uint8Array => Buffer.from(text, 'base64');
 export const base64Text = (bytes: Uint8Array): string => asBuffer(bytes).toString('base64');
 

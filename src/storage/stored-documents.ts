@@ -1,7 +1,9 @@
 import { listBits } from '../engine/bitmap.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { runPaced } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import type { Values } from '../schema/values.js';
+import { valueReaders } from './records/records.js';
 import { liveBits } from './segment.js';
 import { filledFieldsReader, vectorReader } from './segment-sections.js';
 import type { Snapshot } from './snapshot.js';
@@ -24,13 +26,13 @@ export async function* storedDocuments({ views, settings }: Snapshot): AsyncGene
     const { segment } = view;
     // A commit may move a segment from memory to its file at any pause, so its index and records are never kept.
     const [vectorOf, filledFieldsOf] = [vectorReader(segment), filledFieldsReader(segment)];
-    const docValues = settings.filterable.map((_, field) => segment.records.values(field));
+    const readers = await runPaced(valueReaders(segment.records, settings.filterable.length));
     for (const document of listBits(liveBits(view))) {
       yield {
         address: position * SEGMENT_CAPACITY + document,
         id: segment.records.id(document),
         form: await segment.records.storedSoon(document),
-        values: docValues.map((values) => values.valuesOf(document)),
+        values: readers.map((valuesOf) => valuesOf(document)),
         vector: vectorOf(document),
         filledFields: filledFieldsOf(document),
       };

@@ -1,6 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { createIndex } from '../../src/index.js';
-import { DocValues } from '../../src/storage/records/doc-values.js';
+import { MemoryRecords } from '../../src/storage/records/records.js';
+import { writeColumn } from '../../src/storage/values/column-writer.js';
 import { found } from '../support/index.js';
 
 const TIMES = [-2.5, -2, -1.5, -0.5, 0, 0.5, 1, 1.5, 2, 1709600000123.456, 1709600000123.9, 1709600000124];
@@ -12,11 +13,10 @@ async function indexOfTimes(keepsFractions) {
   await index.add(TIMES.map((at, id) => ({ id, at })));
   if (!keepsFractions) return index;
   // The doc values that the first release wrote for these documents.
-  const fractions = DocValues.from(TIMES);
-  const from = vi.spyOn(DocValues, 'from').mockReturnValue(fractions);
+  const column = vi.spyOn(MemoryRecords.prototype, 'column').mockReturnValue(writeColumn(TIMES));
   await index.search('', { where: { at: null } });
-  const { calls } = from.mock;
-  from.mockRestore();
+  const { calls } = column.mock;
+  column.mockRestore();
   expect(calls).toHaveLength(1);
   return index;
 }

@@ -3,8 +3,8 @@
 import { invalidOption, NumenError } from '../../errors.js';
 import type { Collector } from '../../query/collect/collector.js';
 import { CountCollector } from '../../query/collect/count.js';
-import type { ValueCount } from '../../query/collect/facet.js';
 import { FacetCollector } from '../../query/collect/facet.js';
+import type { ValueCount } from '../../query/collect/most-frequent.js';
 import { SortedHitsCollector } from '../../query/collect/sorted-hits.js';
 import { TopHitsCollector } from '../../query/collect/top-hits.js';
 import type { SearchRequest } from '../../query/request.js';

@@ -1,5 +1,5 @@
+import { countBits } from '../../engine/bitmap.js';
 import type { Schema } from '../../schema/settings.js';
-import type { Value } from '../../schema/values.js';
 import { fromValue } from '../../schema/values.js';
 import { withoutField } from '../execute/filter.js';
 import type { Matches } from '../execute/matches.js';
@@ -8,8 +8,8 @@ import type { Facet } from '../request.js';
 import type { SearchResult } from '../results.js';
 import type { Work } from '../work.js';
 import type { Collector } from './collector.js';
-
-export type ValueCount = readonly [value: Value, count: number];
+import type { Tally } from './facet-bounds.js';
+import { mostFrequent, type ValueCount } from './most-frequent.js';
 
 /** The most frequent values of one field among the matches. Equal counts go to the lesser value. */
 export class FacetCollector implements Collector<ValueCount[]> {
@@ -27,21 +27,21 @@ export class FacetCollector implements Collector<ValueCount[]> {
   *collect(matches: Matches): Work<ValueCount[]> {
     const { field, limit } = this.facet;
     const documents = yield* this.ownScope ? matches.allUnder(this.ownScope.filter) : matches.all();
-    const totals = new Map<Value, number>();
+    const tallies: Tally[] = [];
     for (const [position, { segment }] of matches.snapshot.views.entries()) {
-      const docValues = segment.records.values(field);
-      const counts = docValues.count(documents[position]);
-      for (let ordinal = 0; ordinal < counts.length; ordinal++) {
-        const value = docValues.dictionary[ordinal];
-        if (counts[ordinal] > 0) totals.set(value, (totals.get(value) ?? 0) + counts[ordinal]);
-      }
+      const size = countBits(documents[position]);
+      if (size === 0) continue;
+      const values = yield* segment.records.values(field);
+      const counts = yield* values.count(documents[position], size);
+      tallies.push({
+        dictionary: values.dictionary,
+        counts,
+        bounds: counts,
+        mostValues: values.isSingleValued ? Math.min(size, counts.length) : counts.length,
+      });
       yield;
     }
-    const least = new Uint32Array(totals.values()).sort().at(-limit) ?? 0;
-    return [...totals]
-      .filter(([, count]) => count >= least)
-      .sort(([a, aCount], [b, bCount]) => bCount - aCount || (a < b ? -1 : 1))
-      .slice(0, limit);
+    return yield* mostFrequent(tallies, limit);
   }
 
   present(counts: ValueCount[], result: SearchResult<unknown>): undefined {

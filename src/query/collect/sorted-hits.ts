@@ -1,55 +1,51 @@
-import { emptyBitmap, listBits, setBit } from '../../engine/bitmap.js';
-import type { Bitmap } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import { sortedInSteps } from '../../scheduling/steps.js';
+import type { Value } from '../../schema/values.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import type { DocValues } from '../../storage/values/doc-values.js';
 import type { Scored } from '../execute/engine-calls.js';
 import type { Matches } from '../execute/matches.js';
 import type { SortKey } from '../request.js';
 import type { Work } from '../work.js';
-import type { Row } from './sort-order.js';
-import { SortOrder } from './sort-order.js';
+import { isBefore, LOOKUPS_PER_STEP } from './segment-key.js';
+import { SortSelection, SPARE_DOCUMENTS } from './sort-selection.js';
 import { TopHitsCollector } from './top-hits.js';
 
-/** The values of the last document of the first `limit`. */
-function* lastRow(order: SortOrder, matches: readonly Bitmap[], limit: number): Work<Row | undefined> {
-  let rows: Row[] = [];
-  let last: Row | undefined;
-  const prune = (): void => {
-    rows = rows.sort(order.compareRows).slice(0, limit);
-    last = rows.at(-1);
-  };
-  for (const [position, bits] of matches.entries()) {
-    for (const document of listBits(bits)) {
-      if (last && order.compareTo(position, document, last) >= 0) continue;
-      if (rows.push(order.rowOf(position, document)) > 2 * limit + 64) prune();
-    }
-    yield;
+function* valuesOf(snapshot: Snapshot, hits: Scored[], { field, descending }: SortKey): Steps<(Value | undefined)[]> {
+  const columns: DocValues[] = [];
+  const values: (Value | undefined)[] = [];
+  for (const { address } of hits) {
+    const position = Math.floor(address / SEGMENT_CAPACITY);
+    columns[position] ??= yield* snapshot.recordsAt(address).values(field);
+    const ordinal = columns[position].extremeOf(address % SEGMENT_CAPACITY, descending);
+    if (values.push(columns[position].valueAt(ordinal)) % LOOKUPS_PER_STEP === 0) yield;
   }
-  prune();
-  return last;
+  return values;
+}
+
+/** Hits that tie keep their order. */
+function* sortedByKeys(snapshot: Snapshot, hits: Scored[], keys: readonly SortKey[]): Steps<Scored[]> {
+  const values: (Value | undefined)[][] = [];
+  for (const key of keys) values.push(yield* valuesOf(snapshot, hits, key));
+  return yield* sortedInSteps(hits, (a, b) => {
+    let key = 0;
+    while (key < keys.length - 1 && values[key][a] === values[key][b]) key++;
+    return isBefore(values[key][a], values[key][b], keys[key].descending);
+  });
 }
 
 /** The first `limit` matches by the keys. Ties go by score, so only the documents that can be on the page are scored. */
 function* firstByKeys(matches: Matches, keys: readonly SortKey[], limit: number): Work<Scored[]> {
   const { snapshot } = matches;
-  const all = yield* matches.all();
-  const order = new SortOrder(snapshot, keys);
-  const last = yield* lastRow(order, all, limit);
-  if (!last) return [];
-  const [before, tied] = [0, 1].map(() => snapshot.views.map(({ segment }) => emptyBitmap(segment.count)));
-  for (const [position, bits] of all.entries()) {
-    for (const document of listBits(bits)) {
-      const place = order.compareTo(position, document, last);
-      if (place <= 0) setBit((place < 0 ? before : tied)[position], document);
-    }
-    yield;
+  const selection = new SortSelection(snapshot, yield* matches.all(), limit);
+  for (const key of keys) if (!selection.isNarrow) yield* selection.narrowBy(key);
+  if (selection.isNarrow) {
+    const hits = yield* matches.best(limit + SPARE_DOCUMENTS, selection.both());
+    return (yield* sortedByKeys(snapshot, hits, keys)).slice(0, limit);
   }
-  const certain = (yield* matches.best(limit, before))
-    .map((hit) => ({
-      hit,
-      row: order.rowOf(Math.floor(hit.address / SEGMENT_CAPACITY), hit.address % SEGMENT_CAPACITY),
-    }))
-    .sort((a, b) => order.compareRows(a.row, b.row));
-  return [...certain.map(({ hit }) => hit), ...(yield* matches.best(limit - certain.length, tied))];
+  const certain = yield* sortedByKeys(snapshot, yield* matches.best(selection.certainCount, selection.certain), keys);
+  return certain.concat(yield* matches.best(limit - certain.length, selection.tied));
 }
 
 /** A page of the matches in the order of the request's sort keys. */

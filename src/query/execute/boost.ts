@@ -1,8 +1,9 @@
 // What the option `boost` multiplies each document's score by.
 import type { Steps } from '../../scheduling/pacing.js';
-import type { DocValues } from '../../storage/records/doc-values.js';
+import { inSteps } from '../../scheduling/steps.js';
 import type { Segment } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
+import type { DocValues } from '../../storage/values/doc-values.js';
 import type { Boost } from '../request.js';
 
 /** At weight 1, a value of about e to this power doubles a score. */
@@ -12,6 +13,8 @@ export const [LEAST_FACTOR, MOST_FACTOR] = [1e-9, 1e9];
 /** How many sets of boosts a segment keeps the factors of. Each takes four bytes a document, and as much in the addon. */
 const CACHED_BOOSTS = 8;
 const DOCUMENTS_PER_STEP = 8192;
+/** A column of lists can be too long to keep, and then each document's value is read from the file. */
+const LISTS_PER_STEP = 256;
 
 /** What a value earns at weight 1: a number by its logarithm, and a date by its age. */
 export function liftOf(value: number, decay: Boost['decay']): number {
@@ -23,7 +26,7 @@ const clamp = (factor: number): number => Math.min(Math.max(factor, LEAST_FACTOR
 
 /** A negative weight divides by what the positive one would multiply by, so the factor stays above zero. */
 function factorOf({ weight, decay }: Boost, values: DocValues, document: number): number {
-  const value = values.extremeOf(document, true) as number | undefined;
+  const value = values.valueAt(values.extremeOf(document, true)) as number | undefined;
   if (value === undefined) return 1;
   const factor = clamp(1 + Math.abs(weight) * liftOf(value, decay));
   return weight < 0 ? 1 / factor : factor;
@@ -32,19 +35,22 @@ function factorOf({ weight, decay }: Boost, values: DocValues, document: number)
 function* computeFactors(segment: Segment, boosts: readonly Boost[]): Steps<Float32Array> {
   const values: DocValues[] = [];
   for (const { field } of boosts) {
-    values.push(segment.records.values(field));
+    values.push(yield* segment.records.values(field));
     yield;
   }
   const factors = new Float32Array(segment.count);
-  for (let start = 0; start < factors.length; start += DOCUMENTS_PER_STEP) {
-    fillFactors(factors, start, boosts, values);
-    yield;
-  }
+  const step = values.every(({ isSingleValued }) => isSingleValued) ? DOCUMENTS_PER_STEP : LISTS_PER_STEP;
+  yield* inSteps(0, factors.length, step, (start, end) => fillFactors(factors, start, end, boosts, values));
   return factors;
 }
 
-function fillFactors(factors: Float32Array, start: number, boosts: readonly Boost[], values: DocValues[]): void {
-  const end = Math.min(start + DOCUMENTS_PER_STEP, factors.length);
+function fillFactors(
+  factors: Float32Array,
+  start: number,
+  end: number,
+  boosts: readonly Boost[],
+  values: DocValues[],
+): void {
   for (let document = start; document < end; document++) {
     let product = 1;
     for (let at = 0; at < boosts.length; at++) product *= factorOf(boosts[at], values[at], document);

@@ -1,53 +1,87 @@
 import { emptyBitmap, fullBitmap, intersect, subtract, unite } from '../../engine/bitmap.js';
 import type { Bitmap, Masks } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import { sortedInSteps } from '../../scheduling/steps.js';
+import type { Value } from '../../schema/values.js';
 import type { Segment, SegmentView } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import { type Filter, parseWhere } from '../parse/where.js';
+import type { DocValues } from '../../storage/values/doc-values.js';
+import { type Bound, type Filter, parseWhere } from '../parse/where.js';
+
+/** The bitmaps of up to this many listed values are kept, since the next filter may well list some of them. */
+const FEW_VALUES = 8;
+/** Finding a value may read the file. */
+const VALUES_PER_STEP = 64;
+
+const sortedLists = new WeakMap<readonly Value[], readonly Value[]>();
+
+/** The documents with an ordinal from `low` up to `high`. */
+function withOrdinals(values: DocValues, low: number, high: number): Steps<Bitmap> {
+  return values.ranges.shared(values.startOf(low), values.startOf(Math.max(low, high)));
+}
+
+function withinBounds(values: DocValues, bounds: readonly Bound[]): Steps<Bitmap> {
+  let [low, high] = [0, values.missing];
+  for (const { operator, value } of bounds) {
+    const place = values.dictionary.countBelow(value, operator === 'gt' || operator === 'lte');
+    if (operator === 'gt' || operator === 'gte') low = Math.max(low, place);
+    else high = Math.min(high, place);
+  }
+  return withOrdinals(values, low, high);
+}
+
+function withValue(values: DocValues, value: Value): Steps<Bitmap> {
+  const low = values.dictionary.countBelow(value, false);
+  return withOrdinals(values, low, low < values.missing && values.valueAt(low) === value ? low + 1 : low);
+}
+
+/** A long list is taken in order, so that the column is read once from front to back. */
+function* withAnyOf(values: DocValues, list: readonly Value[]): Steps<Bitmap> {
+  const bits = emptyBitmap(values.documentCount);
+  if (list.length <= FEW_VALUES) {
+    for (const value of list) unite(bits, yield* withValue(values, value));
+    return bits;
+  }
+  const sorted = sortedLists.get(list) ?? (yield* sortedInSteps(list, (a, b) => list[a] < list[b]));
+  sortedLists.set(list, sorted);
+  for (let at = 0, ordinal = 0; at < sorted.length && ordinal < values.missing; at++) {
+    if (at % VALUES_PER_STEP === 0) yield;
+    if (sorted[at] < values.dictionary.at(ordinal)) continue;
+    ordinal = values.dictionary.countBelow(sorted[at], false, ordinal);
+    if (values.valueAt(ordinal) !== sorted[at]) continue;
+    yield* values.ranges.mark(values.startOf(ordinal), values.startOf(++ordinal), bits);
+  }
+  return bits;
+}
 
 /** The result may be shared with the cache of the doc values, and must not be changed. */
-function evaluate(filter: Filter, segment: Segment): Bitmap {
+function* evaluate(filter: Filter, segment: Segment): Steps<Bitmap> {
+  if (filter.kind === 'not') return subtract(fullBitmap(segment.count), yield* evaluate(filter.filter, segment));
+  if ('filters' in filter) {
+    const [start, combine] = filter.kind === 'and' ? [fullBitmap, intersect] : [emptyBitmap, unite];
+    const bits = start(segment.count);
+    for (const item of filter.filters) {
+      combine(bits, yield* evaluate(item, segment));
+      yield;
+    }
+    return bits;
+  }
+  const values = yield* segment.records.values(filter.field);
   switch (filter.kind) {
-    case 'and':
-      return filter.filters.reduce((bits, item) => intersect(bits, evaluate(item, segment)), fullBitmap(segment.count));
-    case 'or':
-      return filter.filters.reduce((bits, item) => unite(bits, evaluate(item, segment)), emptyBitmap(segment.count));
-    case 'not':
-      return subtract(fullBitmap(segment.count), evaluate(filter.filter, segment));
     case 'missing':
-      return subtract(fullBitmap(segment.count), evaluate({ kind: 'range', field: filter.field, bounds: [] }, segment));
-    case 'in': {
-      const docValues = segment.records.values(filter.field);
-      const ranges = filter.values.map((value) => [
-        docValues.countBelow(value, false),
-        docValues.countBelow(value, true),
-      ]);
-      if (ranges.length === 1) return docValues.range(ranges[0][0], ranges[0][1]);
-      const bits = emptyBitmap(segment.count);
-      for (const [low, high] of ranges) {
-        if (ranges.length <= 8) unite(bits, docValues.range(low, high));
-        else docValues.markRange(low, high, bits);
-      }
-      return bits;
-    }
-    case 'range': {
-      const docValues = segment.records.values(filter.field);
-      let low = 0;
-      let high = docValues.dictionary.length;
-      for (const { operator, value } of filter.bounds) {
-        const place = docValues.countBelow(value, operator === 'gt' || operator === 'lte');
-        if (operator === 'gt' || operator === 'gte') low = Math.max(low, place);
-        else high = Math.min(high, place);
-      }
-      return docValues.range(low, Math.max(low, high));
-    }
+      return yield* withOrdinals(values, values.missing, values.missing + 1);
+    case 'in':
+      return yield* filter.values.length === 1 ? withValue(values, filter.values[0]) : withAnyOf(values, filter.values);
+    case 'range':
+      return yield* withinBounds(values, filter.bounds);
   }
 }
 
 /** The live documents of a view that pass. The result must not be changed. */
-export function passing(filter: Filter | undefined, { segment, live }: SegmentView): Bitmap {
+export function* passing(filter: Filter | undefined, { segment, live }: SegmentView): Steps<Bitmap> {
   if (!filter) return live ?? fullBitmap(segment.count);
-  return live ? intersect(live.slice(), evaluate(filter, segment)) : evaluate(filter, segment);
+  const bits = yield* evaluate(filter, segment);
+  return live ? intersect(live.slice(), bits) : bits;
 }
 
 function isOnlyAbout(filter: Filter, field: number): boolean {
@@ -72,7 +106,7 @@ export function* masksOf(filter: Filter | undefined, { views }: Snapshot): Steps
   if (!filter) return null;
   const masks: Bitmap[] = [];
   for (const view of views) {
-    masks.push(passing(filter, view));
+    masks.push(yield* passing(filter, view));
     yield;
   }
   return masks;

@@ -9,7 +9,7 @@ import type { Work } from '../work.js';
 import { boostFactors } from './boost.js';
 import { mostBoosted } from './boosted-listing.js';
 import type { EngineCalls, Scored } from './engine-calls.js';
-import { passing } from './filter.js';
+import { masksOf } from './filter.js';
 import { isFirstKeystroke, keptPage } from './first-keystrokes.js';
 import type { Ranker } from './fusion.js';
 import { fuse } from './fusion.js';
@@ -54,7 +54,8 @@ export class Matches {
   /** What would match under another filter than the request's. */
   *allUnder(filter: Filter | undefined): Work<readonly Bitmap[]> {
     this.unfiltered ??= yield* this.match(null);
-    return this.unfiltered.map((bits, at) => intersect(bits.slice(), passing(filter, this.snapshot.views[at])));
+    const masks = yield* masksOf(filter, this.snapshot);
+    return masks ? this.unfiltered.map((bits, at) => intersect(bits.slice(), masks[at] as Bitmap)) : this.unfiltered;
   }
 
   /** The best matches, by score and then write order. `among` chooses some of them. */

@@ -1,11 +1,13 @@
 // Reads the records of a format 1 segment: numbered blocks, and then a table. Nothing writes them any more.
 import { utf8Text } from '../../platform/bytes.js';
 import { inflateSync } from '../../platform/compression.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import type { SegmentEntry } from '../commit/manifest.js';
-import { DocValues } from '../records/doc-values.js';
 import { IdBlocks } from '../records/id-blocks.js';
 import type { RecordParts } from '../records/records-reader.js';
 import type { Section } from '../records/sections.js';
+import { writeNumberedColumn } from '../values/column-writer.js';
+import { DocValues } from '../values/doc-values.js';
 import { DeflatedDocuments } from './deflated-documents.js';
 
 const IDS_PER_BLOCK = 256;
@@ -26,13 +28,16 @@ export function format1Parts(file: Section, { documents, tableOffset }: SegmentE
   const integers = (at: number): Uint32Array => new Uint32Array(new Uint8Array(inflated(at)).buffer);
   const firstValues = 1 + Math.ceil(documents / IDS_PER_BLOCK);
 
-  function values(field: number): DocValues {
+  /** Makes a value column in memory, so that the rest of the code knows one form alone. */
+  function* values(field: number): Steps<DocValues> {
     const first = firstValues + BLOCKS_PER_FIELD * field;
-    const counts = integers(first + 1);
-    const starts = new Uint32Array(counts.length + 1);
-    for (let document = 0; document < counts.length; document++)
-      starts[document + 1] = starts[document] + counts[document];
-    return new DocValues(JSON.parse(utf8Text(inflated(first))), starts, integers(first + 2));
+    const dictionary = file.decode(() => JSON.parse(utf8Text(inflated(first))));
+    yield;
+    const [counts, ordinals] = file.decode(() => [integers(first + 1), integers(first + 2)]);
+    const starts = new Uint32Array(documents + 1);
+    for (let document = 0; document < documents; document++) starts[document + 1] = starts[document] + counts[document];
+    if (!Array.isArray(dictionary) || starts[documents] !== ordinals.length) throw file.unreadable();
+    return DocValues.inMemory(yield* writeNumberedColumn(dictionary, starts, ordinals), documents);
   }
 
   return {

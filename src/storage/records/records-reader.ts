@@ -1,9 +1,11 @@
 import { utf8Text } from '../../platform/bytes.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import { SharedSteps } from '../../scheduling/steps.js';
 import type { Id } from '../../schema/settings.js';
 import type { SegmentEntry } from '../commit/manifest.js';
 import { DeflatedDocuments } from '../format-1/deflated-documents.js';
 import { format1Parts } from '../format-1/records.js';
-import type { DocValues } from './doc-values.js';
+import type { DocValues } from '../values/doc-values.js';
 import { type IdBlocks, readIds } from './id-blocks.js';
 import type { Records } from './records.js';
 import { readSections, type Section } from './sections.js';
@@ -13,7 +15,7 @@ import { readValueColumn } from './value-column.js';
 export interface RecordParts {
   readonly idHashes: Section;
   readonly ids: IdBlocks;
-  values(field: number): DocValues;
+  values(field: number): Steps<DocValues>;
   /** Undefined if the index stores no documents. */
   readonly documents: DeflatedDocuments | undefined;
 }
@@ -33,7 +35,7 @@ function partsOf(file: Section, { documents, tableOffset }: SegmentEntry): Recor
 export class FileRecords implements Records {
   private cachedParts: RecordParts | undefined;
   private hashes: Int32Array | undefined;
-  private readonly docValues: DocValues[] = [];
+  private readonly docValues: SharedSteps<DocValues>[] = [];
 
   constructor(
     private readonly file: Section,
@@ -57,9 +59,9 @@ export class FileRecords implements Records {
     return this.parts.documents?.storedSoon(document);
   }
 
-  values(field: number): DocValues {
-    this.docValues[field] ??= this.file.decode(() => this.parts.values(field));
-    return this.docValues[field];
+  values(field: number): Steps<DocValues> {
+    this.docValues[field] ??= new SharedSteps(() => this.parts.values(field));
+    return this.docValues[field].result();
   }
 
   release(): void {

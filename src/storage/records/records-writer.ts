@@ -33,7 +33,7 @@ async function* writeDocuments(forms: string[], starts: number[], offsets: numbe
 function* sectionsOf(records: MemoryRecords): Generator<[string, Chunks]> {
   yield ['idHashes', [bytesOf(records.idHashes())]];
   yield ['ids', writeIds(records.ids)];
-  for (const field of records.rawValues.keys()) yield [`values.${field}`, writeValueColumn(records.values(field))];
+  for (const field of records.rawValues.keys()) yield [`values.${field}`, writeValueColumn(records, field)];
   const [starts, offsets] = [storedStartsOf(records.storedForms), [0]];
   yield ['documents', writeDocuments(records.storedForms, starts, offsets)];
   yield ['documentBlocks', [utf8Bytes(JSON.stringify({ offsets, starts }))]];

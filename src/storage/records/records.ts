@@ -1,9 +1,11 @@
 import { listBits } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
-import { mustPause, pause } from '../../scheduling/pacing.js';
+import { mustPause, pause, runPaced, type Steps } from '../../scheduling/pacing.js';
+import { SharedSteps } from '../../scheduling/steps.js';
 import type { Id } from '../../schema/settings.js';
 import type { Values } from '../../schema/values.js';
-import { DocValues } from './doc-values.js';
+import { writeColumn } from '../values/column-writer.js';
+import { DocValues } from '../values/doc-values.js';
 import { hashId, type IdSource } from './id-table.js';
 
 /** What a segment keeps of its documents besides their words. No engine reads it. */
@@ -12,8 +14,15 @@ export interface Records extends IdSource {
   stored(document: number): string | undefined;
   /** The same, but a large document is read off the event loop. */
   storedSoon(document: number): string | undefined | Promise<string>;
-  /** `field` is a position in the settings' filterable fields. */
-  values(field: number): DocValues;
+  /** `field` is a position in the settings' filterable fields. It takes steps where the column must be made first. */
+  values(field: number): Steps<DocValues>;
+}
+
+/** For reading most documents: by filterable field, a function that gives a document's values. */
+export function* valueReaders(records: Records, fields: number): Steps<((document: number) => Values)[]> {
+  const readers = [];
+  for (let field = 0; field < fields; field++) readers.push(yield* (yield* records.values(field)).reader());
+  return readers;
 }
 
 /** Records that are being collected, or that have no file yet. */
@@ -22,6 +31,7 @@ export class MemoryRecords implements Records {
   readonly storedForms: string[] = [];
   /** By filterable field, and then by document. */
   readonly rawValues: Values[][];
+  private readonly columns: SharedSteps<Uint8Array>[] = [];
   private readonly docValues: DocValues[] = [];
   private hashes = new Int32Array();
 
@@ -50,19 +60,23 @@ export class MemoryRecords implements Records {
   }
 
   /** Call only once every document is in. */
-  values(field: number): DocValues {
-    this.docValues[field] ??= DocValues.from(this.rawValues[field]);
+  column(field: number): Steps<Uint8Array> {
+    this.columns[field] ??= new SharedSteps(() => writeColumn(this.rawValues[field]));
+    return this.columns[field].result();
+  }
+
+  *values(field: number): Steps<DocValues> {
+    this.docValues[field] ??= DocValues.inMemory(yield* this.column(field), this.ids.length);
     return this.docValues[field];
   }
 
   async copy(source: Records, documents: Bitmap): Promise<void> {
-    const docValues = this.rawValues.map((_, field) => source.values(field));
+    const readers = await runPaced(valueReaders(source, this.rawValues.length));
     for (const document of listBits(documents)) {
       const reading = source.storedSoon(document);
       const stored = reading instanceof Promise ? await reading : reading;
       if (stored !== undefined) this.storedForms.push(stored);
-      for (let field = 0; field < docValues.length; field++)
-        this.rawValues[field].push(docValues[field].valuesOf(document));
+      for (let field = 0; field < readers.length; field++) this.rawValues[field].push(readers[field](document));
       if (this.ids.push(source.id(document)) % 8 === 0 && mustPause()) await pause();
     }
   }

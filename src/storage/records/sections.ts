@@ -22,9 +22,9 @@ export class Section {
   ) {}
 
   /** Any range of the section, once its checksums hold. The bytes may be unaligned, and must not be changed. */
-  read(offset = 0, length = this.byteLength - offset): Uint8Array {
+  read(offset = 0, length = this.byteLength - offset, spare?: Uint8Array): Uint8Array {
     this.requireRange(offset, length);
-    return this.index.read(this.start + offset, length);
+    return this.index.read(this.start + offset, length, spare);
   }
 
   /** A copy of `count` 32-bit integers. */

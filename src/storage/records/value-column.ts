@@ -1,15 +1,20 @@
-// A `values.N` section: one filterable field of one segment.
-import { bytesOf, utf8Bytes, utf8Text } from '../../platform/bytes.js';
-import { DocValues } from './doc-values.js';
-import type { Chunks, Section } from './sections.js';
+// A `values.N` section: one filterable field of one segment. The folder `values` has its encoding.
+import { runPaced, type Steps } from '../../scheduling/pacing.js';
+import { DocValues } from '../values/doc-values.js';
+import type { MemoryRecords } from './records.js';
+import type { Section } from './sections.js';
 
-export function writeValueColumn({ dictionary, offsets, ordinals }: DocValues): Chunks {
-  return [bytesOf(offsets), bytesOf(ordinals), utf8Bytes(JSON.stringify(dictionary))];
+/** A large column goes out in parts, since the file's writer copies and checksums each at once. */
+const CHUNK_BYTES = 2 ** 20;
+
+export async function* writeValueColumn(records: MemoryRecords, field: number): AsyncGenerator<Uint8Array> {
+  const column = await runPaced(records.column(field));
+  for (let at = 0; at < column.length; at += CHUNK_BYTES) yield column.subarray(at, at + CHUNK_BYTES);
 }
 
-export function readValueColumn(section: Section, documents: number): DocValues {
-  const offsets = section.readIntegers(0, documents + 1);
-  const ordinals = section.readIntegers(offsets.byteLength, offsets[documents]);
-  const dictionary = section.decode(() => JSON.parse(utf8Text(section.read(offsets.byteLength + ordinals.byteLength))));
-  return new DocValues(dictionary, offsets, ordinals);
+/** Reads its header alone. */
+export function* readValueColumn(section: Section, documents: number): Steps<DocValues> {
+  const values = new DocValues(section, documents);
+  yield;
+  return values;
 }

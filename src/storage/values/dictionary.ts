@@ -1,0 +1,36 @@
+import type { Value } from '../../schema/values.js';
+
+/** The distinct values of a column, ascending as JavaScript compares them. A value's ordinal is its place here. */
+export interface Dictionary {
+  readonly size: number;
+  /** These two are undefined if it is empty. */
+  readonly least: Value | undefined;
+  readonly greatest: Value | undefined;
+  at(ordinal: number): Value;
+  /** How many values lie below this one, or up to and including it. A search is short if the answer is just past `atLeast`. */
+  countBelow(value: Value, including: boolean, atLeast?: number): number;
+  /**
+   * A fingerprint is a number that is the same for equal values in every segment, and seldom for others. They have an
+   * ascending order of their own, in which `place` counts.
+   */
+  fingerprintAt(place: number): number;
+  /** Puts those from `from` up to `to` at the start of `fingerprints`, and whose they are in `ordinals`. */
+  readFingerprints(from: number, to: number, fingerprints: Float64Array, ordinals: Uint32Array): void;
+}
+
+/** The first number from `low` up to `high` that fails the test, where all that pass come first. */
+export function firstFailing(low: number, high: number, passes: (number: number) => boolean): number {
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The same, for an answer that is likely to be near `low`. */
+export function firstFailingNear(low: number, high: number, passes: (number: number) => boolean): number {
+  let stride = 1;
+  for (; low + stride <= high && passes(low + stride - 1); stride *= 2) low += stride;
+  return firstFailing(low, Math.min(low + stride - 1, high), passes);
+}

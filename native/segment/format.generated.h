@@ -14,10 +14,12 @@ struct Header {
 };
 inline constexpr uint32_t kKeysPerBucket = 32;
 inline constexpr uint32_t kLeadWords = 12;
+inline constexpr uint32_t kLeastPacked = 64;
 inline constexpr uint32_t kLengthOffset = 20;
 inline constexpr uint32_t kMaxNameWords = 16;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
 inline constexpr uint32_t kMaxTerms = 4095;
+inline constexpr uint32_t kMostInHead = 15;
 inline constexpr uint32_t kNormUnits = 2097152;
 inline constexpr uint32_t kPageBytes = 16384;
 struct Precision {

@@ -94,7 +94,7 @@ PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, con
   }
   starts.push_back(grams.size());
   std::vector<FeaturePostings> sums(threads, FeaturePostings(corpus));
-  for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount);
+  for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount, kNeverPacked);
   runInParallel(threads, threads, [&](size_t range) {
     const size_t count = postings.features.size();
     for (size_t list = count * range / threads; list < count * (range + 1) / threads; list++) {

@@ -1,56 +1,86 @@
 #pragma once
 
 #include "kernels/steps.h"
-#include "segment/pages.h"
-#include "segment/postings_writer.h"
+#include "segment/group_form.h"
+#include "segment/numbers.h"
 
 namespace numen {
+
+struct WordStatistics {
+  uint32_t documents, occurrences;
+};
+
+// How the posting lists of a segment are written.
+struct PostingsForm {
+  uint32_t documentCount, leastPacked;
+  // Format 1 writes the statistics in full, and every group as though its first byte were 0, but without that byte.
+  bool isTerse;
+};
 
 // A cursor over the groups of one posting list. Whatever the file holds, a document's number is below kSegmentCapacity.
 class Postings {
  public:
-  Postings(const Pages& pages, std::span<const uint8_t> bytes, uint32_t documentCount)
-      : pages_(&pages), at_(bytes.data()), end_(at_ + bytes.size()), documentCount_(documentCount) {}
+  Postings(const Pages& pages, std::span<const uint8_t> bytes, PostingsForm form)
+      : pages_(&pages), at_(bytes.data()), end_(at_ + bytes.size()), form_(form) {}
 
-  uint32_t readNumber() {
-    if (at_ < end_ && *at_ < 128) [[likely]]
-      return *at_++;
-    uint32_t value = 0;
-    for (uint32_t shift = 0; shift < 35 && at_ < end_; shift += 7) {
-      value |= (*at_ & 127u) << shift;
-      if (*at_++ < 128) return value;
-    }
-    pages_->fail("a posting list is cut short");
+  // They come first in a word's list.
+  WordStatistics readStatistics() {
+    const uint32_t first = nextNumber();
+    if (!form_.isTerse) return {first, nextNumber()};
+    return {first / 2, first / 2 + (first % 2 ? nextNumber() : 0)};
   }
 
   // Moves to the next group, if there is one.
   bool next() {
     if (at_ == end_) return false;
-    field = *at_++;
-    count = readNumber();
-    size = readNumber();
-    dense = isBitmap(size, documentCount_);
-    data = at_;
-    const size_t length = dense ? blockCount(documentCount_) * 4 : size_t{size} * 2;
-    if (length > static_cast<size_t>(end_ - at_)) pages_->fail("a posting list is cut short");
-    at_ += length;
+    const uint32_t head = form_.isTerse ? *at_++ : 0;
+    count += head >> 4;
+    if (head >> 4 == 0) {
+      field = *take(1);
+      count = nextNumber();
+    }
+    size = head & kMostInHead ? head & kMostInHead : nextNumber();
+    dense = isBitmap(size, form_.documentCount);
+    data = take(dense                       ? blockCount(form_.documentCount) * 4
+                : size >= form_.leastPacked ? size + markBytes(size, form_.documentCount)
+                                            : size_t{size} * 2);
     return true;
   }
 
   template <typename Visit>
   void forEachDocument(Visit visit) const {
-    if (dense) return forEachBit(data, blockCount(documentCount_), visit);
+    if (dense) return forEachBit(data, blockCount(form_.documentCount), visit);
+    if (size >= form_.leastPacked) return forEachPacked(visit);
     for (const uint8_t *at = data, *end = at_; at < end; at += 2) visit(loadUnaligned<uint16_t>(at));
   }
 
   uint32_t field = 0, count = 0, size = 0;
   bool dense = false;
+  // A dense group's bitmap. Read any other group through `forEachDocument`.
   const uint8_t* data = nullptr;
 
  private:
+  uint32_t nextNumber() { return readNumber(*pages_, at_, end_); }
+
+  const uint8_t* take(size_t length) {
+    if (length > static_cast<size_t>(end_ - at_)) pages_->fail("a posting list is cut short");
+    return std::exchange(at_, at_ + length);
+  }
+
+  template <typename Visit>
+  void forEachPacked(Visit& visit) const {
+    const uint8_t *low = data, *const lowEnd = data + size;
+    // The number of this word's first bit, less the documents so far.
+    uint32_t high = 0;
+    for (const uint8_t *at = lowEnd, *end = at_; at < end; at += 8, high += 64) {
+      for (auto marks = loadUnaligned<uint64_t>(at); marks != 0 && low < lowEnd; marks &= marks - 1)
+        visit(static_cast<uint16_t>((high-- + static_cast<uint32_t>(std::countr_zero(marks))) << 8 | *low++));
+    }
+  }
+
   const Pages* pages_;
   const uint8_t *at_, *end_;
-  uint32_t documentCount_;
+  PostingsForm form_;
 };
 
 }  // namespace numen

@@ -5,20 +5,17 @@
 
 #include "kernels/kernels.h"
 #include "platform/growing.h"
-#include "segment/format.generated.h"
+#include "segment/group_form.h"
+#include "segment/numbers.h"
 
 namespace numen {
-
-inline size_t blockCount(uint32_t documentCount) { return (documentCount + kBlock - 1) / kBlock; }
-
-// A group is a bitmap when that is smaller than its list.
-inline bool isBitmap(size_t size, uint32_t documentCount) { return size * 2 > blockCount(documentCount) * 4; }
 
 // Writes posting lists. Each sorts its documents into groups of one field and one count, so a search adds one constant
 // for a whole group, and no count is ever too large to store.
 class PostingsWriter {
  public:
-  explicit PostingsWriter(uint32_t documentCount) : documentCount_(documentCount) {}
+  PostingsWriter(uint32_t documentCount, uint32_t leastPacked)
+      : documentCount_(documentCount), leastPacked_(leastPacked) {}
 
   void add(uint32_t place, uint32_t count) {
     documents_[listOf(place >> 16, count)].push(static_cast<uint16_t>(place));
@@ -42,18 +39,18 @@ class PostingsWriter {
     documents_[list].setEnd(out);
   }
 
-  void writeNumber(uint32_t value) {
-    uint8_t* out = bytes.reserve(5);
-    for (; value >= 128; value >>= 7) *out++ = static_cast<uint8_t>(value | 128);
-    *out++ = static_cast<uint8_t>(value);
-    bytes.setEnd(out);
+  // What a word's posting list starts with.
+  void writeStatistics(uint32_t documents, uint32_t occurrences) {
+    uint8_t* out = writeNumber(bytes.reserve(2 * kMaxNumberBytes), documents * 2 + (occurrences > documents));
+    bytes.setEnd(occurrences > documents ? writeNumber(out, occurrences - documents) : out);
   }
 
   // The whole posting list of a word that occurs once.
-  void writeLoneWord(uint32_t place, uint8_t count) {
-    const auto byte = [&](int shift) { return static_cast<uint8_t>(place >> shift); };
-    const uint8_t postings[] = {1, 1, byte(16), count, 1, byte(0), byte(8)};
-    bytes.append(postings);
+  void writeLoneWord(uint32_t place, uint32_t count) {
+    writeStatistics(1, 1);
+    const auto document = static_cast<uint16_t>(place);
+    writeHead({}, {place >> 16, count, 0}, 1);
+    writeDocuments({&document, 1});
     ends.push_back(static_cast<uint32_t>(bytes.size()));
   }
 
@@ -78,9 +75,10 @@ class PostingsWriter {
   }
 
   uint32_t findGroup(uint32_t field, uint32_t count);
-  void writeGroup(const Group& group);
+  void writeHead(const Group& previous, const Group& group, uint32_t size);
+  void writeDocuments(std::span<const uint16_t> documents);
 
-  uint32_t documentCount_;
+  uint32_t documentCount_, leastPacked_;
   // Each holds one plus the position of a group's list.
   std::vector<uint32_t> smallGroups_ = std::vector<uint32_t>(kMaxFields * kSmallCounts);
   std::unordered_map<uint64_t, uint32_t> largeGroups_;

@@ -13,6 +13,8 @@ SegmentReader::SegmentReader(std::unique_ptr<Pages> pages)
       postingOffsets_(tableOf(Section::kPostingOffsets)),
       keyOffsets_(tableOf(Section::kKeyOffsets)),
       onlyExtraBit_(isFormat1() ? format1::kOnlyExtraBit : onlyExtraBitFor(wordCount())),
+      postingsForm_{documentCount(), isFormat1() || countOf(Section::kFeatures) > 0 ? kNeverPacked : kLeastPacked,
+                    !isFormat1()},
       rowBytes_(sizeOf(Section::kVectors) / std::max(1u, documentCount())) {
   if (wordCount() + 1 != wordOffsets_.size()) pages_->fail("it is not a segment");
 }
@@ -73,8 +75,7 @@ WordStatistics SegmentReader::statisticsOf(uint32_t ordinal) const {
   // Two numbers take ten bytes at most, and the rest of the list need not be verified for them.
   const auto [start, end] = postingOffsets_.pairAt(ordinal);
   const size_t headEnd = std::min<size_t>(end, start + 2 * kMaxNumberBytes);
-  Postings head(*pages_, items<uint8_t>(Section::kPostings, start, headEnd), documentCount());
-  return {head.readNumber(), head.readNumber()};
+  return Postings(*pages_, items<uint8_t>(Section::kPostings, start, headEnd), postingsForm_).readStatistics();
 }
 
 Postings SegmentReader::featurePostings(uint32_t feature) const {
@@ -86,7 +87,8 @@ Postings SegmentReader::featurePostings(uint32_t feature) const {
     low = before ? middle + 1 : low;
     high = before ? high : middle;
   }
-  return low < count && integer(Section::kFeatures, low) == feature ? postings(low) : Postings(*pages_, {}, 0);
+  return low < count && integer(Section::kFeatures, low) == feature ? postings(low)
+                                                                    : Postings(*pages_, {}, postingsForm_);
 }
 
 }  // namespace numen

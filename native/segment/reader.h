@@ -10,10 +10,6 @@
 
 namespace numen {
 
-struct WordStatistics {
-  uint32_t documents, occurrences;
-};
-
 // Reads a segment, checking each offset against its section.
 class SegmentReader final : public TokenSource {
  public:
@@ -86,8 +82,7 @@ class SegmentReader final : public TokenSource {
   // A word's posting list, past its statistics.
   Postings wordPostings(uint32_t ordinal) const {
     Postings found = postings(ordinal);
-    found.readNumber();
-    found.readNumber();
+    found.readStatistics();
     return found;
   }
   // Empty if no document has the feature.
@@ -107,13 +102,14 @@ class SegmentReader final : public TokenSource {
   }
 
   Postings postings(size_t position) const {
-    return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), documentCount()};
+    return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), postingsForm_};
   }
 
   std::unique_ptr<Pages> pages_;
   SegmentHeader header_;
   PackedTable wordOffsets_, wordTokens_, tokenOffsets_, postingOffsets_, keyOffsets_;
   uint32_t onlyExtraBit_;
+  PostingsForm postingsForm_;
   size_t rowBytes_;
   // In token order. Only merges and explanations need them.
   mutable std::vector<uint32_t> ordinals_;

@@ -1,5 +1,3 @@
-
-
 #include "platform/parallel.h"
 #include "segment/sections.h"
 
@@ -10,8 +8,7 @@ void writePostings(PostingsWriter& writer, std::span<const uint32_t> places, Cou
   constexpr uint32_t kMarks = kInLead | kStartsName;
   // About half of all words occur once.
   if (places.size() == 1) {
-    return writer.writeLoneWord(places[0] & ~kMarks,
-                                static_cast<uint8_t>(code.pack(1, places[0] & kInLead, places[0] & kStartsName)));
+    return writer.writeLoneWord(places[0] & ~kMarks, code.pack(1, places[0] & kInLead, places[0] & kStartsName));
   }
   uint32_t documents = 0, previous = kSegmentCapacity;
   for (size_t at = 0; at < places.size();) {
@@ -23,8 +20,7 @@ void writePostings(PostingsWriter& writer, std::span<const uint32_t> places, Cou
     documents += (place & 0xffff) != previous;
     previous = place & 0xffff;
   }
-  writer.writeNumber(documents);
-  writer.writeNumber(static_cast<uint32_t>(places.size()));
+  writer.writeStatistics(documents, static_cast<uint32_t>(places.size()));
   writer.endList();
 }
 
@@ -32,7 +28,7 @@ void writePostings(PostingsWriter& writer, std::span<const uint32_t> places, Cou
 
 PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrences, CountCode code, size_t threads) {
   PostingsSections postings;
-  for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount);
+  for (size_t range = 0; range < threads; range++) postings.ranges.emplace_back(corpus.documentCount, kLeastPacked);
   const auto firstWordOf = [&](size_t range) {
     const auto& starts = occurrences.starts;
     const size_t share = size_t{starts.back()} * range / threads;

@@ -61,6 +61,10 @@ export const TABLE_BLOCK = 64;
 export const WORDS_PER_LEAD = 64;
 /** The key table has the least power of two of buckets with at most this many entries to a bucket. */
 export const KEYS_PER_BUCKET = 32;
+/** Either half of a group's first byte holds a value up to this, or 0 where the value follows in full. */
+export const MOST_IN_HEAD = 15;
+/** A word's group of this many documents is packed, unless it is a bitmap. A smaller one would gain little. */
+export const LEAST_PACKED = 64;
 
 /** How a vector's values are kept. */
 export const Precision = { float32: 0, int8: 1, binary: 2 } as const;

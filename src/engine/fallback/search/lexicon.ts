@@ -67,7 +67,7 @@ export class Lexicon {
   }
 
   countDocuments(ordinal: number, mask: Bitmap | null, fields: FieldNumbers): number {
-    if (!mask && !fields) return this.segment.postings(ordinal).readNumber();
+    if (!mask && !fields) return this.segment.statisticsOf(ordinal).documents;
     // A document stands in the list once for each field that has the word.
     const visit = ++visits;
     let count = 0;

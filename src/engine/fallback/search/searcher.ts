@@ -48,8 +48,8 @@ export class FallbackSearcher implements Searcher {
       const matches: number[] = [];
       for (const [position, lexicon] of this.lexicons.entries()) {
         lexicon.forEachMatch(query, reaches[i], (ordinal, { shared, anchors, length }) => {
-          const postings = this.segments[position].postings(ordinal);
-          matches.push(position, ordinal, shared, anchors, length, postings.readNumber(), postings.readNumber());
+          const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
+          matches.push(position, ordinal, shared, anchors, length, documents, occurrences);
           matches.push(lexicon.countDocuments(ordinal, this.live[position], fields));
         });
       }

@@ -4,6 +4,7 @@ import type { Profile } from '../../../analysis/profile.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { NORM_UNITS } from '../../format.js';
 import type { Corpus, Occurrences } from './corpus.js';
+import { NEVER_PACKED } from './group-form.js';
 import { packTable } from './packed-table.js';
 import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
@@ -101,7 +102,7 @@ class FeaturePostings {
 export function* paperPostings(profile: Profile, corpus: Corpus, occurrences: Occurrences): Steps<Sections> {
   const grams = yield* listGrams(profile, corpus);
   const order = yield* sortedOrder(grams.features, profile.dimension);
-  const writer = new PostingsWriter(corpus.documentCount);
+  const writer = new PostingsWriter(corpus.documentCount, NEVER_PACKED);
   const postings = new FeaturePostings(corpus, occurrences);
   const features = new Growing(Uint32Array);
   for (let at = 0; at < order.length; ) {

@@ -3,14 +3,15 @@ import type { TokenSource } from '../../../analysis/tokens.js';
 import { corrupt } from '../../../errors.js';
 import { byteStringReader } from '../../../platform/bytes.js';
 import type { SegmentIndex } from '../../engine.js';
-import { SEGMENT_CAPACITY, Section } from '../../format.js';
+import { LEAST_PACKED, SEGMENT_CAPACITY, Section } from '../../format.js';
 import { FORMAT_1_ONLY_EXTRA_BIT, format1Directory, format1WordsUnder } from '../../segment-format-1.js';
 import { type Extent, readHeader } from '../../segment-header.js';
 import { onlyExtraBitFor } from './corpus.js';
+import { NEVER_PACKED } from './group-form.js';
 import { findKeyList, type KeyList } from './key-table.js';
 import { PackedTable } from './packed-table.js';
 import type { Pages } from './pages.js';
-import { Postings } from './postings.js';
+import { Postings, type PostingsForm, type WordStatistics } from './postings.js';
 import { paddedCount } from './sections.js';
 import { narrowByLeads } from './word-leads.js';
 
@@ -28,6 +29,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   private readonly postingOffsets: PackedTable;
   private readonly keyOffsets: PackedTable;
   private readonly onlyExtraBit: number;
+  private readonly postingsForm: PostingsForm;
   private wordLeads: Uint32Array | undefined;
   private readonly integers: Uint32Array;
   private readonly units: Uint16Array;
@@ -60,6 +62,11 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     this.postingOffsets = this.tableOf(Section.postingOffsets);
     this.keyOffsets = this.tableOf(Section.keyOffsets);
     this.onlyExtraBit = this.isFormat1 ? FORMAT_1_ONLY_EXTRA_BIT : onlyExtraBitFor(this.wordCount);
+    this.postingsForm = {
+      documentCount: this.documentCount,
+      leastPacked: this.isFormat1 || this.countOf(Section.features) > 0 ? NEVER_PACKED : LEAST_PACKED,
+      isTerse: !this.isFormat1,
+    };
     if (this.wordCount + 1 !== this.wordOffsets.size) throw corrupt(pages.name, 'it is not a segment');
   }
 
@@ -170,18 +177,14 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return new Float32Array(this.pages.bytes.buffer, offset, stride);
   }
 
-  postings(position: number): Postings {
-    const start = this.postingOffsets.at(position);
-    const end = this.postingOffsets.at(position + 1);
-    const offset = this.locate(Section.postings, start, end);
-    return new Postings(this.pages, offset, offset + end - start, this.documentCount);
+  statisticsOf(ordinal: number): WordStatistics {
+    return this.postings(ordinal).readStatistics();
   }
 
   /** A word's posting list, past its statistics. */
   wordPostings(ordinal: number): Postings {
     const postings = this.postings(ordinal);
-    postings.readNumber();
-    postings.readNumber();
+    postings.readStatistics();
     return postings;
   }
 
@@ -194,6 +197,13 @@ export class SegmentReader implements SegmentIndex, TokenSource {
       else high = middle;
     }
     return low < count && this.integer(Section.features, low) === feature ? this.postings(low) : undefined;
+  }
+
+  private postings(position: number): Postings {
+    const start = this.postingOffsets.at(position);
+    const end = this.postingOffsets.at(position + 1);
+    const offset = this.locate(Section.postings, start, end);
+    return new Postings(this.pages, offset, offset + end - start, this.postingsForm);
   }
 
   private tableOf(section: number): PackedTable {

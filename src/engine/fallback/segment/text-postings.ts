@@ -1,4 +1,5 @@
 import type { Steps } from '../../../scheduling/pacing.js';
+import { LEAST_PACKED } from '../../format.js';
 import { scaleOf } from '../../scoring.js';
 import { type Corpus, IN_LEAD, type Occurrences, STARTS_NAME } from './corpus.js';
 import type { CountCode } from './count-code.js';
@@ -19,14 +20,13 @@ function writePostings(writer: PostingsWriter, places: Uint32Array, start: numbe
     if ((place & 0xffff) !== previous) documents++;
     previous = place & 0xffff;
   }
-  writer.writeNumber(documents);
-  writer.writeNumber(end - start);
+  writer.writeStatistics(documents, end - start);
   writer.endList();
 }
 
 /** One posting list for each word, which starts with its numbers of documents and of occurrences. */
 export function* textPostings(corpus: Corpus, { starts, places }: Occurrences, code: CountCode): Steps<Sections> {
-  const writer = new PostingsWriter(corpus.documentCount);
+  const writer = new PostingsWriter(corpus.documentCount, LEAST_PACKED);
   for (let word = 0; word < corpus.words.length; word++) {
     writePostings(writer, places, starts[word], starts[word + 1], code);
     if (word % 256 === 0 || starts[word + 1] - starts[word] > 4096) yield;

@@ -16,6 +16,7 @@ class TokenSource {
   virtual ~TokenSource() = default;
   virtual uint32_t wordCount() const = 0;
   virtual std::string_view wordOfToken(uint32_t token) const = 0;
+  // They may last only until this thread next asks any source for tokens.
   virtual Units tokensOf(uint32_t document) const = 0;
   // Empty where the index has no vectors.
   virtual std::span<const uint8_t> vectorOf(uint32_t document) const = 0;

@@ -82,7 +82,7 @@ Napi::Value merge(const Napi::CallbackInfo& call) {
 Napi::Value open(const Napi::CallbackInfo& call) {
   const Kernels& kernels = *Handle::unwrap<Profile>(call[0])->kernels;
   auto pages = std::make_unique<Pages>(kernels, textOf(call[1]), sizeOf(call[2]), integerOf(call[3]));
-  return wrapSegment(call.Env(), std::make_shared<SegmentReader>(std::move(pages)));
+  return wrapSegment(call.Env(), std::make_shared<SegmentReader>(kernels, std::move(pages)));
 }
 
 Napi::Value read(const Napi::CallbackInfo& call) {

@@ -98,6 +98,10 @@ struct Kernels {
   uint32_t (*markAtLeast)(const float* block, float threshold);
   // By Precision.
   void (*multiply[3])(const Tile& tile);
+  // Writes eight units for each byte of `widths`; see segment/token_streams.h. It reads at most kStreamPadding bytes
+  // past `end`. Returns where it stopped, or null if the bytes ran out.
+  const uint8_t* (*unpackUnits)(std::span<const uint8_t> widths, const uint8_t* bytes, const uint8_t* end,
+                                uint16_t* units);
 };
 
 // The kernels that this CPU can run, fastest first.

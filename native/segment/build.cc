@@ -36,7 +36,14 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, code, threads)
                                                     : paperPostings(profile, corpus, occurrences, threads);
   occurrences = {};
-  return std::make_shared<SegmentReader>(std::make_unique<Pages>(writeSections(corpus, postings, keys, threads)));
+  std::vector<TokenStreams> streams(threads);
+  runInParallel(threads, threads, [&](size_t range) {
+    const auto firstOf = [&](size_t at) { return static_cast<uint32_t>(corpus.documentCount * at / threads); };
+    streams[range] = packStreams(corpus, firstOf(range), firstOf(range + 1));
+  });
+  corpus.tokens = {};
+  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, streams, threads));
+  return std::make_shared<SegmentReader>(*profile.kernels, std::move(pages));
 }
 
 TextBatch SegmentBuilder::newBatch() {

@@ -52,6 +52,7 @@ void Corpus::finish() {
     }
   }
   sortWords();
+  rankWords();
 }
 
 void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renumbered> renumbered) {
@@ -134,17 +135,34 @@ void Corpus::sortWords() {
   for (const Led& item : words) {
     sortedBytes.append(word(item.ordinal));
     sortedOffsets.push_back(static_cast<uint32_t>(sortedBytes.size()));
-    const bool isOnlyExtra = extraCounts_[item.ordinal] == frequencies_[item.ordinal];
-    wordTokens.push_back((kFirstWord + item.ordinal) | (isOnlyExtra ? onlyExtraBitFor(wordCount()) : 0));
+    numbers_.push_back(item.ordinal);
   }
   wordBytes = std::move(sortedBytes);
   wordOffsets = std::move(sortedOffsets);
 }
 
+// Commonest first, and then by ordinal.
+void Corpus::rankWords() {
+  uint32_t most = 0;
+  for (const uint32_t frequency : frequencies_) most = std::max(most, std::min(frequency, kMaxRankedFrequency));
+  const auto classOf = [most](uint32_t frequency) { return most - std::min(frequency, most); };
+  std::vector<uint32_t> next(most + 1);
+  for (const uint32_t frequency : frequencies_) next[classOf(frequency)]++;
+  uint32_t first = kFirstWord;
+  for (uint32_t& size : next) first += std::exchange(size, first);
+  rankedTokens.resize(kFirstWord + wordCount());
+  std::iota(rankedTokens.begin(), rankedTokens.begin() + kFirstWord, 0);
+  wordTokens.reserve(wordCount());
+  for (const uint32_t number : numbers_) {
+    const uint32_t token = rankedTokens[kFirstWord + number] = next[classOf(frequencies_[number])]++;
+    wordTokens.push_back(token | (extraCounts_[number] == frequencies_[number] ? onlyExtraBitFor(wordCount()) : 0));
+  }
+}
+
 Occurrences Corpus::roomForOccurrences() const {
   std::vector<uint32_t> starts(wordCount() + 1);
   for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++)
-    starts[ordinal + 1] = starts[ordinal] + frequencies_[numberOf(ordinal)];
+    starts[ordinal + 1] = starts[ordinal] + frequencies_[numbers_[ordinal]];
   Growing<uint32_t> places(starts.back());
   return {std::move(starts), std::move(places)};
 }
@@ -180,7 +198,7 @@ void Corpus::forEachPlace(uint32_t document, uint32_t marks, Visit visit) const 
 
 void Corpus::invertUpTo(uint32_t end, uint32_t marks, Occurrences& occurrences) const {
   std::vector<uint32_t> next(wordCount());
-  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) next[numberOf(ordinal)] = occurrences.starts[ordinal];
+  for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++) next[numbers_[ordinal]] = occurrences.starts[ordinal];
   uint32_t* const places = occurrences.places.data();
   for (uint32_t document = 0; document < end; document++) {
     forEachPlace(document, marks, [&](uint32_t word, uint32_t place) { places[next[word]++] = place; });
@@ -190,7 +208,7 @@ void Corpus::invertUpTo(uint32_t end, uint32_t marks, Occurrences& occurrences) 
 void Corpus::invertFrom(uint32_t first, uint32_t marks, Occurrences& occurrences) const {
   std::vector<uint32_t> previous(wordCount());
   for (uint32_t ordinal = 0; ordinal < wordCount(); ordinal++)
-    previous[numberOf(ordinal)] = occurrences.starts[ordinal + 1];
+    previous[numbers_[ordinal]] = occurrences.starts[ordinal + 1];
   uint32_t* const places = occurrences.places.data();
   // A token stream can only be read forwards.
   Growing<uint64_t> found;

@@ -39,8 +39,8 @@ struct Occurrences {
   }
 };
 
-// The documents of one new segment, over one word list. Tokens go by first appearance, which gives common words
-// short ones however the documents were batched. Ordinals go by sorted order, which keeps a word's forms together.
+// The documents of one new segment, over one word list. Tokens here go by first appearance, however the documents were
+// batched, and the segment gets them by frequency. Ordinals go by sorted order, which keeps a word's forms together.
 class Corpus {
  public:
   // Appends the live documents of a source. Sources with the same `wordList` continue one list of words.
@@ -61,7 +61,9 @@ class Corpus {
 
   uint32_t documentCount = 0, totalLength = 0;
   Growing<char> wordBytes;
-  std::vector<uint32_t> wordOffsets{0}, wordTokens, tokenOffsets{0};
+  std::vector<uint32_t> wordOffsets{0}, tokenOffsets{0};
+  // The tokens that the segment gets: by ordinal, each with its mark if it is only an extra word; and by token here.
+  std::vector<uint32_t> wordTokens, rankedTokens;
   Growing<uint16_t> tokens;
   Growing<uint8_t> vectors;
   // The numbers of the fields in use, ascending.
@@ -80,10 +82,7 @@ class Corpus {
   std::span<Renumbered> renumberingOf(const TokenSource& source, size_t wordList);
   uint32_t tokenOf(const TokenSource& source, uint32_t sourceToken, uint32_t knownNumber);
   void sortWords();
-  // A word's place in token order.
-  uint32_t numberOf(uint32_t ordinal) const {
-    return (wordTokens[ordinal] & ~onlyExtraBitFor(wordCount())) - kFirstWord;
-  }
+  void rankWords();
   bool startsName(const uint16_t* at, const uint16_t* end, uint32_t place) const;
   template <typename Visit>
   void forEachPlace(uint32_t document, uint32_t marks, Visit visit) const;
@@ -94,6 +93,8 @@ class Corpus {
   StringTable known_;
   // By number in `known_`: the word's token, or 0.
   Growing<uint32_t> knownTokens_{1, 0};
+  // By ordinal, a word's place in token order.
+  std::vector<uint32_t> numbers_;
   // In token order.
   Growing<uint32_t> frequencies_, extraCounts_;
 };

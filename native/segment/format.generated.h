@@ -17,6 +17,7 @@ inline constexpr uint32_t kLeadWords = 12;
 inline constexpr uint32_t kLeastPacked = 64;
 inline constexpr uint32_t kLengthOffset = 20;
 inline constexpr uint32_t kMaxNameWords = 16;
+inline constexpr uint32_t kMaxRankedFrequency = 65535;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
 inline constexpr uint32_t kMaxTerms = 4095;
 inline constexpr uint32_t kMostInHead = 15;
@@ -32,6 +33,7 @@ inline constexpr uint32_t kSectionCount = 14;
 inline constexpr uint32_t kSegmentCapacity = 65536;
 inline constexpr uint32_t kSegmentMagic = 1447908686;
 inline constexpr uint32_t kSegmentVersion = 2;
+inline constexpr uint32_t kStreamPadding = 16;
 struct Section {
   static constexpr uint32_t kWordOffsets = 0;
   static constexpr uint32_t kWordBytes = 1;

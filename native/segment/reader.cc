@@ -4,8 +4,9 @@
 
 namespace numen {
 
-SegmentReader::SegmentReader(std::unique_ptr<Pages> pages)
-    : pages_(std::move(pages)),
+SegmentReader::SegmentReader(const Kernels& kernels, std::unique_ptr<Pages> pages)
+    : kernels_(kernels),
+      pages_(std::move(pages)),
       header_(readHeader(*pages_)),
       wordOffsets_(tableOf(Section::kWordOffsets)),
       wordTokens_(tableOf(Section::kWordTokens)),
@@ -62,6 +63,14 @@ std::string_view SegmentReader::wordOfToken(uint32_t token) const {
   }
   if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
   return word(ordinals_[token - kFirstWord]);
+}
+
+Units SegmentReader::tokensOf(uint32_t document) const {
+  if (isFormat1()) return entry<uint16_t>(tokenOffsets_, Section::kTokens, document);
+  const auto [start, end] = tokenOffsets_.pairAt(document);
+  if (start > end) pages_->fail("an offset is out of range");
+  const auto padded = items<uint8_t>(Section::kTokens, start, size_t{end} + kStreamPadding);
+  return unpackStream(kernels_, *pages_, padded.first(end - start));
 }
 
 const float* SegmentReader::scalesOf(uint32_t field) const {

@@ -13,7 +13,7 @@ namespace numen {
 // Reads a segment, checking each offset against its section.
 class SegmentReader final : public TokenSource {
  public:
-  explicit SegmentReader(std::unique_ptr<Pages> pages);
+  SegmentReader(const Kernels& kernels, std::unique_ptr<Pages> pages);
 
   const Pages& pages() const { return *pages_; }
   uint32_t documentCount() const { return header_.documentCount; }
@@ -64,13 +64,12 @@ class SegmentReader final : public TokenSource {
     pages_->prefetch(offsetOf(Section::kPostings) + postingOffsets_[ordinal]);
   }
   void prefetchTokens(uint32_t document) const {
-    const size_t offset = offsetOf(Section::kTokens) + size_t{tokenOffsets_[document]} * 2;
-    for (size_t line = 0; line < 3; line++) pages_->prefetch(offset + line * 64);
+    const size_t offset = offsetOf(Section::kTokens) + size_t{tokenOffsets_[document]};
+    for (size_t line = 0; line < 2; line++) pages_->prefetch(offset + line * 64);
   }
 
-  Units tokensOf(uint32_t document) const override {
-    return entry<uint16_t>(tokenOffsets_, Section::kTokens, document);
-  }
+  // They last until this thread's next call, for any segment.
+  Units tokensOf(uint32_t document) const override;
 
   std::span<const uint8_t> vectorOf(uint32_t document) const override {
     return items<uint8_t>(Section::kVectors, document * rowBytes_, (document + 1) * rowBytes_);
@@ -105,6 +104,7 @@ class SegmentReader final : public TokenSource {
     return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), postingsForm_};
   }
 
+  const Kernels& kernels_;
   std::unique_ptr<Pages> pages_;
   SegmentHeader header_;
   PackedTable wordOffsets_, wordTokens_, tokenOffsets_, postingOffsets_, keyOffsets_;

@@ -12,7 +12,7 @@ namespace numen {
 static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
 
 Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               size_t threads) {
+                               std::span<const TokenStreams> streams, size_t threads) {
   std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
   const auto put = [&](uint32_t section, const auto& items) {
     contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
@@ -24,21 +24,26 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   std::vector<uint64_t> wordLeads;
   for (uint32_t ordinal = 0; ordinal < corpus.wordCount(); ordinal += kWordsPerLead)
     wordLeads.push_back(leadOf(corpus.word(ordinal)));
-  std::vector<uint32_t> postingOffsets{0};
-  for (const PostingsWriter& range : postings.ranges) {
-    const uint32_t base = postingOffsets.back();
-    for (const uint32_t end : range.ends) postingOffsets.push_back(base + end);
-    put(Section::kPostings, range.bytes);
-  }
+  // Each range has its `bytes`, and the `ends` of its entries in those.
+  const auto putRanges = [&](uint32_t offsetSection, uint32_t section, const auto& ranges) {
+    std::vector<uint32_t> offsets{0};
+    for (const auto& range : ranges) {
+      const uint32_t base = offsets.back();
+      for (const uint32_t end : range.ends) offsets.push_back(base + end);
+      put(section, range.bytes);
+    }
+    putTable(offsetSection, offsets);
+  };
+  const std::array<uint8_t, kStreamPadding> streamPadding{};
   putTable(Section::kWordOffsets, corpus.wordOffsets);
   put(Section::kWordBytes, corpus.wordBytes);
-  putTable(Section::kTokenOffsets, corpus.tokenOffsets);
-  put(Section::kTokens, corpus.tokens);
+  putRanges(Section::kTokenOffsets, Section::kTokens, streams);
+  put(Section::kTokens, streamPadding);
   put(Section::kVectors, corpus.vectors);
   put(Section::kFields, corpus.fields);
   put(Section::kScales, postings.scales);
   put(Section::kFeatures, postings.features);
-  putTable(Section::kPostingOffsets, postingOffsets);
+  putRanges(Section::kPostingOffsets, Section::kPostings, postings.ranges);
   putTable(Section::kWordTokens, corpus.wordTokens);
   putTable(Section::kKeyOffsets, keys.offsets);
   put(Section::kKeyWords, keys.buckets);

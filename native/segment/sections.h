@@ -8,6 +8,7 @@
 #include "segment/count_code.h"
 #include "segment/key_table.h"
 #include "segment/postings_writer.h"
+#include "segment/token_streams.h"
 
 namespace numen {
 
@@ -29,6 +30,6 @@ PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, con
                                size_t threads);
 
 Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               size_t threads);
+                               std::span<const TokenStreams> streams, size_t threads);
 
 }  // namespace numen

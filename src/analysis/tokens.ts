@@ -7,6 +7,7 @@ export interface TokenSource {
   readonly wordCount: number;
   /** A byte string. */
   wordOfToken(token: number): string;
+  /** They may last only until any source is next asked for tokens. */
   tokensOf(document: number): Uint16Array;
   /** Undefined where the index has no vectors. */
   vectorOf(document: number): Uint8Array | undefined;

@@ -65,6 +65,10 @@ export const KEYS_PER_BUCKET = 32;
 export const MOST_IN_HEAD = 15;
 /** A word's group of this many documents is packed, unless it is a bitmap. A smaller one would gain little. */
 export const LEAST_PACKED = 64;
+/** Zero bytes after the last token stream, so that SIMD code needs no tail. */
+export const STREAM_PADDING = 16;
+/** Words that occur at least this often tie in the order of tokens, which lets a counting sort give that order. */
+export const MAX_RANKED_FREQUENCY = 65535;
 
 /** How a vector's values are kept. */
 export const Precision = { float32: 0, int8: 1, binary: 2 } as const;

@@ -52,9 +52,9 @@ void search(const Searcher& searcher, const Masks& masks) {
 void read(std::span<const uint8_t> input) {
   Growing<uint8_t> bytes;
   bytes.append(input);
-  const auto segment = std::make_shared<SegmentReader>(std::make_unique<Pages>(std::move(bytes)));
   const auto kernels = supportedKernels();
   const Kernels* chosen = kernels[input.size() % kernels.size()];
+  const auto segment = std::make_shared<SegmentReader>(*chosen, std::make_unique<Pages>(std::move(bytes)));
   const bool isPaper = segment->countOf(Section::kFeatures) > 0;
   const Analyser analyser{isPaper ? Analyser::Name::kPaper : Analyser::Name::kText,
                           1 + static_cast<uint32_t>(input.size() % 2)};

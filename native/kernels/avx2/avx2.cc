@@ -124,9 +124,16 @@ NUMEN_AVX2 uint32_t markAtLeast(const float* block, float threshold) {
 }  // namespace
 
 const Kernels& avx2Kernels() {
-  static const Kernels kernels{"avx2",    crc32ByTable, sse42Kernels().crc32c,
-                               findEdges, sumBitmaps,   stepBitmap,
-                               addScaled, markAtLeast,  {multiplyFloatsAvx2, multiplyBytesAvx2, multiplyBitsAvx2}};
+  static const Kernels kernels{"avx2",
+                               crc32ByTable,
+                               sse42Kernels().crc32c,
+                               findEdges,
+                               sumBitmaps,
+                               stepBitmap,
+                               addScaled,
+                               markAtLeast,
+                               {multiplyFloatsAvx2, multiplyBytesAvx2, multiplyBitsAvx2},
+                               sse42Kernels().unpackUnits};
   return kernels;
 }
 

@@ -1,5 +1,6 @@
 #include "kernels/products.h"
 #include "kernels/steps.h"
+#include "kernels/unit_shuffles.h"
 
 #ifdef NUMEN_ARM
 #include <arm_acle.h>
@@ -116,6 +117,17 @@ uint32_t dotBits(const uint8_t* a, const uint8_t* b, size_t length) {
   return vaddvq_u32(total);
 }
 
+const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes, const uint8_t* end, uint16_t* units) {
+  for (const uint8_t eight : widths) {
+    if (bytes > end) return nullptr;
+    const uint8x16_t spread = vqtbl1q_u8(vld1q_u8(bytes), vld1q_u8(kUnitShuffles[eight].data()));
+    vst1q_u16(units, vaddq_u16(vreinterpretq_u16_u8(spread), vdupq_n_u16(kFirstWord)));
+    units += 8;
+    bytes += 8 + std::popcount(eight);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 // The other loops are the scalar ones, which a compiler for arm64 turns into NEON by itself.
@@ -128,6 +140,7 @@ const Kernels& neonKernels() {
     table.findEdges = findEdges;
     table.sumBitmaps = sumBitmaps;
     table.markAtLeast = markAtLeast;
+    table.unpackUnits = unpackUnits;
     table.multiply[Precision::kFloat32] = [](const Tile& tile) { multiplyEach(tile, dotFloats); };
     table.multiply[Precision::kInt8] = [](const Tile& tile) { multiplyEach(tile, dotBytes); };
     table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };

@@ -61,13 +61,26 @@ uint32_t markAtLeast(const float* block, float threshold) {
   return marks;
 }
 
+const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes, const uint8_t* end, uint16_t* units) {
+  for (const uint8_t eight : widths) {
+    if (bytes > end) return nullptr;
+    for (uint32_t unit = 0; unit < 8; unit++) {
+      const uint32_t isWide = eight >> unit & 1;
+      *units++ = static_cast<uint16_t>((bytes[0] | bytes[1] * isWide << 8) + kFirstWord);
+      bytes += 1 + isWide;
+    }
+  }
+  return bytes;
+}
+
 }  // namespace
 
 const Kernels& scalarKernels() {
   static const Kernels kernels{
-      "scalar",  crc32ByTable, crc32cByTable,
-      findEdges, sumBitmaps,   stepBitmap,
-      addScaled, markAtLeast,  {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar}};
+      "scalar",   crc32ByTable, crc32cByTable,
+      findEdges,  sumBitmaps,   stepBitmap,
+      addScaled,  markAtLeast,  {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
+      unpackUnits};
   return kernels;
 }
 

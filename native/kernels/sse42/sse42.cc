@@ -1,5 +1,6 @@
 #include "kernels/products.h"
 #include "kernels/steps.h"
+#include "kernels/unit_shuffles.h"
 
 #ifdef NUMEN_X86
 #include <immintrin.h>
@@ -71,6 +72,18 @@ NUMEN_SSE42 uint32_t markAtLeast(const float* block, float threshold) {
   return marks;
 }
 
+NUMEN_SSE42 const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes, const uint8_t* end,
+                                       uint16_t* units) {
+  for (const uint8_t eight : widths) {
+    if (bytes > end) return nullptr;
+    const __m128i spread = _mm_shuffle_epi8(load(bytes), load(kUnitShuffles[eight].data()));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(units), _mm_add_epi16(spread, _mm_set1_epi16(kFirstWord)));
+    units += 8;
+    bytes += 8 + _mm_popcnt_u32(eight);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 const Kernels& sse42Kernels() {
@@ -81,6 +94,7 @@ const Kernels& sse42Kernels() {
     table.findEdges = findEdges;
     table.sumBitmaps = sumBitmaps;
     table.markAtLeast = markAtLeast;
+    table.unpackUnits = unpackUnits;
     table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };
     return table;
   }();

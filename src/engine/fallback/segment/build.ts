@@ -12,6 +12,7 @@ import { paperPostings } from './paper-postings.js';
 import { SegmentReader } from './reader.js';
 import { writeSections } from './sections.js';
 import { textPostings } from './text-postings.js';
+import { packStreams } from './token-streams.js';
 import { writeWordLeads } from './word-leads.js';
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
@@ -32,8 +33,7 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
     wordTokens: packTable(corpus.wordTokens),
     wordLeads: writeWordLeads(corpus.words),
     wordBytes: bytesOfByteString(corpus.words.join('')),
-    tokenOffsets: packTable(new Uint32Array(corpus.tokenOffsets)),
-    tokens: corpus.tokens.view(),
+    ...(yield* packStreams(corpus)),
     vectors: corpus.vectors.view(),
     fields: new Uint32Array(corpus.fields),
   });

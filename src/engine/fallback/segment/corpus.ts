@@ -4,7 +4,7 @@ import { longToken, pushToken, type TokenSource } from '../../../analysis/tokens
 import type { Steps } from '../../../scheduling/pacing.js';
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
-import { LEAD_WORDS, MAX_NAME_WORDS } from '../../format.js';
+import { LEAD_WORDS, MAX_NAME_WORDS, MAX_RANKED_FREQUENCY } from '../../format.js';
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;
@@ -49,19 +49,24 @@ function* sortWords(words: readonly string[]): Steps<Uint32Array> {
 }
 
 /**
- * The documents of one new segment, over one word list. Tokens go by first appearance, which gives common words short
- * ones however the documents were batched. Ordinals go by sorted order, which keeps a word's forms together.
+ * The documents of one new segment, over one word list. Tokens here go by first appearance, however the documents were
+ * batched, and the segment gets them by frequency. Ordinals go by sorted order, which keeps a word's forms together.
  */
 export class Corpus {
   /** Byte strings. */
   words: string[] = [];
+  /** The tokens that the segment gets, by ordinal. Each has its mark if it is only an extra word. */
   wordTokens: Uint32Array = new Uint32Array();
+  /** The same with no marks, by token here. */
+  rankedTokens: Uint32Array = new Uint32Array();
   readonly tokens = new Growing(Uint16Array);
   readonly vectors = new Growing(Uint8Array);
   readonly tokenOffsets: number[] = [0];
   /** By field number, each document's number of words. A field that no document has is missing. */
   readonly lengths: (Uint32Array | undefined)[] = [];
   totalLength = 0;
+  /** By ordinal, a word's place in token order. */
+  private order: Uint32Array = new Uint32Array();
   private readonly frequencies: number[] = [];
   private readonly extraCounts: number[] = [];
   private readonly numbers = new Map<string, number>();
@@ -87,12 +92,10 @@ export class Corpus {
         if (corpus.tokenOffsets.length % 64 === 0) yield;
       }
     }
-    const order = yield* sortWords(corpus.words);
-    corpus.words = Array.from(order, (number) => corpus.words[number]);
-    const onlyExtra = onlyExtraBitFor(order.length);
-    corpus.wordTokens = order.map(
-      (number) => (FIRST_WORD + number) | (corpus.extraCounts[number] === corpus.frequencies[number] ? onlyExtra : 0),
-    );
+    corpus.order = yield* sortWords(corpus.words);
+    corpus.words = Array.from(corpus.order, (number) => corpus.words[number]);
+    yield;
+    corpus.rankWords();
     return corpus;
   }
 
@@ -106,7 +109,7 @@ export class Corpus {
     const starts = new Uint32Array(this.words.length + 1);
     const next = new Uint32Array(this.words.length);
     for (let ordinal = 0; ordinal < this.words.length; ordinal++) {
-      const number = (this.wordTokens[ordinal] & ~onlyExtraBitFor(this.words.length)) - FIRST_WORD;
+      const number = this.order[ordinal];
       next[number] = starts[ordinal];
       starts[ordinal + 1] = starts[ordinal] + this.frequencies[number];
     }
@@ -116,6 +119,26 @@ export class Corpus {
       if (document % 64 === 0) yield;
     }
     return { starts, places };
+  }
+
+  /** Commonest first, and then by ordinal. */
+  private rankWords(): void {
+    const { frequencies, order } = this;
+    let most = 0;
+    for (const frequency of frequencies) most = Math.max(most, Math.min(frequency, MAX_RANKED_FREQUENCY));
+    const classOf = (frequency: number): number => most - Math.min(frequency, most);
+    const next = new Uint32Array(most + 2);
+    next[0] = FIRST_WORD;
+    for (const frequency of frequencies) next[classOf(frequency) + 1]++;
+    for (let at = 0; at < most; at++) next[at + 1] += next[at];
+    this.rankedTokens = new Uint32Array(FIRST_WORD + order.length);
+    for (let token = 0; token < FIRST_WORD; token++) this.rankedTokens[token] = token;
+    const onlyExtra = onlyExtraBitFor(order.length);
+    this.wordTokens = order.map((number) => {
+      const token = next[classOf(frequencies[number])]++;
+      this.rankedTokens[FIRST_WORD + number] = token;
+      return token | (this.extraCounts[number] === frequencies[number] ? onlyExtra : 0);
+    });
   }
 
   private placeWords(document: number, marks: number, next: Uint32Array, places: Uint32Array): void {

@@ -13,6 +13,7 @@ import { PackedTable } from './packed-table.js';
 import type { Pages } from './pages.js';
 import { Postings, type PostingsForm, type WordStatistics } from './postings.js';
 import { paddedCount } from './sections.js';
+import { unpackStream } from './token-streams.js';
 import { narrowByLeads } from './word-leads.js';
 
 /** Reads a segment, checking each offset against its section. */
@@ -146,11 +147,16 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return this.word(this.ordinals[token]);
   }
 
+  /** They last until the next call, for any segment. */
   tokensOf(document: number): Uint16Array {
     const start = this.tokenOffsets.at(document);
     const end = this.tokenOffsets.at(document + 1);
-    const first = this.load(Section.tokens, start * 2, end * 2) >>> 1;
-    return this.units.subarray(first, first + end - start);
+    if (this.isFormat1) {
+      const first = this.load(Section.tokens, start * 2, end * 2) >>> 1;
+      return this.units.subarray(first, first + end - start);
+    }
+    const offset = this.load(Section.tokens, start, end);
+    return unpackStream(this.pages, offset, offset + end - start);
   }
 
   get rowBytes(): number {

@@ -10,6 +10,9 @@ export const FIELD_WEIGHTS = { name: 3, text: 1 };
 
 export const plainName = (name) => name.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
+/** What a search box holds after each keystroke. */
+export const prefixesOf = (text) => Array.from([...text], (_, at) => [...text].slice(0, at + 1).join(''));
+
 function readLines(path) {
   const lines = readFileSync(path, 'utf8').trim().split('\n');
   return lines.map((line) => JSON.parse(line));

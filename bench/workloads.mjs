@@ -1,15 +1,20 @@
-// Each workload is written once to .cache, as corpus.jsonl and queries.json, so that every system reads the same bytes.
+// Each workload is written once to .cache, as corpus.jsonl and workload.json, so that every system reads the same bytes.
 import { createWriteStream, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { loadDataset } from '../dist/evaluation.js';
 import { SeededCorpus } from '../src/cli/seeded-corpus.ts';
+import { FIELD_WEIGHTS, loadCatalogue, prefixesOf } from './name-lookup.mjs';
+import { textOf, WARM_UP } from './timing.mjs';
 
 export const CACHE = fileURLToPath(new URL('.cache', import.meta.url));
-const WORDNET = '/usr/share/wordnet';
+const GCIDE = '/usr/share/dictd/gcide';
 const FORTUNES = '/usr/share/games/fortunes/ru';
 const QUERY_COUNT = 1000;
+/** One query of the catalogue in this many is typed, so that the slow systems finish a pass too. */
+const TYPED_STRIDE = 10;
 
 export function collectionPath(name) {
   if (!process.env.NUMEN_DATA) throw new Error('NUMEN_DATA is not set');
@@ -21,82 +26,108 @@ export function* seededTexts(count) {
   for (let made = 0; made < count; made++) yield corpus.text();
 }
 
-export function seededQueries() {
-  const corpus = new SeededCorpus(2);
+export function seededQueries(seed = 2) {
+  const corpus = new SeededCorpus(seed);
   return Array.from({ length: QUERY_COUNT }, () => corpus.query());
 }
 
-/** Swaps two letters in every second word of five letters or more. */
-function misspelt(queries) {
-  let seen = 0;
-  const swap = (word) => {
-    const at = 1 + (seen++ % (word.length - 2));
-    return seen % 2 ? word : word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2);
-  };
-  return queries.map((query) => query.replace(/\p{L}{5,}/gu, swap));
+export const distinct = (items) => [...new Set(items)];
+
+function* asRecords(texts) {
+  for (const text of texts) yield { text };
 }
 
-/** Queries of two to five words in a row, from records spread over the corpus. */
-function withOwnQueries(texts, language) {
-  const queries = Array.from({ length: QUERY_COUNT }, (_, at) => {
-    const words = texts[Math.floor((at * texts.length) / QUERY_COUNT)].match(/\p{L}+/gu) ?? ['none'];
+/** Queries of two to five words in a row, from texts spread over the corpus. */
+function queriesFrom(texts, count) {
+  const queries = Array.from({ length: count }, (_, at) => {
+    const words = texts[Math.floor((at * texts.length) / count)].match(/\p{L}+/gu) ?? ['none'];
     const first = at % Math.max(1, words.length - 4);
     return words.slice(first, first + 2 + (at % 4)).join(' ');
   });
-  return { texts, queries, language };
+  return distinct(queries);
+}
+
+/** Each line of dictd's index is a headword, and its entry's offset and length in base 64. Headwords share entries. */
+function dictionary() {
+  const digits = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+  const numberOf = (text) => [...text].reduce((value, digit) => value * 64 + digits.indexOf(digit), 0);
+  const lines = readFileSync(`${GCIDE}.index`, 'utf8').trim().split('\n');
+  const lengths = new Map(lines.map((line) => line.split('\t').slice(1).map(numberOf)));
+  const bytes = gunzipSync(readFileSync(`${GCIDE}.dict.dz`));
+  const entries = [...lengths].sort(([a], [b]) => a - b).map(([at, length]) => bytes.toString('utf8', at, at + length));
+  return {
+    records: asRecords(entries.map((entry) => entry.replace(/\s+/g, ' ').trim())),
+    queries: distinct(JSON.parse(readFileSync(join(collectionPath('web-queries'), 'queries.json'), 'utf8'))),
+  };
 }
 
 async function collection(name, typoFile) {
   const { documents, queries } = await loadDataset(collectionPath(name));
-  const typos = typoFile && (await loadDataset(collectionPath(name), { queries: typoFile })).queries;
-  const textsOf = (passages) => passages?.map(({ text }) => text);
-  return { texts: textsOf(documents), queries: textsOf(queries), typos: textsOf(typos), judged: Boolean(typoFile) };
-}
-
-function glosses() {
-  const lines = ['noun', 'verb', 'adj', 'adv'].flatMap((part) =>
-    readFileSync(`${WORDNET}/data.${part}`, 'utf8').split('\n'),
-  );
-  return withOwnQueries(lines.flatMap((line) => line.split(' | ')[1]?.trim() ?? []));
+  const textsOf = (passages) => passages.map(({ text }) => text);
+  const records = asRecords(textsOf(documents));
+  if (!typoFile) return { records, queries: distinct(textsOf(queries)) };
+  const typos = textsOf((await loadDataset(collectionPath(name), { queries: typoFile })).queries);
+  return { records, queries: textsOf(queries), typos };
 }
 
 function quotations() {
   const files = readdirSync(FORTUNES).filter((name) => !/\.(dat|u8)$/.test(name));
-  const texts = files.sort().flatMap((name) => readFileSync(join(FORTUNES, name), 'utf8').split(/^%\s*$/m));
-  return withOwnQueries(texts.map((text) => text.trim()).filter(Boolean), 'russian');
+  const pieces = files.sort().flatMap((name) => readFileSync(join(FORTUNES, name), 'utf8').split(/^%\s*$/m));
+  const texts = pieces.map((text) => text.trim()).filter(Boolean);
+  return { records: asRecords(texts), queries: queriesFrom(texts, QUERY_COUNT), language: 'russian' };
 }
 
-const seeded = (count) => () => ({ texts: seededTexts(count), queries: seededQueries() });
+function keystrokes() {
+  const { records, queries } = loadCatalogue(collectionPath('names-debian'));
+  const typed = (texts) => distinct(texts.flatMap(prefixesOf));
+  return {
+    records: records.map(({ name, text }) => ({ name, text })),
+    fields: FIELD_WEIGHTS,
+    queries: typed(queries.filter((_, at) => at % TYPED_STRIDE === 0).map(({ text }) => text)),
+    warmUp: typed(records.slice(0, WARM_UP.documents).map(({ name }) => name)),
+  };
+}
 
+/** `kinds` are the passes of compare/rounds.mjs. The first is the workload's main one. */
 export const WORKLOADS = {
-  limit: { title: 'LIMIT (rebuilt)', load: () => collection('limit-rebuilt') },
-  scifact: { title: 'SciFact', load: () => collection('scifact', 'queries-typos.jsonl') },
-  wordnet: { title: 'WordNet glosses', load: glosses },
-  russian: { title: 'Russian quotations', load: quotations },
-  '100k': { title: 'Seeded, 100,000', load: seeded(100_000) },
-  '1m': { title: 'Seeded, 1 million', load: seeded(1_000_000), only: ['numen', 'fts5-porter', 'tantivy'] },
+  gcide: { title: 'GCIDE', load: dictionary, kinds: ['any', 'all', 'phrase', 'fuzzy', 'cold'] },
+  limit: { title: 'LIMIT (rebuilt)', load: () => collection('limit-rebuilt'), kinds: ['any'] },
+  scifact: {
+    title: 'SciFact',
+    load: () => collection('scifact', 'queries-typos.jsonl'),
+    kinds: ['any', 'typos', 'fuzzy-typos'],
+    judgedBy: 'scifact',
+  },
+  russian: { title: 'Russian quotations', load: quotations, kinds: ['any'] },
+  names: { title: 'Debian names', load: keystrokes, kinds: ['keystrokes'] },
 };
 
-/** The folder of a workload. It throws if the source is not on this machine. */
-export async function prepare(name) {
-  const folder = join(CACHE, name);
-  if (existsSync(join(folder, 'queries.json'))) return folder;
-  const {
-    texts,
-    queries,
-    typos = misspelt(queries),
-    language = 'english',
-    judged = false,
-  } = await WORKLOADS[name].load();
+/** What the scenarios read beside those. */
+const CORPORA = {
+  ...WORKLOADS,
+  '1m': { load: () => ({ records: asRecords(seededTexts(1_000_000)), queries: seededQueries() }) },
+};
+
+/** The folder of a workload, cut to its first `most` documents. It throws if the source is not on this machine. */
+export async function prepare(name, most) {
+  const folder = join(CACHE, 'workloads', most ? `${name}-${most}` : name);
+  if (existsSync(join(folder, 'workload.json'))) return folder;
+  const { records, ...about } = await CORPORA[name].load();
   const size = { documents: 0, bytes: 0 };
+  const firstTexts = [];
   function* lines() {
-    for (const text of texts) {
-      size.bytes += Buffer.byteLength(text);
-      yield `${JSON.stringify({ id: size.documents++, text })}\n`;
+    for (const record of records) {
+      if (size.documents === most) return;
+      if (size.documents < WARM_UP.documents) firstTexts.push(record.text);
+      size.bytes += Buffer.byteLength(textOf(record));
+      yield `${JSON.stringify({ id: size.documents++, ...record })}\n`;
     }
   }
   mkdirSync(folder, { recursive: true });
   await pipeline(lines, createWriteStream(join(folder, 'corpus.jsonl')));
-  writeFileSync(join(folder, 'queries.json'), JSON.stringify({ ...size, language, judged, queries, typos }));
+  const measured = new Set(about.queries);
+  const warmUp = (about.warmUp ?? queriesFrom(firstTexts, WARM_UP.queries)).filter((query) => !measured.has(query));
+  const workload = { language: 'english', ...about, ...size, warmUp: warmUp.slice(0, WARM_UP.queries) };
+  writeFileSync(join(folder, 'workload.json'), JSON.stringify(workload));
   return folder;
 }

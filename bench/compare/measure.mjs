@@ -1,83 +1,74 @@
-// One round of one Node system on one workload, in a process of its own. measure.py does the same for Python.
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { folderBytes, median, percentile, perSecond, readWorkload, seconds, sum, timeEach } from './timing.mjs';
+// One job of a Node system, in a process of its own. measure.py and peers/rust do the same in their languages.
+//
+// A job comes as JSON on standard input. With a `corpus`, it indexes that into `folder`. Then it runs its `passes`.
+// The result is `{ indexing, passes }`, with each query's milliseconds and its hits as `[id, text]`.
+//
+// A driver in ../peers has `build(documents, folder, settings)` and `open(folder, settings)`, which gives a searcher.
+// One that stays in memory has no `open`, and its `build` gives the searcher.
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { seconds, streamCorpus, textOf, timeEach } from '../timing.mjs';
 
-const [file, variant, workload, scratch, wantsHits] = process.argv.slice(2);
-const { build } = await import(`./peers/${file}.mjs`);
-const { documents, queries, typos, language } = await readWorkload(workload);
-const STEADY_TIME = 1000;
-const BUILD_SECONDS = 1.5;
+const CALLERS = 32;
 
-function buildIn(name, items) {
-  mkdirSync(join(scratch, name));
-  return build(items, join(scratch, name), { variant, language });
+const job = await json(process.stdin);
+const driver = await import(`../peers/${job.driver}.mjs`);
+await driver.load?.(job.settings);
+const built = {};
+
+async function buildIn(name, documents) {
+  mkdirSync(join(job.folder, name));
+  built[name] = await driver.build(documents, join(job.folder, name), job.settings);
 }
 
-/** The first pass, and then passes for a second more. A system too slow to finish one has only the first. */
-async function queryRound(texts, search) {
-  const first = await timeEach(texts, search);
-  let steady = [];
-  while (first.length === texts.length && sum(steady) < STEADY_TIME)
-    steady = steady.concat(await timeEach(texts, search, STEADY_TIME));
-  if (steady.length === 0) steady = first;
-  return {
-    first: perSecond(first),
-    steady: perSecond(steady),
-    p50: percentile(steady, 0.5),
-    p99: percentile(steady, 0.99),
+const open = (name) => driver.open?.(join(job.folder, name), job.settings) ?? built[name];
+
+async function measureIndexing() {
+  const documents = [];
+  for await (const document of streamCorpus(dirname(job.corpus))) documents.push(document);
+  await buildIn('warm', documents.slice(0, job.warmUpDocuments));
+  const memoryBefore = process.memoryUsage.rss();
+  const time = await seconds(() => buildIn('real', documents));
+  // A server's driver times itself, and its memory is another process's.
+  if (built.real?.seconds) return built.real;
+  return { seconds: time, memoryBytes: process.resourceUsage().maxRSS * 1024 - memoryBefore };
+}
+
+/** Reading each hit's text is timed too, in case a system decodes it only then. */
+async function ask(searcher, queries, match, mostMs) {
+  const hits = [];
+  const keep = (documents) => hits.push(documents.map((document) => [Number(document.id), textOf(document)]));
+  const search = (query) => {
+    const answer = searcher.search(query, match);
+    return answer instanceof Promise ? answer.then(keep) : keep(answer);
   };
+  return { times: await timeEach(queries, search, mostMs), hits };
 }
 
-async function rateOf(count, action) {
-  const times = [];
-  while (sum(times) < 0.5) times.push(await seconds(action));
-  return (count * times.length) / sum(times);
-}
-
-// A small index warms the compiler, and none of the caches of the real one.
-const warm = await buildIn('warm', documents.slice(0, 2000));
-for (let pass = 0; pass < 3; pass++) await timeEach([...queries, ...typos], warm.search, 200);
-await warm.close?.();
-
-const result = {};
-const memoryBefore = process.memoryUsage.rss();
-const builds = [];
-let index;
-// A build that takes a moment is repeated, since one timing of it would be mostly noise.
-while (sum(builds) < BUILD_SECONDS) {
-  await index?.close?.();
-  rmSync(join(scratch, 'real'), { recursive: true, force: true });
-  builds.push(
-    await seconds(async () => {
-      index = await buildIn('real', documents);
-    }),
-  );
-  result.memoryBytes ??= process.resourceUsage().maxRSS * 1024 - memoryBefore;
-}
-result.indexSeconds = median(builds);
-result.clean = await queryRound(queries, index.search);
-if (index.correctsTypos) {
-  // Each on the index opened anew, so that neither finds the words that the other looked up.
-  const [clean, misspelt] = [await index.reopen(), await index.reopen()];
-  result.typos = { clean: await queryRound(queries, clean.search), misspelt: await queryRound(typos, misspelt.search) };
-}
-if (index.searchMany) result.batched = await rateOf(queries.length, () => index.searchMany(queries));
-if (index.searchLater) {
-  const client = async (_, first) => {
-    for (let at = first; at < queries.length; at += 32) await index.searchLater(queries[at]);
+async function concurrentRate(searcher, queries, match) {
+  const caller = async (_, first) => {
+    for (let at = first; at < queries.length; at += CALLERS) await searcher.searchLater(queries[at], match);
   };
-  result.concurrent = await rateOf(queries.length, () => Promise.all(Array.from({ length: 32 }, client)));
+  return queries.length / (await seconds(() => Promise.all(Array.from({ length: CALLERS }, caller))));
 }
 
-if (wantsHits) {
-  result.hits = [];
-  for (const query of [...queries, ...typos]) result.hits.push(await index.search(query));
-  for (const query of index.searchFuzzily ? typos : []) result.hits.push(await index.searchFuzzily(query));
+async function measurePass({ match, queries, warmUp, mostMs, isConcurrent }) {
+  if (warmUp.length > 0) {
+    const small = await open('warm');
+    await ask(small, warmUp, match, job.warmUpMs);
+    await small.close?.();
+  }
+  const start = performance.now();
+  const searcher = await open('real');
+  const openMs = driver.open && performance.now() - start;
+  const first = await ask(searcher, queries, match, mostMs);
+  const { times: repeated } = await ask(searcher, queries, match, job.warmUpMs);
+  const concurrent = isConcurrent && searcher.searchLater ? await concurrentRate(searcher, queries, match) : undefined;
+  await searcher.close?.();
+  return { openMs, ...first, repeated, concurrent };
 }
-await index.close?.();
-if (index.reopen) {
-  result.diskBytes = folderBytes(join(scratch, 'real'));
-  result.reopenSeconds = await seconds(async () => (await index.reopen()).search(queries[0]));
-}
+
+const result = { indexing: job.corpus && (await measureIndexing()), passes: [] };
+for (const pass of job.passes) result.passes.push(await measurePass(pass));
 console.log(JSON.stringify(result));

@@ -1,70 +1,55 @@
-"""One round of one Python system on one workload, by the method of measure.mjs."""
+"""One job of a Python peer, by the method of measure.mjs, which describes the job and its result."""
 
 import importlib
 import json
-import resource
-import shutil
-import statistics
+import re
 import sys
 from pathlib import Path
 from time import perf_counter
 
-file, _, workload, scratch, *wants_hits = sys.argv[1:]
-peer = importlib.import_module(f"peers.{file}")
-about = json.loads(Path(workload, "queries.json").read_text())
-with open(Path(workload, "corpus.jsonl")) as lines:
-    documents = [json.loads(line) for line in lines]
-queries = about["queries"]
+sys.path.insert(0, str(Path(__file__).parent.parent / "peers"))
+job = json.load(sys.stdin)
+peer = importlib.import_module(job["driver"])
+settings = job["settings"]
+warm, real = (str(Path(job["folder"], name)) for name in ("warm", "real"))
 
 
-def build_in(name, items):
-    Path(scratch, name).mkdir()
-    return peer.Index(items, str(Path(scratch, name)), about["language"])
+def memory_bytes(name):
+    return int(re.search(rf"{name}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
 
 
-def seconds(action, *arguments):
+def measure_indexing():
+    with open(job["corpus"], encoding="utf8") as lines:
+        documents = [json.loads(line) for line in lines]
+    peer.build(documents[: job["warmUpDocuments"]], warm, settings)
+    memory_before, start = memory_bytes("VmRSS"), perf_counter()
+    peer.build(documents, real, settings)
+    return {"seconds": perf_counter() - start, "memoryBytes": memory_bytes("VmHWM") - memory_before}
+
+
+def ask(search, queries, most_ms):
+    times, hits, deadline = [], [], perf_counter() + most_ms / 1000
+    for query in queries:
+        start = perf_counter()
+        if start > deadline:
+            break
+        hits.append([(document["id"], document["text"]) for document in search(query)])
+        times.append((perf_counter() - start) * 1000)
+    return times, hits
+
+
+def measure_pass(asked):
+    search = peer.open_index(warm, settings)
+    # The first search compiles, which may take the whole of a warm-up.
+    for queries in (asked["warmUp"][:1], asked["warmUp"]):
+        ask(search, queries, job["warmUpMs"])
     start = perf_counter()
-    action(*arguments)
-    return perf_counter() - start
+    search = peer.open_index(real, settings)
+    open_ms = (perf_counter() - start) * 1000
+    times, hits = ask(search, asked["queries"], asked["mostMs"])
+    repeated, _ = ask(search, asked["queries"], job["warmUpMs"])
+    return {"openMs": open_ms, "times": times, "hits": hits, "repeated": repeated}
 
 
-def time_each(search, most):
-    deadline = perf_counter() + most
-    return [seconds(search, query) for query in queries if perf_counter() < deadline]
-
-
-def peak_memory():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-
-
-warm = build_in("warm", documents[:2000])
-time_each(warm.search, 0.5)
-memory_before = peak_memory()
-result, builds = {}, []
-while sum(builds) < 1.5:
-    shutil.rmtree(Path(scratch, "real"), ignore_errors=True)
-    start = perf_counter()
-    index = build_in("real", documents)
-    builds.append(perf_counter() - start)
-    result.setdefault("memoryBytes", peak_memory() - memory_before)
-result["indexSeconds"] = statistics.median(builds)
-first, steady = time_each(index.search, 5), []
-while sum(steady) < 1:
-    steady += time_each(index.search, 1)
-steady.sort()
-result["clean"] = {
-    "first": len(first) / sum(first),
-    "steady": len(steady) / sum(steady),
-    "p50": steady[len(steady) // 2] * 1000,
-    "p99": steady[int((len(steady) - 1) * 0.99)] * 1000,
-}
-if hasattr(index, "search_many"):
-    index.search_many(queries)
-    result["batched"] = 5 * len(queries) / sum(seconds(index.search_many, queries) for _ in range(5))
-if wants_hits:
-    result["hits"] = [index.search(query) for query in queries + about["typos"]]
-    if hasattr(index, "search_fuzzily"):
-        result["hits"] += [index.search_fuzzily(query) for query in about["typos"]]
-result["diskBytes"] = sum(path.stat().st_size for path in Path(scratch, "real").rglob("*"))
-result["reopenSeconds"] = seconds(lambda: index.reopen() or index.search(queries[0]))
-print(json.dumps(result))
+indexing = measure_indexing() if "corpus" in job else None
+print(json.dumps({"indexing": indexing, "passes": [measure_pass(asked) for asked in job["passes"]]}))

@@ -1,29 +1,30 @@
-import os
+"""Stems, stop words and the numba backend. The documents are saved with the index, and mapped when it is opened."""
 
 import bm25s
 import Stemmer
 
 
-class Index:
-    """Stems, stop words and the numba backend."""
+def analysis_for(settings):
+    language = settings["language"]
+    return {"stopwords": language, "stemmer": Stemmer.Stemmer(language), "show_progress": False}
 
-    def __init__(self, documents, folder, language):
-        self.folder = folder
-        self.analysis = {"stopwords": language, "stemmer": Stemmer.Stemmer(language), "show_progress": False}
-        self.model = bm25s.BM25(backend="numba")
-        self.model.index(bm25s.tokenize([item["text"] for item in documents], **self.analysis), show_progress=False)
-        self.model.save(folder)
 
-    def reopen(self):
-        self.model = bm25s.BM25.load(self.folder, mmap=True)
+def build(documents, folder, settings):
+    model = bm25s.BM25(backend="numba")
+    model.index(bm25s.tokenize([item["text"] for item in documents], **analysis_for(settings)), show_progress=False)
+    model.save(folder, corpus=documents, show_progress=False)
 
-    def search_many(self, queries):
-        tokens = bm25s.tokenize(queries, **self.analysis)
-        return self.model.retrieve(tokens, k=10, show_progress=False, n_threads=len(os.sched_getaffinity(0)))[0]
 
-    def search(self, query):
-        try:
-            return self.search_many([query])[0].tolist()
-        except (IndexError, ValueError):
-            # It has no answer for a query of stop words alone.
+def open_index(folder, settings):
+    model = bm25s.BM25.load(folder, mmap=True, load_corpus=True, show_progress=False)
+    analysis = analysis_for(settings)
+
+    def search(query):
+        tokens = bm25s.tokenize([query], return_ids=False, **analysis)
+        # It has no answer for a query with no known word, and fills a short page with documents that score 0.
+        if not any(token in model.vocab_dict for token in tokens[0]):
             return []
+        documents, scores = model.retrieve(tokens, k=10, show_progress=False, n_threads=1)
+        return [document for document, score in zip(documents[0], scores[0]) if score > 0]
+
+    return search

@@ -1,18 +1,29 @@
-import { openIndex } from '../../dist/index.js';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 
-const idsOf = ({ hits }) => hits.map(({ id }) => id);
+const OPTIONS = { any: {}, all: { match: 'all' }, phrase: { syntax: true }, prefix: { prefix: true } };
 
-export async function build(documents, folder, { variant: engine }) {
-  const handleOf = (index) => ({
-    correctsTypos: engine === 'native',
-    search: (query) => idsOf(index.searchSync(query)),
-    searchLater: async (query) => idsOf(await index.search(query)),
-    searchMany: async (queries) => (await index.searchMany(queries)).map(idsOf),
-    close: () => index.close(),
-    reopen: async () => handleOf(await openIndex(folder, { engine, readOnly: true })),
-  });
-  const index = await openIndex(folder, { engine, fields: ['text'], store: false });
+/** The package of a built checkout: this one, or the release. */
+export const importBuild = (checkout) => import(pathToFileURL(join(checkout, 'dist/index.js')));
+
+let openIndex;
+
+export async function load({ checkout }) {
+  ({ openIndex } = await importBuild(checkout));
+}
+
+export async function build(documents, folder, { variant: engine, store, fields }) {
+  const index = await openIndex(folder, { engine, store, ...(fields && { fields }) });
   await index.add(documents);
-  await index.commit();
-  return handleOf(index);
+  await index.close();
+}
+
+export async function open(folder, { variant: engine, store }) {
+  const index = await openIndex(folder, { engine, readOnly: true });
+  const documentsOf = ({ hits }) => (store ? hits.map(({ document }) => document) : hits);
+  return {
+    search: (query, match) => documentsOf(index.searchSync(match === 'phrase' ? `"${query}"` : query, OPTIONS[match])),
+    searchLater: async (query, match) => documentsOf(await index.search(query, OPTIONS[match])),
+    close: () => index.close(),
+  };
 }

@@ -1,71 +1,142 @@
-import { median } from './timing.mjs';
+// The full tables.
+import { KINDS } from '../compare/rounds.mjs';
+import { REQUESTS } from '../large/service.mjs';
+import {
+  defaultEntries,
+  diskMB,
+  entryOf,
+  figure,
+  indexingRate,
+  paragraphs,
+  passFigure,
+  queryRate,
+  ratio,
+  show,
+  stepFigure,
+  table,
+  titleOf,
+} from './figures.mjs';
+import { overNodePeers } from './targets.mjs';
 
-/** The median of a figure over an entry's rounds, or undefined if the system has no such figure. */
-export function figure({ rounds }, pick) {
-  const values = rounds.map(pick).filter((value) => value !== undefined && !Number.isNaN(value));
-  return values.length > 0 ? median(values) : undefined;
+const whole = (count) => count.toLocaleString('en-US');
+
+/** A rate from a pass that ran out of time says how many queries it is of. */
+function firstPass(workload, entry, kind) {
+  const answered = passFigure(entry, kind, 'answered');
+  return show(passFigure(entry, kind)) + (answered < workload.queries ? ` (of ${Math.round(answered)})` : '');
 }
 
-const show = (value) => value?.toLocaleString('en-US', { maximumSignificantDigits: 3 }) ?? '';
-
-function table(headings, rows) {
-  const rule = headings.map((_, column) => (column === 0 ? '---' : '--:'));
-  return [headings, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
-
-function workloadTable({ title, documents, bytes, entries }) {
+function mainTable(workload, heading, entries) {
+  const [kind] = workload.kinds;
+  const ofPass = (name) => (entry) => passFigure(entry, kind, name);
   const columns = {
-    'docs/s': (round) => documents / round.indexSeconds,
-    'MB/s': (round) => bytes / 1e6 / round.indexSeconds,
-    'queries/s': (round) => round.clean.steady,
-    'first pass': (round) => round.clean.first,
-    'p50 ms': (round) => round.clean.p50,
-    'p99 ms': (round) => round.clean.p99,
-    'memory MB': (round) => Math.round(round.memoryBytes / 1e6),
-    'disk / text': (round) => round.diskBytes / bytes,
-    'reopen ms': (round) => round.reopenSeconds * 1000,
+    'docs/s': (entry) => indexingRate(workload, entry),
+    'MB/s': (entry) => figure(entry, (round) => workload.bytes / 1e6 / round.seconds),
+    'memory MB': (entry) => figure(entry, (round) => round.memoryBytes / 1e6),
+    'disk MB': (entry) => diskMB(workload, entry),
+    'reopen ms': ofPass('reopenMs'),
+    'first pass/s': (entry) => firstPass(workload, entry, kind),
+    'p50 ms': ofPass('p50'),
+    'p99 ms': ofPass('p99'),
+    'repeated/s': ofPass('repeated'),
+    'hits a query': ofPass('hitsPerQuery'),
+    rounds: (entry) => entry.rounds.length,
   };
-  const isJudged = entries.some(({ ndcg }) => ndcg);
-  const rows = entries
-    .filter(({ cores }) => cores === 1)
-    .map((entry) => [
-      entry.title + (entry.failure ? ` (${entry.failure})` : ''),
-      ...Object.values(columns).map((pick) => show(figure(entry, pick))),
-      ...(isJudged ? [entry.ndcg?.map((score) => (score * 100).toFixed(1)).join(' / ') ?? ''] : []),
-    ]);
-  const headings = ['One core', ...Object.keys(columns), ...(isJudged ? ['nDCG@10, clean / typos'] : [])];
-  return `### ${title}\n\n${documents.toLocaleString('en-US')} documents, ${show(bytes / 1e6)} MB.\n\n${table(headings, rows)}`;
+  const rows = entries.map((entry) => [titleOf(entry), ...Object.values(columns).map((cell) => cell(entry))]);
+  return table([heading, ...Object.keys(columns)], rows);
 }
 
-/** For each system that has any of these figures: its value on one core, and on two. */
-function coresTable({ workloads }) {
-  const rows = workloads.flatMap(({ title, documents, entries }) =>
-    entries
-      .filter(({ cores, rounds }) => cores === 2 && rounds.length > 0)
-      .map((onTwo) => {
-        const both = [entries.find(({ system }) => system === onTwo.system), onTwo];
-        const picks = [
-          (round) => documents / round.indexSeconds,
-          (round) => round.concurrent,
-          (round) => round.batched,
-        ];
-        const cell = (pick) => both.flatMap((entry) => show(figure(entry, pick)) || []).join(' → ');
-        return [`${title}: ${onTwo.title}`, ...picks.map(cell)];
-      }),
+function kindsTable(workload, heading, cell) {
+  const rows = defaultEntries(workload).map((entry) => [
+    entry.title,
+    ...workload.kinds.map((kind) => cell(entry, kind)),
+  ]);
+  const filled = rows.filter(([, ...cells]) => cells.some(Boolean));
+  return table([heading, ...workload.kinds.map((kind) => KINDS[kind].title)], filled);
+}
+
+function coresTable(workload) {
+  const rows = workload.entries
+    .filter(({ cores }) => cores === 2)
+    .map((onTwo) => {
+      const both = [entryOf(workload, onTwo.system), onTwo];
+      const [one, two] = both.map((entry) => indexingRate(workload, entry));
+      const cell = (pick) => both.flatMap((entry) => show(pick(entry)) || []).join(' → ');
+      return [
+        titleOf(onTwo),
+        cell((entry) => indexingRate(workload, entry)),
+        ratio(two, one),
+        cell((entry) => queryRate(workload, entry)),
+        cell((entry) => passFigure(entry, workload.kinds[0], 'concurrent')),
+      ];
+    });
+  return table(['One core → two', 'docs/s', 'speed-up', 'first pass/s', 'concurrent, repeated/s'], rows);
+}
+
+function workloadSection(workload) {
+  const { title, documents, bytes, queries, kinds, entries } = workload;
+  const hasKinds = kinds.length > 1;
+  const ndcg = (entry, kind) => ratio(passFigure(entry, kind, 'ndcg'), 0.01)?.toFixed(1);
+  return paragraphs(
+    `## ${title}`,
+    `${whole(documents)} documents, ${show(bytes / 1e6)} MB, and ${whole(queries)} queries, as ${KINDS[kinds[0]].title}.`,
+    mainTable(workload, 'Stored, one core', defaultEntries(workload)),
+    hasKinds && kindsTable(workload, 'First pass, queries/s', (entry, kind) => firstPass(workload, entry, kind)),
+    hasKinds && kindsTable(workload, 'Hits a query', (entry, kind) => passFigure(entry, kind, 'hitsPerQuery')),
+    kindsTable(workload, 'nDCG@10 × 100', ndcg),
+    mainTable(
+      workload,
+      'Not stored, one core',
+      entries.filter(({ store }) => !store),
+    ),
+    coresTable(workload),
   );
-  return `### One core → two\n\n${table(['', 'docs/s', 'concurrent queries/s', 'batched queries/s'], rows)}`;
 }
 
-function typosTable({ workloads }) {
-  const rows = workloads.map(({ title, entries }) => {
-    const share = (pass) =>
-      figure(entries[0], (round) => (100 * round.typos?.misspelt[pass]) / round.typos?.clean[pass]);
-    return [title, ...['steady', 'first'].map((pass) => show(share(pass)))];
-  });
-  return `### Queries with typos\n\n${table(["NUMEN's rate, % of its clean rate", 'repeated', 'first pass'], rows)}`;
+function nodePeersSection(results) {
+  const rows = Object.entries({ indexing: indexingRate, 'first pass': queryRate }).flatMap(([measure, rateOf]) =>
+    overNodePeers(results, rateOf).map(({ workload, peer, value }) => [`${workload}, ${measure}`, peer, value]),
+  );
+  return rows.length > 0 && paragraphs('## Over the fastest Node peer', table(['', 'Peer', 'Ratio'], rows));
 }
 
-export function formatTables(results) {
-  const machine = `${results.cpu}, ${results.cores} cores, Node ${results.node}.`;
-  return [machine, ...results.workloads.map(workloadTable), coresTable(results), typosTable(results)].join('\n\n');
+const STEP_TITLES = {
+  reopen: 'Reopening and a first search, no warm-up',
+  plain: 'A plain search',
+  ...Object.fromEntries(Object.entries(REQUESTS).map(([name, { title }]) => [name, title])),
+  range: 'A range filter',
+  updates: 'A write and then a search',
+};
+const STEP_COLUMNS = {
+  'first ms': 'firstMs',
+  'median ms': 'medianMs',
+  'p99 ms': 'p99Ms',
+  'longest stall ms': 'stallMs',
+  'memory MB': 'memoryMB',
+};
+
+function largeSection(title, part) {
+  if (!part) return '';
+  const { documents, cores, loadCores, entries } = part;
+  const cell = (step, name) => entries.flatMap(({ system }) => show(stepFigure(part, system, step, name)) || []);
+  const rows = Object.entries(STEP_TITLES)
+    .map(([step, heading]) => [heading, ...Object.values(STEP_COLUMNS).map((name) => cell(step, name).join(' / '))])
+    .filter(([, ...cells]) => cells.some(Boolean));
+  return paragraphs(
+    `## ${title}`,
+    `${whole(documents)} stored documents, loaded on ${loadCores} core(s) and searched on ${cores}.`,
+    table(
+      ['The load', 'seconds', 'peak anonymous MB', 'disk MB'],
+      entries.flatMap(({ title: system, load }) => (load ? [[system, load.seconds, load.memoryMB, load.diskMB]] : [])),
+    ),
+    table([entries.map(titleOf).join(' / '), ...Object.keys(STEP_COLUMNS)], rows),
+  );
 }
+
+export const formatTables = (results) =>
+  paragraphs(
+    nodePeersSection(results),
+    ...Object.values(results.workloads).map(workloadSection),
+    largeSection('The service', results.service),
+    largeSection('Ten million seeded documents', results.tenMillion),
+  );

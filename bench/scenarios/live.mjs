@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { openIndex } from '../../dist/index.js';
 import { anyWord, createTable } from '../peers/fts5.mjs';
-import { anonymousMemory, folderBytes, percentile, seconds, streamCorpus, timeEach } from '../timing.mjs';
+import { anonymousMemory, folderBytes, peakMemory, seconds, streamCorpus } from '../timing.mjs';
 import { CACHE, prepare, seededQueries, seededTexts } from '../workloads.mjs';
 
 const queries = seededQueries();
@@ -13,14 +13,11 @@ const seededDocuments = (count) => Array.from(seededTexts(count), (text, id) => 
 
 async function watched(action) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
-  let anonymousMB = 0;
-  const sampler = setInterval(() => {
-    anonymousMB = Math.max(anonymousMB, anonymousMemory());
-  }, 10);
+  const start = performance.now();
   delay.enable();
-  const time = await seconds(action);
+  const anonymousMB = await peakMemory(action);
   delay.disable();
-  clearInterval(sampler);
+  const time = (performance.now() - start) / 1000;
   return { seconds: time, anonymousMB, delayP99: delay.percentile(99) / 1e6, delayMax: delay.max / 1e6 };
 }
 
@@ -99,21 +96,6 @@ const PARTS = {
     await index.close();
     return rounds;
   },
-
-  async tenMillion(folder) {
-    const index = await openIndex(folder, { fields: ['text'], store: false });
-    function* documents(id = 0) {
-      for (const text of seededTexts(10_000_000)) yield { id: id++, text };
-    }
-    const load = await watched(() => index.add(documents()).then(() => index.commit()));
-    const pass = async () => {
-      const times = await timeEach(queries, (query) => index.searchSync(query), 60_000);
-      return { p50: percentile(times, 0.5), p99: percentile(times, 0.99) };
-    };
-    const result = { load, gigabytes: folderBytes(folder) / 1e9, firstPass: await pass(), secondPass: await pass() };
-    await index.close();
-    return result;
-  },
 };
 
 const GROUPS = {
@@ -124,7 +106,6 @@ const GROUPS = {
   ],
   writes: [['singleWrites']],
   churn: [['churn']],
-  '10m': [['tenMillion']],
 };
 
 const [first, ...rest] = process.argv.slice(2);

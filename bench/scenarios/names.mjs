@@ -4,7 +4,7 @@
 // it in place of this one, and `keystrokes` beside this one.
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
-import { loadCatalogue, successAtOne, toOneDecimal } from '../name-lookup.mjs';
+import { loadCatalogue, prefixesOf, successAtOne, toOneDecimal } from '../name-lookup.mjs';
 import { median, mediansOf, percentile, timeEach } from '../timing.mjs';
 import { collectionPath } from '../workloads.mjs';
 
@@ -38,8 +38,6 @@ async function measureSuccess(system) {
   console.log(`${system} (${version()}), success at 1`);
   console.table(rows);
 }
-
-const prefixesOf = (text) => Array.from(text, (_, at) => [...text].slice(0, at + 1).join(''));
 
 /** Types every query letter by letter into a new index, with no warming up. */
 async function typeOnce() {

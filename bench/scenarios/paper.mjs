@@ -36,7 +36,7 @@ for (let round = 0; round < ROUNDS; round++) {
   const scanning = await timeEach(queries, bestDenseScore, 3000);
   samples['dense scan'].push({ 'queries/s': perSecond(scanning), MB: (documents.length * DIMENSION * 4) / 1e6 });
   const folder = mkdtempSync(join(CACHE, 'round-'));
-  const indexing = await seconds(() => build(documents, folder, { variant: 'trigram' }).close());
+  const indexing = await seconds(() => build(documents, folder, { variant: 'trigram', store: false }));
   samples['FTS5 trigram'].push({ 'docs/s': documents.length / indexing });
   rmSync(folder, { recursive: true });
 }

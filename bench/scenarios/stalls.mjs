@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { median, seconds } from '../timing.mjs';
+import { longestStall, median, seconds } from '../timing.mjs';
 import { seededQueries, seededTexts } from '../workloads.mjs';
 
 const { NUMEN_BUILD } = process.env;
@@ -21,20 +21,11 @@ const longText = (length) => [...seededTexts(length / 400)].join(' ').slice(0, l
 const heavyQuery = (at) =>
   Array.from({ length: 20 }, (_, word) => queries[(at * 20 + word) % queries.length]).join(' ');
 
-/** The longest gap between the ticks of a 1 ms timer. */
 async function watched(action) {
   globalThis.gc();
-  let stallMs = 0;
-  let last = performance.now();
-  const tick = () => {
-    stallMs = Math.max(stallMs, performance.now() - last);
-    last = performance.now();
-  };
-  const timer = setInterval(tick, 1);
-  const ms = 1000 * (await seconds(action));
-  tick();
-  clearInterval(timer);
-  return { ms, stallMs };
+  const start = performance.now();
+  const stallMs = await longestStall(action);
+  return { ms: performance.now() - start, stallMs };
 }
 
 /** In MB. Buffers are freed some time after a collection. */

@@ -2,7 +2,7 @@ import MiniSearch from 'minisearch';
 import { plainName } from '../../name-lookup.mjs';
 import { installedVersion, NAME_BOOST, popularityLift } from './libraries.mjs';
 
-const OPTIONS = {
+export const OPTIONS = {
   combineWith: 'AND',
   prefix: (_term, at, terms) => at === terms.length - 1,
   fuzzy: 0.3,

@@ -1,0 +1,134 @@
+// Every system on one workload. In a round each builds an index, and each of its passes reopens that in a new process.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadDataset, scoreRun } from '../../dist/evaluation.js';
+import { Failure, runPinned } from '../pinned.mjs';
+import { SYSTEMS } from '../systems.mjs';
+import { folderBytes, percentile, perSecond, readWorkload, sum, textOf, WARM_UP } from '../timing.mjs';
+import { CACHE, collectionPath, prepare, WORKLOADS } from '../workloads.mjs';
+
+export const KINDS = {
+  any: { title: 'any words', match: 'any' },
+  all: { title: 'all words', match: 'all' },
+  phrase: { title: 'phrases', match: 'phrase' },
+  fuzzy: { title: 'fuzzy', match: 'fuzzy' },
+  cold: { title: 'any words, no warm-up', match: 'any', isCold: true },
+  typos: { title: 'typos', match: 'any', hasTypos: true },
+  'fuzzy-typos': { title: 'typos, fuzzy', match: 'fuzzy', hasTypos: true },
+  keystrokes: { title: 'keystrokes', match: 'prefix' },
+};
+/** A pass ends after this many milliseconds. One that is judged has longer, since only a whole one has an nDCG. */
+const [LONGEST_PASS, LONGEST_JUDGED_PASS] = [5000, 20_000];
+/** A peer whose round takes more milliseconds than this has no more rounds. */
+const SLOW_ROUND = 25_000;
+
+/** An entry is a system with its cores and its `store`. Only the default one has more than the main pass. */
+function entriesFor(name, flags) {
+  const { kinds } = WORKLOADS[name];
+  const setups = flags.cores.flatMap((cores) => flags.store.map((store) => ({ cores, store })));
+  return setups.flatMap(({ cores, store }) =>
+    flags.systems.flatMap((system) => {
+      const { title, matches, only, hasThreads, canSkipStore, staysInMemory, isNodePeer } = SYSTEMS[system];
+      const known = kinds.filter((kind) => matches.includes(KINDS[kind].match));
+      const takesPart = only ? only.includes(name) : known.length > 0;
+      if (!takesPart || (cores > 1 && !(hasThreads && store)) || (!store && !canSkipStore)) return [];
+      const asked = known
+        .filter((kind) => flags.kinds.includes(kind) && (kind === kinds[0] || (cores === 1 && store)))
+        .filter((kind) => !(staysInMemory && KINDS[kind].isCold));
+      return [{ system, title, isNodePeer, cores, store, kinds: asked, rounds: [] }];
+    }),
+  );
+}
+
+/** A system that finds nothing, or gives back other text than it was given, has not done the job. */
+function checkHits(hits, { documents }, { store }, kind) {
+  const found = hits.flat();
+  if (found.length === 0 && kind === 'any') throw new Failure('found nothing');
+  if (found.some(([id, text]) => !documents[id] || (store && text !== textOf(documents[id]))))
+    throw new Failure('gave a wrong document');
+}
+
+/** A system's ids are positions in the corpus. */
+function ndcgOf(hits, { documents, queries, judgements }) {
+  if (hits.length < queries.length) return undefined;
+  const run = queries.map(({ id }, at) => [id, hits[at].map(([position]) => documents[position])]);
+  return scoreRun(new Map(run), judgements).ndcg10;
+}
+
+function summaryOf({ openMs, times, hits, repeated, concurrent }, { dataset }) {
+  return {
+    first: perSecond(times),
+    p50: percentile(times, 0.5),
+    p99: percentile(times, 0.99),
+    repeated: perSecond(repeated),
+    concurrent,
+    reopenMs: openMs && openMs + times[0],
+    answered: times.length,
+    hitsPerQuery: sum(hits.map((page) => page.length)) / hits.length,
+    ndcg: dataset && ndcgOf(hits, dataset),
+  };
+}
+
+async function runRound(entry, workload, flags, folder) {
+  const { command, driver, variant, checkout, staysInMemory } = SYSTEMS[entry.system];
+  const { language, fields, hasPhrases } = workload;
+  const settings = { variant, language, fields, hasPhrases, store: entry.store, checkout: flags[checkout] };
+  const common = { driver, settings, folder, warmUpDocuments: WARM_UP.documents, warmUpMs: WARM_UP.milliseconds };
+  const run = (job) => runPinned(command(), { ...common, ...job }, entry.cores);
+  const passes = entry.kinds.map((kind) => ({
+    match: KINDS[kind].match,
+    queries: KINDS[kind].hasTypos ? workload.typos : workload.queries,
+    warmUp: KINDS[kind].isCold ? [] : workload.warmUp,
+    mostMs: workload.dataset ? LONGEST_JUDGED_PASS : LONGEST_PASS,
+    isConcurrent: entry.store && kind === entry.kinds[0],
+  }));
+  const { indexing, passes: answers } = await run({ corpus: workload.corpus, passes: staysInMemory ? passes : [] });
+  const diskBytes = staysInMemory ? undefined : folderBytes(join(folder, 'real'));
+  for (const pass of staysInMemory ? [] : passes) answers.push(...(await run({ passes: [pass] })).passes);
+  const summaries = entry.kinds.map((kind, at) => {
+    checkHits(answers[at].hits, workload, entry, kind);
+    if (flags.hits) showHits(`${entry.title}, ${KINDS[kind].title}`, passes[at].queries, answers[at].hits, flags.hits);
+    return [kind, summaryOf(answers[at], workload)];
+  });
+  return { ...indexing, diskBytes, passes: Object.fromEntries(summaries) };
+}
+
+function showHits(title, queries, hits, count) {
+  const answered = [...hits.entries()].filter(([, page]) => page.length > 0).slice(-count);
+  for (const [at, [[id, text]]] of answered)
+    console.error(`  ${title}: ${JSON.stringify(queries[at])} → ${id} ${JSON.stringify(text?.slice(0, 80) ?? '')}`);
+}
+
+export async function compareOn(name, flags) {
+  const { title, kinds, judgedBy } = WORKLOADS[name];
+  const source = await prepare(name, flags.documents);
+  const workload = {
+    ...(await readWorkload(source)),
+    corpus: join(source, 'corpus.jsonl'),
+    hasPhrases: kinds.includes('phrase'),
+    dataset: judgedBy && (await loadDataset(collectionPath(judgedBy))),
+  };
+  const entries = entriesFor(name, flags);
+  const finished = new Set();
+  for (let round = 1; round <= flags.rounds; round++) {
+    for (const entry of entries.filter((item) => !finished.has(item))) {
+      const { title: system, cores, store } = entry;
+      console.error(`${title}, round ${round}: ${system} on ${cores} core(s)${store ? '' : ', nothing stored'}`);
+      const folder = mkdtempSync(join(CACHE, 'round-'));
+      try {
+        SYSTEMS[entry.system].command();
+        const start = performance.now();
+        entry.rounds.push(await runRound(entry, workload, flags, folder));
+        if (!SYSTEMS[entry.system].checkout && performance.now() - start > SLOW_ROUND) finished.add(entry);
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        entry.failure = error.message;
+        finished.add(entry);
+      } finally {
+        rmSync(folder, { recursive: true });
+      }
+    }
+  }
+  const { documents, bytes, queries } = workload;
+  return { title, kinds, documents: documents.length, bytes, queries: queries.length, entries };
+}

@@ -38,7 +38,6 @@ struct Nearness {
   static constexpr uint32_t kOneEdit = 1;
   static constexpr uint32_t kTwoEdits = 2;
   static constexpr uint32_t kSound = 3;
-  static constexpr uint32_t kCompletion = 4;
 };
 struct Reach {
   static constexpr uint32_t kExact = 0;

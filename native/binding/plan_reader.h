@@ -19,7 +19,7 @@ class PlanReader {
     if (integer(1)) {
       result.condition = list(&PlanReader::feature);
     } else {
-      result.condition = TextCondition{list(&PlanReader::phrases), names(), phrases(), phrases()};
+      result.condition = condition();
     }
     return result;
   }
@@ -57,6 +57,8 @@ class PlanReader {
   Phrase phrase() { return list(&PlanReader::matched); }
   std::vector<Phrase> phrases() { return list(&PlanReader::phrase); }
 
+  TextCondition condition() { return {list(&PlanReader::phrases), names(), phrases(), phrases()}; }
+
   // A list of code points.
   std::string text() {
     std::string bytes;
@@ -75,7 +77,8 @@ class PlanReader {
     if (integer(1)) {
       result.query = list(&PlanReader::feature);
     } else {
-      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), names(), number()};
+      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), names(), number(),
+                               integer(1) ? std::optional(condition()) : std::nullopt};
     }
     return result;
   }

@@ -55,16 +55,30 @@ Napi::Value expand(const Napi::CallbackInfo& call) {
   return toTypedArray<uint32_t>(call.Env(), records);
 }
 
-// Returns one string: each word and its number of documents, with a space after each.
+// Each word and its number of documents, with a space after each.
+std::string joinListed(const std::vector<ListedWord>& words) {
+  std::string list;
+  for (const auto& [word, documents] : words)
+    list.append(word).append(" ").append(std::to_string(documents)).append(" ");
+  return list;
+}
+
 Napi::Value listWords(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const Masks masks = masksOf(call[3], searcher->segments());
-  std::string list;
-  for (const auto& [word, documents] :
-       searcher->listWords(textOf(call[1]), integerOf(call[2]), masks, fieldSetOf(call[4]))) {
-    list.append(word).append(" ").append(std::to_string(documents)).append(" ");
-  }
-  return Napi::String::New(call.Env(), list);
+  return Napi::String::New(
+      call.Env(), joinListed(searcher->listWords(textOf(call[1]), integerOf(call[2]), masks, fieldSetOf(call[4]))));
+}
+
+// The call holds the prefix, the limit, the masks and the quota.
+Napi::Value complete(const Napi::CallbackInfo& call) {
+  const auto searcher = Handle::unwrap<Searcher>(call[0]);
+  auto compute = [searcher, prefix = textOf(call[1]), limit = sizeOf(call[2]),
+                  masks = masksOf(call[3], searcher->segments())] {
+    return joinListed(searcher->complete(prefix, limit, masks));
+  };
+  return run(call[4], std::move(compute),
+             [](Napi::Env env, const std::string& list) { return Napi::String::New(env, list); });
 }
 
 // Returns one string, with a space after each word.
@@ -134,6 +148,7 @@ void defineSearchCalls(Napi::Object exports) {
   define<hasName>(exports, "hasName");
   define<expand>(exports, "expand");
   define<listWords>(exports, "listWords");
+  define<complete>(exports, "complete");
   define<wordsAt>(exports, "wordsAt");
   define<rank>(exports, "rank");
   define<nearest>(exports, "nearest");

@@ -21,6 +21,21 @@ class Spelling {
   size_t length_ = 0;
 };
 
+// A bit for each kind of code point in a word, by its last byte. An edit adds at most one bit, and removes at most one.
+uint32_t lettersOf(std::string_view word) {
+  uint32_t letters = 0;
+  for (size_t at = 0; at < word.size(); at++) {
+    const bool endsPoint = at + 1 == word.size() || !continuesPoint(word[at + 1]);
+    letters |= uint32_t{endsPoint} << (word[at] & 31);
+  }
+  return letters;
+}
+
+bool hasMoreBits(uint32_t bits, int most) {
+  for (; most > 0; most--) bits &= bits - 1;
+  return bits != 0;
+}
+
 void removeRepeats(std::vector<uint32_t>& ordinals) {
   std::sort(ordinals.begin(), ordinals.end());
   ordinals.erase(std::unique(ordinals.begin(), ordinals.end()), ordinals.end());
@@ -76,15 +91,17 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
 }
 
 std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) const {
+  if (!query.isSpelt()) return {};
+  std::vector<uint32_t> ordinals = nearness == Nearness::kSound ? soundingLike(query) : editsAway(query, nearness);
+  removeRepeats(ordinals);
+  return ordinals;
+}
+
+std::vector<uint32_t> Lexicon::completions(std::string_view prefix) const {
   std::vector<uint32_t> ordinals;
-  if (nearness == Nearness::kCompletion) {
-    forEachWithPrefix(query.bytes(), SIZE_MAX, [&](uint32_t ordinal, std::string_view) {
-      if (!segment_.isOnlyExtra(ordinal)) ordinals.push_back(ordinal);
-    });
-  } else if (query.isSpelt()) {
-    ordinals = nearness == Nearness::kSound ? soundingLike(query) : editsAway(query, nearness);
-    removeRepeats(ordinals);
-  }
+  forEachWithPrefix(prefix, SIZE_MAX, [&](uint32_t ordinal, std::string_view) {
+    if (!segment_.isOnlyExtra(ordinal)) ordinals.push_back(ordinal);
+  });
   return ordinals;
 }
 
@@ -94,15 +111,26 @@ uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask, const std
   size_t entries = 0;
   for (Postings postings = segment_.wordPostings(ordinal); postings.next();) entries += postings.size;
   // A document stands in the list once for each field that has the word.
-  Bitmap seen(entries > documents ? segment_.blocks() : 0);
+  Bitmap uncounted(entries > documents ? segment_.blocks() : 0, ~0u);
+  const auto countNew = [&](size_t block, uint32_t bits) {
+    if (block >= segment_.blocks()) return 0u;
+    if (!mask.empty()) bits &= mask[block];
+    if (uncounted.empty()) return bits;
+    bits &= uncounted[block];
+    uncounted[block] ^= bits;
+    return bits;
+  };
   uint32_t count = 0;
   for (Postings postings = segment_.wordPostings(ordinal); postings.next();) {
     if (fields && !(*fields)[postings.field]) continue;
-    postings.forEachDocument([&](uint32_t document) {
-      if (document >= segment_.documentCount() || (!mask.empty() && !hasBit(mask, document))) return;
-      count += seen.empty() || !hasBit(seen, document);
-      if (!seen.empty()) seen[document / 32] |= 1u << document % 32;
-    });
+    if (mask.empty() && uncounted.empty()) {
+      count += postings.size;
+    } else if (postings.dense) {
+      for (size_t block = 0; block < segment_.blocks(); block++)
+        count += std::popcount(countNew(block, loadUnaligned<uint32_t>(postings.data + block * 4)));
+    } else {
+      postings.forEachDocument([&](uint32_t document) { count += countNew(document / 32, 1u << document % 32) != 0; });
+    }
   }
   return count;
 }
@@ -120,7 +148,10 @@ std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) cons
   const Spelling spelling(query.bytes());
   const int queryLength = static_cast<int>(query.length());
   std::vector<uint32_t> found;
+  const uint32_t queryLetters = lettersOf(query.bytes());
   const auto check = [&](uint32_t ordinal, std::string_view word) {
+    const uint32_t letters = lettersOf(word);
+    if (hasMoreBits(letters & ~queryLetters, edits) || hasMoreBits(queryLetters & ~letters, edits)) return;
     const Spelling other(word);
     const bool isFiled = static_cast<int>(other.points().size()) >= 3 * edits;
     if (isFiled && withinEdits(spelling.points(), other.points(), edits) && query.another(word).isSpelt()) {

@@ -19,6 +19,8 @@ class Lexicon {
                     const std::function<void(uint32_t ordinal, const Overlap&)>& visit) const;
   // The ordinals of the words near this one.
   std::vector<uint32_t> near(const KeyedWord& query, uint32_t nearness) const;
+  // The ordinals of the words that start so, and that someone wrote.
+  std::vector<uint32_t> completions(std::string_view prefix) const;
   uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
 
  private:

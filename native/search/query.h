@@ -1,6 +1,7 @@
 // What TypeScript plans; src/engine/engine.ts describes each part.
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -26,10 +27,19 @@ struct Term {
   bool prefersExact, ignoresExtras;
 };
 
+using Phrase = std::vector<MatchedWords>;
+
+struct TextCondition {
+  std::vector<std::vector<Phrase>> clauses;
+  std::vector<NameKey> names;
+  std::vector<Phrase> required, excluded;
+};
+
 struct TextQuery {
   std::vector<Term> terms;
   std::vector<NameKey> names;
   double saturation;
+  std::optional<TextCondition> condition = {};
 };
 
 struct WeightedFeature {
@@ -55,14 +65,6 @@ struct Ranking {
   std::vector<std::shared_ptr<Factors>> factors;
 };
 
-using Phrase = std::vector<MatchedWords>;
-
-struct TextCondition {
-  std::vector<std::vector<Phrase>> clauses;
-  std::vector<NameKey> names;
-  std::vector<Phrase> required, excluded;
-};
-
 struct Matching {
   std::variant<TextCondition, PaperQuery> condition;
   std::vector<FieldWeight> fields;
@@ -82,6 +84,10 @@ struct SegmentScope {
 
   // What the near matches of a term that prefers exact ones count for, in a field of this weight.
   double nearShare(double weight) const { return std::ranges::min(fields, {}, &FieldWeight::weight).weight / weight; }
+
+  SegmentScope under(const Bitmap& other) const {
+    return {kernels, segment, position, other, fields, countCode, factors};
+  }
 
   uint64_t addressOf(uint32_t document) const { return uint64_t{position} * kSegmentCapacity + document; }
 

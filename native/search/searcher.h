@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "search/lexicon.h"
+#include "search/completions.h"
 #include "search/query.h"
 #include "search/vector_scan.h"
 
@@ -10,11 +10,6 @@ namespace numen {
 
 // For each segment, the documents to consider.
 using Masks = std::vector<Bitmap>;
-
-struct ListedWord {
-  std::string_view word;
-  uint32_t documents;
-};
 
 // Searches a fixed list of segments, from any number of threads. Empty `masks` stand for the live documents.
 class Searcher {
@@ -31,6 +26,9 @@ class Searcher {
               std::vector<uint32_t>& records) const;
   std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks,
                                     const std::optional<FieldSet>& fields) const;
+  std::vector<ListedWord> complete(std::string_view prefix, size_t limit, const Masks& masks) const {
+    return commonestCompletions(segments_, masks.empty() ? live_ : masks, prefix, limit);
+  }
   bool hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const;
   std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;
   std::vector<Hit> rank(const Ranking& ranking, const Masks& masks) const;

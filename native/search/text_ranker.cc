@@ -1,4 +1,5 @@
 #include "search/document_scorer.h"
+#include "search/matcher.h"
 #include "search/rankers.h"
 #include "search/score_bounds.h"
 
@@ -16,8 +17,7 @@ constexpr size_t kPrefetchedDocuments = 64;
 
 struct Skipping {
   std::vector<bool> terms;
-  size_t savedEntries = 0;
-  bool anyWord = false;
+  size_t entries = 0, savedEntries = 0;
 };
 
 double usualScale(const SegmentScope& scope) {
@@ -36,7 +36,7 @@ Skipping chooseSkipped(const SegmentScope& scope, const TextQuery& query, const 
   Skipping skipping{std::vector<bool>(query.terms.size())};
   std::vector<Costly> costly;
   double budget = 0;
-  size_t entries = 0;
+  size_t& entries = skipping.entries;
   for (size_t term = 0; term < query.terms.size(); term++) {
     size_t size = 0;
     for (const MatchedWord& word : scope.wordsOf(query.terms[term].matched)) {
@@ -45,7 +45,6 @@ Skipping chooseSkipped(const SegmentScope& scope, const TextQuery& query, const 
     }
     if (size == 0) continue;
     const double ceiling = ceilingOf(query.terms[term], query.saturation);
-    skipping.anyWord = true;
     entries += size;
     budget += kSkippedShare * ceiling;
     if (size > kEntriesPerDocument / 3 && ceiling > 0) costly.push_back({term, size, ceiling});
@@ -66,9 +65,19 @@ Skipping chooseSkipped(const SegmentScope& scope, const TextQuery& query, const 
 // Scores documents in falling order of their bounds.
 class CandidateScorer {
  public:
-  CandidateScorer(const SegmentScope& scope, const TextQuery& query, NameFinder& names,
+  CandidateScorer(const SegmentScope& scope, const TextQuery& query, const Matcher* matcher, NameFinder& names,
                   std::span<const NamedDocument> named, Accumulators& accumulators, TopHits& top)
-      : scope_(scope), scorer_(scope, query), names_(names), named_(named), accumulators_(accumulators), top_(top) {}
+      : scope_(scope),
+        scorer_(scope, query),
+        matcher_(matcher),
+        names_(names),
+        named_(named),
+        accumulators_(accumulators),
+        top_(top) {}
+
+  void offer(uint32_t document) {
+    if (!matcher_ || matcher_->matches(document)) top_.offer(scope_.addressOf(document), scoreOf(document));
+  }
 
   // Returns false if more than `most` documents could still win.
   bool run(size_t most) {
@@ -102,7 +111,7 @@ class CandidateScorer {
     for (auto end = candidates_.end(); end != candidates_.begin(); std::pop_heap(candidates_.begin(), end--)) {
       const auto document = static_cast<uint32_t>(candidates_.front());
       if (std::bit_cast<float>(static_cast<uint32_t>(candidates_.front() >> 32)) < top_.threshold()) break;
-      top_.offer(scope_.addressOf(document), scoreOf(document));
+      offer(document);
       scored_.push_back(document);
       accumulators_.exclude(document);
     }
@@ -111,6 +120,7 @@ class CandidateScorer {
 
   const SegmentScope& scope_;
   DocumentScorer scorer_;
+  const Matcher* matcher_;
   NameFinder& names_;
   std::span<const NamedDocument> named_;
   Accumulators& accumulators_;
@@ -119,21 +129,48 @@ class CandidateScorer {
   std::vector<uint32_t> scored_;
 };
 
-}  // namespace
+// The documents under the mask, unless there are more than `most`.
+std::optional<std::vector<uint32_t>> fewUnderMask(const SegmentScope& scope, size_t most) {
+  if (scope.mask.empty()) return {};
+  std::vector<uint32_t> documents;
+  for (size_t block = 0; block < scope.mask.size(); block++) {
+    for (uint32_t word = scope.mask[block]; word != 0; word &= word - 1) {
+      const auto document = static_cast<uint32_t>(block * kBlock + std::countr_zero(word));
+      if (document < scope.segment.documentCount()) documents.push_back(document);
+    }
+    if (documents.size() > most) return {};
+  }
+  return documents;
+}
 
-void rankSegment(const SegmentScope& scope, const TextQuery& query, TopHits& top) {
+void rankUnderMask(const SegmentScope& scope, const TextQuery& query, const Matcher* matcher, TopHits& top) {
   const Skipping skipping = chooseSkipped(scope, query, top);
+  const auto few = fewUnderMask(scope, (skipping.entries - skipping.savedEntries) / kEntriesPerDocument + 4);
+  if (few && few->empty()) return;
   Accumulators& accumulators = Accumulators::ofThisThread();
   NameFinder names(scope, query.names);
   const std::vector<NamedDocument> named = names.candidates();
-  if (!skipping.anyWord && named.empty()) return;
+  if (skipping.entries == 0 && named.empty()) return;
+  CandidateScorer candidates(scope, query, matcher, names, named, accumulators, top);
+  if (few) {
+    for (const uint32_t document : *few) scope.segment.prefetchTokens(document);
+    for (const uint32_t document : *few) candidates.offer(document);
+    return;
+  }
   if (!boundScores(scope, query, named, skipping.terms, top.threshold(), accumulators)) return;
-  CandidateScorer candidates(scope, query, names, named, accumulators, top);
   // Skipping loosens the bounds. Where that would cost more than it saved, every list is read after all.
   const size_t worthwhile = (top.isFull() ? 2 : 16) * top.limit() + skipping.savedEntries / kEntriesPerDocument;
   if (candidates.run(skipping.savedEntries > 0 ? worthwhile : SIZE_MAX)) return;
   boundScores(scope, query, named, std::vector<bool>(query.terms.size()), top.threshold(), accumulators);
   candidates.run(SIZE_MAX);
+}
+
+}  // namespace
+
+void rankSegment(const SegmentScope& scope, const TextQuery& query, TopHits& top) {
+  if (!query.condition) return rankUnderMask(scope, query, nullptr, top);
+  const Matcher matcher(scope, *query.condition);
+  rankUnderMask(scope.under(matcher.candidates()), query, &matcher, top);
 }
 
 }  // namespace numen

@@ -34,7 +34,7 @@ export const Reach = {
 } as const;
 
 /** Which listed words to return as text. */
-export const Nearness = { oneEdit: 1, twoEdits: 2, sound: 3, completion: 4 } as const;
+export const Nearness = { oneEdit: 1, twoEdits: 2, sound: 3 } as const;
 
 /** Where a word of the index holds the part that it shares with a query word. */
 export const Anchor = { start: 1, end: 2 } as const;

@@ -117,6 +117,8 @@ export interface TextQuery {
   readonly names: readonly NameKey[];
   /** BM25's k1. */
   readonly saturation: number;
+  /** Only the documents that meet it are ranked. That is quicker than finding them all first. */
+  readonly condition?: TextCondition;
 }
 
 export interface PaperQuery {
@@ -169,6 +171,8 @@ export interface Searcher {
   hasName(key: NameKey, fields: readonly FieldWeight[]): boolean;
   /** Lists words near this one. A word appears once for each segment that holds it. */
   listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[];
+  /** The words that start so and that the most documents hold, at most `limit`. Ties go to the lesser in UTF-8. */
+  complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]>;
   /** The words that one document holds in some fields, repeats included. */
   wordsAt(address: number, fields: readonly FieldWeight[]): string[];
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[];

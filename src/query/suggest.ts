@@ -1,4 +1,4 @@
-import { Nearness, Reach } from '../analysis/constants.js';
+import { Reach } from '../analysis/constants.js';
 import { Role } from '../analysis/text-words.js';
 import type { Masks } from '../engine/engine.js';
 import type { Steps } from '../scheduling/pacing.js';
@@ -6,7 +6,7 @@ import type { Snapshot } from '../storage/snapshot.js';
 import type { EngineCalls } from './execute/engine-calls.js';
 import { masksOf } from './execute/filter.js';
 import { Matches } from './execute/matches.js';
-import { commonestFirst, nearestWords } from './expand/corrections.js';
+import { nearestWords } from './expand/corrections.js';
 import { lookupOf } from './expand/lookup.js';
 import { planQuery } from './expand/plan-query.js';
 import { WordSource } from './expand/word-source.js';
@@ -32,16 +32,16 @@ function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest
  * lend their words.
  */
 export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
-  const { searcher, analyser } = engine.snapshot;
+  const { analyser } = engine.snapshot;
   const { clauses } = yield* parseWords(query, analyser, PLAIN);
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
   const earlier = query.slice(0, last.start);
   const masks = yield* matchesOf(earlier, engine, request);
-  const completions = commonestFirst(searcher.listWords(last.text, Nearness.completion, masks, null));
   // Every match holds the earlier words, so `star s` would always begin with "star star".
   const typed = new Set(clauses.slice(0, -1).map(({ word }) => word.text));
+  const completions = yield* engine.complete(last.text, request.limit + typed.size, masks);
   const others = completions.filter(({ word }) => !typed.has(word));
   return (others.length > 0 ? others : completions)
     .slice(0, request.limit)

@@ -39,9 +39,10 @@ void search(const Searcher& searcher, const Masks& masks) {
     searcher.rank({TextQuery{terms, names, 1}, fields, 3, {}}, masks);
     searcher.match({TextCondition{{{{the, light}, {house}}}, names, {{the}}, {{light, house}}}, fields}, masks);
   });
-  for (uint32_t nearness = Nearness::kOneEdit; nearness <= Nearness::kCompletion; nearness++) {
+  for (uint32_t nearness = Nearness::kOneEdit; nearness <= Nearness::kSound; nearness++) {
     for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks, {}); });
   }
+  attempt([&] { searcher.complete("hou", 3, masks); });
   for (const uint32_t precision : {Precision::kFloat32, Precision::kInt8, Precision::kBinary}) {
     const size_t rowBytes = kVectorStep + (precision == Precision::kFloat32 ? 0 : 4);
     attempt([&] { searcher.nearest({std::vector<uint8_t>(rowBytes * 4, 1), precision, rowBytes, 3}, masks, 1); });

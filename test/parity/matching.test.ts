@@ -25,6 +25,32 @@ const condition = fc.record({
   excluded: phrases(2),
 });
 
+/** A ranking that checks the condition as it goes gives what one of the matches alone does. */
+function expectSameRanking(searcher, condition, fields, matches) {
+  const weights = {
+    weight: 1,
+    exactWeight: 0.3,
+    leadWeight: 0.1,
+    pairWeight: 0.5,
+    phraseLength: 2,
+    prefersExact: false,
+  };
+  const terms = [...condition.clauses.flat(2), ...condition.required.flat()].map((matched) => ({
+    matched,
+    ...weights,
+  }));
+  const query = { terms, names: condition.names, saturation: 1 };
+  const pages = (asked, masks) =>
+    searcher
+      .rankSync(
+        [1, 100].map((limit) => ({ query: asked, fields, limit })),
+        masks,
+      )
+      .flatMap((page) => [...page])
+      .join();
+  expect(pages({ ...query, condition }, null)).toBe(pages(query, matches));
+}
+
 it('matches clauses or names, with all that is required and nothing excluded', async () => {
   let byNameAlone = 0;
   const property = fc.asyncProperty(corpus(1, 40), several(fc.tuple(condition, fieldWeights)), (given, list) =>
@@ -33,7 +59,9 @@ it('matches clauses or names, with all that is required and nothing excluded', a
         const [matches, ...others] = searchers.map((searcher) => {
           const lookUp = (some) => some.map((phrase) => phrase.map((words) => matchedWords(searcher, words)));
           const asked = { clauses: clauses.map(lookUp), names, required: lookUp(required), excluded: lookUp(excluded) };
-          return searcher.matchSync({ condition: asked, fields }, null).map((bits) => [...bits]);
+          const bitmaps = searcher.matchSync({ condition: asked, fields }, null);
+          expectSameRanking(searcher, asked, fields, bitmaps);
+          return bitmaps.map((bits) => [...bits]);
         });
         for (const other of others) expect(other).toEqual(matches);
         for (const document of documents) {
@@ -118,4 +146,30 @@ it('finds the words of each reach, and counts their live holders in the searched
     }),
   );
   await fc.assert(property, seeded(40));
+});
+
+it('completes a prefix with the words that the most live documents hold', async () => {
+  let completed = 0;
+  const property = fc.asyncProperty(corpus(1, 20), several(fc.tuple(typedText, fc.nat(6))), (given, list) =>
+    withSearchers(given, async ({ searchers, documents }) => {
+      const placedIn = ({ fields }) => fields.flatMap(({ items }) => items.flat());
+      const written = new Set(documents.flatMap((one) => placedIn(one).map((word) => `${one.segment} ${word}`)));
+      const totals = new Map();
+      for (const document of documents.filter(({ isLive }) => isLive)) {
+        for (const word of new Set([...placedIn(document), ...document.fields.flatMap(({ extras }) => extras)]))
+          if (written.has(`${document.segment} ${word}`)) totals.set(word, (totals.get(word) ?? 0) + 1);
+      }
+      const commonest = Array.from(totals, ([word, documents]) => ({ word, documents })).sort(
+        (a, b) => b.documents - a.documents || Buffer.compare(Buffer.from(a.word), Buffer.from(b.word)),
+      );
+      for (const [text, limit] of list) {
+        const [prefix] = text;
+        const expected = commonest.filter(({ word }) => word.startsWith(prefix)).slice(0, limit);
+        for (const searcher of searchers) expect(await searcher.complete(prefix, limit, null)).toEqual(expected);
+        completed += expected.length;
+      }
+    }),
+  );
+  await fc.assert(property, seeded(20));
+  expect(completed).toBeGreaterThan(100);
 });

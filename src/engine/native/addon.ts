@@ -51,6 +51,7 @@ export interface Addon {
   hasName(searcher: Handle, plan: Uint32Array): boolean;
   createFactors(factors: Float32Array): Handle;
   listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null, fields: Uint8Array | null): string;
+  complete(searcher: Handle, prefix: string, limit: number, masks: Masks | null, quota: Handle): Promise<string>;
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
   rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null, factors: Handle[]): Float64Array;
   rank(

@@ -10,6 +10,7 @@ import {
   type PaperQuery,
   type Phrase,
   type Ranking,
+  type TextCondition,
 } from '../engine.js';
 
 /** Reused, since the addon has copied a plan by the time that its call returns. */
@@ -74,6 +75,14 @@ function writeNames(keys: readonly NameKey[]): void {
   }
 }
 
+function writeCondition({ clauses, names, required, excluded }: TextCondition): void {
+  write(clauses.length);
+  clauses.forEach(writePhrases);
+  writeNames(names);
+  writePhrases(required);
+  writePhrases(excluded);
+}
+
 function writePaperQuery({ features, weights }: PaperQuery): void {
   write(1);
   write(features.length);
@@ -110,6 +119,8 @@ export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
     }
     writeNames(query.names);
     writeReal(query.saturation);
+    write(query.condition ? 1 : 0);
+    if (query.condition) writeCondition(query.condition);
   }
   return numbers;
 }
@@ -120,11 +131,7 @@ export function writeMatching({ condition, fields }: Matching): Uint32Array {
   if ('features' in condition) writePaperQuery(condition);
   else {
     write(0);
-    write(condition.clauses.length);
-    condition.clauses.forEach(writePhrases);
-    writeNames(condition.names);
-    writePhrases(condition.required);
-    writePhrases(condition.excluded);
+    writeCondition(condition);
   }
   return numbers;
 }

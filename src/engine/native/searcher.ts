@@ -27,6 +27,13 @@ function split<List extends Float64Array | Uint32Array>(all: List, itemSize: num
   return lists;
 }
 
+function listedOf(list: string): ListedWord[] {
+  const items = list.split(' ');
+  const words: ListedWord[] = [];
+  for (let at = 0; at + 1 < items.length; at += 2) words.push({ word: items[at], documents: Number(items[at + 1]) });
+  return words;
+}
+
 const shapeOf = ({ space, limit }: VectorQueries, threads: number): ScanShape => [
   Precision[space.precision],
   rowBytes(space),
@@ -67,12 +74,14 @@ export class NativeSearcher implements Searcher {
   }
 
   listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[] {
-    const items = guarded(() =>
-      this.addon.listWords(this.handle, word, nearness, masks, fields && new Uint8Array(fields)),
-    ).split(' ');
-    const words: ListedWord[] = [];
-    for (let at = 0; at + 1 < items.length; at += 2) words.push({ word: items[at], documents: Number(items[at + 1]) });
-    return words;
+    return listedOf(
+      guarded(() => this.addon.listWords(this.handle, word, nearness, masks, fields && new Uint8Array(fields))),
+    );
+  }
+
+  async complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]> {
+    const most = Math.min(limit, Number.MAX_SAFE_INTEGER);
+    return listedOf(await guardedLater(() => this.addon.complete(this.handle, prefix, most, masks, this.quota)));
   }
 
   wordsAt(address: number, fields: readonly FieldWeight[]): string[] {

@@ -1,10 +1,10 @@
-import type { Bitmap, Masks, Matching, Ranked, Ranking } from '../../engine/engine.js';
+import type { Bitmap, ListedWord, Masks, Matching, Ranked, Ranking } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { VectorSpace } from '../../engine/vectors.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Work } from '../work.js';
-import { perform } from '../work.js';
+import { perform, waitFor } from '../work.js';
 import type { SearchQueue } from './search-queue.js';
 import { INLINE_COST } from './search-queue.js';
 
@@ -44,6 +44,10 @@ export class EngineCalls {
       () => searcher.matchSync(matching, masks),
       () => searcher.match(matching, masks),
     );
+  }
+
+  complete(prefix: string, limit: number, masks: Masks | null): Work<ListedWord[]> {
+    return waitFor(() => this.queue.run(() => this.snapshot.searcher.complete(prefix, limit, masks), this.signal));
   }
 
   /** One list for each row. */

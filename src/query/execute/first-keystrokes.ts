@@ -29,8 +29,8 @@ export function* keptPage(
   limit: number,
   rank: () => Work<Scored[]>,
 ): Work<Scored[]> {
-  const { syntax, matchAll, tolerate, fields, boosts } = request;
-  const key = JSON.stringify([plan.query.text, limit, syntax, matchAll, tolerate, fields, boosts]);
+  const { mode, syntax, matchAll, tolerate, fields, boosts } = request;
+  const key = JSON.stringify([plan.query.text, limit, mode, syntax, matchAll, tolerate, fields, boosts]);
   let pages = pagesBySnapshot.get(snapshot);
   if (!pages || pages.hitCount > MOST_HITS) {
     pages = { byKey: new Map(), hitCount: 0 };

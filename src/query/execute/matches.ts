@@ -1,5 +1,5 @@
 import { intersect, lowestBit } from '../../engine/bitmap.js';
-import type { Bitmap, Masks } from '../../engine/engine.js';
+import type { Bitmap, Masks, TextCondition } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Plan } from '../expand/plan.js';
@@ -62,6 +62,7 @@ export class Matches {
   *best(limit: number, among?: readonly Bitmap[]): Work<Scored[]> {
     const most = Math.min(limit, this.snapshot.size);
     if (most === 0) return [];
+    if (!among && this.narrowsWhileRanking) return yield* this.byWords(this.masks, most, true);
     // Unless the plan narrows, a document with a score is a match, so the matches need not be found first.
     const candidates = this.plan.narrows ? yield* this.all() : this.masks;
     if (!this.vector) return yield* this.byWords(among ?? candidates, most);
@@ -69,19 +70,26 @@ export class Matches {
     return yield* this.ranker(among ?? candidates, most);
   }
 
+  /** Whether nothing needs every match, so that the engine need only check the documents that could be on the page. */
+  private get narrowsWhileRanking(): boolean {
+    const { plan, request } = this;
+    const needsAll = this.filtered || this.vector || request.count || request.facets;
+    return plan.narrows && plan.scoring !== undefined && !needsAll;
+  }
+
   private match(masks: Masks | null): Work<Bitmap[]> {
     const { plan } = this;
     return this.engine.match({ condition: plan.condition(), fields: this.request.fields }, masks, plan.cost);
   }
 
-  private *byWords(masks: Masks | null, limit: number): Work<Scored[]> {
+  private *byWords(masks: Masks | null, limit: number, narrows = false): Work<Scored[]> {
     const { scoring, cost } = this.plan;
     if (limit === 0) return [];
     const { fields, boosts } = this.request;
     const factors = yield* boostFactors(this.snapshot, boosts);
     if (scoring) {
-      const rank = (): Work<Scored[]> =>
-        this.engine.rank({ query: scoring, fields, limit, factors }, masks, cost + limit * 200);
+      const query = narrows ? { ...scoring, condition: this.plan.condition() as TextCondition } : scoring;
+      const rank = (): Work<Scored[]> => this.engine.rank({ query, fields, limit, factors }, masks, cost + limit * 200);
       const isKept = masks === null && isFirstKeystroke(this.plan, this.request, limit);
       return yield* isKept ? keptPage(this.snapshot, this.plan, this.request, limit, rank) : rank();
     }

@@ -13,7 +13,7 @@ import type { WordExpander } from './word-expander.js';
 import type { WordSource } from './word-source.js';
 import { positionsOf } from './word-source.js';
 
-const LEAST_LETTERS = 5;
+const [LEAST_LETTERS, SHORTEST_KNOWN_PART] = [5, 3];
 const [MOST_WORDS, MOST_GROUPS, MOST_SPLITS] = [3, 6, 3];
 /** How many ways to start are followed at once. */
 const MOST_OPEN = 16;
@@ -27,18 +27,14 @@ const [SHORT_QUERY, LONGEST_QUERY] = [4, 64];
 export function findSplits(word: string, isKnown: boolean, source: WordSource): string[][] {
   const points = [...word];
   const isNumber = /^\d+$/.test(word);
-  const shortestPart = isKnown ? 3 : 2;
+  const shortestPart = isKnown ? SHORTEST_KNOWN_PART : 2;
   let open = [{ parts: [] as string[], from: 0 }];
   const done: string[][] = [];
-  for (
-    let count = 1;
-    open.length > 0 && (isNumber ? count <= MOST_GROUPS : count <= (isKnown ? 2 : MOST_WORDS) && done.length === 0);
-    count++
-  ) {
+  const mostParts = isNumber ? MOST_GROUPS : isKnown ? 2 : MOST_WORDS;
+  for (let count = 1; count <= mostParts && open.length > 0 && (isNumber || done.length === 0); count++) {
+    const reach = count === mostParts ? Reach.exact : Reach.beginnings;
     const next: typeof open = [];
-    const expansions = source.expand(
-      open.map(({ from }) => ({ word: points.slice(from).join(''), reach: Reach.beginnings })),
-    );
+    const expansions = source.expand(open.map(({ from }) => ({ word: points.slice(from).join(''), reach })));
     for (const [which, expansion] of expansions.entries()) {
       const { parts, from } = open[which];
       const held = positionsOf(expansion, (at) => expansion[at + ExpansionAt.holders] > 0);
@@ -46,7 +42,7 @@ export function findSplits(word: string, isKnown: boolean, source: WordSource): 
         if (length === points.length || length < (isNumber && from === 0 ? 1 : shortestPart)) continue;
         const longer = [...parts, points.slice(from, from + length).join('')];
         if (from + length === points.length) done.push(longer);
-        else next.push({ parts: longer, from: from + length });
+        else if (points.length - from - length >= shortestPart) next.push({ parts: longer, from: from + length });
       }
     }
     open = next.slice(0, MOST_OPEN);
@@ -73,7 +69,7 @@ function splitsOfWord(
 ): string[][] {
   if (text.length < LEAST_LETTERS) return [];
   if (!isKnown) return expander.splitsOf(text, false);
-  if (!isShortQuery || holders === 0) return [];
+  if (!isShortQuery || holders === 0 || text.length < 2 * SHORTEST_KNOWN_PART) return [];
   // A word of the index is split only into two true words, so that `therapist` is not `the rapist`.
   return expander.splitsOf(text, true).filter((parts) => !parts.some(isListedFunctionWord));
 }

@@ -14,7 +14,7 @@ import type { Vocabulary } from './vocabulary.js';
 import { WEIGHTS } from './weights.js';
 import { WordExpander } from './word-expander.js';
 
-/** A phrase may read every document, at about this many postings each. */
+/** A phrase may read every document that has its rarest word, at about this many postings each. */
 const PHRASE_COST = 300;
 /** What it costs to open the postings of one word. */
 const WORD_COST = 32;
@@ -40,8 +40,16 @@ function clausesOf({ clauses, alternatives }: ExpandedTree, { matchAll, mode }: 
   return [[...clauses.flatMap(ownPhrases), ...alternatives.values()].map(phraseOf)];
 }
 
+function postingCountOf(matched: MatchedWords): number {
+  let count = 0;
+  for (let at = 0; at < matched.length; at += MatchedWordAt.size) count += matched[at + MatchedWordAt.documents];
+  return count;
+}
+
 function costOf({ clauses, alternatives, phrases, excluded }: ExpandedTree, { documentCount }: Vocabulary): number {
-  let cost = documentCount * (phrases.some(isSeveral) || excluded.some(isSeveral) ? PHRASE_COST : 1 / 4);
+  let cost = documentCount / 4;
+  for (const phrase of phrases.concat(excluded))
+    if (isSeveral(phrase)) cost += Math.min(...phrase.map(postingCountOf)) * PHRASE_COST;
   for (const { expanded } of clauses) cost += expanded.documents + expanded.size * WORD_COST;
   for (const words of alternatives.values()) {
     let rarest = Number.POSITIVE_INFINITY;

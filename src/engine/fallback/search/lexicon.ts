@@ -1,4 +1,4 @@
-import { Anchor, MIN_FRAGMENT, Nearness, Reach } from '../../../analysis/constants.js';
+import { Anchor, MIN_FRAGMENT, Reach } from '../../../analysis/constants.js';
 import { keysNear, nearTest } from '../../../analysis/near-words.js';
 import type { KeyedWord } from '../../../analysis/word-keys.js';
 import {
@@ -56,14 +56,16 @@ export class Lexicon {
 
   /** The ordinals of the words near this one. */
   near(query: KeyedWord, nearness: number): number[] {
-    if (nearness === Nearness.completion) {
-      const ordinals: number[] = [];
-      this.forEachWithPrefix(query.bytes, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
-      return ordinals.filter((ordinal) => !this.segment.isOnlyExtra(ordinal));
-    }
     const candidates = new Set(keysNear(query, nearness).flatMap((key) => this.segment.wordsUnder(key).ordinals()));
     const isNear = nearTest(query, nearness);
     return [...candidates].filter((ordinal) => isNear(this.segment.word(ordinal)));
+  }
+
+  /** The ordinals of the words that start so, and that someone wrote. */
+  completions(prefix: string): number[] {
+    const ordinals: number[] = [];
+    this.forEachWithPrefix(prefix, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
+    return ordinals.filter((ordinal) => !this.segment.isOnlyExtra(ordinal));
   }
 
   countDocuments(ordinal: number, mask: Bitmap | null, fields: FieldNumbers): number {

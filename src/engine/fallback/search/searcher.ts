@@ -22,8 +22,9 @@ import type {
 import { SEGMENT_CAPACITY } from '../../format.js';
 import { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
+import { commonestCompletions } from './completions.js';
 import { Lexicon } from './lexicon.js';
-import { Matcher } from './matcher.js';
+import { matchSegment } from './matcher.js';
 import { NameFinder } from './name-finder.js';
 import { rankPaper } from './paper-ranker.js';
 import type { SegmentScope } from './scope.js';
@@ -79,6 +80,10 @@ export class FallbackSearcher implements Searcher {
         return documents > 0 ? [{ word: fromByteString(this.segments[position].word(ordinal)), documents }] : [];
       }),
     );
+  }
+
+  complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]> {
+    return runPaced(commonestCompletions(this.segments, masks ?? this.live, toByteString(prefix), limit));
   }
 
   wordsAt(address: number, fields: readonly FieldWeight[]): string[] {
@@ -154,7 +159,7 @@ export class FallbackSearcher implements Searcher {
   private *matchSteps({ condition, fields }: Matching, masks: Masks | null): Steps<Bitmap[]> {
     const matches: Bitmap[] = [];
     for (const scope of this.scopes(fields, masks)) {
-      matches.push(new Matcher(scope).match(condition));
+      matches.push(matchSegment(scope, condition));
       yield;
     }
     return matches;

@@ -3,6 +3,7 @@ import type { TextQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
 import { combineScores } from '../../scoring.js';
 import { DocumentScorer } from './document-scorer.js';
+import { Matcher } from './matcher.js';
 import { NameFinder } from './name-finder.js';
 import { type MatchedWord, type SegmentScope, wordsIn } from './scope.js';
 import { boundScores, ceilingOf } from './score-bounds.js';
@@ -61,7 +62,10 @@ function candidatesOf(
 }
 
 /** Exact top-k: bounds every document from the postings, and scores those whose bound could still win. */
-export function rankText(scope: SegmentScope, query: TextQuery, top: TopHits): void {
+export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): void {
+  const matcher = query.condition && new Matcher(whole, query.condition);
+  const scope = matcher ? { ...whole, mask: matcher.candidates } : whole;
+  if (scope.mask?.every((word) => word === 0)) return;
   const matched = query.terms.map((term) => wordsIn(term.matched, scope.position));
   const names = new NameFinder(scope, query.names);
   const named = names.candidates();
@@ -70,7 +74,7 @@ export function rankText(scope: SegmentScope, query: TextQuery, top: TopHits): v
   let bounds = boundScores(scope, query, matched, named, skipped);
   const scorer = new DocumentScorer(scope, query, matched);
   const offer = (document: number): void => {
-    if (bounds[document] < top.threshold) return;
+    if (bounds[document] < top.threshold || matcher?.matches(document) === false) return;
     // It rounds at the same steps as the bound does, so it cannot pass that.
     const score = Math.fround(combineScores(scorer.score(document), named.get(document) ? names.scoreOf(document) : 0));
     top.offer(scope.position * SEGMENT_CAPACITY + document, Math.fround(score * (scope.factors?.[document] ?? 1)));

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "search/lexicon.h"
+
+namespace numen {
+
+struct ListedWord {
+  std::string_view word;
+  uint32_t documents;
+};
+
+// The words that start with a prefix and that the most documents under the masks hold. Ties go to the lesser bytes.
+std::vector<ListedWord> commonestCompletions(std::span<const std::shared_ptr<SegmentReader>> segments,
+                                             std::span<const Bitmap> masks, std::string_view prefix, size_t limit);
+
+}  // namespace numen

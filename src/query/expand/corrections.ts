@@ -5,8 +5,8 @@ import type { Expansion, ListedWord, Masks } from '../../engine/engine.js';
 import { ExpansionAt } from '../../engine/engine.js';
 import type { Lookup } from './lookup.js';
 import { isUnfinished } from './lookup.js';
-import type { WordSource } from './word-source.js';
-import { countHolders, isItself, positionsOf, startsWithAll } from './word-source.js';
+import type { Holders, WordSource } from './word-source.js';
+import { isItself, positionsOf } from './word-source.js';
 
 /** The lengths, in code points, from which a word may have one edit, be spelt by sound, and have two edits. */
 const [ONE_EDIT_FROM, SOUND_FROM, TWO_EDITS_FROM] = [4, 5, 8];
@@ -69,10 +69,10 @@ function doubtingRatio(length: number, holders: number): number {
 }
 
 /** What a word that the index has may yet be a misspelling of, since documents have typos too. */
-export function commonerSpellings(lookup: Lookup, own: Expansion, source: WordSource): ListedWord[] {
-  if (countHolders(own, (at) => isItself(own, at)) === 0) return [];
+export function commonerSpellings(lookup: Lookup, own: Holders, source: WordSource): ListedWord[] {
+  if (own.itself === 0) return [];
   // A word that starts commoner ones is spelt as they are.
-  const holders = countHolders(own, (at) => startsWithAll(own, at, lookup.length));
+  const holders = own.itself + own.longer;
   if (lookup.length <= ONE_EDIT_FROM || holders > Math.max(2, source.vocabulary.documentCount * RARE_SHARE)) return [];
   const least = holders * doubtingRatio(lookup.length, holders);
   // A word with another ending is a form, and is found as one.
@@ -90,8 +90,9 @@ export function correctionsOf(
   if (length < ONE_EDIT_FROM || (isCode && !CODE_WITH_WORD.test(word))) return { words: [], completions: undefined };
   if (isCode || isUnfinished(lookup)) {
     const [near] = source.expand([{ word, reach: Reach.misspelt | (lookup.reach & Reach.completions) }]);
-    if (isCode || countHolders(near) > 0) {
-      const whole = positionsOf(near, (at) => isItself(near, at) && near[at + ExpansionAt.holders] > 0);
+    const held = positionsOf(near, (at) => near[at + ExpansionAt.holders] > 0);
+    if (isCode || held.length > 0) {
+      const whole = held.filter((at) => isItself(near, at));
       return {
         words: commonestWords(near, whole, source),
         completions: isUnfinished(lookup) ? near : undefined,

@@ -6,19 +6,19 @@ import type { Expansion, MatchedWords } from '../../engine/engine.js';
 import { ExpansionAt, MatchedWordAt } from '../../engine/engine.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import { commonerSpellings, commonestWords, correctionsOf } from './corrections.js';
-import { falseFriends } from './false-friends.js';
+import { leaveOutFalseFriends } from './false-friends.js';
 import type { Lookup } from './lookup.js';
-import { isUnfinished } from './lookup.js';
+import { isMidWord, isUnfinished } from './lookup.js';
 import { MatchList } from './match-list.js';
 import { relativesOf } from './relatives.js';
 import { similarity } from './similarity.js';
 import type { Statistics } from './weights.js';
 import { WEIGHTS } from './weights.js';
-import type { WordSource } from './word-source.js';
-import { countHolders, isItself, positionsOf, startsWithAll } from './word-source.js';
+import type { Holders, WordSource } from './word-source.js';
+import { holdersOf, isItself, positionsOf, startsWithAll } from './word-source.js';
 
 const NEAR = WEIGHTS.nearCeiling * FULL_SIMILARITY;
-const NONE_DROPPED: ReadonlySet<number> = new Set();
+const ANCHOR_CHOICES = 4;
 
 /** The words of the index that one query word matches. */
 export interface ExpandedWord extends Statistics {
@@ -57,7 +57,7 @@ const ABSENT: ExpandedWord = {
 /** Finds all that one word matches: what its letters reach, its other spellings and forms, and its corrections. */
 class WordExpansion {
   private readonly list = new MatchList();
-  private readonly holders: number;
+  private readonly holders: Holders;
   private isKnown: boolean;
   private accentedHolders = 0;
 
@@ -66,14 +66,12 @@ class WordExpansion {
     private readonly own: Expansion,
     private readonly source: WordSource,
   ) {
-    this.holders = countHolders(own, (at) => isItself(own, at));
-    this.isKnown =
-      this.holders > 0 ||
-      (isUnfinished(lookup) && countHolders(own, (at) => startsWithAll(own, at, lookup.length)) > 0);
+    this.holders = holdersOf(own, lookup.length);
+    this.isKnown = this.holders.itself > 0 || isMidWord(lookup, this.holders);
   }
 
   run(): ExpandedWord {
-    const { lookup, holders } = this;
+    const { lookup } = this;
     this.addReached(lookup, this.own, 1);
     this.addRelatives();
     const { isKnown, accentedHolders } = this;
@@ -86,7 +84,7 @@ class WordExpansion {
       documents,
       occurrences,
       size,
-      holders,
+      holders: this.holders.itself,
       isKnown,
       accentedHolders,
       correction,
@@ -99,28 +97,34 @@ class WordExpansion {
   /** `trust` is from 0 to 1. */
   private addReached(lookup: Lookup, expansion: Expansion, trust: number): void {
     const { profile } = this.source.vocabulary.settings;
-    const isLiteral = (lookup.reach & (Reach.forms | Reach.inside)) === 0;
-    const dropped = isLiteral ? NONE_DROPPED : falseFriends(lookup, expansion, this.source);
+    const { length } = lookup;
+    const similarities: number[] = [];
+    // By what a word shares and where, which is the same for most of them.
+    const known: number[] = [];
     for (let at = 0; at < expansion.length; at += ExpansionAt.size) {
-      if (dropped.has(at)) continue;
-      // Any word that an unfinished one may become is nearly as good as the word itself.
-      const completes = isUnfinished(lookup) && startsWithAll(expansion, at, lookup.length) && !isItself(expansion, at);
-      const near = completes
-        ? NEAR
-        : similarity(profile, lookup.length, expansion[at + ExpansionAt.shared], expansion[at + ExpansionAt.anchors]);
-      this.list.add(expansion, at, Math.max(1, Math.round(near * trust)));
+      const shared = expansion[at + ExpansionAt.shared];
+      const anchors = expansion[at + ExpansionAt.anchors];
+      const key = (length - shared) * ANCHOR_CHOICES + anchors;
+      if (known[key] === undefined) {
+        // Any word that an unfinished one may become is nearly as good as the word itself.
+        const completes = isUnfinished(lookup) && startsWithAll(expansion, at, length) && !isItself(expansion, at);
+        known[key] = Math.max(1, Math.round((completes ? NEAR : similarity(profile, length, shared, anchors)) * trust));
+      }
+      similarities.push(known[key]);
     }
+    if (lookup.reach & (Reach.forms | Reach.inside)) leaveOutFalseFriends(lookup, expansion, this.source, similarities);
+    this.list.add(expansion, similarities);
   }
 
   private addRelatives(): void {
-    const isMidWord = this.isKnown && this.holders === 0;
     const relatives = relativesOf(
       this.lookup,
-      this.holders,
-      isMidWord,
+      this.holders.itself,
+      isMidWord(this.lookup, this.holders),
       analyserOf(this.source.vocabulary.settings.profile),
     );
     for (const [which, expansion] of this.source.expand(relatives).entries()) {
+      if (expansion.length === 0) continue;
       const { accepts, kind } = relatives[which];
       let positions = positionsOf(expansion);
       if (accepts) {
@@ -130,12 +134,12 @@ class WordExpansion {
       const holders = positions.reduce((sum, at) => sum + expansion[at + ExpansionAt.holders], 0);
       if (kind === 'accented') this.accentedHolders = holders;
       // Accents tell documents apart only where some have the word without them.
-      if (kind === 'accented' && holders >= this.holders) continue;
+      if (kind === 'accented' && holders >= this.holders.itself) continue;
       this.isKnown ||= holders > 0;
 
       const near =
         kind === 'accented' ? 0 : Math.round(kind === 'inflection' ? WEIGHTS.inflection * FULL_SIMILARITY : NEAR);
-      for (const at of positions) this.list.add(expansion, at, near);
+      this.list.addSome(expansion, positions, near);
     }
   }
 
@@ -143,8 +147,9 @@ class WordExpansion {
   private addCorrections(): string | undefined {
     const { lookup, source, isKnown } = this;
     const { words, completions } = isKnown
-      ? { words: commonerSpellings(lookup, this.own, source), completions: undefined }
+      ? { words: commonerSpellings(lookup, this.holders, source), completions: undefined }
       : correctionsOf(lookup, source);
+    if (words.length === 0 && !completions) return undefined;
     const nearest = words.slice(0, WEIGHTS.neighbours);
     const reach = lookup.reach & (Reach.forms | Reach.inside);
     const lookups = nearest.map(({ word }) => ({ ...lookup, word, length: lengthOf(word), reach }));
@@ -154,7 +159,7 @@ class WordExpansion {
     }
     if (!completions) return nearest[0]?.word;
     const positions = positionsOf(completions, (at) => completions[at + ExpansionAt.holders] > 0);
-    for (const at of positions) this.list.add(completions, at, Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY));
+    this.list.addSome(completions, positions, Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY));
     return nearest[0]?.word ?? commonestWords(completions, positions, source)[0]?.word;
   }
 }

@@ -1,15 +1,16 @@
 // The engines reach words by their letters alone. These rules drop those that only look like the query word.
 
-import { Anchor, MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
+import { MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import { withinEdits } from '../../analysis/spelling.js';
 import { pointsOf } from '../../analysis/unicode.js';
 import type { Expansion } from '../../engine/engine.js';
 import { ExpansionAt } from '../../engine/engine.js';
 import { addsEnding, isForm } from './forms.js';
 import type { Lookup } from './lookup.js';
-import { isUnfinished } from './lookup.js';
+import { isMidWord, isUnfinished } from './lookup.js';
+import { LEFT_OUT } from './match-list.js';
 import type { WordSource } from './word-source.js';
-import { countHolders, isItself, positionsOf, startsWithAll } from './word-source.js';
+import { holdersOf, isInside, isItself } from './word-source.js';
 
 /** Words that share no more than this may well be unrelated, as `lamp` and `lamb` are. */
 const DOUBTFUL_SHARED = 4;
@@ -31,25 +32,40 @@ function isTrueFriend({ word, length, reach, corrects }: Lookup, other: string):
   return isForm(word, other) && (corrects || !isMisspelling(word, other));
 }
 
-/** The positions of the records to leave out. */
-export function falseFriends(lookup: Lookup, expansion: Expansion, source: WordSource): Set<number> {
+/** Marks them as left out. There is a similarity for each record. */
+export function leaveOutFalseFriends(
+  lookup: Lookup,
+  expansion: Expansion,
+  source: WordSource,
+  similarities: number[],
+): void {
   const { length } = lookup;
-  const isInside = (at: number): boolean => (expansion[at + ExpansionAt.anchors] & Anchor.start) === 0;
-  const isLonger = (at: number): boolean => startsWithAll(expansion, at, length) && !isItself(expansion, at);
-  const holders = countHolders(expansion, (at) => isItself(expansion, at));
-  const drownsIn = (others: (at: number) => boolean): boolean =>
-    length <= SHORT_WORD && holders >= LEAST_HOLDERS && countHolders(expansion, others) > DROWNING * holders;
+  const holders = holdersOf(expansion, length);
+  const drownsIn = (others: number): boolean =>
+    length <= SHORT_WORD && holders.itself >= LEAST_HOLDERS && others > DROWNING * holders.itself;
+  const dropsInside = drownsIn(holders.inside);
+  const doubtsLonger = !isUnfinished(lookup) && (length < MIN_FRAGMENT || drownsIn(holders.longer));
+  const mayBeTypo = holders.itself === 0 && !lookup.corrects;
 
-  const doubtsLonger = !isUnfinished(lookup) && (length < MIN_FRAGMENT || drownsIn(isLonger));
-  const mayBeTypo = holders === 0 && !lookup.corrects;
-  const doubtful = positionsOf(expansion, (at) => {
+  const doubtful: number[] = [];
+  for (let at = 0; at < expansion.length; at += ExpansionAt.size) {
     const shared = expansion[at + ExpansionAt.shared];
-    return shared < length ? shared <= DOUBTFUL_SHARED || mayBeTypo : doubtsLonger && isLonger(at);
-  });
-  const dropped = new Set(drownsIn(isInside) ? positionsOf(expansion, isInside) : []);
+    if (isInside(expansion, at)) {
+      if (dropsInside) similarities[at / ExpansionAt.size] = LEFT_OUT;
+    } else if (shared < length ? shared <= DOUBTFUL_SHARED || mayBeTypo : doubtsLonger && !isItself(expansion, at)) {
+      doubtful.push(at);
+    }
+  }
   // What only starts other words has no forms of its own.
-  if (isUnfinished(lookup) && holders === 0 && countHolders(expansion, isLonger) > 0) return new Set(doubtful);
-  for (const [at, other] of source.textsAt(expansion, doubtful).entries())
-    if (!isTrueFriend(lookup, other)) dropped.add(doubtful[at]);
-  return dropped;
+  const texts = isMidWord(lookup, holders) ? undefined : source.textsAt(expansion, doubtful);
+  // Most words are in many segments.
+  const verdicts = new Map<string, boolean>();
+  for (let which = 0; which < doubtful.length; which++) {
+    let isKept = texts !== undefined && verdicts.get(texts[which]);
+    if (texts && isKept === undefined) {
+      isKept = isTrueFriend(lookup, texts[which]);
+      verdicts.set(texts[which], isKept);
+    }
+    if (!isKept) similarities[doubtful[which] / ExpansionAt.size] = LEFT_OUT;
+  }
 }

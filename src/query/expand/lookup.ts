@@ -3,6 +3,7 @@ import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Tolerance } from '../request.js';
+import type { Holders } from './word-source.js';
 
 /** One word to find in the index, and how. */
 export interface Lookup {
@@ -52,3 +53,7 @@ export function lookupOf(
 }
 
 export const isUnfinished = ({ reach }: Lookup): boolean => (reach & Reach.completions) > 0;
+
+/** Whether an unfinished word is no word of the index, but starts some. */
+export const isMidWord = (lookup: Lookup, { itself, longer }: Holders): boolean =>
+  isUnfinished(lookup) && itself === 0 && longer > 0;

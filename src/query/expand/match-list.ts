@@ -3,68 +3,99 @@ import { ExpansionAt, MatchedWordAt } from '../../engine/engine.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Statistics } from './weights.js';
 
+/** In place of a similarity, for a record that is no match. */
+export const LEFT_OUT = -1;
+
 const NO_WORDS = new Uint32Array();
-const At = { segment: 0, ordinal: 1, similarity: 2, documents: 3, occurrences: 4, size: 5 } as const;
+const LEVELS = FULL_SIMILARITY + 1;
 const WORD_LIMIT = 2 ** 32;
 
-/** Gathers the words of the index that stand for one query word, each with its similarity. */
+interface Source {
+  readonly expansion: Expansion;
+  /** One for each record. */
+  readonly similarities: number[];
+}
+
+/** Lower for an earlier segment, and within one for a more similar word. */
+const rankOf = (expansion: Expansion, at: number, similarity: number): number =>
+  expansion[at + ExpansionAt.segment] * LEVELS + FULL_SIMILARITY - similarity;
+
+/**
+ * Gathers the words of the index that stand for one query word, each with its similarity. A first keystroke has many
+ * thousands, so nothing here sorts them or makes an object for each.
+ */
 export class MatchList {
-  private readonly records: number[] = [];
-  /** Where the record of each word is. Needed only once a second expansion can repeat a word. */
-  private positions: Map<number, number> | undefined;
-  private firstExpansion: Expansion | undefined;
+  private readonly sources: Source[] = [];
 
   /** A word that comes again keeps its best similarity. */
-  add(expansion: Expansion, at: number, similarity: number): void {
-    const { records } = this;
-    const [segment, ordinal] = [expansion[at + ExpansionAt.segment], expansion[at + ExpansionAt.ordinal]];
-    this.firstExpansion ??= expansion;
-    if (expansion !== this.firstExpansion) this.positions ??= this.findPositions();
-    const known = this.positions?.get(segment * WORD_LIMIT + ordinal);
-    if (known !== undefined) {
-      records[known + At.similarity] = Math.max(records[known + At.similarity], similarity);
-      return;
-    }
-    this.positions?.set(segment * WORD_LIMIT + ordinal, records.length);
-    records.push(
-      segment,
-      ordinal,
-      similarity,
-      expansion[at + ExpansionAt.documents],
-      expansion[at + ExpansionAt.occurrences],
-    );
+  add(expansion: Expansion, similarities: number[]): void {
+    if (similarities.length > 0) this.sources.push({ expansion, similarities });
+  }
+
+  /** The same similarity for the records that start at these positions. */
+  addSome(expansion: Expansion, positions: readonly number[], similarity: number): void {
+    if (positions.length === 0) return;
+    const similarities = new Array<number>(expansion.length / ExpansionAt.size).fill(LEFT_OUT);
+    for (const at of positions) similarities[at / ExpansionAt.size] = similarity;
+    this.add(expansion, similarities);
   }
 
   finish(): Statistics & { matched: MatchedWords } {
-    const { records } = this;
-    const count = records.length / At.size;
-    if (count === 0) return { matched: NO_WORDS, documents: 0, occurrences: 0 };
-    // A first keystroke has thousands of words, and plain numbers sort far sooner than objects do.
-    const order = new Float64Array(count);
-    for (let word = 0, at = 0; word < count; word++, at += At.size)
-      order[word] =
-        (records[at + At.segment] * (FULL_SIMILARITY + 1) + FULL_SIMILARITY - records[at + At.similarity]) * count +
-        word;
-    order.sort();
-    const matched = new Uint32Array(count * MatchedWordAt.size);
-    let [documents, occurrences] = [0, 0];
-    for (let word = 0, end = 0; word < count; word++, end += MatchedWordAt.size) {
-      const at = (order[word] % count) * At.size;
-      matched[end + MatchedWordAt.segment] = records[at + At.segment];
-      matched[end + MatchedWordAt.ordinal] = records[at + At.ordinal];
-      matched[end + MatchedWordAt.similarity] = records[at + At.similarity];
-      matched[end + MatchedWordAt.documents] = records[at + At.documents];
-      documents += records[at + At.similarity] * records[at + At.documents];
-      occurrences += records[at + At.similarity] * records[at + At.occurrences];
+    if (this.sources.length > 1) this.leaveOutRepeats();
+    const starts = this.startsByRank();
+    const count = starts[starts.length - 1];
+    const matched = count === 0 ? NO_WORDS : new Uint32Array(count * MatchedWordAt.size);
+    let documents = 0;
+    let occurrences = 0;
+    for (const { expansion, similarities } of this.sources) {
+      for (let word = 0, at = 0; word < similarities.length; word++, at += ExpansionAt.size) {
+        const similarity = similarities[word];
+        if (similarity === LEFT_OUT) continue;
+        const to = starts[rankOf(expansion, at, similarity)]++ * MatchedWordAt.size;
+        matched[to + MatchedWordAt.segment] = expansion[at + ExpansionAt.segment];
+        matched[to + MatchedWordAt.ordinal] = expansion[at + ExpansionAt.ordinal];
+        matched[to + MatchedWordAt.similarity] = similarity;
+        matched[to + MatchedWordAt.documents] = expansion[at + ExpansionAt.documents];
+        documents += similarity * expansion[at + ExpansionAt.documents];
+        occurrences += similarity * expansion[at + ExpansionAt.occurrences];
+      }
     }
     return { matched, documents: documents / FULL_SIMILARITY, occurrences: occurrences / FULL_SIMILARITY };
   }
 
-  private findPositions(): Map<number, number> {
-    const { records } = this;
-    const positions = new Map<number, number>();
-    for (let at = 0; at < records.length; at += At.size)
-      positions.set(records[at + At.segment] * WORD_LIMIT + records[at + At.ordinal], at);
-    return positions;
+  /** Where the words of each rank start, and then the number of words. */
+  private startsByRank(): number[] {
+    let segments = 0;
+    for (const { expansion } of this.sources)
+      segments = Math.max(segments, expansion[expansion.length - ExpansionAt.size + ExpansionAt.segment] + 1);
+    const starts = new Array<number>(segments * LEVELS + 1).fill(0);
+    for (const { expansion, similarities } of this.sources) {
+      for (let word = 0, at = 0; word < similarities.length; word++, at += ExpansionAt.size)
+        if (similarities[word] !== LEFT_OUT) starts[rankOf(expansion, at, similarities[word]) + 1]++;
+    }
+    for (let rank = 1; rank < starts.length; rank++) starts[rank] += starts[rank - 1];
+    return starts;
+  }
+
+  private leaveOutRepeats(): void {
+    // The first source is nearly always the longest, and few of its words are in another.
+    const laterOrdinals = new Set<number>();
+    for (const { expansion } of this.sources.slice(1))
+      for (let at = 0; at < expansion.length; at += ExpansionAt.size)
+        laterOrdinals.add(expansion[at + ExpansionAt.ordinal]);
+    const firstSeen = new Map<number, { similarities: number[]; word: number }>();
+    for (const { expansion, similarities } of this.sources) {
+      for (let word = 0, at = 0; word < similarities.length; word++, at += ExpansionAt.size) {
+        const ordinal = expansion[at + ExpansionAt.ordinal];
+        if (similarities[word] === LEFT_OUT || !laterOrdinals.has(ordinal)) continue;
+        const key = expansion[at + ExpansionAt.segment] * WORD_LIMIT + ordinal;
+        const first = firstSeen.get(key);
+        if (!first) firstSeen.set(key, { similarities, word });
+        else {
+          first.similarities[first.word] = Math.max(first.similarities[first.word], similarities[word]);
+          similarities[word] = LEFT_OUT;
+        }
+      }
+    }
   }
 }

@@ -34,6 +34,10 @@ export class WordSource {
 export const isItself = (expansion: Expansion, at: number): boolean =>
   expansion[at + ExpansionAt.anchors] === (Anchor.start | Anchor.end);
 
+/** Whether a record's word holds the one that was looked up, but not at its start. */
+export const isInside = (expansion: Expansion, at: number): boolean =>
+  (expansion[at + ExpansionAt.anchors] & Anchor.start) === 0;
+
 /** Whether a record's word starts with all of a word of this length. */
 export const startsWithAll = (expansion: Expansion, at: number, length: number): boolean =>
   (expansion[at + ExpansionAt.anchors] & Anchor.start) > 0 && expansion[at + ExpansionAt.shared] === length;
@@ -45,10 +49,24 @@ export function positionsOf(expansion: Expansion, passes: (at: number) => boolea
   return positions;
 }
 
-/** How many live documents hold the words of the records that pass. A document counts once for each word. */
-export function countHolders(expansion: Expansion, passes: (at: number) => boolean = () => true): number {
-  let holders = 0;
-  for (let at = 0; at < expansion.length; at += ExpansionAt.size)
-    if (passes(at)) holders += expansion[at + ExpansionAt.holders];
+/** How many live documents hold the words of an expansion. A document counts once for each word. */
+export interface Holders {
+  /** The very word that was looked up. */
+  readonly itself: number;
+  /** The other words that start with all of it. */
+  readonly longer: number;
+  /** The words that hold it elsewhere. */
+  readonly inside: number;
+}
+
+/** `length` is that of the word that was looked up. */
+export function holdersOf(expansion: Expansion, length: number): Holders {
+  const holders = { itself: 0, longer: 0, inside: 0 };
+  for (let at = 0; at < expansion.length; at += ExpansionAt.size) {
+    const count = expansion[at + ExpansionAt.holders];
+    if (isItself(expansion, at)) holders.itself += count;
+    else if (isInside(expansion, at)) holders.inside += count;
+    else if (startsWithAll(expansion, at, length)) holders.longer += count;
+  }
   return holders;
 }

@@ -6,19 +6,10 @@
 namespace numen {
 namespace {
 
-// Where the ordinals for which `isBefore` holds end.
-template <typename IsBefore>
-uint32_t partitionPoint(uint32_t first, uint32_t end, IsBefore isBefore) {
-  while (first < end) {
-    const uint32_t middle = first + (end - first) / 2;
-    if (isBefore(middle)) {
-      first = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return first;
-}
+// No word holds this byte, so it sorts after every ending.
+constexpr std::string_view kPastEndings = "\xff";
+// Most nodes have fewer words than this.
+constexpr uint32_t kNearWords = 8;
 
 std::string_view tailOf(std::string_view text, size_t depth) { return text.substr(std::min(depth, text.size())); }
 std::string_view firstLetter(std::string_view text) { return text.substr(0, text.empty() ? 0 : nextPoint(text, 0)); }
@@ -31,14 +22,15 @@ char32_t firstPoint(std::string_view text) {
 }  // namespace
 
 std::vector<WordWalk::Found> WordWalk::along(const SegmentReader& segment, std::string_view text, Wanted wanted) {
+  if (segment.wordCount() == 0) return {};
   WordWalk walk(segment, wanted);
-  Node node{0, segment.wordCount(), 0};
+  std::optional<Node> node = Node{0, segment.word(0), 0};
   walk.follow(node, text, true);
   walk.isEditing_ = true;
-  for (std::string_view rest = text; wanted.allowsEdit && node.first < node.end;) {
-    walk.followEdits(node, rest, countPoints(text));
+  for (std::string_view rest = text; wanted.allowsEdit && node;) {
+    walk.followEdits(*node, rest, countPoints(text));
     if (rest.empty()) break;
-    node = walk.childOf(node, firstLetter(rest));
+    node = walk.childOf(*node, firstLetter(rest));
     rest.remove_prefix(firstLetter(rest).size());
   }
   std::vector<Found>& found = walk.found_;
@@ -52,37 +44,44 @@ std::vector<WordWalk::Found> WordWalk::along(const SegmentReader& segment, std::
   return std::move(found);
 }
 
-bool WordWalk::endsWord(const Node& node) const {
-  return node.first < node.end && segment_.word(node.first).size() == node.depth;
-}
-
-WordWalk::Node WordWalk::childOf(Node node, std::string_view letters) const {
-  for (size_t at = 0; at < letters.size() && node.first < node.end; at++, node.depth++) {
-    const int wanted = static_cast<uint8_t>(letters[at]);
-    const auto byteOf = [&](uint32_t ordinal) {
-      const std::string_view word = segment_.word(ordinal);
-      return node.depth < word.size() ? static_cast<uint8_t>(word[node.depth]) : -1;
-    };
-    if (byteOf(node.first) < wanted)
-      node.first = partitionPoint(node.first + 1, node.end, [&](uint32_t ordinal) { return byteOf(ordinal) < wanted; });
-    const bool isThere = node.first < node.end && byteOf(node.first) == wanted;
-    node.end =
-        isThere ? partitionPoint(node.first + 1, node.end, [&](uint32_t ordinal) { return byteOf(ordinal) == wanted; })
-                : node.first;
+// The first word that does not sort before the node's start with this ending.
+uint32_t WordWalk::firstFrom(const Node& node, std::string_view ending) {
+  sought_.assign(node.start()).append(ending);
+  uint32_t first = node.first, end = std::min(first + kNearWords, segment_.wordCount());
+  if (end < segment_.wordCount() && segment_.word(end) < sought_) return segment_.firstWordFrom(sought_);
+  while (first < end) {
+    const uint32_t middle = first + (end - first) / 2;
+    if (segment_.word(middle) < sought_) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
   }
-  return node;
+  return first;
 }
 
-void WordWalk::follow(Node node, std::string_view rest, bool isLongEnough) {
-  while (!rest.empty() && node.first < node.end) {
-    if (wanted_.beginnings && endsWord(node)) found_.push_back({node.first, false, std::string(rest), isEditing_});
+std::optional<WordWalk::Node> WordWalk::childOf(const Node& node, std::string_view letters) {
+  const size_t depth = node.depth + letters.size();
+  const int order = node.word.substr(node.depth, letters.size()).compare(letters);
+  if (order == 0) return Node{node.first, node.word, depth};
+  const uint32_t first = order < 0 ? firstFrom(node, letters) : segment_.wordCount();
+  if (first >= segment_.wordCount()) return {};
+  const std::string_view word = segment_.word(first);
+  return word.starts_with(sought_) ? std::optional(Node{first, word, depth}) : std::nullopt;
+}
+
+void WordWalk::follow(std::optional<Node> node, std::string_view rest, bool isLongEnough) {
+  while (!rest.empty() && node) {
+    if (wanted_.beginnings && node->endsWord()) found_.push_back({node->first, false, std::string(rest), isEditing_});
     const std::string_view step = wanted_.beginnings ? firstLetter(rest) : rest;
-    node = childOf(node, step);
+    node = childOf(*node, step);
     rest.remove_prefix(step.size());
   }
-  if (endsWord(node)) found_.push_back({node.first++, true});
+  if (!node) return;
+  if (node->endsWord()) found_.push_back({node->first, true});
   if (!wanted_.completions || !isLongEnough) return;
-  for (uint32_t ordinal = node.first; ordinal < node.end; ordinal++) found_.push_back({ordinal, false});
+  const uint32_t end = firstFrom(*node, kPastEndings);
+  for (uint32_t ordinal = node->first + node->endsWord(); ordinal < end; ordinal++) found_.push_back({ordinal, false});
 }
 
 // Each edit of the first letter of `rest`. `length` is that of the whole text.
@@ -94,12 +93,12 @@ void WordWalk::followEdits(const Node& node, std::string_view rest, size_t lengt
     const std::string_view second = firstLetter(after);
     follow(node, std::string(second).append(typed).append(after.substr(second.size())), length >= kLeastEdited);
   }
-  for (uint32_t next = node.first + endsWord(node); next < node.end;) {
-    const std::string_view other = firstLetter(tailOf(segment_.word(next), node.depth));
-    if (firstPoint(other) >= 0x2000) break;
-    const Node child = childOf({next, node.end, node.depth}, other);
+  for (uint32_t next = node.first + node.endsWord(); next < segment_.wordCount();) {
+    const std::string_view word = segment_.word(next), other = firstLetter(tailOf(word, node.depth));
+    if (!word.starts_with(node.start()) || firstPoint(other) >= 0x2000) break;
+    const Node child{next, word, node.depth + other.size()};
     // A damaged list may be out of order.
-    next = std::max(child.end, next + 1);
+    next = std::max(firstFrom(child, kPastEndings), next + 1);
     if (!isEditable(firstPoint(other))) continue;
     follow(child, rest, length + 1 >= kLeastEdited);
     if (isLetter && other != typed) follow(child, after, length >= kLeastEdited);

@@ -27,22 +27,27 @@ class WordWalk {
   static std::vector<Found> along(const SegmentReader& segment, std::string_view text, Wanted wanted);
 
  private:
-  // The words that share their first `depth` bytes.
+  // The words that start with the first `depth` bytes of the first of them. Where they end is seldom needed.
   struct Node {
-    uint32_t first, end;
+    uint32_t first;
+    std::string_view word;
     size_t depth;
+
+    bool endsWord() const { return word.size() == depth; }
+    std::string_view start() const { return word.substr(0, depth); }
   };
 
   WordWalk(const SegmentReader& segment, Wanted wanted) : segment_(segment), wanted_(wanted) {}
 
-  bool endsWord(const Node& node) const;
-  Node childOf(Node node, std::string_view letters) const;
-  void follow(Node node, std::string_view rest, bool isLongEnough);
+  uint32_t firstFrom(const Node& node, std::string_view ending);
+  std::optional<Node> childOf(const Node& node, std::string_view letters);
+  void follow(std::optional<Node> node, std::string_view rest, bool isLongEnough);
   void followEdits(const Node& node, std::string_view rest, size_t length);
 
   const SegmentReader& segment_;
   Wanted wanted_;
   std::vector<Found> found_;
+  std::string sought_;
   bool isEditing_ = false;
 };
 

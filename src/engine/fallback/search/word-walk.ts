@@ -12,26 +12,20 @@ export interface Wanted {
   readonly allowsEdit: boolean;
 }
 
-/** The words that share their first `depth` bytes. */
+/** The words that start so. Where they end is seldom needed. */
 interface Node {
+  readonly start: string;
+  /** The ordinal of the first of them, and that word. */
   readonly first: number;
-  readonly end: number;
-  readonly depth: number;
+  readonly word: string;
 }
 
+/** No word holds this byte, so it sorts after every ending. */
+const PAST_ENDINGS = '\xff';
+
+const endsWord = ({ start, word }: Node): boolean => start.length === word.length;
 const firstLetter = (bytes: string): string => bytes.slice(0, nextPoint(bytes, 0));
 const firstPoint = (bytes: string): number => fromByteString(firstLetter(bytes)).codePointAt(0) ?? 0;
-
-/** Where the ordinals for which `isBefore` holds end. */
-function partitionPoint(from: number, to: number, isBefore: (ordinal: number) => boolean): number {
-  let first = from;
-  for (let end = to; first < end; ) {
-    const middle = (first + end) >>> 1;
-    if (isBefore(middle)) first = middle + 1;
-    else end = middle;
-  }
-  return first;
-}
 
 /** Follows a byte string through a segment's sorted words, a letter at a time, as through a trie. */
 export class WordWalk {
@@ -44,28 +38,28 @@ export class WordWalk {
 
   /** Each ordinal once, ascending, with whether its word is the text or one of its edits, and no more or less. */
   static along(segment: SegmentReader, text: string, wanted: Wanted): [ordinal: number, isEqual: boolean][] {
+    if (segment.wordCount === 0) return [];
     const walk = new WordWalk(segment, wanted);
-    let node: Node = { first: 0, end: segment.wordCount, depth: 0 };
+    let node: Node | undefined = { start: '', first: 0, word: segment.word(0) };
     walk.follow(node, text, true);
-    for (let rest = text; wanted.allowsEdit && node.first < node.end; ) {
+    while (wanted.allowsEdit && node) {
+      const rest = text.slice(node.start.length);
       walk.followEdits(node, rest, countPoints(text, text.length));
-      if (rest === '') break;
-      node = walk.childOf(node, firstLetter(rest));
-      rest = text.slice(node.depth);
+      node = rest === '' ? undefined : walk.childOf(node, firstLetter(rest));
     }
     return [...walk.found].sort(([a], [b]) => a - b);
   }
 
-  private endsWord({ first, end, depth }: Node): boolean {
-    return first < end && this.segment.word(first).length === depth;
+  private childOf(node: Node, letters: string): Node | undefined {
+    const start = node.start + letters;
+    const first = node.word < start ? this.segment.firstWordFrom(start) : node.first;
+    if (first >= this.segment.wordCount) return undefined;
+    const word = first === node.first ? node.word : this.segment.word(first);
+    return word.startsWith(start) ? { start, first, word } : undefined;
   }
 
-  private childOf(node: Node, letter: string): Node {
-    const depth = node.depth + letter.length;
-    const next = (ordinal: number): string => this.segment.word(ordinal).slice(node.depth, depth);
-    const first = partitionPoint(node.first, node.end, (ordinal) => next(ordinal) < letter);
-    const isThere = first < node.end && next(first) === letter;
-    return { first, end: isThere ? partitionPoint(first, node.end, (at) => next(at) === letter) : first, depth };
+  private endOf({ start }: Node): number {
+    return this.segment.firstWordFrom(start + PAST_ENDINGS);
   }
 
   private note(ordinal: number, isEqual: boolean): void {
@@ -73,16 +67,17 @@ export class WordWalk {
   }
 
   private follow(from: Node, text: string, isLongEnough: boolean): void {
-    let node = from;
-    for (let rest = text; rest !== '' && node.first < node.end; ) {
-      if (this.wanted.beginnings && this.endsWord(node)) this.note(node.first, false);
+    let node: Node | undefined = from;
+    for (let rest = text; rest !== '' && node; ) {
+      if (this.wanted.beginnings && endsWord(node)) this.note(node.first, false);
       const step = this.wanted.beginnings ? firstLetter(rest) : rest;
       node = this.childOf(node, step);
       rest = rest.slice(step.length);
     }
-    if (this.endsWord(node)) this.note(node.first, true);
+    if (!node) return;
+    if (endsWord(node)) this.note(node.first, true);
     if (!this.wanted.completions || !isLongEnough) return;
-    for (let ordinal = node.first; ordinal < node.end; ordinal++) this.note(ordinal, false);
+    for (let ordinal = node.first, end = this.endOf(node); ordinal < end; ordinal++) this.note(ordinal, false);
   }
 
   /** Each edit of the first letter of `rest`. `length` is that of the whole text. */
@@ -95,12 +90,13 @@ export class WordWalk {
       const second = firstLetter(after);
       this.follow(node, second + typed + after.slice(second.length), length >= LEAST_EDITED);
     }
-    for (let next = node.first + Number(this.endsWord(node)); next < node.end; ) {
-      const other = firstLetter(this.segment.word(next).slice(node.depth));
-      if (firstPoint(other) >= 0x2000) break;
-      const child = this.childOf({ ...node, first: next }, other);
+    for (let next = node.first + Number(endsWord(node)); next < this.segment.wordCount; ) {
+      const word = this.segment.word(next);
+      const other = firstLetter(word.slice(node.start.length));
+      if (!word.startsWith(node.start) || firstPoint(other) >= 0x2000) break;
+      const child = { start: node.start + other, first: next, word };
       // A damaged list may be out of order.
-      next = Math.max(child.end, next + 1);
+      next = Math.max(this.endOf(child), next + 1);
       if (!isEditable(firstPoint(other))) continue;
       this.follow(child, rest, length + 1 >= LEAST_EDITED);
       if (isLetter && other !== typed) this.follow(child, after, length >= LEAST_EDITED);

@@ -1,5 +1,5 @@
 // Fuzzes the segment reader with libFuzzer for some seconds (600 unless given), starting from real segments
-// of both formats.
+// of both formats and a run of stored documents.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { openIndex } from '../dist/index.js';
@@ -31,6 +31,14 @@ for (const name of ['text', 'paper', 'embedded']) {
   for (const file of readdirSync(folder).filter((file) => file.endsWith('.segment')))
     copyFileSync(`${folder}/${file}`, `build-fuzz/corpus/format-1-${file}`);
 }
+const stored = await openIndex('build-fuzz/seed');
+await stored.add(Array.from({ length: 200 }, (_, id) => ({ id, text: `${TEXTS[id % 3]} ${id}`.repeat(8) })));
+await stored.close();
+const segmentName = readdirSync('build-fuzz/seed').find((file) => file.endsWith('.segment'));
+const segment = readFileSync(`build-fuzz/seed/${segmentName}`);
+const [start, length] = JSON.parse(/"documents":(\[\d+,\d+\])/.exec(segment.toString('latin1'))[1]);
+writeFileSync('build-fuzz/corpus/stored-run', segment.subarray(start, start + length));
+rmSync('build-fuzz/seed', { recursive: true });
 run('cmake', '-B', 'build-fuzz', '-DNUMEN_FUZZ=ON', '-DCMAKE_CXX_COMPILER=clang++');
 run('cmake', '--build', 'build-fuzz', '--parallel', '2');
 run(

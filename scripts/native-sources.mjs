@@ -4,7 +4,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { ROOT } from './addon.mjs';
 
-const UNITS = [['platform', 'analysis', 'segment'], ['search'], ['binding']];
+const UNITS = [['platform', 'analysis', 'segment'], ['search', 'store'], ['binding']];
 
 process.chdir(ROOT);
 const sources = readdirSync('native', { recursive: true })

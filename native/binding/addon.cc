@@ -69,6 +69,7 @@ Napi::Object initialise(Napi::Env, Napi::Object exports) {
   define<release>(exports, "release");
   defineSegmentCalls(exports);
   defineSearchCalls(exports);
+  defineStoreCalls(exports);
   return exports;
 }
 

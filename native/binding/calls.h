@@ -110,5 +110,6 @@ inline std::string textOf(Napi::Value value) { return value.As<Napi::String>().U
 
 void defineSegmentCalls(Napi::Object exports);
 void defineSearchCalls(Napi::Object exports);
+void defineStoreCalls(Napi::Object exports);
 
 }  // namespace numen

@@ -3,6 +3,7 @@
 import type { FeatureCounts } from '../analysis/grams.js';
 import type { NameKey } from '../analysis/name-match.js';
 import type { TextBatch } from '../analysis/text-batch.js';
+import type { DocumentCodec } from './document-codec.js';
 import type { VectorSpace } from './vectors.js';
 
 /** Which engine runs, and why when it is not the fastest. */
@@ -189,6 +190,7 @@ export interface Engine {
   readonly info: EngineInfo;
   /** The most that a load works on, and the most that the searches do together. */
   readonly threads: number;
+  readonly documentCodec: DocumentCodec;
   /** CRC-32C. */
   checksum(bytes: Uint8Array): number;
   /** The weighted gram counts of the `paper` method. */

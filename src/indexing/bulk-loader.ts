@@ -2,9 +2,11 @@ import type { TextBatch } from '../analysis/text-batch.js';
 import { emptyBatch } from '../analysis/text-batch.js';
 import type { Engine, SegmentBuilder } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { awaitedLater } from '../scheduling/awaited-later.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
-import { MAX_CHARACTERS, Segment } from '../storage/segment.js';
+import { DocumentPacker, RUN_CHARACTERS } from '../storage/records/document-packer.js';
+import { MAX_CHARACTERS, MAX_STORED_BYTES, Segment } from '../storage/segment.js';
 
 /** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
 const BATCH_LENGTH = 2 ** 20;
@@ -12,19 +14,15 @@ const BATCH_LENGTH = 2 ** 20;
 const MODEL_BATCH_LENGTH = 2 ** 16;
 const BATCH_DOCUMENTS = 4096;
 
-/** Keeps a failure for whoever awaits it later. */
-function awaitedLater<Result>(promise: Promise<Result>): Promise<Result> {
-  promise.catch(() => undefined);
-  return promise;
-}
-
 /**
  * Builds segments from any number of documents, in bounded memory. While the caller fills `pending`, the engine analyses
- * the batches before it and finishes the segment before that. Nothing is visible until the caller adopts the segments.
+ * and compresses the batches before it, and finishes the segment before that. Nothing is visible until the caller adopts
+ * the segments.
  */
 export class BulkLoader {
   pending: PendingDocuments;
   private builder: SegmentBuilder | undefined;
+  private packer: DocumentPacker;
   private analysing: Promise<void>[] = [];
   private finishing: Promise<void> = Promise.resolve();
   private sentCharacters = 0;
@@ -37,14 +35,16 @@ export class BulkLoader {
     /** Runs on each batch before the engine gets it. */
     private readonly complete: ((batch: TextBatch) => Promise<void>) | undefined,
   ) {
-    this.pending = new PendingDocuments(filterableCount);
+    this.pending = new PendingDocuments(filterableCount, true);
+    this.packer = new DocumentPacker(engine.documentCodec);
   }
 
   /** Whether to `flush` before the next document. */
   get isFull(): boolean {
-    const { batch, characters, count } = this.pending;
+    const { batch, characters, count, records } = this.pending;
     return (
       characters - this.sentCharacters >= (this.complete ? MODEL_BATCH_LENGTH : BATCH_LENGTH) ||
+      records.loose.characters >= RUN_CHARACTERS ||
       batch.ends.length >= BATCH_DOCUMENTS ||
       count === SEGMENT_CAPACITY
     );
@@ -53,7 +53,14 @@ export class BulkLoader {
   /** Hands the batch to the engine. It resolves when there is room for more. */
   async flush(): Promise<void> {
     await this.sendBatch();
-    if (this.pending.count === SEGMENT_CAPACITY || this.pending.characters >= MAX_CHARACTERS) await this.endSegment();
+    const { count, characters, records } = this.pending;
+    if (records.loose.characters >= RUN_CHARACTERS / 2) await this.packer.pack(records.takeLoose());
+    if (
+      count === SEGMENT_CAPACITY ||
+      characters >= MAX_CHARACTERS ||
+      this.packer.documents.byteLength >= MAX_STORED_BYTES
+    )
+      await this.endSegment();
   }
 
   /** The segments are the loader's until `release`. */
@@ -67,6 +74,7 @@ export class BulkLoader {
   async release(): Promise<void> {
     await Promise.allSettled([...this.analysing, this.finishing]);
     this.builder?.release();
+    this.packer.release();
     for (const segment of this.segments) segment.release();
   }
 
@@ -84,12 +92,15 @@ export class BulkLoader {
   }
 
   private async endSegment(): Promise<void> {
-    const { builder, pending } = this;
+    const { builder, packer, pending } = this;
     if (!builder) return;
+    await packer.pack(pending.records.takeLoose());
     await Promise.all([...this.analysing, this.finishing]);
+    pending.records.packed = await packer.finish();
     this.analysing = [];
     this.builder = undefined;
-    this.pending = new PendingDocuments(this.filterableCount);
+    this.pending = new PendingDocuments(this.filterableCount, true);
+    this.packer = new DocumentPacker(this.engine.documentCodec);
     this.sentCharacters = 0;
     const built = builder.finish();
     // Needed soon, and this thread has nothing else to do.

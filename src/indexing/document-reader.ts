@@ -8,6 +8,7 @@ import { property, visitPath } from '../schema/paths.js';
 import { project } from '../schema/projection.js';
 import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
+import { TemplateWriter } from '../schema/stored-template.js';
 import type { Value, Values } from '../schema/values.js';
 import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
@@ -15,6 +16,8 @@ import type { PendingDocuments } from '../storage/pending-documents.js';
 
 /** In UTF-16 units. */
 const MAX_STORED_LENGTH = 2 ** 27;
+/** With its strings. JSON takes at most six characters for one, so no template can hide a form that is too long. */
+const MAX_TEMPLATE_LENGTH = MAX_STORED_LENGTH / 6;
 const MAX_ID_LENGTH = 65536;
 /** With those of a full segment, they must fit one string as JSON. */
 const MAX_VALUE_CHARACTERS = 2 ** 25;
@@ -31,6 +34,7 @@ export class DocumentReader {
   private id: Id | undefined;
   private readonly maxLength: number;
   private readonly fieldNumbers = new Map<string, number>();
+  private readonly templates = new TemplateWriter();
 
   /** `fields` gains the paths that it discovers, when the settings name none. */
   constructor(
@@ -79,11 +83,8 @@ export class DocumentReader {
     if (valueCharacters > MAX_VALUE_CHARACTERS)
       throw this.tooLarge(`${valueCharacters} characters of filterable values`, MAX_VALUE_CHARACTERS);
     characters += valueCharacters;
-    if (settings.store) {
-      const form = this.readStored(settings.store === true ? document : (project(document, settings.store) as object));
-      records.storedForms.push(form);
-      characters = Math.max(characters, form.length);
-    }
+    if (settings.store)
+      this.readStored(settings.store === true ? document : (project(document, settings.store) as object), pending);
     if (settings.vectors) {
       const refuse = (problem: string): NumenError => this.invalid(`has a vector that ${problem}`);
       if (!settings.vectors.embedder) batch.vectors.push(checkVector(settings.vectors, document.vector, refuse));
@@ -178,15 +179,17 @@ export class DocumentReader {
     }
   }
 
-  private readStored(document: object): string {
+  private readStored(document: object, { records: { loose }, takesTemplates }: PendingDocuments): void {
+    let template: string | undefined;
     let form: string;
     try {
-      form = toStoredForm(document);
+      if (takesTemplates) template = this.templates.write(document, loose.strings, MAX_TEMPLATE_LENGTH);
+      form = template ?? toStoredForm(document);
     } catch (error) {
       throw this.invalid(`cannot be stored: ${messageOf(error)}`, error);
     }
     if (form.length > MAX_STORED_LENGTH) throw this.tooLarge(`${form.length} characters of JSON`, MAX_STORED_LENGTH);
-    return form;
+    loose.add(form, template === undefined ? form.length : this.templates.characters);
   }
 
   private get subject(): string {

@@ -1,6 +1,6 @@
 // Only neighbours merge, so segments stay in write order, and an address tells which of two writes came first.
 import { SEGMENT_CAPACITY } from '../engine/format.js';
-import { countLive, MAX_CHARACTERS, type SegmentView } from '../storage/segment.js';
+import { countLive, MAX_CHARACTERS, MAX_STORED_BYTES, type SegmentView } from '../storage/segment.js';
 
 /** This many segments of a size merge into one of the next size, so a document is rewritten about once per tier. */
 const TIER_WIDTH = 8;
@@ -17,20 +17,30 @@ export function liveCharacters({ segment, liveCount }: SegmentView): number {
   return (segment.characters * liveCount) / segment.count;
 }
 
-/** How much of one segment the live documents would fill, by number or by characters. */
+function liveStoredBytes({ segment, liveCount }: SegmentView): number {
+  return (segment.storedBytes * liveCount) / segment.count;
+}
+
+/** How much of one segment the live documents would fill: by number, by characters or by stored bytes. */
 function fullness(view: SegmentView): number {
-  return Math.max(view.liveCount / SEGMENT_CAPACITY, liveCharacters(view) / MAX_CHARACTERS);
+  return Math.max(
+    view.liveCount / SEGMENT_CAPACITY,
+    liveCharacters(view) / MAX_CHARACTERS,
+    liveStoredBytes(view) / MAX_STORED_BYTES,
+  );
 }
 
 /** Where the longest run from `start` that fits one segment ends. It holds at least one, and at most `most`. */
 function endOfRun(views: readonly SegmentView[], start: number, most: number): number {
   let documents = views[start].liveCount;
   let characters = liveCharacters(views[start]);
+  let storedBytes = liveStoredBytes(views[start]);
   let end = start + 1;
   for (; end < views.length && end - start < most; end++) {
     documents += views[end].liveCount;
     characters += liveCharacters(views[end]);
-    if (documents > SEGMENT_CAPACITY || characters > MAX_CHARACTERS) break;
+    storedBytes += liveStoredBytes(views[end]);
+    if (documents > SEGMENT_CAPACITY || characters > MAX_CHARACTERS || storedBytes > MAX_STORED_BYTES) break;
   }
   return end;
 }

@@ -1,5 +1,5 @@
 import type { IndexState } from '../storage/index-state.js';
-import { MemoryRecords } from '../storage/records/records.js';
+import { mergeRecords } from '../storage/records/merge-records.js';
 import { liveBits, Segment, type SegmentView } from '../storage/segment.js';
 import { liveCharacters } from './merge-policy.js';
 
@@ -9,8 +9,8 @@ export async function mergeSegments(
   run: readonly SegmentView[],
   threads: number,
 ): Promise<Segment> {
-  const records = new MemoryRecords(settings.filterable.length);
-  for (const view of run) await records.copy(view.segment.records, liveBits(view));
+  const sources = run.map((view) => ({ records: view.segment.records, live: liveBits(view) }));
+  const records = await mergeRecords(sources, settings.filterable.length, engine.documentCodec);
   const index = await engine.merge(
     run.map(({ segment }) => segment.index),
     run.map(({ live }) => live),

@@ -84,9 +84,9 @@ function copyDocument(
   batch.ends.push(batch.texts.length);
   if (vector) batch.vectors.push(vector);
   records.ids.push(id);
-  if (form !== undefined) records.storedForms.push(form);
+  if (form !== undefined) records.loose.add(form);
   for (const [field, value] of values.entries()) records.rawValues[field].push(value);
-  to.characters += Math.max(read.characters + values.join('').length, form?.length ?? 0) + (vector?.length ?? 0) / 4;
+  to.characters += read.characters + values.join('').length + (vector?.length ?? 0) / 4;
   return bytes;
 }
 

@@ -215,9 +215,9 @@ export class Writer {
     try {
       for (let position = 0; position < documents.length; position++) {
         this.reader.read(documents[position], position, pending);
-        if (pending.characters > BUFFER_CHARACTERS) return undefined;
+        if (pending.size > BUFFER_CHARACTERS) return undefined;
       }
-      if (state.buffer.count >= BUFFER_DOCUMENTS || state.buffer.characters >= BUFFER_CHARACTERS) state.seal();
+      if (state.buffer.count >= BUFFER_DOCUMENTS || state.buffer.size >= BUFFER_CHARACTERS) state.seal();
       state.admit(pending);
       admitted = true;
     } finally {

@@ -1,9 +1,12 @@
 // Text to bytes and back. Node's Buffer does these several times faster than the standard encoders.
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+const asBuffer = (bytes: Uint8Array): Buffer =>
+  Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 export const utf8Bytes = (text: string): Uint8Array => Buffer.from(text);
 export const utf8Text = (bytes: Uint8Array): string => asBuffer(bytes).toString();
+/** There must be room. Tells how many bytes it wrote. */
+export const writeUtf8 = (text: string, target: Uint8Array, at: number): number => asBuffer(target).write(text, at);
 export const utf8Length = (text: string): number => Buffer.byteLength(text);
 
 export const utf16Text = (units: Uint16Array, length: number): string =>

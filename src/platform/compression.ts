@@ -1,12 +1,11 @@
-// Raw DEFLATE. The asynchronous calls run on Node's thread pool.
+// Raw DEFLATE. The asynchronous call runs on Node's thread pool.
 import { promisify } from 'node:util';
-import { deflateRaw, deflateRawSync, inflateRaw, inflateRawSync } from 'node:zlib';
+import { deflateRawSync, inflateRaw, inflateRawSync } from 'node:zlib';
 
 const FASTEST = { level: 1 };
-const [deflateInPool, inflateInPool] = [promisify(deflateRaw), promisify(inflateRaw)];
+const inflateInPool = promisify(inflateRaw);
 
 export const deflateSync = (data: Uint32Array): Uint8Array => deflateRawSync(data, FASTEST);
-export const deflate = (data: string | Uint8Array): Promise<Uint8Array> => deflateInPool(data, FASTEST);
 
 export function inflateSync(bytes: Uint8Array, maxOutputLength?: number): Uint8Array {
   return inflateRawSync(bytes, maxOutputLength === undefined ? undefined : { maxOutputLength });

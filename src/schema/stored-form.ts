@@ -1,4 +1,5 @@
 // A stored document is its JSON. If it holds dates, it is an array of that and the paths of the dates.
+import { corrupt } from '../errors.js';
 
 /** The keys and array positions that lead to a value. */
 export type Path = (string | number)[];
@@ -20,16 +21,27 @@ function findDates(value: object, path: Path, dates: Path[]): void {
   }
 }
 
+/** The stored form of a document that holds dates, given its JSON. */
+export function withDates(json: string, document: object): string {
+  const dates: Path[] = [];
+  findDates(document, [], dates);
+  return joinForm(json, dates);
+}
+
+function joinForm(json: string, dates: Path[]): string {
+  return dates.length === 0 ? json : `[${json},${JSON.stringify(dates)}]`;
+}
+
 /** Throws a plain Error that says why the document cannot be stored. */
 export function toStoredForm(document: object): string {
   const dates: Path[] = [];
   if (typeof (document as { toJSON?: unknown }).toJSON !== 'function') findDates(document, [], dates);
   const json = JSON.stringify(document);
   if (json?.[0] !== '{') throw new Error('its toJSON does not return an object');
-  return dates.length === 0 ? json : `[${json},${JSON.stringify(dates)}]`;
+  return joinForm(json, dates);
 }
 
-export function fromStoredForm(form: string): object {
+function parseForm(form: string): object {
   if (form[0] === '{') return JSON.parse(form);
   const [document, dates]: [object, Path[]] = JSON.parse(form);
   for (const path of dates) {
@@ -41,4 +53,12 @@ export function fromStoredForm(form: string): object {
     if (typeof text === 'string') (parent as Record<string, unknown>)[key] = new Date(text);
   }
   return document;
+}
+
+export function fromStoredForm(form: string): object {
+  try {
+    return parseForm(form);
+  } catch (error) {
+    throw corrupt('A stored document', 'it cannot be parsed', error);
+  }
 }

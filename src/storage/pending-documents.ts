@@ -5,15 +5,24 @@ import { MemoryRecords } from './records/records.js';
 export class PendingDocuments {
   batch = emptyBatch();
   readonly records: MemoryRecords;
-  /** About how many UTF-16 units they hold. */
+  /** About how many UTF-16 units their text, ids and values hold. */
   characters = 0;
 
-  constructor(filterableCount: number) {
+  constructor(
+    filterableCount: number,
+    /** Whether their stored forms may be templates, since an engine will pack them. */
+    readonly takesTemplates = false,
+  ) {
     this.records = new MemoryRecords(filterableCount);
   }
 
   get count(): number {
     return this.records.ids.length;
+  }
+
+  /** In UTF-16 units, with the stored forms, which mostly repeat the rest. */
+  get size(): number {
+    return Math.max(this.characters, this.records.loose.characters);
   }
 
   /** For a few documents only, since it spreads their lists. */
@@ -26,7 +35,7 @@ export class PendingDocuments {
     }
     vectors.push(...batch.vectors);
     this.records.ids.push(...records.ids);
-    this.records.storedForms.push(...records.storedForms);
+    for (const form of records.loose.forms) this.records.loose.add(form);
     for (const [field, values] of records.rawValues.entries()) this.records.rawValues[field].push(...values);
     this.characters += characters;
   }

@@ -2,7 +2,7 @@
 import type { Engine } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt } from '../errors.js';
-import { joinBytes, uninitialisedBytes } from '../platform/bytes.js';
+import { uninitialisedBytes } from '../platform/bytes.js';
 import { type Directory, randomName } from '../platform/folder/directory.js';
 import { NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
 import type { MemoryRecords } from './records/records.js';
@@ -12,8 +12,8 @@ import { Section } from './records/sections.js';
 import type { Segment, SegmentFile } from './segment.js';
 
 /**
- * Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. It is whole pages, so
- * `inWholePages` keeps no part of a chunk whose memory is used again.
+ * Linux caches a write of 2 MiB as one huge page, which makes searches of a large index faster. `chunksOf` gives the same
+ * size, so `inWholeChunks` keeps no part of a chunk whose memory is used again.
  */
 const CHUNK_BYTES = 128 * PAGE_BYTES;
 
@@ -27,20 +27,37 @@ export function* chunksOf(segment: Segment, byteLength: number): Generator<Uint8
   }
 }
 
-/** Regroups blocks into chunks of whole pages, and a last one of what is left. */
-async function* inWholePages(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+/** Regroups blocks into whole chunks, and a last one of what is left. Two chunks are valid at a time. */
+async function* inWholeChunks(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const spares: Uint8Array[] = [];
+  let joins = 0;
   let held: Uint8Array[] = [];
   let size = 0;
+  const join = (): Uint8Array => {
+    if (held.length === 1) return held[0];
+    const turn = joins++ % 2;
+    // Only the last chunk is shorter.
+    spares[turn] ??= uninitialisedBytes(size);
+    let at = 0;
+    for (const part of held) {
+      spares[turn].set(part, at);
+      at += part.length;
+    }
+    return spares[turn].subarray(0, size);
+  };
   for await (const block of blocks) {
-    held.push(block);
-    size += block.length;
-    if (size < CHUNK_BYTES) continue;
-    const all = held.length === 1 ? held[0] : joinBytes(held);
-    size %= PAGE_BYTES;
-    held = size > 0 ? [all.subarray(all.length - size)] : [];
-    yield all.subarray(0, all.length - size);
+    for (let at = 0; at < block.length; ) {
+      const part = block.subarray(at, at + CHUNK_BYTES - size);
+      held.push(part);
+      size += part.length;
+      at += part.length;
+      if (size < CHUNK_BYTES) continue;
+      yield join();
+      held = [];
+      size = 0;
+    }
   }
-  yield joinBytes(held);
+  yield join();
 }
 
 /** Writes a segment to a new file: the engine's index, the records, and a checksum for each page of those. */
@@ -55,14 +72,16 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
   async function* blocks(): AsyncGenerator<Uint8Array> {
     yield* chunksOf(segment, index.byteLength);
     // Where the segment already has a file, those chunks were all of it, records included.
-    for await (const block of entry ? [] : writeRecords(records as MemoryRecords, index.byteLength)) {
+    for await (const block of entry
+      ? []
+      : writeRecords(records as MemoryRecords, engine.documentCodec, index.byteLength)) {
       tableLength = block.length;
       yield block;
     }
   }
 
   async function* chunks(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of inWholePages(blocks())) {
+    for await (const chunk of inWholeChunks(blocks())) {
       for (let at = 0; at < chunk.length; at += PAGE_BYTES)
         checksums.push(engine.checksum(chunk.subarray(at, at + PAGE_BYTES)));
       byteLength += chunk.length;
@@ -78,6 +97,7 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
     ...(!segment.isFormat1 && { format: NEWEST_FORMAT }),
     documents: segment.count,
     weight: segment.characters,
+    ...(segment.storedBytes > 0 && { storedBytes: segment.storedBytes }),
     byteLength,
     tableOffset: byteLength - tableLength,
     checksum,
@@ -91,7 +111,7 @@ export function openSegmentFile(directory: Directory, engine: Engine, entry: Seg
     index.release();
     throw corrupt(path, 'it is not the segment that the manifest describes');
   }
-  const records = new FileRecords(new Section(index, path, 0, entry.byteLength), entry);
+  const records = new FileRecords(new Section(index, path, 0, entry.byteLength), entry, engine.documentCodec);
   const close = (): void => {
     index.release();
     records.release();

@@ -2,10 +2,12 @@ import { clearBit, countBits, fullBitmap, hasBit } from '../engine/bitmap.js';
 import type { Bitmap, SegmentIndex } from '../engine/engine.js';
 import type { SegmentEntry } from './commit/manifest.js';
 import { IdTable } from './records/id-table.js';
-import type { Records } from './records/records.js';
+import type { MemoryRecords, Records } from './records/records.js';
 
-/** The most that the documents of one segment may hold, in UTF-16 units. It bounds a build's memory. */
+/** The most text, ids and values that one segment may hold, in UTF-16 units. It bounds a build's memory. */
 export const MAX_CHARACTERS = 40 * 2 ** 20;
+/** Likewise for its stored documents, which wait in memory, compressed, until it has a file. */
+export const MAX_STORED_BYTES = 128 * 2 ** 20;
 
 /** A segment's file, open for reading. */
 export interface SegmentFile {
@@ -25,16 +27,18 @@ export class Segment {
 
   private constructor(
     private content: SegmentFile | { readonly entry?: undefined; index: SegmentIndex; records: Records },
-    /** About how many UTF-16 units its documents hold. */
+    /** About how many UTF-16 units its text, ids and values hold. */
     readonly characters: number,
+    /** About how much its stored documents take. Format 1 counts them among its characters. */
+    readonly storedBytes: number,
   ) {}
 
-  static inMemory(index: SegmentIndex, records: Records, characters: number): Segment {
-    return new Segment({ index, records }, characters);
+  static inMemory(index: SegmentIndex, records: MemoryRecords, characters: number): Segment {
+    return new Segment({ index, records }, characters, records.storedBytes);
   }
 
   static inFile(file: SegmentFile): Segment {
-    return new Segment(file, file.entry.weight);
+    return new Segment(file, file.entry.weight, file.entry.storedBytes ?? 0);
   }
 
   get index(): SegmentIndex {

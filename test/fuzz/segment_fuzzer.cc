@@ -1,7 +1,9 @@
-// Reads any bytes as a segment, with no checksums in the way. An Error is a fine answer; a crash is not.
+// Reads any bytes as a segment, and as a run of stored documents, with no checksums in the way. An Error is a fine
+// answer; a crash is not.
 #include "platform/error.h"
 #include "search/searcher.h"
 #include "segment/build.h"
+#include "store/run.h"
 
 namespace numen {
 namespace {
@@ -71,10 +73,16 @@ void read(std::span<const uint8_t> input) {
   buildSegment(profile, corpus, 1);
 }
 
+void readRun(std::span<const uint8_t> input) {
+  const RunReader reader(input);
+  for (size_t first = 0; first < 200; first += 7) attempt([&] { reader.read(reader.extentOf(first, 1 + first % 9)); });
+}
+
 }  // namespace
 }  // namespace numen
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   numen::attempt([&] { numen::read({data, size}); });
+  numen::attempt([&] { numen::readRun({data, size}); });
   return 0;
 }

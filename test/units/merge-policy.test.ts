@@ -3,8 +3,8 @@ import { expect, it } from 'vitest';
 import { compaction, isBehind, nextMerge } from '../../src/indexing/merge-policy.js';
 import { seeded } from '../support/index.js';
 
-const view = (count, liveCount = count, charactersEach = 100) => ({
-  segment: { count, characters: count * charactersEach },
+const view = (count, liveCount = count, charactersEach = 100, storedEach = 50) => ({
+  segment: { count, characters: count * charactersEach, storedBytes: count * storedEach },
   live: liveCount < count ? new Uint32Array() : null,
   liveCount,
 });
@@ -24,6 +24,11 @@ it('does not rewrite a large segment for the sake of small ones', () => {
 it('merges large segments once no later write could join them', () => {
   expect(nextMerge(alike(2, 30_000))).toBeUndefined();
   expect(sizesOf(nextMerge(alike(3, 30_000)))).toEqual([30_000, 30_000]);
+});
+
+it('does not merge more stored bytes than one segment may hold', () => {
+  const heavy = (length) => Array.from({ length }, () => view(50, 50, 100, 2 ** 20));
+  expect(nextMerge(heavy(8))).toHaveLength(2);
 });
 
 it('rewrites a segment that is more than 15% dead', () => {

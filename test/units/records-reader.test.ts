@@ -1,32 +1,37 @@
 import { createHook } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
+import { deflateRawSync } from 'node:zlib';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { MemoryRecords } from '../../src/storage/records/records.js';
-import { FileRecords } from '../../src/storage/records/records-reader.js';
-import { writeRecords } from '../../src/storage/records/records-writer.js';
+import { DeflatedDocuments } from '../../src/storage/format-1/deflated-documents.js';
+import { BlockCache } from '../../src/storage/records/block-cache.js';
+import { readIds, writeIds } from '../../src/storage/records/id-blocks.js';
 import { Section } from '../../src/storage/records/sections.js';
 import { collect } from '../support/index.js';
 
-async function fileOf(ids, storedForms = []) {
-  const blocks = await collect(writeRecords(Object.assign(new MemoryRecords(0), { ids, storedForms }), 0));
+function sectionOf(blocks) {
   const bytes = Buffer.concat(blocks);
-  const entry = {
-    format: 2,
-    documents: ids.length,
-    byteLength: bytes.length,
-    tableOffset: bytes.length - blocks.at(-1).length,
-  };
   const read = vi.fn((offset, length) => bytes.subarray(offset, offset + length));
-  const records = new FileRecords(new Section({ read }, 'segment', 0, bytes.length), entry);
-  onTestFinished(() => records.release());
-  return { records, read };
+  return { section: new Section({ read }, 'segment', 0, bytes.length), read };
+}
+
+/** Documents of format 1, with a block for each. */
+function deflated(forms) {
+  const blocks = forms.map((form) => deflateRawSync(form, { level: 1 }));
+  const offsets = [0];
+  for (const { length } of blocks) offsets.push(offsets.at(-1) + length);
+  const { section, read } = sectionOf(blocks);
+  const cache = new BlockCache();
+  onTestFinished(() => cache.close());
+  return { records: new DeflatedDocuments(section, offsets, [...forms.keys()], cache), read };
 }
 
 const range = (length) => Array.from({ length }, (_, at) => at);
 
 it('decodes ids once, though they take more than the shared cache', async () => {
   const ids = range(200_000).map((at) => `https://example.org/${at}/`.padEnd(180, 'x'));
-  const { records, read } = await fileOf(ids);
+  const { section, read } = sectionOf(await collect(writeIds(ids)));
+  const records = readIds(section, ids.length);
+  onTestFinished(() => records.release());
   const readAll = () => ids.every((id, at) => records.id(at) === id);
   expect(readAll()).toBe(true);
   read.mockClear();
@@ -36,9 +41,9 @@ it('decodes ids once, though they take more than the shared cache', async () => 
 it.each([
   ['é', true],
   ['ж', false],
-])('charges 20 million of %s for the bytes that they take in memory', async (letter, fits) => {
+])('charges 20 million of %s for the bytes that they take in memory', (letter, fits) => {
   const ids = range(20);
-  const { records, read } = await fileOf(ids, Array(20).fill(letter.repeat(1e6)));
+  const { records, read } = deflated(Array(20).fill(letter.repeat(1e6)));
   for (const at of ids) records.stored(at);
   read.mockClear();
   records.stored(0);
@@ -48,7 +53,7 @@ it.each([
 it('inflates a large block once for all who wait, and one block at a time', async () => {
   const ids = range(4);
   const forms = ids.map((at) => createHash('shake256', { outputLength: 1e5 }).update(`${at}`).digest('hex'));
-  const { records } = await fileOf(ids, forms);
+  const { records } = deflated(forms);
   let inflations = 0;
   const hook = createHook({ init: (_, type) => type === 'ZLIB' && inflations++ }).enable();
   onTestFinished(() => hook.disable());

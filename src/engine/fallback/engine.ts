@@ -11,11 +11,13 @@ import { FallbackSearcher } from './search/searcher.js';
 import { buildSegment } from './segment/build.js';
 import { Pages } from './segment/pages.js';
 import { SegmentReader } from './segment/reader.js';
+import { FALLBACK_DOCUMENT_CODEC } from './store/document-codec.js';
 
 /** The engine in TypeScript. It runs on the calling thread, and pauses often in long work. */
 export class FallbackEngine implements Engine {
   readonly checksum = checksum;
   readonly threads = 1;
+  readonly documentCodec = FALLBACK_DOCUMENT_CODEC;
 
   constructor(
     readonly info: EngineInfo,

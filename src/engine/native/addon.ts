@@ -20,6 +20,8 @@ export type BatchArguments = [
   vectors: Uint8Array,
 ];
 
+type RunArguments = [bytesOrSegment: Uint8Array | Handle, start: number, length: number, first: number, count: number];
+
 export type ScanShape = [precision: number, rowBytes: number, limit: number, threads: number];
 
 /** The calls of native/binding. One that is given a quota runs on the addon's own threads, as that allows. */
@@ -45,6 +47,16 @@ export interface Addon {
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number, quota: Handle): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
   read(segment: Handle, offset: number, target: Uint8Array): void;
+  createPacker(): Handle;
+  pack(
+    packer: Handle,
+    templates: string,
+    strings: readonly string[],
+    longest: number,
+    quota: Handle,
+  ): Promise<Uint8Array>;
+  unpackSync(...documentsAndLimit: [...RunArguments, mostBytes: number]): string | undefined;
+  unpack(...documentsAndQuota: [...RunArguments, quota: Handle]): Promise<string>;
   createSearcher(profile: Handle, segments: Handle[], live: Masks): Handle;
   expand(searcher: Handle, words: string, fields: Uint8Array | null): Uint32Array;
   textsOf(searcher: Handle, places: Uint32Array): string;

@@ -6,6 +6,7 @@ import { uninitialisedBytes } from '../../platform/bytes.js';
 import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
 import { joinRows } from '../vectors.js';
 import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
+import { NativeDocumentCodec } from './document-codec.js';
 import { guarded, guardedLater } from './failures.js';
 import { NativeSearcher } from './searcher.js';
 
@@ -27,6 +28,7 @@ function argumentsOf({ texts, fields, ends, vectors }: TextBatch): BatchArgument
 /** The engine in C++. Its asynchronous calls run on threads of its own. */
 export class NativeEngine implements Engine {
   readonly info: EngineInfo;
+  readonly documentCodec: NativeDocumentCodec;
   private readonly profile: Handle;
   /** Apart, so that a search never waits for a load. */
   private readonly quotas: { readonly searches: Handle; readonly loads: Handle };
@@ -44,6 +46,7 @@ export class NativeEngine implements Engine {
     );
     this.info = { ...info, kernel: addon.kernelOf(this.profile) };
     this.quotas = { searches: addon.createQuota(threads), loads: addon.createQuota(threads) };
+    this.documentCodec = new NativeDocumentCodec(addon, this.quotas);
   }
 
   checksum(bytes: Uint8Array): number {

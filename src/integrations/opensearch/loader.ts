@@ -48,7 +48,7 @@ export class ClusterLoader {
   }
 
   get isFull(): boolean {
-    return this.pending.characters >= ROUND_CHARACTERS || this.pending.count >= ROUND_DOCUMENTS;
+    return this.pending.size >= ROUND_CHARACTERS || this.pending.count >= ROUND_DOCUMENTS;
   }
 
   /** Starts a round, once the last is over. */

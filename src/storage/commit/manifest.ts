@@ -13,7 +13,17 @@ import type { Schema, Settings } from '../../schema/settings.js';
 
 export const NEWEST_FORMAT = 2;
 const LINE_FEED = 0x0a;
-const SEGMENT_KEYS = ['name', 'format', 'documents', 'weight', 'byteLength', 'tableOffset', 'checksum', 'live'];
+const SEGMENT_KEYS = [
+  'name',
+  'format',
+  'documents',
+  'weight',
+  'storedBytes',
+  'byteLength',
+  'tableOffset',
+  'checksum',
+  'live',
+];
 
 export interface SegmentEntry {
   readonly name: string;
@@ -22,6 +32,7 @@ export interface SegmentEntry {
   readonly documents: number;
   /** The segment's `characters`. */
   readonly weight: number;
+  readonly storedBytes?: number;
   readonly byteLength: number;
   /** Where the table of its records starts. */
   readonly tableOffset: number;
@@ -62,8 +73,16 @@ export function manifestOf(
   return encodeManifest({ format, commit: randomName(), settings, fields, metadata, segments });
 }
 
-function isSound({ name, documents, weight, byteLength, tableOffset, checksum }: SegmentEntry): boolean {
-  const numbers = [documents, weight, byteLength, tableOffset, checksum];
+function isSound({
+  name,
+  documents,
+  weight,
+  storedBytes = 0,
+  byteLength,
+  tableOffset,
+  checksum,
+}: SegmentEntry): boolean {
+  const numbers = [documents, weight, storedBytes, byteLength, tableOffset, checksum];
   const inRange = numbers.every((number) => Number.isInteger(number) && number >= 0 && number < 2 ** 32);
   return inRange && documents <= SEGMENT_CAPACITY && typeof name === 'string' && SEGMENT_NAME.test(name);
 }

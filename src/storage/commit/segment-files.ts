@@ -66,7 +66,8 @@ export class SegmentFiles {
   }
 
   async spill(segment: Segment): Promise<void> {
-    if (segment.characters >= SPILL_CHARACTERS || segment.count >= SPILL_COUNT) await this.save(segment);
+    if (segment.characters + segment.storedBytes >= SPILL_CHARACTERS || segment.count >= SPILL_COUNT)
+      await this.save(segment);
   }
 
   /** Gives a segment its file, unless it has one, and reads it from there from now on. */

@@ -2,7 +2,8 @@ import { utf8Text } from '../../platform/bytes.js';
 import { inflate, inflateSync } from '../../platform/compression.js';
 import { pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import { BlockCache, memoryOf } from '../records/block-cache.js';
+import { type BlockCache, memoryOf } from '../records/block-cache.js';
+import { placeAmong } from '../records/packed-documents.js';
 import type { Section } from '../records/sections.js';
 
 /** A block that is longer than this, deflated, is inflated off the event loop where the caller can wait. */
@@ -12,10 +13,8 @@ const INFLATIONS = new SerialQueue();
 
 /** Stored documents in deflated blocks, a line each. */
 export class DeflatedDocuments {
-  private readonly cache = new BlockCache();
   /** By block, the inflations that have not ended. */
   private readonly inflating = new Map<number, Promise<string[]>>();
-  private isReleased = false;
 
   constructor(
     private readonly section: Section,
@@ -23,10 +22,11 @@ export class DeflatedDocuments {
     private readonly offsets: readonly number[],
     /** The first document of each block. */
     private readonly starts: readonly number[],
+    private readonly cache: BlockCache,
   ) {}
 
   stored(document: number): string {
-    const block = this.blockOf(document);
+    const block = placeAmong(this.starts, document);
     const forms =
       (this.cache.get(block) as string[] | undefined) ??
       this.section.decode(() => this.remember(block, inflateSync(this.read(block))));
@@ -34,7 +34,7 @@ export class DeflatedDocuments {
   }
 
   storedSoon(document: number): string | Promise<string> {
-    const block = this.blockOf(document);
+    const block = placeAmong(this.starts, document);
     if (this.offsets[block + 1] - this.offsets[block] <= LARGE_BLOCK || this.cache.get(block))
       return this.stored(document);
     return (this.inflating.get(block) ?? this.inflate(block)).then(async (forms) => {
@@ -42,21 +42,6 @@ export class DeflatedDocuments {
       await pause();
       return forms[document - this.starts[block]];
     });
-  }
-
-  release(): void {
-    this.isReleased = true;
-    this.cache.clear();
-  }
-
-  private blockOf(document: number): number {
-    let low = 0;
-    for (let high = this.starts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.starts[middle] <= document) low = middle;
-      else high = middle - 1;
-    }
-    return low;
   }
 
   private read(block: number): Uint8Array {
@@ -77,7 +62,7 @@ export class DeflatedDocuments {
   private remember(block: number, bytes: Uint8Array): string[] {
     const text = utf8Text(bytes);
     const forms = text.split('\n');
-    if (!this.isReleased) this.cache.keep(block, forms, memoryOf(text, forms.length));
+    this.cache.keep(block, forms, memoryOf(text, forms.length));
     return forms;
   }
 }

@@ -3,6 +3,7 @@ import { utf8Text } from '../../platform/bytes.js';
 import { inflateSync } from '../../platform/compression.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { SegmentEntry } from '../commit/manifest.js';
+import type { BlockCache } from '../records/block-cache.js';
 import { IdBlocks } from '../records/id-blocks.js';
 import type { RecordParts } from '../records/records-reader.js';
 import type { Section } from '../records/sections.js';
@@ -21,7 +22,7 @@ interface Table {
   readonly storedStarts: number[];
 }
 
-export function format1Parts(file: Section, { documents, tableOffset }: SegmentEntry): RecordParts {
+export function format1Parts(file: Section, { documents, tableOffset }: SegmentEntry, cache: BlockCache): RecordParts {
   const { offsets, storedStarts }: Table = JSON.parse(utf8Text(file.read(tableOffset)));
   const block = (at: number): Section => file.part(offsets[at], offsets[at + 1] - offsets[at]);
   const inflated = (at: number): Uint8Array => inflateSync(block(at).read());
@@ -47,6 +48,6 @@ export function format1Parts(file: Section, { documents, tableOffset }: SegmentE
     documents:
       storedStarts.length === 0
         ? undefined
-        : new DeflatedDocuments(file, offsets.slice(-storedStarts.length - 1), storedStarts),
+        : new DeflatedDocuments(file, offsets.slice(-storedStarts.length - 1), storedStarts, cache),
   };
 }

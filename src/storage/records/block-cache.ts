@@ -29,6 +29,7 @@ function drop(entry: Entry): void {
 /** The decoded blocks of one file, for as long as there is room for them. */
 export class BlockCache {
   private readonly own = new Map<number, Entry>();
+  private isClosed = false;
 
   get(block: number): unknown {
     return this.own.get(block)?.content;
@@ -36,7 +37,7 @@ export class BlockCache {
 
   /** `bytes` is about how much memory the content takes. */
   keep(block: number, content: unknown, bytes: number): void {
-    if (bytes > MOST_BYTES || this.own.has(block)) return;
+    if (this.isClosed || bytes > MOST_BYTES || this.own.has(block)) return;
     const entry = { owner: this.own, block, content, bytes };
     this.own.set(block, entry);
     entries.add(entry);
@@ -49,7 +50,9 @@ export class BlockCache {
     }
   }
 
-  clear(): void {
+  /** It keeps nothing afterwards, such as what a read that was under way gives. */
+  close(): void {
+    this.isClosed = true;
     for (const entry of this.own.values()) drop(entry);
   }
 }
@@ -82,8 +85,8 @@ export class IdBlockCache extends BlockCache {
     }
   }
 
-  override clear(): void {
+  override close(): void {
     this.kept.clear();
-    super.clear();
+    super.close();
   }
 }

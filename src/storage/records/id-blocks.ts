@@ -51,7 +51,7 @@ export class IdBlocks {
   }
 
   release(): void {
-    this.cache.clear();
+    this.cache.close();
   }
 
   private decode(block: number): Id[] {

@@ -1,12 +1,14 @@
-import { utf8Text } from '../../platform/bytes.js';
+import type { DocumentCodec } from '../../engine/document-codec.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Id } from '../../schema/settings.js';
 import type { SegmentEntry } from '../commit/manifest.js';
-import { DeflatedDocuments } from '../format-1/deflated-documents.js';
 import { format1Parts } from '../format-1/records.js';
 import type { DocValues } from '../values/doc-values.js';
+import { BlockCache } from './block-cache.js';
+import { readDocuments } from './document-sections.js';
 import { type IdBlocks, readIds } from './id-blocks.js';
+import { PackedDocuments } from './packed-documents.js';
 import type { Records } from './records.js';
 import { readSections, type Section } from './sections.js';
 import { readValueColumn } from './value-column.js';
@@ -17,30 +19,41 @@ export interface RecordParts {
   readonly ids: IdBlocks;
   values(field: number): Steps<DocValues>;
   /** Undefined if the index stores no documents. */
-  readonly documents: DeflatedDocuments | undefined;
+  readonly documents: Pick<Records, 'stored' | 'storedSoon'> | undefined;
 }
 
-function partsOf(file: Section, { documents, tableOffset }: SegmentEntry): RecordParts {
+function partsOf(
+  file: Section,
+  { documents, tableOffset }: SegmentEntry,
+  codec: DocumentCodec,
+  cache: BlockCache,
+): RecordParts {
   const section = readSections(file, tableOffset);
-  const { offsets, starts } = JSON.parse(utf8Text(section('documentBlocks').read()));
   return {
     idHashes: section('idHashes'),
     ids: readIds(section('ids'), documents),
     values: (field) => readValueColumn(section(`values.${field}`), documents),
-    documents: starts.length === 0 ? undefined : new DeflatedDocuments(section('documents'), offsets, starts),
+    documents: readDocuments(section, documents, codec, cache),
   };
 }
 
 /** The records of a segment file. Each part is read when it is first needed. */
 export class FileRecords implements Records {
   private cachedParts: RecordParts | undefined;
+  private readonly cache = new BlockCache();
   private hashes: Int32Array | undefined;
   private readonly docValues: SharedSteps<DocValues>[] = [];
 
   constructor(
     private readonly file: Section,
     private readonly entry: SegmentEntry,
+    private readonly codec: DocumentCodec,
   ) {}
+
+  get packed(): PackedDocuments | undefined {
+    const { documents } = this.parts;
+    return documents instanceof PackedDocuments ? documents : undefined;
+  }
 
   id(document: number): Id {
     return this.parts.ids.id(document);
@@ -66,12 +79,14 @@ export class FileRecords implements Records {
 
   release(): void {
     this.cachedParts?.ids.release();
-    this.cachedParts?.documents?.release();
+    this.cache.close();
   }
 
   private get parts(): RecordParts {
-    const { file, entry } = this;
-    this.cachedParts ??= file.decode(() => (entry.format === undefined ? format1Parts : partsOf)(file, entry));
+    const { file, entry, codec, cache } = this;
+    this.cachedParts ??= file.decode(() =>
+      entry.format === undefined ? format1Parts(file, entry, cache) : partsOf(file, entry, codec, cache),
+    );
     return this.cachedParts;
   }
 }

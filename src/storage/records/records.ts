@@ -1,15 +1,17 @@
-import { listBits } from '../../engine/bitmap.js';
-import type { Bitmap } from '../../engine/engine.js';
-import { mustPause, pause, runPaced, type Steps } from '../../scheduling/pacing.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Id } from '../../schema/settings.js';
 import type { Values } from '../../schema/values.js';
 import { writeColumn } from '../values/column-writer.js';
 import { DocValues } from '../values/doc-values.js';
+import { LooseDocuments } from './document-packer.js';
 import { hashId, type IdSource } from './id-table.js';
+import type { PackedDocuments } from './packed-documents.js';
 
-/** What a segment keeps of its documents besides their words. No engine reads it. */
+/** What a segment keeps of its documents besides their words. */
 export interface Records extends IdSource {
+  /** The compressed runs that hold its first stored documents, or all of them. */
+  readonly packed: PackedDocuments | undefined;
   /** The document as `stored-form.ts` writes it, if the index stores documents. */
   stored(document: number): string | undefined;
   /** The same, but a large document is read off the event loop. */
@@ -28,7 +30,9 @@ export function* valueReaders(records: Records, fields: number): Steps<((documen
 /** Records that are being collected, or that have no file yet. */
 export class MemoryRecords implements Records {
   readonly ids: Id[] = [];
-  readonly storedForms: string[] = [];
+  packed: PackedDocuments | undefined;
+  /** The stored documents after those. Only a load puts templates here, and it packs them before any is read. */
+  loose = new LooseDocuments();
   /** By filterable field, and then by document. */
   readonly rawValues: Values[][];
   private readonly columns: SharedSteps<Uint8Array>[] = [];
@@ -52,11 +56,23 @@ export class MemoryRecords implements Records {
   }
 
   stored(document: number): string | undefined {
-    return this.storedForms[document];
+    const { packed, loose } = this;
+    return packed && document < packed.count ? packed.stored(document) : loose.forms[document - (packed?.count ?? 0)];
   }
 
-  storedSoon(document: number): string | undefined {
-    return this.storedForms[document];
+  storedSoon(document: number): string | undefined | Promise<string> {
+    return this.packed && document < this.packed.count ? this.packed.storedSoon(document) : this.stored(document);
+  }
+
+  /** About how much memory the stored documents take. */
+  get storedBytes(): number {
+    return (this.packed?.byteLength ?? 0) + this.loose.characters;
+  }
+
+  takeLoose(): LooseDocuments {
+    const { loose } = this;
+    this.loose = new LooseDocuments();
+    return loose;
   }
 
   /** Call only once every document is in. */
@@ -68,16 +84,5 @@ export class MemoryRecords implements Records {
   *values(field: number): Steps<DocValues> {
     this.docValues[field] ??= DocValues.inMemory(yield* this.column(field), this.ids.length);
     return this.docValues[field];
-  }
-
-  async copy(source: Records, documents: Bitmap): Promise<void> {
-    const readers = await runPaced(valueReaders(source, this.rawValues.length));
-    for (const document of listBits(documents)) {
-      const reading = source.storedSoon(document);
-      const stored = reading instanceof Promise ? await reading : reading;
-      if (stored !== undefined) this.storedForms.push(stored);
-      for (let field = 0; field < readers.length; field++) this.rawValues[field].push(readers[field](document));
-      if (this.ids.push(source.id(document)) % 8 === 0 && mustPause()) await pause();
-    }
   }
 }

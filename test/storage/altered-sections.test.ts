@@ -1,4 +1,4 @@
-// Segments whose checksums are right, but whose searchable part no writer of this release would give.
+// Segments whose checksums are right, but whose sections no writer of this release would give.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -7,7 +7,7 @@ import { checksum } from '../../src/analysis/crc.js';
 import { Header, PAGE_BYTES, Section } from '../../src/engine/format.js';
 import { readHeader } from '../../src/engine/segment-header.js';
 import { NumenError, openIndex } from '../../src/index.js';
-import { expectFailure, seeded, temporaryFolder } from '../support/index.js';
+import { collect, expectFailure, seeded, temporaryFolder } from '../support/index.js';
 import { changeManifest, frozenCopy, manifestIn } from '../support/old-index.js';
 
 const QUERIES = ['the lighthouse', 'lihgthouse', 'house', '"the light"', 'lamp', 'wirless hedphones'];
@@ -58,26 +58,48 @@ it('refuses a newer version', async () => {
   await expectFailure(() => answersOf(folder), 'FORMAT_UNSUPPORTED', /has format 3/);
 });
 
-it.each([
-  [1, () => frozenCopy('text')],
-  [2, newIndex],
-])('answers or says INDEX_CORRUPT, whatever a section of format %i holds', async (version, folderOf) => {
-  const folder = await folderOf();
+/** Changes some bytes of one of the extents at a time. `ask` must answer or say INDEX_CORRUPT, and sometimes say so. */
+async function expectNoOtherFailure(folder, extents, ask) {
   const whole = firstSegmentIn(folder);
-  const header = readHeader(folder, (position) => whole.readUInt32LE(4 * position));
-  expect(header.version).toBe(version);
-  const extents = [{ offset: 8, length: 112 }, ...header.sections.filter(({ length }) => length > 0)];
   const changes = fc.array(fc.tuple(fc.nat(2 ** 20), fc.nat(255)), { minLength: 1, maxLength: 12 });
   let refusals = 0;
-  const property = fc.asyncProperty(fc.constantFrom(...extents), changes, async ({ offset, length }, list) => {
+  const filled = extents.filter(({ length }) => length > 0);
+  const property = fc.asyncProperty(fc.constantFrom(...filled), changes, async ({ offset, length }, list) => {
     const bytes = Buffer.from(whole);
     for (const [place, value] of list) bytes[offset + (place % length)] = value;
     replaceFirstSegment(folder, bytes);
-    await answersOf(folder).catch((error) => {
+    await ask(folder).catch((error) => {
       if (!(error instanceof NumenError) || error.code !== 'INDEX_CORRUPT') throw error;
       refusals++;
     });
   });
   await fc.assert(property, seeded(30, 3000));
   expect(refusals).toBeGreaterThan(0);
+}
+
+it.each([
+  [1, () => frozenCopy('text')],
+  [2, newIndex],
+])('answers or says INDEX_CORRUPT, whatever a searchable section of format %i holds', async (version, folderOf) => {
+  const folder = await folderOf();
+  const whole = firstSegmentIn(folder);
+  const header = readHeader(folder, (position) => whole.readUInt32LE(4 * position));
+  expect(header.version).toBe(version);
+  await expectNoOtherFailure(folder, [{ offset: 8, length: 112 }, ...header.sections], answersOf);
+});
+
+it('answers or says INDEX_CORRUPT, whatever a section of the records holds', async () => {
+  const folder = temporaryFolder();
+  const writer = await openIndex(folder, { filterable: { price: 'number', tags: 'keyword' } });
+  const documentOf = (id) => ({ id, text: `lamp ${id} `.repeat(30), price: id % 7, tags: [`t${id % 3}`, `u${id}`] });
+  await writer.add(Array.from({ length: 200 }, (_, id) => documentOf(id)));
+  await writer.close();
+  const table = JSON.parse(firstSegmentIn(folder).subarray(manifestIn(folder).segments[0].tableOffset));
+  const extents = Object.values(table).map(([offset, length]) => ({ offset, length }));
+  await expectNoOtherFailure(folder, extents, async () => {
+    await using index = await openIndex(folder, { readOnly: true });
+    await index.search('lamp', { where: { price: { gt: 2 }, tags: 't1' }, facets: ['tags'], sort: { price: 'desc' } });
+    await index.search('', { facets: ['price'], sort: { tags: 'asc' } });
+    await collect(index.documents());
+  });
 });

@@ -1,0 +1,51 @@
+// A run of stored documents: its tables, its dictionary and its blocks. See docs/format.md.
+#pragma once
+
+#include <string>
+
+#include "segment/pages.h"
+#include "store/block_codec.h"
+
+namespace numen {
+
+// Can be used again, which spares the page faults of new memory.
+class RunWriter {
+ public:
+  // The documents, a line each.
+  Growing<uint8_t> text;
+
+  // The result lasts until the next call.
+  std::span<const uint8_t> pack();
+
+ private:
+  BlockCompressor compressor_;
+  Growing<uint8_t> packed_;
+};
+
+// Checks every offset that it reads.
+class RunReader {
+ public:
+  // A range of the run's text.
+  struct Extent {
+    size_t start, end;
+  };
+
+  explicit RunReader(std::span<const uint8_t> bytes);
+  RunReader(const Pages& pages, size_t start, size_t length);
+
+  Extent extentOf(size_t first, size_t count) const;
+  std::string read(Extent extent) const;
+
+ private:
+  void readHeader();
+  std::span<const uint8_t> need(size_t offset, size_t length) const;
+  // Item `at` of a table of ends, where the one before the first is 0.
+  size_t endBefore(size_t table, size_t at) const;
+  [[noreturn]] void fail() const;
+
+  std::span<const uint8_t> bytes_;
+  const Pages* pages_ = nullptr;
+  size_t start_ = 0, documentCount_ = 0, textLength_ = 0;
+};
+
+}  // namespace numen

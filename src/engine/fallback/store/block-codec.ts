@@ -1,0 +1,111 @@
+// Blocks of literals and matches, coded as in LZ4. A match may reach back into a dictionary that precedes the block.
+import {
+  DICTIONARY_BYTES,
+  LONG_LENGTH,
+  MATCH_HASH_BITS,
+  MATCH_MARGIN,
+  MIN_MATCH,
+  SKIP_SHIFT,
+  STORED_BLOCK_BYTES,
+} from '../../store-format.js';
+
+/** The room that one compressed block needs. */
+export const MOST_PACKED_BLOCK_BYTES = STORED_BLOCK_BYTES + Math.floor(STORED_BLOCK_BYTES / 255) + 2;
+
+/** Of five bytes. Four would find more matches, but short ones that save little and take time. */
+function hashOfFive(words: DataView, at: number): number {
+  const mixed = Math.imul(words.getInt32(at, true), 0x9e3779b1) + Math.imul(words.getInt32(at + 1, true), 0x85ebca6b);
+  return mixed >>> (32 - MATCH_HASH_BITS);
+}
+
+function writeLongLength(length: number, out: Uint8Array, start: number): number {
+  let at = start;
+  let rest = length - LONG_LENGTH;
+  for (; rest >= 255; rest -= 255) out[at++] = 255;
+  out[at] = rest;
+  return at + 1;
+}
+
+export class BlockCompressor {
+  /** The dictionary and then the block. */
+  private readonly window = new Uint8Array(DICTIONARY_BYTES + STORED_BLOCK_BYTES);
+  private readonly words = new DataView(this.window.buffer);
+  /** By hash, the last position in the window that had it. */
+  private readonly table = new Uint16Array(2 ** MATCH_HASH_BITS);
+  private readonly ofDictionary = new Uint16Array(2 ** MATCH_HASH_BITS);
+
+  constructor(dictionary: Uint8Array) {
+    this.window.set(dictionary);
+    for (let at = 0; at + MATCH_MARGIN <= DICTIONARY_BYTES; at++) this.ofDictionary[hashOfFive(this.words, at)] = at;
+  }
+
+  /** Writes from `start`, and returns where it ended. */
+  compress(block: Uint8Array, out: Uint8Array, start: number): number {
+    const { window, words, table } = this;
+    window.set(block, DICTIONARY_BYTES);
+    table.set(this.ofDictionary);
+    const end = DICTIONARY_BYTES + block.length;
+    let written = DICTIONARY_BYTES;
+    let to = start;
+    for (let at = written; at + MATCH_MARGIN <= end; ) {
+      const slot = hashOfFive(words, at);
+      const distance = at - table[slot];
+      table[slot] = at;
+      if (words.getInt32(at - distance, true) !== words.getInt32(at, true)) {
+        at += 1 + ((at - written) >> SKIP_SHIFT);
+        continue;
+      }
+      let matchEnd = at + MIN_MATCH;
+      while (matchEnd < end && window[matchEnd] === window[matchEnd - distance]) matchEnd++;
+      while (at > written && at > distance && window[at - 1] === window[at - 1 - distance]) at--;
+      const matchCode = matchEnd - at - MIN_MATCH;
+      to = this.writeLiterals(written, at, matchCode, out, to);
+      out[to++] = distance;
+      out[to++] = distance >> 8;
+      if (matchCode >= LONG_LENGTH) to = writeLongLength(matchCode, out, to);
+      written = matchEnd;
+      at = matchEnd;
+    }
+    return written < end ? this.writeLiterals(written, end, 0, out, to) : to;
+  }
+
+  /** The start of a sequence, which also holds the start of its match's length. */
+  private writeLiterals(from: number, end: number, matchCode: number, out: Uint8Array, start: number): number {
+    const { window } = this;
+    const count = end - from;
+    out[start] = (Math.min(count, LONG_LENGTH) << 4) | Math.min(matchCode, LONG_LENGTH);
+    let to = count < LONG_LENGTH ? start + 1 : writeLongLength(count, out, start + 1);
+    for (let at = from; at < end; at++) out[to++] = window[at];
+    return to;
+  }
+}
+
+/** Decodes a block into `out` until it has `wanted` bytes, and tells whether it was sound so far. */
+export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wanted: number, out: Uint8Array): boolean {
+  const end = block.length;
+  for (let from = 0, at = 0; at < wanted; ) {
+    if (from === end) return false;
+    let literals = block[from] >> 4;
+    let length = block[from++] & 15;
+    for (let more = literals === LONG_LENGTH ? 255 : 0; more === 255; literals += more) {
+      if (from === end) return false;
+      more = block[from++];
+    }
+    if (literals > end - from || literals > STORED_BLOCK_BYTES - at) return false;
+    for (; literals > 0; literals--) out[at++] = block[from++];
+    if (at >= wanted) break;
+
+    if (end - from < 2) return false;
+    const distance = block[from++] | (block[from++] << 8);
+    for (let more = length === LONG_LENGTH ? 255 : 0; more === 255; length += more) {
+      if (from === end) return false;
+      more = block[from++];
+    }
+    const matchEnd = at + length + MIN_MATCH;
+    if (distance === 0 || distance > at + dictionary.length || matchEnd > STORED_BLOCK_BYTES) return false;
+    for (const stop = Math.min(matchEnd, distance); at < stop; at++)
+      out[at] = dictionary[dictionary.length + at - distance];
+    for (; at < matchEnd; at++) out[at] = out[at - distance];
+  }
+  return true;
+}

@@ -1,0 +1,22 @@
+// Constants of stored documents that both engines must share. `npm run generate` copies them to the C++.
+
+/** This much of a run's text is kept as it is, and every block may refer to it. */
+export const DICTIONARY_BYTES = 32768;
+/** A hit decodes half a block on average. Twice this size would save 2% on English text. */
+export const STORED_BLOCK_BYTES = 2048;
+/** The number of documents and the length of their text. */
+export const RUN_HEADER_BYTES = 8;
+/** The shortest match. */
+export const MIN_MATCH = 4;
+/** In a sequence's first byte, a length of this goes on in further bytes. */
+export const LONG_LENGTH = 15;
+/** The search for matches stops this far before the end of a block, so that it can load whole words. */
+export const MATCH_MARGIN = 8;
+/** The size of the compressor's table. */
+export const MATCH_HASH_BITS = 14;
+/** The search takes longer steps for each two to the power of this many bytes without a match. */
+export const SKIP_SHIFT = 6;
+/** In a template, this stands for the next string. JSON holds no such character. */
+export const HOLE = 0;
+/** Between two documents. JSON holds none of these either. */
+export const DOCUMENT_SEPARATOR = 10;

@@ -1,0 +1,82 @@
+import type { DocumentCodec, PackedRun } from '../../engine/document-codec.js';
+import { pause } from '../../scheduling/pacing.js';
+
+/** In bytes. A longer document is decoded off the event loop, where the caller can wait. */
+const LARGE_DOCUMENT = 2 ** 18;
+const ANY_LENGTH = 2 ** 32;
+
+/** Some stored documents that were compressed together. */
+export interface Run {
+  /** The number in its segment of its first document. */
+  readonly first: number;
+  readonly count: number;
+  readonly packed: PackedRun;
+}
+
+/** The position of the last of some ascending numbers that is not above the document. */
+export function placeAmong(starts: ArrayLike<number>, document: number): number {
+  let low = 0;
+  for (let high = starts.length - 1; low < high; ) {
+    const middle = (low + high + 1) >>> 1;
+    if (starts[middle] <= document) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Stored documents in compressed runs, in memory or in a file. */
+export class PackedDocuments {
+  readonly runs: Run[] = [];
+  count = 0;
+  byteLength = 0;
+  private readonly firsts: number[] = [];
+
+  constructor(
+    private readonly codec: DocumentCodec,
+    /** Makes a failure to decode into an error that names the file. */
+    private readonly explain: (error: unknown) => unknown = (error) => error,
+  ) {}
+
+  add(packed: PackedRun, count: number): void {
+    this.runs.push({ first: this.count, count, packed });
+    this.firsts.push(this.count);
+    this.count += count;
+    this.byteLength += packed.byteLength;
+  }
+
+  stored(document: number): string {
+    return this.readUpTo(ANY_LENGTH, document) as string;
+  }
+
+  storedSoon(document: number): string | Promise<string> {
+    return this.readUpTo(LARGE_DOCUMENT, document) ?? this.readLater(this.runOf(document), document, 1);
+  }
+
+  async formsOf(run: Run): Promise<string[]> {
+    const forms = (await this.readLater(run, run.first, run.count)).split('\n');
+    if (forms.length !== run.count) throw this.explain(new Error('A run has the wrong number of documents'));
+    return forms;
+  }
+
+  private runOf(document: number): Run {
+    return this.runs[placeAmong(this.firsts, document)];
+  }
+
+  private readUpTo(mostBytes: number, document: number): string | undefined {
+    try {
+      const { packed, first } = this.runOf(document);
+      return this.codec.unpackSync(packed, document - first, 1, mostBytes);
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  private async readLater({ packed, first }: Run, document: number, count: number): Promise<string> {
+    const text = await this.codec
+      .unpack(packed, document - first, count)
+      .catch((error) => Promise.reject(this.explain(error)));
+    // Making the string took a while, and so will parsing it.
+    await pause();
+    return text;
+  }
+}

@@ -15,6 +15,11 @@ describe('quotation marks', () => {
     expect(await search(`tea -${open}cold brew${close}`)).toEqual([1]);
   });
 
+  it.each(['«»', '「」', '‘’'])('%s are plain punctuation in a query of too many phrases', async ([open, close]) => {
+    expect(await search(`${open}cold brew${close} `.repeat(32))).toEqual([0]);
+    expect(await search(`${open}cold brew${close} `.repeat(33))).toEqual([0, 1]);
+  });
+
   it.each([
     ['French spacing', '« cold brew » coffee', [0]],
     ['no spaces around', '昨日「東京の夜」を見た', [4]],

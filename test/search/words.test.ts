@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { createIndex } from '../../src/index.js';
 import { ENGINES } from '../support/engines.js';
 import { indexOf } from '../support/index.js';
 
@@ -119,4 +120,12 @@ describe.each(ENGINES)('explanations on %s', (engine) => {
       [['icecream', ['icecream']]],
     ]);
   });
+});
+
+it('counts a word with a half-space once toward the limit of a query', async () => {
+  await using index = createIndex();
+  const word = 'کتاب\u200cخانه';
+  await index.add([{ id: 1, text: word }]);
+  expect((await index.search(`${word} `.repeat(1024))).hits).toHaveLength(1);
+  await expect(index.search(`${word} `.repeat(1025))).rejects.toThrow('has 1025 words');
 });

@@ -8,10 +8,11 @@ import type { SearchRequest } from '../request.js';
 import { Alternatives, CONJUNCTIONS } from './alternatives.js';
 import { withKanaInPairs } from './kana.js';
 import { checkCount } from './limits.js';
-import { readOperators } from './operators.js';
+import { RARER_OPENING_MARKS, readOperators } from './operators.js';
 import type { Clause, Query, QueryTree } from './query-tree.js';
 
 const UNITS_PER_STEP = 512;
+const [HALF_SPACE, JOINER] = ['\u200c', '\u200d'];
 const NONE: never[] = [];
 const NOT_QUOTED: ReadonlySet<Word> = new Set();
 
@@ -74,9 +75,23 @@ function treeOf(text: string, given: readonly Word[], options: ParseOptions): Qu
   return { kind: 'words', text, placed, clauses, alternatives, phrases, excluded };
 }
 
+/**
+ * The same query, at the same offsets, with half-spaces that do not split a word and only " “ ” „ to make a phrase.
+ * The limits are for a query so read.
+ */
+function withoutFinerMarks(text: string): string {
+  return text.replaceAll(HALF_SPACE, JOINER).replace(RARER_OPENING_MARKS, "'");
+}
+
 export function* parseWords(text: string, analyser: Analyser, options: ParseOptions): Steps<QueryTree> {
   const words = text.length <= UNITS_PER_STEP ? analyser.wordsOf(text) : yield* wordsInSteps(text, analyser);
-  return treeOf(text, words, options);
+  try {
+    return treeOf(text, words, options);
+  } catch (error) {
+    const plainer = withoutFinerMarks(text);
+    if (plainer === text) throw error;
+    return yield* parseWords(plainer, analyser, options);
+  }
 }
 
 export function* parseQuery(text: string, request: SearchRequest, profile: Profile): Steps<Query> {

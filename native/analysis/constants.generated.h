@@ -46,6 +46,7 @@ struct Reach {
   static constexpr uint32_t kForms = 4;
   static constexpr uint32_t kBeginnings = 8;
   static constexpr uint32_t kMisspelt = 16;
+  static constexpr uint32_t kRuns = 32;
 };
 struct Script {
   static constexpr uint32_t kTakesAccents = 4096;

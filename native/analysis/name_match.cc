@@ -76,6 +76,18 @@ std::string Letters::utf8() const {
   return bytes;
 }
 
+bool mayStartMatch(const NameKey& key, const Letters& typed, const Letters& start) {
+  const auto agree = [&](size_t typedFrom, size_t startFrom) {
+    size_t same = 0;
+    for (; typedFrom + same < typed.text.size() && startFrom + same < start.text.size(); same++)
+      if (typed.text[typedFrom + same] != start.text[startFrom + same]) return false;
+    return true;
+  };
+  const size_t same = std::ranges::mismatch(typed.text, start.text).in1 - typed.text.begin();
+  if (agree(same, same)) return true;
+  return key.allowsEdit && (agree(same + 1, same) || agree(same, same + 1) || agree(same + 2, same + 2));
+}
+
 double nameWorth(const NameKey& key, const Letters& typed, const Letters& name) {
   if (name.text.empty()) return 0;
   const size_t same = std::ranges::mismatch(typed.text, name.text).in1 - typed.text.begin();

@@ -28,6 +28,9 @@ struct Letters {
   std::string utf8() const;
 };
 
+// False if no name that starts with these letters matches.
+bool mayStartMatch(const NameKey& key, const Letters& typed, const Letters& start);
+
 double nameWorth(const NameKey& key, const Letters& typed, const Letters& name);
 
 }  // namespace numen

@@ -22,6 +22,13 @@
 #define NUMEN_TARGET(features)
 #endif
 
+// For the small readers that every inner loop calls. In a large unit, compilers stop inlining them.
+#if defined(__GNUC__) || defined(__clang__)
+#define NUMEN_INLINE __attribute__((always_inline))
+#else
+#define NUMEN_INLINE
+#endif
+
 namespace numen {
 
 // Scores are handled in blocks of this many documents: one word of a bitmap.
@@ -32,6 +39,14 @@ T loadUnaligned(const void* from) {
   T value;
   std::memcpy(&value, from, sizeof value);
   return value;
+}
+
+// Compilers make one load and one swap of this.
+inline uint64_t loadBigEndian(const uint8_t* from) {
+  const auto half = [](const uint8_t* at) -> uint64_t {
+    return uint32_t{at[0]} << 24 | at[1] << 16 | at[2] << 8 | at[3];
+  };
+  return half(from) << 32 | half(from + 4);
 }
 
 inline void prefetch([[maybe_unused]] const void* address) {

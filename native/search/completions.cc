@@ -5,62 +5,92 @@
 namespace numen {
 namespace {
 
-// A word in one segment. `previous` is one more than the position of its last place before this one, or 0.
-struct WordPlace {
-  uint32_t segment, ordinal, previous;
+// At first, each segment offers only this many of its commonest words for each one that is wanted.
+constexpr size_t kOffersPerWord = 8;
+
+// The words of one segment that start with the prefix.
+struct Completions {
+  const SegmentReader& segment;
+  const Bitmap& mask;
+  uint32_t first;
+  // How many documents hold each, whatever the mask. It is 0 for a word that nobody wrote.
+  std::vector<uint32_t> documents;
+  // A word that no more documents hold is not offered.
+  uint32_t cut = 0;
+
+  uint32_t countUnderMask(std::string_view word) const {
+    const uint32_t at = segment.firstWordFrom(word) - first;
+    if (at >= documents.size() || documents[at] == 0 || segment.word(first + at) != word) return 0;
+    return Lexicon(segment).countDocuments(first + at, mask, {});
+  }
 };
 
-struct Completion {
+Completions completionsIn(const SegmentReader& segment, const Bitmap& mask, std::string_view prefix, size_t offers) {
+  const auto [first, end] = segment.wordsStarting(prefix);
+  Completions found{segment, mask, first, {}};
+  for (uint32_t ordinal = first; ordinal < end; ordinal++)
+    found.documents.push_back(segment.isOnlyExtra(ordinal) ? 0 : segment.statisticsOf(ordinal).documents);
+  if (offers >= found.documents.size()) return found;
+  std::vector<uint32_t> highest(offers + 1);
+  std::ranges::partial_sort_copy(found.documents, highest, std::greater());
+  found.cut = highest.back();
+  return found;
+}
+
+struct Candidate {
   ListedWord listed;
-  uint32_t lastPlace = 0;
-  // Until the masks are applied, its number of documents is only a bound.
-  bool isExact = true;
+  // Until then, its number of documents is only a bound.
+  bool isCounted = false;
 };
 
-bool isRarer(const Completion& a, const Completion& b) {
+bool isRarer(const Candidate& a, const Candidate& b) {
   if (a.listed.documents != b.listed.documents) return a.listed.documents < b.listed.documents;
   return a.listed.word > b.listed.word;
+}
+
+// There is no answer if a word that no segment offers could be among them.
+std::optional<std::vector<ListedWord>> commonestOffered(std::span<const Completions> segments, size_t limit) {
+  uint32_t mostUnoffered = 0;
+  for (const Completions& found : segments) mostUnoffered += found.cut;
+  std::vector<Candidate> candidates;
+  std::unordered_map<std::string_view, size_t> positions;
+  for (const Completions& found : segments) {
+    for (uint32_t at = 0; at < found.documents.size(); at++) {
+      if (found.documents[at] <= found.cut) continue;
+      const auto [known, isNew] = positions.try_emplace(found.segment.word(found.first + at), candidates.size());
+      if (isNew) candidates.push_back({{known->first, mostUnoffered}});
+      candidates[known->second].listed.documents += found.documents[at] - found.cut;
+    }
+  }
+
+  std::vector<ListedWord> commonest;
+  std::ranges::make_heap(candidates, isRarer);
+  while (commonest.size() < limit && !candidates.empty() && candidates.front().listed.documents > mostUnoffered) {
+    std::ranges::pop_heap(candidates, isRarer);
+    Candidate& best = candidates.back();
+    if (std::exchange(best.isCounted, true)) {
+      commonest.push_back(best.listed);
+      candidates.pop_back();
+      continue;
+    }
+    best.listed.documents = 0;
+    for (const Completions& found : segments) best.listed.documents += found.countUnderMask(best.listed.word);
+    std::ranges::push_heap(candidates, isRarer);
+  }
+  if (commonest.size() < limit && mostUnoffered > 0) return {};
+  return commonest;
 }
 
 }  // namespace
 
 std::vector<ListedWord> commonestCompletions(std::span<const std::shared_ptr<SegmentReader>> segments,
                                              std::span<const Bitmap> masks, std::string_view prefix, size_t limit) {
-  std::vector<Completion> completions;
-  std::vector<WordPlace> places;
-  std::unordered_map<std::string_view, size_t> positions;
-  for (uint32_t position = 0; position < segments.size(); position++) {
-    const SegmentReader& segment = *segments[position];
-    for (const uint32_t ordinal : Lexicon(segment).completions(prefix)) {
-      const auto [known, isNew] = positions.try_emplace(segment.word(ordinal), completions.size());
-      if (isNew) completions.push_back({{known->first, 0}});
-      Completion& completion = completions[known->second];
-      places.push_back({position, ordinal, completion.lastPlace});
-      completion.lastPlace = static_cast<uint32_t>(places.size());
-      completion.listed.documents += segment.statisticsOf(ordinal).documents;
-      completion.isExact &= masks[position].empty();
-    }
-  }
-
-  std::vector<ListedWord> commonest;
-  std::ranges::make_heap(completions, isRarer);
-  while (commonest.size() < limit && !completions.empty() && completions.front().listed.documents > 0) {
-    std::ranges::pop_heap(completions, isRarer);
-    Completion& best = completions.back();
-    if (std::exchange(best.isExact, true)) {
-      commonest.push_back(best.listed);
-      completions.pop_back();
-      continue;
-    }
-    best.listed.documents = 0;
-    for (uint32_t next = best.lastPlace; next != 0; next = places[next - 1].previous) {
-      const WordPlace& place = places[next - 1];
-      best.listed.documents +=
-          Lexicon(*segments[place.segment]).countDocuments(place.ordinal, masks[place.segment], {});
-    }
-    std::ranges::push_heap(completions, isRarer);
-  }
-  return commonest;
+  std::vector<Completions> found;
+  for (size_t position = 0; position < segments.size(); position++)
+    found.push_back(completionsIn(*segments[position], masks[position], prefix, limit * kOffersPerWord));
+  if (auto commonest = commonestOffered(found, limit)) return std::move(*commonest);
+  for (Completions& ofSegment : found) ofSegment.cut = 0;
+  return *commonestOffered(found, limit);
 }
 
 }  // namespace numen

@@ -26,10 +26,10 @@ DocumentScorer::DocumentScorer(const SegmentScope& scope, const TextQuery& query
   touched_.reserve(query.terms.size());
   links_.reserve(query.terms.size() * 16);
   for (uint32_t term = 0; term < query.terms.size(); term++) {
-    const auto matched = scope.wordsOf(query.terms[term].matched);
-    Link* out = links_.reserve(matched.size());
-    for (const MatchedWord& word : matched) *out++ = {scope.segment.tokenOf(word.ordinal), term, word.similarity, 0};
-    links_.setEnd(out);
+    for (const MatchedWord& word : scope.wordsOf(query.terms[term].matched)) {
+      for (const uint32_t ordinal : word.ordinals())
+        links_.push({scope.segment.tokenOf(ordinal), term, word.similarity, 0});
+    }
   }
   // A word's links run from its last term to its first, so that it never pairs with itself.
   for (uint32_t link = 0; link < links_.size(); link++) {

@@ -1,5 +1,6 @@
 #include "search/lexicon.h"
 
+#include "search/one_edit_sieve.h"
 #include "search/word_walk.h"
 
 namespace numen {
@@ -36,6 +37,8 @@ bool hasMoreBits(uint32_t bits, int most) {
   return bits != 0;
 }
 
+bool isAnyWord(uint32_t) { return true; }
+
 void removeRepeats(std::vector<uint32_t>& ordinals) {
   std::sort(ordinals.begin(), ordinals.end());
   ordinals.erase(std::unique(ordinals.begin(), ordinals.end()), ordinals.end());
@@ -54,14 +57,17 @@ void Lexicon::forEachWithPrefix(std::string_view prefix, size_t most, Visit visi
 }
 
 // In ascending order, and each once. Reading a word misses the cache twice, so they are read some at a time.
-template <typename Visit>
-void Lexicon::forEachUnder(uint32_t key, Visit visit) const {
+template <typename IsWanted, typename Visit>
+void Lexicon::forEachUnder(uint32_t key, IsWanted isWanted, Visit visit) const {
   constexpr size_t kWindow = 32;
   uint32_t ordinals[kWindow];
   std::string_view words[kWindow];
   for (KeyList list = segment_.wordsUnder(key); !list.empty();) {
     size_t count = 0;
-    while (!list.empty() && count < kWindow) ordinals[count++] = list.takeOrdinal();
+    while (!list.empty() && count < kWindow) {
+      ordinals[count] = list.takeOrdinal();
+      count += isWanted(ordinals[count]);
+    }
     for (size_t i = 0; i < count; i++) prefetch((words[i] = segment_.word(ordinals[i])).data());
     for (size_t i = 0; i < count; i++) visit(ordinals[i], words[i]);
   }
@@ -85,7 +91,7 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
   const bool wordAlone = reach == Reach::kExact || (query.length() < 3 && !(reach & Reach::kCompletions));
   forEachWithPrefix(prefix, wordAlone ? 1 : SIZE_MAX, check);
   if (!reachesInside(query.length(), reach)) return;
-  forEachUnder(rarestFragment(query), [&](uint32_t ordinal, std::string_view word) {
+  forEachUnder(rarestFragment(query), isAnyWord, [&](uint32_t ordinal, std::string_view word) {
     if (word.find(query.bytes()) != word.npos && !word.starts_with(prefix)) check(ordinal, word);
   });
 }
@@ -97,12 +103,17 @@ std::vector<uint32_t> Lexicon::near(const KeyedWord& query, uint32_t nearness) c
   return ordinals;
 }
 
-std::vector<uint32_t> Lexicon::completions(std::string_view prefix) const {
-  std::vector<uint32_t> ordinals;
-  forEachWithPrefix(prefix, SIZE_MAX, [&](uint32_t ordinal, std::string_view) {
-    if (!segment_.isOnlyExtra(ordinal)) ordinals.push_back(ordinal);
-  });
-  return ordinals;
+WordRun Lexicon::longerWords(std::string_view word, const Bitmap& mask, const std::optional<FieldSet>& fields) const {
+  auto [first, end] = segment_.wordsStarting(word);
+  if (first < end && segment_.word(first) == word) first++;
+  WordRun run{first, end - first, 0, 0, 0};
+  for (uint32_t ordinal = first; ordinal < end; ordinal++) {
+    const auto [documents, occurrences] = segment_.statisticsOf(ordinal);
+    run.documents += documents;
+    run.occurrences += occurrences;
+    if (run.holders == 0) run.holders = countDocuments(ordinal, mask, fields);
+  }
+  return run;
 }
 
 uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const {
@@ -149,6 +160,8 @@ std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) cons
   const int queryLength = static_cast<int>(query.length());
   std::vector<uint32_t> found;
   const uint32_t queryLetters = lettersOf(query.bytes());
+  const OneEditSieve sieve(query.bytes(), segment_.wordSamples());
+  const auto mayBeNear = [&](uint32_t ordinal) { return edits > 1 || sieve.passes(ordinal); };
   const auto check = [&](uint32_t ordinal, std::string_view word) {
     const uint32_t letters = lettersOf(word);
     if (hasMoreBits(letters & ~queryLetters, edits) || hasMoreBits(queryLetters & ~letters, edits)) return;
@@ -164,7 +177,7 @@ std::vector<uint32_t> Lexicon::editsAway(const KeyedWord& query, int edits) cons
       const int least = part == 0 ? 0 : part == edits ? queryLength - length : -1;
       const int most = part == 0 || part == edits ? least : 1;
       for (int shift = least; shift <= most; shift++) {
-        if (const auto key = query.partKey(length, edits, part, shift)) forEachUnder(*key, check);
+        if (const auto key = query.partKey(length, edits, part, shift)) forEachUnder(*key, mayBeNear, check);
       }
     }
   }
@@ -176,7 +189,7 @@ std::vector<uint32_t> Lexicon::soundingLike(const KeyedWord& query) const {
   const auto key = query.soundKey();
   if (!key) return found;
   const Respelling wanted(query.bytes());
-  forEachUnder(*key, [&](uint32_t ordinal, std::string_view word) {
+  forEachUnder(*key, isAnyWord, [&](uint32_t ordinal, std::string_view word) {
     const Respelling other(word);
     const bool isAlike = word.size() >= 3 && other.skeleton() == wanted.skeleton();
     if (isAlike && withinEdits(wanted.sounds(), other.sounds(), 2)) found.push_back(ordinal);

@@ -10,6 +10,11 @@ namespace numen {
 
 using FieldSet = std::bitset<kMaxFields>;
 
+// Neighbours in the word list, and their totals. `holders` are those of the first that has any.
+struct WordRun {
+  uint32_t first, words, documents, occurrences, holders;
+};
+
 // Looks words up in one segment. Every candidate from the hash table is checked against the word itself.
 class Lexicon {
  public:
@@ -19,15 +24,15 @@ class Lexicon {
                     const std::function<void(uint32_t ordinal, const Overlap&)>& visit) const;
   // The ordinals of the words near this one.
   std::vector<uint32_t> near(const KeyedWord& query, uint32_t nearness) const;
-  // The ordinals of the words that start so, and that someone wrote.
-  std::vector<uint32_t> completions(std::string_view prefix) const;
+  // The other words that start with this one.
+  WordRun longerWords(std::string_view word, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
   uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
 
  private:
   template <typename Visit>
   void forEachWithPrefix(std::string_view prefix, size_t most, Visit visit) const;
-  template <typename Visit>
-  void forEachUnder(uint32_t key, Visit visit) const;
+  template <typename IsWanted, typename Visit>
+  void forEachUnder(uint32_t key, IsWanted isWanted, Visit visit) const;
   uint32_t rarestFragment(const KeyedWord& query) const;
   std::vector<uint32_t> editsAway(const KeyedWord& query, int edits) const;
   std::vector<uint32_t> soundingLike(const KeyedWord& query) const;

@@ -113,8 +113,9 @@ Matcher::Choice Matcher::choiceOf(std::span<const Phrase> phrases) const {
 }
 
 void Matcher::addHolders(const MatchedWords& matched, Bitmap& bits) const {
-  for (const MatchedWord& word : scope_.wordsOf(matched))
-    markDocuments(scope_.segment.wordPostings(word.ordinal), searched_, bits);
+  for (const MatchedWord& word : scope_.wordsOf(matched)) {
+    for (const uint32_t ordinal : word.ordinals()) markDocuments(scope_.segment.wordPostings(ordinal), searched_, bits);
+  }
 }
 
 // It has no words if no candidate holds them all.
@@ -127,7 +128,9 @@ Matcher::Sequence Matcher::sequenceOf(const Phrase& phrase) const {
     combine(sequence.holdersOfWords, holders, std::bit_and());
     if (isEmpty(sequence.holdersOfWords)) return {};
     Tokens& tokens = sequence.words.emplace_back();
-    for (const MatchedWord& word : scope_.wordsOf(matched)) tokens.push_back(scope_.segment.tokenOf(word.ordinal));
+    for (const MatchedWord& word : scope_.wordsOf(matched)) {
+      for (const uint32_t ordinal : word.ordinals()) tokens.push_back(scope_.segment.tokenOf(ordinal));
+    }
     std::ranges::sort(tokens);
   }
   return sequence;

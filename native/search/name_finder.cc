@@ -1,6 +1,7 @@
 #include "search/name_finder.h"
 
 #include "analysis/unicode.h"
+#include "search/listed_names.h"
 
 namespace numen {
 namespace {
@@ -44,14 +45,14 @@ NameFinder::NameFinder(const SegmentScope& scope, std::span<const NameKey> keys)
   for (const auto [field, weight] : scope.fields) weights_[field] = weight;
 }
 
-std::vector<NamedDocument> NameFinder::candidates() {
-  for (size_t at = 0; at < keys_.size(); at++) addCandidates(keys_[at], typed_[at]);
+std::vector<NamedDocument> NameFinder::candidates(double least) {
+  for (size_t at = 0; at < keys_.size(); at++) addCandidates(keys_[at], typed_[at], least);
   std::vector<NamedDocument> named = std::exchange(candidates_, {});
   putInOrder(named, scope_.segment.blocks());
   for (NamedDocument& item : named) {
     if (item.bound == kUnknown) item.bound = scoreOf(item.document);
   }
-  std::erase_if(named, [](const NamedDocument& item) { return item.bound == 0; });
+  std::erase_if(named, [&](const NamedDocument& item) { return item.bound == 0 || item.bound < least; });
   return named;
 }
 
@@ -67,13 +68,19 @@ void NameFinder::forEachName(uint32_t firstWord, Visit visit) const {
     const float* scales = code.marksNames ? nullptr : segment.scalesOf(postings.field);
     const float least = scales ? static_cast<float>(scaleOf(kMaxNameWords)) : 0;
     postings.forEachDocument([&](uint32_t document) {
-      if (document >= segment.documentCount() || (scales && scales[document] < least)) return;
-      if (scope_.mask.empty() || hasBit(scope_.mask, document)) visit(document, weight);
+      if (isConsidered(document) && !(scales && scales[document] < least)) visit(document, weight);
     });
   }
 }
 
-void NameFinder::addCandidates(const NameKey& key, const Letters& typed) {
+void NameFinder::addCandidates(const NameKey& key, const Letters& typed, double least) {
+  if (const auto listed = listedHoldersOf(key, scope_.segment)) {
+    for (const uint32_t document : *listed) {
+      if (isConsidered(document)) candidates_.push_back({document, kUnknown});
+    }
+    return;
+  }
+  const double heaviest = std::ranges::max(weights_);
   const double longest = static_cast<double>(typed.text.size() + key.allowsEdit);
   for (const auto& first : WordWalk::along(scope_.segment, typed.utf8(), {true, key.unfinished > 0, key.allowsEdit})) {
     const uint32_t length = countPoints(scope_.segment.word(first.ordinal));
@@ -81,6 +88,7 @@ void NameFinder::addCandidates(const NameKey& key, const Letters& typed) {
       // The key ends within the first word, so it covers no more of the name than it does of that word.
       const double worth =
           key.unfinished * std::max(key.respacedShare, 1.0) * (1 + key.coverageShare * longest / length);
+      if (worth * heaviest * kMargin < least) continue;
       forEachName(first.ordinal, [&](uint32_t document, double weight) {
         candidates_.push_back({document, static_cast<float>(worth * weight * kMargin)});
       });
@@ -161,11 +169,13 @@ double NameFinder::worthOf(std::span<const uint32_t> tokens) {
   // Many documents have the same name in a field such as a brand or a country.
   if (std::ranges::equal(tokens, lastTokens_)) return lastWorth_;
   name_.clear();
-  name_.append(scope_.segment.wordOfToken(tokens[0]));
-  bool mayMatch = false;
-  for (size_t at = 0; at < keys_.size(); at++) mayMatch |= keys_[at].allowsEdit || name_.text[0] == typed_[at].text[0];
-  if (!mayMatch) return 0;
-  for (const uint32_t token : tokens.subspan(1)) name_.append(scope_.segment.wordOfToken(token));
+  for (const uint32_t token : tokens) {
+    name_.append(scope_.segment.wordOfToken(token));
+    // Each further word is a cache miss.
+    bool mayMatch = false;
+    for (size_t at = 0; at < keys_.size(); at++) mayMatch |= mayStartMatch(keys_[at], typed_[at], name_);
+    if (!mayMatch) return 0;
+  }
   lastTokens_.assign(tokens.begin(), tokens.end());
   lastWorth_ = 0;
   for (size_t at = 0; at < keys_.size(); at++)

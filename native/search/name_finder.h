@@ -10,19 +10,23 @@ struct NamedDocument {
   float bound;
 };
 
-// A name is in no list of its own. Its first word is found in the word list, the postings tell which documents have a
-// name that starts with that word, and their token streams give the rest.
+// The name list tells which documents to read. Where it is crowded, a name's first word is found in the word list, and
+// the postings tell which documents have a name that starts with that word.
 class NameFinder {
  public:
   NameFinder(const SegmentScope& scope, std::span<const NameKey> keys);
 
   // The documents under the mask that may have a matching name, in order, each with the most that it can score.
-  std::vector<NamedDocument> candidates();
+  // It leaves out any that cannot score `least`.
+  std::vector<NamedDocument> candidates(double least = 0);
   // The best of a document's names, or 0 if none matches.
   float scoreOf(uint32_t document);
 
  private:
-  void addCandidates(const NameKey& key, const Letters& typed);
+  void addCandidates(const NameKey& key, const Letters& typed, double least);
+  bool isConsidered(uint32_t document) const {
+    return document < scope_.segment.documentCount() && (scope_.mask.empty() || hasBit(scope_.mask, document));
+  }
   std::optional<Bitmap> holdersOfNext(const NameKey& key, const WordWalk::Found& first) const;
   template <typename Visit>
   void forEachName(uint32_t firstWord, Visit visit) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <variant>
 #include <vector>
 
@@ -11,7 +12,9 @@
 namespace numen {
 
 struct MatchedWord {
-  uint32_t segment, ordinal, similarity, documents;
+  uint32_t segment, ordinal, similarity, documents, words;
+
+  auto ordinals() const { return std::views::iota(ordinal, ordinal + words); }
 };
 
 // In segment order, and within a segment most similar first.

@@ -29,28 +29,34 @@ struct TermBound {
 };
 
 // Notes the documents in `touched`, if that is given.
+void addGroup(const SegmentScope& scope, const Postings& postings, BoundSteps steps, int32_t* cells,
+              std::vector<uint32_t>* touched) {
+  if (touched) postings.forEachDocument([&](uint32_t document) { touched->push_back(document); });
+  if (postings.dense) return scope.kernels.stepBitmap(cells, postings.data, scope.segment.blocks(), steps);
+  postings.forEachDocument([cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
+}
+
 void addTerm(const SegmentScope& scope, const TermBound& bound, uint32_t field, int32_t* cells,
              std::vector<uint32_t>* touched) {
-  // Most matched words are rare, and have the similarity and the count of the one before.
-  uint32_t similarity = 0, code = 0;
-  BoundSteps steps{};
+  // Most matched words have the similarity of the one before, and the same few counts.
+  constexpr uint32_t kKeptCodes = 32;
+  BoundSteps kept[kKeptCodes];
+  uint32_t similarity = 0, keptCodes = 0;
+  const auto stepsOf = [&](uint32_t code) {
+    if (code < kKeptCodes && keptCodes >> code & 1) return kept[code];
+    const BoundSteps steps = bound.stepsFor(static_cast<double>(similarity) / kFullSimilarity,
+                                            scope.countCode.countOf(code), scope.countCode.isInLead(code));
+    if (code >= kKeptCodes) return steps;
+    keptCodes |= 1u << code;
+    return kept[code] = steps;
+  };
   for (const MatchedWord& word : scope.wordsOf(bound.term.matched)) {
     // Spelling words come last, and only ever lower a score.
     if (word.similarity == 0) break;
-    for (Postings postings = scope.segment.wordPostings(word.ordinal); postings.next();) {
-      if (postings.field != field) continue;
-      if (word.similarity != similarity || postings.count != code) {
-        similarity = word.similarity;
-        code = postings.count;
-        steps = bound.stepsFor(static_cast<double>(similarity) / kFullSimilarity, scope.countCode.countOf(code),
-                               scope.countCode.isInLead(code));
-      }
-      if (touched) postings.forEachDocument([&](uint32_t document) { touched->push_back(document); });
-      if (postings.dense) {
-        scope.kernels.stepBitmap(cells, postings.data, scope.segment.blocks(), steps);
-      } else {
-        postings.forEachDocument(
-            [cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
+    if (std::exchange(similarity, word.similarity) != word.similarity) keptCodes = 0;
+    for (const uint32_t ordinal : word.ordinals()) {
+      for (Postings postings = scope.segment.wordPostings(ordinal); postings.next() && postings.field <= field;) {
+        if (postings.field == field) addGroup(scope, postings, stepsOf(postings.count), cells, touched);
       }
     }
   }

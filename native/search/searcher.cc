@@ -15,12 +15,18 @@ void Searcher::expand(std::string_view word, uint32_t reach, const std::optional
   for (uint32_t position = 0; position < segments_.size(); position++) {
     const Lexicon lexicon(*segments_[position]);
     const Bitmap& live = live_[position];
-    lexicon.forEachMatch(query, reach, [&](uint32_t ordinal, const Overlap& overlap) {
-      const auto [documents, occurrences] = segments_[position]->statisticsOf(ordinal);
-      const uint32_t holders = live.empty() && !fields ? documents : lexicon.countDocuments(ordinal, live, fields);
-      records.insert(records.end(), {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents,
-                                     occurrences, holders});
-    });
+    lexicon.forEachMatch(
+        query, reach == Reach::kRuns ? Reach::kExact : reach, [&](uint32_t ordinal, const Overlap& overlap) {
+          const auto [documents, occurrences] = segments_[position]->statisticsOf(ordinal);
+          const uint32_t holders = live.empty() && !fields ? documents : lexicon.countDocuments(ordinal, live, fields);
+          records.insert(records.end(), {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents,
+                                         occurrences, holders, 1});
+        });
+    if (reach != Reach::kRuns) continue;
+    const WordRun run = lexicon.longerWords(word, live, fields);
+    if (run.words == 0) continue;
+    records.insert(records.end(), {position, run.first, query.length(), Anchor::kStart, 0, run.documents,
+                                   run.occurrences, run.holders, run.words});
   }
   records[start] = static_cast<uint32_t>(records.size() - start - 1);
 }

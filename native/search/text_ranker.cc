@@ -68,7 +68,7 @@ class CandidateScorer {
   CandidateScorer(const SegmentScope& scope, const TextQuery& query, const Matcher* matcher, NameFinder& names,
                   std::span<const NamedDocument> named, Accumulators& accumulators, TopHits& top)
       : scope_(scope),
-        scorer_(scope, query),
+        query_(query),
         matcher_(matcher),
         names_(names),
         named_(named),
@@ -92,7 +92,8 @@ class CandidateScorer {
   float scoreOf(uint32_t document) {
     const bool isNamed = std::ranges::binary_search(named_, document, {}, &NamedDocument::document);
     const float byName = isNamed ? names_.scoreOf(document) : 0;
-    const auto score = static_cast<float>(combineScores(scorer_.score(document), byName));
+    if (!scorer_) scorer_.emplace(scope_, query_);
+    const auto score = static_cast<float>(combineScores(scorer_->score(document), byName));
     return scope_.factors ? score * scope_.factors[document] : score;
   }
 
@@ -119,7 +120,9 @@ class CandidateScorer {
   }
 
   const SegmentScope& scope_;
-  DocumentScorer scorer_;
+  const TextQuery& query_;
+  // Made at first use, since many segments have no candidate.
+  std::optional<DocumentScorer> scorer_;
   const Matcher* matcher_;
   NameFinder& names_;
   std::span<const NamedDocument> named_;
@@ -143,14 +146,37 @@ std::optional<std::vector<uint32_t>> fewUnderMask(const SegmentScope& scope, siz
   return documents;
 }
 
+// The most that any document can score by its words.
+double ceilingOfWords(const SegmentScope& scope, const TextQuery& query) {
+  double sum = 0, weight = 0;
+  for (const Term& term : query.terms) sum += ceilingOf(term, query.saturation) + term.pairWeight;
+  for (const FieldWeight& field : scope.fields) weight += field.weight;
+  return sum * weight * scaleOf(1) * kMargin;
+}
+
+// The least name score that could reach the page, whether it is the greater or the lesser of a document's two.
+double leastNameScore(double threshold, double byWords) {
+  return std::min(threshold - byWords / kTieBreakDivisor, (threshold - byWords) * kTieBreakDivisor);
+}
+
 void rankUnderMask(const SegmentScope& scope, const TextQuery& query, const Matcher* matcher, TopHits& top) {
   const Skipping skipping = chooseSkipped(scope, query, top);
-  const auto few = fewUnderMask(scope, (skipping.entries - skipping.savedEntries) / kEntriesPerDocument + 4);
+  // Scoring this many documents costs no more than bounding them all.
+  const size_t mostScored = (skipping.entries - skipping.savedEntries) / kEntriesPerDocument + 4;
+  auto few = fewUnderMask(scope, mostScored);
   if (few && few->empty()) return;
-  Accumulators& accumulators = Accumulators::ofThisThread();
+  // Once names fill the page, words alone may be unable to reach it.
+  const double leastByName =
+      scope.factors ? 0 : leastNameScore(top.threshold() / kMargin, ceilingOfWords(scope, query));
+  const bool needsName = leastByName > 0;
   NameFinder names(scope, query.names);
-  const std::vector<NamedDocument> named = names.candidates();
-  if (skipping.entries == 0 && named.empty()) return;
+  const std::vector<NamedDocument> named = names.candidates(leastByName);
+  if (named.empty() && (needsName || skipping.entries == 0)) return;
+  if (needsName && named.size() <= mostScored) {
+    few.emplace();
+    for (const NamedDocument& item : named) few->push_back(item.document);
+  }
+  Accumulators& accumulators = Accumulators::ofThisThread();
   CandidateScorer candidates(scope, query, matcher, names, named, accumulators, top);
   if (few) {
     for (const uint32_t document : *few) scope.segment.prefetchTokens(document);

@@ -24,14 +24,16 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));
   Occurrences occurrences = corpus.roomForOccurrences();
   KeyTable keys;
+  NameList names;
   const uint32_t middle = threads > 1 ? corpus.documentCount / 2 : corpus.documentCount;
   const bool hasWordPostings = profile.features == Profile::Features::kWords;
   const CountCode code(profile.analyser);
   const uint32_t marks = hasWordPostings ? kInLead | (code.marksNames ? kStartsName : 0) : 0;
-  runInParallel(threads > 1 ? 3 : 2, threads, [&](size_t task) {
+  runInParallel(4, threads, [&](size_t task) {
     if (task == 0 && hasWordPostings) keys = writeKeyTable(profile, corpus);
     if (task == 1) corpus.invertUpTo(middle, marks, occurrences);
-    if (task == 2) corpus.invertFrom(middle, marks, occurrences);
+    if (task == 2 && threads > 1) corpus.invertFrom(middle, marks, occurrences);
+    if (task == 3 && hasWordPostings) names = writeNameList(corpus);
   });
   const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, code, threads)
                                                     : paperPostings(profile, corpus, occurrences, threads);
@@ -42,7 +44,7 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
     streams[range] = packStreams(corpus, firstOf(range), firstOf(range + 1));
   });
   corpus.tokens = {};
-  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, streams, threads));
+  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, names, streams, threads));
   return std::make_shared<SegmentReader>(*profile.kernels, std::move(pages));
 }
 

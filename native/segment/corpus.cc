@@ -116,23 +116,23 @@ uint32_t Corpus::tokenOf(const TokenSource& source, uint32_t sourceToken, uint32
 
 // Sorts by the first four bytes without a comparison, and then each run that shares them.
 void Corpus::sortWords() {
-  struct Led {
-    uint64_t lead;
+  struct Headed {
+    uint64_t head;
     uint32_t ordinal;
   };
-  Growing<Led> words(wordCount());
-  for (uint32_t ordinal = 0; ordinal < words.size(); ordinal++) words[ordinal] = {leadOf(word(ordinal)), ordinal};
-  radixSort(words, 32, [](const Led& item) { return item.lead >> 32; });
+  Growing<Headed> words(wordCount());
+  for (uint32_t ordinal = 0; ordinal < words.size(); ordinal++) words[ordinal] = {headOf(word(ordinal)), ordinal};
+  radixSort(words, 32, [](const Headed& item) { return item.head >> 32; });
   for (auto first = words.begin(), last = first; first != words.end(); first = last) {
-    while (last != words.end() && last->lead >> 32 == first->lead >> 32) last++;
-    std::sort(first, last, [&](const Led& a, const Led& b) {
-      return a.lead != b.lead ? a.lead < b.lead : word(a.ordinal) < word(b.ordinal);
+    while (last != words.end() && last->head >> 32 == first->head >> 32) last++;
+    std::sort(first, last, [&](const Headed& a, const Headed& b) {
+      return a.head != b.head ? a.head < b.head : word(a.ordinal) < word(b.ordinal);
     });
   }
   Growing<char> sortedBytes;
   sortedBytes.reserve(wordBytes.size());
   std::vector<uint32_t> sortedOffsets{0};
-  for (const Led& item : words) {
+  for (const Headed& item : words) {
     sortedBytes.append(word(item.ordinal));
     sortedOffsets.push_back(static_cast<uint32_t>(sortedBytes.size()));
     numbers_.push_back(item.ordinal);
@@ -153,8 +153,10 @@ void Corpus::rankWords() {
   rankedTokens.resize(kFirstWord + wordCount());
   std::iota(rankedTokens.begin(), rankedTokens.begin() + kFirstWord, 0);
   wordTokens.reserve(wordCount());
+  tokenWords.resize(wordCount());
   for (const uint32_t number : numbers_) {
     const uint32_t token = rankedTokens[kFirstWord + number] = next[classOf(frequencies_[number])]++;
+    tokenWords[token - kFirstWord] = static_cast<uint32_t>(wordTokens.size());
     wordTokens.push_back(token | (extraCounts_[number] == frequencies_[number] ? onlyExtraBitFor(wordCount()) : 0));
   }
 }
@@ -173,6 +175,19 @@ bool Corpus::startsName(const uint16_t* at, const uint16_t* end, uint32_t place)
   uint32_t words = 0;
   while (words <= kMaxNameWords && at < end && readToken(at, end) >= kFirstWord) words++;
   return words <= kMaxNameWords;
+}
+
+void Corpus::forEachName(uint32_t document, const std::function<void(Units)>& visit) const {
+  const auto isShort = [&](uint32_t field) { return lengths[field][document] - 1 < kMaxNameWords; };
+  if (!hasArrays_ && std::ranges::none_of(fields, isShort)) return;
+  const uint16_t* const end = tokens.data() + tokenOffsets[document + 1];
+  for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end;) {
+    const bool areExtras = *at++ == kExtras;
+    const uint16_t* const start = at;
+    uint32_t words = 0;
+    for (; at < end && *at >= kFirstWord; words++) readToken(at, end);
+    if (!areExtras && words > 0 && words <= kMaxNameWords) visit({start, at});
+  }
 }
 
 template <typename Visit>

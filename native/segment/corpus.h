@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
-
 #include <vector>
 
 #include "analysis/string_table.h"
@@ -18,10 +18,10 @@ using Bitmap = std::vector<uint32_t>;
 inline bool hasBit(const Bitmap& bits, uint32_t position) { return bits[position / 32] >> (position % 32) & 1; }
 
 // A word's first eight bytes, as an integer that orders as they do.
-inline uint64_t leadOf(std::string_view word) {
-  uint64_t lead = 0;
-  for (size_t at = 0; at < 8; at++) lead = lead << 8 | (at < word.size() ? static_cast<uint8_t>(word[at]) : 0);
-  return lead;
+inline uint64_t headOf(std::string_view word) {
+  uint64_t head = 0;
+  for (size_t at = 0; at < 8; at++) head = head << 8 | (at < word.size() ? static_cast<uint8_t>(word[at]) : 0);
+  return head;
 }
 
 // Marks a place as lying in its field's lead.
@@ -53,6 +53,11 @@ class Corpus {
     return {wordBytes.data() + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]};
   }
 
+  // Calls `visit(units)` for each text of a document that is short enough to be a name.
+  void forEachName(uint32_t document, const std::function<void(Units)>& visit) const;
+  // For a token of the streams here.
+  std::string_view wordOfToken(uint32_t token) const { return word(tokenWords[rankedTokens[token] - kFirstWord]); }
+
   Occurrences roomForOccurrences() const;
   // One fills each word's room from its start, and the other from its end, so two threads can share the documents
   // without knowing where they will meet. Places get those of the `marks` that hold for them.
@@ -64,6 +69,8 @@ class Corpus {
   std::vector<uint32_t> wordOffsets{0}, tokenOffsets{0};
   // The tokens that the segment gets: by ordinal, each with its mark if it is only an extra word; and by token here.
   std::vector<uint32_t> wordTokens, rankedTokens;
+  // The ordinals, in the order of those tokens.
+  std::vector<uint32_t> tokenWords;
   Growing<uint16_t> tokens;
   Growing<uint8_t> vectors;
   // The numbers of the fields in use, ascending.

@@ -21,6 +21,8 @@ inline constexpr uint32_t kMaxRankedFrequency = 65535;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
 inline constexpr uint32_t kMaxTerms = 4095;
 inline constexpr uint32_t kMostInHead = 15;
+inline constexpr uint32_t kMostListedNames = 32;
+inline constexpr uint32_t kNameStartLetters = 8;
 inline constexpr uint32_t kNormUnits = 2097152;
 inline constexpr uint32_t kPageBytes = 16384;
 struct Precision {
@@ -29,7 +31,7 @@ struct Precision {
   static constexpr uint32_t kBinary = 2;
 };
 inline constexpr uint32_t kSectionAlignment = 64;
-inline constexpr uint32_t kSectionCount = 14;
+inline constexpr uint32_t kSectionCount = 17;
 inline constexpr uint32_t kSegmentCapacity = 65536;
 inline constexpr uint32_t kSegmentMagic = 1447908686;
 inline constexpr uint32_t kSegmentVersion = 2;
@@ -48,10 +50,13 @@ struct Section {
   static constexpr uint32_t kKeyOffsets = 10;
   static constexpr uint32_t kKeyWords = 11;
   static constexpr uint32_t kVectors = 12;
-  static constexpr uint32_t kWordLeads = 13;
+  static constexpr uint32_t kWordSamples = 13;
+  static constexpr uint32_t kTokenWords = 14;
+  static constexpr uint32_t kNameStarts = 15;
+  static constexpr uint32_t kNameDocuments = 16;
 };
 inline constexpr uint32_t kTableBlock = 64;
 inline constexpr uint32_t kTieBreakDivisor = 64;
 inline constexpr uint32_t kVectorStep = 64;
-inline constexpr uint32_t kWordsPerLead = 64;
+inline constexpr uint32_t kWordsPerSample = 64;
 }  // namespace numen

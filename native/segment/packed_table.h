@@ -32,7 +32,7 @@ class PackedTable {
   }
 
   // The value at a position, and the next.
-  std::pair<uint32_t, uint32_t> pairAt(size_t position) const {
+  NUMEN_INLINE std::pair<uint32_t, uint32_t> pairAt(size_t position) const {
     const Cell cell = cellOf(position);
     const uint64_t bits = bitsOf(cell);
     const bool holdsBoth = (position + 1) % kTableBlock != 0 && position + 1 < count_ && cell.width <= kPairedWidth;
@@ -40,6 +40,9 @@ class PackedTable {
       return {cell.valueFrom(bits), (*this)[position + 1]};
     return {cell.valueFrom(bits), cell.valueFrom(bits >> cell.width)};
   }
+
+  // The least value of a position's block.
+  uint32_t leastNear(size_t position) const { return cellOf(position).least; }
 
   void prefetch(size_t position) const { pages_.prefetch(bitsOffset_ + cellOf(position).bit / 8); }
 
@@ -54,7 +57,7 @@ class PackedTable {
     uint32_t valueFrom(uint64_t bits) const { return least + static_cast<uint32_t>(bits & ~(~0ull << width)); }
   };
 
-  Cell cellOf(size_t position) const {
+  NUMEN_INLINE Cell cellOf(size_t position) const {
     if (position >= count_) pages_.fail("an offset is out of range");
     const uint32_t* block = directory_ + position / kTableBlock * 2;
     // Only in a damaged table could it be too wide to shift by.
@@ -62,7 +65,7 @@ class PackedTable {
     return {size_t{block[0]} * 64 + position % kTableBlock * width, width, block[1]};
   }
 
-  uint64_t bitsOf(const Cell& cell) const {
+  NUMEN_INLINE uint64_t bitsOf(const Cell& cell) const {
     return loadUnaligned<uint64_t>(pages_.need(bitsOffset_ + cell.bit / 8, 8)) >> cell.bit % 8;
   }
 

@@ -22,7 +22,7 @@ class Pages {
   size_t size() const { return bytes_.size(); }
   size_t heapSize() const { return memory_.size(); }
 
-  const uint8_t* need(size_t offset, size_t length) const {
+  NUMEN_INLINE const uint8_t* need(size_t offset, size_t length) const {
     if (offset > size() || length > size() - offset) fail("an offset is out of range");
     if (file_ && length > 0) {
       const size_t first = offset / kPageBytes, last = (offset + length - 1) / kPageBytes;

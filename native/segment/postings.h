@@ -24,14 +24,14 @@ class Postings {
       : pages_(&pages), at_(bytes.data()), end_(at_ + bytes.size()), form_(form) {}
 
   // They come first in a word's list.
-  WordStatistics readStatistics() {
+  NUMEN_INLINE WordStatistics readStatistics() {
     const uint32_t first = nextNumber();
     if (!form_.isTerse) return {first, nextNumber()};
     return {first / 2, first / 2 + (first % 2 ? nextNumber() : 0)};
   }
 
   // Moves to the next group, if there is one.
-  bool next() {
+  NUMEN_INLINE bool next() {
     if (at_ == end_) return false;
     const uint32_t head = form_.isTerse ? *at_++ : 0;
     count += head >> 4;

@@ -10,6 +10,7 @@ SegmentReader::SegmentReader(const Kernels& kernels, std::unique_ptr<Pages> page
       header_(readHeader(*pages_)),
       wordOffsets_(tableOf(Section::kWordOffsets)),
       wordTokens_(tableOf(Section::kWordTokens)),
+      tokenWords_(tableOf(Section::kTokenWords)),
       tokenOffsets_(tableOf(Section::kTokenOffsets)),
       postingOffsets_(tableOf(Section::kPostingOffsets)),
       keyOffsets_(tableOf(Section::kKeyOffsets)),
@@ -25,25 +26,37 @@ PackedTable SegmentReader::tableOf(uint32_t section) const {
   return {*pages_, header_.sections[section]};
 }
 
+inline bool SegmentReader::sortsBefore(uint32_t ordinal, std::string_view text, uint64_t head) const {
+  const auto [start, end] = wordOffsets_.pairAt(ordinal);
+  // Other sections follow the words, so eight bytes can be read wherever one starts.
+  const uint64_t first = loadBigEndian(pages_->need(offsetOf(Section::kWordBytes) + start, 8));
+  const uint64_t own = end - start < 8 ? first & ~(~0ull >> (end - start) * 8) : first;
+  return own == head ? word(ordinal) < text : own < head;
+}
+
 uint32_t SegmentReader::firstWordFrom(std::string_view text) const {
-  // The leads lie close together, and as a rule leave one run of words to search.
-  const auto leads = items<uint64_t>(Section::kWordLeads, 0, sizeOf(Section::kWordLeads) / 8);
-  const uint64_t lead = leadOf(text);
-  const auto ordinalOf = [&](size_t at) { return at < leads.size() ? at * kWordsPerLead : wordCount(); };
+  constexpr size_t kPrefetchedLines = 9;
+  // The samples lie close together, and as a rule leave one run of words to search.
+  const auto samples = wordSamples();
+  const uint64_t head = headOf(text);
   size_t before = 0;
-  for (size_t left = leads.size(); left > 1; left -= left / 2) before += leads[before + left / 2] < lead ? left / 2 : 0;
+  for (size_t left = samples.size(); left > 1; left -= left / 2)
+    before += samples[before + left / 2] < head ? left / 2 : 0;
   size_t after = before;
-  while (after < leads.size() && leads[after] <= lead) after++;
-  auto low = static_cast<uint32_t>(before * kWordsPerLead);
-  for (auto high = static_cast<uint32_t>(ordinalOf(after)); low < high;) {
-    const uint32_t middle = low + (high - low) / 2;
-    if (word(middle) < text) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  while (after < samples.size() && samples[after] <= head) after++;
+  auto low = static_cast<uint32_t>(before * kWordsPerSample);
+  auto left = static_cast<uint32_t>((after < samples.size() ? after * kWordsPerSample : wordCount()) - low);
+  if (left == 0) return low;
+  const size_t firstByte = offsetOf(Section::kWordBytes) + wordOffsets_.leastNear(low);
+  for (size_t line = 0; line < kPrefetchedLines; line++) pages_->prefetch(firstByte + line * 64);
+  for (; left > 1; left -= left / 2) low += sortsBefore(low + left / 2, text, head) ? left / 2 : 0;
+  return low + sortsBefore(low, text, head);
+}
+
+std::pair<uint32_t, uint32_t> SegmentReader::wordsStarting(std::string_view prefix) const {
+  // No word holds this byte, so it sorts after every ending.
+  const uint32_t first = firstWordFrom(prefix), end = firstWordFrom(std::string(prefix) + '\xff');
+  return {first, std::max(first, end)};
 }
 
 KeyList SegmentReader::wordsUnder(uint32_t key) const {
@@ -53,7 +66,7 @@ KeyList SegmentReader::wordsUnder(uint32_t key) const {
   return KeyList::find(*pages_, entry<uint8_t>(keyOffsets_, Section::kKeyWords, bucket), key, wordCount());
 }
 
-std::string_view SegmentReader::wordOfToken(uint32_t token) const {
+uint32_t SegmentReader::format1OrdinalOf(uint32_t token) const {
   if (!hasOrdinals_) {
     const std::lock_guard lock(ordinalsMutex_);
     ordinals_.resize(wordCount());
@@ -61,8 +74,12 @@ std::string_view SegmentReader::wordOfToken(uint32_t token) const {
       ordinals_[tokenOf(ordinal) - kFirstWord] = ordinal;
     hasOrdinals_ = true;
   }
+  return ordinals_[token - kFirstWord];
+}
+
+std::string_view SegmentReader::wordOfToken(uint32_t token) const {
   if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
-  return word(ordinals_[token - kFirstWord]);
+  return word(isFormat1() ? format1OrdinalOf(token) : tokenWords_[token - kFirstWord]);
 }
 
 Units SegmentReader::tokensOf(uint32_t document) const {

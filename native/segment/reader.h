@@ -19,13 +19,14 @@ class SegmentReader final : public TokenSource {
   uint32_t documentCount() const { return header_.documentCount; }
   uint32_t totalLength() const { return header_.totalLength; }
   uint32_t wordCount() const override { return header_.wordCount; }
+  bool isFormat1() const { return header_.version == 1; }
   size_t blocks() const { return blockCount(documentCount()); }
 
   // How many 32-bit integers a section holds.
   uint32_t countOf(uint32_t section) const { return sizeOf(section) / 4; }
 
   template <typename T>
-  std::span<const T> items(uint32_t section, size_t start, size_t end) const {
+  NUMEN_INLINE std::span<const T> items(uint32_t section, size_t start, size_t end) const {
     if (start > end || end * sizeof(T) > sizeOf(section)) pages_->fail("an offset is out of range");
     const uint8_t* first = pages_->need(offsetOf(section) + start * sizeof(T), (end - start) * sizeof(T));
     return {reinterpret_cast<const T*>(first), end - start};
@@ -42,6 +43,12 @@ class SegmentReader final : public TokenSource {
 
   // The ordinal of the first word that does not sort before this text.
   uint32_t firstWordFrom(std::string_view text) const;
+  // The first and the end of the ordinals of the words that start so.
+  std::pair<uint32_t, uint32_t> wordsStarting(std::string_view prefix) const;
+  // The first eight bytes of every kWordsPerSample-th word, as `headOf` gives them. Format 1 has none.
+  std::span<const uint64_t> wordSamples() const {
+    return items<uint64_t>(Section::kWordSamples, 0, sizeOf(Section::kWordSamples) / 8);
+  }
   // Read the list before asking for another.
   KeyList wordsUnder(uint32_t key) const;
   // Nobody wrote such a word, so it is not suggested.
@@ -88,14 +95,16 @@ class SegmentReader final : public TokenSource {
   Postings featurePostings(uint32_t feature) const;
 
  private:
-  bool isFormat1() const { return header_.version == 1; }
   size_t offsetOf(uint32_t section) const { return header_.sections[section].offset; }
   uint32_t sizeOf(uint32_t section) const { return header_.sections[section].size; }
   PackedTable tableOf(uint32_t section) const;
+  uint32_t format1OrdinalOf(uint32_t token) const;
+  // `head` is the text's.
+  bool sortsBefore(uint32_t ordinal, std::string_view text, uint64_t head) const;
 
   // One entry of a section that a table of offsets divides.
   template <typename T>
-  std::span<const T> entry(const PackedTable& offsets, uint32_t section, size_t position) const {
+  NUMEN_INLINE std::span<const T> entry(const PackedTable& offsets, uint32_t section, size_t position) const {
     const auto [start, end] = offsets.pairAt(position);
     return items<T>(section, start, end);
   }
@@ -107,11 +116,11 @@ class SegmentReader final : public TokenSource {
   const Kernels& kernels_;
   std::unique_ptr<Pages> pages_;
   SegmentHeader header_;
-  PackedTable wordOffsets_, wordTokens_, tokenOffsets_, postingOffsets_, keyOffsets_;
+  PackedTable wordOffsets_, wordTokens_, tokenWords_, tokenOffsets_, postingOffsets_, keyOffsets_;
   uint32_t onlyExtraBit_;
   PostingsForm postingsForm_;
   size_t rowBytes_;
-  // In token order. Only merges and explanations need them.
+  // Format 1 has no `tokenWords_`, so these are found at first use.
   mutable std::vector<uint32_t> ordinals_;
   mutable std::mutex ordinalsMutex_;
   mutable std::atomic<bool> hasOrdinals_ = false;

@@ -12,7 +12,7 @@ namespace numen {
 static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
 
 Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               std::span<const TokenStreams> streams, size_t threads) {
+                               const NameList& names, std::span<const TokenStreams> streams, size_t threads) {
   std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
   const auto put = [&](uint32_t section, const auto& items) {
     contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
@@ -21,9 +21,9 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   const auto putTable = [&](uint32_t section, std::span<const uint32_t> values) {
     put(section, tables.emplace_back(PackedTable::pack(values)));
   };
-  std::vector<uint64_t> wordLeads;
-  for (uint32_t ordinal = 0; ordinal < corpus.wordCount(); ordinal += kWordsPerLead)
-    wordLeads.push_back(leadOf(corpus.word(ordinal)));
+  std::vector<uint64_t> wordSamples;
+  for (uint32_t ordinal = 0; ordinal < corpus.wordCount(); ordinal += kWordsPerSample)
+    wordSamples.push_back(headOf(corpus.word(ordinal)));
   // Each range has its `bytes`, and the `ends` of its entries in those.
   const auto putRanges = [&](uint32_t offsetSection, uint32_t section, const auto& ranges) {
     std::vector<uint32_t> offsets{0};
@@ -47,7 +47,10 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   putTable(Section::kWordTokens, corpus.wordTokens);
   putTable(Section::kKeyOffsets, keys.offsets);
   put(Section::kKeyWords, keys.buckets);
-  put(Section::kWordLeads, wordLeads);
+  put(Section::kWordSamples, wordSamples);
+  putTable(Section::kTokenWords, corpus.tokenWords);
+  put(Section::kNameStarts, names.starts);
+  put(Section::kNameDocuments, names.documents);
 
   uint32_t header[Header::kSections + 3 * kSectionCount] = {
       kSegmentMagic, kSegmentVersion, corpus.documentCount, corpus.wordCount(), corpus.totalLength, kSectionCount};

@@ -7,6 +7,7 @@
 #include "segment/corpus.h"
 #include "segment/count_code.h"
 #include "segment/key_table.h"
+#include "segment/name_list.h"
 #include "segment/postings_writer.h"
 #include "segment/token_streams.h"
 
@@ -30,6 +31,6 @@ PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, con
                                size_t threads);
 
 Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               std::span<const TokenStreams> streams, size_t threads);
+                               const NameList& names, std::span<const TokenStreams> streams, size_t threads);
 
 }  // namespace numen

@@ -31,6 +31,8 @@ export const Reach = {
   beginnings: 8,
   /** Words one edit away, or with `completions` those that start one edit away. No digit is edited. */
   misspelt: 16,
+  /** The word and its completions, of which an engine may give many as one record. This combines with no other. */
+  runs: 32,
 } as const;
 
 /** Which listed words to return as text. */

@@ -65,7 +65,12 @@ export const ExpansionAt = {
   occurrences: 6,
   /** How many live documents hold it in the searched fields. The two counts above are of all documents and fields. */
   holders: 7,
-  size: 8,
+  /**
+   * How many words it stands for, from its ordinal on: 1, but under `Reach.runs`. A run has no length, the sums of the
+   * two counts, and the holders of its first word that has any.
+   */
+  words: 8,
+  size: 9,
 } as const;
 
 /** `ExpansionAt` records, in segment order. */
@@ -80,8 +85,8 @@ export interface ListedWord {
   readonly documents: number;
 }
 
-/** The layout of one record of `MatchedWords`. */
-export const MatchedWordAt = { segment: 0, ordinal: 1, similarity: 2, documents: 3, size: 4 } as const;
+/** The layout of one record of `MatchedWords`. Like an expansion's, it may stand for a run of words. */
+export const MatchedWordAt = { segment: 0, ordinal: 1, similarity: 2, documents: 3, words: 4, size: 5 } as const;
 
 /**
  * The words of the index that stand for one query word, in segment order, and within a segment most similar first. A

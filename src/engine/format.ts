@@ -50,15 +50,22 @@ export const Section = {
   keyOffsets: 10,
   keyWords: 11,
   vectors: 12,
-  wordLeads: 13,
+  wordSamples: 13,
+  tokenWords: 14,
+  nameStarts: 15,
+  nameDocuments: 16,
 } as const;
-export const SECTION_COUNT = 14;
+export const SECTION_COUNT = 17;
 /** Sections start on cache lines. */
 export const SECTION_ALIGNMENT = 64;
 /** The values of a packed table share a base and a width in blocks of this many. One bit each fills eight bytes. */
 export const TABLE_BLOCK = 64;
-/** The word leads section has the first eight bytes of one word in this many. */
-export const WORDS_PER_LEAD = 64;
+/** The word samples section has the first eight bytes of one word in this many. */
+export const WORDS_PER_SAMPLE = 64;
+/** A name's start holds four bits of each of this many letters. */
+export const NAME_START_LETTERS = 8;
+/** The name list has one entry more than this for a start that is crowded, and leaves out its other names. */
+export const MOST_LISTED_NAMES = 32;
 /** The key table has the least power of two of buckets with at most this many entries to a bucket. */
 export const KEYS_PER_BUCKET = 32;
 /** Either half of a group's first byte holds a value up to this, or 0 where the value follows in full. */

@@ -20,10 +20,11 @@ MatchedWords wordsOf(const Searcher& searcher, std::string_view word) {
   std::vector<uint32_t> records;
   searcher.expand(word, Reach::kCompletions | Reach::kMisspelt, FieldSet(1), records);
   records.clear();
-  searcher.expand(word, Reach::kCompletions | Reach::kInside | Reach::kForms, {}, records);
+  searcher.expand(word, word.size() < 4 ? Reach::kRuns : Reach::kCompletions | Reach::kInside | Reach::kForms, {},
+                  records);
   MatchedWords matched;
-  for (size_t at = 1; at < records.size(); at += 8)
-    matched.push_back({0, records[at + 1], kFullSimilarity, records[at + 5]});
+  for (size_t at = 1; at < records.size(); at += 9)
+    matched.push_back({0, records[at + 1], kFullSimilarity, records[at + 5], records[at + 8]});
   return matched;
 }
 

@@ -76,7 +76,7 @@ it('bounds every score from above, whatever the weights are and whichever terms 
     });
     const matchedBy = (similarities) =>
       similarities
-        .map((similarity, ordinal) => [0, ordinal, similarity, 1])
+        .map((similarity, ordinal) => [0, ordinal, similarity, 1, 1])
         .filter(([, , similarity]) => similarity > 0)
         .sort((a, b) => b[2] - a[2]);
     const scoring = {

@@ -40,11 +40,11 @@ async function answersOf(folder) {
   return QUERIES.map((query) => index.searchSync(query, { syntax: true, prefix: true, limit: 3 }).hits);
 }
 
-it('passes over a section that it does not know, and does without the word leads', async () => {
+it('passes over a section that it does not know, and does without the word samples', async () => {
   const folder = await newIndex();
   const expected = await answersOf(folder);
   const bytes = firstSegmentIn(folder);
-  bytes.writeUInt32LE(1000, 4 * (Header.sections + 3 * Section.wordLeads));
+  bytes.writeUInt32LE(1000, 4 * (Header.sections + 3 * Section.wordSamples));
   replaceFirstSegment(folder, bytes);
   expect(expected[1]).toHaveLength(3);
   expect(await answersOf(folder)).toEqual(expected);

@@ -142,6 +142,7 @@ export function matchedWords(searcher, similarityByWord) {
       ordinal,
       similarity,
       documents,
+      1,
     ]),
   );
   return new Uint32Array(rows.sort((a, b) => a[0] - b[0] || b[2] - a[2]).flat());

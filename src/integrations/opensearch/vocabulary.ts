@@ -99,9 +99,10 @@ export class ClusterVocabulary {
     return {
       expand: (words, reaches, fields) =>
         words.map((word, at) => {
-          const key = `${fields} ${reaches[at]} ${word}`;
-          if (!this.expansions.has(key)) openIn(round, fields).reached.set(key, [word, reaches[at]]);
-          return this.expansions.get(key) ?? this.standIn(word, reaches[at]);
+          const reach = reaches[at] === Reach.runs ? Reach.completions : reaches[at];
+          const key = `${fields} ${reach} ${word}`;
+          if (!this.expansions.has(key)) openIn(round, fields).reached.set(key, [word, reach]);
+          return this.expansions.get(key) ?? this.standIn(word, reach);
         }),
       listWords: (word, nearness, _masks, fields) => {
         const key = `${fields} ${nearness} ${word}`;
@@ -116,7 +117,7 @@ export class ClusterVocabulary {
   private standIn(word: string, reach: number): Expansion {
     if (reach === Reach.beginnings) return new Uint32Array();
     const length = lengthOf(word);
-    return Uint32Array.of(0, this.ordinalOf(word), length, Anchor.start | Anchor.end, length, 1, 1, MANY_HOLDERS);
+    return Uint32Array.of(0, this.ordinalOf(word), length, Anchor.start | Anchor.end, length, 1, 1, MANY_HOLDERS, 1);
   }
 
   private hasName(name: NameKey, fields: readonly FieldWeight[], round: Round): boolean {
@@ -139,7 +140,17 @@ export class ClusterVocabulary {
       const records = matches[at].flatMap(({ word, shared, anchors, length }) => {
         const { documents, occurrences } = counts.of(word);
         if (documents === 0) return [];
-        return [0, this.ordinalOf(word), shared, anchors, length, documents, occurrences, counts.holders(word, fields)];
+        return [
+          0,
+          this.ordinalOf(word),
+          shared,
+          anchors,
+          length,
+          documents,
+          occurrences,
+          counts.holders(word, fields),
+          1,
+        ];
       });
       this.expansions.set(key, new Uint32Array(records));
     }

@@ -23,7 +23,7 @@ const ANCHOR_CHOICES = 4;
 /** The words of the index that one query word matches. */
 export interface ExpandedWord extends Statistics {
   readonly matched: MatchedWords;
-  /** How many words it matches. */
+  /** How many words, or runs of words, it matches. */
   readonly size: number;
   /** How many live documents hold the query word itself in the searched fields. */
   readonly holders: number;

@@ -21,7 +21,7 @@ const rankOf = (expansion: Expansion, at: number, similarity: number): number =>
   expansion[at + ExpansionAt.segment] * LEVELS + FULL_SIMILARITY - similarity;
 
 /**
- * Gathers the words of the index that stand for one query word, each with its similarity. A first keystroke has many
+ * Gathers the words of the index that stand for one query word, each with its similarity. A stem can have many
  * thousands, so nothing here sorts them or makes an object for each.
  */
 export class MatchList {
@@ -41,7 +41,10 @@ export class MatchList {
   }
 
   finish(): Statistics & { matched: MatchedWords } {
-    if (this.sources.length > 1) this.leaveOutRepeats();
+    if (this.sources.length > 1) {
+      this.leaveOutWithinRuns();
+      this.leaveOutRepeats();
+    }
     const starts = this.startsByRank();
     const count = starts[starts.length - 1];
     const matched = count === 0 ? NO_WORDS : new Uint32Array(count * MatchedWordAt.size);
@@ -56,6 +59,7 @@ export class MatchList {
         matched[to + MatchedWordAt.ordinal] = expansion[at + ExpansionAt.ordinal];
         matched[to + MatchedWordAt.similarity] = similarity;
         matched[to + MatchedWordAt.documents] = expansion[at + ExpansionAt.documents];
+        matched[to + MatchedWordAt.words] = expansion[at + ExpansionAt.words];
         documents += similarity * expansion[at + ExpansionAt.documents];
         occurrences += similarity * expansion[at + ExpansionAt.occurrences];
       }
@@ -75,6 +79,21 @@ export class MatchList {
     }
     for (let rank = 1; rank < starts.length; rank++) starts[rank] += starts[rank - 1];
     return starts;
+  }
+
+  /** Only the first source has runs, and no later one makes a word more similar than a completion is. */
+  private leaveOutWithinRuns(): void {
+    const [{ expansion: runs }, ...later] = this.sources;
+    for (let run = 0; run < runs.length; run += ExpansionAt.size) {
+      if (runs[run + ExpansionAt.words] === 1) continue;
+      for (const { expansion, similarities } of later) {
+        for (let word = 0, at = 0; word < similarities.length; word++, at += ExpansionAt.size) {
+          const place = expansion[at + ExpansionAt.ordinal] - runs[run + ExpansionAt.ordinal];
+          const isSameSegment = expansion[at + ExpansionAt.segment] === runs[run + ExpansionAt.segment];
+          if (isSameSegment && place >= 0 && place < runs[run + ExpansionAt.words]) similarities[word] = LEFT_OUT;
+        }
+      }
+    }
   }
 
   private leaveOutRepeats(): void {

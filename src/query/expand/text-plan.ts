@@ -64,8 +64,10 @@ function costOf({ clauses, alternatives, phrases, excluded }: ExpandedTree, { do
 
 function wordsOf(matched: MatchedWords, { searcher }: Vocabulary): Set<string> {
   const places: number[] = [];
-  for (let at = 0; at < matched.length; at += MatchedWordAt.size)
-    places.push(matched[at + MatchedWordAt.segment], matched[at + MatchedWordAt.ordinal]);
+  for (let at = 0; at < matched.length; at += MatchedWordAt.size) {
+    for (let word = 0; word < matched[at + MatchedWordAt.words]; word++)
+      places.push(matched[at + MatchedWordAt.segment], matched[at + MatchedWordAt.ordinal] + word);
+  }
   return new Set(searcher.textsOf(places));
 }
 

@@ -89,7 +89,7 @@ export class WordExpander {
     }
     const rest = lookups.slice(found.length);
     const missing = rest.filter((lookup) => !this.cacheOf(lookup).has(keyOf(lookup)));
-    const expansions = this.source.expand(missing);
+    const expansions = this.source.expand(missing, true);
     for (let at = 0; at < missing.length; at++) this.learn(missing[at], expansions[at]);
     for (const lookup of rest) found.push(this.cacheOf(lookup).get(keyOf(lookup)) as ExpandedWord);
     return found;

@@ -1,4 +1,4 @@
-import { Anchor } from '../../analysis/constants.js';
+import { Anchor, MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import type { Expansion, FieldNumbers } from '../../engine/engine.js';
 import { ExpansionAt } from '../../engine/engine.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -10,13 +10,14 @@ export class WordSource {
     readonly fields: FieldNumbers,
   ) {}
 
-  /** One trip to the engine for all of them. */
-  expand(wanted: readonly { word: string; reach: number }[]): Expansion[] {
+  /** One trip to the engine for all of them. A caller that `takesRuns` gets the first keystrokes of a word as runs. */
+  expand(wanted: readonly { word: string; reach: number }[], takesRuns = false): Expansion[] {
     if (wanted.length === 0) return [];
     const [words, reaches]: [string[], number[]] = [[], []];
     for (const { word, reach } of wanted) {
       words.push(word);
-      reaches.push(reach);
+      // So short a word reaches nothing but its completions, and they are all equally good.
+      reaches.push(takesRuns && reach & Reach.completions && word.length < MIN_FRAGMENT ? Reach.runs : reach);
     }
     return this.vocabulary.searcher.expand(words, reaches, this.fields);
   }
@@ -53,7 +54,7 @@ export function positionsOf(expansion: Expansion, passes: (at: number) => boolea
 export interface Holders {
   /** The very word that was looked up. */
   readonly itself: number;
-  /** The other words that start with all of it. */
+  /** The other words that start with all of it. Of a run, this tells only whether there are any. */
   readonly longer: number;
   /** The words that hold it elsewhere. */
   readonly inside: number;

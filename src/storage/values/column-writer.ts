@@ -1,12 +1,12 @@
 // Makes a value column from the values of a segment's documents. An _entry_ is one value of one document.
 import type { Steps } from '../../scheduling/pacing.js';
+import { orderOfNumbers } from '../../scheduling/radix-sort.js';
 import { HEAVY_STEP, inSteps, LIGHT_STEP, sortedOrder } from '../../scheduling/steps.js';
 import type { Value, Values } from '../../schema/values.js';
 import { type ColumnParts, layOut } from './column-layout.js';
 import { writeKeywords } from './keyword-dictionary.js';
 import { LongList } from './long-list.js';
 import { writeNumbers } from './number-dictionary.js';
-import { orderOfNumbers } from './radix-sort.js';
 import { invert } from './value-order.js';
 
 /** Repeats of this many keywords are found by hashing, and those of any more by the sort. A large Map stalls as it grows. */

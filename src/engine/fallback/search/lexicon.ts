@@ -20,6 +20,9 @@ import { WordWalk } from './word-walk.js';
 const lastVisit = new Float64Array(SEGMENT_CAPACITY);
 let visits = 0;
 
+/** Neighbours in the word list, and their totals. `holders` are those of the first that has any. */
+type WordRun = Record<'first' | 'words' | 'documents' | 'occurrences' | 'holders', number>;
+
 /** Looks words up in one segment. Every candidate from the hash table is checked against the word itself. */
 export class Lexicon {
   constructor(private readonly segment: SegmentReader) {}
@@ -66,6 +69,20 @@ export class Lexicon {
     const ordinals: number[] = [];
     this.forEachWithPrefix(prefix, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
     return ordinals.filter((ordinal) => !this.segment.isOnlyExtra(ordinal));
+  }
+
+  /** The other words that start with this one. */
+  longerWords(word: string, mask: Bitmap | null, fields: FieldNumbers): WordRun {
+    const [start, end] = this.segment.wordsStarting(word);
+    const first = start < end && this.segment.word(start) === word ? start + 1 : start;
+    const run = { first, words: end - first, documents: 0, occurrences: 0, holders: 0 };
+    for (let ordinal = first; ordinal < end; ordinal++) {
+      const { documents, occurrences } = this.segment.statisticsOf(ordinal);
+      run.documents += documents;
+      run.occurrences += occurrences;
+      run.holders ||= this.countDocuments(ordinal, mask, fields);
+    }
+    return run;
   }
 
   countDocuments(ordinal: number, mask: Bitmap | null, fields: FieldNumbers): number {

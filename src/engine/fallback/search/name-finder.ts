@@ -1,5 +1,5 @@
-// A name is in no list of its own. Its first word is found in the word list, the postings tell which documents have a
-// name that starts with that word, and their token streams give the rest.
+// The name list tells which documents to read. Where it is crowded, a name's first word is found in the word list, and
+// the postings tell which documents have a name that starts with that word.
 
 import { FIRST_WORD, ITEM_BREAK, LONG_TOKEN } from '../../../analysis/constants.js';
 import type { NameKey } from '../../../analysis/name-match.js';
@@ -11,6 +11,7 @@ import { hasBit } from '../../bitmap.js';
 import { LEAD_WORDS, MAX_NAME_WORDS } from '../../format.js';
 import { scaleOf } from '../../scoring.js';
 import { decoded } from '../segment/postings.js';
+import { listedHoldersOf } from './listed-names.js';
 import type { SegmentScope } from './scope.js';
 import { MARGIN } from './score-bounds.js';
 import { WordWalk } from './word-walk.js';
@@ -35,9 +36,13 @@ export class NameFinder {
 
   /** The documents under the mask that may have a matching name, each with the most that it can score. */
   candidates(): Map<number, number> {
-    const { segment } = this.scope;
+    const { segment, mask } = this.scope;
     const bounds = new Map<number, number>();
     for (const [at, key] of this.keys.entries()) {
+      const listed = listedHoldersOf(key, segment);
+      for (const document of listed ?? [])
+        if (document < segment.documentCount && (!mask || hasBit(mask, document))) bounds.set(document, UNKNOWN);
+      if (listed) continue;
       const wanted = { beginnings: true, completions: key.unfinished > 0, allowsEdit: key.allowsEdit };
       const longest = this.typed[at].text.length + Number(key.allowsEdit);
       for (const [ordinal] of WordWalk.along(segment, toByteString(this.typed[at].text), wanted)) {

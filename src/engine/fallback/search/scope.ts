@@ -22,6 +22,7 @@ export function nearShareOf({ fields }: SegmentScope, weight: number): number {
 export interface MatchedWord {
   readonly ordinal: number;
   readonly similarity: number;
+  /** Within a run, the mean. */
   readonly documents: number;
 }
 
@@ -35,11 +36,10 @@ export function wordsIn(matched: MatchedWords, position: number): MatchedWord[] 
   }
   const found: MatchedWord[] = [];
   for (let at = low * MatchedWordAt.size; at < matched.length && matched[at] === position; at += MatchedWordAt.size) {
-    found.push({
-      ordinal: matched[at + MatchedWordAt.ordinal],
-      similarity: matched[at + MatchedWordAt.similarity],
-      documents: matched[at + MatchedWordAt.documents],
-    });
+    const [first, words] = [matched[at + MatchedWordAt.ordinal], matched[at + MatchedWordAt.words]];
+    const similarity = matched[at + MatchedWordAt.similarity];
+    const documents = matched[at + MatchedWordAt.documents] / words;
+    for (let ordinal = first; ordinal < first + words; ordinal++) found.push({ ordinal, similarity, documents });
   }
   return found;
 }

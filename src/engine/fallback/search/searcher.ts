@@ -1,4 +1,4 @@
-import { FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
+import { Anchor, FIRST_WORD, LONG_TOKEN, MAX_FIELDS, Reach } from '../../../analysis/constants.js';
 import { HASHERS } from '../../../analysis/crc.js';
 import type { NameKey } from '../../../analysis/name-match.js';
 import type { Profile } from '../../../analysis/profile.js';
@@ -48,11 +48,19 @@ export class FallbackSearcher implements Searcher {
       const query = this.keyed(word);
       const matches: number[] = [];
       for (const [position, lexicon] of this.lexicons.entries()) {
-        lexicon.forEachMatch(query, reaches[i], (ordinal, { shared, anchors, length }) => {
-          const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
-          matches.push(position, ordinal, shared, anchors, length, documents, occurrences);
-          matches.push(lexicon.countDocuments(ordinal, this.live[position], fields));
-        });
+        lexicon.forEachMatch(
+          query,
+          reaches[i] === Reach.runs ? Reach.exact : reaches[i],
+          (ordinal, { shared, anchors, length }) => {
+            const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
+            matches.push(position, ordinal, shared, anchors, length, documents, occurrences);
+            matches.push(lexicon.countDocuments(ordinal, this.live[position], fields), 1);
+          },
+        );
+        const run = reaches[i] === Reach.runs && lexicon.longerWords(query.bytes, this.live[position], fields);
+        if (!run || run.words <= 0) continue;
+        const { first, documents, occurrences, holders } = run;
+        matches.push(position, first, query.length, Anchor.start, 0, documents, occurrences, holders, run.words);
       }
       return new Uint32Array(matches);
     });

@@ -6,6 +6,7 @@ import type { Masks } from '../../engine.js';
 import { Corpus, IN_LEAD, STARTS_NAME } from './corpus.js';
 import { CountCode } from './count-code.js';
 import { writeKeyTable } from './key-table.js';
+import { writeNameList } from './name-list.js';
 import { packTable } from './packed-table.js';
 import { Pages } from './pages.js';
 import { paperPostings } from './paper-postings.js';
@@ -13,7 +14,7 @@ import { SegmentReader } from './reader.js';
 import { writeSections } from './sections.js';
 import { textPostings } from './text-postings.js';
 import { packStreams } from './token-streams.js';
-import { writeWordLeads } from './word-leads.js';
+import { writeWordSamples } from './word-samples.js';
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
@@ -24,14 +25,19 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
   const searchable =
     profile.name === 'paper'
       ? yield* paperPostings(profile, corpus, occurrences)
-      : { ...(yield* textPostings(corpus, occurrences, code)), ...(yield* writeKeyTable(profile, corpus.words)) };
+      : {
+          ...(yield* textPostings(corpus, occurrences, code)),
+          ...(yield* writeKeyTable(profile, corpus.words)),
+          ...(yield* writeNameList(corpus)),
+        };
   const wordOffsets = new Uint32Array(corpus.words.length + 1);
   for (const [ordinal, word] of corpus.words.entries()) wordOffsets[ordinal + 1] = wordOffsets[ordinal] + word.length;
   const bytes = yield* writeSections(corpus, {
     ...searchable,
     wordOffsets: packTable(wordOffsets),
     wordTokens: packTable(corpus.wordTokens),
-    wordLeads: writeWordLeads(corpus.words),
+    tokenWords: packTable(corpus.tokenWords),
+    wordSamples: writeWordSamples(corpus.words),
     wordBytes: bytesOfByteString(corpus.words.join('')),
     ...(yield* packStreams(corpus)),
     vectors: corpus.vectors.view(),

@@ -17,7 +17,7 @@ export function onlyExtraBitFor(wordCount: number): number {
 }
 
 /** Whether the text whose tokens start here is short enough to be a name. */
-function startsName(units: Uint16Array, start: number, end: number): boolean {
+export function startsName(units: Uint16Array, start: number, end: number): boolean {
   let words = 0;
   for (let at = start; words <= MAX_NAME_WORDS && at < end && units[at] >= FIRST_WORD; words++)
     at += units[at] < LONG_TOKEN ? 1 : 2;
@@ -59,6 +59,8 @@ export class Corpus {
   wordTokens: Uint32Array = new Uint32Array();
   /** The same with no marks, by token here. */
   rankedTokens: Uint32Array = new Uint32Array();
+  /** The ordinals, in the order of the segment's tokens. */
+  tokenWords: Uint32Array = new Uint32Array();
   readonly tokens = new Growing(Uint16Array);
   readonly vectors = new Growing(Uint8Array);
   readonly tokenOffsets: number[] = [0];
@@ -104,6 +106,11 @@ export class Corpus {
     return this.lengths.flatMap((lengths, field) => (lengths ? [field] : []));
   }
 
+  /** For a token of the streams here. */
+  wordOfToken(token: number): string {
+    return this.words[this.tokenWords[this.rankedTokens[token] - FIRST_WORD]];
+  }
+
   /** Places get those of the `marks` that hold for them. */
   *invert(marks: number): Steps<Occurrences> {
     const starts = new Uint32Array(this.words.length + 1);
@@ -134,8 +141,10 @@ export class Corpus {
     this.rankedTokens = new Uint32Array(FIRST_WORD + order.length);
     for (let token = 0; token < FIRST_WORD; token++) this.rankedTokens[token] = token;
     const onlyExtra = onlyExtraBitFor(order.length);
-    this.wordTokens = order.map((number) => {
+    this.tokenWords = new Uint32Array(order.length);
+    this.wordTokens = order.map((number, ordinal) => {
       const token = next[classOf(frequencies[number])]++;
+      this.tokenWords[token - FIRST_WORD] = ordinal;
       this.rankedTokens[FIRST_WORD + number] = token;
       return token | (this.extraCounts[number] === frequencies[number] ? onlyExtra : 0);
     });

@@ -14,7 +14,7 @@ import type { Pages } from './pages.js';
 import { Postings, type PostingsForm, type WordStatistics } from './postings.js';
 import { paddedCount } from './sections.js';
 import { unpackStream } from './token-streams.js';
-import { narrowByLeads } from './word-leads.js';
+import { narrowBySamples } from './word-samples.js';
 
 /** Reads a segment, checking each offset against its section. */
 export class SegmentReader implements SegmentIndex, TokenSource {
@@ -22,20 +22,21 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   readonly documentCount: number;
   readonly wordCount: number;
   readonly totalLength: number;
-  private readonly isFormat1: boolean;
+  readonly isFormat1: boolean;
   private readonly sections: readonly Extent[];
   private readonly wordOffsets: PackedTable;
   private readonly wordTokens: PackedTable;
+  private readonly tokenWords: PackedTable;
   private readonly tokenOffsets: PackedTable;
   private readonly postingOffsets: PackedTable;
   private readonly keyOffsets: PackedTable;
   private readonly onlyExtraBit: number;
   private readonly postingsForm: PostingsForm;
-  private wordLeads: Uint32Array | undefined;
+  private wordSamples: Uint32Array | undefined;
   private readonly integers: Uint32Array;
   private readonly units: Uint16Array;
   private readonly byteStringAt: (start: number, end: number) => string;
-  /** By token. Only merges and explanations need them. */
+  /** By token. Format 1 has no `tokenWords`, so these are found at first use. */
   private ordinals: Uint32Array | undefined;
 
   constructor(readonly pages: Pages) {
@@ -59,6 +60,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     if (!plausible) throw corrupt(pages.name, 'it is not a segment');
     this.wordOffsets = this.tableOf(Section.wordOffsets);
     this.wordTokens = this.tableOf(Section.wordTokens);
+    this.tokenWords = this.tableOf(Section.tokenWords);
     this.tokenOffsets = this.tableOf(Section.tokenOffsets);
     this.postingOffsets = this.tableOf(Section.postingOffsets);
     this.keyOffsets = this.tableOf(Section.keyOffsets);
@@ -93,6 +95,11 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return this.integers.subarray(first, first + end - start);
   }
 
+  unitsOf(section: number, start: number, end: number): Uint16Array {
+    const first = this.load(section, start * 2, end * 2) >>> 1;
+    return this.units.subarray(first, first + end - start);
+  }
+
   word(ordinal: number): string {
     const start = this.wordOffsets.at(ordinal);
     const end = this.wordOffsets.at(ordinal + 1);
@@ -107,14 +114,20 @@ export class SegmentReader implements SegmentIndex, TokenSource {
 
   /** The ordinal of the first word that does not sort before this byte string. */
   firstWordFrom(text: string): number {
-    this.wordLeads ??= this.integersOf(Section.wordLeads, 0, this.countOf(Section.wordLeads));
-    let [low, high] = narrowByLeads(this.wordLeads, text, this.wordCount);
+    this.wordSamples ??= this.integersOf(Section.wordSamples, 0, this.countOf(Section.wordSamples));
+    let [low, high] = narrowBySamples(this.wordSamples, text, this.wordCount);
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.word(middle) < text) low = middle + 1;
       else high = middle;
     }
     return low;
+  }
+
+  /** The first and the end of the ordinals of the words that start so. */
+  wordsStarting(prefix: string): [first: number, end: number] {
+    // No word holds this byte, so it sorts after every ending.
+    return [this.firstWordFrom(prefix), this.firstWordFrom(`${prefix}\xff`)];
   }
 
   wordsUnder(key: number): KeyList {
@@ -139,6 +152,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   }
 
   wordOfToken(token: number): string {
+    if (!this.isFormat1) return this.word(this.tokenWords.at(token - FIRST_WORD));
     if (!this.ordinals) {
       const ordinals = new Uint32Array(FIRST_WORD + this.wordCount);
       for (let ordinal = 0; ordinal < this.wordCount; ordinal++) ordinals[this.tokenOf(ordinal)] = ordinal;
@@ -151,10 +165,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   tokensOf(document: number): Uint16Array {
     const start = this.tokenOffsets.at(document);
     const end = this.tokenOffsets.at(document + 1);
-    if (this.isFormat1) {
-      const first = this.load(Section.tokens, start * 2, end * 2) >>> 1;
-      return this.units.subarray(first, first + end - start);
-    }
+    if (this.isFormat1) return this.unitsOf(Section.tokens, start, end);
     const offset = this.load(Section.tokens, start, end);
     return unpackStream(this.pages, offset, offset + end - start);
   }

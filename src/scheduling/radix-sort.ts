@@ -1,5 +1,5 @@
-import type { Steps } from '../../scheduling/pacing.js';
-import { countingUp, inSteps, LIGHT_STEP, sortedOrder } from '../../scheduling/steps.js';
+import type { Steps } from './pacing.js';
+import { countingUp, inSteps, LIGHT_STEP, sortedOrder } from './steps.js';
 
 const DIGIT_BITS = 11;
 const DIGITS = 2 ** DIGIT_BITS;

@@ -37,6 +37,11 @@ export function subtract(target: Bitmap, other: Bitmap): Bitmap {
   return target;
 }
 
+export function isEmpty(bits: Bitmap): boolean {
+  for (let i = 0; i < bits.length; i++) if (bits[i] !== 0) return false;
+  return true;
+}
+
 export function countWordBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);

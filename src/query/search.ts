@@ -6,7 +6,7 @@ import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
 import type { Plan } from './expand/plan.js';
 import { planQuery } from './expand/plan-query.js';
-import { mayBeRespelt, respellingsOf } from './expand/respellings.js';
+import { asTrial, mayBeRespelt, respellingsOf } from './expand/respellings.js';
 import type { Vocabulary } from './expand/vocabulary.js';
 import { parseQuery } from './parse/parse-query.js';
 import type { Query, QueryTree } from './parse/query-tree.js';
@@ -60,8 +60,7 @@ export class Search {
   /** The plan of the likeliest respelling that matches something. */
   private *respell(query: QueryTree): Work<Plan | undefined> {
     for (const respelt of yield* this.executor.expand((vocabulary) => respellingsOf(query, this.request, vocabulary))) {
-      const plan = yield* this.plan(respelt);
-      if (yield* this.executor.matchesAny(plan)) return plan;
+      if (yield* this.executor.matchesAny(yield* this.plan(asTrial(respelt)))) return yield* this.plan(respelt);
     }
     return undefined;
   }

@@ -1,4 +1,5 @@
-import type { Bitmap, Masks } from '../../engine/engine.js';
+import { isEmpty } from '../../engine/bitmap.js';
+import type { Masks } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Schema } from '../../schema/settings.js';
 import type { Collector } from '../collect/collector.js';
@@ -33,11 +34,8 @@ export class SegmentExecutor implements Executor {
   *matchesAny(plan: Plan): Work<boolean> {
     const matches = new Matches(this.engine, plan, undefined, this.request, yield* this.applyFilter());
     this.probed.set(plan, matches);
-    const holdsAny = (bitmaps: readonly Bitmap[]): boolean => bitmaps.some((bits) => bits.some((word) => word !== 0));
-    return (
-      holdsAny(yield* matches.all()) ||
-      (this.request.filter !== undefined && holdsAny(yield* matches.allUnder(undefined)))
-    );
+    if (!(yield* matches.all()).every(isEmpty)) return true;
+    return this.request.filter !== undefined && !(yield* matches.allUnder(undefined)).every(isEmpty);
   }
 
   *execute(plan: Plan, vector: Uint8Array | undefined, collectors: readonly Collector[]): Work<unknown[]> {

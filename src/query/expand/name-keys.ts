@@ -103,7 +103,7 @@ export function nameKeysOf(
 ): NameKey[] {
   const { placed } = tree;
   const { clauses } = expanded;
-  if (clauses.length === 0 || placed.length > MAX_NAME_WORDS) return [];
+  if (clauses.length === 0 || placed.length === 0 || placed.length > MAX_NAME_WORDS) return [];
   const isLiteral = tree.phrases.length > 0;
   const [forms, typos] = [request.tolerate.forms && !isLiteral, request.tolerate.typos && !isLiteral];
   const unit = unitOf(expanded, terms, vocabulary);

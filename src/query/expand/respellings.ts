@@ -27,6 +27,12 @@ function withWord(tree: QueryTree, changed: Clause, text: string): QueryTree {
   };
 }
 
+/** A respelling with just the word that was put in, and no name. Most are tried in vain, and this is quick to plan. */
+export function asTrial(respelt: QueryTree): QueryTree {
+  const clauses = respelt.clauses.map((clause) => (clause.isRespelt ? { ...clause, isQuoted: true } : clause));
+  return { ...respelt, placed: [], clauses };
+}
+
 /** The query with one word changed to a neighbour, likeliest first: a common word in place of a rare one. */
 export function* respellingsOf(tree: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<QueryTree[]> {
   const expander = WordExpander.of(vocabulary, request.fieldNumbers);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { addonPath } from './scripts/addon.mjs';
+import { compiledSource } from './test/support/compiled-source.mjs';
 
 const hasAddon = existsSync(process.env.NUMEN_ADDON ?? addonPath());
 if (!hasAddon) console.warn('There is no native addon, so the tests run on the fallback alone.');
@@ -12,7 +13,9 @@ const ONCE = ['units', 'parity', 'evaluation', 'cli', 'docs', 'packaging', 'cras
 const ON_EACH_ENGINE = ['api', 'search', 'contract', 'storage', 'compat'].map((folder) => `test/${folder}/*.test.ts`);
 const TIMEOUT = process.env.NUMEN_LONG ? 3_600_000 : 120_000;
 
-const project = (name, include, env) => ({ test: { name, include, env, testTimeout: TIMEOUT, isolate: false } });
+const project = (name, include, env) => ({
+  test: { ...compiledSource, name, include, env, testTimeout: TIMEOUT, isolate: false },
+});
 
 export default defineConfig({
   test: {

@@ -1,10 +1,12 @@
 import { defineConfig } from 'vitest/config';
+import { compiledSource } from '../support/compiled-source.mjs';
 
 /** It changes the settings of the cluster, so it runs when all else has ended. */
 const FAULTS = 'test/opensearch/faults.test.ts';
 
 const project = (name, groupOrder, include, exclude = []) => ({
   test: {
+    ...compiledSource,
     name,
     include,
     exclude,

@@ -5,11 +5,13 @@ export { createEncoder, type Encoder, type SparseVector } from './api/encoder.js
 export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
   AddOptions,
+  AlterOptions,
   EncoderOptions,
   FieldPath,
   FolderOptions,
   IndexOptions,
   OpenOptions,
+  Patch,
   SearchOptions,
   VectorIndexOptions,
   Where,
@@ -22,16 +24,19 @@ export { engineInfo } from './engine/selection.js';
 export { type ErrorCode, NumenError } from './errors.js';
 export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
-export type { AddResult, Progress } from './indexing/results.js';
+export type { AddResult, Progress, UpdateResult } from './indexing/results.js';
 
 export type {
   Contribution,
   Correction,
   FacetCount,
+  FieldStats,
   Highlight,
   Hit,
   Reranker,
   SearchResult,
   Suggestion,
 } from './query/results.js';
+export type { Point } from './schema/points.js';
 export type { Id } from './schema/settings.js';
+export type { Synonym } from './schema/synonyms.js';

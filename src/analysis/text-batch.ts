@@ -5,7 +5,7 @@ export interface TextBatch {
   readonly fields: number[];
   /** For each document, the position after its last text. */
   readonly ends: number[];
-  /** A row for each document, or none. */
+  /** A row for each document, or none. Until an embedder has filled the batch in, some may be missing. */
   vectors: Uint8Array[];
 }
 

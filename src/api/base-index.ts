@@ -2,7 +2,7 @@
 import type { EngineInfo } from '../engine/engine.js';
 import { indexClosed, NumenError } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
-import type { AddResult, Progress } from '../indexing/results.js';
+import type { AddResult } from '../indexing/results.js';
 import type { Writer } from '../indexing/writer.js';
 import { EngineCalls } from '../query/execute/engine-calls.js';
 import { SearchQueue } from '../query/execute/search-queue.js';
@@ -15,11 +15,17 @@ import type { Snapshot } from '../storage/snapshot.js';
 import { type Embedder, Embedding } from './embedding.js';
 import type { Lifecycle } from './lifecycle/lifecycle.js';
 import { LongReads } from './lifecycle/long-reads.js';
-import { checkUpgrade } from './lifecycle/upgrade-request.js';
 import { checkFlag, checkOptions } from './options/checks.js';
 import { asOptions, batchesAtOnce } from './options/index-settings.js';
-import type { AddOptions, IndexOptions, Where } from './options/types.js';
-import { checkAdd, checkCommit, checkDocuments, checkPath, checkRemoval } from './options/write-arguments.js';
+import type { AddOptions, IndexOptions, LongCallOptions, Where } from './options/types.js';
+import {
+  checkAdd,
+  checkCommit,
+  checkDocuments,
+  checkFeed,
+  checkPath,
+  checkRemoval,
+} from './options/write-arguments.js';
 
 /** What `info` tells of an index. */
 export interface IndexInfo extends EngineInfo {
@@ -72,7 +78,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
     // This and `remove` are not async, which would add a promise to each of the thousands of writes that may be waiting.
     try {
-      const writer = this.#writer;
+      const writer = this.writer;
       const checked = checkDocuments(documents);
       const request = checkAdd(options, checked, writer.state.settings, this.embedding);
       return whileReading(checked, () => writer.add(checked, request));
@@ -84,7 +90,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   /** Removes documents, and resolves to how many there were. */
   remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
     try {
-      const writer = this.#writer;
+      const writer = this.writer;
       const removal = checkRemoval(which, writer.state.settings);
       return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
     } catch (error) {
@@ -94,12 +100,12 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
 
   /** Resolves when every write that was called before it is on disk. */
   async commit(options?: { metadata?: unknown }): Promise<void> {
-    await this.#writer.commit(checkCommit(options));
+    await this.writer.commit(checkCommit(options));
   }
 
   /** Merges the segments, and drops what was removed. */
   async compact(): Promise<void> {
-    await this.#writer.compact();
+    await this.writer.compact();
     if (mustPause()) await pause();
   }
 
@@ -107,11 +113,8 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
    * Rewrites the index in the newest format and with the newest analyser, as one commit, while searches go on. Where
    * the searched text is not stored, the analyser stays, and `reason` says so.
    */
-  async upgrade(options?: {
-    signal?: AbortSignal;
-    onProgress?: (progress: Progress) => void;
-  }): Promise<{ analyser: number; reason?: string }> {
-    return this.#writer.upgrade({ ...checkUpgrade(options), engine: this.#lifecycle.opening.engine });
+  async upgrade(options?: LongCallOptions): Promise<{ analyser: number; reason?: string }> {
+    return this.writer.upgrade({ ...checkFeed(options, 'upgrade'), engine: this.#lifecycle.opening.engine });
   }
 
   /** Makes a reader adopt the newest commit at its path, and tells whether anything changed. */
@@ -190,10 +193,16 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     await this.#lifecycle.free();
   }
 
-  get #writer(): Writer {
+  /** @internal */
+  protected get writer(): Writer {
     const { writer } = this.opened;
     if (!writer) throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
     return writer;
+  }
+
+  /** @internal The context of a search on its tracing channel. */
+  protected traceOf(query: unknown, options: unknown): () => object {
+    return () => ({ index: this.#lifecycle.path, query, options });
   }
 
   /** @internal */

@@ -1,7 +1,5 @@
-import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
 import { invalidOption, NumenError } from '../errors.js';
-import { modelText } from '../schema/model-text.js';
 import type { Settings } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
@@ -87,15 +85,4 @@ export class Embedding {
     }
     return rows;
   }
-}
-
-/** What a model reads of each document of a batch. */
-export function textsOf({ texts, fields, ends }: TextBatch): string[] {
-  return ends.map((end, document) => {
-    const byField = new Map<number, string[]>();
-    for (let at = ends[document - 1] ?? 0; at < end; at++) {
-      if (!byField.get(fields[at])?.push(texts[at])) byField.set(fields[at], [texts[at]]);
-    }
-    return modelText(byField.values());
-  });
 }

@@ -1,5 +1,8 @@
 import { listBits } from '../engine/bitmap.js';
 import { invalidOption } from '../errors.js';
+import { whileReading } from '../indexing/document-feed.js';
+import type { UpdateResult } from '../indexing/results.js';
+import { searchTrace } from '../platform/tracing.js';
 import { masksFor } from '../query/execute/filter.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
 import type { SearchRequest } from '../query/request.js';
@@ -18,9 +21,20 @@ import type { Snapshot } from '../storage/snapshot.js';
 import type { AsyncIndex, Kept } from './async-index.js';
 import { BaseIndex } from './base-index.js';
 import { checkInteger, checkOptions } from './options/checks.js';
-import { checkQueries, checkQuery, checkSearch, requireWords } from './options/search-request.js';
-import type { AnyDocument, SearchOptions, Where } from './options/types.js';
-import { checkId } from './options/write-arguments.js';
+import { checkAlter } from './options/index-settings.js';
+import { requireWords } from './options/profile.js';
+import { checkQueries, checkQuery, checkSearch } from './options/search-request.js';
+import type {
+  AlterOptions,
+  AnyDocument,
+  GivenOptions,
+  LongCallOptions,
+  Patch,
+  ResultFor,
+  SearchOptions,
+  Where,
+} from './options/types.js';
+import { checkDocuments, checkId, checkLoad, checkUpdate } from './options/write-arguments.js';
 
 /** How many queries of `searchMany` are under way at once. */
 const CONCURRENT_QUERIES = 64;
@@ -32,6 +46,25 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   extends BaseIndex<Doc>
   implements AsyncIndex<Doc, Stored>
 {
+  /** Changes top-level fields of stored documents, all or nothing, in call order. A patch for an unknown id is skipped. */
+  async update(
+    patches: Patch<Doc> | Iterable<Patch<Doc>> | AsyncIterable<Patch<Doc>>,
+    options?: LongCallOptions,
+  ): Promise<UpdateResult> {
+    const { writer } = this;
+    const request = checkUpdate(options, writer.state.settings, this.embedding);
+    const checked = checkDocuments(patches);
+    return whileReading(checked, () => writer.update(checked, request));
+  }
+
+  /** Changes `fields`, `filterable` or `synonyms`, as one commit, while searches and writes go on. Each is replaced whole. */
+  async alter(changes: AlterOptions<Doc>, options?: LongCallOptions): Promise<void> {
+    const { writer } = this;
+    const { settings } = writer.state;
+    const settingsAfter = checkAlter(changes, settings);
+    await writer.alter({ ...checkLoad(options, 'alter', settings, this.embedding), settingsAfter });
+  }
+
   /** The stored document with this id, if there is one. */
   async get(id: Id): Promise<Kept<Doc, Stored> | undefined> {
     const { state } = this.opened;
@@ -72,32 +105,43 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   }
 
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
-  async search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>> {
-    const request = checkSearch(options, this.#schema);
-    const text = checkQuery(query);
-    return abortable(request.signal, () =>
-      this.withSnapshotLater(async (snapshot) => {
-        const [row] = needsModel(request) ? await this.#embed([text], snapshot.settings, request) : [];
-        return workLater(new Search(this.#executor(snapshot, request), request).run(text, row), request.signal);
-      }),
-    ) as Promise<SearchResult<Stored>>;
-  }
-
-  /** The result of `search`, computed on the calling thread. */
-  searchSync(query: string, options?: SearchOptions<Doc>): SearchResult<Stored> {
-    return this.withSnapshot((snapshot) => {
-      const request = checkSearch(options, snapshot);
-      request.signal?.throwIfAborted();
-      if (needsModel(request) || request.rerank)
-        throw invalidOption('searchSync cannot wait for an embedder or a reranker: use search');
-      return workNow(
-        new Search(this.#executor(snapshot, request), request).run(checkQuery(query)),
-      ) as SearchResult<Stored>;
+  search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
+  search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
+  search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
+    return searchTrace.later(this.traceOf(query, options), async () => {
+      const request = checkSearch(options, this.#schema);
+      const text = checkQuery(query);
+      return abortable(request.signal, () =>
+        this.withSnapshotLater(async (snapshot) => {
+          const [row] = needsModel(request) ? await this.#embed([text], snapshot.settings, request) : [];
+          return workLater(new Search(this.#executor(snapshot, request), request).run(text, row), request.signal);
+        }),
+      );
     });
   }
 
+  /** The result of `search`, computed on the calling thread. */
+  searchSync<const Given>(query: string, options?: GivenOptions<Doc, Given>): ResultFor<Stored, Given>;
+  searchSync(query: string, options?: SearchOptions<Doc>): SearchResult<Stored>;
+  searchSync(query: string, options?: unknown): SearchResult<unknown> {
+    return searchTrace.now(this.traceOf(query, options), () =>
+      this.withSnapshot((snapshot) => {
+        const request = checkSearch(options, snapshot);
+        request.signal?.throwIfAborted();
+        if (needsModel(request) || request.rerank)
+          throw invalidOption('searchSync cannot wait for an embedder or a reranker: use search');
+        return workNow(new Search(this.#executor(snapshot, request), request).run(checkQuery(query)));
+      }),
+    );
+  }
+
   /** The result of `search` for each query, in order, computed on all the threads. */
-  async searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]> {
+  searchMany<const Given>(
+    queries: readonly string[],
+    options?: GivenOptions<Doc, Given>,
+  ): Promise<ResultFor<Stored, Given>[]>;
+  searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
+  async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);
     const request = checkSearch(options, this.#schema);
     return abortable(request.signal, () =>
@@ -107,10 +151,10 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
         const search = new Search(executor, request);
         const rows = needsModel(request) ? await this.#embed(texts, snapshot.settings, request) : [];
         return mapConcurrently(texts, CONCURRENT_QUERIES, (text, at) =>
-          workLater(search.run(text, rows[at]), request.signal),
+          searchTrace.later(this.traceOf(text, options), () => workLater(search.run(text, rows[at]), request.signal)),
         );
       }),
-    ) as Promise<SearchResult<Stored>[]>;
+    );
   }
 
   /** Completes the last word of a query, from the documents that match its earlier words and pass `where`. */

@@ -1,5 +1,6 @@
 import escapeHtml from 'escape-html';
 import type { Highlight, Hit } from '../query/results.js';
+import { storedBehind } from '../schema/partial-documents.js';
 import { visitPath } from '../schema/paths.js';
 import type { Path } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
@@ -71,8 +72,9 @@ export function snippet(hit: Hit<unknown>, field: string, options?: SnippetOptio
   checkName(field, 'The second argument of snippet');
 
   const highlights = hit.highlights && Object.hasOwn(hit.highlights, field) ? hit.highlights[field] : [];
-  const run = bestRun(hit.document, field, highlights, length);
-  const text = textOf(hit.document, field, run[0]?.path);
+  const document = storedBehind(hit.document);
+  const run = bestRun(document, field, highlights, length);
+  const text = textOf(document, field, run[0]?.path);
   const shown = windowAround(text, run, length);
 
   let html = shown.start > 0 ? '…' : '';

@@ -1,6 +1,7 @@
 import type { Masks } from '../engine/engine.js';
 import { joinRows, type VectorSpace } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
+import { searchTrace } from '../platform/tracing.js';
 import type { EngineCalls } from '../query/execute/engine-calls.js';
 import { masksFor } from '../query/execute/filter.js';
 import type { Work } from '../query/work.js';
@@ -50,11 +51,15 @@ export interface VectorResult {
 export class VectorIndex extends BaseIndex<VectorItem> {
   /** Finds the items nearest to a vector. */
   async search(vector: Vector, options?: VectorSearchOptions): Promise<VectorResult> {
-    return (await this.searchMany([vector], options))[0];
+    return searchTrace.later(this.traceOf(vector, options), async () => (await this.#scan([vector], options))[0]);
   }
 
   /** The result of `search` for each vector, in order. Many queries share each pass over memory. */
   async searchMany(vectors: readonly Vector[], options?: VectorSearchOptions): Promise<VectorResult[]> {
+    return searchTrace.later(this.traceOf(vectors, options), () => this.#scan(vectors, options));
+  }
+
+  async #scan(vectors: readonly Vector[], options: unknown): Promise<VectorResult[]> {
     const given = checkOptions(options, ['limit', 'offset', 'where', 'signal'], 'a search by vector');
     const offset = checkInteger(given.offset ?? 0, 'offset', 0);
     const end = offset + checkInteger(given.limit ?? 10, 'limit', 0);

@@ -54,6 +54,12 @@ export function countBits(bits: Bitmap): number {
   return count;
 }
 
+export function countCommonBits(bits: Bitmap, other: Bitmap): number {
+  let count = 0;
+  for (let i = 0; i < bits.length; i++) count += countWordBits(bits[i] & other[i]);
+  return count;
+}
+
 export function lowestBit(word: number): number {
   return 31 - Math.clz32(word & -word);
 }

@@ -3,6 +3,7 @@ import { emptyBatch } from '../analysis/text-batch.js';
 import type { Engine, SegmentBuilder } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { awaitedLater } from '../scheduling/awaited-later.js';
+import type { Filterable } from '../schema/settings.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import { DocumentPacker, RUN_CHARACTERS } from '../storage/records/document-packer.js';
@@ -31,11 +32,11 @@ export class BulkLoader {
   constructor(
     private readonly engine: Engine,
     private readonly files: SegmentFiles | undefined,
-    private readonly filterableCount: number,
+    private readonly filterable: Filterable,
     /** Runs on each batch before the engine gets it. */
     private readonly complete: ((batch: TextBatch) => Promise<void>) | undefined,
   ) {
-    this.pending = new PendingDocuments(filterableCount, true);
+    this.pending = new PendingDocuments(filterable, true);
     this.packer = new DocumentPacker(engine.documentCodec);
   }
 
@@ -99,7 +100,7 @@ export class BulkLoader {
     pending.records.packed = await packer.finish();
     this.analysing = [];
     this.builder = undefined;
-    this.pending = new PendingDocuments(this.filterableCount, true);
+    this.pending = new PendingDocuments(this.filterable, true);
     this.packer = new DocumentPacker(this.engine.documentCodec);
     this.sentCharacters = 0;
     const built = builder.finish();

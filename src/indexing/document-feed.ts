@@ -3,7 +3,7 @@ import { utf8Length } from '../platform/bytes.js';
 import { AsyncScope } from '../platform/event-loop.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause } from '../scheduling/pacing.js';
-import type { BulkLoader } from './bulk-loader.js';
+import type { PendingDocuments } from '../storage/pending-documents.js';
 import type { DocumentReader } from './document-reader.js';
 import type { Progress } from './results.js';
 
@@ -25,6 +25,13 @@ export function whileReading<Result>(documents: Documents, add: () => Promise<Re
   return add().finally(() => stream.destroy?.());
 }
 
+/** Where a feed puts what it reads. */
+export interface Loader {
+  readonly pending: PendingDocuments;
+  readonly isFull: boolean;
+  flush(): Promise<void>;
+}
+
 /** Reads a caller's documents into a loader, no faster than the engine takes them. */
 export class DocumentFeed {
   count = 0;
@@ -33,15 +40,15 @@ export class DocumentFeed {
   private inStream: AsyncScope | undefined;
 
   constructor(
-    private readonly reader: DocumentReader,
-    private readonly loader: Pick<BulkLoader, 'pending' | 'isFull' | 'flush'>,
+    private readonly reader: Pick<DocumentReader, 'read'>,
+    private readonly loader: Loader,
     private readonly options: FeedOptions,
   ) {}
 
   /** A write from inside the stream would wait for the stream, which waits for it. */
   refuseOwnStream(): void {
     if (this.inStream?.isInside)
-      throw invalidOption('A stream that add is reading cannot write to the same index, or close it');
+      throw invalidOption('A stream that an index is reading cannot write to the same index, or close it');
   }
 
   async readAll(documents: Documents): Promise<void> {

@@ -10,9 +10,9 @@ import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
 import { TemplateWriter } from '../schema/stored-template.js';
 import type { Value, Values } from '../schema/values.js';
-import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
+import { describe, describeAs, EXPECTED, isRecord, toValue } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
-import type { PendingDocuments } from '../storage/pending-documents.js';
+import { PendingDocuments } from '../storage/pending-documents.js';
 
 /** In UTF-16 units. */
 const MAX_STORED_LENGTH = 2 ** 27;
@@ -30,6 +30,7 @@ export function isId(value: unknown): value is Id {
 
 /** Checks documents, and takes from each its id, its text, its filterable values and its stored form. */
 export class DocumentReader {
+  private noun: 'document' | 'patch' = 'document';
   private position = 0;
   private id: Id | undefined;
   private readonly maxLength: number;
@@ -53,6 +54,20 @@ export class DocumentReader {
     for (const path of this.fields.splice(count)) this.fieldNumbers.delete(path);
   }
 
+  /** Reads a document that will not be written as it is, so the index gains no field by it. */
+  readAside(document: unknown, position: number, noun: 'document' | 'patch'): PendingDocuments {
+    const pending = new PendingDocuments(this.settings.filterable);
+    const fieldCount = this.fields.length;
+    this.noun = noun;
+    try {
+      this.read(document, position, pending);
+      return pending;
+    } finally {
+      this.noun = 'document';
+      this.keepFields(fieldCount);
+    }
+  }
+
   /** After a failure, `pending` holds part of the document. */
   read(document: unknown, position: number, pending: PendingDocuments): void {
     const { settings } = this;
@@ -61,7 +76,7 @@ export class DocumentReader {
     this.id = undefined;
     if (!isRecord(document)) throw this.invalid(`must be an object, not ${describe(document)}`);
     this.id = this.readId(document);
-    const lost = lostPath(document, settings);
+    const lost = this.noun === 'patch' ? undefined : lostPath(document, settings);
     if (lost !== undefined)
       throw this.invalid(
         `comes from an index that does not store ${describe(lost)}, so a copy would lose that field. Add the original documents`,
@@ -164,7 +179,7 @@ export class DocumentReader {
       const value = toValue(type, given);
       if (value === undefined)
         throw this.invalid(
-          `has ${describe(given)} in its ${type} field ${describe(path)}, which takes ${EXPECTED[type]}`,
+          `has ${describeAs(type, given)} in its ${type} field ${describe(path)}, which takes ${EXPECTED[type]}`,
         );
       values.add(value);
     });
@@ -193,7 +208,7 @@ export class DocumentReader {
   }
 
   private get subject(): string {
-    return `The document at position ${this.position}${this.id === undefined ? '' : ` (id ${describe(this.id)})`}`;
+    return `The ${this.noun} at position ${this.position}${this.id === undefined ? '' : ` (id ${describe(this.id)})`}`;
   }
 
   private invalid(problem: string, cause?: unknown): NumenError {

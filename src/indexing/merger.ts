@@ -1,13 +1,14 @@
-import { clearBit, fullBitmap, listBits } from '../engine/bitmap.js';
 import { messageOf } from '../errors.js';
 import type { Timer } from '../platform/event-loop.js';
 import { backgroundTimer } from '../platform/event-loop.js';
 import { warn } from '../platform/process.js';
+import { mergeTrace } from '../platform/tracing.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
-import { isLive, liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { countLive, type Segment, type SegmentView, viewsOfCopies } from '../storage/segment.js';
+import type { Snapshot } from '../storage/snapshot.js';
 import { compaction, isBehind, nextMerge } from './merge-policy.js';
 import { mergeSegments } from './merge-segments.js';
 
@@ -22,6 +23,7 @@ export class Merger {
   private failing = false;
   private isStopped = false;
   private seenViews: readonly SegmentView[];
+  private frozen = new Set<Segment>();
 
   constructor(
     private readonly state: IndexState,
@@ -64,6 +66,20 @@ export class Merger {
     this.isStopped = true;
   }
 
+  /** A snapshot whose segments join no background merge until `thaw`. Later ones still do. The caller must release it. */
+  freeze(): Promise<Snapshot> {
+    return this.merges.run(() => {
+      const snapshot = this.state.snapshot();
+      this.frozen = new Set(snapshot.views.map(({ segment }) => segment));
+      return snapshot;
+    });
+  }
+
+  thaw(): void {
+    this.frozen.clear();
+    this.schedule();
+  }
+
   compact(): Promise<void> {
     return this.merges.run(async () => {
       this.state.seal();
@@ -82,7 +98,7 @@ export class Merger {
   }
 
   private async mergeNext(): Promise<void> {
-    const run = nextMerge(this.state.views);
+    const run = nextMerge(this.state.views.filter(({ segment }) => !this.frozen.has(segment)));
     try {
       if (run) await this.merge(run, 1);
       this.failing = false;
@@ -100,6 +116,16 @@ export class Merger {
   }
 
   private async merge(run: readonly SegmentView[], threads: number): Promise<void> {
+    const context = (): object => ({
+      index: this.files?.directory.path,
+      segments: run.length,
+      documents: countLive(run),
+    });
+    await mergeTrace.later(context, () => this.replaceByOne(run, threads));
+    if (this.files) await this.committer.noteMerge();
+  }
+
+  private async replaceByOne(run: readonly SegmentView[], threads: number): Promise<void> {
     const held = run.map(({ segment }) => segment.hold());
     try {
       const merged = await mergeSegments(this.state, run, threads);
@@ -109,25 +135,15 @@ export class Merger {
     } finally {
       for (const segment of held) segment.release();
     }
-    if (this.files) await this.committer.noteMerge();
   }
 
   /** Puts the merged segment in the place of its sources, less whatever was removed from them during the merge. */
   private install(run: readonly SegmentView[], merged: Segment): void {
     const { views } = this.state;
-    const live = fullBitmap(merged.count);
-    let first = 0;
-    for (const then of run) {
-      const now = views.find(({ segment }) => segment === then.segment);
-      for (const [offset, document] of now === then ? [] : listBits(liveBits(then)).entries()) {
-        if (!now || !isLive(now, document)) clearBit(live, first + offset);
-      }
-      first += then.liveCount;
-    }
     const isSource = (view: SegmentView): boolean => run.some(({ segment }) => segment === view.segment);
     const place = views.findIndex(isSource);
     this.state.replaceViews(
-      views.flatMap((view, at) => (at === place ? [viewOf(merged, live)] : isSource(view) ? [] : [view])),
+      views.flatMap((view, at) => (at === place ? viewsOfCopies([merged], run, views) : isSource(view) ? [] : [view])),
     );
   }
 }

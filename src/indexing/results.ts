@@ -1,3 +1,5 @@
+import type { Id } from '../schema/settings.js';
+
 /** How far an `add` has come. */
 export interface Progress {
   /** How many have been read. */
@@ -14,4 +16,12 @@ export interface AddResult {
   replaced: number;
   /** The documents that the option `replace` removed, and that no new one took the place of. */
   removed: number;
+}
+
+/** What an `update` did. */
+export interface UpdateResult {
+  /** How many documents were patched. */
+  updated: number;
+  /** The ids that no document has, each once. Their patches were skipped. */
+  missing: Id[];
 }

@@ -1,9 +1,9 @@
 import type { TextBatch } from '../analysis/text-batch.js';
-import type { Filter } from '../query/parse/where.js';
+import { afterAltering, type Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
 import { type Rest, SerialQueue } from '../scheduling/serial-queue.js';
-import type { Id } from '../schema/settings.js';
+import type { Id, Settings } from '../schema/settings.js';
 import { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
@@ -11,13 +11,18 @@ import { PendingDocuments } from '../storage/pending-documents.js';
 import { countLive, type Segment, type SegmentView } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { BulkLoader } from './bulk-loader.js';
-import { DocumentFeed, type Documents, type FeedOptions } from './document-feed.js';
+import { DocumentFeed, type Documents } from './document-feed.js';
 import { DocumentReader } from './document-reader.js';
 import { Merger } from './merger.js';
+import { PatchedDocuments } from './patched-documents.js';
+import { Patches } from './patches.js';
 import { appendSegments, withoutIds, withoutPassing } from './removal.js';
-import type { AddResult } from './results.js';
+import type { AddRequest, LoadRequest } from './requests.js';
+import type { AddResult, UpdateResult } from './results.js';
+import { type AlterRequest, alter } from './rewrite/alter.js';
+import { type UpgradeRequest, type UpgradeResult, upgrade } from './rewrite/upgrade.js';
+import type { WriterParts } from './rewrite/writer-parts.js';
 import { UncommittedWrites } from './uncommitted-writes.js';
-import { type UpgradeRequest, type UpgradeResult, upgrade } from './upgrade.js';
 
 /** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
 const BUFFER_DOCUMENTS = 512;
@@ -28,12 +33,6 @@ const IDS_AT_ONCE = 4096;
 const WRITES_AHEAD_OF_MERGES = 8;
 
 type Removal = (views: readonly SegmentView[]) => Steps<SegmentView[]>;
-
-export interface AddRequest extends FeedOptions {
-  readonly replace: Filter | undefined;
-  /** Gives a batch its vectors, where an embedder makes them. */
-  readonly embed: ((batch: TextBatch) => Promise<void>) | undefined;
-}
 
 /** What the writer of a folder has besides. */
 export interface FolderWriting {
@@ -46,11 +45,13 @@ export interface FolderWriting {
 /** Applies writes in call order, each all or nothing. It tells the merger and the committer of every change. */
 export class Writer {
   private readonly writes = new SerialQueue();
+  /** For `alter`, `upgrade` and `compact`, each of which needs the segments to itself. */
+  private readonly rewrites = new SerialQueue();
   private readonly files: SegmentFiles | undefined;
   private readonly committer: Committer;
   private readonly uncommitted: UncommittedWrites | undefined;
   private readonly merger: Merger;
-  private readonly reader: DocumentReader;
+  private reader: DocumentReader;
   private feed: DocumentFeed | undefined;
   private writesAhead = 0;
 
@@ -77,9 +78,18 @@ export class Writer {
   }
 
   add(documents: Documents, request: AddRequest): Promise<AddResult> {
-    const { signal } = request;
-    if (!signal) return this.write(() => this.addNow(documents, request));
-    return abortable(signal, (ignoreAbort) => this.write(() => this.addNow(documents, request, ignoreAbort)));
+    const { signal, replace } = request;
+    if (!signal && !replace) return this.write(() => this.addNow(documents, request));
+    const { settings } = this.state;
+    return abortable(signal, (ignoreAbort) =>
+      this.write(() =>
+        this.addNow(documents, { ...request, replace: replace && this.upToDate(replace, settings) }, ignoreAbort),
+      ),
+    );
+  }
+
+  update(patches: Documents, request: LoadRequest): Promise<UpdateResult> {
+    return abortable(request.signal, (ignoreAbort) => this.write(() => this.updateNow(patches, request, ignoreAbort)));
   }
 
   removeIds(ids: readonly Id[]): Promise<number> {
@@ -91,7 +101,8 @@ export class Writer {
   }
 
   removeWhere(filter: Filter): Promise<number> {
-    return this.write(() => this.removeInSteps((views) => withoutPassing(views, filter)));
+    const { settings } = this.state;
+    return this.write(() => this.removeInSteps((views) => withoutPassing(views, this.upToDate(filter, settings))));
   }
 
   /** `metadata` holds the new value, if there is one. */
@@ -110,28 +121,25 @@ export class Writer {
 
   async compact(): Promise<void> {
     await this.inTurn(() => undefined);
-    await this.merger.compact();
+    await this.rewrites.run(() => this.merger.compact());
     await this.committer.commitMerges();
   }
 
   upgrade(request: UpgradeRequest): Promise<UpgradeResult> {
-    const { state, files, committer, merger } = this;
-    return abortable(request.signal, (ignoreAbort) =>
-      this.write(async () => {
-        const result = await upgrade({ state, files, committer, merger }, request, ignoreAbort);
-        this.uncommitted?.forget();
-        merger.noteChanges();
-        return result;
-      }),
-    );
+    return this.rewrite(request.signal, (parts) => parts.inTurn(() => upgrade(parts, request)));
+  }
+
+  alter(request: AlterRequest): Promise<void> {
+    return this.rewrite(request.signal, (parts) => alter(parts, request));
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */
   async finish(commits: boolean): Promise<void> {
     const savesWrites = commits && this.files !== undefined;
     await this.inTurn(() => (commits ? undefined : this.uncommitted?.forget()));
-    // The writes go to disk first, so that they need not wait for a merge.
+    // The writes go to disk first, so that they need not wait for a rewrite or a merge.
     if (savesWrites) await this.commitNow();
+    await this.rewrites.run(() => undefined);
     await this.merger.settle();
     await (savesWrites ? this.committer.commit() : this.committer.idle());
     this.merger.stop();
@@ -163,6 +171,34 @@ export class Writer {
     if (merged) return { over: merged, holdsQueue: hasBacklog || this.writesAhead > WRITES_AHEAD_OF_MERGES };
     return mustPause() ? { over: pause(), holdsQueue: hasBacklog } : undefined;
   };
+
+  private rewrite<Result>(
+    signal: AbortSignal | undefined,
+    task: (parts: WriterParts) => Promise<Result>,
+  ): Promise<Result> {
+    const { state, files, committer, merger } = this;
+    this.refuseOwnStream();
+    const inTurn: WriterParts['inTurn'] = (step) =>
+      this.write(async () => {
+        const result = await step();
+        this.reader = new DocumentReader(state.settings, state.fields);
+        if (!committer.isDirty) this.uncommitted?.forget();
+        merger.noteChanges();
+        return result;
+      });
+    return abortable(signal, (ignoreAbort) => {
+      const lastChance = (): void => {
+        signal?.throwIfAborted();
+        ignoreAbort();
+      };
+      return this.rewrites.run(() => task({ state, files, committer, merger, inTurn, lastChance }));
+    });
+  }
+
+  /** A filter that has waited its turn, during which the index may have been altered. */
+  private upToDate(filter: Filter, parsedFor: Settings): Filter {
+    return parsedFor === this.state.settings ? filter : afterAltering(filter, parsedFor, this.state.settings);
+  }
 
   private removeInSteps(remove: Removal): number | Promise<number> {
     const { rearranging } = this.state;
@@ -196,6 +232,29 @@ export class Writer {
     return result;
   }
 
+  private async updateNow(given: Documents, request: LoadRequest, onApplied: () => void): Promise<UpdateResult> {
+    const { state, reader } = this;
+    const patches = new Patches(reader, state.settings.idField);
+    await this.readAll(new DocumentFeed(patches, patches, { ...request, onProgress: undefined }), given);
+    const patched = new PatchedDocuments(state, reader, patches);
+    const embed = async (batch: TextBatch): Promise<void> => {
+      patched.keepVectors(batch);
+      await request.embed?.(batch);
+    };
+    const adding = { ...request, embed: request.embed && embed, replace: undefined };
+    const { replaced } = await this.addNow(await patched.read(), adding, onApplied);
+    return { updated: replaced, missing: patched.missing };
+  }
+
+  private async readAll(feed: DocumentFeed, documents: Documents): Promise<void> {
+    this.feed = feed;
+    try {
+      await feed.readAll(documents);
+    } finally {
+      this.feed = undefined;
+    }
+  }
+
   private noteChange(count: number): number {
     if (count === 0) return 0;
     this.committer.noteWrite();
@@ -208,7 +267,7 @@ export class Writer {
   private addToBuffer(documents: readonly unknown[]): AddResult | undefined {
     const { state } = this;
     // Apart from the buffer, since a document's getter may search, and so seal that.
-    const pending = new PendingDocuments(state.settings.filterable.length);
+    const pending = new PendingDocuments(state.settings.filterable);
     const { size } = state;
     const fieldCount = state.fields.length;
     let admitted = false;
@@ -230,19 +289,17 @@ export class Writer {
   private async load(documents: Documents, request: AddRequest, onApplied?: () => void): Promise<AddResult> {
     const { state } = this;
     const fieldCount = state.fields.length;
-    const loader = new BulkLoader(state.engine, this.files, state.settings.filterable.length, request.embed);
+    const loader = new BulkLoader(state.engine, this.files, state.settings.filterable, request.embed);
     const feed = new DocumentFeed(this.reader, loader, request);
     try {
       state.seal();
-      this.feed = feed;
-      await feed.readAll(documents);
+      await this.readAll(feed, documents);
       const segments = await loader.finish();
       return await state.rearranging.run(() => this.adopt(segments, feed.count, request, onApplied));
     } catch (error) {
       this.reader.keepFields(fieldCount);
       throw error;
     } finally {
-      this.feed = undefined;
       await loader.release();
     }
   }

@@ -1,17 +1,28 @@
 import type { FieldNumbers, FieldWeight } from '../engine/engine.js';
-import type { Filter } from './parse/where.js';
+import type { Point } from '../schema/points.js';
+import type { Bound, Filter } from './parse/where.js';
 import type { Reranker } from './results.js';
 
-/** `field` is a position in the settings' filterable fields, here and in a facet. */
-export interface SortKey {
+/** `field` is a position in the settings' filterable fields, here and in all that follows. */
+export type SortKey =
+  | { readonly kind: 'value'; readonly field: number; readonly descending: boolean }
+  | { readonly kind: 'locale'; readonly field: number; readonly descending: boolean; readonly locale: string }
+  | { readonly kind: 'distance'; readonly field: number; readonly from: Point }
+  | { readonly kind: 'score'; readonly descending: boolean };
+
+/** A field that the matches are summed up by. */
+export interface Summary {
   readonly field: number;
-  readonly descending: boolean;
+  readonly excludeOwnFilter: boolean;
 }
 
-export interface Facet {
-  readonly field: number;
+export interface ValueFacet extends Summary {
   readonly limit: number;
-  readonly excludeOwnFilter: boolean;
+  readonly startsWith: string | undefined;
+}
+
+export interface RangeFacet extends Summary {
+  readonly ranges: readonly { readonly name: string; readonly bounds: readonly Bound[] }[];
 }
 
 export interface Reranking {
@@ -20,7 +31,7 @@ export interface Reranking {
   readonly depth: number | undefined;
 }
 
-/** `field` is a position in the settings' filterable fields. A date has `decay`, in milliseconds. */
+/** A date has `decay`, in milliseconds. */
 export interface Boost {
   readonly field: number;
   readonly weight: number;
@@ -51,7 +62,12 @@ export interface SearchRequest {
   readonly filter: Filter | undefined;
   readonly sort: readonly SortKey[];
   readonly count: boolean;
-  readonly facets: readonly Facet[] | undefined;
+  /** The field whose values group the matches. */
+  readonly distinct: number | undefined;
+  readonly facets: readonly (ValueFacet | RangeFacet)[] | undefined;
+  readonly stats: readonly Summary[] | undefined;
+  /** The paths that a hit's document keeps. */
+  readonly select: readonly string[] | undefined;
   /** The paths to highlight. */
   readonly highlight: readonly string[] | undefined;
   readonly explain: boolean;

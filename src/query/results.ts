@@ -28,6 +28,8 @@ export interface Hit<Stored = Record<string, unknown>> {
   score: number;
   /** What the index stores of the document. */
   document: Stored;
+  /** With a `near` sort: the metres to the document's nearest point, if it has one. */
+  distance?: number;
   /** With the option `highlight`: by field, where the query matched. */
   highlights?: Record<string, Highlight[]>;
   /** With the option `explain`. */
@@ -36,10 +38,18 @@ export interface Hit<Stored = Record<string, unknown>> {
 
 /** A value of a filterable field, and how many matches have it. */
 export interface FacetCount {
-  /** A date is an ISO 8601 string. */
+  /** A date is an ISO 8601 string, and a range is its name. */
   value: string | number | boolean;
   /** How many matches have it. */
   count: number;
+}
+
+/** The ends of a field's values among the matches. Both are null if no match has a value. */
+export interface FieldStats {
+  /** A date is an ISO 8601 string. */
+  min: number | string | null;
+  /** A date is an ISO 8601 string. */
+  max: number | string | null;
 }
 
 /** A word of the query that was taken for a misspelling. */
@@ -54,10 +64,12 @@ export interface Correction {
 export interface SearchResult<Stored = Record<string, unknown>> {
   /** The page that `limit` and `offset` chose. */
   hits: Hit<Stored>[];
-  /** With the option `count`: the exact number of matches. */
+  /** With the option `count`: the exact number of matches, or under `distinct` of their groups. */
   total?: number;
-  /** With the option `facets`: by field, its most frequent values. */
+  /** With the option `facets`: by field, its most frequent values, or its ranges. */
   facets?: Record<string, FacetCount[]>;
+  /** With the option `stats`: by field. */
+  stats?: Record<string, FieldStats>;
   /** With the option `corrections`: in the order of the query. */
   corrections?: Correction[];
 }

@@ -39,7 +39,7 @@ export class Search {
   /** `embedded` is the embedder's row for the text, where the request needs one. */
   *run(text: string, embedded?: Uint8Array): Work<SearchResult<unknown>> {
     const { executor, request, collectors } = this;
-    const query = yield* parseQuery(text, request, executor.schema.settings.profile);
+    const query = yield* parseQuery(text, request, executor.schema.settings);
     let plan = yield* this.plan(query);
     if (mayBeRespelt(query, request) && !(yield* executor.matchesAny(plan)))
       plan = (yield* this.respell(query)) ?? plan;
@@ -47,8 +47,9 @@ export class Search {
     const collected = yield* executor.execute(plan, vector, collectors);
     const result: SearchResult<unknown> = { hits: [] };
     for (let at = 0; at < collectors.length; at++) yield* collectors[at].present(collected[at], result, plan) ?? [];
-    // An empty list of facets has no collector.
+    // An empty list has no collector.
     if (request.facets) result.facets ??= {};
+    if (request.stats) result.stats ??= {};
     if (request.corrections) result.corrections = plan.corrections();
     return result;
   }

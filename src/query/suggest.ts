@@ -11,6 +11,7 @@ import { lookupOf } from './expand/lookup.js';
 import { planQuery } from './expand/plan-query.js';
 import { WordSource } from './expand/word-source.js';
 import { parseWords } from './parse/parse-query.js';
+import { isWithin } from './parse/query-tree.js';
 import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
 import type { Work } from './work.js';
@@ -21,7 +22,7 @@ const PLAIN = { prefix: false, syntax: false, matchAll: false, tolerate: { typos
 function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest): Work<Masks | null> {
   const { snapshot } = engine;
   const masks = yield* masksOf(request.filter, snapshot);
-  const tree = yield* parseWords(earlier, snapshot.analyser, request);
+  const tree = yield* parseWords(earlier, snapshot.settings, request);
   if (tree.clauses.length === 0) return masks;
   const plan = yield* planQuery(tree, request, snapshot);
   return yield* new Matches(engine, plan, undefined, request, masks).all();
@@ -32,8 +33,7 @@ function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest
  * lend their words.
  */
 export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
-  const { analyser } = engine.snapshot;
-  const { clauses } = yield* parseWords(query, analyser, PLAIN);
+  const { clauses } = yield* parseWords(query, engine.snapshot.settings, PLAIN);
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
@@ -53,7 +53,9 @@ export function* correct(snapshot: Snapshot, query: string, masks: Masks | null)
   let corrected = '';
   let copied = 0;
   const source = new WordSource(snapshot, null);
-  for (const { word } of (yield* parseWords(query, snapshot.analyser, PLAIN)).clauses) {
+  const { clauses, synonyms } = yield* parseWords(query, snapshot.settings, PLAIN);
+  for (const { word } of clauses) {
+    if (synonyms.some(({ start, end }) => isWithin(word, start, end))) continue;
     const { length, reach } = lookupOf(word, query, false, PLAIN.tolerate);
     // A word is its own nearest neighbour.
     const nearest = reach & Reach.forms ? nearestWords(source, word.text, length, masks) : [];

@@ -34,7 +34,8 @@ function requireKnownRanges(index: string, { profile, fields, vectors }: Setting
 
 export function requireKnownSettings(index: string, settings: Settings): void {
   const { profile, filterable, store, vectors } = settings;
-  requireKnownKeys(index, settings, ['profile', 'idField', 'fields', 'filterable', 'store', 'vectors']);
+  requireKnownKeys(index, settings, ['profile', 'idField', 'fields', 'filterable', 'synonyms', 'store', 'vectors']);
+  requireKnown(index, 'form of synonyms', typeof settings.synonyms, ['undefined', 'string']);
   requireKnownKeys(index, profile, ['name', 'analyser', 'hash', 'dimension', 'ngrams']);
   requireKnown(index, 'profile', profile.name, ['text', 'paper']);
   requireKnown(index, 'hash', profile.hash, ['crc32', 'crc32c']);

@@ -5,18 +5,24 @@ import type { VectorSpace } from '../engine/vectors.js';
 export type Id = string | number;
 
 /** The types that a filterable field may have. */
-export const FILTER_TYPES = ['keyword', 'number', 'boolean', 'date'] as const;
+export const FILTER_TYPES = ['keyword', 'number', 'boolean', 'date', 'point'] as const;
+/** Those whose values can be compared. */
+export const ORDERED_TYPES = FILTER_TYPES.filter((type) => type !== 'point');
 /** The type of a filterable field. */
 export type FilterType = (typeof FILTER_TYPES)[number];
 
-/** What an index is created with, and keeps for good. */
+/** Paths and types, sorted by path. */
+export type Filterable = readonly (readonly [string, FilterType])[];
+
+/** What an index is created with. Only `fields`, `filterable` and `synonyms` can be altered. */
 export interface Settings {
   readonly profile: Profile;
   readonly idField: string;
   /** Paths and weights, sorted by path. Null means every string but the id. */
   readonly fields: readonly (readonly [string, number])[] | null;
-  /** Sorted by path. */
-  readonly filterable: readonly (readonly [string, FilterType])[];
+  readonly filterable: Filterable;
+  /** The JSON of the option, if it has entries. A long list is compared and committed far quicker as one string. */
+  readonly synonyms?: string;
   readonly store: boolean | readonly string[];
   /** With no embedder, this is an index of vectors alone. */
   readonly vectors?: VectorSpace & { readonly embedder?: string };
@@ -27,9 +33,39 @@ export function firstFields({ fields }: Settings): string[] {
   return fields?.map(([path]) => path) ?? [];
 }
 
+export function weightOf({ fields }: Settings, path: string): number {
+  return fields?.find(([listed]) => listed === path)?.[1] ?? 1;
+}
+
+/** Where a filterable field of one index stands among those of another, or -1 if that has none of its path and type. */
+export function positionIn(filterable: Filterable, [path, type]: Filterable[number]): number {
+  return filterable.findIndex((other) => other[0] === path && other[1] === type);
+}
+
 /** What options and queries are checked against. */
 export interface Schema {
   readonly settings: Settings;
   /** The searchable paths, by field number. */
   readonly fields: readonly string[];
+}
+
+/** Whether two settings differ at most in what `alter` can change. */
+export function haveSameBasis(...both: [Settings, Settings]): boolean {
+  const [a, b] = both.map(({ profile, idField, store, vectors }) => JSON.stringify([profile, idField, store, vectors]));
+  return a === b;
+}
+
+/** Gives `known` if they are equal, so that what has been built for those, such as the table of synonyms, is used again. */
+export function reusing(known: Settings, settings: Settings): Settings {
+  const [a, b] = [known, settings].map(({ fields, filterable }) => JSON.stringify([fields, filterable]));
+  return a === b && known.synonyms === settings.synonyms && haveSameBasis(known, settings) ? known : settings;
+}
+
+export function haveSameColumns({ filterable: a }: Settings, { filterable: b }: Settings): boolean {
+  return a.length === b.length && a.every((field) => positionIn(b, field) >= 0);
+}
+
+/** Whether an index that has these paths could take the settings and keep its words. */
+export function searchesJust({ fields }: Settings, paths: readonly string[]): boolean {
+  return !fields || (fields.length === paths.length && fields.every(([path]) => paths.includes(path)));
 }

@@ -1,6 +1,7 @@
+import { isLatitude, isLongitude, pointValue } from './points.js';
 import type { FilterType } from './settings.js';
 
-/** A keyword is a string. Numbers, booleans (0 and 1) and dates (epoch milliseconds) are numbers. */
+/** Keywords and points are strings. Numbers, booleans (0 and 1) and dates (epoch milliseconds) are numbers. */
 export type Value = string | number;
 /** What one document has in one filterable field. A list holds no value twice. */
 export type Values = Value | Value[] | undefined;
@@ -8,6 +9,7 @@ export type Values = Value | Value[] | undefined;
 /** A year outside 0 to 9999 has a sign and six digits, as `toISOString` writes it. */
 const ISO_DATE =
   /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d|[+-]\d\d)?)?$/;
+const YEAR_OR_MONTH = /^\d{4}(?:-\d\d)?$/;
 /** The range of a Date. */
 const MAX_TIME = 8.64e15;
 
@@ -16,11 +18,13 @@ export const EXPECTED: Record<FilterType, string> = {
   number: 'a finite number',
   boolean: 'true or false',
   date: 'a Date, epoch milliseconds or an ISO 8601 string',
+  point: '{ lat, lon } with lat from -90 to 90 and lon from -180 to 180',
 };
 
 /** Date.parse alone would read local time where there is no zone, and take 30 February for a day in March. */
 function parseDate(text: string): number {
-  const [, day, time = '00:00', zone = 'Z'] = ISO_DATE.exec(text) ?? [];
+  const whole = YEAR_OR_MONTH.test(text) ? `${text}-01-01`.slice(0, 10) : text;
+  const [, day, time = '00:00', zone = 'Z'] = ISO_DATE.exec(whole) ?? [];
   if (!day || new Date(day).getUTCDate() !== Number(day.slice(-2))) return Number.NaN;
   return Date.parse(`${day}T${time}${zone.length === 3 ? `${zone}:00` : zone}`);
 }
@@ -29,6 +33,10 @@ function parseDate(text: string): number {
 export function toValue(type: FilterType, value: unknown): Value | undefined {
   if (type === 'keyword') return typeof value === 'string' ? value : undefined;
   if (type === 'boolean') return typeof value === 'boolean' ? Number(value) : undefined;
+  if (type === 'point')
+    return isRecord(value) && isLatitude(value.lat) && isLongitude(value.lon)
+      ? pointValue(value.lat, value.lon)
+      : undefined;
   // Adding zero turns -0 into 0.
   if (type === 'number') return Number.isFinite(value) ? (value as number) + 0 : undefined;
   const time = value instanceof Date ? value.getTime() : typeof value === 'string' ? parseDate(value) : value;
@@ -50,6 +58,12 @@ export function describe(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? 'an invalid Date' : 'a Date';
   return Array.isArray(value) ? 'an array' : value instanceof Promise ? 'a promise' : 'an object';
+}
+
+/** As `describe`, but of what was meant for a point it shows the coordinates. */
+export function describeAs(type: FilterType, value: unknown): string {
+  if (type !== 'point' || !isRecord(value)) return describe(value);
+  return `{ lat: ${describe(value.lat)}, lon: ${describe(value.lon)} }`;
 }
 
 /** An object that holds its content in its keys, unlike an array, a Map, a Date or a promise. */

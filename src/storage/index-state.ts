@@ -6,6 +6,7 @@ import { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
 import type { Records } from './records/records.js';
 import { countLive, isLive, Segment, type SegmentView, viewOf, without } from './segment.js';
+import { vectorReader } from './segment-sections.js';
 import { Snapshot } from './snapshot.js';
 
 export interface Location {
@@ -26,13 +27,13 @@ export class IndexState {
   private cachedSnapshot: Snapshot | undefined;
 
   constructor(
-    /** Only `become` changes these two, and with them every segment. */
+    /** Only `become` replaces these three. */
     public engine: Engine,
     public settings: Settings,
     /** Paths, by field number. It grows when the settings name no fields. */
-    readonly fields: string[],
+    public fields: string[],
   ) {
-    this.buffer = new PendingDocuments(settings.filterable.length);
+    this.buffer = new PendingDocuments(settings.filterable);
   }
 
   get size(): number {
@@ -57,9 +58,11 @@ export class IndexState {
   }
 
   /** Takes the same documents under other settings. Nothing may have been written since they were read. */
-  become({ engine, settings, views }: Snapshot): void {
+  become({ engine, settings, fields, views }: Snapshot): void {
     this.engine = engine;
     this.settings = settings;
+    this.fields = [...fields];
+    this.buffer = new PendingDocuments(settings.filterable);
     this.replaceViews(views);
   }
 
@@ -69,7 +72,7 @@ export class IndexState {
     if (buffer.count === 0) return;
     const segment = Segment.inMemory(this.engine.buildSync(buffer.batch), buffer.records, buffer.characters);
     const dead = [...buffer.records.ids.keys()].filter((at) => this.buffered.get(buffer.records.ids[at]) !== at);
-    this.buffer = new PendingDocuments(this.settings.filterable.length);
+    this.buffer = new PendingDocuments(this.settings.filterable);
     this.buffered = new Map();
     this.replaceViews([...this.views, without(viewOf(segment), dead)]);
     segment.release();
@@ -80,6 +83,12 @@ export class IndexState {
     if (buffered !== undefined) return { records: this.buffer.records, document: buffered };
     const found = this.findSealed(id);
     return found && { records: this.views[found.position].segment.records, document: found.document };
+  }
+
+  /** Where there is an embedder, every write becomes a segment at once, so the buffer need not be asked. */
+  vectorOf(id: Id): Uint8Array | undefined {
+    const found = this.findSealed(id);
+    return found && vectorReader(this.views[found.position].segment)(found.document);
   }
 
   /** Removes documents by id, all or none, and tells how many there were. */
@@ -99,7 +108,7 @@ export class IndexState {
   }
 
   close(): void {
-    this.buffer = new PendingDocuments(0);
+    this.buffer = new PendingDocuments([]);
     this.buffered.clear();
     this.replaceViews([]);
   }

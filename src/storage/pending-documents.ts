@@ -1,4 +1,5 @@
 import { emptyBatch } from '../analysis/text-batch.js';
+import type { Filterable } from '../schema/settings.js';
 import { MemoryRecords } from './records/records.js';
 
 /** Documents on their way into a segment. */
@@ -9,11 +10,11 @@ export class PendingDocuments {
   characters = 0;
 
   constructor(
-    filterableCount: number,
+    filterable: Filterable,
     /** Whether their stored forms may be templates, since an engine will pack them. */
     readonly takesTemplates = false,
   ) {
-    this.records = new MemoryRecords(filterableCount);
+    this.records = new MemoryRecords(filterable);
   }
 
   get count(): number {

@@ -1,4 +1,4 @@
-// What an upgrade needs from a segment's searchable part, read from its bytes so that it serves both engines.
+// What a rewrite needs from a segment's searchable part, read from its bytes so that it serves both engines.
 import { Section } from '../engine/format.js';
 import { type Extent, readHeader } from '../engine/segment-header.js';
 import type { Segment } from './segment.js';

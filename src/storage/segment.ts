@@ -1,4 +1,4 @@
-import { clearBit, countBits, fullBitmap, hasBit } from '../engine/bitmap.js';
+import { clearBit, countBits, fullBitmap, hasBit, listBits } from '../engine/bitmap.js';
 import type { Bitmap, SegmentIndex } from '../engine/engine.js';
 import type { SegmentEntry } from './commit/manifest.js';
 import { IdTable } from './records/id-table.js';
@@ -117,6 +117,31 @@ export function without(view: SegmentView, documents: readonly number[]): Segmen
   const live = liveBits(view);
   for (const document of documents) clearBit(live, document);
   return viewOf(view.segment, live);
+}
+
+/**
+ * New segments that hold, in order, what was live in some views. This gives their views, less whatever has been removed
+ * from those since. `current` are the views of the index now.
+ */
+export function viewsOfCopies(
+  copies: readonly Segment[],
+  sources: readonly SegmentView[],
+  current: readonly SegmentView[],
+): SegmentView[] {
+  const removed = copies.map((): number[] => []);
+  let [copy, place] = [0, 0];
+  for (const then of sources) {
+    const now = current.find(({ segment }) => segment === then.segment);
+    if (now === then) place += then.liveCount;
+    else {
+      for (const document of listBits(liveBits(then))) {
+        while (place >= copies[copy].count) place -= copies[copy++].count;
+        if (!now || !isLive(now, document)) removed[copy].push(place);
+        place++;
+      }
+    }
+  }
+  return copies.map((segment, at) => without(viewOf(segment), removed[at]));
 }
 
 export function countLive(views: readonly SegmentView[]): number {

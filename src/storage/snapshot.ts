@@ -2,7 +2,7 @@ import type { Analyser } from '../analysis/analyser.js';
 import { analyserOf } from '../analysis/analyser.js';
 import type { FeatureCounts } from '../analysis/grams.js';
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
-import type { Engine, Masks, Searcher } from '../engine/engine.js';
+import type { Bitmap, Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import type { Id, Settings } from '../schema/settings.js';
 import type { Records } from './records/records.js';
@@ -56,7 +56,7 @@ export class Snapshot {
     return this.recordsAt(address).id(address % SEGMENT_CAPACITY);
   }
 
-  masksOf(addresses: Iterable<number>): Masks {
+  masksOf(addresses: Iterable<number>): Bitmap[] {
     const masks = this.views.map(({ segment }) => emptyBitmap(segment.count));
     for (const address of addresses) setBit(masks[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
     return masks;

@@ -20,22 +20,23 @@ export interface StoredDocument {
   readonly filledFields: readonly number[];
 }
 
-/** The live documents, in write order. */
-export async function* storedDocuments({ views, settings }: Snapshot): AsyncGenerator<StoredDocument> {
-  for (const [position, view] of views.entries()) {
-    const { segment } = view;
-    // A commit may move a segment from memory to its file at any pause, so its index and records are never kept.
-    const [vectorOf, filledFieldsOf] = [vectorReader(segment), filledFieldsReader(segment)];
-    const readers = await runPaced(valueReaders(segment.records, settings.filterable.length));
-    for (const document of listBits(liveBits(view))) {
-      yield {
-        address: position * SEGMENT_CAPACITY + document,
-        id: segment.records.id(document),
-        form: await segment.records.storedSoon(document),
-        values: readers.map((valuesOf) => valuesOf(document)),
-        vector: vectorOf(document),
-        filledFields: filledFieldsOf(document),
-      };
-    }
+/** The live documents of one view, in write order. */
+export async function* storedDocuments(
+  { views, settings }: Snapshot,
+  position: number,
+): AsyncGenerator<StoredDocument> {
+  const { segment } = views[position];
+  // A commit may move a segment from memory to its file at any pause, so its index and records are never kept.
+  const [vectorOf, filledFieldsOf] = [vectorReader(segment), filledFieldsReader(segment)];
+  const readers = await runPaced(valueReaders(segment.records, settings.filterable.length));
+  for (const document of listBits(liveBits(views[position]))) {
+    yield {
+      address: position * SEGMENT_CAPACITY + document,
+      id: segment.records.id(document),
+      form: await segment.records.storedSoon(document),
+      values: readers.map((valuesOf) => valuesOf(document)),
+      vector: vectorOf(document),
+      filledFields: filledFieldsOf(document),
+    };
   }
 }

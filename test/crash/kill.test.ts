@@ -9,18 +9,30 @@ import { startScript } from '../support/processes.js';
 /** Batch n rewrites this many of a ring of ids, so that merges and deletions never stop. */
 const [BATCH, RING] = [60, 1990];
 
+/** From each to the next, alter keeps the segments, rewrites their values, or rewrites their words. */
+const SCHEMAS = [
+  { fields: { text: 1 }, filterable: {} },
+  { fields: { text: 2 }, filterable: {} },
+  { fields: { text: 2 }, filterable: { batch: 'number' } },
+  { fields: { batch: 1, text: 1 }, filterable: { text: 'keyword' } },
+];
+
 const writer = (folder) => `
   const index = await openIndex(${JSON.stringify(folder)});
   for (let batch = (index.metadata ?? 0) + 1; ; batch++) {
     const documents = Array.from({ length: ${BATCH} }, (_, at) => ({ id: (batch * ${BATCH} + at) % ${RING}, batch, text: 'entry b' + batch }));
+    if (batch === 1) await index.add(['a', 'b'].map((id) => ({ id, text: 'entry' })));
     await index.add(batch % 3 ? documents : documents.values());
+    await index.update([{ id: 'a', batch }, { id: 'b', batch }]);
     if (batch % 25 === 0) index.compact();
     await index.commit({ metadata: batch });
+    // Right after a commit, since it would commit the writes of half a batch too.
+    if (batch % 4 === 0) await index.alter(${JSON.stringify(SCHEMAS)}[(batch / 4) % ${SCHEMAS.length}]);
     (await import('node:fs')).writeSync(1, batch + '\\n');
   }`;
 
 function expectedAfter(last) {
-  const batches = new Map();
+  const batches = new Map(last > 0 ? ['a', 'b'].map((id) => [id, last]) : []);
   for (let batch = Math.max(1, last - RING); batch <= last; batch++) {
     for (let at = 0; at < BATCH; at++) batches.set((batch * BATCH + at) % RING, batch);
   }
@@ -46,5 +58,9 @@ it('loses no acknowledged commit and shows no half batch after SIGKILL', async (
     const documents = await collect(index.documents());
     expect(new Map(documents.map(({ id, batch }) => [id, batch]))).toEqual(expectedAfter(index.metadata));
     expect((await index.search('entry', { count: true })).total).toBe(documents.length);
+    const { fields, filterable } = index.info().options;
+    expect([{ fields: undefined, filterable: {} }, ...SCHEMAS]).toContainEqual({ fields, filterable });
+    for (const name of Object.keys(filterable))
+      expect((await index.search('', { where: { not: { [name]: null } }, count: true })).total).toBe(documents.length);
   }
 });

@@ -6,11 +6,21 @@ import { collect, idsOf, indexOf, seeded, temporaryFolder } from '../support/ind
 import { mixedQuery, mixedText } from '../support/texts.js';
 
 const id = fc.oneof(fc.nat(40), fc.nat(5).map(String));
-const document = fc.record({ id, title: mixedQuery, text: mixedText }, { requiredKeys: ['id'] });
+const document = fc.record({ id, title: mixedQuery, text: mixedText, price: fc.nat(3) }, { requiredKeys: ['id'] });
+const patch = fc.record({ id, title: fc.option(mixedQuery), price: fc.option(fc.nat(3)) }, { requiredKeys: ['id'] });
+const changes = fc.record(
+  {
+    fields: fc.constantFrom(['title'], ['text', 'title'], { text: 1, title: 3 }),
+    filterable: fc.constantFrom({}, { price: 'number' }, { price: 'number', title: 'keyword' }),
+  },
+  { requiredKeys: [] },
+);
 const step = fc.oneof(
   { weight: 5, arbitrary: fc.tuple(fc.constantFrom('add', 'add', 'stream'), fc.array(document)) },
   fc.tuple(fc.constant('replaceAll'), fc.array(document, { minLength: 5 })),
   { weight: 2, arbitrary: fc.tuple(fc.constant('remove'), fc.array(id)) },
+  { weight: 2, arbitrary: fc.tuple(fc.constant('update'), fc.array(patch)) },
+  fc.tuple(fc.constant('alter'), changes),
   { weight: 3, arbitrary: fc.tuple(fc.constant('search'), mixedQuery) },
   { weight: 2, arbitrary: fc.tuple(fc.constantFrom('commit', 'compact'), mixedQuery) },
   fc.tuple(fc.constant('reopen'), fc.constantFrom(...ENGINES)),
@@ -23,7 +33,9 @@ it('behaves as a Map and as a fresh index, through any writes, reopenings and ch
     const model = new Map();
     let committed = [];
     let index = await openIndex(folder, { profile });
-    const fresh = async (query) => (await indexOf([...model.values()], { profile })).search(query, { limit: 100 });
+    const options = { profile, filterable: {} };
+    const ask = (asked, query) => asked.search(query, { limit: 100, facets: Object.keys(options.filterable) });
+    const fresh = async (query) => ask(await indexOf([...model.values()], options), query);
     const put = (documents) => {
       for (const item of documents) {
         model.delete(item.id);
@@ -35,12 +47,26 @@ it('behaves as a Map and as a fresh index, through any writes, reopenings and ch
       stream: (documents) => index.add(documents.values()).then(() => put(documents)),
       replaceAll: (documents) => index.add(documents, { replace: 'all' }).then(() => model.clear() ?? put(documents)),
       remove: async (ids) => expect(await index.remove(ids)).toBe(ids.filter((one) => model.delete(one)).length),
+      async update(patches) {
+        const ids = [...new Set(patches.map((item) => item.id))];
+        const known = ids.filter((one) => model.has(one));
+        const missing = ids.filter((one) => !model.has(one));
+        expect(await index.update(patches)).toEqual({ updated: known.length, missing });
+        const patched = (one) => Object.assign({}, model.get(one), ...patches.filter((item) => item.id === one));
+        put(known.map((one) => Object.fromEntries(Object.entries(patched(one)).filter(([, value]) => value !== null))));
+      },
+      async alter(given) {
+        await index.alter(given);
+        Object.assign(options, given);
+        committed = [...model.values()];
+      },
       async search(query) {
-        expect(new Set(idsOf(await index.search(query, { limit: 100 })))).toEqual(new Set(idsOf(await fresh(query))));
+        const [actual, expected] = [await ask(index, query), await fresh(query)];
+        expect([new Set(idsOf(actual)), actual.facets]).toEqual([new Set(idsOf(expected)), expected.facets]);
       },
       async compact(query) {
         await index.compact();
-        expect(await index.search(query, { limit: 100 })).toEqual(await fresh(query));
+        expect(await ask(index, query)).toEqual(await fresh(query));
       },
       async commit() {
         await index.commit();

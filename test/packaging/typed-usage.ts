@@ -45,3 +45,31 @@ listed.price;
 const untyped = createIndex({ fields: ['any.path'], filterable: { size: 'number' } });
 await untyped.add([{ id: 'a', size: 1 }]);
 await untyped.search('', { where: { size: { gt: 0 }, or: [{ size: 1 }] } });
+await untyped.search('', { where: { place: { within: { lat: 0, lon: 0, meters: 1 } } }, sort: { _score: 'desc' } });
+
+const asked = await index.search('', { count: true, facets: ['tags'], stats: ['price'], select: ['title'] });
+asked.total satisfies number;
+asked.facets.tags[0].count satisfies number;
+asked.stats.price.min satisfies number | string | null;
+asked.hits[0].document.title satisfies string;
+// @ts-expect-error: not selected
+asked.hits[0].document.price;
+// @ts-expect-error: not asked for
+(await index.search('', { limit: 1 })).total satisfies number;
+// @ts-expect-error: it may not have been asked for
+index.searchSync('', { count: Math.random() > 0.5 }).total satisfies number;
+(await index.searchMany([''], { count: true }))[0].total satisfies number;
+// @ts-expect-error: no such option
+await index.search('', { count: true, limt: 1 });
+// @ts-expect-error: no such field
+await index.search('', { distinct: 'prodcut' });
+
+(await index.update({ id: 1, price: 5, brand: null })).missing satisfies (string | number)[];
+// @ts-expect-error: a price is a number
+await index.update({ id: 1, price: 'cheap' });
+await index.alter({
+  filterable: { brand: 'keyword' },
+  synonyms: [['tv', 'television'], { from: 'k8s', to: ['kubernetes'] }],
+});
+// @ts-expect-error: that cannot change
+await index.alter({ store: false });

@@ -9,7 +9,13 @@ import { runAtOnce } from '../../src/scheduling/pacing.js';
 
 const tolerate = { typos: true, forms: true, inside: true };
 const parse = (text, options = {}) =>
-  runAtOnce(parseWords(text, TEXT_ANALYSER_1, { prefix: false, syntax: false, matchAll: false, tolerate, ...options }));
+  runAtOnce(
+    parseWords(
+      text,
+      { profile: { name: 'text', analyser: 1 } },
+      { prefix: false, syntax: false, matchAll: false, tolerate, ...options },
+    ),
+  );
 const textsOf = ({ words }) => words.map(({ text }) => text).join(' ');
 
 it('gives a joined form to each of the words that it stands for', () => {

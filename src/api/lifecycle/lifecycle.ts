@@ -13,6 +13,8 @@ export interface Opening {
 /** How an index is opened, kept up to date and closed: in memory, in a folder that it writes, or in a folder that it follows. */
 export interface Lifecycle {
   readonly opening: Opening;
+  /** Undefined in memory. */
+  readonly path: string | undefined;
   readonly state: IndexState;
   readonly metadata: unknown;
   /** Missing for a reader. */
@@ -32,6 +34,7 @@ export class MemoryLifecycle implements Lifecycle {
   constructor(
     readonly writer: Writer,
     readonly opening: Opening,
+    readonly path: string | undefined = undefined,
   ) {
     this.state = writer.state;
   }

@@ -6,13 +6,14 @@ import { backgroundTimer } from '../../platform/event-loop.js';
 import { Directory } from '../../platform/folder/directory.js';
 import { warn } from '../../platform/process.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
+import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
 import type { Manifest, SegmentEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { Segment } from '../../storage/segment.js';
 import { openSegmentFile } from '../../storage/segment-file.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import { checkAgreement } from '../options/index-settings.js';
+import { checkAgreement, type SettingsFor } from '../options/index-settings.js';
 import type { Lifecycle, Opening } from './lifecycle.js';
 
 interface Commit {
@@ -26,18 +27,33 @@ function sharing(last: IndexState | undefined, directory: Directory, engine: Eng
   return (entry) => byName.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry));
 }
 
+/** The same options, less those that `alter` can change. */
+function followingAlter(settingsFor: SettingsFor): SettingsFor {
+  return (existing) => {
+    const { fields, filterable, synonyms } = existing as Settings;
+    return { ...settingsFor(existing), fields, filterable, synonyms };
+  };
+}
+
 async function openNewest(directory: Directory, opening: Opening, current?: Commit): Promise<Commit> {
   for (let failed: string | undefined; ; ) {
-    const manifest = await readManifest(directory);
+    const manifest = await readManifest(directory, current?.manifest);
     if (!manifest) throw new NumenError('INDEX_NOT_FOUND', `There is no index at ${directory.path}`);
     if (manifest.commit === current?.manifest.commit) return current;
-    checkAgreement(opening.settingsFor, manifest.settings, directory.path);
-    const { profile } = manifest.settings;
+    const known = current?.state.settings;
+    // A reader follows `alter`, whatever options it was opened with.
+    if (!known || !haveSameBasis(known, manifest.settings)) {
+      const { settingsFor } = opening;
+      checkAgreement(known ? followingAlter(settingsFor) : settingsFor, manifest.settings, directory.path);
+    }
+    const settings = known ? reusing(known, manifest.settings) : manifest.settings;
+    const { profile } = settings;
     const similar =
       JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.state : undefined;
     try {
       const engine = similar?.engine ?? createEngine(opening.engine, profile);
-      return { manifest, state: openState(directory, engine, manifest, sharing(similar, directory, engine)) };
+      const state = openState(directory, engine, { ...manifest, settings }, sharing(similar, directory, engine));
+      return { manifest, state };
     } catch (error) {
       // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
       if (manifest.commit === failed) throw error;
@@ -63,6 +79,10 @@ export class ReaderLifecycle implements Lifecycle {
     const lifecycle = new ReaderLifecycle(directory, opening, await openNewest(directory, opening));
     if (autoRefresh !== undefined) lifecycle.timer = backgroundTimer(() => lifecycle.refreshNow(), autoRefresh);
     return lifecycle;
+  }
+
+  get path(): string {
+    return this.directory.path;
   }
 
   get state(): IndexState {

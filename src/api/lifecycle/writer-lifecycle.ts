@@ -37,7 +37,7 @@ export class WriterLifecycle extends MemoryLifecycle {
     private readonly files: SegmentFiles,
     private readonly lock: Lock,
   ) {
-    super(writer, opening);
+    super(writer, opening, files.directory.path);
   }
 
   static async open(

@@ -1,8 +1,8 @@
-import { invalidOption, NumenError } from '../../errors.js';
-import { filterableField } from '../../query/parse/where.js';
+import { invalidOption } from '../../errors.js';
+import { fieldOfType } from '../../query/parse/where.js';
 import type { Boost } from '../../query/request.js';
 import type { Settings } from '../../schema/settings.js';
-import { describe, EXPECTED, isRecord, toValue } from '../../schema/values.js';
+import { EXPECTED, isRecord, toValue } from '../../schema/values.js';
 import { byPath, checkOptions, wrongOption } from './checks.js';
 
 const HOUR = 3_600_000;
@@ -23,12 +23,8 @@ function checkDecay({ halfLife = DEFAULT_HALF_LIFE, now }: Record<string, unknow
 }
 
 function checkBoost(path: string, given: unknown, settings: Settings): Boost {
-  const field = filterableField(settings, path, 'boost');
+  const field = fieldOfType(settings, path, 'boost', ['number', 'date']);
   const type = settings.filterable[field][1];
-  if (type !== 'number' && type !== 'date') {
-    const message = `boost names ${describe(path)}, which is filterable as a ${type}. It needs a number or a date`;
-    throw new NumenError('INVALID_QUERY', message);
-  }
   const name = `boost.${path}`;
   const known = type === 'date' ? ['weight', 'halfLife', 'now'] : ['weight'];
   const options = isRecord(given) ? checkOptions(given, known, name) : { weight: given };

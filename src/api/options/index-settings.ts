@@ -2,16 +2,31 @@ import { MAX_FIELDS } from '../../analysis/constants.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { usableCores } from '../../platform/usable-cores.js';
 import { FILTER_TYPES, type Settings } from '../../schema/settings.js';
+import { synonymsIn } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
 import { checkDimension, checkEmbedder } from '../embedding.js';
-import { byPath, checkChoice, checkFields, checkInteger, checkName, checkNames, wrongOption } from './checks.js';
-import { checkProfile, ENCODER_OPTIONS, PROFILES } from './profile.js';
+import {
+  byPath,
+  checkChoice,
+  checkFields,
+  checkInteger,
+  checkName,
+  checkNames,
+  checkOptions,
+  wrongOption,
+} from './checks.js';
+import { checkProfile, ENCODER_OPTIONS, PROFILES, requireWords } from './profile.js';
+import { checkSynonyms } from './synonyms.js';
 
-export const INDEX_OPTIONS = ['fields', 'filterable', 'idField', 'store', 'threads', 'embedder', ...ENCODER_OPTIONS];
+const ALTERABLE_OPTIONS = ['fields', 'filterable', 'synonyms'];
+export const INDEX_OPTIONS = [...ALTERABLE_OPTIONS, 'idField', 'store', 'threads', 'embedder', ...ENCODER_OPTIONS];
 export const VECTOR_OPTIONS = ['dimension', 'precision', 'metric', 'filterable', 'engine', 'threads'];
 
 /** The settings that the options ask for, with those of an existing index for what they leave open. */
 export type SettingsFor = (existing?: Settings) => Settings;
+
+/** Of an option's JSON in a message. */
+const LONGEST_SHOWN = 400;
 
 const DEFAULTS: Settings = { profile: PROFILES.text, idField: 'id', fields: null, filterable: [], store: true };
 
@@ -33,7 +48,7 @@ function checkStore(value: unknown): Settings['store'] {
 }
 
 export function checkSettings(options: Record<string, unknown>, base: Settings = DEFAULTS): Settings {
-  const { idField, fields, filterable, store, dimension, embedder } = options;
+  const { idField, fields, filterable, synonyms, store, dimension, embedder } = options;
   if (base.vectors && !base.vectors.embedder)
     throw new NumenError('INDEX_MISMATCH', 'This is an index of vectors: open it with openVectorIndex');
   const settings: Settings = {
@@ -41,17 +56,30 @@ export function checkSettings(options: Record<string, unknown>, base: Settings =
     idField: idField === undefined ? base.idField : checkName(idField, 'idField'),
     fields: fields === undefined ? base.fields : checkFields(fields).map(([path, weight]) => [path, weight ?? 1]),
     filterable: filterable === undefined ? base.filterable : checkFilterable(filterable),
+    synonyms: synonyms === undefined ? base.synonyms : checkSynonyms(synonyms),
     store: store === undefined ? base.store : checkStore(store),
     vectors: embedder === undefined ? base.vectors : checkEmbedder(embedder, base.vectors?.embedder),
   };
   if (settings.profile.name === 'text' && dimension !== undefined) {
     throw invalidOption("dimension is for the profile 'paper': a 'text' index does not fold its hashes");
   }
+  if (settings.synonyms !== undefined) requireWords(settings, 'synonyms');
   for (const name of ['fields', 'filterable'] as const) {
     if ((settings[name]?.length ?? 0) > MAX_FIELDS)
       throw new NumenError('LIMIT_EXCEEDED', `${name} names more than ${MAX_FIELDS} fields`);
   }
   return settings;
+}
+
+/** The settings that `alter` makes of others. The options are checked now, and then no longer read. */
+export function checkAlter(given: unknown, current: Settings): (old: Settings) => Settings {
+  const options = checkOptions(given, ALTERABLE_OPTIONS, 'alter');
+  const checked = checkSettings(options, current);
+  const changes = ALTERABLE_OPTIONS.filter((name) => options[name] !== undefined).map((name) => [
+    name,
+    checked[name as keyof Settings],
+  ]);
+  return (old) => ({ ...old, ...Object.fromEntries(changes) });
 }
 
 export function checkVectorSettings(options: Record<string, unknown>, existing?: Settings): Settings {
@@ -77,7 +105,8 @@ export function checkVectorSettings(options: Record<string, unknown>, existing?:
 }
 
 /** Settings in the form of the options that would create them. */
-export function asOptions({ profile, idField, fields, filterable, store, vectors }: Settings): Record<string, unknown> {
+export function asOptions(settings: Settings): Record<string, unknown> {
+  const { profile, idField, fields, filterable, synonyms, store, vectors } = settings;
   if (vectors && !vectors.embedder) return { ...vectors, filterable: Object.fromEntries(filterable) };
   return {
     profile: profile.name,
@@ -87,22 +116,42 @@ export function asOptions({ profile, idField, fields, filterable, store, vectors
     idField,
     ...(fields && { fields: Object.fromEntries(fields) }),
     filterable: Object.fromEntries(filterable),
+    ...(synonyms !== undefined && { synonyms: synonymsIn(synonyms) }),
     store: Array.isArray(store) ? [...store] : store,
     ...(vectors && { embedder: { id: vectors.embedder, dimension: vectors.dimension } }),
   };
 }
 
+/** Each option as a message shows it. Two differ if their texts do. */
+function optionTexts({ synonyms, ...settings }: Settings): Record<string, string> {
+  const texts = Object.entries(asOptions(settings)).map(([name, value]) => [name, JSON.stringify(value)]);
+  return { fields: 'every string', synonyms: synonyms ?? 'none', ...Object.fromEntries(texts) };
+}
+
+/** From a little before where it differs from the other, and cut short. */
+function shortened(text: string, other: string): string {
+  if (text.length <= LONGEST_SHOWN) return text;
+  let same = 0;
+  while (same < text.length && text[same] === other[same]) same++;
+  const start = Math.max(0, same - LONGEST_SHOWN / 4);
+  return `${start > 0 ? '…' : ''}${text.slice(start, start + LONGEST_SHOWN)}${start + LONGEST_SHOWN < text.length ? '…' : ''}`;
+}
+
+/** Throws if the options ask for other settings than an index has. */
 export function checkAgreement(settingsFor: SettingsFor, existing: Settings, path: string): void {
-  const wanted = asOptions(settingsFor(existing));
-  const actual = asOptions(existing);
-  for (const name of Object.keys(wanted)) {
-    const [asked, found] = [
-      JSON.stringify(wanted[name]),
-      JSON.stringify(actual[name]) ?? (name === 'fields' ? 'every string' : 'none'),
-    ];
-    if (asked !== found)
-      throw new NumenError('INDEX_MISMATCH', `The option ${name} is ${asked}, but the index at ${path} has ${found}`);
-  }
+  const [wanted, actual] = [optionTexts(settingsFor(existing)), optionTexts(existing)];
+  const name = Object.keys(wanted).find((key) => wanted[key] !== actual[key]);
+  if (name === undefined) return;
+  const [asked, found] = [wanted[name], actual[name] ?? 'none'];
+  const isOfText = !existing.vectors || existing.vectors.embedder !== undefined;
+  const remedy =
+    isOfText && ALTERABLE_OPTIONS.includes(name)
+      ? `To change it, open the index without that option and call alter({ ${name} }), or run numen alter`
+      : `To change it, fill a new index${isOfText ? `: alter changes only ${ALTERABLE_OPTIONS.join(', ')}` : ''}`;
+  throw new NumenError(
+    'INDEX_MISMATCH',
+    `The option ${name} is ${shortened(asked, found)}, but the index at ${path} has ${shortened(found, asked)}. ${remedy}`,
+  );
 }
 
 export function checkThreads({ threads }: Record<string, unknown>): number {

@@ -1,6 +1,7 @@
 import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import type { Profile } from '../../analysis/profile.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../../engine/selection.js';
+import { invalidOption } from '../../errors.js';
 import type { Settings } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';
 import { checkChoice, checkInteger, wrongOption } from './checks.js';
@@ -55,6 +56,11 @@ export function withoutUnusedAnalyser(settings: Settings): Settings {
   if (!settings.vectors || settings.vectors.embedder) return settings;
   const { analyser: _unused, ...profile } = settings.profile;
   return { ...settings, profile };
+}
+
+export function requireWords({ profile }: Settings, feature: string): void {
+  if (profile.name === 'paper')
+    throw invalidOption(`${feature} needs the profile 'text': under 'paper' an index has no words`);
 }
 
 export function checkEngine({ engine = 'auto' }: Record<string, unknown>): EngineChoice {

@@ -1,12 +1,12 @@
 import type { FieldWeight } from '../../engine/engine.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { checkQueryLength } from '../../query/parse/limits.js';
-import { filterableField, parseWhere } from '../../query/parse/where.js';
-import type { Facet, SearchRequest, SortKey, Tolerance } from '../../query/request.js';
+import { fieldOfType, parseWhere } from '../../query/parse/where.js';
+import type { SearchRequest, Tolerance } from '../../query/request.js';
 import type { Reranker } from '../../query/results.js';
 import { isStored } from '../../schema/partial-documents.js';
-import type { Schema, Settings } from '../../schema/settings.js';
-import { describe, isRecord } from '../../schema/values.js';
+import { ORDERED_TYPES, type Schema, type Settings, weightOf } from '../../schema/settings.js';
+import { describe } from '../../schema/values.js';
 import { checkVector } from '../../schema/vector-values.js';
 import { checkBoosts } from './boosts.js';
 import {
@@ -19,7 +19,11 @@ import {
   checkSignal,
   wrongOption,
 } from './checks.js';
+import { requireWords } from './profile.js';
+import { checkSort } from './sort.js';
+import { checkFacets, checkStats } from './summaries.js';
 
+const MAX_SELECTED = 256;
 const WORD_OPTIONS = ['prefix', 'syntax', 'tolerate', 'corrections', 'highlight', 'explain'];
 const SEARCH_OPTIONS = [
   'limit',
@@ -30,7 +34,10 @@ const SEARCH_OPTIONS = [
   'where',
   'sort',
   'count',
+  'distinct',
   'facets',
+  'stats',
+  'select',
   'signal',
   'mode',
   'vector',
@@ -43,11 +50,6 @@ export function checkQuery(query: unknown): string {
     throw new NumenError('INVALID_QUERY', `A query must be a string, not ${describe(query)}`);
   checkQueryLength(query);
   return query;
-}
-
-export function requireWords({ profile }: Settings, feature: string): void {
-  if (profile.name === 'paper')
-    throw invalidOption(`${feature} needs the profile 'text': under 'paper' an index has no words`);
 }
 
 /** An index that finds its own fields has no list to check a name against: the field may simply have no text yet. */
@@ -71,7 +73,7 @@ function searchedFields(schema: Schema, option: unknown): FieldWeight[] {
   }
   return checkFields(option).flatMap(([path, weight]) => {
     const field = fieldNumber(schema, path, 'fields');
-    return field < 0 ? [] : [{ field, weight: weight ?? schema.settings.fields?.[field][1] ?? 1 }];
+    return field < 0 ? [] : [{ field, weight: weight ?? weightOf(schema.settings, path) }];
   });
 }
 
@@ -84,29 +86,17 @@ function checkTolerance(option: unknown): Tolerance {
   };
 }
 
-function checkSort(option: unknown, settings: Settings): SortKey[] {
-  return (Array.isArray(option) ? [...option] : [option]).flatMap((keys) => {
-    if (!isRecord(keys)) throw wrongOption('sort', "an object such as { price: 'asc' }, or a list of them", keys);
-    return Object.entries(keys).map(([path, direction]) => ({
-      field: filterableField(settings, path, 'sort'),
-      descending: checkChoice(direction, `sort.${path}`, ['asc', 'desc']) === 'desc',
-    }));
-  });
-}
-
-function checkFacets(option: unknown, settings: Settings): Facet[] {
-  if (!Array.isArray(option) && !isRecord(option)) throw wrongOption('facets', 'a list of fields or an object', option);
-  const entries = Array.isArray(option)
-    ? checkNames(option, 'facets').map((path) => [path, {}] as const)
-    : Object.entries(option);
-  return entries.map(([path, facet]) => {
-    const { limit = 10, excludeOwnFilter } = checkOptions(facet, ['limit', 'excludeOwnFilter'], `facets.${path}`);
-    return {
-      field: filterableField(settings, path, 'facets'),
-      limit: checkInteger(limit, `facets.${path}.limit`, 1),
-      excludeOwnFilter: checkFlag(excludeOwnFilter, `facets.${path}.excludeOwnFilter`),
-    };
-  });
+function checkSelect(option: unknown, settings: Settings): string[] {
+  if (!Array.isArray(option)) throw wrongOption('select', 'a list of fields', option);
+  if (option.length > MAX_SELECTED)
+    throw new NumenError('LIMIT_EXCEEDED', `select names more than ${MAX_SELECTED} fields`);
+  const { store } = settings;
+  if (!store) throw invalidOption('select chooses among the stored fields, and this index stores none');
+  const paths = checkNames(option, 'select');
+  const hasPartOf = (path: string): boolean => store !== true && store.some((kept) => kept.startsWith(`${path}.`));
+  const unstored = paths.find((path) => !isStored(settings, path) && !hasPartOf(path));
+  if (unstored !== undefined) throw invalidOption(`select names ${describe(unstored)}, which is not stored`);
+  return paths;
 }
 
 function checkHighlight(option: unknown, schema: Schema, searched: readonly FieldWeight[]): string[] | undefined {
@@ -171,7 +161,7 @@ export function checkQueries(queries: unknown): string[] {
 
 export function checkSearch(given: unknown, schema: Schema): SearchRequest {
   const options = checkOptions(given, SEARCH_OPTIONS, 'search');
-  const { limit = 10, offset = 0, match = 'any', where, sort, facets } = options;
+  const { limit = 10, offset = 0, match = 'any', where, sort, distinct, facets, stats, select } = options;
   const { settings } = schema;
   const matchAll = checkChoice(match, 'match', ['any', 'all']) === 'all';
   if (matchAll) requireWords(settings, "match: 'all'");
@@ -196,7 +186,10 @@ export function checkSearch(given: unknown, schema: Schema): SearchRequest {
     filter: where === undefined ? undefined : parseWhere(where, settings),
     sort: sort === undefined ? [] : checkSort(sort, settings),
     count: checkFlag(options.count, 'count'),
+    distinct: distinct === undefined ? undefined : fieldOfType(settings, distinct, 'distinct', ORDERED_TYPES),
     facets: facets === undefined ? undefined : checkFacets(facets, settings),
+    stats: stats === undefined ? undefined : checkStats(stats, settings),
+    select: select === undefined ? undefined : checkSelect(select, settings),
     highlight: checkHighlight(options.highlight, schema, fields),
     explain: checkFlag(options.explain, 'explain'),
     signal: checkSignal(options.signal),

@@ -2,8 +2,10 @@ import type { HashName, ProfileName } from '../../analysis/profile.js';
 import type { EngineChoice } from '../../engine/selection.js';
 import type { PrecisionName } from '../../engine/vectors.js';
 import type { Progress } from '../../indexing/results.js';
-import type { Reranker } from '../../query/results.js';
+import type { Reranker, SearchResult } from '../../query/results.js';
+import type { Box, Circle, Point } from '../../schema/points.js';
 import type { FilterType } from '../../schema/settings.js';
+import type { Synonym } from '../../schema/synonyms.js';
 import type { Embedder, Vector } from '../embedding.js';
 
 /** The type of documents when none is given. */
@@ -47,11 +49,23 @@ type Operand<Value> = [Value] extends [boolean]
 export type Condition<Value> =
   Value | null | { gt?: Value; gte?: Value; lt?: Value; lte?: Value; in?: readonly (Value | null)[] };
 
+/** For a point: a circle or a box that holds it. */
+interface AreaCondition {
+  within: Circle | Box;
+}
+
+/** What a filter may ask of a field of this type. */
+type ConditionOn<Value> = unknown extends Value
+  ? Condition<Operand<unknown>> | AreaCondition
+  : [Value] extends [Point]
+    ? AreaCondition | null
+    : Condition<Operand<Value>>;
+
 /** Conditions on filterable fields. All of them must hold. */
 export type Where<Doc = AnyDocument> =
   string extends FieldPath<Doc>
-    ? { readonly [path: string]: Condition<Operand<unknown>> | Where<Doc> | readonly Where<Doc>[] }
-    : { readonly [Path in FieldPath<Doc>]?: Condition<Operand<ValueAt<Doc, Path>>> } & {
+    ? { readonly [path: string]: ConditionOn<unknown> | Where<Doc> | readonly Where<Doc>[] }
+    : { readonly [Path in FieldPath<Doc>]?: ConditionOn<ValueAt<Doc, Path>> } & {
         readonly and?: readonly Where<Doc>[];
         readonly or?: readonly Where<Doc>[];
         readonly not?: Where<Doc>;
@@ -74,12 +88,18 @@ export interface EncoderOptions {
   engine?: EngineChoice;
 }
 
-/** Options of any index. */
-export interface IndexOptions<Doc = AnyDocument> extends EncoderOptions {
+/** The options of an index that `alter` can change. */
+export interface AlterOptions<Doc = AnyDocument> {
   /** The fields to search, as a list or with weights. By default, every string but the id. */
   fields?: readonly FieldPath<Doc>[] | ByField<Doc, number>;
-  /** The fields that `where`, `sort`, `facets` and `boost` may use, and their types. */
+  /** The fields that `where`, `sort`, `distinct`, `facets`, `stats` and `boost` may use, and their types. */
   filterable?: ByField<Doc, FilterType>;
+  /** What else the words of a query find. A list is mutual, and `{ from, to }` goes one way. */
+  synonyms?: readonly Synonym[];
+}
+
+/** Options of any index. */
+export interface IndexOptions<Doc = AnyDocument> extends EncoderOptions, AlterOptions<Doc> {
   /** The field that holds a document's id. `'id'` by default. */
   idField?: FieldPath<Doc>;
   /** What to keep of each document: all (the default), nothing, or some fields. */
@@ -115,16 +135,46 @@ export interface FolderOptions {
   autoRefresh?: number;
 }
 
-/** Options of `add`. */
-export interface AddOptions<Doc = AnyDocument> {
-  /** Stops the load. */
+/** Options of a call that may write many documents. */
+export interface LongCallOptions {
+  /** Stops it, and leaves the index as it was. */
   signal?: AbortSignal;
   /** Called after each batch that is read. */
   onProgress?: (progress: Progress) => void;
+}
+
+/** Options of `add`. */
+export interface AddOptions<Doc = AnyDocument> extends LongCallOptions {
   /** Removes these documents in the same step. */
   replace?: Where<Doc> | 'all';
   /** The embedder's vector of each document, where they are known already. */
   vectors?: readonly Vector[];
+}
+
+/** A document's id, and the top-level fields to replace. `null` removes one. */
+export type Patch<Doc = AnyDocument> = { readonly [Key in keyof Doc]?: Doc[Key] | null };
+
+type Direction = 'asc' | 'desc';
+
+/** Fields to sort by, in order. A `locale` sorts keywords alphabetically, and `near` puts the nearest points first. */
+type SortKeys<Doc> = ByField<Doc, Direction | { order?: Direction; locale?: string } | { near: Point }> & {
+  readonly _score?: Direction;
+};
+
+/** How a field's values are summed up. */
+interface SummaryOptions {
+  /** Counts as if `where` had no condition on this field. */
+  excludeOwnFilter?: boolean;
+}
+
+/** What a facet counts. */
+interface FacetOptions extends SummaryOptions {
+  /** The most values, 10 by default. */
+  limit?: number;
+  /** Only the keywords with a word that starts so, whatever the case and accents. */
+  startsWith?: string;
+  /** Counts these named ranges, in place of values. */
+  ranges?: Readonly<Record<string, { [Bound in 'gt' | 'gte' | 'lt' | 'lte']?: number | string | Date }>>;
 }
 
 /** How much a field lifts a score. Only a date has `halfLife` and `now`. */
@@ -166,12 +216,18 @@ export interface SearchOptions<Doc = AnyDocument> {
   boost?: ByField<Doc, number | FieldBoost>;
   /** Only documents that pass this are hits. */
   where?: Where<Doc>;
-  /** Orders by filterable fields, and then by score. */
-  sort?: ByField<Doc, 'asc' | 'desc'> | readonly ByField<Doc, 'asc' | 'desc'>[];
+  /** Orders by filterable fields or `_score`, and then by score. */
+  sort?: SortKeys<Doc> | readonly SortKeys<Doc>[];
+  /** Only the first hit for each value of this filterable field. `total`, facets and pages then count those groups. */
+  distinct?: FieldPath<Doc>;
   /** Adds `total`. */
   count?: boolean;
-  /** Adds `facets`, with 10 values of each field unless its `limit` says otherwise. */
-  facets?: readonly FieldPath<Doc>[] | ByField<Doc, { limit?: number; excludeOwnFilter?: boolean }>;
+  /** Adds `facets`, with 10 values of each field unless its options say otherwise. */
+  facets?: readonly FieldPath<Doc>[] | ByField<Doc, FacetOptions>;
+  /** Adds `stats`: the least and the greatest value of number and date fields. */
+  stats?: readonly FieldPath<Doc>[] | ByField<Doc, SummaryOptions>;
+  /** The paths that each hit's `document` holds. */
+  select?: readonly FieldPath<Doc>[];
   /** Adds `highlights` to each hit, for the searched fields or for these. */
   highlight?: boolean | readonly FieldPath<Doc>[];
   /** Adds `explanation` to each hit. */
@@ -185,3 +241,25 @@ export interface SearchOptions<Doc = AnyDocument> {
   /** Stops the search. */
   signal?: AbortSignal;
 }
+
+/** It is `SearchOptions`, and is checked as that. The branch that is never taken lets TypeScript see what was `Given`. */
+export type GivenOptions<Doc, Given> = [Given] extends [never] ? Given : SearchOptions<Doc>;
+
+/** The keys that a result certainly has, by the options that were given. */
+type AskedKeys<Given> =
+  | ([Given] extends [{ count: true }] ? 'total' : never)
+  | ([Given] extends [{ facets: object }] ? 'facets' : never)
+  | ([Given] extends [{ stats: object }] ? 'stats' : never);
+
+/** What a hit holds of a stored document, by the options that were given. */
+type Selected<Stored, Given> = [Given] extends [{ select: readonly (infer Path)[] }]
+  ? unknown extends Stored
+    ? Stored
+    : [Path] extends [keyof Stored]
+      ? Pick<Stored, Path>
+      : Partial<Stored>
+  : Stored;
+
+/** A `SearchResult` in which what was asked for is not optional. */
+export type ResultFor<Stored, Given> = SearchResult<Selected<Stored, Given>> &
+  Required<Pick<SearchResult, AskedKeys<Given>>>;

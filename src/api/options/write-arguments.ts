@@ -1,14 +1,15 @@
 import { invalidOption, messageOf, NumenError } from '../../errors.js';
-import type { Documents } from '../../indexing/document-feed.js';
+import type { Documents, FeedOptions } from '../../indexing/document-feed.js';
 import { isId } from '../../indexing/document-reader.js';
-import type { AddRequest } from '../../indexing/writer.js';
+import type { AddRequest, LoadRequest } from '../../indexing/requests.js';
 import { absolutePath } from '../../platform/process.js';
 import { type Filter, parseWhere } from '../../query/parse/where.js';
 import { abortable } from '../../scheduling/abort.js';
+import { modelTextsOf } from '../../schema/model-text.js';
 import type { Id, Settings } from '../../schema/settings.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { checkVector } from '../../schema/vector-values.js';
-import { type Embedding, textsOf } from '../embedding.js';
+import type { Embedding } from '../embedding.js';
 import { checkOptions, checkSignal, wrongOption } from './checks.js';
 
 const EVERY_DOCUMENT: Filter = { kind: 'and', filters: [] };
@@ -28,7 +29,10 @@ export function checkDocuments(given: unknown): Documents {
 function embedded(settings: Settings, embedding: Embedding, signal: AbortSignal | undefined): AddRequest['embed'] {
   if (!settings.vectors?.embedder) return undefined;
   return async (batch) => {
-    batch.vectors = await abortable(signal, () => embedding.rowsOf(settings, textsOf(batch), 'document', signal));
+    const texts = modelTextsOf(batch);
+    const wanted = texts.filter((_, at) => !batch.vectors[at]);
+    const rows = (await abortable(signal, () => embedding.rowsOf(settings, wanted, 'document', signal))).values();
+    batch.vectors = texts.map((_, at) => batch.vectors[at] ?? rows.next().value);
   };
 }
 
@@ -49,6 +53,20 @@ function precomputed({ vectors: space }: Settings, documents: Documents, vectors
   };
 }
 
+/** The options of a long call, such as `upgrade`. */
+export function checkFeed(given: unknown, call: string): FeedOptions {
+  const { signal, onProgress } = checkOptions(given, ['signal', 'onProgress'], call);
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    throw wrongOption('onProgress', 'a function', onProgress);
+  return { signal: checkSignal(signal), onProgress: onProgress as FeedOptions['onProgress'] };
+}
+
+/** The same, for a call that may have to embed. */
+export function checkLoad(given: unknown, call: string, settings: Settings, embedding: Embedding): LoadRequest {
+  const options = checkFeed(given, call);
+  return { ...options, embed: embedded(settings, embedding, options.signal) };
+}
+
 export function checkAdd(given: unknown, documents: Documents, settings: Settings, embedding: Embedding): AddRequest {
   if (given === undefined && !settings.vectors?.embedder) return PLAIN_ADD;
   const { signal, onProgress, replace, vectors } = checkOptions(
@@ -56,20 +74,22 @@ export function checkAdd(given: unknown, documents: Documents, settings: Setting
     ['signal', 'onProgress', 'replace', 'vectors'],
     'add',
   );
-  if (onProgress !== undefined && typeof onProgress !== 'function')
-    throw wrongOption('onProgress', 'a function', onProgress);
+  const request = checkLoad({ signal, onProgress }, 'add', settings, embedding);
   if (replace !== undefined && replace !== 'all' && !isRecord(replace))
     throw wrongOption('replace', "'all' or a filter", replace);
   return {
-    signal: checkSignal(signal),
-    embed:
-      vectors === undefined
-        ? embedded(settings, embedding, checkSignal(signal))
-        : precomputed(settings, documents, vectors),
-    onProgress: onProgress as AddRequest['onProgress'],
+    ...request,
+    ...(vectors !== undefined && { embed: precomputed(settings, documents, vectors) }),
     replace:
       replace === undefined ? undefined : replace === 'all' ? EVERY_DOCUMENT : parseWhere(replace, settings, 'replace'),
   };
+}
+
+export function checkUpdate(given: unknown, settings: Settings, embedding: Embedding): LoadRequest {
+  if (settings.store === true) return checkLoad(given, 'update', settings, embedding);
+  throw invalidOption(
+    `update needs whole stored documents, and this index stores ${settings.store ? 'only some fields' : 'none'}. Replace each document with add`,
+  );
 }
 
 export function checkId(id: unknown): Id {

@@ -21,6 +21,12 @@ export interface BulkOutcome {
 }
 
 type Operation = 'index' | 'create' | 'delete';
+/** A document as it was read. */
+export interface Version {
+  _id: string;
+  _seq_no: number;
+  _primary_term: number;
+}
 /** By id, the version that a document must still have. */
 type Conditions = ReadonlyMap<string, Json>;
 
@@ -58,7 +64,7 @@ async function request(client: Client, index: string, action: string, body: stri
 /**
  * Applies one operation to some ids, each with its JSON unless it is a `delete`. Each can be repeated safely, so what
  * fails for a passing reason is sent again. An id that `create` finds there already counts as done, and so
- * does one that no longer meets its condition.
+ * does one that no longer has its version: the result of both is `noop`.
  */
 export async function sendBulk(
   client: Client,
@@ -66,8 +72,13 @@ export async function sendBulk(
   operation: Operation,
   sources: ReadonlyMap<string, string>,
   signal?: AbortSignal,
-  conditions?: Conditions,
+  versions?: readonly Version[],
 ): Promise<BulkOutcome> {
+  const conditions =
+    versions &&
+    new Map(
+      versions.map(({ _id, _seq_no, _primary_term }) => [_id, { if_seq_no: _seq_no, if_primary_term: _primary_term }]),
+    );
   const action = `write to ${index}`;
   const outcome: BulkOutcome = { results: new Map() };
   const pending = new Set(sources.keys());

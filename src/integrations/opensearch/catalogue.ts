@@ -2,10 +2,11 @@
 
 import { NumenError } from '../../errors.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
-import { firstFields, type Settings } from '../../schema/settings.js';
-import { type Cluster, type Json, refusedAs } from './cluster.js';
+import { firstFields, haveSameColumns, reusing, type Settings, searchesJust } from '../../schema/settings.js';
+import { type Cluster, type Json, refusedAs, unsupported } from './cluster.js';
 import {
   documentsDefinition,
+  documentsMapping,
   type Metadata,
   NEWEST_LAYOUT,
   pathOf,
@@ -60,11 +61,12 @@ export async function describeIndex(cluster: Cluster, index: string): Promise<De
 }
 
 /** A write to an index that is gone would make the cluster create one, with a mapping of its own guessing. */
-export async function describeAgain(cluster: Cluster, { name, identity }: Description): Promise<Description> {
+export async function describeAgain(cluster: Cluster, known: Description): Promise<Description> {
+  const { name, identity } = known;
   const current = await describeIndex(cluster, name);
   if (!current) throw new NumenError('INDEX_NOT_FOUND', `${name} was deleted while it was open`);
   if (current.identity !== identity) throw mismatch(`${name} was replaced while it was open. Open it again`);
-  return current;
+  return { ...current, settings: reusing(known.settings, current.settings) };
 }
 
 /** Gives its identity. */
@@ -77,6 +79,16 @@ export async function requireWordList(
   if (found[1].mappings._meta?.numen_words !== WORD_LIST_LAYOUT)
     throw mismatch(`${words} exists, and is not the word list that ${name} needs`);
   return identityOf(found[1].settings);
+}
+
+/** Puts other settings in the mapping. A cluster cannot rewrite its documents as one step, so those must fit as they are. */
+export async function replaceSettings(cluster: Cluster, index: Description, settings: Settings): Promise<void> {
+  if (!searchesJust(settings, index.fields) || !haveSameColumns(settings, index.settings))
+    throw unsupported('An alter of more than weights and synonyms');
+  const { _meta } = documentsMapping({ layout: index.layout, settings, words: index.words });
+  await cluster.request(`alter ${index.name}`, (client) =>
+    client.indices.putMapping({ index: index.name, body: { _meta } as never }),
+  );
 }
 
 /** Of several writers that start together, one creates each index and the others find it. */

@@ -1,14 +1,22 @@
 import type { AsyncIndex } from '../../api/async-index.js';
 import { Embedding } from '../../api/embedding.js';
-import { checkUpgrade } from '../../api/lifecycle/upgrade-request.js';
 import { checkOptions, checkSignal } from '../../api/options/checks.js';
+import { checkAlter } from '../../api/options/index-settings.js';
 import { checkQueries, checkQuery, checkSearch } from '../../api/options/search-request.js';
 import type { AnyDocument } from '../../api/options/types.js';
-import { checkAdd, checkDocuments, checkId, checkRemoval } from '../../api/options/write-arguments.js';
-import { indexClosed, invalidOption, NumenError } from '../../errors.js';
+import {
+  checkAdd,
+  checkDocuments,
+  checkFeed,
+  checkId,
+  checkRemoval,
+  checkUpdate,
+} from '../../api/options/write-arguments.js';
+import { indexClosed, NumenError } from '../../errors.js';
 import { whileReading } from '../../indexing/document-feed.js';
-import type { AddResult } from '../../indexing/results.js';
-import type { UpgradeResult } from '../../indexing/upgrade.js';
+import type { AddResult, UpdateResult } from '../../indexing/results.js';
+import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
+import { searchTrace } from '../../platform/tracing.js';
 import { parseWhere } from '../../query/parse/where.js';
 import type { SearchResult } from '../../query/results.js';
 import { Search } from '../../query/search.js';
@@ -18,7 +26,7 @@ import { mapConcurrently } from '../../scheduling/map-concurrently.js';
 import { markPartial, unstoredPaths, withId } from '../../schema/partial-documents.js';
 import { isRecord } from '../../schema/values.js';
 import { type Description, describeAgain } from './catalogue.js';
-import { type Cluster, type Refusal, refusalError } from './cluster.js';
+import { type Cluster, type Refusal, refusalError, unsupported } from './cluster.js';
 import { ClusterExecutor } from './executor.js';
 import { filterQuery } from './filter-query.js';
 import { clusterIdOf, readSource, type Source } from './layout.js';
@@ -45,8 +53,6 @@ const EMBEDDED_MEMBERS = [
   'check',
   'backup',
 ];
-
-export const unsupported = (what: string): NumenError => invalidOption(`${what} is not supported on OpenSearch`);
 
 export function refuseOptions(options: unknown, names: readonly string[]): void {
   const given = names.find((name) => isRecord(options) && options[name] !== undefined && options[name] !== false);
@@ -86,6 +92,18 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     return whileReading(checked, () => abortable(request.signal, () => writer.add(checked, request)));
   }
 
+  async update(patches: unknown, options?: unknown): Promise<UpdateResult> {
+    const writer = this.#writer;
+    const request = checkUpdate(options, this.#index.settings, new Embedding(undefined));
+    const checked = checkDocuments(patches);
+    return whileReading(checked, () => abortable(request.signal, () => writer.update(checked, request)));
+  }
+
+  async alter(changes: unknown, options?: unknown): Promise<void> {
+    await this.#writer.alter(checkAlter(changes, this.#index.settings), checkFeed(options, 'alter').signal);
+    this.#known = undefined;
+  }
+
   async remove(which: unknown): Promise<number> {
     const writer = this.#writer;
     const removal = checkRemoval(which, this.#index.settings);
@@ -101,7 +119,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
 
   async upgrade(options?: unknown): Promise<UpgradeResult> {
     try {
-      return await this.#writer.upgrade(checkUpgrade(options));
+      return await this.#writer.upgrade(checkFeed(options, 'upgrade'));
     } finally {
       this.#known = undefined;
     }
@@ -132,12 +150,13 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
     const text = checkQuery(query);
-    return (await this.#prepare(options))(text);
+    return this.#traced(text, options, async () => (await this.#prepare(options))(text));
   }
 
   async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);
-    return mapConcurrently(texts, CONCURRENT_QUERIES, await this.#prepare(options));
+    const run = await this.#prepare(options);
+    return mapConcurrently(texts, CONCURRENT_QUERIES, (text) => this.#traced(text, options, () => run(text)));
   }
 
   async close(options?: unknown): Promise<void> {
@@ -163,6 +182,10 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   get #writer(): ClusterWriter {
     if (this.#opened && this.#writing) return this.#writing;
     throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
+  }
+
+  #traced<Result>(query: string, options: unknown, search: () => Promise<Result>): Promise<Result> {
+    return searchTrace.later(() => ({ index: this.#index.name, query, options }), search);
   }
 
   #kept(source: Source, unstored: readonly string[], needsId: boolean): object {
@@ -194,7 +217,8 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const known = this.#known;
     const isCurrent = known?.vocabulary.version.mark === version.mark && performance.now() < known.until;
     if (isCurrent && known.vocabulary.entryCount < MAX_VOCABULARY_ENTRIES) return known.vocabulary;
-    const vocabulary = new ClusterVocabulary(await describeAgain(cluster, this.#index), version, this.#wordList);
+    const index = await describeAgain(cluster, known?.vocabulary.index ?? this.#index);
+    const vocabulary = new ClusterVocabulary(index, version, this.#wordList);
     this.#known = { vocabulary, until: performance.now() + VOCABULARY_LIFE };
     return vocabulary;
   }

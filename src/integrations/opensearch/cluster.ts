@@ -1,5 +1,5 @@
 import type { Client } from '@opensearch-project/opensearch';
-import { messageOf, NumenError } from '../../errors.js';
+import { invalidOption, messageOf, NumenError } from '../../errors.js';
 
 /** A query, a mapping or any other part of a request. Users' text enters one only as a JSON value. */
 export type Json = Record<string, unknown>;
@@ -48,6 +48,8 @@ export function refusedAs(error: unknown, type: string): boolean {
   return replyOf(error).body?.error?.type === type;
 }
 
+export const unsupported = (what: string): NumenError => invalidOption(`${what} is not supported on OpenSearch`);
+
 export function backendError(action: string, problem: string, cause?: unknown): NumenError {
   return new NumenError('BACKEND_ERROR', `OpenSearch could not ${action}: ${problem}`, cause ? { cause } : undefined);
 }
@@ -74,6 +76,8 @@ export function failureOf(action: string, error: unknown): NumenError {
     const message = 'The query has more clauses than the cluster allows. Use fewer words, fields or conditions';
     return new NumenError('LIMIT_EXCEEDED', message, { cause: error });
   }
+  if (causesOf(body?.error).some(({ reason }) => reason?.includes('the collapse field must be single valued')))
+    return unsupported('distinct by a field in which a document has several values');
   if (body?.error?.type) return refusalError(action, body.error, error);
   if (!statusCode) return backendError(action, messageOf(error), error);
   return backendError(action, [`HTTP status ${statusCode}`, gatewayText(error)].filter(Boolean).join(': '), error);

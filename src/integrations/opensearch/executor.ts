@@ -11,12 +11,18 @@ import { runPaced } from '../../scheduling/pacing.js';
 import type { Schema } from '../../schema/settings.js';
 import { boosted } from './boost-query.js';
 import type { Cluster, Json } from './cluster.js';
-import type { Collecting, Reply } from './collecting.js';
-import { collectingOf } from './collecting.js';
+import type { Collecting, Reply } from './collecting/collecting.js';
+import { collectingOf } from './collecting/collecting-of.js';
 import { allOf, filterQuery } from './filter-query.js';
 import { matchesAny } from './statistics.js';
 import { fitted, TextQueries } from './text-query.js';
 import type { ClusterVocabulary } from './vocabulary.js';
+
+/** What some of the parts ask for. An aggregation is named by its part's position among them all. */
+function bodyOf(parts: readonly Collecting[], isChosen: (part: Collecting) => boolean): Json {
+  const aggs = Object.fromEntries(parts.map((part, at) => [at, isChosen(part) ? part.aggregation : undefined]));
+  return Object.assign({ aggs }, ...parts.filter(isChosen).map(({ body }) => body));
+}
 
 /** Runs queries on a cluster. */
 export class ClusterExecutor implements Executor {
@@ -50,10 +56,22 @@ export class ClusterExecutor implements Executor {
     return waitFor(() => {
       const shared = this.search(
         ranking,
-        parts.filter(({ ownScope }) => !ownScope),
+        bodyOf(parts, ({ ownScope }) => !ownScope),
       );
-      const replies = ownQueries.map((query, at) => (query ? this.search(query, [parts[at]]) : shared));
-      return Promise.all(replies.map((reply, at) => reply.then(parts[at].read)));
+      const collect = async (part: Collecting, at: number): Promise<unknown> => {
+        const ownQuery = ownQueries[at];
+        const [first, second] = await Promise.all([
+          ownQuery
+            ? this.search(
+                ownQuery,
+                bodyOf(parts, (other) => other === part),
+              )
+            : shared,
+          part.secondBody && this.search(ranking, part.secondBody),
+        ]);
+        return part.read({ first, second, aggregated: first.aggregations?.[at] });
+      };
+      return Promise.all(parts.map(collect));
     });
   }
 
@@ -76,9 +94,7 @@ export class ClusterExecutor implements Executor {
     return boosted(query, boosts, settings, !scoring);
   }
 
-  private search(query: Json, parts: readonly Collecting[]): Promise<Reply> {
-    const aggs = Object.assign({}, ...parts.map(({ aggregations }) => aggregations));
-    const body = Object.assign({ query, size: 0, track_total_hits: false, aggs }, ...parts.map((part) => part.body));
-    return this.cluster.search(this.vocabulary.index.name, body);
+  private search(query: Json, body: Json): Promise<Reply> {
+    return this.cluster.search(this.vocabulary.index.name, { query, size: 0, track_total_hits: false, ...body });
   }
 }

@@ -1,6 +1,7 @@
 import type { Bound, Filter } from '../../query/parse/where.js';
 import type { Settings } from '../../schema/settings.js';
 import type { Json } from './cluster.js';
+import { geoQueries } from './geo-query.js';
 import { filterField, toClusterValue } from './layout.js';
 
 export const ALL: Json = { match_all: {} };
@@ -37,5 +38,7 @@ export function filterQuery(filter: Filter | undefined, settings: Settings): Jso
       return { terms: { [filterField(settings, filter.field)]: filter.values.map(toClusterValue) } };
     case 'range':
       return { range: { [filterField(settings, filter.field)]: rangeOf(filter.bounds) } };
+    case 'within':
+      return anyOf(geoQueries(filterField(settings, filter.field), filter.area));
   }
 }

@@ -94,7 +94,8 @@ const ANALYSIS = {
 
 const COUNTED = { type: 'text', analyzer: 'counted', index_options: 'freqs', norms: false };
 const SOURCE_ONLY = { type: 'object', enabled: false };
-const filterMapping = (type: FilterType): Json => ({ type: type === 'keyword' ? 'keyword' : 'double' });
+const FILTER_MAPPINGS: Partial<Record<FilterType, string>> = { keyword: 'keyword', point: 'geo_point' };
+const filterMapping = (type: FilterType): Json => ({ type: FILTER_MAPPINGS[type] ?? 'double' });
 
 /** It only adds to the mapping of layout 1, so an upgrade can put it in that one's place. */
 export function documentsMapping(metadata: Metadata): Json {

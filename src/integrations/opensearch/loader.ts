@@ -44,7 +44,7 @@ export class ClusterLoader {
     private readonly paths: readonly string[],
     private readonly signal: AbortSignal | undefined,
   ) {
-    this.pending = new PendingDocuments(index.settings.filterable.length);
+    this.pending = new PendingDocuments(index.settings.filterable);
   }
 
   get isFull(): boolean {
@@ -54,7 +54,7 @@ export class ClusterLoader {
   /** Starts a round, once the last is over. */
   async flush(): Promise<void> {
     const { pending } = this;
-    this.pending = new PendingDocuments(this.index.settings.filterable.length);
+    this.pending = new PendingDocuments(this.index.settings.filterable);
     const sources = await runPaced(sourcesOf(pending, this.index, this.paths));
     await this.sending;
     for (const id of pending.records.ids) this.unwritten.add(id);

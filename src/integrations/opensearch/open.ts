@@ -3,11 +3,23 @@ import type { AsyncIndex } from '../../api/async-index.js';
 import type { Listed } from '../../api/open.js';
 import { checkFlag, checkInteger, checkOptions, wrongOption } from '../../api/options/checks.js';
 import { checkAgreement, checkSettings } from '../../api/options/index-settings.js';
-import type { AnyDocument, FieldPath, IndexOptions } from '../../api/options/types.js';
+import type {
+  AlterOptions,
+  AnyDocument,
+  FieldPath,
+  GivenOptions,
+  IndexOptions,
+  LongCallOptions,
+  Patch,
+  ResultFor,
+  SearchOptions,
+} from '../../api/options/types.js';
 import { invalidOption, NumenError } from '../../errors.js';
+import type { UpdateResult } from '../../indexing/results.js';
+import type { SearchResult } from '../../query/results.js';
 import { createIndexes, describeIndex, requireWordList } from './catalogue.js';
-import { Cluster } from './cluster.js';
-import { ClusterIndex, refuseOptions, unsupported } from './cluster-index.js';
+import { Cluster, unsupported } from './cluster.js';
+import { ClusterIndex, refuseOptions } from './cluster-index.js';
 
 const OPTIONS = [
   'client',
@@ -17,6 +29,7 @@ const OPTIONS = [
   'readOnly',
   'fields',
   'filterable',
+  'synonyms',
   'idField',
   'store',
   'profile',
@@ -32,7 +45,7 @@ const NAME_RULE =
 
 /** Options of an index on OpenSearch. */
 export interface OpenSearchOptions<Doc = AnyDocument>
-  extends Pick<IndexOptions<Doc>, 'fields' | 'filterable' | 'idField' | 'store' | 'hash' | 'ngrams'> {
+  extends Pick<IndexOptions<Doc>, 'fields' | 'filterable' | 'synonyms' | 'idField' | 'store' | 'hash' | 'ngrams'> {
   /** A client of `@opensearch-project/opensearch`. It stays the caller's to close. */
   client: Client;
   /** The name of the index, or an alias of it. Its word list is a second index, `NAME.words`. */
@@ -48,33 +61,40 @@ export interface OpenSearchOptions<Doc = AnyDocument>
 }
 
 /** An index on a cluster. */
-interface UpgradableIndex<Doc extends object, Stored> extends AsyncIndex<Doc, Stored> {
+interface OpenSearchIndex<Doc extends object, Stored> extends AsyncIndex<Doc, Stored> {
+  /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
+  search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
+  search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
+  /** Changes top-level fields of stored documents. Each document is patched as one step, whatever other writers do. */
+  update(
+    patches: Patch<Doc> | Iterable<Patch<Doc>> | AsyncIterable<Patch<Doc>>,
+    options?: LongCallOptions,
+  ): Promise<UpdateResult>;
+  /** Changes the weights of `fields`, or `synonyms`. A cluster refuses any other change. */
+  alter(changes: AlterOptions<Doc>, options?: LongCallOptions): Promise<void>;
   /**
    * Splits the stored text anew with the newest analyser, while searches and other writers go on. Where the searched
    * text is not stored, the index stays as it is, and `reason` says so.
    */
-  upgrade(options?: {
-    signal?: AbortSignal;
-    onProgress?: (progress: { documents: number; bytes: number }) => void;
-  }): Promise<{ analyser: number; reason?: string }>;
+  upgrade(options?: LongCallOptions): Promise<{ analyser: number; reason?: string }>;
 }
 
 /** Opens an index on an OpenSearch cluster, and creates it if it is missing. An existing one needs only its name. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store?: true },
-): Promise<UpgradableIndex<Doc, Doc>>;
+): Promise<OpenSearchIndex<Doc, Doc>>;
 /** Opens or creates an index on OpenSearch, one that keeps ids alone. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store: false },
-): Promise<UpgradableIndex<Doc, undefined>>;
+): Promise<OpenSearchIndex<Doc, undefined>>;
 /** Opens or creates an index on OpenSearch, one that keeps some fields of each document. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
   options: OpenSearchOptions<NoInfer<Doc>> & { store: readonly Path[] },
-): Promise<UpgradableIndex<Doc, Listed<Doc, Path>>>;
+): Promise<OpenSearchIndex<Doc, Listed<Doc, Path>>>;
 /** Opens or creates an index on OpenSearch, one whose `store` is not known until it runs. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
   options: OpenSearchOptions<NoInfer<Doc>>,
-): Promise<UpgradableIndex<Doc, Partial<Doc> | undefined>>;
+): Promise<OpenSearchIndex<Doc, Partial<Doc> | undefined>>;
 export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
   refuseOptions(given, EMBEDDED_OPTIONS);
   const options = { ...checkOptions(given, OPTIONS, 'openOpenSearchIndex') };

@@ -2,15 +2,16 @@
 import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import type { FeedOptions } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
-import type { UpgradeResult } from '../../indexing/upgrade.js';
+import { requireStoredPaths, TextNotStored } from '../../indexing/rewrite/stored-text.js';
+import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
 import { utf8Length } from '../../platform/bytes.js';
 import { mustPause, pause, runPaced } from '../../scheduling/pacing.js';
-import { isStored, withId } from '../../schema/partial-documents.js';
+import { withId } from '../../schema/partial-documents.js';
 import { describe } from '../../schema/values.js';
 import { PendingDocuments } from '../../storage/pending-documents.js';
-import { sendBulk } from './bulk.js';
+import { sendBulk, type Version } from './bulk.js';
 import { type Description, describeAgain } from './catalogue.js';
-import type { Cluster, Json } from './cluster.js';
+import type { Cluster } from './cluster.js';
 import { noneOf } from './filter-query.js';
 import {
   documentsMapping,
@@ -25,11 +26,8 @@ import { scrollPages } from './scroll.js';
 import { sourcesOf } from './sources.js';
 import type { WordList } from './word-list.js';
 
-interface OldDocument {
-  _id: string;
+interface OldDocument extends Version {
   _source: Source;
-  _seq_no: number;
-  _primary_term: number;
   sort: [written: number];
   fields?: Record<string, unknown[]>;
   /** The numbers of the fields in which it has text. */
@@ -41,9 +39,6 @@ const VALUES_SCRIPT = `
 Map values = new HashMap();
 for (String field : params.fields) values[field.substring('filter.'.length())] = new ArrayList(doc[field]);
 return values;`;
-
-/** Says which searched text the index does not hold. */
-class TextNotStored extends Error {}
 
 export class ClusterUpgrade {
   private readonly progress = { documents: 0, bytes: 0 };
@@ -73,9 +68,8 @@ export class ClusterUpgrade {
 
   private async requireStoredText(index: Description): Promise<void> {
     const { settings, fields } = index;
-    const unstored = fields.filter((path) => path !== settings.idField && !isStored(settings, path));
     for await (const page of this.oldDocuments(index)) {
-      if (unstored.length > 0) throw new TextNotStored(unstored.map((path) => describe(path)).join(', '));
+      requireStoredPaths(settings, fields);
       for (const document of page) {
         const { batch } = textOf(index, document);
         const lost = document.matched_queries?.map(Number).find((field) => !batch.fields.includes(field));
@@ -114,7 +108,7 @@ export class ClusterUpgrade {
   /** A document that was replaced or removed since it was read is left alone, so no write is lost. */
   private async rewrite(index: Description, page: readonly OldDocument[]): Promise<void> {
     const { signal, onProgress } = this.request;
-    const pending = new PendingDocuments(0);
+    const pending = new PendingDocuments([]);
     for (const document of page) {
       const { batch, records } = textOf(index, document);
       for (const [at, text] of batch.texts.entries()) {
@@ -133,10 +127,7 @@ export class ClusterUpgrade {
     await this.wordList.file(this.cluster, words, signal);
 
     const sources = new Map(page.map(({ _id }, at) => [_id, documents[at]]));
-    const conditions = new Map<string, Json>(
-      page.map(({ _id, _seq_no, _primary_term }) => [_id, { if_seq_no: _seq_no, if_primary_term: _primary_term }]),
-    );
-    const { failure } = await sendBulk(this.cluster.client, index.name, 'index', sources, signal, conditions);
+    const { failure } = await sendBulk(this.cluster.client, index.name, 'index', sources, signal, page);
     if (failure) throw failure;
     this.progress.documents += page.length;
     onProgress?.({ ...this.progress });
@@ -146,7 +137,7 @@ export class ClusterUpgrade {
 /** The searched text of one stored document. */
 function textOf({ settings, fields }: Description, { _source }: OldDocument): PendingDocuments {
   const { id, document = {} } = readSource(_source);
-  const read = new PendingDocuments(0);
+  const read = new PendingDocuments([]);
   const reader = new DocumentReader({ ...settings, filterable: [], store: false }, [...fields]);
   reader.read(withId(document, settings.idField, id), 0, read);
   return read;

@@ -1,16 +1,17 @@
 import { NumenError } from '../../errors.js';
 import { DocumentFeed, type Documents, type FeedOptions } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
-import type { AddResult } from '../../indexing/results.js';
-import type { UpgradeResult } from '../../indexing/upgrade.js';
-import type { AddRequest } from '../../indexing/writer.js';
+import { Patches } from '../../indexing/patches.js';
+import type { AddRequest } from '../../indexing/requests.js';
+import type { AddResult, UpdateResult } from '../../indexing/results.js';
+import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
 import type { Filter } from '../../query/parse/where.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import type { Id } from '../../schema/settings.js';
+import type { Id, Settings } from '../../schema/settings.js';
 import { PendingDocuments } from '../../storage/pending-documents.js';
 import { sendBulk } from './bulk.js';
-import { type Description, describeAgain, requireWordList } from './catalogue.js';
+import { type Description, describeAgain, replaceSettings, requireWordList } from './catalogue.js';
 import { backendError, type Cluster, explain, type Json, type Refusal, type ShardReport } from './cluster.js';
 import { allOf, filterQuery } from './filter-query.js';
 import { checkKeyword, clusterIdOf } from './layout.js';
@@ -18,11 +19,18 @@ import { ClusterLoader, partlyFailed } from './loader.js';
 import { retrying } from './retries.js';
 import { nextStamp } from './sources.js';
 import { PRIMARY } from './statistics.js';
+import { ClusterUpdate } from './update.js';
 import { ClusterUpgrade } from './upgrade.js';
 import type { WordList } from './word-list.js';
 
 /** A removal that the client gave up on would go on, and a second one would count only what the first had left. */
 const ONE_LONG_TRY = { maxRetries: 0, requestTimeout: 2 ** 31 - 1 };
+
+const isBackendError = (error: unknown): error is NumenError =>
+  error instanceof NumenError && error.code === 'BACKEND_ERROR';
+
+/** How many documents an update reads and writes at a time. */
+const UPDATE_ROUND = 256;
 
 /** Applies one caller's writes in call order. Other writers may be at work beside it. */
 export class ClusterWriter {
@@ -54,6 +62,34 @@ export class ClusterWriter {
         ...result,
         removed: await this.removeMatches(allOf([filterQuery(request.replace, this.index.settings), older])),
       };
+    });
+  }
+
+  update(given: Documents, { signal, onProgress }: FeedOptions): Promise<UpdateResult> {
+    return this.write(async () => {
+      const described = await this.lookAgain(undefined, 'updated', signal);
+      const index = { ...described, fields: [...described.fields] };
+      const reader = new DocumentReader(index.settings, index.fields, checkKeyword);
+      const patches = new Patches(reader, index.settings.idField);
+      await this.readAll(new DocumentFeed(patches, patches, { signal, onProgress: undefined }), given);
+      const { ids } = patches;
+      const update = new ClusterUpdate(this.cluster, index, this.wordList, reader, signal);
+      for (let first = 0; first < ids.length; first += UPDATE_ROUND) {
+        await update.apply(patches, ids.slice(first, first + UPDATE_ROUND)).catch((error) => {
+          const left = ids.filter((id) => !update.isDone(id));
+          throw isBackendError(error) ? partlyFailed(error, left, 'updated') : error;
+        });
+        onProgress?.({ documents: update.updated.size, bytes: 0 });
+      }
+      return { updated: update.updated.size, missing: ids.filter((id) => update.missing.has(id)) };
+    });
+  }
+
+  alter(settingsAfter: (old: Settings) => Settings, signal: AbortSignal | undefined): Promise<void> {
+    return this.write(async () => {
+      const index = await this.lookAgain(undefined, 'altered', signal);
+      await replaceSettings(this.cluster, index, settingsAfter(index.settings));
+      await this.refresh();
     });
   }
 
@@ -116,12 +152,17 @@ export class ClusterWriter {
     const look = (): Promise<[Description, string]> =>
       Promise.all([describeAgain(cluster, this.index), requireWordList(cluster, this.index)]);
     const [index, wordListIdentity] = await retrying(look, signal).catch((error) => {
-      throw ids && error instanceof NumenError && error.code === 'BACKEND_ERROR'
-        ? partlyFailed(error, ids, outcome)
-        : error;
+      throw ids && isBackendError(error) ? partlyFailed(error, ids, outcome) : error;
     });
     this.wordList.noteIdentity(wordListIdentity);
     return index;
+  }
+
+  private readAll(feed: DocumentFeed, documents: Documents): Promise<void> {
+    this.feed = feed;
+    return feed.readAll(documents).finally(() => {
+      this.feed = undefined;
+    });
   }
 
   private async load(documents: Documents, request: AddRequest): Promise<AddResult> {
@@ -132,9 +173,7 @@ export class ClusterWriter {
     const loader = new ClusterLoader(this.cluster, index, this.wordList, paths, request.signal);
     const feed = new DocumentFeed(reader, loader, request);
 
-    this.feed = feed;
-    const [reading] = await Promise.allSettled([feed.readAll(documents)]);
-    this.feed = undefined;
+    const [reading] = await Promise.allSettled([this.readAll(feed, documents)]);
     await loader.finish();
     request.signal?.throwIfAborted();
     if (loader.failure) {
@@ -200,7 +239,7 @@ async function checkAll(documents: readonly unknown[], { settings, fields }: Des
   const reader = new DocumentReader(settings, [...fields], checkKeyword);
   const ids: Id[] = [];
   for (const [position, document] of documents.entries()) {
-    const pending = new PendingDocuments(settings.filterable.length);
+    const pending = new PendingDocuments(settings.filterable);
     reader.read(document, position, pending);
     ids.push(pending.records.id(0));
     if (mustPause()) await pause();

@@ -2,20 +2,26 @@ import type { Schema } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
 import type { Collector } from './collector.js';
 import { CountCollector } from './count.js';
-import { FacetCollector } from './facet.js';
+import { RangeFacetCollector } from './facets/range-facet.js';
+import { ValueFacetCollector } from './facets/value-facet.js';
 import { RerankedHitsCollector } from './reranked-hits.js';
-import { SortedHitsCollector } from './sorted-hits.js';
+import { StatsCollector } from './stats.js';
 import { TopHitsCollector } from './top-hits.js';
-
-function hitsCollectorOf(request: SearchRequest, schema: Schema): Collector {
-  if (request.rerank) return new RerankedHitsCollector(request, schema, request.rerank);
-  return request.sort.length > 0 ? new SortedHitsCollector(request, schema) : new TopHitsCollector(request, schema);
-}
 
 /** What a request asks for, in the order of the result's keys. */
 export function collectorsOf(request: SearchRequest, schema: Schema): Collector[] {
-  const collectors = [hitsCollectorOf(request, schema)];
-  if (request.count) collectors.push(new CountCollector());
-  for (const facet of request.facets ?? []) collectors.push(new FacetCollector(facet, request.filter, schema));
+  const { rerank, count, distinct, facets = [], stats = [] } = request;
+  const collectors: Collector[] = [
+    rerank ? new RerankedHitsCollector(request, schema, rerank) : new TopHitsCollector(request, schema),
+  ];
+  if (count) collectors.push(new CountCollector(distinct));
+  for (const facet of facets) {
+    collectors.push(
+      'ranges' in facet
+        ? new RangeFacetCollector(facet, request, schema)
+        : new ValueFacetCollector(facet, request, schema),
+    );
+  }
+  for (const summary of stats) collectors.push(new StatsCollector(summary, request, schema));
   return collectors;
 }

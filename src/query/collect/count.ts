@@ -3,10 +3,16 @@ import type { Matches } from '../execute/matches.js';
 import type { SearchResult } from '../results.js';
 import type { Work } from '../work.js';
 import type { Collector } from './collector.js';
+import { Groups } from './groups/groups.js';
 
+/** The number of matches, or of their groups. */
 export class CountCollector implements Collector<number> {
+  constructor(readonly distinct: number | undefined) {}
+
   *collect(matches: Matches): Work<number> {
-    return (yield* matches.all()).reduce((sum, bits) => sum + countBits(bits), 0);
+    const documents = yield* matches.all();
+    if (this.distinct === undefined) return documents.reduce((sum, bits) => sum + countBits(bits), 0);
+    return yield* (yield* Groups.of(matches.snapshot, this.distinct)).count(documents);
   }
 
   present(total: number, result: SearchResult<unknown>): undefined {

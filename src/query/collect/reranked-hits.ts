@@ -50,7 +50,7 @@ export class RerankedHitsCollector extends TopHitsCollector {
     if (matches.plan.query.kind === 'blank') return yield* super.page(matches);
     const { offset, limit } = this.request;
     const depth = this.reranking.depth ?? FIRST_HITS;
-    const best = yield* matches.best(this.reranking.depth ?? Math.max(depth, offset + limit));
+    const best = yield* this.first(matches, this.reranking.depth ?? Math.max(depth, offset + limit));
     const together = offset < depth ? best.slice(0, depth) : [];
     const scored = yield* this.rescore(matches, [...together, ...best.slice(Math.max(offset, depth))]);
     const rest = scored.splice(together.length);

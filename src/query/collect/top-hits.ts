@@ -1,6 +1,6 @@
 import { analyserOf } from '../../analysis/analyser.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import { markPartial, unstoredPaths } from '../../schema/partial-documents.js';
+import { markPartial, selected, unstoredPaths } from '../../schema/partial-documents.js';
 import type { Schema } from '../../schema/settings.js';
 import type { Scored } from '../execute/engine-calls.js';
 import type { Matches } from '../execute/matches.js';
@@ -11,8 +11,13 @@ import type { SearchRequest } from '../request.js';
 import type { Hit, SearchResult } from '../results.js';
 import type { Work } from '../work.js';
 import type { Collector } from './collector.js';
+import { type FirstHits, firstOfGroups } from './groups/distinct-hits.js';
+import { ByDistance } from './sort/by-distance.js';
+import { firstByKeys } from './sort/sorted-hits.js';
 
-/** A page of the best matches, with their documents. Other orders extend this, and choose the page in their own way. */
+const HITS_PER_STEP = 64;
+
+/** A page of the matches, or of their groups, with their documents. They go by the sort keys, and then by score. */
 export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   constructor(
     readonly request: SearchRequest,
@@ -25,7 +30,12 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
     const hits: Hit<unknown>[] = [];
     for (const { address, score } of page) {
       const document = snapshot.settings.store ? yield* engine.storedAt(address) : undefined;
-      if (hits.push({ id: snapshot.idAt(address), score, document }) % 64 === 0) yield;
+      if (hits.push({ id: snapshot.idAt(address), score, document }) % HITS_PER_STEP === 0) yield;
+    }
+    const near = this.request.sort.find((key) => key.kind === 'distance');
+    if (near) {
+      const distances = yield* new ByDistance(snapshot, near.field, near.from).valuesOf(page);
+      for (const [at, distance] of distances.entries()) if (distance !== undefined) hits[at].distance = distance;
     }
     if (this.request.explain) {
       const explanations = yield* explain(engine, plan, this.request, page);
@@ -35,19 +45,39 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   }
 
   present(hits: Hit<unknown>[], result: SearchResult<unknown>, plan: Plan): Steps<void> | undefined {
-    const { highlight } = this.request;
+    const { highlight, select } = this.request;
     result.hits = hits;
-    const { store } = this.schema.settings;
-    if (Array.isArray(store)) {
+    if (Array.isArray(this.schema.settings.store)) {
       const unstored = unstoredPaths(this.schema);
       for (const { document } of hits) if (document) markPartial(document, unstored);
     }
-    return highlight && addHighlights(hits, highlight, plan, analyserOf(this.schema.settings.profile));
+    return highlight || select ? this.finish(hits, plan) : undefined;
   }
 
   protected *page(matches: Matches): Work<Scored[]> {
     const { offset, limit } = this.request;
-    const best = yield* matches.best(offset + limit);
-    return offset > 0 ? best.slice(offset) : best;
+    const first = yield* this.first(matches, offset + limit);
+    return offset > 0 ? first.slice(offset) : first;
+  }
+
+  protected first(matches: Matches, count: number): Work<Scored[]> {
+    const { sort, distinct } = this.request;
+    const { size } = matches.snapshot;
+    const first: FirstHits = (limit, among) =>
+      sort.length > 0 ? firstByKeys(matches, sort, Math.min(limit, size), among) : matches.best(limit, among);
+    return distinct === undefined ? first(count) : firstOfGroups(matches, distinct, first, Math.min(count, size));
+  }
+
+  /** Highlights come first, since they may be of fields that are not selected. */
+  private *finish(hits: Hit<unknown>[], plan: Plan): Steps<void> {
+    const { highlight, select } = this.request;
+    const { schema } = this;
+    if (highlight) yield* addHighlights(hits, highlight, plan, analyserOf(schema.settings.profile));
+    if (!select) return;
+    const lacking = unstoredPaths({ fields: schema.fields, settings: { ...schema.settings, store: select } });
+    for (const [at, hit] of hits.entries()) {
+      hit.document = markPartial(selected(hit.document as object, select), lacking);
+      if (at % HITS_PER_STEP === 0) yield;
+    }
   }
 }

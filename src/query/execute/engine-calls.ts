@@ -1,6 +1,7 @@
 import type { Bitmap, ListedWord, Masks, Matching, Ranked, Ranking } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { VectorSpace } from '../../engine/vectors.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Work } from '../work.js';
@@ -8,15 +9,19 @@ import { perform, waitFor } from '../work.js';
 import type { SearchQueue } from './search-queue.js';
 import { INLINE_COST } from './search-queue.js';
 
+const HITS_PER_STEP = 16384;
+
 /** A document, by its address in a snapshot. */
 export interface Scored {
   readonly address: number;
   readonly score: number;
 }
 
-function scoredOf(ranked: Ranked): Scored[] {
+function* scoredOf(ranked: Ranked): Steps<Scored[]> {
   const scored: Scored[] = [];
-  for (let at = 0; at < ranked.length; at += 2) scored.push({ address: ranked[at], score: ranked[at + 1] });
+  for (let at = 0; at < ranked.length; at += 2) {
+    if (scored.push({ address: ranked[at], score: ranked[at + 1] }) % HITS_PER_STEP === 0) yield;
+  }
   return scored;
 }
 
@@ -34,7 +39,7 @@ export class EngineCalls {
       now: () => searcher.rankSync([ranking], masks)[0],
       soon: () => this.queue.rank({ ranking, masks, cost }, searcher, this.signal),
     });
-    return scoredOf(ranked);
+    return yield* scoredOf(ranked);
   }
 
   match(matching: Matching, masks: Masks | null, cost: number): Work<Bitmap[]> {
@@ -60,7 +65,9 @@ export class EngineCalls {
       () => searcher.nearestSync(queries, masks),
       () => searcher.nearest(queries, masks),
     );
-    return lists.map(scoredOf);
+    const hits: Scored[][] = [];
+    for (const ranked of lists) hits.push(yield* scoredOf(ranked));
+    return hits;
   }
 
   /** Call only if the index stores documents. */

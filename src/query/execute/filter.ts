@@ -2,6 +2,7 @@ import { emptyBitmap, fullBitmap, intersect, subtract, unite } from '../../engin
 import type { Bitmap, Masks } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { sortedInSteps } from '../../scheduling/steps.js';
+import { type Box, boxAround, type Circle, distance } from '../../schema/points.js';
 import type { Value } from '../../schema/values.js';
 import type { Segment, SegmentView } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
@@ -20,14 +21,25 @@ function withOrdinals(values: DocValues, low: number, high: number): Steps<Bitma
   return values.ranges.shared(values.startOf(low), values.startOf(Math.max(low, high)));
 }
 
-function withinBounds(values: DocValues, bounds: readonly Bound[]): Steps<Bitmap> {
+/** Where the values within some bounds start and end in the value order. */
+export function placesWithin(values: DocValues, bounds: readonly Bound[]): [from: number, to: number] {
   let [low, high] = [0, values.missing];
   for (const { operator, value } of bounds) {
     const place = values.dictionary.countBelow(value, operator === 'gt' || operator === 'lte');
     if (operator === 'gt' || operator === 'gte') low = Math.max(low, place);
     else high = Math.min(high, place);
   }
-  return withOrdinals(values, low, high);
+  return [values.startOf(low), values.startOf(Math.max(low, high))];
+}
+
+function* withinArea(values: DocValues, area: Circle | Box): Steps<Bitmap> {
+  const ordinals: number[] = [];
+  yield* values.points.forEachIn('meters' in area ? boxAround(area) : area, (ordinal, lat, lon) => {
+    if (!('meters' in area) || distance(area, lat, lon) <= area.meters) ordinals.push(ordinal);
+  });
+  const bits = emptyBitmap(values.documentCount);
+  yield* values.markHolders(ordinals, bits);
+  return bits;
 }
 
 function withValue(values: DocValues, value: Value): Steps<Bitmap> {
@@ -73,7 +85,9 @@ function* evaluate(filter: Filter, segment: Segment): Steps<Bitmap> {
     case 'in':
       return yield* filter.values.length === 1 ? withValue(values, filter.values[0]) : withAnyOf(values, filter.values);
     case 'range':
-      return yield* withinBounds(values, filter.bounds);
+      return yield* values.ranges.shared(...placesWithin(values, filter.bounds));
+    case 'within':
+      return yield* withinArea(values, filter.area);
   }
 }
 

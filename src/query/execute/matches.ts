@@ -45,6 +45,11 @@ export class Matches {
     return this.engine.snapshot;
   }
 
+  /** If not, every match scores 0. */
+  get hasScores(): boolean {
+    return this.plan.scoring !== undefined || this.vector !== undefined || this.request.boosts.length > 0;
+  }
+
   /** Every match, as a bitmap for each segment. They must not be changed. */
   *all(): Work<readonly Bitmap[]> {
     this.filtered ??= yield* this.match(this.masks);
@@ -73,7 +78,7 @@ export class Matches {
   /** Whether nothing needs every match, so that the engine need only check the documents that could be on the page. */
   private get narrowsWhileRanking(): boolean {
     const { plan, request } = this;
-    const needsAll = this.filtered || this.vector || request.count || request.facets;
+    const needsAll = this.filtered || this.vector || request.count || request.facets || request.stats;
     return plan.narrows && plan.scoring !== undefined && !needsAll;
   }
 

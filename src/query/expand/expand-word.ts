@@ -7,8 +7,9 @@ import { ExpansionAt, MatchedWordAt } from '../../engine/engine.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import { commonerSpellings, commonestWords, correctionsOf } from './corrections.js';
 import { leaveOutFalseFriends } from './false-friends.js';
+import { inflectionsOf } from './inflections.js';
 import type { Lookup } from './lookup.js';
-import { isMidWord, isUnfinished } from './lookup.js';
+import { isMidWord, isUnfinished, synonymLookup } from './lookup.js';
 import { MatchList } from './match-list.js';
 import { relativesOf } from './relatives.js';
 import { similarity } from './similarity.js';
@@ -27,7 +28,7 @@ export interface ExpandedWord extends Statistics {
   readonly size: number;
   /** How many live documents hold the query word itself in the searched fields. */
   readonly holders: number;
-  /** Whether one holds it, another spelling of it, or if it is unfinished, a word that it may become. */
+  /** Whether one holds it, another spelling of it, or if it is unfinished, a word that it may become; or it has synonyms. */
   readonly isKnown: boolean;
   /** If it was typed with no accents, how many of those documents have it with some. */
   readonly accentedHolders: number;
@@ -54,7 +55,7 @@ const ABSENT: ExpandedWord = {
   weight: 0,
 };
 
-/** Finds all that one word matches: what its letters reach, its other spellings and forms, and its corrections. */
+/** Finds all that one word matches: what its letters reach, its other spellings and forms, its synonyms and its corrections. */
 class WordExpansion {
   private readonly list = new MatchList();
   private readonly holders: Holders;
@@ -74,6 +75,7 @@ class WordExpansion {
     const { lookup } = this;
     this.addReached(lookup, this.own, 1);
     this.addRelatives();
+    if (lookup.synonyms.length > 0) this.addSynonyms();
     const { isKnown, accentedHolders } = this;
     const correction = lookup.corrects ? this.addCorrections() : undefined;
     const meant = isKnown ? lookup.word : (correction ?? lookup.word);
@@ -141,6 +143,20 @@ class WordExpansion {
         kind === 'accented' ? 0 : Math.round(kind === 'inflection' ? WEIGHTS.inflection * FULL_SIMILARITY : NEAR);
       this.list.addSome(expansion, positions, near);
     }
+  }
+
+  private addSynonyms(): void {
+    const { synonyms, varies } = this.lookup;
+    const lookups = synonyms.map((text) => synonymLookup({ text, role: Role.word }, varies));
+    const inflections = lookups
+      .flatMap(({ word, reach }) => (reach & Reach.forms ? inflectionsOf(word) : []))
+      .map((word) => ({ word, reach: Reach.exact }));
+    const inflected = Math.round(WEIGHTS.synonym * WEIGHTS.inflection * FULL_SIMILARITY);
+    for (const [at, expansion] of this.source.expand([...lookups, ...inflections]).entries()) {
+      if (at < lookups.length) this.addReached(lookups[at], expansion, WEIGHTS.synonym);
+      else this.list.addSome(expansion, positionsOf(expansion), inflected);
+    }
+    this.isKnown = true;
   }
 
   /** Gives the likeliest. */

@@ -9,7 +9,7 @@ import type { Tolerance } from '../request.js';
 import type { ExpandedWord } from './expand-word.js';
 import { isFunctionWord } from './function-words.js';
 import type { Lookup } from './lookup.js';
-import { literalLookup, lookupOf } from './lookup.js';
+import { literalLookup, lookupOf, synonymLookup } from './lookup.js';
 import { splitAlternatives } from './splits.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { WordExpander } from './word-expander.js';
@@ -40,8 +40,12 @@ export interface ExpandedTree {
 
 function lookupsOfAlternatives(alternatives: readonly Alternative[], { forms, inside }: Tolerance): Lookup[] {
   const lookups: Lookup[] = [];
-  for (const { words, isUnfinished, mayBeInside } of alternatives) {
+  for (const { words, isUnfinished, mayBeInside, isSynonym } of alternatives) {
     for (let at = 0; at < words.length; at++) {
+      if (isSynonym) {
+        lookups.push(synonymLookup(words[at], forms));
+        continue;
+      }
       const lookup = literalLookup(
         words[at],
         isUnfinished && at === words.length - 1,
@@ -75,6 +79,7 @@ function notePossible(
 function lookupOfClause(clause: Clause, query: string, tolerate: Tolerance, possible: Possible): Lookup {
   if (clause.isQuoted) return literalLookup(clause.word, clause.isUnfinished);
   const lookup = lookupOf(clause.word, query, clause.isUnfinished, tolerate);
+  if (clause.synonyms.length > 0) return { ...lookup, corrects: false, synonyms: clause.synonyms };
   // The `back` of `back pack` is no typo where the index has `backpack`.
   const isKnown = (alternative: Alternative): boolean =>
     possible.get(alternative)?.every(({ expanded }) => expanded.isKnown) ?? false;

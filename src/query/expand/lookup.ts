@@ -20,12 +20,17 @@ export interface Lookup {
   readonly varies: boolean;
   /** The word as the query has it, in lower case, if that differs from its searchable form. */
   readonly accented: string | undefined;
+  /** Other words that count as near matches of it. */
+  readonly synonyms: readonly string[];
 }
+
+const NO_SYNONYMS: readonly string[] = [];
 
 /** The word just as it is written, or if it is unfinished, any word that starts so. */
 export function literalLookup({ text, role }: Pick<Word, 'text' | 'role'>, unfinished = false, varies = false): Lookup {
   const reach = unfinished ? Reach.completions : Reach.exact;
-  return { word: text, role, length: lengthOf(text), reach, corrects: false, varies, accented: undefined };
+  const length = lengthOf(text);
+  return { word: text, role, length, reach, corrects: false, varies, accented: undefined, synonyms: NO_SYNONYMS };
 }
 
 /** How far a word reaches. A word with a digit is a code, and has no forms. */
@@ -49,7 +54,13 @@ export function lookupOf(
     corrects: isWord && tolerate.typos,
     varies: tolerate.forms,
     accented: isWord && typed !== text && typed.toLowerCase() !== text ? typed.toLowerCase() : undefined,
+    synonyms: NO_SYNONYMS,
   };
+}
+
+/** Nobody typed a synonym, so it has its forms, but is not corrected or looked for inside words. */
+export function synonymLookup({ text, role }: Pick<Word, 'text' | 'role'>, forms: boolean): Lookup {
+  return lookupOf({ text, role, start: 0, end: text.length }, text, false, { forms, typos: false, inside: false });
 }
 
 export const isUnfinished = ({ reach }: Lookup): boolean => (reach & Reach.completions) > 0;

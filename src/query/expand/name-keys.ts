@@ -7,7 +7,7 @@ import type { Term } from '../../engine/engine.js';
 import { MAX_NAME_WORDS } from '../../engine/format.js';
 import { saturate, scaleOf } from '../../engine/scoring.js';
 import { CONJUNCTIONS } from '../parse/alternatives.js';
-import type { QueryTree } from '../parse/query-tree.js';
+import { isWithin, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { ExpandedTree } from './expanded-tree.js';
 import { isListedFunctionWord } from './function-words.js';
@@ -18,6 +18,7 @@ import { MISSPELT_NAME_LEVELS, NAME_LEVELS, rarity, WEIGHTS } from './weights.js
 
 /** A query of more words is a sentence, and is not corrected as a whole. */
 const MOST_EDITED_WORDS = 6;
+const MOST_SYNONYM_NAMES = 4;
 
 /** The most that the typed words can earn in a field of weight 1. A word that matches nothing counts as a rare one. */
 function unitOf({ clauses }: ExpandedTree, terms: readonly Term[], { documentCount }: Vocabulary): number {
@@ -46,6 +47,18 @@ function otherConjunctions({ text, placed }: QueryTree): string[] {
     ? placed.findIndex((word, at) => at > 0 && text.slice(placed[at - 1].end, word.start).includes('&'))
     : -1;
   return sign > 0 ? [...CONJUNCTIONS].map((word) => words.toSpliced(sign, 0, word).join(' ')) : [];
+}
+
+/** The query with a synonym in place of words that no document has. Elsewhere a name would lift it over the typed words. */
+function withSynonyms({ placed, synonyms }: QueryTree, { clauses }: ExpandedTree): string[] {
+  return synonyms
+    .filter(({ start, end }) => clauses.some(({ word, expanded }) => isWithin(word, start, end) && !expanded.holders))
+    .slice(0, MOST_SYNONYM_NAMES)
+    .map(({ words, start, end }) =>
+      [...placed.filter((word) => word.start < start), ...words, ...placed.filter((word) => word.start >= end)]
+        .map((word) => word.text)
+        .join(' '),
+    );
 }
 
 /** Whether no document has some word with the very accents that were typed, or with none if none were. */
@@ -109,7 +122,11 @@ export function nameKeysOf(
   const unit = unitOf(expanded, terms, vocabulary);
   const isOpen = clauses[clauses.length - 1].clause.isUnfinished;
   const lacksWord = clauses.some(
-    ({ word, expanded }) => word.role === Role.word && !expanded.isKnown && !isListedFunctionWord(word.text),
+    ({ word, expanded }) =>
+      word.role === Role.word &&
+      !expanded.isKnown &&
+      !isListedFunctionWord(word.text) &&
+      !tree.synonyms.some(({ start, end }) => isWithin(word, start, end)),
   );
   const text = placed.map((word) => word.text).join(' ');
   // `ther` does not start "the road", unless there is no better reading of it.
@@ -119,6 +136,10 @@ export function nameKeysOf(
   const keys = [typed];
   for (const other of forms ? otherConjunctions(tree) : [])
     keys.push(keyOf(other, levels, unit * WEIGHTS.nearCeiling, isOpen, 0));
+  for (const other of tree.synonyms.length > 0 ? withSynonyms(tree, expanded) : []) {
+    const endsAsTyped = other.endsWith(` ${placed[placed.length - 1].text}`);
+    keys.push(keyOf(other, { ...levels, respacedWhole: 0 }, unit * WEIGHTS.synonymName, isOpen && endsAsTyped, 0));
+  }
 
   const mayBeMisspelt =
     lacksWord || (isOpen && placed.length > 1) || clauses.some(({ expanded }) => expanded.correction);

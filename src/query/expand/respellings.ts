@@ -23,7 +23,9 @@ function withWord(tree: QueryTree, changed: Clause, text: string): QueryTree {
   return {
     ...tree,
     placed: tree.placed.map((other) => (other === changed.word ? word : other)),
-    clauses: tree.clauses.map((clause) => (clause === changed ? { ...clause, word, isRespelt: true } : clause)),
+    clauses: tree.clauses.map((clause) =>
+      clause === changed ? { ...clause, word, synonyms: [], isRespelt: true } : clause,
+    ),
   };
 }
 

@@ -1,7 +1,7 @@
 import { MAX_WORD_LENGTH } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
-import type { Term } from '../../engine/engine.js';
+import type { FieldWeight, Term } from '../../engine/engine.js';
 import { saturate } from '../../engine/scoring.js';
 import type { Alternative } from '../parse/query-tree.js';
 import type { ExpandedWord } from './expand-word.js';
@@ -72,28 +72,64 @@ function addTyped(clauses: readonly Found[], vocabulary: Vocabulary, terms: Term
   }
 }
 
-/** Several words earn nothing apart. Together they earn what one word of their length would, if it were as rare as the rarest. */
+/** Several words earn nothing apart, and the weight once where they stand together. */
+function addWords(words: readonly Found[], weight: number, { isSpaced }: Alternative, terms: Term[]): void {
+  if (words.length === 1) {
+    terms.push(termOf(words[0].expanded, weight, 0, 2, isSpaced));
+    return;
+  }
+  const together = weight * saturate(1, WEIGHTS.saturation);
+  for (const found of words) terms.push(termOf(found.expanded, 0, found === words.at(-1) ? together : 0, words.length));
+}
+
+/** Several words weigh what one word of their length would, if it were as rare as the rarest. */
 function addAlternative(
-  { weight: share, isSpaced }: Alternative,
+  alternative: Alternative,
   words: readonly Found[],
   vocabulary: Vocabulary,
   terms: Term[],
 ): void {
+  const share = alternative.weight;
   if (words.length === 1) {
-    terms.push(termOf(words[0].expanded, share * weightOf(words[0], vocabulary), 0, 2, isSpaced));
+    addWords(words, share * weightOf(words[0], vocabulary), alternative, terms);
     return;
   }
   const rarest = Math.max(...words.map(({ expanded }) => rarity(expanded, vocabulary.documentCount)));
   const length = words.reduce((sum, { expanded }) => sum + expanded.meantLength, 0);
-  const weight = share * rarest * kindWeight(Role.word, length) * saturate(1, WEIGHTS.saturation);
-  for (const found of words) terms.push(termOf(found.expanded, 0, found === words.at(-1) ? weight : 0, words.length));
+  addWords(words, share * rarest * kindWeight(Role.word, Math.min(length, MAX_WORD_LENGTH)), alternative, terms);
+}
+
+/**
+ * A synonym weighs a share of the words that it stands for, however rare it is. It counts in the heaviest field as they
+ * would in the lightest, so that no weight lifts it over them. Where the index lacks those, it weighs what it would if typed.
+ */
+function addSynonym(
+  alternative: Alternative,
+  words: readonly Found[],
+  { clauses }: ExpandedTree,
+  fields: readonly FieldWeight[],
+  vocabulary: Vocabulary,
+  terms: Term[],
+): void {
+  const typed = [...clauses.keys()].filter((at) => clauses[at].alternatives.includes(alternative));
+  if (fields.length === 0 || typed.some((at) => clauses[at].expanded.holders === 0)) {
+    addAlternative({ ...alternative, weight: WEIGHTS.split }, words, vocabulary, terms);
+    return;
+  }
+  let worth = 0;
+  for (const at of typed)
+    worth += terms[at].weight + terms[at].exactWeight + (at > typed[0] ? terms[at].pairWeight : 0);
+  const weights = fields.map(({ weight }) => weight);
+  addWords(words, (alternative.weight * worth * Math.min(...weights)) / Math.max(...weights), alternative, terms);
 }
 
 /** The terms of the typed words, and then those of the alternatives that score. */
-export function termsOf({ clauses, alternatives }: ExpandedTree, vocabulary: Vocabulary): Term[] {
+export function termsOf(tree: ExpandedTree, fields: readonly FieldWeight[], vocabulary: Vocabulary): Term[] {
   const terms: Term[] = [];
-  addTyped(clauses, vocabulary, terms);
-  for (const [alternative, words] of alternatives)
-    if (alternative.weight > 0) addAlternative(alternative, words, vocabulary, terms);
+  addTyped(tree.clauses, vocabulary, terms);
+  for (const [alternative, words] of tree.alternatives) {
+    if (alternative.isSynonym) addSynonym(alternative, words, tree, fields, vocabulary, terms);
+    else if (alternative.weight > 0) addAlternative(alternative, words, vocabulary, terms);
+  }
   return terms;
 }

@@ -97,7 +97,7 @@ function sourcesOf(
 export function* planText(query: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<Plan> {
   if (query.clauses.length + query.alternatives.length + query.excluded.length === 0) return wordless(query, request);
   const expanded = yield* expandTree(query, request.tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
-  const terms = termsOf(expanded, vocabulary);
+  const terms = termsOf(expanded, request.fields, vocabulary);
   if (terms.length > TERMS_PER_STEP) yield;
   const names = nameKeysOf(query, expanded, terms, request, vocabulary);
   const corrections = request.corrections ? reportCorrections(query, expanded, request, vocabulary) : [];

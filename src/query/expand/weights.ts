@@ -30,7 +30,12 @@ export const WEIGHTS = {
   misspeltStart: 0.7,
   /** The correction of a word that the index has. */
   doubtfulTypo: 0.5,
+  /** Low enough that four of it earn less than the typed word once. */
+  synonym: 0.6,
+  /** What a synonym earns where either side has several words, as a share of what the typed words can. */
+  synonymPhrase: 0.7,
   // Each of these multiplies what its kind of name earns.
+  synonymName: 0.75,
   respacedStart: 0.97,
   misspeltName: 0.9,
   correctedName: 0.75,

@@ -15,7 +15,10 @@ const [WORK_PER_STEP, CORRECTION_WORK] = [32, 16];
 /** Each choice of fields has a cache of its own. */
 const MOST_FIELD_CHOICES = 4;
 
-const keyOf = ({ word, accented }: Lookup): string => (accented === undefined ? word : `${word} ${accented}`);
+function keyOf({ word, accented, synonyms }: Lookup): string {
+  if (synonyms.length > 0) return `${word} ${accented} ${synonyms}`;
+  return accented === undefined ? word : `${word} ${accented}`;
+}
 
 /** Expands query words over some fields of one vocabulary, and remembers them for as long as it lives. */
 export class WordExpander {

@@ -7,6 +7,7 @@ import type { SearchRequest } from '../request.js';
 import { joinDigitGroups, joinNeighbours } from './joined-words.js';
 import type { Alternative, Clause } from './query-tree.js';
 import { isWithin } from './query-tree.js';
+import type { FoundSynonym } from './synonyms.js';
 
 /** "And", in the languages that also write it as `&`. */
 export const CONJUNCTIONS: ReadonlySet<string> = new Set(['and', 'und', 'et', 'y', 'e', 'en', 'och', 'og', 'i', 'и']);
@@ -53,6 +54,25 @@ export class Alternatives {
     if (clauses.some(({ word }) => word.role === Role.clusters))
       for (const run of query.matchAll(KATAKANA_RUN)) this.addWindows(placed, run.index, run.index + run[0].length);
     return this.all;
+  }
+
+  /** Tells whether it was taken. Words in quotation marks have no synonyms. */
+  addSynonym({ words, isJoined }: FoundSynonym): boolean {
+    const alternative = {
+      words,
+      isUnfinished: false,
+      weight: WEIGHTS.synonymPhrase,
+      isSpaced: isJoined,
+      isSynonym: true,
+    };
+    const under = this.clausesUnder(alternative);
+    if (under.length === 0 || under.some(({ isQuoted }) => isQuoted)) return false;
+    const isWordForWord = [under.map(({ word }) => word), words].every(
+      (side) => side.length === 1 && side[0].role === Role.word,
+    );
+    if (isWordForWord && !isJoined) under[0].synonyms.push(words[0].text);
+    else this.link(alternative, under);
+    return true;
   }
 
   private clausesUnder({ words }: Alternative): Clause[] {

@@ -1,15 +1,17 @@
 import type { Analyser } from '../../analysis/analyser.js';
 import { analyserOf } from '../../analysis/analyser.js';
-import type { Profile } from '../../analysis/profile.js';
 import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import type { Settings } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
 import { Alternatives, CONJUNCTIONS } from './alternatives.js';
 import { withKanaInPairs } from './kana.js';
 import { checkCount } from './limits.js';
 import { RARER_OPENING_MARKS, readOperators } from './operators.js';
 import type { Clause, Query, QueryTree } from './query-tree.js';
+import { SynonymTable } from './synonym-table.js';
+import { findSynonyms } from './synonyms.js';
 
 const UNITS_PER_STEP = 512;
 const [HALF_SPACE, JOINER] = ['\u200c', '\u200d'];
@@ -38,7 +40,12 @@ function awaitsNextWord({ text }: Word, isUnfinished: boolean): boolean {
   return (isUnfinished && BARE_ARTICLE.test(text)) || (!isUnfinished && text.length > 1 && CONJUNCTIONS.has(text));
 }
 
-function treeOf(text: string, given: readonly Word[], options: ParseOptions): QueryTree {
+function treeOf(
+  text: string,
+  given: readonly Word[],
+  options: ParseOptions,
+  table: SynonymTable | undefined,
+): QueryTree {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   const all = given.filter(({ role }) => role !== Role.part);
   checkCount(all.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
@@ -60,6 +67,7 @@ function treeOf(text: string, given: readonly Word[], options: ParseOptions): Qu
       isQuoted: quoted.has(word),
       isUnfinished,
       alternatives: [],
+      synonyms: [],
       needsAlternative: false,
       isOptional:
         options.prefix &&
@@ -71,8 +79,11 @@ function treeOf(text: string, given: readonly Word[], options: ParseOptions): Qu
     });
   }
   const extra = words.filter(({ role }) => isExtra(role));
-  const alternatives = new Alternatives(text, clauses, openEnd, options).addAll(placed, extra);
-  return { kind: 'words', text, placed, clauses, alternatives, phrases, excluded };
+  const found = table ? findSynonyms(placed, extra, table) : NONE;
+  const others = new Alternatives(text, clauses, openEnd, options);
+  const alternatives = others.addAll(placed, extra);
+  const synonyms = table ? found.filter((synonym) => others.addSynonym(synonym)) : NONE;
+  return { kind: 'words', text, placed, clauses, alternatives, synonyms, phrases, excluded };
 }
 
 /**
@@ -83,22 +94,24 @@ function withoutFinerMarks(text: string): string {
   return text.replaceAll(HALF_SPACE, JOINER).replace(RARER_OPENING_MARKS, "'");
 }
 
-export function* parseWords(text: string, analyser: Analyser, options: ParseOptions): Steps<QueryTree> {
+export function* parseWords(text: string, settings: Settings, options: ParseOptions): Steps<QueryTree> {
+  const analyser = analyserOf(settings.profile);
   const words = text.length <= UNITS_PER_STEP ? analyser.wordsOf(text) : yield* wordsInSteps(text, analyser);
+  const synonyms = settings.synonyms === undefined ? undefined : yield* SynonymTable.of(settings);
   try {
-    return treeOf(text, words, options);
+    return treeOf(text, words, options, synonyms);
   } catch (error) {
     const plainer = withoutFinerMarks(text);
     if (plainer === text) throw error;
-    return yield* parseWords(plainer, analyser, options);
+    return yield* parseWords(plainer, settings, options);
   }
 }
 
-export function* parseQuery(text: string, request: SearchRequest, profile: Profile): Steps<Query> {
+export function* parseQuery(text: string, request: SearchRequest, settings: Settings): Steps<Query> {
   if (text.trim() === '') return { kind: 'blank', text };
   const needsWords = request.mode !== 'semantic' || request.matchAll || request.syntax || request.highlight;
   if (!needsWords) return { kind: 'meaning', text };
-  if (profile.name === 'text') return yield* parseWords(text, analyserOf(profile), request);
+  if (settings.profile.name === 'text') return yield* parseWords(text, settings, request);
   checkCount(text.match(/\S+/g)?.length ?? 0);
   return { kind: 'grams', text };
 }

@@ -1,4 +1,5 @@
 import type { Word } from '../../analysis/text-words.js';
+import type { FoundSynonym } from './synonyms.js';
 
 /** Another way to meet one or more neighbouring clauses: a word, or several that must stand together in order. */
 export interface Alternative {
@@ -11,6 +12,8 @@ export interface Alternative {
   readonly mayBeInside?: boolean;
   /** Whether it joins words that were typed with spaces. `New-York` has earned for those words, and earns nothing for this. */
   readonly isSpaced?: boolean;
+  /** Whether it is a synonym. Its `weight` is then a share of what the words that it stands for can earn. */
+  readonly isSynonym?: boolean;
 }
 
 /** One word as it was typed. A document meets the clause with that word, or with any of its alternatives. */
@@ -19,6 +22,8 @@ export interface Clause {
   readonly isQuoted: boolean;
   readonly isUnfinished: boolean;
   readonly alternatives: Alternative[];
+  /** Those of one word. They count as near matches of its own. */
+  readonly synonyms: string[];
   /** Whether its word is only a piece of one, which adds to a score but meets nothing. */
   needsAlternative: boolean;
   /** Whether a document can do without it under `all`, as it can without a half-typed article. */
@@ -36,6 +41,8 @@ export interface QueryTree {
   readonly clauses: readonly Clause[];
   /** Every alternative, once. Those that no clause has, such as character pairs, only add to the score. */
   readonly alternatives: readonly Alternative[];
+  /** Every synonym that a clause or an alternative has. */
+  readonly synonyms: readonly FoundSynonym[];
   /** Each must be there, word for word. */
   readonly phrases: readonly (readonly Word[])[];
   readonly excluded: readonly (readonly Word[])[];

@@ -1,14 +1,17 @@
 import { NumenError } from '../../errors.js';
-import type { FilterType, Settings } from '../../schema/settings.js';
+import type { Box, Circle } from '../../schema/points.js';
+import { type FilterType, positionIn, type Settings } from '../../schema/settings.js';
 import type { Value } from '../../schema/values.js';
 import { describe, EXPECTED, isRecord, toValue } from '../../schema/values.js';
+import { parseArea } from './areas.js';
 
 const MAX_DEPTH = 32;
 const MAX_CONDITIONS = 1024;
 const MAX_VALUES = 65536;
 /** How many listed dates of one `where` become ranges. Each costs a bitmap, or a clause on OpenSearch. */
 const MAX_DATE_RANGES = 256;
-const OPERATORS = ['gt', 'gte', 'lt', 'lte', 'in'];
+const BOUND_OPERATORS = ['gt', 'gte', 'lt', 'lte'];
+const OPERATORS = [...BOUND_OPERATORS, 'in'];
 
 export interface Bound {
   readonly operator: string;
@@ -21,7 +24,8 @@ export type Filter =
   | { readonly kind: 'not'; readonly filter: Filter }
   | { readonly kind: 'missing'; readonly field: number }
   | { readonly kind: 'in'; readonly field: number; readonly values: readonly Value[] }
-  | { readonly kind: 'range'; readonly field: number; readonly bounds: readonly Bound[] };
+  | { readonly kind: 'range'; readonly field: number; readonly bounds: readonly Bound[] }
+  | { readonly kind: 'within'; readonly field: number; readonly area: Circle | Box };
 
 const invalid = (message: string): NumenError => new NumenError('INVALID_QUERY', message);
 
@@ -56,6 +60,49 @@ export function filterableField({ filterable }: Settings, name: unknown, use: st
   throw invalid(`${use} names ${describe(name)}, which is not a filterable field. ${valid}`);
 }
 
+/** The position of a filterable field that must be of one of some types. */
+export function fieldOfType(settings: Settings, name: unknown, use: string, types: readonly FilterType[]): number {
+  const field = filterableField(settings, name, use);
+  const type = settings.filterable[field][1];
+  if (types.includes(type)) return field;
+  const needed = types.map((other) => `a ${other}`).join(' or ');
+  throw invalid(`${use} names ${describe(name)}, which is filterable as a ${type}. It needs ${needed}`);
+}
+
+function parseValue(type: FilterType, given: unknown, at: string): Value {
+  const value = toValue(type, given);
+  if (value === undefined)
+    throw invalid(`${at} must be ${EXPECTED[type]}, not ${describe(given)}: the field is filterable as a ${type}`);
+  return value;
+}
+
+function requireOperators(condition: object, known: readonly string[], at: string): void {
+  const operators = Object.keys(condition);
+  const unknown = operators.find((operator) => !known.includes(operator));
+  if (operators.length > 0 && unknown === undefined) return;
+  const problem = unknown === undefined ? 'no operator' : `the unknown operator ${describe(unknown)}`;
+  throw invalid(`${at} has ${problem}. The operators are ${known.join(', ')}`);
+}
+
+/** Bounds with no other operator, as a range facet has them. */
+export function parseBounds(type: FilterType, range: unknown, at: string): Bound[] {
+  if (!isRecord(range)) throw invalid(`${at} must be an object such as { gte: 5, lt: 20 }, not ${describe(range)}`);
+  requireOperators(range, BOUND_OPERATORS, at);
+  const bounds = Object.entries(range).map(([operator, operand]) => ({
+    operator,
+    value: parseValue(type, operand, `${at}.${operator}`),
+  }));
+  return type === 'date' ? dateBounds(bounds) : bounds;
+}
+
+function parsePlace(field: number, condition: unknown, at: string): Filter {
+  if (condition === null) return { kind: 'missing', field };
+  if (!isRecord(condition))
+    throw invalid(`${at} must be { within } or null, not ${describe(condition)}: the field is filterable as a point`);
+  requireOperators(condition, ['within'], at);
+  return { kind: 'within', field, area: parseArea(condition.within, `${at}.within`) };
+}
+
 class WhereParser {
   private conditions = 0;
   private values = 0;
@@ -85,23 +132,15 @@ class WhereParser {
 
   private condition(field: number, condition: unknown, at: string): Filter {
     const type = this.settings.filterable[field][1];
+    if (type === 'point') return parsePlace(field, condition, at);
     if (Array.isArray(condition)) throw invalid(`${at} is an array. To match any of its values, write { in: [...] }`);
     if (!isRecord(condition)) return this.oneOf(field, [condition], at);
+    requireOperators(condition, OPERATORS, at);
+    const { in: list, ...range } = condition;
     const filters: Filter[] = [];
-    const bounds: Bound[] = [];
-    for (const [operator, operand] of Object.entries(condition)) {
-      if (!OPERATORS.includes(operator)) {
-        throw invalid(
-          `${at} has the unknown operator ${describe(operator)}. The operators are ${OPERATORS.join(', ')}`,
-        );
-      }
-      if (operator !== 'in') bounds.push({ operator, value: this.value(type, operand, `${at}.${operator}`) });
-      else if (Array.isArray(operand)) filters.push(this.oneOf(field, operand, `${at}.in`));
-      else throw invalid(`${at}.in must be an array, not ${describe(operand)}`);
-    }
-    if (bounds.length > 0)
-      filters.push({ kind: 'range', field, bounds: type === 'date' ? dateBounds(bounds) : bounds });
-    if (filters.length === 0) throw invalid(`${at} has no operator. The operators are ${OPERATORS.join(', ')}`);
+    if (Array.isArray(list)) filters.push(this.oneOf(field, list, `${at}.in`));
+    else if (Object.hasOwn(condition, 'in')) throw invalid(`${at}.in must be an array, not ${describe(list)}`);
+    if (Object.keys(range).length > 0) filters.push({ kind: 'range', field, bounds: parseBounds(type, range, at) });
     return filters.length === 1 ? filters[0] : { kind: 'and', filters };
   }
 
@@ -109,7 +148,7 @@ class WhereParser {
     this.values += list.length;
     if (this.values > MAX_VALUES) throw new NumenError('LIMIT_EXCEEDED', `where has more than ${MAX_VALUES} values`);
     const type = this.settings.filterable[field][1];
-    const values = [...list].filter((item) => item !== null).map((item) => this.value(type, item, at));
+    const values = [...list].filter((item) => item !== null).map((item) => parseValue(type, item, at));
     const filter: Filter = (type === 'date' && this.asDateRanges(field, values)) || { kind: 'in', field, values };
     return values.length < list.length ? { kind: 'or', filters: [filter, { kind: 'missing', field }] } : filter;
   }
@@ -120,15 +159,18 @@ class WhereParser {
     this.dateRanges += dates.length;
     return { kind: 'or', filters: dates.map((date) => withinMillisecond(field, date)) };
   }
-
-  private value(type: FilterType, given: unknown, at: string): Value {
-    const value = toValue(type, given);
-    if (value === undefined)
-      throw invalid(`${at} must be ${EXPECTED[type]}, not ${describe(given)}: the field is filterable as a ${type}`);
-    return value;
-  }
 }
 
 export function parseWhere(where: unknown, settings: Settings, option = 'where'): Filter {
   return new WhereParser(settings).parse(where, option, 0);
+}
+
+/** A filter that was parsed before the index was altered, with the positions that its fields have now. */
+export function afterAltering(filter: Filter, then: Settings, now: Settings): Filter {
+  if (filter.kind === 'not') return { ...filter, filter: afterAltering(filter.filter, then, now) };
+  if ('filters' in filter) return { ...filter, filters: filter.filters.map((item) => afterAltering(item, then, now)) };
+  const [path, type] = then.filterable[filter.field];
+  const field = positionIn(now.filterable, [path, type]);
+  if (field < 0) throw invalid(`where names ${describe(path)}, which alter has left no longer filterable as a ${type}`);
+  return { ...filter, field };
 }

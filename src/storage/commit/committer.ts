@@ -1,10 +1,19 @@
 import { afterThisTurn } from '../../platform/event-loop.js';
+import { commitTrace } from '../../platform/tracing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { IndexState } from '../index-state.js';
 import type { Snapshot } from '../snapshot.js';
 import type { SegmentEntry } from './manifest.js';
 import { manifestOf, NEWEST_FORMAT } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
+
+async function saveAll(files: SegmentFiles, { views }: Snapshot): Promise<SegmentEntry[]> {
+  const entries: SegmentEntry[] = [];
+  for (const { segment } of views) entries.push(await files.save(segment));
+  return entries;
+}
+
+const namesOf = (entries: readonly SegmentEntry[]): string[] => entries.map(({ name }) => name);
 
 /** Makes the state durable. Commits asked for while one is running share the next. */
 export class Committer {
@@ -81,15 +90,13 @@ export class Committer {
     return this.commits.run(async () => {
       const { nextMetadata } = this;
       const files = this.files?.withEngine(next.engine);
-      const entries: SegmentEntry[] = [];
-      if (files) for (const { segment } of next.views) entries.push(await files.save(segment));
-      lastChance();
-      // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
-      this.segmentsChanged = true;
-      await files?.commitOrRestore(
-        manifestOf(next, entries, nextMetadata),
-        entries.map(({ name }) => name),
-      );
+      await this.traced(next, async () => {
+        const entries = files ? await saveAll(files, next) : [];
+        lastChance();
+        // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
+        this.segmentsChanged = true;
+        await files?.commitOrRestore(manifestOf(next, entries, nextMetadata), namesOf(entries));
+      });
       if (this.files) this.files.engine = next.engine;
       this.state.become(next);
       this.state.format = NEWEST_FORMAT;
@@ -106,14 +113,11 @@ export class Committer {
     this.described = undefined;
     this.segmentsChanged = snapshot.views !== this.state.views;
     try {
-      if (files) {
-        const entries: SegmentEntry[] = [];
-        for (const { segment } of snapshot.views) entries.push(await files.save(segment));
-        await files.commit(
-          manifestOf(snapshot, entries, nextMetadata),
-          entries.map(({ name }) => name),
-        );
-      }
+      await this.traced(snapshot, async () => {
+        if (!files) return;
+        const entries = await saveAll(files, snapshot);
+        await files.commit(manifestOf(snapshot, entries, nextMetadata), namesOf(entries));
+      });
     } catch (error) {
       this.segmentsChanged = true;
       throw error;
@@ -123,5 +127,10 @@ export class Committer {
     this.state.format = NEWEST_FORMAT;
     this.committedChanges = changes;
     this.committedMetadata = nextMetadata;
+  }
+
+  private traced({ size, views }: Snapshot, commit: () => Promise<void>): Promise<void> {
+    const index = this.files?.directory.path;
+    return commitTrace.later(() => ({ index, segments: views.length, documents: size }), commit);
   }
 }

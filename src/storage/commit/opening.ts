@@ -5,15 +5,26 @@ import { IndexState } from '../index-state.js';
 import { type Segment, viewOf } from '../segment.js';
 import { decodeBitmap, decodeManifest, type Manifest, type SegmentEntry } from './manifest.js';
 
-/** The last commit, or undefined where no index has been. Segments with no manifest are damage, not an empty index. */
-export async function readManifest(directory: Directory): Promise<Manifest | undefined> {
+/** A reader looks often, and long synonyms would take milliseconds to decode each time. */
+const bytesRead = new WeakMap<Manifest, Uint8Array>();
+
+/**
+ * The last commit, or undefined where no index has been. Segments with no manifest are damage, not an empty index. It is
+ * `known` itself if that is still the last.
+ */
+export async function readManifest(directory: Directory, known?: Manifest): Promise<Manifest | undefined> {
   let bytes = await directory.readManifest();
   if (!bytes && (await directory.list()).some((name) => SEGMENT_NAME.test(name))) {
     // An index may have appeared between the two looks.
     bytes = await directory.readManifest();
     if (!bytes) throw corrupt(directory.pathOf(MANIFEST), 'it is missing');
   }
-  return bytes && decodeManifest(bytes, directory.pathOf(MANIFEST));
+  if (!bytes) return undefined;
+  const knownBytes = known && bytesRead.get(known);
+  if (knownBytes && bytes.equals(knownBytes)) return known;
+  const manifest = decodeManifest(bytes, directory.pathOf(MANIFEST));
+  bytesRead.set(manifest, bytes);
+  return manifest;
 }
 
 /** Opens every segment now, so that a writer may delete their files later. */

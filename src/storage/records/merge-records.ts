@@ -2,6 +2,8 @@ import { hasBit, listBits } from '../../engine/bitmap.js';
 import type { DocumentCodec } from '../../engine/document-codec.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { mustPause, pause, runPaced } from '../../scheduling/pacing.js';
+import type { Filterable } from '../../schema/settings.js';
+import type { Values } from '../../schema/values.js';
 import { DocumentPacker, RUN_CHARACTERS } from './document-packer.js';
 import { inMemory } from './document-sections.js';
 import type { PackedDocuments, Run } from './packed-documents.js';
@@ -21,8 +23,8 @@ function canCopy({ first, count, packed }: Run, live: Bitmap): boolean {
   return packed.byteLength >= LEAST_COPIED_RUN;
 }
 
-async function copyIdsAndValues({ records, live }: RecordsSource, to: MemoryRecords): Promise<void> {
-  const readers = await runPaced(valueReaders(records, to.rawValues.length));
+async function copyIdsAndValues({ records, live }: RecordsSource, to: MemoryRecords, fields: number): Promise<void> {
+  const readers = await runPaced(valueReaders(records, fields));
   for (const document of listBits(live)) {
     for (let field = 0; field < readers.length; field++) to.rawValues[field].push(readers[field](document));
     if (to.ids.push(records.id(document)) % 8 === 0 && mustPause()) await pause();
@@ -59,17 +61,21 @@ async function copyDocuments(
   }
 }
 
-/** The records of the live documents of some segments, which the caller holds meanwhile. */
+/**
+ * The records of the live documents of some segments, which the caller holds meanwhile. `values`, by filterable field and
+ * then by live document, take the place of their own.
+ */
 export async function mergeRecords(
   sources: readonly RecordsSource[],
-  filterableCount: number,
+  filterable: Filterable,
   codec: DocumentCodec,
+  values?: Values[][],
 ): Promise<MemoryRecords> {
-  const merged = new MemoryRecords(filterableCount);
+  const merged = new MemoryRecords(filterable, values);
   const packer = new DocumentPacker(codec);
   try {
     for (const source of sources) {
-      await copyIdsAndValues(source, merged);
+      await copyIdsAndValues(source, merged, values ? 0 : filterable.length);
       await copyDocuments(source, merged, packer);
     }
     merged.packed = await packer.finish();

@@ -1,6 +1,6 @@
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
-import type { Id } from '../../schema/settings.js';
+import type { Filterable, Id } from '../../schema/settings.js';
 import type { Values } from '../../schema/values.js';
 import { writeColumn } from '../values/column-writer.js';
 import { DocValues } from '../values/doc-values.js';
@@ -33,15 +33,15 @@ export class MemoryRecords implements Records {
   packed: PackedDocuments | undefined;
   /** The stored documents after those. Only a load puts templates here, and it packs them before any is read. */
   loose = new LooseDocuments();
-  /** By filterable field, and then by document. */
-  readonly rawValues: Values[][];
   private readonly columns: SharedSteps<Uint8Array>[] = [];
   private readonly docValues: DocValues[] = [];
   private hashes = new Int32Array();
 
-  constructor(filterableCount: number) {
-    this.rawValues = Array.from({ length: filterableCount }, () => []);
-  }
+  constructor(
+    private readonly filterable: Filterable,
+    /** By filterable field, and then by document. */
+    readonly rawValues: Values[][] = filterable.map(() => []),
+  ) {}
 
   id(document: number): Id {
     return this.ids[document];
@@ -77,7 +77,9 @@ export class MemoryRecords implements Records {
 
   /** Call only once every document is in. */
   column(field: number): Steps<Uint8Array> {
-    this.columns[field] ??= new SharedSteps(() => writeColumn(this.rawValues[field]));
+    this.columns[field] ??= new SharedSteps(() =>
+      writeColumn(this.rawValues[field], this.filterable[field][1] === 'point'),
+    );
     return this.columns[field].result();
   }
 

@@ -4,7 +4,7 @@ import type { Steps } from '../../scheduling/pacing.js';
 import { inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
 import { arrayOfWidth, type ColumnBytes, type Items, StoredList } from './stored-list.js';
 
-export const Kind = { numbers: 0, keywords: 1 } as const;
+export const Kind = { numbers: 0, keywords: 1, points: 2 } as const;
 
 /** The header's first items, in order. The width and the length of each list follow them. */
 const FACTS = ['kind', 'distinct', 'mostDocuments', 'least', 'greatest', 'base', 'step', 'divisor'] as const;

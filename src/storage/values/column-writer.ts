@@ -2,11 +2,13 @@
 import type { Steps } from '../../scheduling/pacing.js';
 import { orderOfNumbers } from '../../scheduling/radix-sort.js';
 import { HEAVY_STEP, inSteps, LIGHT_STEP, sortedOrder } from '../../scheduling/steps.js';
+import { pointOf } from '../../schema/points.js';
 import type { Value, Values } from '../../schema/values.js';
 import { type ColumnParts, layOut } from './column-layout.js';
 import { writeKeywords } from './keyword-dictionary.js';
 import { LongList } from './long-list.js';
 import { writeNumbers } from './number-dictionary.js';
+import { writePoints } from './point-list.js';
 import { invert } from './value-order.js';
 
 /** Repeats of this many keywords are found by hashing, and those of any more by the sort. A large Map stalls as it grows. */
@@ -88,14 +90,23 @@ function* numberKeywords(documents: readonly Values[], offsets: Uint32Array): St
   return { dictionary: yield* writeKeywords(distinct.length, (ordinal) => distinct.at(ordinal)), ordinals };
 }
 
+function* numberPoints(documents: readonly Values[], offsets: Uint32Array): Steps<Numbered> {
+  const [lats, lons] = [0, 1].map(() => new Float64Array(offsets[documents.length]));
+  yield* forEachEntry(documents, offsets, (value, entry) => {
+    ({ lat: lats[entry], lon: lons[entry] } = pointOf(value as string));
+  });
+  return yield* writePoints(lats, lons);
+}
+
 function* finish({ dictionary, ordinals }: Numbered, offsets: Uint32Array): Steps<Uint8Array> {
   const { facts, lists } = yield* invert(dictionary.facts.distinct as number, offsets, ordinals);
   return yield* layOut({ facts: { ...dictionary.facts, ...facts }, lists: { ...dictionary.lists, ...lists } });
 }
 
 /** The same values always give the same bytes. */
-export function* writeColumn(documents: readonly Values[]): Steps<Uint8Array> {
+export function* writeColumn(documents: readonly Values[], holdsPoints = false): Steps<Uint8Array> {
   const offsets = offsetsOf(documents);
+  if (holdsPoints) return yield* finish(yield* numberPoints(documents, offsets), offsets);
   const some = documents.find((_, document) => offsets[document + 1] > 0);
   const holdsKeywords = typeof (typeof some === 'object' ? some[0] : some) === 'string';
   return yield* finish(yield* (holdsKeywords ? numberKeywords : numberNumbers)(documents, offsets), offsets);

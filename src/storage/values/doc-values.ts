@@ -1,4 +1,4 @@
-import { lowestBit } from '../../engine/bitmap.js';
+import { lowestBit, setBit } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
 import type { Steps } from '../../scheduling/pacing.js';
@@ -9,11 +9,14 @@ import { type Dictionary, firstFailing } from './dictionary.js';
 import { KeywordDictionary } from './keyword-dictionary.js';
 import { LongList } from './long-list.js';
 import { NumberDictionary } from './number-dictionary.js';
+import { PointList } from './point-list.js';
 import { RangeFinder } from './range-finder.js';
 import type { ColumnBytes, Items, StoredList } from './stored-list.js';
 
 /** By ordinal. They are as narrow as they can be, since a facet holds those of every segment at once. */
 export type Counts = Uint8Array | Uint32Array;
+
+const TABLES = { [Kind.numbers]: NumberDictionary, [Kind.keywords]: KeywordDictionary, [Kind.points]: PointList };
 
 function countSingle(bits: Bitmap, ordinals: Items, counts: Counts): void {
   for (let i = 0; i < bits.length; i++) {
@@ -26,13 +29,13 @@ function countSingle(bits: Bitmap, ordinals: Items, counts: Counts): void {
  * _value order_: the documents of ordinal 0, then those of 1, and so on. A document with no value has the ordinal `missing`.
  */
 export class DocValues {
-  readonly dictionary: Dictionary;
   /** One more than the ordinal of the greatest value. */
   readonly missing: number;
   /** The documents in value order. */
   readonly order: StoredList;
   readonly ranges: RangeFinder;
   readonly isSingleValued: boolean;
+  private readonly table: Dictionary | PointList;
   private readonly lists: Lists<StoredList>;
   private readonly mostDocuments: number;
 
@@ -41,9 +44,10 @@ export class DocValues {
     readonly documentCount: number,
   ) {
     const { facts, lists } = readLayout(bytes);
-    if (facts.kind !== Kind.numbers && facts.kind !== Kind.keywords) throw bytes.unreadable();
-    this.dictionary = new (facts.kind === Kind.numbers ? NumberDictionary : KeywordDictionary)(bytes, facts, lists);
-    this.missing = this.dictionary.size;
+    const Table = TABLES[facts.kind as keyof typeof TABLES];
+    if (!Table) throw bytes.unreadable();
+    this.table = new Table(bytes, facts, lists);
+    this.missing = this.table.size;
     this.order = lists.documents;
     this.isSingleValued = this.order.length === documentCount;
     this.ranges = new RangeFinder(bytes, this.order, documentCount);
@@ -64,13 +68,24 @@ export class DocValues {
     return new DocValues(bytes, documentCount);
   }
 
+  /** Of any field but a point field. */
+  get dictionary(): Dictionary {
+    if (this.table instanceof PointList) throw this.damaged();
+    return this.table;
+  }
+
+  get points(): PointList {
+    if (this.table instanceof PointList) return this.table;
+    throw this.damaged();
+  }
+
   /** The error for a caller that finds the column at odds with itself. */
   damaged(): Error {
     return this.bytes.unreadable();
   }
 
   valueAt(ordinal: number): Value | undefined {
-    return ordinal === this.missing ? undefined : this.dictionary.at(ordinal);
+    return ordinal === this.missing ? undefined : this.table.at(ordinal);
   }
 
   /** The ordinal of a document's least or greatest value. */
@@ -78,6 +93,39 @@ export class DocValues {
     const { ordinals } = this.lists;
     if (this.isSingleValued) return ordinals.at(document);
     return ordinals.at(greatest ? this.offsetOf(document + 1) - 1 : this.offsetOf(document));
+  }
+
+  /** A document's ordinals, ascending. They are valid only until any list is read again. */
+  ordinalsOf(document: number): Items {
+    return this.lists.ordinals.range(this.offsetOf(document), this.offsetOf(document + 1));
+  }
+
+  /** The documents that have an ordinal, ascending. They too are valid only until any list is read again. */
+  documentsOf(ordinal: number): Items {
+    return this.order.range(this.startOf(ordinal), this.startOf(ordinal + 1));
+  }
+
+  /** Adds the documents that have any of some ordinals to `bits`. */
+  *markHolders(ordinals: readonly number[], bits: Bitmap): Steps<void> {
+    for (let at = 0, marked = 0; at < ordinals.length; at++) {
+      const [from, to] = [this.startOf(ordinals[at]), this.startOf(ordinals[at] + 1)];
+      for (let place = from; place < to; place++) setBit(bits, this.order.at(place));
+      marked += to - from;
+      if (marked < HEAVY_STEP) continue;
+      marked = 0;
+      yield;
+    }
+    this.ranges.checked(bits);
+  }
+
+  /** By document, the ordinal of its least value. Likewise valid only until any list is read again. */
+  *leastOrdinals(): Steps<Items> {
+    if (this.isSingleValued) return this.lists.ordinals.range(0, this.documentCount);
+    const ordinals = new Uint32Array(this.documentCount);
+    yield* inSteps(0, ordinals.length, HEAVY_STEP, (from, to) => {
+      for (let document = from; document < to; document++) ordinals[document] = this.extremeOf(document, false);
+    });
+    return ordinals;
   }
 
   /** Where the documents of an ordinal start in the value order. */
@@ -108,7 +156,7 @@ export class DocValues {
   *reader(): Steps<(document: number) => Values> {
     const values = new LongList<Value>();
     yield* inSteps(0, this.missing, HEAVY_STEP, (from, to) => {
-      for (let ordinal = from; ordinal < to; ordinal++) values.add(this.dictionary.at(ordinal));
+      for (let ordinal = from; ordinal < to; ordinal++) values.add(this.table.at(ordinal));
     });
     const valueAt = (ordinal: number): Value => {
       if (ordinal >= values.length) throw this.damaged();

@@ -1,10 +1,10 @@
-import { emptyBitmap, fullBitmap } from '../../engine/bitmap.js';
+import { countCommonBits, emptyBitmap, fullBitmap } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
 import type { ColumnBytes, Items, StoredList } from './stored-list.js';
 
-const CACHED_RANGES = 16;
+export const CACHED_RANGES = 16;
 const CHECKPOINTS = 32;
 
 function setBits(bits: Bitmap, documents: Items): void {
@@ -13,6 +13,12 @@ function setBits(bits: Bitmap, documents: Items): void {
 
 function flipBits(bits: Bitmap, documents: Items): void {
   for (let at = 0; at < documents.length; at++) bits[documents[at] >>> 5] ^= 1 << documents[at];
+}
+
+function countSet(bits: Bitmap, documents: Items): number {
+  let count = 0;
+  for (let at = 0; at < documents.length; at++) count += (bits[documents[at] >>> 5] >>> documents[at]) & 1;
+  return count;
 }
 
 /** Finds the documents between two places of a column's value order, as a bitmap. */
@@ -46,6 +52,14 @@ export class RangeFinder {
     const bits = emptyBitmap(this.documentCount);
     yield* this.mark(from, to, bits);
     return bits;
+  }
+
+  /** How many of some documents are in a range. A narrow one needs no bitmap of its own. */
+  *countAmong(from: number, to: number, among: Bitmap): Steps<number> {
+    const hasEachOnce = this.order.length === this.documentCount;
+    if (from === to || (hasEachOnce && to - from <= this.documentCount / 8))
+      return countSet(among, this.order.range(from, to));
+    return countCommonBits(yield* this.find(from, to), among);
   }
 
   /** Adds the documents of a range to `bits`. */
@@ -86,7 +100,7 @@ export class RangeFinder {
   }
 
   /** An engine must never be shown a document that the segment lacks. */
-  private checked(bits: Bitmap): Bitmap {
+  checked(bits: Bitmap): Bitmap {
     const used = this.documentCount % 32;
     if (used > 0 && bits[bits.length - 1] >>> used !== 0) throw this.bytes.unreadable();
     return bits;

@@ -1,27 +1,20 @@
 // One sort key over one segment. A document with many values sorts by its least when ascending, and else by its greatest.
-import { clearBit, emptyBitmap, hasBit, intersect, listBits, setBit, subtract } from '../../engine/bitmap.js';
-import type { Bitmap } from '../../engine/engine.js';
-import type { Steps } from '../../scheduling/pacing.js';
-import { inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
-import type { Value } from '../../schema/values.js';
-import type { DocValues } from '../../storage/values/doc-values.js';
+import { clearBit, emptyBitmap, hasBit, intersect, listBits, setBit, subtract } from '../../../engine/bitmap.js';
+import type { Bitmap } from '../../../engine/engine.js';
+import type { Steps } from '../../../scheduling/pacing.js';
+import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
+import type { Value } from '../../../schema/values.js';
+import type { DocValues } from '../../../storage/values/doc-values.js';
+import { LOOKUPS_PER_STEP, type Split } from './sort-order.js';
 
 /** Looking up one document's ordinal costs about as much as this many places of the value order. */
 const LOOKUP_COST = 8;
-/** A lookup may read the file. */
-export const LOOKUPS_PER_STEP = 256;
 const FIRST_STRIDE = 256;
 
 /** Missing values come last in either direction. */
 export function isBefore(a: Value | undefined, b: Value | undefined, descending: boolean): boolean {
   if (a === undefined || b === undefined) return a !== undefined;
   return descending ? a > b : a < b;
-}
-
-/** The matches that sort before some value, and those that sort by it. */
-export interface Split {
-  readonly before: Bitmap;
-  readonly tied: Bitmap;
 }
 
 /** Finds its way among a segment's matches by ordinals alone: it looks up a few, and walks the value order for many. */

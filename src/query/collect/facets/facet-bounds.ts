@@ -1,9 +1,9 @@
 // Adds up a facet's counts across segments by fingerprint, so that no value is decoded. Two values may share a
 // fingerprint, so a sum is a bound on a value's total, and nearly always the total itself.
-import type { Steps } from '../../scheduling/pacing.js';
-import type { Value } from '../../schema/values.js';
-import { type Dictionary, firstFailing, firstFailingNear } from '../../storage/values/dictionary.js';
-import type { Counts } from '../../storage/values/doc-values.js';
+import type { Steps } from '../../../scheduling/pacing.js';
+import type { Value } from '../../../schema/values.js';
+import { type Dictionary, firstFailing, firstFailingNear } from '../../../storage/values/dictionary.js';
+import type { Counts } from '../../../storage/values/doc-values.js';
 
 /** What the matches of one segment hold. */
 export interface Tally {

@@ -1,8 +1,8 @@
 // The exact top of a facet. Each segment offers its most promising values, and only those are decoded.
-import type { Steps } from '../../scheduling/pacing.js';
-import { inSteps, LIGHT_STEP, sortedInSteps } from '../../scheduling/steps.js';
-import type { Value } from '../../schema/values.js';
-import type { Counts } from '../../storage/values/doc-values.js';
+import type { Steps } from '../../../scheduling/pacing.js';
+import { inSteps, LIGHT_STEP, sortedInSteps } from '../../../scheduling/steps.js';
+import type { Value } from '../../../schema/values.js';
+import type { Counts } from '../../../storage/values/doc-values.js';
 import { addUpBounds, type Tally } from './facet-bounds.js';
 
 export type ValueCount = readonly [value: Value, count: number];

@@ -1,0 +1,77 @@
+import type { TextBatch } from '../analysis/text-batch.js';
+import { mustPause, pause } from '../scheduling/pacing.js';
+import { modelTextsOf } from '../schema/model-text.js';
+import type { Id } from '../schema/settings.js';
+import { fromStoredForm } from '../schema/stored-form.js';
+import type { IndexState } from '../storage/index-state.js';
+import type { Documents } from './document-feed.js';
+import type { DocumentReader } from './document-reader.js';
+import type { Patches } from './patches.js';
+
+/** In UTF-16 units of stored form. The documents past this are read only as they are written. */
+const MOST_READ_AHEAD = 2 ** 16;
+
+/** The documents that some patches make of the stored ones. Use it in the writer's turn, so that no write falls between. */
+export class PatchedDocuments {
+  readonly missing: Id[] = [];
+  private readonly ids: Iterator<Id>;
+  /** For each document that no batch has taken yet: its vector, if a model would give that again. */
+  private readonly vectors: (Uint8Array | undefined)[] = [];
+  private characters = 0;
+
+  constructor(
+    private readonly state: IndexState,
+    private readonly reader: DocumentReader,
+    private readonly patches: Patches,
+  ) {
+    this.ids = patches.ids.values();
+  }
+
+  /** An array if they are few, since that can go to the buffer. */
+  async read(): Promise<Documents> {
+    const first: object[] = [];
+    while (this.characters < MOST_READ_AHEAD) {
+      const document = await this.next();
+      if (!document) return first;
+      first.push(document);
+    }
+    return this.streamAfter(first);
+  }
+
+  /** Call for each batch, in order. */
+  keepVectors(batch: TextBatch): void {
+    for (const [at, vector] of this.vectors.splice(0, batch.ends.length).entries())
+      if (vector) batch.vectors[at] = vector;
+  }
+
+  private async *streamAfter(first: readonly object[]): AsyncGenerator<object> {
+    yield* first;
+    for (let document = await this.next(); document; document = await this.next()) yield document;
+  }
+
+  private async next(): Promise<object | undefined> {
+    const { state } = this;
+    for (let step = this.ids.next(); !step.done; step = this.ids.next()) {
+      if (mustPause()) await pause();
+      const id = step.value;
+      const found = state.find(id);
+      if (!found) {
+        this.missing.push(id);
+        continue;
+      }
+      const form = (await found.records.storedSoon(found.document)) as string;
+      const stored = fromStoredForm(form);
+      const patched = this.patches.applyTo(id, stored);
+      this.characters += form.length;
+      if (state.settings.vectors) this.vectors.push(this.readAlike(stored, patched) ? state.vectorOf(id) : undefined);
+      return patched;
+    }
+    return undefined;
+  }
+
+  /** Whether a model would read the same text in both. */
+  private readAlike(...documents: [object, object]): boolean {
+    const [a, b] = documents.map((document) => modelTextsOf(this.reader.readAside(document, 0, 'document').batch)[0]);
+    return a === b;
+  }
+}

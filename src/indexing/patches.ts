@@ -1,0 +1,67 @@
+import type { Id } from '../schema/settings.js';
+import { isRecord } from '../schema/values.js';
+import { PendingDocuments } from '../storage/pending-documents.js';
+import type { Loader } from './document-feed.js';
+import type { DocumentReader } from './document-reader.js';
+
+/** In UTF-16 units, and in patches: how much is checked between two chances to pause. */
+const [STEP_CHARACTERS, STEP_PATCHES] = [2 ** 18, 256];
+
+/** Top-level keys, and their new values. */
+type Changes = [string, unknown][];
+
+/** Whether a field holds the id and nothing else, as `meta` does in `{ meta: { id: 7 } }`. */
+function isBareId(key: string, value: unknown, idPath: string): boolean {
+  if (key === idPath) return true;
+  if (!idPath.startsWith(`${key}.`) || !isRecord(value)) return false;
+  const entries = Object.entries(value);
+  return entries.length === 1 && isBareId(...entries[0], idPath.slice(key.length + 1));
+}
+
+/** The patches of one `update`, by id. A `DocumentFeed` fills it, as its reader and as its loader. */
+export class Patches implements Loader {
+  /** It stays empty, since nothing is written until every patch is known to be sound. */
+  readonly pending = new PendingDocuments([]);
+  private readonly changes = new Map<Id, Changes>();
+  private step = { characters: 0, patches: 0 };
+
+  constructor(
+    private readonly reader: DocumentReader,
+    private readonly idField: string,
+  ) {}
+
+  /** In the order of their first patches. */
+  get ids(): Id[] {
+    return [...this.changes.keys()];
+  }
+
+  get isFull(): boolean {
+    return this.step.characters >= STEP_CHARACTERS || this.step.patches >= STEP_PATCHES;
+  }
+
+  async flush(): Promise<void> {
+    this.step = { characters: 0, patches: 0 };
+  }
+
+  /** A wrong value is refused even if its id is unknown, or a later patch would replace it. */
+  read(patch: unknown, position: number): void {
+    const { records, size } = this.reader.readAside(patch, position, 'patch');
+    const changes = Object.entries(patch as object).filter(
+      ([key, value]) => value !== undefined && !isBareId(key, value, this.idField),
+    );
+    const earlier = this.changes.get(records.id(0));
+    this.changes.set(records.id(0), earlier ? [...new Map([...earlier, ...changes])] : changes);
+    this.step.characters += size;
+    this.step.patches++;
+  }
+
+  applyTo(id: Id, document: object): object {
+    // Entries, since an assignment to `__proto__` would set the prototype.
+    const fields = new Map(Object.entries(document));
+    for (const [key, value] of this.changes.get(id) ?? []) {
+      if (value === null) fields.delete(key);
+      else fields.set(key, value);
+    }
+    return Object.fromEntries(fields);
+  }
+}

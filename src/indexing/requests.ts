@@ -1,0 +1,13 @@
+import type { TextBatch } from '../analysis/text-batch.js';
+import type { Filter } from '../query/parse/where.js';
+import type { FeedOptions } from './document-feed.js';
+
+/** The checked options of a call that writes documents. */
+export interface LoadRequest extends FeedOptions {
+  /** Gives a batch the vectors that it lacks, where an embedder makes them. */
+  readonly embed: ((batch: TextBatch) => Promise<void>) | undefined;
+}
+
+export interface AddRequest extends LoadRequest {
+  readonly replace: Filter | undefined;
+}

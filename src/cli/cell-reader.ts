@@ -9,9 +9,11 @@ import {
   readBoolean,
 } from '../input/cells.js';
 import type { Row } from '../input/json.js';
+import { COORDINATE_NAMES, readPoint } from '../input/points.js';
 import { badInput, placeOf } from '../input/text.js';
 import type { FilterType } from '../schema/settings.js';
-import { describe, EXPECTED, isRecord, toValue } from '../schema/values.js';
+import { describe, describeAs, EXPECTED, isRecord, toValue } from '../schema/values.js';
+import { looseName } from './loose-name.js';
 import type { Warnings } from './warnings.js';
 
 export interface CellFlags {
@@ -42,7 +44,7 @@ export class CellReader {
   private readonly dates: DateColumn;
 
   constructor(
-    private readonly column: { readonly path: string; readonly name: string; readonly type: FilterType },
+    readonly column: { readonly path: string; readonly name: string; readonly type: FilterType },
     private readonly flags: CellFlags,
     likelyMark: DecimalMark | undefined,
     private readonly warnings: Warnings,
@@ -51,10 +53,27 @@ export class CellReader {
     this.dates = new DateColumn(flags.dates);
   }
 
-  readInto(document: Row, line: number): void {
+  /** Makes a point that has no column of its own from two columns such as `lat` and `lng`. Tells whether it did. */
+  joinCoordinates(document: Row): boolean {
+    const { name, type } = this.column;
+    if (type !== 'point' || Object.hasOwn(document, name) || Object.hasOwn(document, name.split('.')[0])) return false;
+    const keys = Object.keys(document);
+    const cellOf = (names: readonly string[]): unknown => {
+      const wanted = [`${name}.`, name, ''].flatMap((prefix) => names.map((other) => looseName(prefix + other)));
+      const key = wanted.map((loose) => keys.find((other) => looseName(other) === loose)).find(Boolean);
+      const cell = key === undefined ? undefined : (document[key] ?? undefined);
+      return typeof cell === 'string' && isMissing(cell) ? undefined : cell;
+    };
+    const point = { lat: cellOf(COORDINATE_NAMES.lat), lon: cellOf(COORDINATE_NAMES.lon) };
+    if (point.lat === undefined && point.lon === undefined) return false;
+    document[name] = point;
+    return true;
+  }
+
+  readInto(document: Row, line: number | undefined): void {
     const { path, name, type } = this.column;
     updatePath(document, name, (cell) => {
-      const subject = (): string => `${describe(cell)} in the column ${describe(name)}`;
+      const subject = (): string => `${describeAs(type, cell)} in the column ${describe(name)}`;
       try {
         return this.valueOf(cell, (number) =>
           this.warnings.add('roundedCells', `${placeOf(path, line)}: ${subject()} is rounded to ${number}`),
@@ -74,11 +93,13 @@ export class CellReader {
     const { type } = this.column;
     if (type === 'keyword') return typeof cell === 'number' || typeof cell === 'boolean' ? String(cell) : cell;
     if (type === 'boolean' && typeof cell === 'number') return readBoolean(String(cell));
+    if (type === 'point' && isRecord(cell)) return readPoint(cell);
     if (typeof cell !== 'string') {
       if (cell !== null && toValue(type, cell) === undefined) throw new Error(`is not ${EXPECTED[type]}`);
       return cell;
     }
     if (isMissing(cell)) return null;
+    if (type === 'point') return readPoint(cell);
     if (type === 'number') return this.numbers.read(cell, onRounded);
     return type === 'date' ? this.dates.read(cell.trim()) : readBoolean(cell.trim());
   }

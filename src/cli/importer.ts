@@ -7,6 +7,7 @@ import { badInput, placeOf } from '../input/text.js';
 import type { FilterType } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import { type CellFlags, CellReader } from './cell-reader.js';
+import { looseName } from './loose-name.js';
 import { SeenIds } from './seen-ids.js';
 import { Warnings } from './warnings.js';
 
@@ -14,14 +15,9 @@ export interface ImportFlags extends ReadOptions, CellFlags {
   readonly index: string;
   /** The column of ids, or false if no column is. */
   readonly id?: string | false | undefined;
+  /** Whether the rows are patches, which must have ids. */
+  readonly update?: boolean | undefined;
 }
-
-/** Names that differ only in case, spaces or punctuation are one name. */
-export const looseName = (name: string): string =>
-  name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s_-]/g, '');
 
 const fingerprint = (row: Row): string => createHash('sha256').update(JSON.stringify(row)).digest('hex').slice(0, 16);
 
@@ -73,15 +69,18 @@ export class Importer {
       const document = this.renamed(value);
       const id =
         this.idField.split('.').reduce((parent, key) => parent?.[key] as Row, document) ?? document[this.idField];
-      hasIds ??= id !== undefined || (typeof this.flags.id === 'string' && !isWhole);
+      hasIds ??= id !== undefined || this.flags.update || (typeof this.flags.id === 'string' && !isWhole);
       position++;
       if (!hasIds && id !== undefined)
         throw badInput(this.path, line, 'this row has an id, and the first row of the file has none');
       const place = isWhole ? file : `${file}:${position}`;
       // Each run reads another stdin, so there a place alone would replace the rows of the last.
       if (!hasIds) document[this.idField] = this.path === '-' ? `${place}:${fingerprint(value)}` : place;
-      else this.checkRepeat(id, files);
-      for (const reader of readers) reader.readInto(document, line);
+      else if (!this.flags.update) this.checkRepeat(id, files);
+      for (const reader of readers) {
+        if (reader.joinCoordinates(document)) this.columns.add(reader.column.name);
+        reader.readInto(document, line);
+      }
       yield document;
     }
     if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(`${file}:`, position);

@@ -54,7 +54,8 @@ async function info(flags: { index?: string; json?: boolean }, command: Command)
     ['Removed', index && formatCount(index.segments.reduce((sum, { removed }) => sum + removed, 0))],
     ['Segments', index && `${index.segments.length}, ${formatCount(index.bytes)} bytes`],
     ['Fields', index?.fields.join(', ')],
-    ['Options', index && JSON.stringify(index.options)],
+    ['Options', index && JSON.stringify({ ...index.options, synonyms: undefined })],
+    ['Synonyms', index?.options.synonyms && formatCount(index.options.synonyms.length)],
     ['Metadata', index && JSON.stringify(index.metadata)],
   ];
   printTable(

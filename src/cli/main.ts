@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { messageOf, NumenError, systemCode } from '../errors.js';
 import { packageRoot } from '../platform/package-root.js';
+import { defineAlter } from './alter.js';
 import { defineBench } from './bench.js';
 import { defineCopy } from './copy.js';
 import { defineEval } from './eval.js';
@@ -27,6 +28,7 @@ const program = new Command('numen')
 const commands = [
   defineIndex,
   defineSearch,
+  defineAlter,
   defineEval,
   defineBench,
   defineInfo,

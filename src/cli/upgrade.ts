@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
-import { openIndex } from '../index.js';
+import { openExisting } from './existing-index.js';
 import { interruptibly } from './interruption.js';
 import { formatCount, printJson, printMessage, withProgress } from './output.js';
 
 async function run(flags: { index: string; json?: boolean }, signal: AbortSignal): Promise<void> {
-  // A writer would create an index where there is none.
-  await (await openIndex(flags.index, { readOnly: true })).close();
-  await using index = await openIndex(flags.index);
+  await using index = await openExisting(flags.index);
   const before = index.info();
   const result = await withProgress(index.size, (report) =>
     index.upgrade({ signal, onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`) }),

@@ -1,0 +1,130 @@
+// The flags of `numen search`, and the options that they stand for.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf } from '../errors.js';
+import type { IndexInfo, Point, SearchOptions } from '../index.js';
+import { readPoint } from '../input/points.js';
+import { isRecord } from '../schema/values.js';
+import { integerFrom, listOf, named, oneOf } from './arguments.js';
+import { speltAs } from './loose-name.js';
+
+const TOLERANCES = ['typos', 'forms', 'inside'];
+const SCORE = '_score';
+
+type PassedOn =
+  'limit' | 'offset' | 'where' | 'match' | 'prefix' | 'syntax' | 'count' | 'highlight' | 'explain' | 'corrections';
+
+export interface SearchFlags extends Pick<SearchOptions, PassedOn> {
+  fields?: string[];
+  select?: string[];
+  distinct?: string;
+  facets?: string[];
+  ranges?: Record<string, unknown>;
+  startsWith?: [string, string];
+  stats?: string[];
+  sort?: [string, 'asc' | 'desc'][];
+  locale?: string;
+  near?: [string, Point];
+  boost?: [string, number][];
+  tolerate?: string[];
+}
+
+function jsonSuchAs(example: string): (text: string) => unknown {
+  return (text) => {
+    try {
+      const value = JSON.parse(text);
+      if (!isRecord(value)) throw new Error('this is not an object');
+      return value;
+    } catch (error) {
+      throw new InvalidArgumentError(`It must be JSON, such as '${example}': ${messageOf(error)}`);
+    }
+  };
+}
+
+function parseWeight(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('A weight must be a number, as in downloads:0.5.');
+  return Number(text);
+}
+
+function parsePoint(text: string): Point {
+  try {
+    return readPoint(text);
+  } catch {
+    throw new InvalidArgumentError('It must be a field, a latitude and a longitude, as in place:48.86,2.35.');
+  }
+}
+
+const parseSortKey = (text: string): [string, 'asc' | 'desc'] =>
+  named(oneOf(['asc', 'desc'] as const), text === SCORE ? 'desc' : 'asc')(text);
+
+function parseStart(text: string): [string, string] {
+  const colon = text.indexOf(':');
+  if (colon < 0) throw new InvalidArgumentError('It must be a field and some text, as in brand:ac.');
+  return [text.slice(0, colon), text.slice(colon + 1)];
+}
+
+export function withSearchFlags(command: Command): Command {
+  const [where, ranges] = ['{"price":{"lt":20}}', '{"price":{"cheap":{"lt":50}}}'];
+  return command
+    .option('--limit <number>', 'the size of the page (default: 10)', integerFrom(0))
+    .option('--offset <number>', 'hits to pass over', integerFrom(0))
+    .option('--where <json>', `a filter, such as '${where}'`, jsonSuchAs(where))
+    .option('--sort <list>', 'order by filterable fields or _score, such as price:desc', listOf(parseSortKey))
+    .option('--locale <tag>', 'sort keywords alphabetically in this language, such as de')
+    .option('--near <field:lat,lon>', 'nearest first, and then by --sort', named(parsePoint))
+    .option('--distinct <field>', 'only the first hit for each value of this filterable field')
+    .option(
+      '--boost <list>',
+      'lift hits by filterable numbers or dates, such as downloads or added:0.5',
+      listOf(named(parseWeight, '1')),
+    )
+    .option('--facets <list>', 'count the values of filterable fields', listOf(String))
+    .option('--starts-with <field:text>', "count this field's values that have a word starting so", parseStart)
+    .option('--ranges <json>', `count named ranges, such as '${ranges}'`, jsonSuchAs(ranges))
+    .option('--stats <list>', 'the least and the greatest value of number and date fields', listOf(String))
+    .option('--fields <list>', 'search only these fields', listOf(String))
+    .option('--select <list>', 'give only these fields of each document', listOf(String))
+    .addOption(new Option('--match <words>', "how many of the query's words a hit holds").choices(['any', 'all']))
+    .option('--prefix', 'the last word may be unfinished')
+    .option('--syntax', 'read "exact phrase" and -word')
+    .option(
+      '--tolerate <list>',
+      `which near matches count: ${TOLERANCES.join(', ')} or none (default: all three)`,
+      listOf(oneOf([...TOLERANCES, 'none'])),
+    )
+    .option('--corrections', 'show which words were taken for misspellings')
+    .option('--explain', 'show what each word matched and scored')
+    .option('--count', 'with --json, add the total')
+    .option('--highlight', 'with --json, add the highlights');
+}
+
+export function searchOptionsOf(flags: SearchFlags, info: IndexInfo): SearchOptions {
+  const { sort, locale, near, boost, tolerate, facets, startsWith, ranges, ...rest } = flags;
+  const types = info.options.filterable ?? {};
+  const spelt = (name: string): string =>
+    name === SCORE ? name : speltAs([...info.fields, ...Object.keys(types)], name);
+  const byField = <Value>(entries: readonly (readonly [string, Value])[]): Record<string, Value> =>
+    Object.fromEntries(entries.map(([field, value]) => [spelt(field), value]));
+  const keys = [
+    ...(near ? [byField([[near[0], { near: near[1] }]])] : []),
+    ...(sort ?? []).map(([field, order]) =>
+      byField([[field, locale && types[spelt(field)] === 'keyword' ? { order, locale } : order]]),
+    ),
+  ];
+  const counted: [string, object][] = [
+    ...(facets ?? []).map((field): [string, object] => [field, {}]),
+    ...(startsWith ? [[startsWith[0], { startsWith: startsWith[1] }] as [string, object]] : []),
+    ...Object.entries(ranges ?? {}).map(([field, named]): [string, object] => [field, { ranges: named }]),
+  ];
+  return {
+    ...rest,
+    fields: flags.fields?.map(spelt),
+    select: flags.select?.map(spelt),
+    stats: flags.stats?.map(spelt),
+    distinct: flags.distinct && spelt(flags.distinct),
+    facets: counted.length > 0 ? byField(counted) : undefined,
+    sort: keys.length > 0 ? keys : undefined,
+    boost: boost && byField(boost),
+    tolerate: tolerate && Object.fromEntries(TOLERANCES.map((kind) => [kind, tolerate.includes(kind)])),
+  };
+}

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const PROGRAM = process.env.MEILISEARCH ?? 'meilisearch';
 const INDEX = '/indexes/texts';
-const [POLL_MS, MOST_POLLS] = [50, 6000];
+const LONGEST_WAIT_MS = 300_000;
 
 export const version = () => execFileSync(PROGRAM, ['--version'], { encoding: 'utf8' }).trim().split(' ').at(-1);
 
@@ -20,15 +20,15 @@ async function freePort() {
   return port;
 }
 
-async function until(what, isDone) {
+async function until(what, pollMs, isDone) {
   for (let polls = 0; !(await isDone()); polls++) {
-    if (polls === MOST_POLLS) throw new Error(`Meilisearch did not ${what} in time`);
-    await sleep(POLL_MS);
+    if (polls * pollMs >= LONGEST_WAIT_MS) throw new Error(`Meilisearch did not ${what} in time`);
+    await sleep(pollMs);
   }
 }
 
 /** The server keeps its data in `folder`. The paths of `call` and `change` are within its one index. */
-export async function startServer(folder) {
+export async function startServer(folder, pollMs = 50) {
   const address = `127.0.0.1:${await freePort()}`;
   const flags = ['--http-addr', address, '--no-analytics', '--log-level', 'OFF'];
   const server = spawn(PROGRAM, flags, { cwd: folder, stdio: 'ignore' });
@@ -48,7 +48,7 @@ export async function startServer(folder) {
   const call = (method, path, body) => send(method, INDEX + path, body);
   async function change(method, path, body) {
     const { taskUid } = await call(method, path, body);
-    await until('finish a task', async () => {
+    await until('finish a task', pollMs, async () => {
       const { status, error } = await send('GET', `/tasks/${taskUid}`);
       if (error) throw new Error(`Meilisearch failed: ${error.message}`);
       return status === 'succeeded';
@@ -59,7 +59,7 @@ export async function startServer(folder) {
     server.kill();
     await exited;
   }
-  await until('start', () => {
+  await until('start', pollMs, () => {
     if (server.exitCode !== null) throw new Error(`Meilisearch ended with code ${server.exitCode}`);
     return send('GET', '/health').catch(() => false);
   });

@@ -1,6 +1,7 @@
 import { listBits } from '../engine/bitmap.js';
 import { invalidOption } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
+import { isId } from '../indexing/document-reader.js';
 import type { UpdateResult } from '../indexing/results.js';
 import { searchTrace } from '../platform/tracing.js';
 import { masksFor } from '../query/execute/filter.js';
@@ -52,6 +53,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     options?: LongCallOptions,
   ): Promise<UpdateResult> {
     const { writer } = this;
+    if (isId(patches)) throw invalidOption('update takes patches that hold their ids, as in update({ id, price })');
     const request = checkUpdate(options, writer.state.settings, this.embedding);
     const checked = checkDocuments(patches);
     return whileReading(checked, () => writer.update(checked, request));
@@ -106,6 +108,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
 
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
   search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
+  /** The same, for options whose values the type does not tell. */
   search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
   search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
     return searchTrace.later(this.traceOf(query, options), async () => {
@@ -122,6 +125,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
 
   /** The result of `search`, computed on the calling thread. */
   searchSync<const Given>(query: string, options?: GivenOptions<Doc, Given>): ResultFor<Stored, Given>;
+  /** The same, for options whose values the type does not tell. */
   searchSync(query: string, options?: SearchOptions<Doc>): SearchResult<Stored>;
   searchSync(query: string, options?: unknown): SearchResult<unknown> {
     return searchTrace.now(this.traceOf(query, options), () =>
@@ -140,6 +144,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     queries: readonly string[],
     options?: GivenOptions<Doc, Given>,
   ): Promise<ResultFor<Stored, Given>[]>;
+  /** The same, for options whose values the type does not tell. */
   searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
   async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);

@@ -76,14 +76,22 @@ async function alter(index: SearchIndex, changes: AlterOptions, flags: Flags, si
   for (const line of warnings.lines()) printMessage(line);
 }
 
+function reportDropped(use: string, before: readonly string[], after: readonly string[]): void {
+  const dropped = before.filter((path) => !after.includes(path));
+  if (dropped.length > 0) printMessage(`No longer ${use}: ${dropped.map(describe).join(', ')}`);
+}
+
 async function run(given: Flags, signal: AbortSignal): Promise<void> {
   if ([given.fields, given.filterable, given.synonyms].every((flag) => flag === undefined))
     throw invalidOption('There is nothing to change. Give --fields, --filterable or --synonyms');
   const index = await openExisting(given.index);
   try {
     const flags = await respelt(index, given);
+    const before = index.info();
     await alter(index, await schemaOptionsOf(flags), flags, signal);
-    const { size, options } = index.info();
+    const { size, options, fields } = index.info();
+    reportDropped('searched', before.fields, fields);
+    reportDropped('filterable', Object.keys(before.options.filterable ?? {}), Object.keys(options.filterable ?? {}));
     if (flags.json) printJson({ size, options });
     else console.log(`Altered the index of ${formatCount(size)} documents.`);
   } finally {

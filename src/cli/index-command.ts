@@ -2,18 +2,10 @@ import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { NumenError } from '../errors.js';
-import {
-  type AddResult,
-  type IndexOptions,
-  openIndex,
-  type Progress,
-  type SearchIndex,
-  type UpdateResult,
-} from '../index.js';
+import { type AddResult, type IndexOptions, openIndex, type Progress, type SearchIndex } from '../index.js';
 import { listFiles } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
-import { describe } from '../schema/values.js';
 import { formatOption, integerFrom, profileOption } from './arguments.js';
 import { openExisting } from './existing-index.js';
 import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
@@ -21,6 +13,7 @@ import { Importer, type ImportFlags } from './importer.js';
 import { interruptibly } from './interruption.js';
 import { formatCount, printJson, printMessage, withProgress } from './output.js';
 import { pathsIn, type SchemaFlags, schemaOptionsOf, withCellFlags, withSchemaFlags } from './schema-flags.js';
+import { printUpdate, withKnownIds } from './update.js';
 
 interface Flags extends ImportFlags, SchemaFlags, Pick<IndexOptions, 'profile'> {
   store: boolean;
@@ -87,14 +80,6 @@ async function importFiles(
   return result;
 }
 
-function printUpdate({ updated, missing }: UpdateResult): void {
-  if (missing.length > 0) {
-    const named = missing.slice(0, 5).map(describe).join(', ');
-    printMessage(`No document has the id ${named}${missing.length > 5 ? `, or ${missing.length - 5} more` : ''}`);
-  }
-  console.log(`Updated ${formatCount(updated)}, skipped ${formatCount(missing.length)} unknown ids.`);
-}
-
 async function optionsOf(flags: Flags): Promise<IndexOptions> {
   return {
     ...(await schemaOptionsOf(flags)),
@@ -110,7 +95,7 @@ async function runUpdate(paths: string[], flags: Flags, signal: AbortSignal): Pr
   const importer = new Importer(flags, index.info().options);
   const { size } = index;
   const result = await reading(files, importer, (onProgress) =>
-    index.update(importer.documents(files), { signal, onProgress }),
+    index.update(withKnownIds(index, importer.documents(files)), { signal, onProgress }),
   ).finally(() => index.close());
   for (const line of importer.warnings.lines()) printMessage(line);
   if (flags.json) printJson({ ...result, size, files: files.length });

@@ -1,6 +1,6 @@
 // The flags of `numen search`, and the options that they stand for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { messageOf } from '../errors.js';
+import { invalidOption, messageOf } from '../errors.js';
 import type { IndexInfo, Point, SearchOptions } from '../index.js';
 import { readPoint } from '../input/points.js';
 import { isRecord } from '../schema/values.js';
@@ -19,7 +19,8 @@ export interface SearchFlags extends Pick<SearchOptions, PassedOn> {
   distinct?: string;
   facets?: string[];
   ranges?: Record<string, unknown>;
-  startsWith?: [string, string];
+  startsWith?: [string, string][];
+  excludeOwnFilter?: boolean;
   stats?: string[];
   sort?: [string, 'asc' | 'desc'][];
   locale?: string;
@@ -50,17 +51,19 @@ function parsePoint(text: string): Point {
   try {
     return readPoint(text);
   } catch {
-    throw new InvalidArgumentError('It must be a field, a latitude and a longitude, as in place:48.86,2.35.');
+    throw new InvalidArgumentError(
+      'It must be a field, a latitude within ±90 and a longitude within ±180, as in place:48.86,2.35.',
+    );
   }
 }
 
 const parseSortKey = (text: string): [string, 'asc' | 'desc'] =>
   named(oneOf(['asc', 'desc'] as const), text === SCORE ? 'desc' : 'asc')(text);
 
-function parseStart(text: string): [string, string] {
+function parseStart(text: string, earlier: [string, string][] = []): [string, string][] {
   const colon = text.indexOf(':');
   if (colon < 0) throw new InvalidArgumentError('It must be a field and some text, as in brand:ac.');
-  return [text.slice(0, colon), text.slice(colon + 1)];
+  return [...earlier, [text.slice(0, colon), text.slice(colon + 1)]];
 }
 
 export function withSearchFlags(command: Command): Command {
@@ -82,6 +85,7 @@ export function withSearchFlags(command: Command): Command {
     .option('--starts-with <field:text>', "count this field's values that have a word starting so", parseStart)
     .option('--ranges <json>', `count named ranges, such as '${ranges}'`, jsonSuchAs(ranges))
     .option('--stats <list>', 'the least and the greatest value of number and date fields', listOf(String))
+    .option('--exclude-own-filter', 'count each facet and stats as if --where had no condition on its field')
     .option('--fields <list>', 'search only these fields', listOf(String))
     .option('--select <list>', 'give only these fields of each document', listOf(String))
     .addOption(new Option('--match <words>', "how many of the query's words a hit holds").choices(['any', 'all']))
@@ -99,7 +103,8 @@ export function withSearchFlags(command: Command): Command {
 }
 
 export function searchOptionsOf(flags: SearchFlags, info: IndexInfo): SearchOptions {
-  const { sort, locale, near, boost, tolerate, facets, startsWith, ranges, ...rest } = flags;
+  const { sort, locale, near, boost, tolerate, facets, startsWith, ranges, excludeOwnFilter, ...rest } = flags;
+  if (locale && !sort) throw invalidOption('--locale says how --sort orders keywords, and there is no --sort');
   const types = info.options.filterable ?? {};
   const spelt = (name: string): string =>
     name === SCORE ? name : speltAs([...info.fields, ...Object.keys(types)], name);
@@ -113,16 +118,17 @@ export function searchOptionsOf(flags: SearchFlags, info: IndexInfo): SearchOpti
   ];
   const counted: [string, object][] = [
     ...(facets ?? []).map((field): [string, object] => [field, {}]),
-    ...(startsWith ? [[startsWith[0], { startsWith: startsWith[1] }] as [string, object]] : []),
+    ...(startsWith ?? []).map(([field, text]): [string, object] => [field, { startsWith: text }]),
     ...Object.entries(ranges ?? {}).map(([field, named]): [string, object] => [field, { ranges: named }]),
   ];
   return {
     ...rest,
     fields: flags.fields?.map(spelt),
     select: flags.select?.map(spelt),
-    stats: flags.stats?.map(spelt),
+    stats: flags.stats && byField(flags.stats.map((field) => [field, { excludeOwnFilter }])),
     distinct: flags.distinct && spelt(flags.distinct),
-    facets: counted.length > 0 ? byField(counted) : undefined,
+    facets:
+      counted.length > 0 ? byField(counted.map(([field, how]) => [field, { ...how, excludeOwnFilter }])) : undefined,
     sort: keys.length > 0 ? keys : undefined,
     boost: boost && byField(boost),
     tolerate: tolerate && Object.fromEntries(TOLERANCES.map((kind) => [kind, tolerate.includes(kind)])),

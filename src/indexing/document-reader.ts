@@ -10,7 +10,7 @@ import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
 import { TemplateWriter } from '../schema/stored-template.js';
 import type { Value, Values } from '../schema/values.js';
-import { describe, describeAs, EXPECTED, isRecord, toValue } from '../schema/values.js';
+import { charactersOf, describe, describeAs, EXPECTED, isRecord, toValue } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 
@@ -21,8 +21,9 @@ const MAX_TEMPLATE_LENGTH = MAX_STORED_LENGTH / 6;
 const MAX_ID_LENGTH = 65536;
 /** With those of a full segment, they must fit one string as JSON. */
 const MAX_VALUE_CHARACTERS = 2 ** 25;
-/** What a number in an array counts as. */
-const NUMBER_CHARACTERS = 8;
+
+/** What an error calls the thing that is read. */
+type Noun = 'document' | 'patch' | 'stored document';
 
 export function isId(value: unknown): value is Id {
   return typeof value === 'string' || Number.isSafeInteger(value);
@@ -30,7 +31,7 @@ export function isId(value: unknown): value is Id {
 
 /** Checks documents, and takes from each its id, its text, its filterable values and its stored form. */
 export class DocumentReader {
-  private noun: 'document' | 'patch' = 'document';
+  private noun: Noun = 'document';
   private position = 0;
   private id: Id | undefined;
   private readonly maxLength: number;
@@ -55,7 +56,7 @@ export class DocumentReader {
   }
 
   /** Reads a document that will not be written as it is, so the index gains no field by it. */
-  readAside(document: unknown, position: number, noun: 'document' | 'patch'): PendingDocuments {
+  readAside(document: unknown, position: number, noun: Noun): PendingDocuments {
     const pending = new PendingDocuments(this.settings.filterable);
     const fieldCount = this.fields.length;
     this.noun = noun;
@@ -79,7 +80,7 @@ export class DocumentReader {
     const lost = this.noun === 'patch' ? undefined : lostPath(document, settings);
     if (lost !== undefined)
       throw this.invalid(
-        `comes from an index that does not store ${describe(lost)}, so a copy would lose that field. Add the original documents`,
+        `was read without ${describe(lost)}, which its index does not store or select left out, so a copy would lose that field. Add the original documents`,
       );
     const first = batch.texts.length;
     if (settings.fields) this.readFields(document, batch);
@@ -177,9 +178,10 @@ export class DocumentReader {
     const values = new Set<Value>();
     visitPath(document, path, (given) => {
       const value = toValue(type, given);
+      const isPair = type === 'point' && typeof given === 'number' && Array.isArray(property(document, path));
       if (value === undefined)
         throw this.invalid(
-          `has ${describeAs(type, given)} in its ${type} field ${describe(path)}, which takes ${EXPECTED[type]}`,
+          `has ${describeAs(type, isPair ? property(document, path) : given)} in its ${type} field ${describe(path)}, which takes ${EXPECTED[type]}`,
         );
       values.add(value);
     });
@@ -208,6 +210,7 @@ export class DocumentReader {
   }
 
   private get subject(): string {
+    if (this.noun === 'stored document') return `The stored document with the id ${describe(this.id)}`;
     return `The ${this.noun} at position ${this.position}${this.id === undefined ? '' : ` (id ${describe(this.id)})`}`;
   }
 
@@ -218,13 +221,6 @@ export class DocumentReader {
   private tooLarge(what: string, limit: number): NumenError {
     return new NumenError('LIMIT_EXCEEDED', `${this.subject} has ${what}, and the limit is ${limit}`);
   }
-}
-
-function charactersOf(values: Values): number {
-  if (!Array.isArray(values)) return typeof values === 'string' ? values.length : 0;
-  let characters = 0;
-  for (const value of values) characters += typeof value === 'string' ? value.length + 1 : NUMBER_CHARACTERS;
-  return characters;
 }
 
 function addText(batch: TextBatch, field: number, text: string): void {

@@ -1,8 +1,12 @@
 import type { TextBatch } from '../analysis/text-batch.js';
-import { mustPause, pause } from '../scheduling/pacing.js';
+import { NumenError } from '../errors.js';
+import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
 import { modelTextsOf } from '../schema/model-text.js';
+import { withId } from '../schema/partial-documents.js';
+import { mentions } from '../schema/paths.js';
 import type { Id } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
+import { describe } from '../schema/values.js';
 import type { IndexState } from '../storage/index-state.js';
 import type { Documents } from './document-feed.js';
 import type { DocumentReader } from './document-reader.js';
@@ -60,13 +64,29 @@ export class PatchedDocuments {
         continue;
       }
       const form = (await found.records.storedSoon(found.document)) as string;
-      const stored = fromStoredForm(form);
+      const stored = withId(fromStoredForm(form), state.settings.idField, id);
+      await runPaced(this.requireNoLoss(id, stored));
       const patched = this.patches.applyTo(id, stored);
       this.characters += form.length;
       if (state.settings.vectors) this.vectors.push(this.readAlike(stored, patched) ? state.vectorOf(id) : undefined);
       return patched;
     }
     return undefined;
+  }
+
+  /** A getter can give words and filter values that the stored JSON lacks, and writing that again would drop them. */
+  private *requireNoLoss(id: Id, stored: object): Steps<void> {
+    const { state } = this;
+    const isLacking = (path: string): boolean => !mentions(stored, path) && !this.patches.touches(id, path);
+    const refuse = (path: string): NumenError =>
+      new NumenError(
+        'INVALID_DOCUMENT',
+        `The JSON of the document ${describe(id)} lacks its field ${describe(path)}, which an update would lose. Replace it with add`,
+      );
+    for (const [field, path] of state.fields.entries())
+      if (isLacking(path) && state.hasWordsIn(id, field)) throw refuse(path);
+    for (const [field, [path]] of state.settings.filterable.entries())
+      if (isLacking(path) && (yield* state.hasValueIn(id, field))) throw refuse(path);
   }
 
   /** Whether a model would read the same text in both. */

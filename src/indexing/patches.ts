@@ -1,5 +1,9 @@
+import { NumenError } from '../errors.js';
+import { withId } from '../schema/partial-documents.js';
+import { visitPath } from '../schema/paths.js';
 import type { Id } from '../schema/settings.js';
-import { isRecord } from '../schema/values.js';
+import { fromStoredForm } from '../schema/stored-form.js';
+import { describe, isRecord } from '../schema/values.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import type { Loader } from './document-feed.js';
 import type { DocumentReader } from './document-reader.js';
@@ -10,12 +14,19 @@ const [STEP_CHARACTERS, STEP_PATCHES] = [2 ** 18, 256];
 /** Top-level keys, and their new values. */
 type Changes = [string, unknown][];
 
+const isObject = (value: unknown): boolean => isRecord(value) || Array.isArray(value);
+
 /** Whether a field holds the id and nothing else, as `meta` does in `{ meta: { id: 7 } }`. */
 function isBareId(key: string, value: unknown, idPath: string): boolean {
   if (key === idPath) return true;
   if (!idPath.startsWith(`${key}.`) || !isRecord(value)) return false;
   const entries = Object.entries(value);
   return entries.length === 1 && isBareId(...entries[0], idPath.slice(key.length + 1));
+}
+
+/** The top-level keys that a path may start with, since a key can hold dots itself. */
+function parentsOf(path: string): string[] {
+  return Array.from(path.matchAll(/\./g), ({ index }) => path.slice(0, index));
 }
 
 /** The patches of one `update`, by id. A `DocumentFeed` fills it, as its reader and as its loader. */
@@ -46,22 +57,38 @@ export class Patches implements Loader {
   /** A wrong value is refused even if its id is unknown, or a later patch would replace it. */
   read(patch: unknown, position: number): void {
     const { records, size } = this.reader.readAside(patch, position, 'patch');
-    const changes = Object.entries(patch as object).filter(
-      ([key, value]) => value !== undefined && !isBareId(key, value, this.idField),
-    );
+    // From the stored form, which is a copy, and what `add` would keep of it.
+    const copy = fromStoredForm(records.loose.forms[0]);
+    const changes = Object.entries(copy).filter(([key, value]) => !isBareId(key, value, this.idField));
     const earlier = this.changes.get(records.id(0));
     this.changes.set(records.id(0), earlier ? [...new Map([...earlier, ...changes])] : changes);
     this.step.characters += size;
     this.step.patches++;
   }
 
+  /** Whether a patch for this id sets or removes what lies at a path. */
+  touches(id: Id, path: string): boolean {
+    return this.changes.get(id)?.some(([key]) => key === path || path.startsWith(`${key}.`)) ?? false;
+  }
+
   applyTo(id: Id, document: object): object {
+    const refuse = (problem: string): NumenError =>
+      new NumenError('INVALID_DOCUMENT', `The patch for the id ${describe(id)} ${problem}`);
     // Entries, since an assignment to `__proto__` would set the prototype.
     const fields = new Map(Object.entries(document));
     for (const [key, value] of this.changes.get(id) ?? []) {
+      const parent = fields.has(key) ? undefined : parentsOf(key).find((start) => isObject(fields.get(start)));
+      if (parent !== undefined)
+        throw refuse(
+          `has the path ${describe(key)}, but takes top-level fields. Give the whole of ${describe(parent)}`,
+        );
       if (value === null) fields.delete(key);
       else fields.set(key, value);
     }
-    return Object.fromEntries(fields);
+    const patched = withId(Object.fromEntries(fields), this.idField, id);
+    visitPath(patched, this.idField, (found) => {
+      if (found !== id) throw refuse(`would change its id to ${describe(found)}`);
+    });
+    return patched;
   }
 }

@@ -1,4 +1,5 @@
 import type { TextBatch } from '../analysis/text-batch.js';
+import { indexClosed } from '../errors.js';
 import { afterAltering, type Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
@@ -42,7 +43,10 @@ export interface FolderWriting {
   readonly autoCommit: number | undefined;
 }
 
-/** Applies writes in call order, each all or nothing. It tells the merger and the committer of every change. */
+/**
+ * Applies writes in call order, each all or nothing. It tells the merger and the committer of every change. A task may
+ * wait only for a queue that comes later in this list: rewrites, writes, merges, the state's `rearranging`, commits.
+ */
 export class Writer {
   private readonly writes = new SerialQueue();
   /** For `alter`, `upgrade` and `compact`, each of which needs the segments to itself. */
@@ -54,6 +58,8 @@ export class Writer {
   private reader: DocumentReader;
   private feed: DocumentFeed | undefined;
   private writesAhead = 0;
+  /** Stops an `alter`, whose commit would include the writes that are to be dropped. */
+  private readonly discarding = new AbortController();
 
   constructor(
     readonly state: IndexState,
@@ -126,16 +132,18 @@ export class Writer {
   }
 
   upgrade(request: UpgradeRequest): Promise<UpgradeResult> {
-    return this.rewrite(request.signal, (parts) => parts.inTurn(() => upgrade(parts, request)));
+    return this.rewrite(request.signal, (parts) => parts.inWriteTurn(() => upgrade(parts, request)));
   }
 
   alter(request: AlterRequest): Promise<void> {
-    return this.rewrite(request.signal, (parts) => alter(parts, request));
+    const signal = AbortSignal.any([this.discarding.signal, ...(request.signal ? [request.signal] : [])]);
+    return this.rewrite(signal, (parts) => alter(parts, { ...request, signal }));
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */
   async finish(commits: boolean): Promise<void> {
     const savesWrites = commits && this.files !== undefined;
+    if (!commits) this.discarding.abort(indexClosed());
     await this.inTurn(() => (commits ? undefined : this.uncommitted?.forget()));
     // The writes go to disk first, so that they need not wait for a rewrite or a merge.
     if (savesWrites) await this.commitNow();
@@ -178,7 +186,7 @@ export class Writer {
   ): Promise<Result> {
     const { state, files, committer, merger } = this;
     this.refuseOwnStream();
-    const inTurn: WriterParts['inTurn'] = (step) =>
+    const inWriteTurn: WriterParts['inWriteTurn'] = (step) =>
       this.write(async () => {
         const result = await step();
         this.reader = new DocumentReader(state.settings, state.fields);
@@ -191,7 +199,7 @@ export class Writer {
         signal?.throwIfAborted();
         ignoreAbort();
       };
-      return this.rewrites.run(() => task({ state, files, committer, merger, inTurn, lastChance }));
+      return this.rewrites.run(() => task({ state, files, committer, merger, inWriteTurn, lastChance }));
     });
   }
 

@@ -46,3 +46,9 @@ export function* valuesAt(value: unknown, rest: string | null, path: Path = []):
     }
   }
 }
+
+/** Whether a document has anything at a path, if only a null. */
+export function mentions(document: object, path: string): boolean {
+  for (const [value] of valuesAt(document, path)) if (value !== undefined) return true;
+  return false;
+}

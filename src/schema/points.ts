@@ -8,15 +8,21 @@ export interface Point {
   readonly lon: number;
 }
 
+/** All that lies within some distance of a place. */
 export interface Circle extends Point {
+  /** The radius, along the surface. */
   readonly meters: number;
 }
 
 /** With its edges. Where `west` is greater than `east`, it crosses the date line. */
 export interface Box {
+  /** The least latitude. */
   readonly south: number;
+  /** The longitude at which it starts. */
   readonly west: number;
+  /** The greatest latitude. */
   readonly north: number;
+  /** The longitude at which it ends, going east. */
   readonly east: number;
 }
 

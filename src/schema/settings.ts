@@ -58,7 +58,8 @@ export function haveSameBasis(...both: [Settings, Settings]): boolean {
 /** Gives `known` if they are equal, so that what has been built for those, such as the table of synonyms, is used again. */
 export function reusing(known: Settings, settings: Settings): Settings {
   const [a, b] = [known, settings].map(({ fields, filterable }) => JSON.stringify([fields, filterable]));
-  return a === b && known.synonyms === settings.synonyms && haveSameBasis(known, settings) ? known : settings;
+  if (!haveSameBasis(known, settings)) return settings;
+  return a === b && known.synonyms === settings.synonyms ? known : { ...settings, profile: known.profile };
 }
 
 export function haveSameColumns({ filterable: a }: Settings, { filterable: b }: Settings): boolean {

@@ -12,6 +12,8 @@ const ISO_DATE =
 const YEAR_OR_MONTH = /^\d{4}(?:-\d\d)?$/;
 /** The range of a Date. */
 const MAX_TIME = 8.64e15;
+/** What a number in an array counts as. */
+const NUMBER_CHARACTERS = 8;
 
 export const EXPECTED: Record<FilterType, string> = {
   keyword: 'a string',
@@ -42,6 +44,14 @@ export function toValue(type: FilterType, value: unknown): Value | undefined {
   const time = value instanceof Date ? value.getTime() : typeof value === 'string' ? parseDate(value) : value;
   // Whole milliseconds, as a Date holds them.
   return typeof time === 'number' && Math.abs(time) <= MAX_TIME ? Math.trunc(time) + 0 : undefined;
+}
+
+/** About how many UTF-16 units some values hold. */
+export function charactersOf(values: Values): number {
+  if (!Array.isArray(values)) return typeof values === 'string' ? values.length : 0;
+  let characters = 0;
+  for (const value of values) characters += typeof value === 'string' ? value.length + 1 : NUMBER_CHARACTERS;
+  return characters;
 }
 
 /** A doc value as a result shows it. A date is an ISO string, which JSON keeps and `where` accepts. */

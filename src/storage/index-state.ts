@@ -1,4 +1,5 @@
 import type { Engine } from '../engine/engine.js';
+import type { Steps } from '../scheduling/pacing.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
 import { NEWEST_FORMAT } from './commit/manifest.js';
@@ -6,7 +7,7 @@ import { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
 import type { Records } from './records/records.js';
 import { countLive, isLive, Segment, type SegmentView, viewOf, without } from './segment.js';
-import { vectorReader } from './segment-sections.js';
+import { isFilled, vectorReader } from './segment-sections.js';
 import { Snapshot } from './snapshot.js';
 
 export interface Location {
@@ -89,6 +90,30 @@ export class IndexState {
   vectorOf(id: Id): Uint8Array | undefined {
     const found = this.findSealed(id);
     return found && vectorReader(this.views[found.position].segment)(found.document);
+  }
+
+  /** Whether a document was indexed with text in a searched field. */
+  hasWordsIn(id: Id, field: number): boolean {
+    const buffered = this.buffered.get(id);
+    const { fields, ends } = this.buffer.batch;
+    if (buffered !== undefined) return fields.slice(ends[buffered - 1] ?? 0, ends[buffered]).includes(field);
+    const found = this.findSealed(id);
+    return found !== undefined && isFilled(this.views[found.position].segment, found.document, field);
+  }
+
+  /** Whether it was indexed with a value in a filterable field. */
+  *hasValueIn(id: Id, field: number): Steps<boolean> {
+    const buffered = this.buffered.get(id);
+    if (buffered !== undefined) return this.buffer.records.rawValues[field][buffered] !== undefined;
+    const found = this.findSealed(id);
+    if (!found) return false;
+    const segment = this.views[found.position].segment.hold();
+    try {
+      const values = yield* segment.records.values(field);
+      return values.extremeOf(found.document, false) !== values.missing;
+    } finally {
+      segment.release();
+    }
   }
 
   /** Removes documents by id, all or none, and tells how many there were. */

@@ -8,8 +8,14 @@ function dataAt({ index }: Segment, offset: number, length: number): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+/** A segment's file starts with the bytes that it had in memory, so these hold when it moves. */
+const extents = new WeakMap<Segment, readonly Extent[]>();
+
 function extentOf(segment: Segment, section: number): Extent {
-  return readHeader('A segment', (position) => dataAt(segment, 4 * position, 4).getUint32(0, true)).sections[section];
+  const integerAt = (position: number): number => dataAt(segment, 4 * position, 4).getUint32(0, true);
+  const sections = extents.get(segment) ?? readHeader('A segment', integerAt).sections;
+  extents.set(segment, sections);
+  return sections[section];
 }
 
 function dataOf(segment: Segment, section: number): DataView {
@@ -24,10 +30,23 @@ export function vectorReader(segment: Segment): (document: number) => Uint8Array
   return (document) => (length === 0 ? undefined : segment.index.read(offset + document * rowBytes, rowBytes));
 }
 
+function fieldsOf(segment: Segment): number[] {
+  const fields = dataOf(segment, Section.fields);
+  return Array.from({ length: fields.byteLength / 4 }, (_, row) => fields.getUint32(4 * row, true));
+}
+
 /** Gives the numbers of the fields in which a document has words. */
 export function filledFieldsReader(segment: Segment): (document: number) => number[] {
-  const [fields, scales] = [dataOf(segment, Section.fields), dataOf(segment, Section.scales)];
-  const numbers = Array.from({ length: fields.byteLength / 4 }, (_, row) => fields.getUint32(4 * row, true));
+  const [numbers, scales] = [fieldsOf(segment), dataOf(segment, Section.scales)];
   const rowBytes = scales.byteLength / numbers.length;
   return (document) => numbers.filter((_, row) => scales.getFloat32(row * rowBytes + 4 * document, true) !== 0);
+}
+
+/** The same for one document and field, with little to read. */
+export function isFilled(segment: Segment, document: number, field: number): boolean {
+  const [numbers, { offset, length }] = [fieldsOf(segment), extentOf(segment, Section.scales)];
+  const row = numbers.indexOf(field);
+  return (
+    row >= 0 && dataAt(segment, offset + (row * length) / numbers.length + 4 * document, 4).getFloat32(0, true) !== 0
+  );
 }

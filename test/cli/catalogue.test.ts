@@ -99,3 +99,15 @@ it('reads synonyms as rules or as JSON, and names the line of a wrong rule', asy
   for (const name of ['rules.txt', 'rules.json']) expect(await readSynonyms(join(cwd, name))).toEqual(expected);
   await expectFailure(() => readSynonyms(join(cwd, 'wrong.txt')), 'INVALID_DOCUMENT', /wrong\.txt:2: a rule is/);
 });
+
+it('patches numeric ids from a table, builds a slider, and says what an alter drops', () => {
+  const { run, json } = workspace({
+    'shop.jsonl': '{"id":7,"price":1,"brand":"a"}\n{"id":8,"price":50,"brand":"b"}\n',
+    'prices.csv': 'id,price\n7,5\n',
+  });
+  json('index', 'shop.jsonl', '--filterable', 'price:number,brand');
+  expect(json('index', 'prices.csv', '--update').updated).toBe(1);
+  const slider = json('search', '', '--where', '{"price":5}', '--stats', 'price', '--exclude-own-filter');
+  expect([idsOf(slider), slider.stats.price]).toEqual([[7], { min: 5, max: 50 }]);
+  expect(run(['alter', '--filterable', 'brand']).stderr).toMatch(/No longer filterable: "price"/);
+});

@@ -8,7 +8,7 @@ it.each([{}, { fields: ['name', 'text'] }])('refuses a hit that lacks a searched
   const index = await indexOf([lamp], { ...options, store: ['id', 'name'] });
   const [{ document }] = (await index.search('brass')).hits;
   expect(document).toEqual({ id: 1, name: 'lamp' });
-  await expectFailure(() => index.add(document), 'INVALID_DOCUMENT', /does not store "text"/);
+  await expectFailure(() => index.add(document), 'INVALID_DOCUMENT', /read without "text"/);
   expect(await found(index, 'brass')).toEqual([1]);
   expect(await index.add(Object.assign(document, { text: 'steel' }))).toMatchObject({ replaced: 1 });
 });

@@ -115,7 +115,7 @@ it('takes other synonyms, or none, through alter', async () => {
 it.each([
   [{ tv: 'television' }, /synonyms must be a list/],
   [['tv', 'television'], /synonyms\[0\] must be a list/],
-  [[['tv']], /synonyms\[0\] must be a list of 2 or more/],
+  [[['tv']], /synonyms\[0\] must list 2 or more/],
   [[['tv', '?!']], /synonyms\[0\]\[1\] must be text with at least one word/],
   [[{ from: 'tv', to: 'television' }], /synonyms\[0\]\.to must be a list/],
   [[{ from: 'tv', too: ['television'] }], /"too" is not an option of synonyms\[0\]/],
@@ -128,4 +128,13 @@ it.skipIf(client)('takes 100,000 entries, and refuses more', async () => {
   const index = await indexOf(['b99999', 'b5'], { synonyms: many });
   expect(await found(index, 'a99999')).toEqual([0]);
   await expectFailure(() => index.alter({ synonyms: [...many, ['c', 'd']] }), 'LIMIT_EXCEEDED', /100001 entries/);
+});
+
+it('takes a short synonym for a whole word, and not for the start of another', async () => {
+  const index = await indexOf(['mail client', 'a cli', 'two clis'], {
+    synonyms: [['cli', 'command line', 'terminal']],
+  });
+  for (const query of ['command line', 'terminal'])
+    expect(await found(index, query, { match: 'all' })).not.toContain(0);
+  expect(await found(index, 'terminal')).toEqual([1, 2]);
 });

@@ -110,3 +110,51 @@ it.runIf(client).each([{ fields: ['title'] }, { filterable: {} }])(
     );
   },
 );
+
+it.each([
+  [{ id: 1, 'size.width': 9 }, /has the path "size.width".* the whole of "size"/],
+  [{ id: 1, 'size.width': null }, /has the path "size.width"/],
+])('refuses the path in %o, which would hide the nested field', async (patch, message) => {
+  const index = await indexOf([LAMP], { filterable: { 'size.width': 'number' } });
+  await expectFailure(() => index.update(patch), 'INVALID_DOCUMENT', message);
+  expect(await index.get(1)).toEqual(LAMP);
+});
+
+it('never moves a document to another id', async () => {
+  const index = await indexOf([{ meta: { id: 7 } }, { meta: { id: 8, owner: 'a' } }], { idField: 'meta.id' });
+  await expectFailure(
+    () => index.update({ 'meta.id': 7, meta: { id: 8, owner: 'b' } }),
+    'INVALID_DOCUMENT',
+    /change its id to 8/,
+  );
+  expect(await index.get(8)).toEqual({ meta: { id: 8, owner: 'a' } });
+});
+
+it('copies each patch as it is read', async () => {
+  const index = await indexOf([{ id: 1 }, { id: 2 }]);
+  function* patches(size = { width: 0 }) {
+    for (size.width = 1; size.width <= 2; size.width++) yield { id: size.width, size };
+  }
+  await index.update(patches());
+  expect([await index.get(1), await index.get(2)].map(({ size }) => size.width)).toEqual([1, 2]);
+});
+
+it.skipIf(client).each([
+  [{ fields: ['brand'] }, false],
+  [{ fields: ['brand'] }, true],
+  [{ filterable: { brand: 'keyword' } }, false],
+  [{ filterable: { brand: 'keyword' } }, true],
+])('refuses to drop what a getter gave to %j, sealed: %s', async (options, isSealed) => {
+  const index = await emptyIndex(options);
+  await index.add([Object.assign(Object.create({ brand: 'acme' }), { id: 1 }), { id: 2 }]);
+  if (isSealed) await index.search('acme');
+  await expectFailure(() => index.update({ id: 1, price: 2 }), 'INVALID_DOCUMENT', /lacks its field "brand"/);
+  expect(
+    (
+      await index.update([
+        { id: 1, brand: null },
+        { id: 2, price: 2 },
+      ])
+    ).updated,
+  ).toBe(2);
+});

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createIndex, openIndex } from '../../src/index.js';
 import { topicEmbedder } from '../support/embedder.js';
@@ -171,4 +173,34 @@ it('embeds again, in alter and in update, only where the searched text changes',
   await index.alter({ fields: ['title', 'body'] });
   expect(embedded).toEqual(['car', 'tea', 'cup', 'kettle', 'tea\ncat cat']);
   expect([await nearest('automobile'), await nearest('kitten'), await nearest('tea')]).toEqual([1, 2, 3]);
+});
+
+it('is stopped by a close that drops the uncommitted writes', async () => {
+  const { folder, index } = await prepared(5000);
+  const altering = expectFailure(() => index.alter(CHANGES.both), 'INDEX_CLOSED');
+  await index.remove({ where: { price: { lt: 80 } } });
+  await index.close({ commit: false });
+  await altering;
+  await using reopened = await openIndex(folder, OLD);
+  expect(reopened.size).toBe(5000);
+});
+
+it('gives a segment its old weight when a field is added and dropped again', async () => {
+  const { folder, index } = await prepared(1000);
+  const weight = () => Number(/"weight":(\d+)/.exec(readFileSync(join(folder, 'manifest.numen'), 'utf8'))[1]);
+  const before = weight();
+  await index.alter(CHANGES['a filterable field']);
+  expect(weight()).toBe(before + 2000);
+  await index.alter(OLD);
+  expect(weight()).toBe(before);
+  await index.close();
+});
+
+it('refuses to retype a field whose values are not in the JSON', async () => {
+  const index = await indexOf([Object.assign(Object.create({ price: 5 }), { id: 1 })], OLD);
+  await expectFailure(
+    () => index.alter({ filterable: { price: 'date' } }),
+    'INVALID_OPTION',
+    /"price" of the document 1/,
+  );
 });

@@ -1,5 +1,5 @@
 import { TEXT_ANALYSER_2 } from '../../analysis/analyser.js';
-import { NumenError } from '../../errors.js';
+import { invalidOption, NumenError } from '../../errors.js';
 import type { Synonym } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
 import { checkOptions, wrongOption } from './checks.js';
@@ -23,8 +23,9 @@ function checkPhrase(phrase: unknown, name: () => string): string {
 }
 
 function checkPhrases(list: unknown, least: number, name: string): string[] {
-  if (!Array.isArray(list) || list.length < least)
-    throw wrongOption(name, `a list of ${least} or more words or phrases`, list);
+  if (!Array.isArray(list)) throw wrongOption(name, 'a list of words or phrases', list);
+  if (list.length < least)
+    throw invalidOption(`${name} must list ${least} or more words or phrases, and has ${list.length}`);
   checkLimit(list.length, MAX_ENTRY_PHRASES, name, 'words or phrases');
   return Array.from(list, (phrase, at) => checkPhrase(phrase, () => `${name}[${at}]`));
 }

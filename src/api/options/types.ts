@@ -51,6 +51,7 @@ export type Condition<Value> =
 
 /** For a point: a circle or a box that holds it. */
 interface AreaCondition {
+  /** The area, with its edge. */
   within: Circle | Box;
 }
 
@@ -154,6 +155,7 @@ export interface AddOptions<Doc = AnyDocument> extends LongCallOptions {
 /** A document's id, and the top-level fields to replace. `null` removes one. */
 export type Patch<Doc = AnyDocument> = { readonly [Key in keyof Doc]?: Doc[Key] | null };
 
+/** Least first, or greatest first. */
 type Direction = 'asc' | 'desc';
 
 /** Fields to sort by, in order. A `locale` sorts keywords alphabetically, and `near` puts the nearest points first. */

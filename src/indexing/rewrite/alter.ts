@@ -1,6 +1,6 @@
 // Gives an index other fields, filterable fields or synonyms, as one commit, while searches and writes go on.
 import { invalidOption } from '../../errors.js';
-import { firstFields, haveSameColumns, type Settings, searchesJust } from '../../schema/settings.js';
+import { firstFields, haveSameColumns, reusing, type Settings, searchesJust } from '../../schema/settings.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { countLive, type Segment, type SegmentView, viewsOfCopies } from '../../storage/segment.js';
 import { Snapshot } from '../../storage/snapshot.js';
@@ -50,7 +50,7 @@ class Alteration {
         await this.copyNewSegments();
         if (this.documentsLeft <= LAST_ROUND_DOCUMENTS) break;
       }
-      return await this.writer.inTurn(() => this.finish());
+      return await this.writer.inWriteTurn(() => this.finish());
     } finally {
       this.rewriter.release();
       this.writer.merger.thaw();
@@ -88,10 +88,17 @@ class Alteration {
 }
 
 /** Gives the target if segments must be rewritten for it. Otherwise it commits at once. Call in the writer's turn. */
-async function alterInPlace(writer: WriterParts, request: AlterRequest): Promise<Target | undefined> {
+async function commitUnlessRewriting(writer: WriterParts, request: AlterRequest): Promise<Target | undefined> {
   const { state } = writer;
   request.signal?.throwIfAborted();
-  const target = targetOf(state, request.settingsAfter(state.settings));
+  const settings = reusing(state.settings, request.settingsAfter(state.settings));
+  if (settings === state.settings) {
+    // As a plain commit, which leaves an index of format 1 as it is if nothing was written.
+    writer.lastChance();
+    await writer.committer.commit();
+    return undefined;
+  }
+  const target = targetOf(state, settings);
   if (state.size > 0 && !(target.keepsWords && haveSameColumns(target.settings, state.settings))) return target;
   state.seal();
   await commit(writer, target, state.views);
@@ -101,7 +108,7 @@ async function alterInPlace(writer: WriterParts, request: AlterRequest): Promise
 export async function alter(writer: WriterParts, request: AlterRequest): Promise<void> {
   try {
     for (;;) {
-      const target = await writer.inTurn(() => alterInPlace(writer, request));
+      const target = await writer.inWriteTurn(() => commitUnlessRewriting(writer, request));
       if (!target || (await new Alteration(writer, target, request).run())) return;
     }
   } catch (error) {

@@ -6,6 +6,7 @@ import { mustPause, pause } from '../../scheduling/pacing.js';
 import { withId } from '../../schema/partial-documents.js';
 import { positionIn, type Schema, type Settings } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
+import { charactersOf } from '../../schema/values.js';
 import type { SegmentFiles } from '../../storage/commit/segment-files.js';
 import { PendingDocuments } from '../../storage/pending-documents.js';
 import { MAX_CHARACTERS, type Segment, viewOf } from '../../storage/segment.js';
@@ -15,7 +16,7 @@ import { BulkLoader } from '../bulk-loader.js';
 import { DocumentReader } from '../document-reader.js';
 import { mergeSegments } from '../merge-segments.js';
 import type { LoadRequest } from '../requests.js';
-import { requireNoLoss, requireStoredPaths } from './stored-text.js';
+import { requireNoLoss, requireNoValue, requireStoredPaths } from './stored-text.js';
 
 const DOCUMENTS_PER_REPORT = 4096;
 
@@ -85,9 +86,10 @@ export class Rewriter {
       [values, taken] = [new PendingDocuments(settings.filterable), emptyBitmap(segment.count)];
     };
     for await (const document of storedDocuments(source, position)) {
-      const read = this.read(document);
-      this.copyValues(document, read, values);
-      values.characters += read.characters;
+      this.copyValues(source, document, this.read(document), values);
+      // A merge adds these to the segment's own, which has the old values already.
+      for (const old of document.values) values.characters -= charactersOf(old);
+      for (const column of values.records.rawValues) values.characters += charactersOf(column.at(-1));
       setBit(taken, document.address % SEGMENT_CAPACITY);
       if (values.characters >= MAX_CHARACTERS) await endSegment();
       if (this.countDocument()) await pause();
@@ -116,13 +118,16 @@ export class Rewriter {
   /** What is not copied: the text, unless the words stay, and the values of new filterable fields. */
   private read({ id, form }: StoredDocument): PendingDocuments {
     const stored = withId(form === undefined ? {} : fromStoredForm(form), this.toRead.idField, id);
-    return this.reader.readAside(stored, this.progress.documents, 'document');
+    return this.reader.readAside(stored, 0, 'stored document');
   }
 
-  private copyValues({ values }: StoredDocument, read: PendingDocuments, to: PendingDocuments): void {
+  private copyValues(source: Snapshot, document: StoredDocument, read: PendingDocuments, to: PendingDocuments): void {
     let fresh = 0;
-    for (const [field, old] of this.oldPositions.entries())
-      to.records.rawValues[field].push(old < 0 ? read.records.rawValues[fresh++][0] : values[old]);
+    for (const [field, old] of this.oldPositions.entries()) {
+      const values = old < 0 ? read.records.rawValues[fresh++][0] : document.values[old];
+      if (values === undefined && old < 0) requireNoValue(source, document, this.target.settings.filterable[field][0]);
+      to.records.rawValues[field].push(values);
+    }
   }
 
   /** `newNumbers` has, for each old field, its number in the target, or -1 if that does not search it. */
@@ -153,7 +158,7 @@ export class Rewriter {
     batch.ends.push(batch.texts.length);
     records.ids.push(id);
     if (form !== undefined) records.loose.add(form);
-    this.copyValues(document, read, to);
+    this.copyValues(source, document, read, to);
     to.characters += read.characters + values.join('').length + (vector?.length ?? 0) / 4;
   }
 

@@ -23,3 +23,9 @@ export function requireNoLoss(source: Snapshot, document: StoredDocument, field:
   if (words.every((word) => worthless.includes(word))) return;
   throw new TextNotStored(`${describe(source.fields[field])} of the document ${describe(document.id)}`);
 }
+
+/** The same for a filterable field that changes its type. */
+export function requireNoValue({ settings }: Snapshot, { id, values }: StoredDocument, path: string): void {
+  if (values[settings.filterable.findIndex(([old]) => old === path)] !== undefined)
+    throw new TextNotStored(`${describe(path)} of the document ${describe(id)}`);
+}

@@ -10,7 +10,7 @@ export interface WriterParts {
   readonly committer: Committer;
   readonly merger: Merger;
   /** Runs a task after the writes so far, and before any later one. It may replace the state's settings. */
-  inTurn<Result>(task: () => Promise<Result>): Promise<Result>;
+  inWriteTurn<Result>(task: () => Promise<Result>): Promise<Result>;
   /** Throws if the caller has aborted. After it, an abort is ignored. */
   lastChance(): void;
 }

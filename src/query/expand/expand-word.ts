@@ -9,7 +9,7 @@ import { commonerSpellings, commonestWords, correctionsOf } from './corrections.
 import { leaveOutFalseFriends } from './false-friends.js';
 import { inflectionsOf } from './inflections.js';
 import type { Lookup } from './lookup.js';
-import { isMidWord, isUnfinished, synonymLookup } from './lookup.js';
+import { isAcronym, isMidWord, isUnfinished, synonymLookup } from './lookup.js';
 import { MatchList } from './match-list.js';
 import { relativesOf } from './relatives.js';
 import { similarity } from './similarity.js';
@@ -147,9 +147,11 @@ class WordExpansion {
 
   private addSynonyms(): void {
     const { synonyms, varies } = this.lookup;
-    const lookups = synonyms.map((text) => synonymLookup({ text, role: Role.word }, varies));
+    const lookups = synonyms.map((text) => synonymLookup({ text, role: Role.word }, varies && !isAcronym(text)));
     const inflections = lookups
-      .flatMap(({ word, reach }) => (reach & Reach.forms ? inflectionsOf(word) : []))
+      .flatMap(({ word, reach }) =>
+        reach & Reach.forms ? inflectionsOf(word) : varies && isAcronym(word) ? [`${word}s`] : [],
+      )
       .map((word) => ({ word, reach: Reach.exact }));
     const inflected = Math.round(WEIGHTS.synonym * WEIGHTS.inflection * FULL_SIMILARITY);
     for (const [at, expansion] of this.source.expand([...lookups, ...inflections]).entries()) {

@@ -9,7 +9,7 @@ import type { Tolerance } from '../request.js';
 import type { ExpandedWord } from './expand-word.js';
 import { isFunctionWord } from './function-words.js';
 import type { Lookup } from './lookup.js';
-import { literalLookup, lookupOf, synonymLookup } from './lookup.js';
+import { isAcronym, literalLookup, lookupOf, synonymLookup } from './lookup.js';
 import { splitAlternatives } from './splits.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { WordExpander } from './word-expander.js';
@@ -43,7 +43,7 @@ function lookupsOfAlternatives(alternatives: readonly Alternative[], { forms, in
   for (const { words, isUnfinished, mayBeInside, isSynonym } of alternatives) {
     for (let at = 0; at < words.length; at++) {
       if (isSynonym) {
-        lookups.push(synonymLookup(words[at], forms));
+        lookups.push(synonymLookup(words[at], forms && !(words.length === 1 && isAcronym(words[0].text))));
         continue;
       }
       const lookup = literalLookup(

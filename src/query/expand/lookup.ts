@@ -63,6 +63,9 @@ export function synonymLookup({ text, role }: Pick<Word, 'text' | 'role'>, forms
   return lookupOf({ text, role, start: 0, end: text.length }, text, false, { forms, typos: false, inside: false });
 }
 
+/** Such a synonym is no start of a longer word: `cli` must not find `client`. */
+export const isAcronym = (synonym: string): boolean => /^[a-z]{1,3}$/.test(synonym);
+
 export const isUnfinished = ({ reach }: Lookup): boolean => (reach & Reach.completions) > 0;
 
 /** Whether an unfinished word is no word of the index, but starts some. */

@@ -17,6 +17,10 @@ const invalid = (message: string): NumenError => new NumenError('INVALID_QUERY',
 function parseNumbers<Key extends string>(given: unknown, rules: Record<Key, Rule>, at: string): Record<Key, number> {
   if (!isRecord(given)) throw invalid(`${at} must be { ${Object.keys(rules).join(', ')} }, not ${describe(given)}`);
   const entries = Object.entries<Rule>(rules).map(([key, [passes, expected]]) => {
+    if (given[key] === undefined)
+      throw invalid(
+        `${at}.${key} is missing. It has only ${Object.keys(given).slice(0, 8).map(describe).join(', ') || 'no keys'}`,
+      );
     if (!passes(given[key])) throw invalid(`${at}.${key} must be ${expected}, not ${describe(given[key])}`);
     return [key, given[key]];
   });

@@ -1,5 +1,6 @@
 import { type Analyser, analyserOf } from '../../analysis/analyser.js';
 import { MAX_WORD_LENGTH } from '../../analysis/constants.js';
+import type { Profile } from '../../analysis/profile.js';
 import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
@@ -10,7 +11,8 @@ const PHRASES_PER_STEP = 512;
 /** Most phrases are in their searchable form already, and need no analyser. */
 const PLAIN = /^[a-z]+(?: [a-z]+)*$/;
 
-const tables = new WeakMap<Settings, SharedSteps<SynonymTable>>();
+/** By an index's profile, which outlasts an `alter`. */
+const tables = new WeakMap<Profile, { synonyms: Settings['synonyms']; table: SharedSteps<SynonymTable> }>();
 
 /** One way to write a phrase, in searchable words. */
 export interface Wording {
@@ -30,10 +32,13 @@ export class SynonymTable {
 
   private constructor(private readonly analyser: Analyser) {}
 
-  /** It is made at first use, and kept for as long as the settings are. */
+  /** It is made at first use, and kept until the synonyms change. */
   static of(settings: Settings): Steps<SynonymTable> {
-    const table = tables.get(settings) ?? new SharedSteps(() => SynonymTable.build(settings));
-    tables.set(settings, table);
+    const { profile, synonyms } = settings;
+    const known = tables.get(profile);
+    const table =
+      known && known.synonyms === synonyms ? known.table : new SharedSteps(() => SynonymTable.build(settings));
+    tables.set(profile, { synonyms, table });
     return table.result();
   }
 

@@ -2,7 +2,7 @@
 // of both formats and a run of stored documents.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { openIndex } from '../dist/index.js';
+import { openIndex, openVectorIndex } from '../dist/index.js';
 
 const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
 const TEXTS = ['the lighthouse lights', ['wi-fi light', 'houses 数据库 the'], 'the the house KT-2019-B'];
@@ -25,6 +25,16 @@ for (const profile of ['text', 'paper']) {
     writeFileSync(`build-fuzz/corpus/${profile}-${count}`, readFileSync(`${folder}/${name}`));
     rmSync(folder, { recursive: true });
   }
+}
+for (const precision of ['float32', 'sparse']) {
+  const isSparse = precision === 'sparse';
+  const index = await openVectorIndex('build-fuzz/seed', { dimension: 2, precision, approximate: !isSparse });
+  const vectorOf = (id) => (isSparse ? { indices: [id % 2], values: [id] } : [Math.sin(id), Math.cos(id)]);
+  await index.add(Array.from({ length: isSparse ? 20 : 260 }, (_, id) => ({ id, vector: vectorOf(id) })));
+  await index.close();
+  const name = readdirSync('build-fuzz/seed').find((file) => file.endsWith('.segment'));
+  copyFileSync(`build-fuzz/seed/${name}`, `build-fuzz/corpus/vectors-${precision}`);
+  rmSync('build-fuzz/seed', { recursive: true });
 }
 for (const name of ['text', 'paper', 'embedded']) {
   const folder = `test/compat/format-1/${name}`;

@@ -4,7 +4,11 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { ROOT } from './addon.mjs';
 
-const UNITS = [['platform', 'analysis', 'segment'], ['search', 'store'], ['binding']];
+const UNITS = [
+  ['platform', 'analysis', 'segment'],
+  ['search', 'store'],
+  ['vectors', 'binding'],
+];
 
 process.chdir(ROOT);
 const sources = readdirSync('native', { recursive: true })

@@ -1,7 +1,7 @@
 export type { AsyncIndex } from './api/async-index.js';
 export type { IndexInfo } from './api/base-index.js';
 export type { Embedder, Vector } from './api/embedding.js';
-export { createEncoder, type Encoder, type SparseVector } from './api/encoder.js';
+export { createEncoder, type Encoder } from './api/encoder.js';
 export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
   AddOptions,
@@ -21,6 +21,7 @@ export { type SnippetOptions, snippet } from './api/snippet.js';
 export type { VectorIndex, VectorItem, VectorResult, VectorSearchOptions } from './api/vector-index.js';
 export type { EngineInfo } from './engine/engine.js';
 export { engineInfo } from './engine/selection.js';
+export type { SparseVector } from './engine/vectors.js';
 export { type ErrorCode, NumenError } from './errors.js';
 export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';

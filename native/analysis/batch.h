@@ -8,6 +8,13 @@
 
 namespace numen {
 
+// A row for each document, or none.
+struct VectorRows {
+  Growing<uint8_t> bytes;
+  // Where each starts, and where the last ends.
+  std::vector<uint32_t> offsets;
+};
+
 // The strings of some documents. Within a document, the strings of one field are adjacent.
 struct TextBatch {
   struct Text {
@@ -21,8 +28,7 @@ struct TextBatch {
   std::vector<Text> texts;
   // For each document, the position after its last text.
   std::vector<uint32_t> ends;
-  // A row for each document, or none.
-  Growing<uint8_t> vectors;
+  VectorRows vectors;
 };
 
 // The tokens of a batch, and the words that its tokeniser had not met before. It refers to nothing in the tokeniser,
@@ -42,8 +48,9 @@ struct TokenBatch final : TokenSource {
   }
 
   std::span<const uint8_t> vectorOf(uint32_t document) const override {
-    const size_t rowBytes = vectors.size() / documentCount();
-    return vectors.view().subspan(document * rowBytes, rowBytes);
+    const auto& [bytes, starts] = vectors;
+    if (bytes.size() == 0) return {};
+    return bytes.view().subspan(starts[document], starts[document + 1] - starts[document]);
   }
 
   // Empties it, and keeps its memory.
@@ -59,7 +66,7 @@ struct TokenBatch final : TokenSource {
   Growing<uint16_t> stream;
   Growing<char> wordBytes;
   Growing<uint32_t> offsets, wordOffsets;
-  Growing<uint8_t> vectors;
+  VectorRows vectors;
 };
 
 }  // namespace numen

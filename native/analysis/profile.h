@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/analyser.h"
+#include "vectors/space.h"
 
 namespace numen {
 
@@ -11,7 +12,7 @@ struct GramSize {
   uint32_t length, weight;
 };
 
-// How text becomes features, and the kernels that do the work.
+// How text becomes features, what the vectors are like, and the kernels that do the work.
 struct Profile {
   // What has a posting list: each word under `text`, and each hashed gram under `paper`.
   enum class Features { kWords, kGrams };
@@ -22,6 +23,7 @@ struct Profile {
   uint32_t (*crc)(const uint8_t* bytes, size_t size);
   uint64_t dimension;
   std::vector<GramSize> ngrams;
+  VectorSpace vectors = {};
 
   uint32_t hash(std::string_view text) const { return crc(reinterpret_cast<const uint8_t*>(text.data()), text.size()); }
 };

@@ -28,6 +28,7 @@ Napi::Value createProfile(const Napi::CallbackInfo& call) {
       .crc = textOf(call[3]) == "crc32" ? table.crc32 : table.crc32c,
       .dimension = sizeOf(call[4]),
       .ngrams = {},
+      .vectors = {sizeOf(call[6]), integerOf(call[7]), call[8].As<Napi::Boolean>().Value()},
   });
   const auto ngrams = itemsOf<uint32_t>(call[5]);
   for (size_t at = 0; at + 1 < ngrams.size(); at += 2) profile->ngrams.push_back({ngrams[at], ngrams[at + 1]});

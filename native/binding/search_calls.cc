@@ -96,12 +96,15 @@ void appendHits(std::vector<double>& numbers, const std::vector<Hit>& hits) {
   for (const Hit& hit : hits) numbers.insert(numbers.end(), {static_cast<double>(hit.address), hit.score});
 }
 
-// The call holds the queries, the masks, the quota, the precision, the row size, the limit and the threads.
+// The call holds the queries, the masks, the quota, the limit, the least score, the effort and the threads.
 Napi::Value nearest(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const auto rows = itemsOf<uint8_t>(call[1]);
   const size_t threads = sizeOf(call[7]);
-  VectorQueries queries{{rows.begin(), rows.end()}, integerOf(call[4]), sizeOf(call[5]), sizeOf(call[6])};
+  VectorQueries queries{{rows.begin(), rows.end()},
+                        sizeOf(call[4]),
+                        call[5].As<Napi::Number>().FloatValue(),
+                        call[6].As<Napi::Number>().DoubleValue()};
   auto compute = [searcher, threads, queries = std::move(queries), masks = masksOf(call[2], searcher->segments())] {
     std::vector<double> numbers;
     for (const auto& hits : searcher->nearest(queries, masks, threads)) appendHits(numbers, hits);

@@ -16,7 +16,14 @@ TextBatch batchOf(SegmentBuilder& builder, const Napi::CallbackInfo& call) {
   }
   TextBatch batch = builder.newBatch();
   batch.ends.assign(ends.begin(), ends.end());
-  batch.vectors.append(itemsOf<uint8_t>(call[5]));
+  const auto rows = call[5].As<Napi::Array>();
+  const uint32_t rowCount = rows.Length();
+  if (rowCount != 0 && rowCount != ends.size()) throw std::invalid_argument("A document has no vector");
+  batch.vectors.offsets.push_back(0);
+  for (uint32_t i = 0; i < rowCount; i++) {
+    batch.vectors.bytes.append(itemsOf<uint8_t>(rows.Get(i)));
+    batch.vectors.offsets.push_back(static_cast<uint32_t>(batch.vectors.bytes.size()));
+  }
   batch.texts.reserve(fields.size());
   const auto strings = call[1].As<Napi::Array>();
   // By way of UTF-16, which Node copies several times faster than it writes UTF-8 for text that is not all ASCII.

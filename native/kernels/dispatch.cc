@@ -46,6 +46,14 @@ bool hasSse42() { return hasBits(1, kEcx, kSse42 | kPopcnt); }
 bool hasAvx2() {
   return hasBits(1, kEcx, kFma | kXgetbv) && (savedRegisters() & 6) == 6 && hasBits(7, kEbx, kBmi | kAvx2);
 }
+
+// Asking for these leaves out the first CPUs with AVX-512, which lower their clock for it.
+bool hasAvx512() {
+  constexpr uint32_t kFoundation = 1 << 16, kBytesAndWords = 1 << 30, kVnni = 1 << 11, kPopcntDq = 1 << 14;
+  constexpr uint64_t kMaskAndWideRegisters = 0xe0;
+  return hasAvx2() && (savedRegisters() & kMaskAndWideRegisters) == kMaskAndWideRegisters &&
+         hasBits(7, kEbx, kFoundation | kBytesAndWords) && hasBits(7, kEcx, kVnni | kPopcntDq);
+}
 #elif defined(NUMEN_ARM) && defined(__linux__)
 constexpr unsigned long kCrcCapability = 1 << 7;
 
@@ -58,6 +66,7 @@ bool hasArmCrc() { return true; }
 std::vector<const Kernels*> detectKernels() {
   std::vector<const Kernels*> kernels;
 #ifdef NUMEN_X86
+  if (hasSse42() && hasAvx512()) kernels.push_back(&avx512Kernels());
   if (hasSse42() && hasAvx2()) kernels.push_back(&avx2Kernels());
   if (hasSse42()) kernels.push_back(&sse42Kernels());
 #elif defined(NUMEN_ARM)

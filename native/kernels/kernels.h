@@ -15,8 +15,9 @@
 #define NUMEN_ARM 1
 #endif
 
-// The addon is compiled for the baseline CPU. Only functions marked with this may use more.
-#if defined(__GNUC__) || defined(__clang__)
+// The addon is compiled for the baseline CPU. Only functions marked with this may use more, unless a test emulates
+// their instructions.
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(NUMEN_EMULATED)
 #define NUMEN_TARGET(features) __attribute__((target(features)))
 #else
 #define NUMEN_TARGET(features)
@@ -52,6 +53,13 @@ inline uint64_t loadBigEndian(const uint8_t* from) {
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__) || defined(__clang__)
   __builtin_prefetch(address);
+#endif
+}
+
+// The same, but it leaves the first-level cache alone.
+inline void prefetchForLater([[maybe_unused]] const void* address) {
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(address, 0, 2);
 #endif
 }
 
@@ -95,6 +103,8 @@ struct Tile {
   float* products;
 };
 
+struct CodeQuery;
+
 // One implementation of every hot loop. All give the same bits, products of floats aside.
 struct Kernels {
   const char* name;
@@ -111,12 +121,14 @@ struct Kernels {
   void (*addScaled)(const Scaling& scaling);
   // A bit for each total of one block that reaches the threshold.
   uint32_t (*markAtLeast)(const float* block, float threshold);
-  // By Precision.
+  // By Precision, for dense rows.
   void (*multiply[3])(const Tile& tile);
   // Writes eight units for each byte of `widths`; see segment/token_streams.h. It reads at most kStreamPadding bytes
   // past `end`. Returns where it stopped, or null if the bytes ran out.
   const uint8_t* (*unpackUnits)(std::span<const uint8_t> widths, const uint8_t* bytes, const uint8_t* end,
                                 uint16_t* units);
+  // The most that each vector of a block is likely to score; see kernels/code_block.h.
+  void (*boundCodes)(const CodeQuery& query, const uint8_t* block, float* bounds);
 };
 
 // The kernels that this CPU can run, fastest first.
@@ -125,6 +137,7 @@ const std::vector<const Kernels*>& supportedKernels();
 const Kernels& scalarKernels();
 const Kernels& sse42Kernels();
 const Kernels& avx2Kernels();
+const Kernels& avx512Kernels();
 const Kernels& neonKernels();
 
 uint32_t crc32ByTable(const uint8_t* bytes, size_t size);

@@ -4,7 +4,7 @@
 
 #include "search/completions.h"
 #include "search/query.h"
-#include "search/vector_scan.h"
+#include "vectors/nearest.h"
 
 namespace numen {
 
@@ -33,7 +33,7 @@ class Searcher {
   std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;
   std::vector<Hit> rank(const Ranking& ranking, const Masks& masks) const;
   std::vector<std::vector<Hit>> nearest(const VectorQueries& queries, const Masks& masks, size_t threads) const {
-    return scanVectors(*profile_.kernels, segments_, masks.empty() ? live_ : masks, queries, threads);
+    return findNearest(profile_, segments_, masks.empty() ? live_ : masks, queries, threads);
   }
   Masks match(const Matching& matching, const Masks& masks) const;
 

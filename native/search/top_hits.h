@@ -19,12 +19,16 @@ class TopHits {
       : limit_(limit), threshold_(least) {}
 
   size_t limit() const { return limit_; }
+  size_t size() const { return hits_.size(); }
+  // How many hits have entered, but for those that only won a tie.
+  size_t gains() const { return gains_; }
   bool isFull() const { return hits_.size() == limit_; }
   // A hit that scores less cannot enter.
   float threshold() const { return threshold_; }
 
   void offer(uint64_t address, float score) {
     if (!(score >= threshold_)) return;
+    gains_ += !isFull() || score > threshold_;
     if (hits_.size() == limit_) {
       if (!IsBetter()({address, score}, hits_.front())) return;
       std::pop_heap(hits_.begin(), hits_.end(), IsBetter());
@@ -47,7 +51,7 @@ class TopHits {
     }
   };
 
-  size_t limit_;
+  size_t limit_, gains_ = 0;
   float threshold_;
   std::vector<Hit> hits_;
 };

@@ -21,6 +21,8 @@ Item takeLast(std::vector<Item>& items) {
 
 std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads) {
   corpus.finish();
+  const VectorSections vectors{writeCodes(*profile.kernels, profile.vectors, corpus, threads),
+                               writeSparseLists(profile.vectors, corpus)};
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));
   Occurrences occurrences = corpus.roomForOccurrences();
   KeyTable keys;
@@ -44,7 +46,7 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
     streams[range] = packStreams(corpus, firstOf(range), firstOf(range + 1));
   });
   corpus.tokens = {};
-  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, names, streams, threads));
+  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, names, streams, vectors, threads));
   return std::make_shared<SegmentReader>(*profile.kernels, std::move(pages));
 }
 

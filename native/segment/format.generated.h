@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 namespace numen {
+inline constexpr uint32_t kCodeBlock = 32;
 inline constexpr uint32_t kFullSimilarity = 64;
 struct Header {
   static constexpr uint32_t kMagic = 0;
@@ -21,6 +22,7 @@ inline constexpr uint32_t kMaxRankedFrequency = 65535;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
 inline constexpr uint32_t kMaxTerms = 4095;
 inline constexpr uint32_t kMostInHead = 15;
+inline constexpr uint32_t kMostInTable = 63;
 inline constexpr uint32_t kMostListedNames = 32;
 inline constexpr uint32_t kNameStartLetters = 8;
 inline constexpr uint32_t kNormUnits = 2097152;
@@ -29,9 +31,12 @@ struct Precision {
   static constexpr uint32_t kFloat32 = 0;
   static constexpr uint32_t kInt8 = 1;
   static constexpr uint32_t kBinary = 2;
+  static constexpr uint32_t kSparse = 3;
 };
+inline constexpr uint32_t kRotationRounds = 3;
+inline constexpr uint32_t kSamplesPerCluster = 48;
 inline constexpr uint32_t kSectionAlignment = 64;
-inline constexpr uint32_t kSectionCount = 17;
+inline constexpr uint32_t kSectionCount = 25;
 inline constexpr uint32_t kSegmentCapacity = 65536;
 inline constexpr uint32_t kSegmentMagic = 1447908686;
 inline constexpr uint32_t kSegmentVersion = 2;
@@ -54,9 +59,19 @@ struct Section {
   static constexpr uint32_t kTokenWords = 14;
   static constexpr uint32_t kNameStarts = 15;
   static constexpr uint32_t kNameDocuments = 16;
+  static constexpr uint32_t kVectorOffsets = 17;
+  static constexpr uint32_t kSparseIndices = 18;
+  static constexpr uint32_t kSparseStarts = 19;
+  static constexpr uint32_t kSparseDocuments = 20;
+  static constexpr uint32_t kSparseValues = 21;
+  static constexpr uint32_t kCentres = 22;
+  static constexpr uint32_t kClusters = 23;
+  static constexpr uint32_t kCodes = 24;
 };
 inline constexpr uint32_t kTableBlock = 64;
 inline constexpr uint32_t kTieBreakDivisor = 64;
+inline constexpr uint32_t kTrainingRounds = 8;
+inline constexpr uint32_t kVectorsPerCluster = 256;
 inline constexpr uint32_t kVectorStep = 64;
 inline constexpr uint32_t kWordsPerSample = 64;
 }  // namespace numen

@@ -74,12 +74,19 @@ class SegmentReader final : public TokenSource {
     const size_t offset = offsetOf(Section::kTokens) + size_t{tokenOffsets_[document]};
     for (size_t line = 0; line < 2; line++) pages_->prefetch(offset + line * 64);
   }
+  void prefetchVector(uint32_t document) const {
+    const size_t offset = offsetOf(Section::kVectors) + document * rowBytes_;
+    for (size_t at = 0; at < std::min<size_t>(rowBytes_, 2048); at += 64) pages_->prefetch(offset + at);
+  }
 
   // They last until this thread's next call, for any segment.
   Units tokensOf(uint32_t document) const override;
 
   std::span<const uint8_t> vectorOf(uint32_t document) const override {
-    return items<uint8_t>(Section::kVectors, document * rowBytes_, (document + 1) * rowBytes_);
+    if (sizeOf(Section::kVectorOffsets) == 0)
+      return items<uint8_t>(Section::kVectors, document * rowBytes_, (document + 1) * rowBytes_);
+    const auto bounds = items<uint32_t>(Section::kVectorOffsets, document, size_t{document} + 2);
+    return items<uint8_t>(Section::kVectors, bounds[0], bounds[1]);
   }
 
   // Each document's scale in a field, or null if no document has the field.

@@ -12,7 +12,8 @@ namespace numen {
 static_assert(std::endian::native == std::endian::little, "Segments are little-endian");
 
 Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               const NameList& names, std::span<const TokenStreams> streams, size_t threads) {
+                               const NameList& names, std::span<const TokenStreams> streams,
+                               const VectorSections& vectors, size_t threads) {
   std::array<std::vector<std::span<const uint8_t>>, kSectionCount> contents;
   const auto put = [&](uint32_t section, const auto& items) {
     contents[section].emplace_back(reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof *items.data());
@@ -51,6 +52,14 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   putTable(Section::kTokenWords, corpus.tokenWords);
   put(Section::kNameStarts, names.starts);
   put(Section::kNameDocuments, names.documents);
+  put(Section::kVectorOffsets, vectors.lists.rowOffsets);
+  put(Section::kSparseIndices, vectors.lists.indices);
+  put(Section::kSparseStarts, vectors.lists.starts);
+  put(Section::kSparseDocuments, vectors.lists.documents);
+  put(Section::kSparseValues, vectors.lists.values);
+  put(Section::kCentres, vectors.codes.centres);
+  put(Section::kClusters, vectors.codes.clusters);
+  put(Section::kCodes, vectors.codes.blocks);
 
   uint32_t header[Header::kSections + 3 * kSectionCount] = {
       kSegmentMagic, kSegmentVersion, corpus.documentCount, corpus.wordCount(), corpus.totalLength, kSectionCount};

@@ -10,6 +10,7 @@
 #include "segment/name_list.h"
 #include "segment/postings_writer.h"
 #include "segment/token_streams.h"
+#include "vectors/vector_sections.h"
 
 namespace numen {
 
@@ -31,6 +32,7 @@ PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, con
                                size_t threads);
 
 Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               const NameList& names, std::span<const TokenStreams> streams, size_t threads);
+                               const NameList& names, std::span<const TokenStreams> streams,
+                               const VectorSections& vectors, size_t threads);
 
 }  // namespace numen

@@ -1,12 +1,13 @@
 import { rowBytes } from '../engine/vectors.js';
 import { invalidOption, NumenError } from '../errors.js';
+import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import type { Settings } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
 import { checkInteger, wrongOption } from './options/checks.js';
 
-export const MAX_DIMENSION = 2 ** 24;
 const TEXTS_PER_CALL = 64;
+const MOST_CONCURRENT_CALLS = 64;
 
 /** Numbers, or under `binary` a Uint8Array with a bit for each dimension, lowest bit first. */
 export type Vector = ArrayLike<number>;
@@ -17,13 +18,10 @@ export interface Embedder {
   readonly id: string;
   /** The length of each vector. */
   readonly dimension: number;
+  /** How many calls of `embed` may be under way at once, for one write or batch of queries. 1 by default. */
+  readonly concurrency?: number;
   /** One vector for each text, in order. */
   embed(texts: string[], options: { as: 'document' | 'query'; signal?: AbortSignal }): Promise<Vector[]>;
-}
-
-export function checkDimension(dimension: unknown, name: string): number {
-  if (checkInteger(dimension, name, 1) <= MAX_DIMENSION) return dimension as number;
-  throw new NumenError('LIMIT_EXCEEDED', `${name} is ${dimension}, and the limit is ${MAX_DIMENSION}`);
 }
 
 /** The id of an embedder from `loadEmbedder`. An index of release 0.1 recorded the name alone. */
@@ -34,13 +32,13 @@ export function embedderId(name: string, dtype: string, maxTokens: number, prefi
 const nameIn = (id: string): string => id.replace(/ \(dtype [^,]+, maxTokens \d+, prefixed [a-z+]+\)$/, '');
 
 /** `recorded` is the id that an existing index holds. One that is only this embedder's name stays as it is. */
-export function checkEmbedder(given: unknown, recorded?: string): Settings['vectors'] {
+export function checkEmbedder(given: unknown, recorded?: string): NonNullable<Settings['vectors']> {
   const { id, dimension, embed } = Object(given) as Partial<Embedder>;
   if (typeof id !== 'string' || id === '' || typeof embed !== 'function') {
     throw wrongOption('embedder', 'an object with an id, a dimension and a function embed', given);
   }
   return {
-    dimension: checkDimension(dimension, 'embedder.dimension'),
+    dimension: checkInteger(dimension, 'embedder.dimension', 1),
     precision: 'float32',
     metric: 'cosine',
     embedder: recorded === nameIn(id) ? recorded : id,
@@ -50,6 +48,12 @@ export function checkEmbedder(given: unknown, recorded?: string): Settings['vect
 /** An index's embedder. One that was created with it may be opened without, for whatever needs no new vectors. */
 export class Embedding {
   constructor(private readonly embedder: Embedder | undefined) {}
+
+  /** It is never refused, since an embedder is the caller's object, and may use that name for something else. */
+  get concurrency(): number {
+    const wanted = this.embedder?.concurrency;
+    return typeof wanted === 'number' && wanted >= 1 ? Math.min(Math.floor(wanted), MOST_CONCURRENT_CALLS) : 1;
+  }
 
   /** A row for each text. A blank one gets zeros, and the model never sees it. */
   async rowsOf(
@@ -67,9 +71,11 @@ export class Embedding {
         as === 'query' ? 'INVALID_QUERY' : 'INVALID_DOCUMENT',
         `The embedder "${space.embedder}" ${problem}`,
       );
-    for (let first = 0; first < wanted.length; first += TEXTS_PER_CALL) {
+    const perCall = Math.min(TEXTS_PER_CALL, Math.ceil(wanted.length / this.concurrency));
+    const calls: number[][] = [];
+    for (let first = 0; first < wanted.length; first += perCall) calls.push(wanted.slice(first, first + perCall));
+    await mapConcurrently(calls, this.concurrency, async (positions) => {
       if (!this.embedder) throw invalidOption(`This needs the embedder "${space.embedder}": open the index with it`);
-      const positions = wanted.slice(first, first + TEXTS_PER_CALL);
       const vectors = await this.embedder.embed(
         positions.map((at) => texts[at]),
         { as, signal },
@@ -82,7 +88,7 @@ export class Embedding {
       }
       for (const [i, at] of positions.entries())
         rows[at] = checkVector(space, vectors[i], (problem) => refuse(`gave a vector that ${problem}`));
-    }
+    });
     return rows;
   }
 }

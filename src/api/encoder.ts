@@ -1,6 +1,7 @@
 import type { Profile } from '../analysis/profile.js';
 import { maxTextLength } from '../analysis/profile.js';
 import { createEngine } from '../engine/selection.js';
+import { type SparseVector, sparseDot } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
 import { paperVector } from '../query/expand/paper-plan.js';
 import { textVector } from '../query/text-vector.js';
@@ -11,14 +12,6 @@ import type { EncoderOptions } from './options/types.js';
 
 /** A dense vector of this many dimensions takes 256 MiB. */
 const MAX_DENSE_DIMENSION = 2 ** 26;
-
-/** The values of a vector that are not zero. */
-export interface SparseVector {
-  /** Ascending. */
-  indices: Uint32Array;
-  /** The value at each of the indices. */
-  values: Float32Array;
-}
 
 /** Under `text`, a query and a document have different values. Under `paper` they have the same. */
 interface TextRole {
@@ -38,16 +31,6 @@ export interface Encoder {
   binary(text: string, options?: TextRole): Uint8Array;
   /** The cosine of two texts, from 0 to 1. It is 0 if either has no words. */
   similarity(a: string, b: string): number;
-}
-
-function dot(a: SparseVector, b: SparseVector): number {
-  let sum = 0;
-  for (let i = 0, j = 0; i < a.indices.length && j < b.indices.length; ) {
-    if (a.indices[i] < b.indices[j]) i++;
-    else if (a.indices[i] > b.indices[j]) j++;
-    else sum += a.values[i++] * b.values[j++];
-  }
-  return sum;
 }
 
 /** Creates an encoder. It holds no state, and needs no closing. */
@@ -105,8 +88,8 @@ export function createEncoder(given?: EncoderOptions): Encoder {
     },
     similarity(first, second) {
       const [a, b] = [encode(first, undefined, profile), encode(second, undefined, profile)];
-      const product = dot(a, b);
-      return product === 0 ? 0 : Math.min(1, product / Math.sqrt(dot(a, a) * dot(b, b)));
+      const product = sparseDot(a, b);
+      return product === 0 ? 0 : Math.min(1, product / Math.sqrt(sparseDot(a, a) * sparseDot(b, b)));
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { SparseVector } from '../engine/vectors.js';
 import type { Embedder } from './embedding.js';
 import { createInMemory, FOLDER_OPTIONS, openInFolder, openingOf } from './lifecycle/opening.js';
 import { checkOptions } from './options/checks.js';
@@ -8,6 +9,7 @@ import type {
   FolderOptions,
   IndexOptions,
   OpenOptions,
+  SparseIndexOptions,
   VectorIndexOptions,
 } from './options/types.js';
 import { SearchIndex } from './search-index.js';
@@ -19,6 +21,9 @@ export type Listed<Doc, Path> = [FieldPath<Doc>] extends [Path]
   : [Path] extends [keyof Doc]
     ? Pick<Doc, Path>
     : Partial<Doc>;
+
+/** What an index of sparse vectors takes: a `SparseVector`, or the same with plain arrays. */
+export type Sparse = { readonly [Key in keyof SparseVector]: ArrayLike<number> };
 
 /** Creates an empty index in memory. */
 export function createIndex<Doc extends object = AnyDocument>(
@@ -68,17 +73,26 @@ export async function openIndex(path: unknown, given?: unknown): Promise<unknown
   return new SearchIndex(await openInFolder(path, options, opening), options.embedder as Embedder | undefined);
 }
 
+/** Creates an empty index of sparse vectors in memory. */
+export function createVectorIndex(options: SparseIndexOptions): VectorIndex<Sparse>;
 /** Creates an empty index of vectors in memory. */
-export function createVectorIndex(options: VectorIndexOptions): VectorIndex {
+export function createVectorIndex(options: VectorIndexOptions): VectorIndex;
+export function createVectorIndex(options: unknown): unknown {
   const opening = openingOf(checkOptions(options, VECTOR_OPTIONS, 'createVectorIndex'), checkVectorSettings);
   return new VectorIndex(createInMemory(opening));
 }
 
+/** Opens or creates the index of sparse vectors in a folder. */
+export function openVectorIndex(
+  path: string | URL,
+  options: SparseIndexOptions & FolderOptions,
+): Promise<VectorIndex<Sparse>>;
 /** Opens the index of vectors in a folder. A writer creates it if it is missing; an existing one needs no options. */
-export async function openVectorIndex(
+export function openVectorIndex(
   path: string | URL,
   options?: Partial<VectorIndexOptions> & FolderOptions,
-): Promise<VectorIndex> {
+): Promise<VectorIndex>;
+export async function openVectorIndex(path: unknown, options?: unknown): Promise<unknown> {
   const checked = { ...checkOptions(options, [...VECTOR_OPTIONS, ...FOLDER_OPTIONS], 'openVectorIndex') };
   const opening = openingOf(checked, checkVectorSettings);
   return new VectorIndex(await openInFolder(path, checked, opening));

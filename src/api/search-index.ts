@@ -1,4 +1,5 @@
 import { listBits } from '../engine/bitmap.js';
+import { fromRow } from '../engine/vectors.js';
 import { invalidOption } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
 import { isId } from '../indexing/document-reader.js';
@@ -78,6 +79,17 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     if (!found) return undefined;
     const document = stored === undefined ? { [state.settings.idField]: id } : fromStoredForm(stored);
     return markPartial(document, unstoredPaths(state)) as Kept<Doc, Stored>;
+  }
+
+  /** The embedder's vector of the document with this id, at unit length, if there is one. */
+  async vectorOf(id: Id): Promise<Float32Array | undefined> {
+    const { state } = this.opened;
+    const { vectors } = state.settings;
+    if (!vectors) throw invalidOption('vectorOf needs an index that was created with an embedder');
+    const row = state.vectorOf(checkId(id));
+    const vector = row && (fromRow(vectors, row) as Float32Array);
+    if (mustPause()) await pause();
+    return vector;
   }
 
   /** The stored documents, in the order of their last writes, as they were when the iteration began. */

@@ -4,13 +4,12 @@ import type { FeatureCounts } from '../analysis/grams.js';
 import type { NameKey } from '../analysis/name-match.js';
 import type { TextBatch } from '../analysis/text-batch.js';
 import type { DocumentCodec } from './document-codec.js';
-import type { VectorSpace } from './vectors.js';
 
 /** Which engine runs, and why when it is not the fastest. */
 export interface EngineInfo {
   /** The C++ addon, or the TypeScript engine. */
   engine: 'native' | 'fallback';
-  /** The instruction set in use: `avx2`, `sse42`, `neon` or `scalar`. */
+  /** The instruction set in use: `avx512`, `avx2`, `sse42`, `neon` or `scalar`. */
   kernel: string;
   /** Every kernel that this engine can run on this CPU, fastest first. */
   kernels: string[];
@@ -144,11 +143,14 @@ export interface Ranking {
 export type Ranked = Float64Array;
 
 export interface VectorQueries {
-  readonly space: VectorSpace;
-  /** One row after another, filling their buffer. */
-  readonly rows: Uint8Array;
+  /** Each starts at a multiple of four in its buffer. */
+  readonly rows: readonly Uint8Array[];
   /** At least 1. */
   readonly limit: number;
+  /** The least score of a hit. */
+  readonly least: number;
+  /** How long to go on looking, where segments have codes. 0 scans every row instead. */
+  readonly effort: number;
 }
 
 /** Words that must stand next to each other, in order. Most phrases are one word long. */
@@ -190,7 +192,7 @@ export interface Searcher {
   release(): void;
 }
 
-/** An engine, set up for one profile. */
+/** An engine, set up for one profile and one kind of vector. */
 export interface Engine {
   readonly info: EngineInfo;
   /** The most that a load works on, and the most that the searches do together. */

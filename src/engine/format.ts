@@ -54,8 +54,16 @@ export const Section = {
   tokenWords: 14,
   nameStarts: 15,
   nameDocuments: 16,
+  vectorOffsets: 17,
+  sparseIndices: 18,
+  sparseStarts: 19,
+  sparseDocuments: 20,
+  sparseValues: 21,
+  centres: 22,
+  clusters: 23,
+  codes: 24,
 } as const;
-export const SECTION_COUNT = 17;
+export const SECTION_COUNT = 25;
 /** Sections start on cache lines. */
 export const SECTION_ALIGNMENT = 64;
 /** The values of a packed table share a base and a width in blocks of this many. One bit each fills eight bytes. */
@@ -78,6 +86,18 @@ export const STREAM_PADDING = 16;
 export const MAX_RANKED_FREQUENCY = 65535;
 
 /** How a vector's values are kept. */
-export const Precision = { float32: 0, int8: 1, binary: 2 } as const;
+export const Precision = { float32: 0, int8: 1, binary: 2, sparse: 3 } as const;
 /** A vector's values are padded to a multiple of this many bytes, so that SIMD code needs no tail. */
 export const VECTOR_STEP = 64;
+
+/** A segment of an approximate index has a cluster for each so many vectors. With fewer it has none, and no codes. */
+export const VECTORS_PER_CLUSTER = 256;
+/** The centres are trained in this many rounds, each on a sample of this many vectors to a cluster. */
+export const SAMPLES_PER_CLUSTER = 48;
+export const TRAINING_ROUNDS = 8;
+/** How often a rotation flips signs, deals the values out, and mixes each VECTOR_STEP of them. */
+export const ROTATION_ROUNDS = 3;
+/** Codes lie in blocks of this many vectors. Each then has two floats and its document number. */
+export const CODE_BLOCK = 32;
+/** The greatest entry of a query's tables. Four of them add up within a byte. */
+export const MOST_IN_TABLE = 63;

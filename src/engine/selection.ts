@@ -5,6 +5,7 @@ import type { Engine, EngineInfo } from './engine.js';
 import { FallbackEngine } from './fallback/engine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { NativeEngine } from './native/engine.js';
+import type { VectorSpace } from './vectors.js';
 
 /** The values of the option `engine`. */
 export const ENGINE_CHOICES = ['auto', 'native', 'fallback'] as const;
@@ -51,11 +52,11 @@ export interface EngineOptions {
   readonly threads: number;
 }
 
-export function createEngine({ choice, threads }: EngineOptions, profile: Profile): Engine {
+export function createEngine({ choice, threads }: EngineOptions, profile: Profile, space?: VectorSpace): Engine {
   const { info, addon } = select(choice);
-  if (addon) return new NativeEngine(addon, info, profile, threads);
+  if (addon) return new NativeEngine(addon, info, profile, space, threads);
   if (choice === 'native' || (choice === 'auto' && environmentVariable('NUMEN_ENGINE') === 'native')) {
     throw new NumenError('ENGINE_UNAVAILABLE', `The native engine was required. ${info.reason}`);
   }
-  return new FallbackEngine(info, profile);
+  return new FallbackEngine(info, profile, space);
 }

@@ -1,4 +1,3 @@
-import type { TextBatch } from '../analysis/text-batch.js';
 import { emptyBatch } from '../analysis/text-batch.js';
 import type { Engine, SegmentBuilder } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
@@ -8,6 +7,7 @@ import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import { DocumentPacker, RUN_CHARACTERS } from '../storage/records/document-packer.js';
 import { MAX_CHARACTERS, MAX_STORED_BYTES, Segment } from '../storage/segment.js';
+import type { LoadRequest } from './requests.js';
 
 /** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
 const BATCH_LENGTH = 2 ** 20;
@@ -33,8 +33,7 @@ export class BulkLoader {
     private readonly engine: Engine,
     private readonly files: SegmentFiles | undefined,
     private readonly filterable: Filterable,
-    /** Runs on each batch before the engine gets it. */
-    private readonly complete: ((batch: TextBatch) => Promise<void>) | undefined,
+    private readonly model: Pick<LoadRequest, 'embed' | 'concurrency'>,
   ) {
     this.pending = new PendingDocuments(filterable, true);
     this.packer = new DocumentPacker(engine.documentCodec);
@@ -43,8 +42,9 @@ export class BulkLoader {
   /** Whether to `flush` before the next document. */
   get isFull(): boolean {
     const { batch, characters, count, records } = this.pending;
+    const { embed, concurrency = 1 } = this.model;
     return (
-      characters - this.sentCharacters >= (this.complete ? MODEL_BATCH_LENGTH : BATCH_LENGTH) ||
+      characters - this.sentCharacters >= (embed ? MODEL_BATCH_LENGTH * concurrency : BATCH_LENGTH) ||
       records.loose.characters >= RUN_CHARACTERS ||
       batch.ends.length >= BATCH_DOCUMENTS ||
       count === SEGMENT_CAPACITY
@@ -82,7 +82,7 @@ export class BulkLoader {
   private async sendBatch(): Promise<void> {
     const { batch } = this.pending;
     if (batch.ends.length === 0) return;
-    await this.complete?.(batch);
+    await this.model.embed?.(batch);
     const { threads } = this.engine;
     // On two threads, one batch waits so that the tokeniser need not.
     if (this.analysing.length >= (threads === 2 ? 3 : threads)) await this.analysing.shift();

@@ -103,8 +103,9 @@ export class DocumentReader {
       this.readStored(settings.store === true ? document : (project(document, settings.store) as object), pending);
     if (settings.vectors) {
       const refuse = (problem: string): NumenError => this.invalid(`has a vector that ${problem}`);
-      if (!settings.vectors.embedder) batch.vectors.push(checkVector(settings.vectors, document.vector, refuse));
-      characters += rowBytes(settings.vectors) / 4;
+      const row = settings.vectors.embedder ? undefined : checkVector(settings.vectors, document.vector, refuse);
+      if (row) batch.vectors.push(row);
+      characters += (row?.length ?? rowBytes(settings.vectors)) / 4;
     }
     batch.ends.push(batch.texts.length);
     records.ids.push(this.id);

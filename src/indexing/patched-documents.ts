@@ -86,7 +86,7 @@ export class PatchedDocuments {
     for (const [field, path] of state.fields.entries())
       if (isLacking(path) && state.hasWordsIn(id, field)) throw refuse(path);
     for (const [field, [path]] of state.settings.filterable.entries())
-      if (isLacking(path) && (yield* state.hasValueIn(id, field))) throw refuse(path);
+      if (isLacking(path) && (yield* state.valuesOf(id, [field]))[0] !== undefined) throw refuse(path);
   }
 
   /** Whether a model would read the same text in both. */

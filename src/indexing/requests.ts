@@ -6,6 +6,8 @@ import type { FeedOptions } from './document-feed.js';
 export interface LoadRequest extends FeedOptions {
   /** Gives a batch the vectors that it lacks, where an embedder makes them. */
   readonly embed: ((batch: TextBatch) => Promise<void>) | undefined;
+  /** How many calls that embedder takes at once, if more than one. */
+  readonly concurrency?: number;
 }
 
 export interface AddRequest extends LoadRequest {

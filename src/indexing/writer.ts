@@ -297,7 +297,7 @@ export class Writer {
   private async load(documents: Documents, request: AddRequest, onApplied?: () => void): Promise<AddResult> {
     const { state } = this;
     const fieldCount = state.fields.length;
-    const loader = new BulkLoader(state.engine, this.files, state.settings.filterable, request.embed);
+    const loader = new BulkLoader(state.engine, this.files, state.settings.filterable, request);
     const feed = new DocumentFeed(this.reader, loader, request);
     try {
       state.seal();

@@ -4,8 +4,8 @@ import { randomUUID } from 'node:crypto';
 import { Document, type DocumentInterface } from '@langchain/core/documents';
 import type { EmbeddingsInterface } from '@langchain/core/embeddings';
 import { BaseRetriever, type BaseRetrieverInput } from '@langchain/core/retrievers';
-import { VectorStore } from '@langchain/core/vectorstores';
-import { checkOptions, wrongOption } from '../api/options/checks.js';
+import { type MaxMarginalRelevanceSearchOptions, VectorStore } from '@langchain/core/vectorstores';
+import { checkInteger, checkNumber, checkOptions, wrongOption } from '../api/options/checks.js';
 import { checkSettings } from '../api/options/index-settings.js';
 import { invalidOption } from '../errors.js';
 import {
@@ -20,7 +20,9 @@ import {
   type SearchOptions,
   type Where,
 } from '../index.js';
+import { chooseDiverse, denseCosines } from '../query/collect/diversity.js';
 import { parseWhere } from '../query/parse/where.js';
+import { runPaced } from '../scheduling/pacing.js';
 import { visitPath } from '../schema/paths.js';
 import { isRecord } from '../schema/values.js';
 import { passesEverything } from './vacuous-filter.js';
@@ -67,7 +69,7 @@ export class NumenRetriever<Doc extends object = Record<string, unknown>> extend
 /** Options of `NumenVectorStore`. */
 export interface NumenVectorStoreOptions
   extends Pick<OpenOptions, 'readOnly' | 'lockTimeout' | 'autoRefresh'>,
-    Pick<IndexOptions, 'filterable'> {
+    Pick<IndexOptions, 'filterable' | 'approximate'> {
   /** A folder, where each write is committed. Without it, the store is in memory. */
   path?: string | URL;
   /** Names the embeddings, so that the folder is never opened with others. By default, their `model` or their class. */
@@ -117,7 +119,7 @@ export class NumenVectorStore extends VectorStore {
     super(embeddings, {});
     checkOptions(
       options,
-      ['path', 'embedderId', 'mode', 'filterable', 'readOnly', 'lockTimeout', 'autoRefresh'],
+      ['path', 'embedderId', 'mode', 'filterable', 'approximate', 'readOnly', 'lockTimeout', 'autoRefresh'],
       'NumenVectorStore',
     );
     this.#options = options;
@@ -193,6 +195,32 @@ export class NumenVectorStore extends VectorStore {
   /** The best `k` documents for a text, by the store's `mode`. */
   override async similaritySearch(query: string, k = 4, filter?: Where): Promise<Document[]> {
     return (await this.similaritySearchWithScore(query, k, filter)).map(([document]) => document);
+  }
+
+  /** `k` of the best `fetchK` documents, each unlike those before it. At a `lambda` of 1, only relevance counts. */
+  override async maxMarginalRelevanceSearch(
+    query: string,
+    { k, fetchK = 20, lambda = 0.5, filter }: MaxMarginalRelevanceSearchOptions<Where>,
+  ): Promise<Document[]> {
+    const diversity = 1 - checkNumber(lambda, 'lambda', 0, 1);
+    const best = await this.similaritySearchWithScore(query, Math.max(checkInteger(k, 'k', 0), fetchK), filter);
+    const index = await this.#index();
+    const unit = (this.#options.mode ?? 'semantic') === 'semantic' ? 1 : best[0]?.[1] || 1;
+    const items: { document: Document; vector: Float32Array; relevance: number }[] = [];
+    for (const [document, score] of best) {
+      const vector = await index.vectorOf(document.id as string);
+      if (vector) items.push({ document, vector, relevance: score / unit });
+    }
+    const cosine = denseCosines(items.map(({ vector }) => vector));
+    const chosen = await runPaced(
+      chooseDiverse(
+        items.map(({ relevance }) => relevance),
+        cosine,
+        diversity,
+        k,
+      ),
+    );
+    return chosen.map((at) => items[at].document);
   }
 
   /** Frees the store, and its folder for another writer. */

@@ -1,4 +1,4 @@
-import type { FieldNumbers, FieldWeight } from '../engine/engine.js';
+import type { FieldNumbers, FieldWeight, VectorQueries } from '../engine/engine.js';
 import type { Point } from '../schema/points.js';
 import type { Bound, Filter } from './parse/where.js';
 import type { Reranker } from './results.js';
@@ -46,6 +46,9 @@ export interface Tolerance {
   readonly inside: boolean;
 }
 
+/** How the nearest vectors are looked for. */
+export type Nearness = Pick<VectorQueries, 'least' | 'effort'>;
+
 /** Search options, checked against one schema. Any number of queries can run under one request. */
 export interface SearchRequest {
   readonly limit: number;
@@ -74,6 +77,10 @@ export interface SearchRequest {
   readonly mode: 'lexical' | 'semantic' | 'hybrid';
   /** The query's row, if the caller gave its vector. */
   readonly vector: Uint8Array | undefined;
+  readonly nearness: Nearness;
+  /** The share of a hybrid score that the vectors give. */
+  readonly semanticWeight: number;
+  readonly diversity: number;
   readonly rerank: Reranking | undefined;
   readonly signal: AbortSignal | undefined;
 }

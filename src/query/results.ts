@@ -30,6 +30,8 @@ export interface Hit<Stored = Record<string, unknown>> {
   document: Stored;
   /** With a `near` sort: the metres to the document's nearest point, if it has one. */
   distance?: number;
+  /** With the option `minSimilarity`: the cosine of its vector and the query's. */
+  similarity?: number;
   /** With the option `highlight`: by field, where the query matched. */
   highlights?: Record<string, Highlight[]>;
   /** With the option `explain`. */

@@ -1,5 +1,6 @@
 // A later release may add a key or a value. Reading past one would give wrong results, and a write would drop it.
 import { Precision } from '../engine/format.js';
+import { mostDimensions } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
 import { FILTER_TYPES, type Settings } from './settings.js';
 
@@ -28,7 +29,7 @@ function requireKnownRanges(index: string, { profile, fields, vectors }: Setting
     requireCount('n-gram weight', weight, 255);
   }
   requireCount('dimension', profile.dimension, 2 ** 32);
-  if (vectors) requireCount('vector dimension', vectors.dimension, 2 ** 24);
+  if (vectors) requireCount('vector dimension', vectors.dimension, mostDimensions(vectors));
   for (const [, weight] of fields ?? []) requireKnownNumber('field weight', weight, weight >= 1e-6 && weight <= 1e6);
 }
 
@@ -43,7 +44,13 @@ export function requireKnownSettings(index: string, settings: Settings): void {
   if (!Array.isArray(store)) requireKnown(index, 'store', store, [true, false]);
   requireKnownRanges(index, settings);
   if (!vectors) return;
-  requireKnownKeys(index, vectors, ['dimension', 'precision', 'metric', 'embedder']);
+  requireKnownKeys(index, vectors, ['dimension', 'precision', 'metric', 'embedder', 'approximate']);
+  requireKnown(
+    index,
+    'kind of approximation',
+    vectors.approximate,
+    vectors.precision === 'sparse' ? [undefined] : [undefined, true],
+  );
   requireKnown(index, 'precision', vectors.precision, Object.keys(Precision));
   requireKnown(index, 'metric', vectors.metric, ['cosine', 'dot']);
 }

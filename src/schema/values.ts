@@ -1,4 +1,4 @@
-import { isLatitude, isLongitude, pointValue } from './points.js';
+import { isLatitude, isLongitude, pointOf, pointValue } from './points.js';
 import type { FilterType } from './settings.js';
 
 /** Keywords and points are strings. Numbers, booleans (0 and 1) and dates (epoch milliseconds) are numbers. */
@@ -58,6 +58,12 @@ export function charactersOf(values: Values): number {
 export function fromValue(type: FilterType, value: Value): string | number | boolean {
   if (type === 'boolean') return value === 1;
   return type === 'date' ? new Date(value).toISOString() : value;
+}
+
+/** A document's doc values, in a form in which they can be given again. */
+export function asGiven(type: FilterType, values: Value | Value[]): unknown {
+  if (Array.isArray(values)) return values.map((value) => asGiven(type, value));
+  return type === 'point' ? pointOf(values as string) : fromValue(type, values);
 }
 
 /** Names a value in an error message, briefly, and without running any of its code. */

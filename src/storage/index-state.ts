@@ -2,6 +2,7 @@ import type { Engine } from '../engine/engine.js';
 import type { Steps } from '../scheduling/pacing.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
+import type { Values } from '../schema/values.js';
 import { NEWEST_FORMAT } from './commit/manifest.js';
 import { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
@@ -86,8 +87,9 @@ export class IndexState {
     return found && { records: this.views[found.position].segment.records, document: found.document };
   }
 
-  /** Where there is an embedder, every write becomes a segment at once, so the buffer need not be asked. */
   vectorOf(id: Id): Uint8Array | undefined {
+    const buffered = this.buffered.get(id);
+    if (buffered !== undefined) return this.buffer.batch.vectors[buffered];
     const found = this.findSealed(id);
     return found && vectorReader(this.views[found.position].segment)(found.document);
   }
@@ -101,19 +103,22 @@ export class IndexState {
     return found !== undefined && isFilled(this.views[found.position].segment, found.document, field);
   }
 
-  /** Whether it was indexed with a value in a filterable field. */
-  *hasValueIn(id: Id, field: number): Steps<boolean> {
+  /** What it was indexed with in some filterable fields, at the time of this call. The steps must be run to their end. */
+  valuesOf(id: Id, fields: readonly number[]): Steps<Values[]> {
     const buffered = this.buffered.get(id);
-    if (buffered !== undefined) return this.buffer.records.rawValues[field][buffered] !== undefined;
-    const found = this.findSealed(id);
-    if (!found) return false;
-    const segment = this.views[found.position].segment.hold();
-    try {
-      const values = yield* segment.records.values(field);
-      return values.extremeOf(found.document, false) !== values.missing;
-    } finally {
-      segment.release();
-    }
+    const found = buffered === undefined ? this.findSealed(id) : undefined;
+    const segment = found && this.views[found.position].segment.hold();
+    const { rawValues } = this.buffer.records;
+    return (function* () {
+      if (!segment) return fields.map((field) => (buffered === undefined ? undefined : rawValues[field][buffered]));
+      try {
+        const values: Values[] = [];
+        for (const field of fields) values.push((yield* segment.records.values(field)).valuesOf(found.document));
+        return values;
+      } finally {
+        segment.release();
+      }
+    })();
   }
 
   /** Removes documents by id, all or none, and tells how many there were. */

@@ -1,6 +1,7 @@
 // What a rewrite needs from a segment's searchable part, read from its bytes so that it serves both engines.
 import { Section } from '../engine/format.js';
 import { type Extent, readHeader } from '../engine/segment-header.js';
+import { corrupt } from '../errors.js';
 import type { Segment } from './segment.js';
 
 function dataAt({ index }: Segment, offset: number, length: number): DataView {
@@ -26,6 +27,15 @@ function dataOf(segment: Segment, section: number): DataView {
 /** Gives a document's vector as it is stored, or undefined if the segment has none. */
 export function vectorReader(segment: Segment): (document: number) => Uint8Array | undefined {
   const { offset, length } = extentOf(segment, Section.vectors);
+  const offsets = extentOf(segment, Section.vectorOffsets);
+  if (offsets.length > 0) {
+    return (document) => {
+      const start = dataAt(segment, offsets.offset + 4 * document, 4).getUint32(0, true);
+      const size = 4 + 8 * dataAt(segment, offset + start, 4).getUint32(0, true);
+      if (start + size > length) throw corrupt('A segment', 'a sparse vector is cut short');
+      return segment.index.read(offset + start, size);
+    };
+  }
   const rowBytes = length / segment.count;
   return (document) => (length === 0 ? undefined : segment.index.read(offset + document * rowBytes, rowBytes));
 }

@@ -46,11 +46,27 @@ void search(const Searcher& searcher, const Masks& masks) {
     for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks, {}); });
   }
   attempt([&] { searcher.complete("hou", 3, masks); });
-  for (const uint32_t precision : {Precision::kFloat32, Precision::kInt8, Precision::kBinary}) {
-    const size_t rowBytes = kVectorStep + (precision == Precision::kFloat32 ? 0 : 4);
-    attempt([&] { searcher.nearest({std::vector<uint8_t>(rowBytes * 4, 1), precision, rowBytes, 3}, masks, 1); });
-  }
   attempt([&] { searcher.wordsAt(0, std::vector<uint8_t>{0, 1}); });
+}
+
+// Each kind of vector index reads it, and merges it.
+void readVectors(Profile profile, const std::shared_ptr<SegmentReader>& segment, const Bitmap& some) {
+  for (const uint32_t precision : {Precision::kFloat32, Precision::kInt8, Precision::kBinary, Precision::kSparse}) {
+    profile.vectors = {2, precision, precision != Precision::kSparse};
+    const Searcher searcher(profile, {segment}, {{}});
+    const std::vector<uint8_t> sparse{1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0x80, 0x3f};
+    const auto rows = profile.vectors.isSparse() ? sparse : std::vector<uint8_t>(profile.vectors.rowBytes() * 4, 0x3f);
+    for (const double effort : {0, 1}) {
+      attempt([&] { searcher.nearest({rows, 3, -INFINITY, effort}, {}, 1); });
+      attempt([&] { searcher.nearest({rows, 3, -INFINITY, effort}, {some}, 1); });
+    }
+    if (segment->countOf(Section::kClusters) + segment->countOf(Section::kVectorOffsets) == 0) continue;
+    attempt([&] {
+      Corpus corpus;
+      corpus.add(*segment, 0, segment->documentCount(), {});
+      buildSegment(profile, corpus, 1);
+    });
+  }
 }
 
 void read(std::span<const uint8_t> input) {
@@ -69,6 +85,7 @@ void read(std::span<const uint8_t> input) {
   const Searcher searcher(profile, {segment}, {{}});
   search(searcher, {});
   search(searcher, {some});
+  readVectors(profile, segment, some);
   Corpus corpus;
   corpus.add(*segment, 0, segment->documentCount(), some);
   buildSegment(profile, corpus, 1);

@@ -122,3 +122,19 @@ it("serves LangChain's example selector, and still refuses a misspelt option", a
   expect(await selector.selectExamples({ input: 'car' })).toEqual([{ output: 'drive' }]);
   await expectFailure(() => NumenVectorStore.fromTexts([], [], embeddings, { pth: 'a' }), 'INVALID_OPTION', /pth/);
 });
+
+it("gives unlike documents under the search type 'mmr'", async () => {
+  const texts = ['car', 'automobile', 'engine cat', 'tea', 'engine kettle'];
+  const store = await NumenVectorStore.fromTexts(
+    texts,
+    texts.map((_, year) => ({ year })),
+    embeddings,
+    { filterable: { year: 'number' } },
+  );
+  const retrieve = async (searchKwargs, filter) =>
+    contentsOf(await store.asRetriever({ searchType: 'mmr', k: 2, searchKwargs, filter }).invoke('car'));
+  expect(await retrieve({ lambda: 1 })).toEqual(['car', 'automobile']);
+  expect(await retrieve({ lambda: 0.3 })).toEqual(['car', 'tea']);
+  expect(await retrieve({ lambda: 0.3, fetchK: 3 })).toEqual(['car', 'engine cat']);
+  expect(await retrieve({ lambda: 0.3 }, { year: { gt: 3 } })).toEqual(['engine kettle']);
+});

@@ -1,10 +1,11 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createVectorIndex } from '../../src/index.js';
+import { createVectorIndex, openVectorIndex } from '../../src/index.js';
 import { onVariant, VARIANTS } from '../support/engines.js';
-import { seeded } from '../support/index.js';
-
-const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
+import { seeded, temporaryFolder } from '../support/index.js';
+import { clusteredVectors, dot } from '../support/vectors.js';
 
 function randomVectors(count, dimension, seed, isBinary) {
   const noise = (at) => Math.sin(seed + at * 12.9898) * 43758.5453;
@@ -77,4 +78,34 @@ it('gives the same hits on one thread and on several', async () => {
   }
   expect(results[0].map(({ hits }) => hits[0].id)).toEqual([...Array(200).keys()]);
   expect(results[1]).toEqual(results[0]);
+});
+
+const asSparse = (vector) => ({ indices: vector.map((_, at) => at * 1000 + (vector[at] > 0)), values: vector });
+
+it.each([
+  [{ dimension: 70, approximate: true }, (vector) => vector],
+  [{ dimension: 70, approximate: true, precision: 'int8', metric: 'dot' }, (vector) => vector],
+  [{ precision: 'sparse' }, asSparse],
+])('writes the same bytes for %j on every kernel, and finds the nearest in them', async (options, given) => {
+  const vectors = clusteredVectors(1100, 70).map(given);
+  const files = [];
+  for (const variant of VARIANTS) {
+    const folder = temporaryFolder();
+    const index = await onVariant(variant, (engine) => openVectorIndex(folder, { ...options, engine }));
+    await index.add(vectors.map((vector, id) => ({ id, vector })));
+    const search = async (exact) =>
+      (await index.searchMany(vectors.slice(0, 20), { limit: 3, exact })).flatMap(({ hits }) => hits);
+    const exact = new Set((await search(true)).map(({ score }) => score));
+    expect((await search(false)).filter(({ score }) => exact.has(score)).length).toBeGreaterThanOrEqual(57);
+    await index.close();
+    files.push(
+      readFileSync(
+        join(
+          folder,
+          readdirSync(folder).find((name) => name.endsWith('.segment')),
+        ),
+      ),
+    );
+    expect(files.at(-1).equals(files[0])).toBe(true);
+  }
 });

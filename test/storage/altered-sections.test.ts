@@ -6,9 +6,10 @@ import { expect, it } from 'vitest';
 import { checksum } from '../../src/analysis/crc.js';
 import { Header, PAGE_BYTES, Section } from '../../src/engine/format.js';
 import { readHeader } from '../../src/engine/segment-header.js';
-import { NumenError, openIndex } from '../../src/index.js';
+import { NumenError, openIndex, openVectorIndex } from '../../src/index.js';
 import { collect, expectFailure, seeded, temporaryFolder } from '../support/index.js';
 import { changeManifest, frozenCopy, manifestIn } from '../support/old-index.js';
+import { clusteredVectors } from '../support/vectors.js';
 
 const QUERIES = ['the lighthouse', 'lihgthouse', 'house', '"the light"', 'lamp', 'wirless hedphones'];
 
@@ -102,4 +103,25 @@ it('answers or says INDEX_CORRUPT, whatever a section of the records holds', asy
     await index.search('', { facets: ['price'], sort: { tags: 'asc' } });
     await collect(index.documents());
   });
+});
+
+it.each([
+  [{ dimension: 8, approximate: true }, (vector) => vector],
+  [{ precision: 'sparse' }, (values) => ({ indices: values.map((_, at) => at), values })],
+])('answers or says INDEX_CORRUPT, whatever a vector section of %j holds', async (options, given) => {
+  const folder = temporaryFolder();
+  const vectors = clusteredVectors(600, 8).map(given);
+  const writer = await openVectorIndex(folder, options);
+  await writer.add(vectors.map((vector, id) => ({ id, vector })));
+  await writer.close();
+  const whole = firstSegmentIn(folder);
+  const { sections } = readHeader(folder, (position) => whole.readUInt32LE(4 * position));
+  await expectNoOtherFailure(
+    folder,
+    [sections[Section.vectors], ...sections.slice(Section.vectorOffsets)],
+    async () => {
+      await using index = await openVectorIndex(folder, { readOnly: true });
+      await index.search(vectors[0], { limit: 600, diversity: 0.5 });
+    },
+  );
 });

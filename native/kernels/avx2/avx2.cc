@@ -1,3 +1,4 @@
+#include "kernels/code_block.h"
 #include "kernels/products.h"
 #include "kernels/steps.h"
 
@@ -133,7 +134,8 @@ const Kernels& avx2Kernels() {
                                addScaled,
                                markAtLeast,
                                {multiplyFloatsAvx2, multiplyBytesAvx2, multiplyBitsAvx2},
-                               sse42Kernels().unpackUnits};
+                               sse42Kernels().unpackUnits,
+                               boundCodesAvx2};
   return kernels;
 }
 

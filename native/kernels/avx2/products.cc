@@ -8,47 +8,61 @@
 namespace numen {
 namespace {
 
-// In bytes: four rows of this length stay in the first-level cache while every query passes over them.
-constexpr size_t kSlice = 4096;
-
-// Four rows by up to three queries: twelve sums fill the registers, and each load serves several of them.
-template <size_t kQueries>
-NUMEN_AVX2 void addProducts(const uint8_t* const (&rows)[4], const uint8_t* queries, size_t stride, size_t from,
-                            size_t to, __m128 (&totals)[3]) {
-  __m256 sums[kQueries][4] = {};
-  for (size_t at = from; at < to; at += 32) {
-    __m256 values[kQueries];
-    for (size_t query = 0; query < kQueries; query++)
-      values[query] = _mm256_castsi256_ps(load(queries + query * stride + at));
-    for (size_t row = 0; row < 4; row++) {
-      const __m256 part = _mm256_castsi256_ps(load(rows[row] + at));
-      for (size_t query = 0; query < kQueries; query++)
-        sums[query][row] = _mm256_fmadd_ps(part, values[query], sums[query][row]);
-    }
-  }
-  for (size_t query = 0; query < kQueries; query++) {
-    const __m256 halves =
-        _mm256_hadd_ps(_mm256_hadd_ps(sums[query][0], sums[query][1]), _mm256_hadd_ps(sums[query][2], sums[query][3]));
-    totals[query] = _mm_add_ps(_mm256_castps256_ps128(halves), _mm256_extractf128_ps(halves, 1));
-  }
+NUMEN_AVX2 inline __m256 loadFloats(const uint8_t* from) {
+  return _mm256_loadu_ps(reinterpret_cast<const float*>(from));
 }
 
-NUMEN_AVX2 void addSlice(const Tile& tile, size_t firstRow, size_t from, size_t to) {
-  const size_t rowCount = std::min<size_t>(4, tile.rows.size() - firstRow);
-  const uint8_t* rows[4];
-  for (size_t row = 0; row < 4; row++) rows[row] = tile.rows[firstRow + std::min(row, rowCount - 1)];
-  const __m128i wanted = _mm_cmpgt_epi32(_mm_set1_epi32(static_cast<int>(rowCount)), _mm_setr_epi32(0, 1, 2, 3));
-  for (size_t query = 0; query < tile.queryCount;) {
-    const size_t count = tile.queryCount - query >= 3 ? 3 : 1;
-    __m128 totals[3];
-    (count == 3 ? addProducts<3> : addProducts<1>)(rows, tile.queries + query * tile.stride, tile.stride, from, to,
-                                                   totals);
-    for (size_t i = 0; i < count; i++, query++) {
-      float* out = tile.products + query * tile.rows.size() + firstRow;
-      const __m128 total = from == 0 ? totals[i] : _mm_add_ps(totals[i], _mm_maskload_ps(out, wanted));
-      rowCount == 4 ? _mm_storeu_ps(out, total) : _mm_maskstore_ps(out, wanted, total);
-    }
+// The sums of one query with four rows. They have names, since compilers keep an array of them in memory.
+struct FourSums {
+  __m256 a, b, c, d;
+
+  NUMEN_AVX2 NUMEN_INLINE void putTotals(const FourRows& four, bool adds, float* to) const {
+    const __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
+    float totals[4];
+    _mm_storeu_ps(totals, _mm_add_ps(_mm256_castps256_ps128(halves), _mm256_extractf128_ps(halves, 1)));
+    four.put(totals, adds, to);
   }
+};
+
+NUMEN_AVX2 NUMEN_INLINE inline void addRow(__m256 row, __m256 x, __m256 y, __m256 z, __m256& withX, __m256& withY,
+                                           __m256& withZ) {
+  withX = _mm256_fmadd_ps(row, x, withX);
+  withY = _mm256_fmadd_ps(row, y, withY);
+  withZ = _mm256_fmadd_ps(row, z, withZ);
+}
+
+// Four rows by one query or three: twelve sums fill the registers, and each load serves several of them.
+template <bool kHasThree>
+NUMEN_AVX2 NUMEN_INLINE inline void addProducts(const Tile& tile, const FourRows& four, size_t firstQuery, size_t from,
+                                                size_t to, float* out) {
+  const uint8_t* queries = tile.queries + firstQuery * tile.stride;
+  const size_t stride = kHasThree ? tile.stride : 0;
+  const __m256 zero = _mm256_setzero_ps();
+  FourSums first{zero, zero, zero, zero}, second = first, third = first;
+  for (size_t at = from; at < to; at += 32) {
+    const __m256 x = loadFloats(queries + at), y = loadFloats(queries + stride + at),
+                 z = loadFloats(queries + 2 * stride + at);
+    addRow(loadFloats(four.rows[0] + at), x, y, z, first.a, second.a, third.a);
+    addRow(loadFloats(four.rows[1] + at), x, y, z, first.b, second.b, third.b);
+    addRow(loadFloats(four.rows[2] + at), x, y, z, first.c, second.c, third.c);
+    addRow(loadFloats(four.rows[3] + at), x, y, z, first.d, second.d, third.d);
+  }
+  out += firstQuery * tile.rows.size();
+  first.putTotals(four, from > 0, out);
+  if (!kHasThree) return;
+  second.putTotals(four, from > 0, out + tile.rows.size());
+  third.putTotals(four, from > 0, out + 2 * tile.rows.size());
+}
+
+// Meanwhile it asks memory for the next four rows, a little with each three queries.
+NUMEN_AVX2 void addSlice(const Tile& tile, size_t firstRow, size_t from, size_t to) {
+  const FourRows four(tile, firstRow), next(tile, firstRow + 4);
+  size_t query = 0;
+  for (size_t ahead = from; query + 3 <= tile.queryCount; query += 3) {
+    ahead = next.prefetch(ahead, std::min(to, ahead + 192));
+    addProducts<true>(tile, four, query, from, to, tile.products + firstRow);
+  }
+  for (; query < tile.queryCount; query++) addProducts<false>(tile, four, query, from, to, tile.products + firstRow);
 }
 
 // Sums in the order that `addProducts` does.
@@ -67,22 +81,33 @@ NUMEN_AVX2 int64_t sumLanes(__m256i wide) {
   return lanes[0] + lanes[1] + lanes[2] + lanes[3];
 }
 
-NUMEN_AVX2 int64_t dotBytes(const uint8_t* a, const uint8_t* b, size_t length) {
-  // No 32-bit lane can overflow within this many bytes.
-  constexpr size_t kSafeRun = 1 << 18;
-  __m256i total = _mm256_setzero_si256();
-  for (size_t at = 0; at < length;) {
-    __m256i sums = _mm256_setzero_si256();
-    for (const size_t end = std::min(length, at + kSafeRun); at < end; at += 32) {
-      // The multiply takes one side unsigned, so its sign moves to the other. No value is -128.
-      const __m256i pairs =
-          _mm256_maddubs_epi16(_mm256_abs_epi8(load(a + at)), _mm256_sign_epi8(load(b + at), load(a + at)));
-      sums = _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+// Four rows at once, which share the query's loads and the last sums.
+NUMEN_AVX2 void multiplyBytes(const Tile& tile, size_t firstRow) {
+  // No 32-bit sum can overflow within this many bytes.
+  constexpr size_t kSafeRun = 1 << 17;
+  const FourRows four(tile, firstRow);
+  for (size_t query = 0; query < tile.queryCount; query++) {
+    const uint8_t* values = tile.queries + query * tile.stride;
+    __m256d totals = _mm256_setzero_pd();
+    for (size_t at = 0; at < tile.length;) {
+      __m256i sums[4] = {};
+      for (const size_t end = std::min(tile.length, at + kSafeRun); at < end; at += 32) {
+        // The multiply takes one side unsigned, so its sign moves to the other. No value is -128.
+        const __m256i signs = load(values + at), sizes = _mm256_abs_epi8(signs);
+        for (size_t row = 0; row < 4; row++) {
+          const __m256i pairs = _mm256_maddubs_epi16(sizes, _mm256_sign_epi8(load(four.rows[row] + at), signs));
+          sums[row] = _mm256_add_epi32(sums[row], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        }
+      }
+      const __m256i halves =
+          _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
+      const __m128i run = _mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1));
+      totals = _mm256_add_pd(totals, _mm256_cvtepi32_pd(run));
     }
-    total = _mm256_add_epi64(total, _mm256_cvtepi32_epi64(_mm256_castsi256_si128(sums)));
-    total = _mm256_add_epi64(total, _mm256_cvtepi32_epi64(_mm256_extracti128_si256(sums, 1)));
+    float products[4];
+    _mm_storeu_ps(products, _mm256_cvtpd_ps(totals));
+    four.put(products, false, tile.products + query * tile.rows.size() + firstRow);
   }
-  return sumLanes(total);
 }
 
 // A byte shuffle counts the bits of each half byte.
@@ -102,27 +127,11 @@ NUMEN_AVX2 int64_t dotBits(const uint8_t* a, const uint8_t* b, size_t length) {
 
 }  // namespace
 
-// The order of the loops changes what stays in the cache, and never the order in which one product is summed.
-void multiplyFloatsAvx2(const Tile& tile) {
-  const size_t rowCount = tile.rows.size(), slices = (tile.length + kSlice - 1) / kSlice;
-  const auto add = [&](size_t row, size_t slice) {
-    addSlice(tile, row, slice * kSlice, std::min(tile.length, (slice + 1) * kSlice));
-  };
-  // A few queries wait on memory. Short rows then go one by one, since four at once hide from the CPU that it is
-  // reading in order.
-  if (tile.queryCount < 3 && slices == 1) return multiplyEach(tile, dotFloats);
-  if (tile.queryCount < 3) {
-    for (size_t row = 0; row < rowCount; row += 4) {
-      for (size_t slice = 0; slice < slices; slice++) add(row, slice);
-    }
-    return;
-  }
-  for (size_t slice = 0; slice < slices; slice++) {
-    for (size_t row = 0; row < rowCount; row += 4) add(row, slice);
-  }
-}
+void multiplyFloatsAvx2(const Tile& tile) { multiplyInSlices(tile, addSlice, dotFloats); }
 
-void multiplyBytesAvx2(const Tile& tile) { multiplyEach(tile, dotBytes); }
+void multiplyBytesAvx2(const Tile& tile) {
+  for (size_t row = 0; row < tile.rows.size(); row += 4) multiplyBytes(tile, row);
+}
 
 void multiplyBitsAvx2(const Tile& tile) { multiplyEach(tile, dotBits); }
 

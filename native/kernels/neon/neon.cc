@@ -1,3 +1,4 @@
+#include "kernels/code_block.h"
 #include "kernels/products.h"
 #include "kernels/steps.h"
 #include "kernels/unit_shuffles.h"
@@ -128,6 +129,25 @@ const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes
   return bytes;
 }
 
+void boundCodes(const CodeQuery& query, const uint8_t* block, float* bounds) {
+  uint16x8_t totals[4] = {vdupq_n_u16(0), vdupq_n_u16(0), vdupq_n_u16(0), vdupq_n_u16(0)};
+  for (size_t start = 0; start < query.layout.alongs(); start += 64) {
+    uint8x16_t bytes[2] = {vdupq_n_u8(0), vdupq_n_u8(0)};
+    for (size_t at = start; at < start + 64; at += 16) {
+      const uint8x16_t codes = vld1q_u8(block + at), table = vld1q_u8(query.tables + at);
+      bytes[0] = vaddq_u8(bytes[0], vqtbl1q_u8(table, vandq_u8(codes, vdupq_n_u8(15))));
+      bytes[1] = vaddq_u8(bytes[1], vqtbl1q_u8(table, vshrq_n_u8(codes, 4)));
+    }
+    for (size_t side = 0; side < 2; side++) {
+      totals[2 * side] = vaddw_u8(totals[2 * side], vget_low_u8(bytes[side]));
+      totals[2 * side + 1] = vaddw_high_u8(totals[2 * side + 1], bytes[side]);
+    }
+  }
+  uint16_t sums[kCodeBlock];
+  std::memcpy(sums, totals, sizeof sums);
+  boundsOfSums(query, block, sums, bounds);
+}
+
 }  // namespace
 
 // The other loops are the scalar ones, which a compiler for arm64 turns into NEON by itself.
@@ -141,6 +161,7 @@ const Kernels& neonKernels() {
     table.sumBitmaps = sumBitmaps;
     table.markAtLeast = markAtLeast;
     table.unpackUnits = unpackUnits;
+    table.boundCodes = boundCodes;
     table.multiply[Precision::kFloat32] = [](const Tile& tile) { multiplyEach(tile, dotFloats); };
     table.multiply[Precision::kInt8] = [](const Tile& tile) { multiplyEach(tile, dotBytes); };
     table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };

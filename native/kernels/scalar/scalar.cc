@@ -1,3 +1,4 @@
+#include "kernels/code_block.h"
 #include "kernels/products.h"
 #include "kernels/steps.h"
 
@@ -77,10 +78,10 @@ const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes
 
 const Kernels& scalarKernels() {
   static const Kernels kernels{
-      "scalar",   crc32ByTable, crc32cByTable,
-      findEdges,  sumBitmaps,   stepBitmap,
-      addScaled,  markAtLeast,  {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
-      unpackUnits};
+      "scalar",    crc32ByTable,    crc32cByTable,
+      findEdges,   sumBitmaps,      stepBitmap,
+      addScaled,   markAtLeast,     {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
+      unpackUnits, boundCodesScalar};
   return kernels;
 }
 

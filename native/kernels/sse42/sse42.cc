@@ -1,3 +1,4 @@
+#include "kernels/code_block.h"
 #include "kernels/products.h"
 #include "kernels/steps.h"
 #include "kernels/unit_shuffles.h"
@@ -84,6 +85,27 @@ NUMEN_SSE42 const uint8_t* unpackUnits(std::span<const uint8_t> widths, const ui
   return bytes;
 }
 
+NUMEN_SSE42 void boundCodes(const CodeQuery& query, const uint8_t* block, float* bounds) {
+  const __m128i half = _mm_set1_epi8(15), zero = _mm_setzero_si128();
+  __m128i totals[4] = {zero, zero, zero, zero};
+  for (size_t start = 0; start < query.layout.alongs(); start += 64) {
+    __m128i bytes[2] = {zero, zero};
+    for (size_t at = start; at < start + 64; at += 16) {
+      const __m128i codes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + at));
+      const __m128i table = _mm_loadu_si128(reinterpret_cast<const __m128i*>(query.tables + at));
+      bytes[0] = _mm_add_epi8(bytes[0], _mm_shuffle_epi8(table, _mm_and_si128(codes, half)));
+      bytes[1] = _mm_add_epi8(bytes[1], _mm_shuffle_epi8(table, _mm_and_si128(_mm_srli_epi16(codes, 4), half)));
+    }
+    for (size_t side = 0; side < 2; side++) {
+      totals[2 * side] = _mm_add_epi16(totals[2 * side], _mm_unpacklo_epi8(bytes[side], zero));
+      totals[2 * side + 1] = _mm_add_epi16(totals[2 * side + 1], _mm_unpackhi_epi8(bytes[side], zero));
+    }
+  }
+  uint16_t sums[kCodeBlock];
+  std::memcpy(sums, totals, sizeof sums);
+  boundsOfSums(query, block, sums, bounds);
+}
+
 }  // namespace
 
 const Kernels& sse42Kernels() {
@@ -95,6 +117,7 @@ const Kernels& sse42Kernels() {
     table.sumBitmaps = sumBitmaps;
     table.markAtLeast = markAtLeast;
     table.unpackUnits = unpackUnits;
+    table.boundCodes = boundCodes;
     table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };
     return table;
   }();

@@ -27,7 +27,11 @@ export function openingOf(options: Options, check: (options: Options, existing?:
 
 export function createInMemory(opening: Opening): Lifecycle {
   const settings = opening.settingsFor();
-  const state = new IndexState(createEngine(opening.engine, settings.profile), settings, firstFields(settings));
+  const state = new IndexState(
+    createEngine(opening.engine, settings.profile, settings.vectors),
+    settings,
+    firstFields(settings),
+  );
   return new MemoryLifecycle(new Writer(state), opening);
 }
 

@@ -47,11 +47,11 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
       checkAgreement(known ? followingAlter(settingsFor) : settingsFor, manifest.settings, directory.path);
     }
     const settings = known ? reusing(known, manifest.settings) : manifest.settings;
-    const { profile } = settings;
-    const similar =
-      JSON.stringify(profile) === JSON.stringify(current?.manifest.settings.profile) ? current?.state : undefined;
+    const { profile, vectors } = settings;
+    const isSimilar = known && JSON.stringify([profile, vectors]) === JSON.stringify([known.profile, known.vectors]);
+    const similar = isSimilar ? current?.state : undefined;
     try {
-      const engine = similar?.engine ?? createEngine(opening.engine, profile);
+      const engine = similar?.engine ?? createEngine(opening.engine, profile, vectors);
       const state = openState(directory, engine, { ...manifest, settings }, sharing(similar, directory, engine));
       return { manifest, state };
     } catch (error) {

@@ -56,7 +56,7 @@ export class WriterLifecycle extends MemoryLifecycle {
       const manifest = existing ?? firstManifest(opening.settingsFor());
       if (existing) checkAgreement(opening.settingsFor, existing.settings, path);
       else await directory.replaceManifest(encodeManifest(manifest));
-      const engine = createEngine(opening.engine, manifest.settings.profile);
+      const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
       const files = SegmentFiles.after(manifest.segments, directory, engine);
       state = openState(directory, engine, manifest, (entry) => Segment.inFile(files.open(entry)));
       await files.recover();

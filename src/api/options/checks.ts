@@ -30,6 +30,11 @@ export function checkInteger(value: unknown, name: string, least: number, most =
   throw wrongOption(name, `an integer ${range}`, value);
 }
 
+export function checkNumber(value: unknown, name: string, least: number, most: number): number {
+  if (typeof value === 'number' && value >= least && value <= most) return value;
+  throw wrongOption(name, most === Number.MAX_VALUE ? 'a finite number' : `a number from ${least} to ${most}`, value);
+}
+
 export function checkChoice<Choice extends string>(value: unknown, name: string, choices: readonly Choice[]): Choice {
   if (choices.includes(value as Choice)) return value as Choice;
   throw wrongOption(name, `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`, value);

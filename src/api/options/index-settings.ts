@@ -4,7 +4,6 @@ import { usableCores } from '../../platform/usable-cores.js';
 import { FILTER_TYPES, type Settings } from '../../schema/settings.js';
 import { synonymsIn } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
-import { checkDimension, checkEmbedder } from '../embedding.js';
 import {
   byPath,
   checkChoice,
@@ -17,10 +16,19 @@ import {
 } from './checks.js';
 import { checkProfile, ENCODER_OPTIONS, PROFILES, requireWords } from './profile.js';
 import { checkSynonyms } from './synonyms.js';
+import { checkEmbeddedSpace, checkOwnSpace } from './vector-space.js';
 
 const ALTERABLE_OPTIONS = ['fields', 'filterable', 'synonyms'];
-export const INDEX_OPTIONS = [...ALTERABLE_OPTIONS, 'idField', 'store', 'threads', 'embedder', ...ENCODER_OPTIONS];
-export const VECTOR_OPTIONS = ['dimension', 'precision', 'metric', 'filterable', 'engine', 'threads'];
+export const INDEX_OPTIONS = [
+  ...ALTERABLE_OPTIONS,
+  'idField',
+  'store',
+  'threads',
+  'embedder',
+  'approximate',
+  ...ENCODER_OPTIONS,
+];
+export const VECTOR_OPTIONS = ['dimension', 'precision', 'metric', 'approximate', 'filterable', 'engine', 'threads'];
 
 /** The settings that the options ask for, with those of an existing index for what they leave open. */
 export type SettingsFor = (existing?: Settings) => Settings;
@@ -48,7 +56,7 @@ function checkStore(value: unknown): Settings['store'] {
 }
 
 export function checkSettings(options: Record<string, unknown>, base: Settings = DEFAULTS): Settings {
-  const { idField, fields, filterable, synonyms, store, dimension, embedder } = options;
+  const { idField, fields, filterable, synonyms, store, dimension } = options;
   if (base.vectors && !base.vectors.embedder)
     throw new NumenError('INDEX_MISMATCH', 'This is an index of vectors: open it with openVectorIndex');
   const settings: Settings = {
@@ -58,7 +66,7 @@ export function checkSettings(options: Record<string, unknown>, base: Settings =
     filterable: filterable === undefined ? base.filterable : checkFilterable(filterable),
     synonyms: synonyms === undefined ? base.synonyms : checkSynonyms(synonyms),
     store: store === undefined ? base.store : checkStore(store),
-    vectors: embedder === undefined ? base.vectors : checkEmbedder(embedder, base.vectors?.embedder),
+    vectors: checkEmbeddedSpace(options, base.vectors),
   };
   if (settings.profile.name === 'text' && dimension !== undefined) {
     throw invalidOption("dimension is for the profile 'paper': a 'text' index does not fold its hashes");
@@ -86,21 +94,12 @@ export function checkVectorSettings(options: Record<string, unknown>, existing?:
   const base = existing?.vectors;
   if (existing && (!base || base.embedder))
     throw new NumenError('INDEX_MISMATCH', 'This is an index of text: open it with openIndex');
-  const {
-    dimension = base?.dimension,
-    precision = base?.precision ?? 'float32',
-    metric = base?.metric ?? 'cosine',
-  } = options;
   return {
     ...checkSettings(
       { filterable: options.filterable },
       { ...DEFAULTS, filterable: existing?.filterable ?? [], fields: [], store: false },
     ),
-    vectors: {
-      dimension: checkDimension(dimension, 'dimension'),
-      precision: checkChoice(precision, 'precision', ['float32', 'int8', 'binary'] as const),
-      metric: checkChoice(metric, 'metric', ['cosine', 'dot'] as const),
-    },
+    vectors: checkOwnSpace(options, base),
   };
 }
 
@@ -119,13 +118,14 @@ export function asOptions(settings: Settings): Record<string, unknown> {
     ...(synonyms !== undefined && { synonyms: synonymsIn(synonyms) }),
     store: Array.isArray(store) ? [...store] : store,
     ...(vectors && { embedder: { id: vectors.embedder, dimension: vectors.dimension } }),
+    ...(vectors?.approximate && { approximate: true }),
   };
 }
 
 /** Each option as a message shows it. Two differ if their texts do. */
 function optionTexts({ synonyms, ...settings }: Settings): Record<string, string> {
   const texts = Object.entries(asOptions(settings)).map(([name, value]) => [name, JSON.stringify(value)]);
-  return { fields: 'every string', synonyms: synonyms ?? 'none', ...Object.fromEntries(texts) };
+  return { fields: 'every string', synonyms: synonyms ?? 'none', approximate: 'false', ...Object.fromEntries(texts) };
 }
 
 /** From a little before where it differs from the other, and cut short. */
@@ -147,7 +147,7 @@ export function checkAgreement(settingsFor: SettingsFor, existing: Settings, pat
   const remedy =
     isOfText && ALTERABLE_OPTIONS.includes(name)
       ? `To change it, open the index without that option and call alter({ ${name} }), or run numen alter`
-      : `To change it, fill a new index${isOfText ? `: alter changes only ${ALTERABLE_OPTIONS.join(', ')}` : ''}`;
+      : `To change it, fill a new index in another folder${isOfText ? `: alter changes only ${ALTERABLE_OPTIONS.join(', ')}` : ''}`;
   throw new NumenError(
     'INDEX_MISMATCH',
     `The option ${name} is ${shortened(asked, found)}, but the index at ${path} has ${shortened(found, asked)}. ${remedy}`,

@@ -3,11 +3,9 @@ import { invalidOption, NumenError } from '../../errors.js';
 import { checkQueryLength } from '../../query/parse/limits.js';
 import { fieldOfType, parseWhere } from '../../query/parse/where.js';
 import type { SearchRequest, Tolerance } from '../../query/request.js';
-import type { Reranker } from '../../query/results.js';
 import { isStored } from '../../schema/partial-documents.js';
 import { ORDERED_TYPES, type Schema, type Settings, weightOf } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';
-import { checkVector } from '../../schema/vector-values.js';
 import { checkBoosts } from './boosts.js';
 import {
   checkChoice,
@@ -19,6 +17,7 @@ import {
   checkSignal,
   wrongOption,
 } from './checks.js';
+import { checkModels, MODEL_OPTIONS } from './models.js';
 import { requireWords } from './profile.js';
 import { checkSort } from './sort.js';
 import { checkFacets, checkStats } from './summaries.js';
@@ -39,9 +38,7 @@ const SEARCH_OPTIONS = [
   'stats',
   'select',
   'signal',
-  'mode',
-  'vector',
-  'rerank',
+  ...MODEL_OPTIONS,
   ...WORD_OPTIONS,
 ];
 
@@ -118,42 +115,6 @@ function requireStored(settings: Settings, paths: readonly string[], feature: st
   }
 }
 
-type ModelRequest = Pick<SearchRequest, 'mode' | 'vector' | 'rerank'>;
-
-function checkModels(options: Record<string, unknown>, schema: Schema, searched: readonly FieldWeight[]): ModelRequest {
-  const { vectors } = schema.settings;
-  const mode =
-    options.mode === undefined
-      ? 'lexical'
-      : checkChoice(options.mode, 'mode', ['lexical', 'semantic', 'hybrid'] as const);
-  if (mode !== 'lexical' && !vectors)
-    throw invalidOption(`mode '${mode}' needs an index that was created with an embedder`);
-  if (mode === 'lexical' && options.vector !== undefined)
-    throw invalidOption("vector needs the mode 'semantic' or 'hybrid'");
-  if (options.explain && (mode !== 'lexical' || options.rerank))
-    throw invalidOption('explain is for a lexical search with no rerank');
-  const refuse = (problem: string): NumenError => new NumenError('INVALID_QUERY', `vector ${problem}`);
-  const vector = vectors && options.vector !== undefined ? checkVector(vectors, options.vector, refuse) : undefined;
-  if (options.rerank === undefined) return { mode, vector, rerank: undefined };
-  const { reranker, depth } = checkOptions(options.rerank, ['reranker', 'depth'], 'rerank');
-  if (typeof (reranker as Reranker | undefined)?.score !== 'function')
-    throw wrongOption('rerank.reranker', 'an object with a function score', reranker);
-  if (options.sort !== undefined) throw invalidOption('rerank and sort each set the order: give one of them');
-  requireStored(
-    schema.settings,
-    searched.map(({ field }) => schema.fields[field]),
-    'rerank',
-  );
-  return {
-    mode,
-    vector,
-    rerank: {
-      reranker: reranker as Reranker,
-      depth: depth === undefined ? undefined : checkInteger(depth, 'rerank.depth', 1),
-    },
-  };
-}
-
 export function checkQueries(queries: unknown): string[] {
   if (Array.isArray(queries)) return Array.from(queries, checkQuery);
   throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
@@ -168,12 +129,21 @@ export function checkSearch(given: unknown, schema: Schema): SearchRequest {
   if (settings.profile.name === 'paper')
     for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
   const fields = searchedFields(schema, options.fields);
-  const { mode, vector, rerank } = checkModels(options, schema, fields);
+  const { mode, vector, nearness, semanticWeight, diversity, rerank } = checkModels(options, settings);
+  if (rerank)
+    requireStored(
+      settings,
+      fields.map(({ field }) => schema.fields[field]),
+      'rerank',
+    );
   return {
     limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
     offset: checkInteger(offset, 'offset', 0),
     mode,
     vector,
+    nearness,
+    semanticWeight,
+    diversity,
     rerank,
     matchAll,
     prefix: checkFlag(options.prefix, 'prefix'),

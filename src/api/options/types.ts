@@ -109,16 +109,36 @@ export interface IndexOptions<Doc = AnyDocument> extends EncoderOptions, AlterOp
   threads?: number;
   /** Gives each document a vector, for the modes `'semantic'` and `'hybrid'`. */
   embedder?: Embedder;
+  /** Keeps short codes beside the vectors, by which a search is far faster, and may miss a few of the nearest. */
+  approximate?: boolean;
 }
 
 /** Options of an index of vectors. */
-export interface VectorIndexOptions extends Pick<IndexOptions, 'filterable' | 'engine' | 'threads'> {
+export interface VectorIndexOptions extends Pick<IndexOptions, 'filterable' | 'approximate' | 'engine' | 'threads'> {
   /** The length of each vector. For `'binary'`, in bits. */
   dimension: number;
-  /** `'float32'` (the default) keeps the values, `'int8'` a byte of each, and `'binary'` takes bits. */
+  /** `'float32'` (the default) keeps the values, `'int8'` a byte of each, `'binary'` takes bits, and `'sparse'` takes `{ indices, values }`. */
   precision?: PrecisionName;
-  /** `'cosine'` (the default), or `'dot'` for the inner product. */
+  /** `'cosine'`, or `'dot'` for the inner product. The default is the first, but the second under `'sparse'`. */
   metric?: 'cosine' | 'dot';
+}
+
+/** Those of an index of sparse vectors, which needs no dimension. */
+export interface SparseIndexOptions extends Partial<VectorIndexOptions> {
+  /** It takes `{ indices, values }`. */
+  precision: 'sparse';
+}
+
+/** Options that steer any search by vector. */
+export interface NearnessOptions {
+  /** The least cosine at which a vector alone makes a hit. Hits then gain `similarity`. */
+  minSimilarity?: number;
+  /** From 0 (the default) to 1: how much a hit loses for being like an earlier one, by maximal marginal relevance. */
+  diversity?: number;
+  /** On an approximate index, scans every vector. */
+  exact?: boolean;
+  /** On an approximate index, trades time for recall. 1 by default. */
+  effort?: number;
 }
 
 /** Options of an index on disk. */
@@ -190,7 +210,7 @@ interface FieldBoost {
 }
 
 /** Options of `search`. */
-export interface SearchOptions<Doc = AnyDocument> {
+export interface SearchOptions<Doc = AnyDocument> extends NearnessOptions {
   /** The size of the page, 10 by default. */
   limit?: number;
   /** How many hits to pass over. */
@@ -238,6 +258,8 @@ export interface SearchOptions<Doc = AnyDocument> {
   mode?: 'lexical' | 'semantic' | 'hybrid';
   /** The embedder's vector of the query, where it is known already. */
   vector?: Vector;
+  /** From 0 to 1: the share of a hybrid score that the vectors give. A third by default. */
+  semanticWeight?: number;
   /** Orders the best `depth` hits again. By default that is 20, and later hits are ordered within their page. */
   rerank?: { reranker: Reranker; depth?: number };
   /** Stops the search. */

@@ -64,7 +64,7 @@ export function checkFeed(given: unknown, call: string): FeedOptions {
 /** The same, for a call that may have to embed. */
 export function checkLoad(given: unknown, call: string, settings: Settings, embedding: Embedding): LoadRequest {
   const options = checkFeed(given, call);
-  return { ...options, embed: embedded(settings, embedding, options.signal) };
+  return { ...options, embed: embedded(settings, embedding, options.signal), concurrency: embedding.concurrency };
 }
 
 export function checkAdd(given: unknown, documents: Documents, settings: Settings, embedding: Embedding): AddRequest {

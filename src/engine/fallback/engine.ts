@@ -7,6 +7,7 @@ import type { TextBatch } from '../../analysis/text-batch.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
 import { runAtOnce, runPaced } from '../../scheduling/pacing.js';
 import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
+import type { VectorSpace } from '../vectors.js';
 import { FallbackSearcher } from './search/searcher.js';
 import { buildSegment } from './segment/build.js';
 import { Pages } from './segment/pages.js';
@@ -22,6 +23,7 @@ export class FallbackEngine implements Engine {
   constructor(
     readonly info: EngineInfo,
     private readonly profile: Profile,
+    private readonly space: VectorSpace | undefined,
   ) {}
 
   countFeatures(text: string): FeatureCounts {
@@ -36,7 +38,7 @@ export class FallbackEngine implements Engine {
         analysed = analysed.then(() => runPaced(tokeniser.add(batch)));
         return analysed;
       },
-      finish: () => runPaced(buildSegment(this.profile, [tokeniser], [null])),
+      finish: () => runPaced(buildSegment(this.profile, this.space, [tokeniser], [null])),
       release: () => undefined,
     };
   }
@@ -44,11 +46,11 @@ export class FallbackEngine implements Engine {
   buildSync(batch: TextBatch): SegmentIndex {
     const tokeniser = new Tokeniser(analyserOf(this.profile));
     runAtOnce(tokeniser.add(batch));
-    return runAtOnce(buildSegment(this.profile, [tokeniser], [null]));
+    return runAtOnce(buildSegment(this.profile, this.space, [tokeniser], [null]));
   }
 
   merge(segments: readonly SegmentIndex[], live: Masks): Promise<SegmentIndex> {
-    return runPaced(buildSegment(this.profile, segments as SegmentReader[], live));
+    return runPaced(buildSegment(this.profile, this.space, segments as SegmentReader[], live));
   }
 
   open(file: FileExtent): SegmentIndex {
@@ -62,6 +64,6 @@ export class FallbackEngine implements Engine {
   }
 
   createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {
-    return new FallbackSearcher(this.profile, segments as SegmentReader[], live);
+    return new FallbackSearcher(this.profile, this.space, segments as SegmentReader[], live);
   }
 }

@@ -17,12 +17,12 @@ export type BatchArguments = [
   longest: number,
   fields: Uint8Array,
   ends: Uint32Array,
-  vectors: Uint8Array,
+  vectors: readonly Uint8Array[],
 ];
 
 type RunArguments = [bytesOrSegment: Uint8Array | Handle, start: number, length: number, first: number, count: number];
 
-export type ScanShape = [precision: number, rowBytes: number, limit: number, threads: number];
+export type ScanShape = [limit: number, least: number, effort: number, threads: number];
 
 /** The calls of native/binding. One that is given a quota runs on the addon's own threads, as that allows. */
 export interface Addon {
@@ -34,6 +34,9 @@ export interface Addon {
     hash: string,
     dimension: number,
     ngrams: Uint32Array,
+    vectorDimension: number,
+    precision: number,
+    isApproximate: boolean,
   ): Handle;
   kernelOf(profile: Handle): string;
   checksum(profile: Handle, bytes: Uint8Array): number;

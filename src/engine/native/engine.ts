@@ -4,7 +4,8 @@ import type { Profile } from '../../analysis/profile.js';
 import type { TextBatch } from '../../analysis/text-batch.js';
 import { uninitialisedBytes } from '../../platform/bytes.js';
 import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
-import { joinRows } from '../vectors.js';
+import { Precision } from '../format.js';
+import type { VectorSpace } from '../vectors.js';
 import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
 import { NativeDocumentCodec } from './document-codec.js';
 import { guarded, guardedLater } from './failures.js';
@@ -21,7 +22,7 @@ function argumentsOf({ texts, fields, ends, vectors }: TextBatch): BatchArgument
     texts.reduce((most, { length }) => Math.max(most, length), 0),
     new Uint8Array(fields),
     new Uint32Array(ends),
-    joinRows(vectors),
+    vectors,
   ];
 }
 
@@ -37,12 +38,18 @@ export class NativeEngine implements Engine {
     private readonly addon: Addon,
     info: EngineInfo,
     profile: Profile,
+    space: VectorSpace | undefined,
     readonly threads: number,
   ) {
     const { hash, dimension, ngrams } = profile;
     const { name, version } = analyserOf(profile);
+    const vectors = [
+      space?.dimension ?? 0,
+      Precision[space?.precision ?? 'float32'],
+      space?.approximate ?? false,
+    ] as const;
     this.profile = guarded(() =>
-      addon.createProfile(info.kernel, name, version, hash, dimension, new Uint32Array(ngrams.flat())),
+      addon.createProfile(info.kernel, name, version, hash, dimension, new Uint32Array(ngrams.flat()), ...vectors),
     );
     this.info = { ...info, kernel: addon.kernelOf(this.profile) };
     this.quotas = { searches: addon.createQuota(threads), loads: addon.createQuota(threads) };

@@ -12,8 +12,7 @@ import type {
   Searcher,
   VectorQueries,
 } from '../engine.js';
-import { Precision } from '../format.js';
-import { rowBytes } from '../vectors.js';
+import { joinRows } from '../vectors.js';
 import type { Addon, Handle, ScanShape } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
 import { writeMatching, writeRankings } from './plan-writer.js';
@@ -34,10 +33,10 @@ function listedOf(list: string): ListedWord[] {
   return words;
 }
 
-const shapeOf = ({ space, limit }: VectorQueries, threads: number): ScanShape => [
-  Precision[space.precision],
-  rowBytes(space),
+const shapeOf = ({ limit, least, effort }: VectorQueries, threads: number): ScanShape => [
   limit,
+  least,
+  effort,
   threads,
 ];
 
@@ -109,7 +108,7 @@ export class NativeSearcher implements Searcher {
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
     return split(
-      guarded(() => this.addon.nearest(this.handle, queries.rows, masks, null, ...shapeOf(queries, 1))),
+      guarded(() => this.addon.nearest(this.handle, joinRows(queries.rows), masks, null, ...shapeOf(queries, 1))),
       2,
     );
   }
@@ -117,7 +116,7 @@ export class NativeSearcher implements Searcher {
   async nearest(queries: VectorQueries, masks: Masks | null): Promise<Ranked[]> {
     return split(
       await guardedLater(() =>
-        this.addon.nearest(this.handle, queries.rows, masks, this.quota, ...shapeOf(queries, this.threads)),
+        this.addon.nearest(this.handle, joinRows(queries.rows), masks, this.quota, ...shapeOf(queries, this.threads)),
       ),
       2,
     );

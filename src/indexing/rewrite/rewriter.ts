@@ -99,7 +99,7 @@ export class Rewriter {
 
   private async rebuild(source: Snapshot, positions: readonly number[]): Promise<void> {
     const { engine, settings, fields } = this.target;
-    const loader = new BulkLoader(engine, this.files?.withEngine(engine), settings.filterable, this.request.embed);
+    const loader = new BulkLoader(engine, this.files?.withEngine(engine), settings.filterable, this.request);
     const newNumbers = source.fields.map((path) => fields.indexOf(path));
     try {
       for (const position of positions) {

@@ -24,7 +24,7 @@ export interface UpgradeResult {
 /** The same documents, split by the newest analyser, in segments and an engine of their own. */
 async function rebuild(source: Snapshot, files: SegmentFiles | undefined, request: UpgradeRequest): Promise<Snapshot> {
   const settings = { ...source.settings, profile: { ...source.settings.profile, analyser: NEWEST_ANALYSER } };
-  const engine = createEngine(request.engine, settings.profile);
+  const engine = createEngine(request.engine, settings.profile, settings.vectors);
   const target = { engine, settings, fields: source.fields, keepsWords: false };
   const rewriter = new Rewriter(source.settings, target, files, { ...request, embed: undefined });
   try {

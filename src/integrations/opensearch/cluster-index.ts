@@ -2,6 +2,7 @@ import type { AsyncIndex } from '../../api/async-index.js';
 import { Embedding } from '../../api/embedding.js';
 import { checkOptions, checkSignal } from '../../api/options/checks.js';
 import { checkAlter } from '../../api/options/index-settings.js';
+import { MODEL_OPTIONS } from '../../api/options/models.js';
 import { checkQueries, checkQuery, checkSearch } from '../../api/options/search-request.js';
 import type { AnyDocument } from '../../api/options/types.js';
 import {
@@ -203,7 +204,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
 
   async #prepare(options: unknown): Promise<(text: string) => Promise<SearchResult<unknown>>> {
     const given = isRecord(options) ? options : {};
-    refuseOptions(given, ['explain', 'vector', 'rerank', ...(given.mode === 'lexical' ? [] : ['mode'])]);
+    refuseOptions(given, ['explain', ...MODEL_OPTIONS.filter((name) => name !== 'mode' || given.mode !== 'lexical')]);
     const cluster = this.#opened.until(checkSignal(given.signal));
     const vocabulary = await this.#vocabulary(cluster);
     const request = checkSearch(options, vocabulary.index);

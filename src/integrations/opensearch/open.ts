@@ -36,7 +36,16 @@ const OPTIONS = [
   'hash',
   'ngrams',
 ];
-const EMBEDDED_OPTIONS = ['embedder', 'dimension', 'engine', 'threads', 'lockTimeout', 'autoCommit', 'autoRefresh'];
+const EMBEDDED_OPTIONS = [
+  'embedder',
+  'approximate',
+  'dimension',
+  'engine',
+  'threads',
+  'lockTimeout',
+  'autoCommit',
+  'autoRefresh',
+];
 /** Narrower than the cluster's own rule, under which a comma or a star would name several indexes. */
 const INDEX_NAME = /^[a-z0-9][a-z0-9._-]{0,239}$/;
 
@@ -64,6 +73,7 @@ export interface OpenSearchOptions<Doc = AnyDocument>
 interface OpenSearchIndex<Doc extends object, Stored> extends AsyncIndex<Doc, Stored> {
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
   search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
+  /** The same, for options whose values the type does not tell. */
   search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
   /** Changes top-level fields of stored documents. Each document is patched as one step, whatever other writers do. */
   update(

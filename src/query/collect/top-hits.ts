@@ -11,6 +11,7 @@ import type { SearchRequest } from '../request.js';
 import type { Hit, SearchResult } from '../results.js';
 import type { Work } from '../work.js';
 import type { Collector } from './collector.js';
+import { diversified, poolFor } from './diversity.js';
 import { type FirstHits, firstOfGroups } from './groups/distinct-hits.js';
 import { ByDistance } from './sort/by-distance.js';
 import { firstByKeys } from './sort/sorted-hits.js';
@@ -37,6 +38,8 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
       const distances = yield* new ByDistance(snapshot, near.field, near.from).valuesOf(page);
       for (const [at, distance] of distances.entries()) if (distance !== undefined) hits[at].distance = distance;
     }
+    const similarities = yield* matches.similaritiesOf(page);
+    if (similarities) for (const [at, { address }] of page.entries()) hits[at].similarity = similarities.get(address);
     if (this.request.explain) {
       const explanations = yield* explain(engine, plan, this.request, page);
       for (const [at, hit] of hits.entries()) hit.explanation = explanations[at];
@@ -61,6 +64,18 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   }
 
   protected first(matches: Matches, count: number): Work<Scored[]> {
+    return this.request.diversity > 0 && matches.hasScores
+      ? this.firstDiverse(matches, count)
+      : this.firstInOrder(matches, count);
+  }
+
+  private *firstDiverse(matches: Matches, count: number): Work<Scored[]> {
+    const { diversity, mode } = this.request;
+    const best = yield* this.firstInOrder(matches, poolFor(count));
+    return yield* diversified(matches.snapshot, best, { diversity, areCosines: mode === 'semantic' }, count);
+  }
+
+  private firstInOrder(matches: Matches, count: number): Work<Scored[]> {
     const { sort, distinct } = this.request;
     const { size } = matches.snapshot;
     const first: FirstHits = (limit, among) =>

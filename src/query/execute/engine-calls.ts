@@ -1,9 +1,10 @@
-import type { Bitmap, ListedWord, Masks, Matching, Ranked, Ranking } from '../../engine/engine.js';
+import { setBit } from '../../engine/bitmap.js';
+import type { Bitmap, ListedWord, Masks, Matching, Ranked, Ranking, VectorQueries } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
-import type { VectorSpace } from '../../engine/vectors.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Snapshot } from '../../storage/snapshot.js';
+import type { Nearness } from '../request.js';
 import type { Work } from '../work.js';
 import { perform, waitFor } from '../work.js';
 import type { SearchQueue } from './search-queue.js';
@@ -56,18 +57,24 @@ export class EngineCalls {
   }
 
   /** One list for each row. */
-  *nearest(rows: Uint8Array, limit: number, masks: Masks | null): Work<Scored[][]> {
-    const { searcher, settings, size } = this.snapshot;
-    const queries = { space: settings.vectors as VectorSpace, rows, limit };
-    // Eight bytes of a vector cost about as much as one posting.
-    const lists = yield* this.queued(
-      (size * rows.length) / 8,
-      () => searcher.nearestSync(queries, masks),
-      () => searcher.nearest(queries, masks),
-    );
+  *nearest(queries: VectorQueries, masks: Masks | null): Work<Scored[][]> {
     const hits: Scored[][] = [];
-    for (const ranked of lists) hits.push(yield* scoredOf(ranked));
+    for (const ranked of yield* this.rankVectors(queries, masks)) hits.push(yield* scoredOf(ranked));
     return hits;
+  }
+
+  /** The documents that score at least `least` with a row. */
+  *allNear(row: Uint8Array, nearness: Nearness, masks: Masks | null): Work<Bitmap[]> {
+    const [ranked] = yield* this.rankVectors(
+      { ...nearness, rows: [row], limit: Math.max(1, this.snapshot.size) },
+      masks,
+    );
+    const near = this.snapshot.masksOf([]);
+    for (let at = 0; at < ranked.length; at += 2) {
+      setBit(near[Math.floor(ranked[at] / SEGMENT_CAPACITY)], ranked[at] % SEGMENT_CAPACITY);
+      if (at % (8 * HITS_PER_STEP) === 0) yield;
+    }
+    return near;
   }
 
   /** Call only if the index stores documents. */
@@ -76,6 +83,18 @@ export class EngineCalls {
     const document = address % SEGMENT_CAPACITY;
     const form = yield* perform({ now: () => records.stored(document), soon: () => records.storedSoon(document) });
     return fromStoredForm(form as string);
+  }
+
+  private rankVectors(queries: VectorQueries, masks: Masks | null): Work<Ranked[]> {
+    const { searcher, settings, size } = this.snapshot;
+    const { rows, limit, effort } = queries;
+    // Eight bytes of a vector cost about as much as one posting. Codes spare nearly all of them, for a short page.
+    const share = settings.vectors?.approximate && effort > 0 ? Math.min(1, (effort * Math.max(limit, 10)) / 4000) : 1;
+    return this.queued(
+      (share * size * rows.reduce((sum, { length }) => sum + length, 0)) / 8,
+      () => searcher.nearestSync(queries, masks),
+      () => searcher.nearest(queries, masks),
+    );
   }
 
   private queued<Result>(cost: number, now: () => Result, later: () => Promise<Result>): Work<Result> {

@@ -3,26 +3,36 @@ import type { Snapshot } from '../../storage/snapshot.js';
 import type { Work } from '../work.js';
 import type { Scored } from './engine-calls.js';
 
-/** The share of a hybrid score that the words give. docs/rag.md says how it was chosen. */
-const LEXICAL_SHARE = 2 / 3;
 /** The semantic score at this rank counts as 0. A cosine has no natural zero: each model has a range of its own. */
 const BACKGROUND_RANK = 100;
+/** At 0, all the documents without the query's words would tie, and every one would have to be looked at. */
+const LEAST_WEIGHT = 1e-9;
 
 /** The best `limit` of the documents under the masks, by one kind of score. */
 export type Ranker = (masks: Masks | null, limit: number) => Work<Scored[]>;
+
+export interface Fusion {
+  readonly lexical: Ranker;
+  readonly semantic: Ranker;
+  /** As `semantic`, but exact even on an approximate index. */
+  readonly scoreEach: Ranker;
+  readonly semanticWeight: number;
+}
 
 /**
  * A ranker by the weighted sum of both scores, each scaled by its best among `matches`. The scales are fixed for the
  * search and the top k is exact, so a score does not depend on the page that was asked for.
  */
-export function* fuse(snapshot: Snapshot, lexical: Ranker, semantic: Ranker, matches: Masks | null): Work<Ranker> {
-  const rankers = [lexical, semantic];
+export function* fuse(snapshot: Snapshot, fusion: Fusion, matches: Masks | null): Work<Ranker> {
+  const { lexical, semantic, scoreEach } = fusion;
+  const semanticWeight = Math.max(fusion.semanticWeight, LEAST_WEIGHT);
+  const rankers = [lexical, scoreEach];
   const first = [yield* lexical(matches, BACKGROUND_RANK), yield* semantic(matches, BACKGROUND_RANK)];
   const background = first[1].at(-1)?.score ?? 0;
   const spread = (first[1][0]?.score ?? 0) - background || 1;
   const scaled = [
-    (score: number): number => (LEXICAL_SHARE * score) / (first[0][0]?.score ?? 1),
-    (score: number): number => ((1 - LEXICAL_SHARE) * (score - background)) / spread,
+    (score: number): number => ((1 - semanticWeight) * score) / (first[0][0]?.score ?? 1),
+    (score: number): number => (semanticWeight * (score - background)) / spread,
   ];
 
   return function* (masks, limit) {

@@ -1,18 +1,20 @@
-import { intersect, lowestBit } from '../../engine/bitmap.js';
+import { intersect, lowestBit, unite } from '../../engine/bitmap.js';
 import type { Bitmap, Masks, TextCondition } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Plan } from '../expand/plan.js';
 import type { Filter } from '../parse/where.js';
-import type { SearchRequest } from '../request.js';
+import type { Nearness, SearchRequest } from '../request.js';
 import type { Work } from '../work.js';
 import { boostFactors } from './boost.js';
 import { mostBoosted } from './boosted-listing.js';
 import type { EngineCalls, Scored } from './engine-calls.js';
 import { masksOf } from './filter.js';
 import { isFirstKeystroke, keptPage } from './first-keystrokes.js';
-import type { Ranker } from './fusion.js';
+import type { Fusion, Ranker } from './fusion.js';
 import { fuse } from './fusion.js';
+
+const EVERY_VECTOR: Nearness = { least: Number.NEGATIVE_INFINITY, effort: 0 };
 
 function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] {
   const first: Scored[] = [];
@@ -30,6 +32,8 @@ function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] 
 export class Matches {
   private filtered: Bitmap[] | undefined;
   private unfiltered: Bitmap[] | undefined;
+  /** Beside a vector: the documents that pass the filter, and the phrases and the like of the query. */
+  private narrowed: Bitmap[] | undefined;
   private ranker: Ranker | undefined;
 
   constructor(
@@ -69,10 +73,31 @@ export class Matches {
     if (most === 0) return [];
     if (!among && this.narrowsWhileRanking) return yield* this.byWords(this.masks, most, true);
     // Unless the plan narrows, a document with a score is a match, so the matches need not be found first.
-    const candidates = this.plan.narrows ? yield* this.all() : this.masks;
-    if (!this.vector) return yield* this.byWords(among ?? candidates, most);
+    if (!this.vector) return yield* this.byWords(among ?? (this.plan.narrows ? yield* this.all() : this.masks), most);
+    this.narrowed ??= this.plan.narrows ? yield* this.matchWords(this.masks) : undefined;
+    const candidates = this.narrowed ?? this.masks;
     this.ranker ??= yield* this.rankerWith(this.vector, candidates);
-    return yield* this.ranker(among ?? candidates, most);
+    // Hybrid scores are scaled by all the candidates, so that a least similarity drops hits and changes no score.
+    return yield* this.ranker(
+      among ?? (this.isFused && this.hasLeastSimilarity ? yield* this.all() : candidates),
+      most,
+    );
+  }
+
+  /** By address, the cosines of some hits, if the request sets a least one. */
+  *similaritiesOf(hits: readonly Scored[]): Work<Map<number, number> | undefined> {
+    if (!this.vector || !this.hasLeastSimilarity || hits.length === 0) return undefined;
+    const masks = this.snapshot.masksOf(hits.map(({ address }) => address));
+    const scored = yield* this.byMeaning(this.vector, EVERY_VECTOR)(masks, hits.length);
+    return new Map(scored.map(({ address, score }) => [address, score]));
+  }
+
+  private get hasLeastSimilarity(): boolean {
+    return this.request.nearness.least > Number.NEGATIVE_INFINITY;
+  }
+
+  private get isFused(): boolean {
+    return this.request.mode === 'hybrid' && this.plan.scoring !== undefined;
   }
 
   /** Whether nothing needs every match, so that the engine need only check the documents that could be on the page. */
@@ -82,9 +107,17 @@ export class Matches {
     return plan.narrows && plan.scoring !== undefined && !needsAll;
   }
 
-  private match(masks: Masks | null): Work<Bitmap[]> {
-    const { plan } = this;
-    return this.engine.match({ condition: plan.condition(), fields: this.request.fields }, masks, plan.cost);
+  private *match(masks: Masks | null): Work<Bitmap[]> {
+    const matches = yield* this.matchWords(masks);
+    if (!this.vector || !this.hasLeastSimilarity) return matches;
+    const near = yield* this.engine.allNear(this.vector, this.request.nearness, matches);
+    const withWords = this.isFused ? yield* this.matchWords(matches, this.plan.evidence?.()) : [];
+    for (const [position, bits] of withWords.entries()) unite(near[position], bits);
+    return near;
+  }
+
+  private matchWords(masks: Masks | null, condition = this.plan.condition()): Work<Bitmap[]> {
+    return this.engine.match({ condition, fields: this.request.fields }, masks, this.plan.cost);
   }
 
   private *byWords(masks: Masks | null, limit: number, narrows = false): Work<Scored[]> {
@@ -102,12 +135,22 @@ export class Matches {
     return factors ? yield* mostBoosted(matches, factors, limit) : firstInWriteOrder(matches, limit);
   }
 
-  private *rankerWith(vector: Uint8Array, candidates: Masks | null): Work<Ranker> {
+  private byMeaning(vector: Uint8Array, nearness: Nearness): Ranker {
     const { engine } = this;
-    const byMeaning: Ranker = function* (masks, limit) {
-      return limit > 0 ? (yield* engine.nearest(vector, limit, masks))[0] : [];
+    return function* (masks, limit) {
+      return limit > 0 ? (yield* engine.nearest({ ...nearness, rows: [vector], limit }, masks))[0] : [];
     };
-    if (this.request.mode === 'semantic' || !this.plan.scoring) return byMeaning;
-    return yield* fuse(this.snapshot, (masks, limit) => this.byWords(masks, limit), byMeaning, candidates);
+  }
+
+  private *rankerWith(vector: Uint8Array, candidates: Masks | null): Work<Ranker> {
+    const { nearness, semanticWeight } = this.request;
+    if (!this.isFused) return this.byMeaning(vector, nearness);
+    const fusion: Fusion = {
+      lexical: (masks, limit) => this.byWords(masks, limit),
+      semantic: this.byMeaning(vector, { ...EVERY_VECTOR, effort: nearness.effort }),
+      scoreEach: this.byMeaning(vector, EVERY_VECTOR),
+      semanticWeight,
+    };
+    return yield* fuse(this.snapshot, fusion, candidates);
   }
 }

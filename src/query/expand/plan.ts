@@ -25,6 +25,8 @@ export interface Plan {
   readonly scoring: Ranking['query'] | undefined;
   /** What a match must hold. It is built only when it is needed. */
   condition(): Matching['condition'];
+  /** What a match must hold besides, to be a hit by its words alone. A plan has it if it has `scoring`. */
+  evidence?(): Matching['condition'];
   /** Whether a document can have a score and yet not match. */
   readonly narrows: boolean;
   /** About how many postings a search will read. */

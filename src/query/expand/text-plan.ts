@@ -6,9 +6,10 @@ import type { SearchRequest } from '../request.js';
 import { reportCorrections } from './corrections-report.js';
 import type { ExpandedClause, ExpandedTree, Found } from './expanded-tree.js';
 import { expandTree } from './expanded-tree.js';
+import { isFunctionWord } from './function-words.js';
 import { nameKeysOf } from './name-keys.js';
 import type { Plan, TermSource } from './plan.js';
-import { wordless } from './plan.js';
+import { anyDocument, wordless } from './plan.js';
 import { termsOf } from './terms.js';
 import type { Vocabulary } from './vocabulary.js';
 import { WEIGHTS } from './weights.js';
@@ -38,6 +39,13 @@ function clausesOf({ clauses, alternatives }: ExpandedTree, { matchAll, mode }: 
   // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
   if (mode !== 'lexical' || clauses.length + alternatives.size === 0) return [];
   return [[...clauses.flatMap(ownPhrases), ...alternatives.values()].map(phraseOf)];
+}
+
+/** A word such as `for` is no evidence, unless the query has no other kind. */
+function tellingPhrasesOf({ clauses, alternatives }: ExpandedTree, vocabulary: Vocabulary): Phrase[] {
+  const all = [...clauses.flatMap(ownPhrases), ...alternatives.values()];
+  const tells = ({ word }: Found): boolean => !isFunctionWord(word.text, vocabulary);
+  return (clauses.some(tells) ? all.filter((found) => found.some(tells)) : all).map(phraseOf);
 }
 
 function postingCountOf(matched: MatchedWords): number {
@@ -114,6 +122,11 @@ export function* planText(query: QueryTree, request: SearchRequest, vocabulary: 
     query,
     scoring: terms.length > 0 ? { terms, names, saturation: WEIGHTS.saturation } : undefined,
     condition,
+    evidence: () => ({
+      ...anyDocument(),
+      clauses: requiresWords ? [] : [tellingPhrasesOf(expanded, vocabulary)],
+      names,
+    }),
     narrows: requiresWords || hasPieces || query.phrases.length + query.excluded.length > 0,
     cost: costOf(expanded, vocabulary),
     sources: () => sourcesOf(query, expanded, vocabulary),

@@ -100,6 +100,11 @@ export class DocValues {
     return this.lists.ordinals.range(this.offsetOf(document), this.offsetOf(document + 1));
   }
 
+  valuesOf(document: number): Values {
+    const values = Array.from(this.ordinalsOf(document)).map((ordinal) => this.valueAt(ordinal));
+    return values.length > 1 ? (values as Value[]) : values[0];
+  }
+
   /** The documents that have an ordinal, ascending. They too are valid only until any list is read again. */
   documentsOf(ordinal: number): Items {
     return this.order.range(this.startOf(ordinal), this.startOf(ordinal + 1));

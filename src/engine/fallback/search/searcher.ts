@@ -20,8 +20,10 @@ import type {
   VectorQueries,
 } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
+import type { VectorSpace } from '../../vectors.js';
 import { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
+import { findNearest } from '../vectors/nearest.js';
 import { commonestCompletions } from './completions.js';
 import { Lexicon } from './lexicon.js';
 import { matchSegment } from './matcher.js';
@@ -30,13 +32,13 @@ import { rankPaper } from './paper-ranker.js';
 import type { SegmentScope } from './scope.js';
 import { rankText } from './text-ranker.js';
 import { TopHits } from './top-hits.js';
-import { scanVectors } from './vector-scan.js';
 
 export class FallbackSearcher implements Searcher {
   private readonly lexicons: Lexicon[];
 
   constructor(
     private readonly profile: Profile,
+    private readonly space: VectorSpace | undefined,
     private readonly segments: readonly SegmentReader[],
     private readonly live: Masks,
   ) {
@@ -115,11 +117,11 @@ export class FallbackSearcher implements Searcher {
   }
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
-    return runAtOnce(scanVectors(this.segments, masks ?? this.live, queries));
+    return runAtOnce(findNearest(this.space as VectorSpace, this.segments, masks ?? this.live, queries));
   }
 
   nearest(queries: VectorQueries, masks: Masks | null): Promise<Ranked[]> {
-    return runPaced(scanVectors(this.segments, masks ?? this.live, queries));
+    return runPaced(findNearest(this.space as VectorSpace, this.segments, masks ?? this.live, queries));
   }
 
   matchSync(matching: Matching, masks: Masks | null): Bitmap[] {

@@ -2,6 +2,8 @@ import type { Ranked } from '../../engine.js';
 
 /** Keeps the best hits seen so far, in a heap with the worst on top. */
 export class TopHits {
+  /** How many hits have entered, but for those that only won a tie. */
+  gains = 0;
   private readonly scores: number[] = [];
   private readonly addresses: number[] = [];
 
@@ -9,6 +11,10 @@ export class TopHits {
     readonly limit: number,
     private readonly least = Number.MIN_VALUE,
   ) {}
+
+  get size(): number {
+    return this.scores.length;
+  }
 
   get isFull(): boolean {
     return this.scores.length === this.limit;
@@ -20,7 +26,8 @@ export class TopHits {
   }
 
   offer(address: number, score: number): void {
-    if (score < this.threshold) return;
+    if (!(score >= this.threshold)) return;
+    if (!this.isFull || score > this.threshold) this.gains++;
     if (this.scores.length < this.limit) this.rise(address, score);
     else if (this.isWorse(0, address, score)) this.sink(address, score);
   }

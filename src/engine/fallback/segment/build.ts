@@ -3,6 +3,9 @@ import type { TokenSource } from '../../../analysis/tokens.js';
 import { bytesOfByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Masks } from '../../engine.js';
+import type { VectorSpace } from '../../vectors.js';
+import { writeCodes } from '../vectors/codes.js';
+import { writeSparseLists } from '../vectors/sparse-lists.js';
 import { Corpus, IN_LEAD, STARTS_NAME } from './corpus.js';
 import { CountCode } from './count-code.js';
 import { writeKeyTable } from './key-table.js';
@@ -17,7 +20,12 @@ import { packStreams } from './token-streams.js';
 import { writeWordSamples } from './word-samples.js';
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
-export function* buildSegment(profile: Profile, sources: readonly TokenSource[], live: Masks): Steps<SegmentReader> {
+export function* buildSegment(
+  profile: Profile,
+  space: VectorSpace | undefined,
+  sources: readonly TokenSource[],
+  live: Masks,
+): Steps<SegmentReader> {
   const corpus = yield* Corpus.gather(sources, live);
   const code = new CountCode(profile);
   const marks = profile.name === 'paper' ? 0 : IN_LEAD | (code.marksNames ? STARTS_NAME : 0);
@@ -41,6 +49,8 @@ export function* buildSegment(profile: Profile, sources: readonly TokenSource[],
     wordBytes: bytesOfByteString(corpus.words.join('')),
     ...(yield* packStreams(corpus)),
     vectors: corpus.vectors.view(),
+    ...(space?.approximate && (yield* writeCodes(space, corpus.vectors.view(), corpus.documentCount))),
+    ...(space?.precision === 'sparse' && (yield* writeSparseLists(corpus.vectors.view(), corpus.documentCount))),
     fields: new Uint32Array(corpus.fields),
   });
   return new SegmentReader(Pages.inMemory(bytes));

@@ -100,6 +100,15 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return this.units.subarray(first, first + end - start);
   }
 
+  floatsOf(section: number, start: number, end: number): Float32Array {
+    return new Float32Array(this.pages.bytes.buffer, this.load(section, start * 4, end * 4), end - start);
+  }
+
+  bytesOf(section: number, start: number, end: number): Uint8Array {
+    const first = this.load(section, start, end);
+    return this.pages.bytes.subarray(first, first + end - start);
+  }
+
   word(ordinal: number): string {
     const start = this.wordOffsets.at(ordinal);
     const end = this.wordOffsets.at(ordinal + 1);
@@ -174,15 +183,18 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return (this.countOf(Section.vectors) * 4) / this.documentCount;
   }
 
-  /** Where a document's row lies in the bytes of `pages`, which it makes safe to read. */
+  /** Where a document's dense row lies in the bytes of `pages`, which it makes safe to read. */
   vectorOffset(document: number): number {
     return this.load(Section.vectors, document * this.rowBytes, (document + 1) * this.rowBytes);
   }
 
   vectorOf(document: number): Uint8Array | undefined {
+    if (this.countOf(Section.vectorOffsets) > 0) {
+      const [start, end] = this.integersOf(Section.vectorOffsets, document, document + 2);
+      return this.bytesOf(Section.vectors, start, end);
+    }
     if (this.rowBytes === 0) return undefined;
-    const offset = this.vectorOffset(document);
-    return this.pages.bytes.subarray(offset, offset + this.rowBytes);
+    return this.bytesOf(Section.vectors, document * this.rowBytes, (document + 1) * this.rowBytes);
   }
 
   /** Each document's scale in a field, or undefined if no document has the field. */
@@ -190,8 +202,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     const row = this.integersOf(Section.fields, 0, this.countOf(Section.fields)).indexOf(field);
     if (row < 0) return undefined;
     const stride = paddedCount(this.documentCount);
-    const offset = this.load(Section.scales, row * stride * 4, (row + 1) * stride * 4);
-    return new Float32Array(this.pages.bytes.buffer, offset, stride);
+    return this.floatsOf(Section.scales, row * stride, (row + 1) * stride);
   }
 
   statisticsOf(ordinal: number): WordStatistics {
@@ -206,14 +217,20 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   }
 
   featurePostings(feature: number): Postings | undefined {
-    const count = this.countOf(Section.features);
+    const place = this.placeOf(Section.features, feature);
+    return place < 0 ? undefined : this.postings(place);
+  }
+
+  /** Where a value stands in a section of ascending integers, or -1. */
+  placeOf(section: number, value: number): number {
+    const count = this.countOf(section);
     let low = 0;
     for (let high = count; low < high; ) {
       const middle = (low + high) >>> 1;
-      if (this.integer(Section.features, middle) < feature) low = middle + 1;
+      if (this.integer(section, middle) < value) low = middle + 1;
       else high = middle;
     }
-    return low < count && this.integer(Section.features, low) === feature ? this.postings(low) : undefined;
+    return low < count && this.integer(section, low) === value ? low : -1;
   }
 
   private postings(position: number): Postings {

@@ -1,11 +1,9 @@
 import { corrupt } from '../../../errors.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import { countWordBits, hasBit } from '../../bitmap.js';
-import type { Masks, Ranked, VectorQueries } from '../../engine.js';
-import { SEGMENT_CAPACITY } from '../../format.js';
-import { rowBytes, valueBytes } from '../../vectors.js';
-import type { SegmentReader } from '../segment/reader.js';
-import { TopHits } from './top-hits.js';
+import { countWordBits } from '../../bitmap.js';
+import { joinRows, rowBytes, type VectorSpace, valueBytes } from '../../vectors.js';
+import type { TopHits } from '../search/top-hits.js';
+import { allows, type VectorScope } from './scope.js';
 
 /** Bytes to compare between chances to pause. */
 const STRIDE = 2 ** 20;
@@ -46,24 +44,45 @@ const DOTS = {
   },
 };
 
-/** For each query, the documents with the highest dot products, exactly. */
-export function* scanVectors(
-  segments: readonly SegmentReader[],
-  masks: Masks,
-  { space, rows, limit }: VectorQueries,
-): Steps<Ranked[]> {
-  const [stride, length] = [rowBytes(space), valueBytes(space)];
-  const tops = Array.from({ length: rows.length / stride }, () => new TopHits(limit, Number.NEGATIVE_INFINITY));
-  const queryScales = new DataView(rows.buffer);
-  let unpaused = 0;
-  for (const [position, segment] of segments.entries()) {
+/** Scores dense rows exactly against some queries, and offers each to the hits of every one. */
+export class ExactScan {
+  private readonly queries: Uint8Array;
+  private readonly offers = new Map<VectorScope, (document: number) => void>();
+
+  constructor(
+    private readonly space: VectorSpace,
+    rows: readonly Uint8Array[],
+    private readonly tops: readonly TopHits[],
+  ) {
+    this.queries = joinRows(rows);
+  }
+
+  offer(scope: VectorScope, document: number): void {
+    const offer = this.offers.get(scope) ?? this.offerOf(scope);
+    this.offers.set(scope, offer);
+    offer(document);
+  }
+
+  *offerAll(scope: VectorScope): Steps<void> {
+    const offer = this.offerOf(scope);
+    for (let document = 0, unpaused = 0; document < scope.segment.documentCount; document++) {
+      if (!allows(scope, document)) continue;
+      offer(document);
+      unpaused += this.queries.length;
+      if (unpaused < STRIDE) continue;
+      unpaused = 0;
+      yield;
+    }
+  }
+
+  private offerOf({ segment, firstAddress }: VectorScope): (document: number) => void {
+    const { space, queries, tops } = this;
+    const [stride, length] = [rowBytes(space), valueBytes(space)];
     const { bytes, name } = segment.pages;
-    const dot = DOTS[space.precision](bytes.buffer, rows.buffer);
-    const rowScales = new DataView(bytes.buffer);
-    const mask = masks[position];
     if (segment.rowBytes !== stride) throw corrupt(name, 'its vectors have another size');
-    for (let document = 0; document < segment.documentCount; document++) {
-      if (mask && !hasBit(mask, document)) continue;
+    const dot = DOTS[space.precision as keyof typeof DOTS](bytes.buffer, queries.buffer);
+    const [rowScales, queryScales] = [new DataView(bytes.buffer), new DataView(queries.buffer)];
+    return (document) => {
       const row = segment.vectorOffset(document);
       for (let query = 0; query < tops.length; query++) {
         const scale =
@@ -71,13 +90,8 @@ export function* scanVectors(
             ? queryScales.getFloat32(query * stride + length, true) * rowScales.getFloat32(row + length, true)
             : 1;
         const product = Math.fround(dot(row, query * stride, length));
-        tops[query].offer(position * SEGMENT_CAPACITY + document, Math.fround(product * Math.fround(scale)));
+        tops[query].offer(firstAddress + document, Math.fround(product * Math.fround(scale)));
       }
-      unpaused += rows.length;
-      if (unpaused < STRIDE) continue;
-      unpaused = 0;
-      yield;
-    }
+    };
   }
-  return tops.map((top) => top.ranked());
 }

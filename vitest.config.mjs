@@ -7,9 +7,18 @@ const hasAddon = existsSync(process.env.NUMEN_ADDON ?? addonPath());
 if (!hasAddon) console.warn('There is no native addon, so the tests run on the fallback alone.');
 
 /** These choose their engines themselves, or use none, so they run once. */
-const ONCE = ['units', 'parity', 'evaluation', 'cli', 'docs', 'packaging', 'crash', 'grounding', 'integrations'].map(
-  (folder) => `test/${folder}/**/*.test.ts`,
-);
+const ONCE = [
+  'units',
+  'parity',
+  'evaluation',
+  'cli',
+  'docs',
+  'packaging',
+  'crash',
+  'grounding',
+  'documents',
+  'integrations',
+].map((folder) => `test/${folder}/**/*.test.ts`);
 const ON_EACH_ENGINE = ['api', 'search', 'contract', 'storage', 'compat'].map((folder) => `test/${folder}/*.test.ts`);
 const TIMEOUT = process.env.NUMEN_LONG ? 3_600_000 : 120_000;
 

@@ -8,6 +8,7 @@ import { build } from 'esbuild';
 
 const ENTRIES = {
   index: 'src/index.ts',
+  documents: 'src/documents/index.ts',
   evaluation: 'src/evaluation/index.ts',
   neural: 'src/integrations/neural.ts',
   langchain: 'src/integrations/langchain.ts',

@@ -21,7 +21,7 @@ run(
     '--reporter=dot',
     '--project=native',
     '--project=both',
-    '--exclude=test/{packaging,docs,cli,integrations,grounding}/**',
+    '--exclude=test/{packaging,docs,cli,integrations,grounding,documents}/**',
     '--exclude=**/{kill,lock,process}.test.ts',
   ],
   {

@@ -1,13 +1,13 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { EvaluateOptions } from '../evaluation/index.js';
 import type { Embedder, Reranker } from '../index.js';
-import { type EmbedderOptions, loadCrossEncoder, loadEmbedder, loadLateInteraction } from '../integrations/neural.js';
+import { loadCrossEncoder, loadEmbedder, loadLateInteraction } from '../integrations/neural.js';
 import { integerFrom, listOf, oneOf } from './arguments.js';
+import { type EmbedderFlags, withEmbedderFlags } from './embedder-flags.js';
 
 const MODES = ['lexical', 'semantic', 'hybrid'] as const;
 
-export interface ModelFlags extends Pick<EmbedderOptions, 'pooling' | 'queryPrefix' | 'documentPrefix' | 'maxTokens'> {
-  embedder?: string;
+export interface ModelFlags extends EmbedderFlags {
   mode?: (typeof MODES)[number][];
   crossEncoder?: string;
   lateInteraction?: string;
@@ -64,14 +64,9 @@ export async function loadModels(
 }
 
 export function defineModelFlags(command: Command): Command {
-  return command
-    .option('--embedder <model>', 'a bi-encoder, by hub name or folder')
+  return withEmbedderFlags(command, 'a bi-encoder, by hub name or folder')
     .option('--mode <list>', 'lexical, semantic or hybrid (default: all three, with --embedder)', listOf(oneOf(MODES)))
-    .addOption(new Option('--pooling <name>', "the embedder's pooling").choices(['mean', 'cls']))
-    .option('--query-prefix <text>', 'put in front of each query')
-    .option('--document-prefix <text>', 'put in front of each document')
     .option('--cross-encoder <model>', 'also rerank the last mode with this model')
     .option('--late-interaction <model>', 'also rerank the last mode by MaxSim, with this model')
-    .option('--rerank-depth <number>', 'hits to rerank', integerFrom(1), 20)
-    .option('--max-tokens <number>', 'where the models cut a text (default: 512)', integerFrom(8));
+    .option('--rerank-depth <number>', 'hits to rerank', integerFrom(1), 20);
 }

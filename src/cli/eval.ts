@@ -10,6 +10,7 @@ import {
   formatRun,
   loadDataset,
 } from '../evaluation/index.js';
+import { loadWordVectors, WEIGHTINGS, type Weighting } from '../integrations/word-vectors.js';
 import { encodingOption, integerFrom, listOf, oneOf, profileOption } from './arguments.js';
 import { defineModelFlags, loadModels, type ModelFlags, type Variant } from './eval-models.js';
 import { printJson, printMessage, printTable, withProgress } from './output.js';
@@ -17,12 +18,20 @@ import { printJson, printMessage, printTable, withProgress } from './output.js';
 interface Flags extends Pick<EvaluateOptions, 'profile' | 'hash' | 'seed' | 'ignoreIdenticalIds'>, ModelFlags {
   dimension?: number[];
   baseline?: Baseline[] | true;
+  wordVectors?: string;
   queries?: string;
   qrels?: string;
   split?: string;
   encoding?: string;
   run?: string;
   json?: boolean;
+}
+
+type System = EvaluateOptions & Variant & { method?: string; weighting?: Weighting };
+
+async function wordVectorsFor(path: string, weighting: Weighting, { documents }: Dataset): Promise<EvaluateOptions> {
+  const texts = weighting === 'tfidf' ? documents.map(({ text }) => text) : undefined;
+  return { mode: 'semantic', embedder: await loadWordVectors(path, { weighting, documents: texts }) };
 }
 
 /** Ids alone prove nothing: many collections number both their queries and their documents from 1. */
@@ -43,11 +52,12 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
   const dataset = await loadDataset(folder, { queries, qrels, split, encoding });
   if (!ignoreIdenticalIds) hintAtIdenticalIds(dataset);
   const { variants, optionsFor } = await loadModels(flags, command);
-  const systems: (EvaluateOptions & Variant)[] = [
+  const systems: System[] = [
     ...(flags.dimension ?? [undefined]).flatMap((dimension) =>
       variants.map((variant) => ({ profile, dimension, hash, ...variant })),
     ),
     ...(flags.baseline === true ? (['bm25'] as const) : (flags.baseline ?? [])).map((baseline) => ({ baseline })),
+    ...(flags.wordVectors ? WEIGHTINGS : []).map((weighting) => ({ method: 'word vectors', weighting })),
   ];
   if (flags.run && (flags.dimension?.length ?? 1) * variants.length > 1)
     command.error('--run takes one system, not a sweep');
@@ -58,10 +68,11 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
       report(at, names[at]);
       const onProgress: EvaluateOptions['onProgress'] = ({ documents }) =>
         report(at + documents / dataset.documents.length / 2, names[at]);
-      const { reranker: _named, ...options } = system;
-      evaluations.push(
-        await evaluate(dataset, { ...options, ...optionsFor(system), seed, ignoreIdenticalIds, onProgress }),
-      );
+      const { reranker: _named, method: _method, weighting, ...options } = system;
+      const models = weighting
+        ? await wordVectorsFor(flags.wordVectors as string, weighting, dataset)
+        : optionsFor(system);
+      evaluations.push(await evaluate(dataset, { ...options, ...models, seed, ignoreIdenticalIds, onProgress }));
     }
   });
   if (flags.run)
@@ -94,6 +105,7 @@ export function defineEval(program: Command): Command {
     .option('--dimension <list>', 'dimensions to sweep, such as 512,1024', listOf(integerFrom(1)))
     .addOption(new Option('--hash <name>', "the hash, if not the profile's").choices(['crc32', 'crc32c']))
     .option('--baseline [list]', 'also run bm25 (the default), tfidf, or both', listOf(oneOf(BASELINES)))
+    .option('--word-vectors <file>', 'also run the mean and the TF-IDF mean of these GloVe or fastText vectors')
     .option('--queries <file>', 'another file of queries')
     .option('--qrels <file>', 'another file of judgements, which may be TREC qrels')
     .option('--split <name>', 'the judgements to use from the folder qrels, such as dev (default: test)')

@@ -1,7 +1,12 @@
 import { type IndexOptions, openIndex, type SearchIndex } from '../index.js';
+import { type EmbedderFlags, lazyEmbedderAt } from './embedder-flags.js';
 
-/** A writer alone would create an index where there is none. */
-export async function openExisting(folder: string, options?: IndexOptions): Promise<SearchIndex> {
-  await (await openIndex(folder, { readOnly: true })).close();
-  return (await openIndex(folder, options)) as SearchIndex;
+/** As a writer, with its embedder. Looking for that also fails where there is no index, which a writer would create. */
+export async function openExisting(
+  folder: string,
+  options?: IndexOptions,
+  flags: EmbedderFlags = {},
+): Promise<SearchIndex> {
+  const embedder = await lazyEmbedderAt(folder, flags);
+  return (await openIndex(folder, { ...options, embedder })) as SearchIndex;
 }

@@ -21,6 +21,11 @@ export interface ImportFlags extends ReadOptions, CellFlags {
 
 const fingerprint = (row: Row): string => createHash('sha256').update(JSON.stringify(row)).digest('hex').slice(0, 16);
 
+/** Relative to the folder that holds the index, so that the same file has the same ids from any working directory. */
+export function fileNameFor(path: string, index: string): string {
+  return path === '-' ? 'stdin' : relative(`${index}/..`, path).replaceAll(sep, '/');
+}
+
 /** Turns the rows of files into documents: it finds their ids, and reads the text of filterable cells as values. */
 export class Importer {
   /** Where the latest document came from. */
@@ -56,8 +61,7 @@ export class Importer {
   }
 
   private async *documentsOf({ rows, isWhole, likelyMark }: FileRows, files: readonly string[]): AsyncGenerator<Row> {
-    // Relative to the index, so that the same file has the same ids from any working directory.
-    const file = this.path === '-' ? 'stdin' : relative(`${this.flags.index}/..`, this.path).replaceAll(sep, '/');
+    const file = fileNameFor(this.path, this.flags.index);
     const readers = Object.entries(this.options.filterable ?? {}).map(
       ([name, type]) =>
         new CellReader({ path: this.path, name, type: type as FilterType }, this.flags, likelyMark, this.warnings),

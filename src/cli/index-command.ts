@@ -1,33 +1,49 @@
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { NumenError } from '../errors.js';
+import { invalidOption, NumenError } from '../errors.js';
 import { type AddResult, type IndexOptions, openIndex, type Progress, type SearchIndex } from '../index.js';
-import { listFiles } from '../input/files.js';
+import { listFiles, SECTIONED } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
+import { loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
 import { formatOption, integerFrom, profileOption } from './arguments.js';
+import { type EmbedderFlags, embedderOptionsOf, notesAt, withEmbedderFlags } from './embedder-flags.js';
 import { openExisting } from './existing-index.js';
 import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
-import { Importer, type ImportFlags } from './importer.js';
+import { Importer } from './importer.js';
+import { commitNotes, type IndexNotes } from './index-notes.js';
 import { interruptibly } from './interruption.js';
 import { formatCount, printJson, printMessage, withProgress } from './output.js';
+import type { PassageFlags } from './passage-importer.js';
 import { pathsIn, type SchemaFlags, schemaOptionsOf, withCellFlags, withSchemaFlags } from './schema-flags.js';
 import { printUpdate, withKnownIds } from './update.js';
 
-interface Flags extends ImportFlags, SchemaFlags, Pick<IndexOptions, 'profile'> {
+interface Flags extends PassageFlags, SchemaFlags, EmbedderFlags, Pick<IndexOptions, 'profile' | 'approximate'> {
   store: boolean;
-  replace?: boolean;
+  passages?: boolean;
   json?: boolean;
+}
+
+/** Either kind of importer. */
+type Source = Pick<Importer, 'path' | 'line' | 'filesDone' | 'columns' | 'warnings'>;
+
+/** What a run did. `unchanged` counts the files that a run of passages left alone. */
+interface Outcome {
+  readonly result: AddResult & { unchanged?: number };
+  readonly source: Source;
+  readonly passages?: IndexNotes['passages'];
 }
 
 type AnyIndex = SearchIndex<Row, unknown>;
 
 /** Where ids go under --no-id, so that a column called id keeps its values. */
 const OWN_ID_FIELD = '_numen_id';
+/** A section's own heading counts for more than those above it. */
+const PASSAGE_FIELDS = { heading: 4, headings: 1, title: 1, text: 1 };
 
 /** A misspelt name in a flag would otherwise make an index that silently lacks that field. */
-function checkColumns(flags: Flags, { columns }: Importer): void {
+function checkColumns(flags: Flags, { columns }: Source): void {
   for (const name of columns.size > 0 ? pathsIn(flags) : []) {
     if (columns.has(name) || columns.has(name.split('.')[0])) continue;
     throw new NumenError(
@@ -40,7 +56,7 @@ function checkColumns(flags: Flags, { columns }: Importer): void {
 /** Runs a write that reads the files, under a progress bar. An error about a document names its file and line. */
 function reading<Result>(
   files: string[],
-  importer: Importer,
+  importer: Source,
   write: (onProgress: (progress: Progress) => void) => Promise<Result>,
 ): Promise<Result> {
   return withProgress(files.length > 1 ? files.length : 0, (report) =>
@@ -54,13 +70,8 @@ function reading<Result>(
   });
 }
 
-async function importFiles(
-  index: AnyIndex,
-  files: string[],
-  flags: Flags,
-  importer: Importer,
-  signal: AbortSignal,
-): Promise<AddResult> {
+async function importFiles(index: AnyIndex, files: string[], flags: Flags, signal: AbortSignal): Promise<Outcome> {
+  const importer = new Importer(flags, index.info().options);
   async function* documents(): AsyncGenerator<Row> {
     yield* importer.documents(files);
     checkColumns(flags, importer);
@@ -77,7 +88,21 @@ async function importFiles(
       result.removed += removed;
     }
   }
-  return result;
+  return { result, source: importer };
+}
+
+async function importPassages(
+  index: AnyIndex,
+  { paths, files, embedder }: { paths: string[]; files: string[]; embedder: ModelEmbedder | undefined },
+  flags: Flags,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  // Its parsers take longer to load than most commands do to run.
+  const { PassageImporter } = await import('./passage-importer.js');
+  const importer = new PassageImporter(index, flags, embedder);
+  const result = await reading(files, importer, (onProgress) => importer.run(paths, files, { signal, onProgress }));
+  if (importer.unchanged === 0) checkColumns(flags, importer);
+  return { result: { ...result, unchanged: importer.unchanged }, source: importer, passages: importer.notes };
 }
 
 async function optionsOf(flags: Flags): Promise<IndexOptions> {
@@ -86,12 +111,22 @@ async function optionsOf(flags: Flags): Promise<IndexOptions> {
     profile: flags.profile,
     idField: flags.id === false ? OWN_ID_FIELD : flags.id,
     store: flags.store ? undefined : false,
+    approximate: flags.approximate,
+  };
+}
+
+/** The passages of a changed file are found by its name. */
+function forPassages({ fields, filterable, ...options }: IndexOptions, isFirstRun: boolean): IndexOptions {
+  return {
+    ...options,
+    fields: fields ?? (isFirstRun ? PASSAGE_FIELDS : undefined),
+    filterable: filterable || isFirstRun ? { ...filterable, file: 'keyword' } : undefined,
   };
 }
 
 async function runUpdate(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
   const files = await listFiles(paths);
-  const index = await openExisting(flags.index, await optionsOf(flags));
+  const index = await openExisting(flags.index, await optionsOf(flags), flags);
   const importer = new Importer(flags, index.info().options);
   const { size } = index;
   const result = await reading(files, importer, (onProgress) =>
@@ -102,35 +137,55 @@ async function runUpdate(paths: string[], flags: Flags, signal: AbortSignal): Pr
   else printUpdate(result);
 }
 
+function printOutcome({ result, source: { warnings } }: Outcome, size: number, files: number, isJson = false): void {
+  for (const line of warnings.lines()) printMessage(line);
+  const [repeatedIds, skippedCells] = [warnings.count('repeatedIds'), warnings.count('skippedCells')];
+  const [added, replaced, removed, total] = [result.added, result.replaced, result.removed, size].map(formatCount);
+  const unchanged = result.unchanged
+    ? ` ${formatCount(result.unchanged)} of ${formatCount(files)} files are unchanged.`
+    : '';
+  if (isJson) printJson({ ...result, size, files, repeatedIds, skippedCells });
+  else
+    console.log(
+      `Added ${added}, replaced ${replaced}, removed ${removed}.${unchanged} The index holds ${total} documents.`,
+    );
+}
+
 async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
-  const files = await listFiles(paths);
-  const options = await optionsOf(flags);
+  const given = await optionsOf(flags);
   await discardFirstRun(flags.index);
   const [hadFolder, isFirstRun] = [existsSync(flags.index), !hasIndex(flags.index)];
-  const index: AnyIndex = await openIndex(flags.index, options);
+  const notes = await notesAt(flags.index);
+  const hasPassages = flags.passages || notes.passages !== undefined;
+  if (flags.maxLength !== undefined && !hasPassages) throw invalidOption('--max-length needs --passages');
+  const files = await listFiles(paths, hasPassages ? { endings: [...SECTIONED.keys()], allowsNone: !isFirstRun } : {});
+  const model = embedderOptionsOf(flags, notes);
+  const embedder = model && (await loadEmbedder(model));
+  const index: AnyIndex = await openIndex(flags.index, {
+    ...(hasPassages ? forPassages(given, isFirstRun) : given),
+    embedder,
+  });
   if (isFirstRun) await markFirstRun(flags.index);
-  const importer = new Importer(flags, index.info().options);
-  const result = await importFiles(index, files, flags, importer, signal).catch(async (error) => {
-    await index.close();
+  const importing = hasPassages
+    ? importPassages(index, { paths, files, embedder }, flags, signal)
+    : importFiles(index, files, flags, signal);
+  const outcome = await importing.catch(async (error) => {
+    await index.close({ commit: false });
     await discardFirstRun(flags.index);
     if (!hadFolder) await rmdir(flags.index).catch(() => undefined);
     throw error;
   });
   const { size } = index;
+  await commitNotes(index, { embedder: model, passages: outcome.passages });
   await index.close();
   await unmarkFirstRun(flags.index);
-  const { warnings } = importer;
-  for (const line of warnings.lines()) printMessage(line);
-  const [repeatedIds, skippedCells] = [warnings.count('repeatedIds'), warnings.count('skippedCells')];
-  if (flags.json) return printJson({ ...result, size, files: files.length, repeatedIds, skippedCells });
-  const [added, replaced, removed, total] = [result.added, result.replaced, result.removed, size].map(formatCount);
-  console.log(`Added ${added}, replaced ${replaced}, removed ${removed}. The index holds ${total} documents.`);
+  printOutcome(outcome, size, files.length, flags.json);
 }
 
 export function defineIndex(program: Command): Command {
   const command = program
     .command('index')
-    .description('add JSONL, JSON, CSV, TSV, text and Markdown files to an index, all or nothing')
+    .description('add JSONL, JSON, CSV, TSV, text, Markdown and HTML files to an index, all or nothing')
     .argument('<paths...>', 'files, which may be gzipped, folders, or - for stdin')
     .requiredOption('--index <folder>', 'the index, which is created if it is missing');
   withSchemaFlags(command)
@@ -142,6 +197,14 @@ export function defineIndex(program: Command): Command {
         'replace',
       ),
     )
+    .addOption(
+      new Option(
+        '--passages',
+        'make a document of each section of Markdown, HTML and text files, now and in later runs, which skip unchanged files',
+      ).conflicts(['update', 'id']),
+    )
+    .option('--max-length <characters>', 'of a passage (default: 1000)', integerFrom(50))
+    .option('--approximate', "search the embedder's vectors by short codes, which is far faster on many")
     .option('--no-store', 'keep only the ids, not the documents')
     .addOption(profileOption())
     .addOption(formatOption())
@@ -151,6 +214,7 @@ export function defineIndex(program: Command): Command {
     .option('--header <line>', 'the line of the column names', integerFrom(1))
     .option('--no-header', 'there are no column names: call them column1, column2 and so on')
     .option('--no-quotes', 'quotes are plain text, and never wrap a cell');
+  withEmbedderFlags(command, 'give each document a vector from this model, by hub name or folder');
   return withCellFlags(command).action((paths: string[], flags: Flags) =>
     interruptibly((signal) => (flags.update ? runUpdate : run)(paths, flags, signal)),
   );

@@ -1,5 +1,6 @@
 // The flags of `numen search`, and the options that they stand for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { NearnessOptions } from '../api/options/types.js';
 import { invalidOption, messageOf } from '../errors.js';
 import type { IndexInfo, Point, SearchOptions } from '../index.js';
 import { readPoint } from '../input/points.js';
@@ -11,7 +12,19 @@ const TOLERANCES = ['typos', 'forms', 'inside'];
 const SCORE = '_score';
 
 type PassedOn =
-  'limit' | 'offset' | 'where' | 'match' | 'prefix' | 'syntax' | 'count' | 'highlight' | 'explain' | 'corrections';
+  | 'limit'
+  | 'offset'
+  | 'where'
+  | 'match'
+  | 'prefix'
+  | 'syntax'
+  | 'count'
+  | 'highlight'
+  | 'explain'
+  | 'corrections'
+  | 'mode'
+  | 'semanticWeight'
+  | keyof NearnessOptions;
 
 export interface SearchFlags extends Pick<SearchOptions, PassedOn> {
   fields?: string[];
@@ -39,6 +52,12 @@ function jsonSuchAs(example: string): (text: string) => unknown {
       throw new InvalidArgumentError(`It must be JSON, such as '${example}': ${messageOf(error)}`);
     }
   };
+}
+
+function parseNumber(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('It must be a number, such as 0.5.');
+  return Number(text);
 }
 
 function parseWeight(text: string): number {
@@ -96,6 +115,18 @@ export function withSearchFlags(command: Command): Command {
       `which near matches count: ${TOLERANCES.join(', ')} or none (default: all three)`,
       listOf(oneOf([...TOLERANCES, 'none'])),
     )
+    .addOption(
+      new Option('--mode <name>', "rank by words, by the embedder's vectors, or by both").choices([
+        'lexical',
+        'semantic',
+        'hybrid',
+      ]),
+    )
+    .option('--semantic-weight <share>', 'of a hybrid score, from 0 to 1 (default: a third)', parseNumber)
+    .option('--min-similarity <cosine>', 'the least at which a vector alone makes a hit', parseNumber)
+    .option('--diversity <share>', 'from 0 to 1: how much a hit loses for being like an earlier one', parseNumber)
+    .option('--effort <number>', 'on an approximate index, trade time for recall (default: 1)', parseNumber)
+    .option('--exact', 'on an approximate index, scan every vector')
     .option('--corrections', 'show which words were taken for misspellings')
     .option('--explain', 'show what each word matched and scored')
     .option('--count', 'with --json, add the total')

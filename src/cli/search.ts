@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { type Hit, openIndex, type SearchResult, snippet } from '../index.js';
 import { visitPath } from '../schema/paths.js';
+import { type EmbedderFlags, lazyEmbedderAt, withEmbedderFlags } from './embedder-flags.js';
 import { formatCount, printable, printJson } from './output.js';
 import { type SearchFlags, searchOptionsOf, withSearchFlags } from './search-flags.js';
 
 const FIELDS_SHOWN = 3;
 
-interface Flags extends SearchFlags {
+interface Flags extends SearchFlags, EmbedderFlags {
   index: string;
   json?: boolean;
 }
@@ -40,8 +41,9 @@ function selectedLine(hit: Hit<unknown>, path: string): [string, string] {
 }
 
 function printHit(hit: Hit<unknown>, rank: number, lines: readonly [string, string][]): void {
+  const similarity = hit.similarity === undefined ? '' : `  cosine ${hit.similarity.toFixed(3)}`;
   const distance = hit.distance === undefined ? '' : `  ${formatCount(hit.distance)} m`;
-  console.log(`${rank}. ${printable(String(hit.id))}  (${hit.score.toFixed(3)})${distance}`);
+  console.log(`${rank}. ${printable(String(hit.id))}  (${hit.score.toFixed(3)})${distance}${similarity}`);
   for (const [field, text] of lines) console.log(`   ${printable(field)}: ${text}`);
   for (const { word, matched, score } of hit.explanation ?? []) {
     console.log(printable(`   ${score.toFixed(3)} from ${word}: ${matched.join(', ') || 'no match'}`));
@@ -59,8 +61,10 @@ function printSummaries({ hits, total = 0, facets = {}, stats = {} }: SearchResu
   console.log(total === 0 ? 'No hits.' : `${hits.length} of ${formatCount(total)} hits.`);
 }
 
-async function run(words: string[], { index: path, json, ...flags }: Flags): Promise<void> {
-  await using index = await openIndex(path, { readOnly: true });
+async function run(words: string[], given: Flags): Promise<void> {
+  const { index: path, json, embedder: model, pooling, queryPrefix, documentPrefix, maxTokens, ...flags } = given;
+  const embedder = (flags.mode ?? 'lexical') === 'lexical' ? undefined : await lazyEmbedderAt(path, given);
+  await using index = await openIndex(path, { readOnly: true, embedder });
   const query = words.join(' ');
   const info = index.info();
   const options = searchOptionsOf(flags, info);
@@ -84,5 +88,6 @@ export function defineSearch(program: Command): Command {
     .description('search an index')
     .argument('<query...>', 'the query; "" lists every document')
     .requiredOption('--index <folder>', 'the index');
-  return withSearchFlags(command).action(run);
+  withSearchFlags(command);
+  return withEmbedderFlags(command, 'the model, if numen index did not make this index').action(run);
 }

@@ -7,7 +7,7 @@ export interface TextPassage extends Span {
   text: string;
 }
 
-/** Options of `splitPassages`, in UTF-16 units. */
+/** Options of `splitPassages` and its like, in UTF-16 units. */
 export interface SplitOptions {
   /** No passage is longer. 1,000 by default. */
   maxLength?: number;
@@ -31,12 +31,17 @@ function* piecesOf(text: string, { start, end }: Span, maxLength: number): Gener
   }
 }
 
-/** Splits a text into passages of whole sentences. */
-export function splitPassages(text: string, options?: SplitOptions): TextPassage[] {
-  const given = checkOptions(options, ['maxLength', 'overlap'], 'splitPassages');
+export function checkSplit(text: unknown, options: unknown, call: string): Required<SplitOptions> {
+  const given = checkOptions(options, ['maxLength', 'overlap'], call);
   const maxLength = checkInteger(given.maxLength ?? 1000, 'maxLength', 2);
   const overlap = checkInteger(given.overlap ?? 0, 'overlap', 0, maxLength - 1);
-  if (typeof text !== 'string') throw wrongOption('The text of splitPassages', 'a string', text);
+  if (typeof text !== 'string') throw wrongOption(`The text of ${call}`, 'a string', text);
+  return { maxLength, overlap };
+}
+
+/** Splits a text into passages of whole sentences. */
+export function splitPassages(text: string, options?: SplitOptions): TextPassage[] {
+  const { maxLength, overlap } = checkSplit(text, options, 'splitPassages');
   const pieces = [...sentencesOf(text)].flatMap((sentence) => [...piecesOf(text, sentence, maxLength)]);
   const passages: TextPassage[] = [];
   for (let first = 0, last = 0; last < pieces.length; last++) {

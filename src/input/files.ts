@@ -1,11 +1,12 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, extname, join } from 'node:path';
+import { join } from 'node:path';
 import { ioError } from '../errors.js';
 import type { DecimalMark } from './cells.js';
+import { bareName, endingOf } from './file-names.js';
 import { type Row, readJson, readJsonLines } from './json.js';
 import { readMarkdown } from './markdown.js';
 import { readTable, type TableOptions } from './table.js';
-import { badInput, type Located, peek, readText, type Warn } from './text.js';
+import { badInput, joined, type Located, peek, readText, type Warn } from './text.js';
 
 export const FORMATS = ['jsonl', 'json', 'csv', 'tsv', 'text', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -34,31 +35,45 @@ export interface FileRows {
   readonly likelyMark: DecimalMark | undefined;
 }
 
-const plainName = (path: string): string => basename(path).replace(/\.gz$/i, '');
-const formatOf = (path: string): Format | undefined => BY_EXTENSION.get(extname(plainName(path)).toLowerCase());
+/** The formats that have sections, by the endings of their files. */
+export const SECTIONED = new Map<string, 'markdown' | 'html' | 'text'>([
+  ['.md', 'markdown'],
+  ['.markdown', 'markdown'],
+  ['.html', 'html'],
+  ['.htm', 'html'],
+  ['.txt', 'text'],
+]);
 
-async function* filesIn(folder: string): AsyncGenerator<string> {
+const formatOf = (path: string): Format | undefined => BY_EXTENSION.get(endingOf(path));
+
+async function* filesIn(folder: string, endings: readonly string[]): AsyncGenerator<string> {
   const entries = await readdir(folder, { withFileTypes: true });
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-    if (entry.isDirectory()) yield* filesIn(join(folder, entry.name));
-    else if (formatOf(entry.name)) yield join(folder, entry.name);
+    if (entry.isDirectory()) yield* filesIn(join(folder, entry.name), endings);
+    else if (endings.includes(endingOf(entry.name))) yield join(folder, entry.name);
   }
 }
 
 /** The files named, and those of a known format in the folders named. Hidden files and node_modules are left out. */
-export async function listFiles(paths: readonly string[]): Promise<string[]> {
+export async function listFiles(
+  paths: readonly string[],
+  {
+    endings = [...BY_EXTENSION.keys()],
+    allowsNone = false,
+  }: { endings?: readonly string[]; allowsNone?: boolean } = {},
+): Promise<string[]> {
   const files: string[] = [];
   for (const path of paths) {
     const before = files.length;
     try {
       if (path === '-' || !(await stat(path)).isDirectory()) files.push(path);
-      else for await (const file of filesIn(path)) files.push(file);
+      else for await (const file of filesIn(path, endings)) files.push(file);
     } catch (error) {
       throw ioError(`read ${path}`, error);
     }
-    if (files.length === before)
-      throw badInput(path, undefined, `it holds no file that ends in ${[...BY_EXTENSION.keys()].join(', ')}`);
+    if (files.length === before && !allowsNone)
+      throw badInput(path, undefined, `it holds no file that ends in ${endings.join(', ')}`);
   }
   return [...new Set(files)];
 }
@@ -69,9 +84,7 @@ async function* wholeFile(
   format: Format,
   warn: Warn | undefined,
 ): AsyncGenerator<Located<Row>> {
-  let text = '';
-  for await (const chunk of chunks) text += chunk;
-  const name = basename(plainName(path), extname(plainName(path)));
+  const [text, name] = [await joined(chunks), bareName(path)];
   yield {
     value: format === 'markdown' ? readMarkdown(text, path, name, warn) : { title: name, text: text.trim() },
     line: 1,

@@ -56,6 +56,12 @@ export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerato
   }
 }
 
+export async function joined(chunks: AsyncIterable<string>): Promise<string> {
+  let text = '';
+  for await (const chunk of chunks) text += chunk;
+  return text;
+}
+
 /** The lines that are not blank. */
 export async function* readLines(chunks: AsyncIterable<string>): AsyncGenerator<Located<string>> {
   let line = 0;

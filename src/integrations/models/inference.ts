@@ -1,4 +1,5 @@
 import type { Head, Network, Runtime, Tensor, Tokenizer } from './runtime.js';
+import { type TermPooling, termWeightsOf } from './term-weights.js';
 import { inputsWithin } from './truncation.js';
 
 interface Model {
@@ -6,6 +7,9 @@ interface Model {
   readonly network: Network;
   readonly limit: number;
 }
+
+/** The name of one of a model's outputs. Logits for a whole vocabulary are large, and so are pooled where they are made. */
+export type Output = string | { readonly termWeights: TermPooling };
 
 export interface LoadRequest {
   head: Head;
@@ -17,7 +21,8 @@ export interface LoadRequest {
 /** Loads and runs models, which it names by number so that another thread can. */
 export type Inference = {
   load(request: LoadRequest): Promise<{ handle: number; limit: number }>;
-  run(handle: number, output: string, text: string, pair: string | undefined): Promise<Tensor | undefined>;
+  countTokens(handle: number, text: string): Promise<number>;
+  run(handle: number, output: Output, text: string, pair: string | undefined): Promise<Tensor | undefined>;
   unload(handle: number): Promise<void>;
 };
 
@@ -32,9 +37,15 @@ export function inferenceOn(runtime: Runtime): Inference {
       models.set(handle, { tokenizer, network, limit });
       return { handle, limit };
     },
+    async countTokens(handle, text) {
+      return (models.get(handle) as Model).tokenizer.encode(text, {}).length;
+    },
     async run(handle, output, text, pair) {
       const { tokenizer, network, limit } = models.get(handle) as Model;
-      const tensor = (await network(inputsWithin(limit, runtime, tokenizer, text, pair)))[output];
+      const outputs = await network(inputsWithin(limit, runtime, tokenizer, text, pair));
+      if (typeof output !== 'string')
+        return outputs.logits?.dims.length === 3 ? termWeightsOf(outputs.logits, output.termWeights) : undefined;
+      const tensor = outputs[output];
       return tensor && { data: tensor.data, dims: tensor.dims };
     },
     async unload(handle) {

@@ -39,6 +39,8 @@ export class ModelThread implements Inference {
     return this.call('load', request);
   };
 
+  readonly countTokens: Inference['countTokens'] = (...args) => this.call('countTokens', ...args);
+
   readonly run: Inference['run'] = (...args) => this.call('run', ...args);
 
   readonly unload: Inference['unload'] = (handle) => this.call('unload', handle);

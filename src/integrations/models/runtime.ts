@@ -34,7 +34,7 @@ export interface Env {
   customCache: Cache;
 }
 
-export type Head = 'AutoModel' | 'AutoModelForSequenceClassification';
+export type Head = 'AutoModel' | 'AutoModelForSequenceClassification' | 'AutoModelForMaskedLM';
 type Loader<Loaded> = { from_pretrained(name: string, options: object): Promise<Loaded> };
 
 export interface Runtime extends Record<Head, Loader<Network>> {

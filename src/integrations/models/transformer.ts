@@ -4,7 +4,7 @@ import { checkInteger, wrongOption } from '../../api/options/checks.js';
 import { messageOf, NumenError } from '../../errors.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import { loadOptional, resolveOptional } from '../optional.js';
-import { type Inference, inferenceOn } from './inference.js';
+import { type Inference, inferenceOn, type Output } from './inference.js';
 import { ModelThread } from './model-thread.js';
 import { type Head, RUNTIME_PACKAGE, type Runtime, type Tensor } from './runtime.js';
 import { CHARACTERS_PER_TOKEN } from './truncation.js';
@@ -27,8 +27,10 @@ export interface Transformer {
   readonly dtype: string;
   /** The option, or the model's own limit if that is lower. */
   readonly maxTokens: number;
+  /** With the special ones, and before any cut. */
+  countTokens(text: string): Promise<number>;
   /** Runs the model on one text, or on a pair, and gives one of its outputs. */
-  run(output: string, text: string, pair: string | undefined, signal: AbortSignal | undefined): Promise<Tensor>;
+  run(output: Output, text: string, pair: string | undefined, signal: AbortSignal | undefined): Promise<Tensor>;
 }
 
 /** Frees a model once the program has let go of it. */
@@ -84,12 +86,16 @@ export async function loadTransformer(
   return {
     dtype,
     maxTokens: limit,
+    countTokens: (text) => turns.run(() => inference.countTokens(handle, text).catch(fail('run'))),
     run: (output, text, pair, signal) =>
       untilAborted(signal, () =>
         turns.run(async () => {
           signal?.throwIfAborted();
           const tensor = await inference.run(handle, output, shorten(text), pair && shorten(pair)).catch(fail('run'));
-          return tensor ?? fail('use')(`it has no output ${output}`);
+          return (
+            tensor ??
+            fail('use')(`it has no output ${typeof output === 'string' ? output : 'logits with a row for each token'}`)
+          );
         }),
       ),
   };

@@ -1,0 +1,59 @@
+// The flags that name an embedder, and loading the one that an index was made with.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { invalidOption } from '../errors.js';
+import { type Embedder, openIndex } from '../index.js';
+import { type EmbedderOptions, loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
+import { integerFrom } from './arguments.js';
+import { hasIndex } from './first-run.js';
+import { type IndexNotes, notesOf } from './index-notes.js';
+
+export interface EmbedderFlags
+  extends Pick<EmbedderOptions, 'pooling' | 'queryPrefix' | 'documentPrefix' | 'maxTokens'> {
+  embedder?: string;
+}
+
+export function withEmbedderFlags(command: Command, help: string): Command {
+  return command
+    .option('--embedder <model>', help)
+    .addOption(new Option('--pooling <name>', "the embedder's pooling").choices(['mean', 'cls']))
+    .option('--query-prefix <text>', 'put in front of each query')
+    .option('--document-prefix <text>', 'put in front of each document')
+    .option('--max-tokens <number>', 'where a model cuts a text (default: 512)', integerFrom(8));
+}
+
+export async function notesAt(folder: string): Promise<IndexNotes> {
+  if (!hasIndex(folder)) return {};
+  await using index = await openIndex(folder, { readOnly: true });
+  return notesOf(index);
+}
+
+/** What the flags say, over what the index remembers. Undefined if neither names a model. */
+export function embedderOptionsOf(flags: EmbedderFlags, { embedder: known }: IndexNotes): EmbedderOptions | undefined {
+  const { embedder, pooling, queryPrefix, documentPrefix, maxTokens } = flags;
+  const given = JSON.parse(JSON.stringify({ pooling, queryPrefix, documentPrefix, maxTokens }));
+  const model = embedder === undefined ? known?.model : existsSync(embedder) ? resolve(embedder) : embedder;
+  if (model !== undefined) return { ...known, ...given, model };
+  if (Object.keys(given).length > 0) throw invalidOption('--pooling, --max-tokens and the prefixes need --embedder');
+  return undefined;
+}
+
+/** For a command that may turn out to need no vector. It has the id that the index records, until it is loaded. */
+export async function lazyEmbedderAt(folder: string, flags: EmbedderFlags): Promise<Embedder | undefined> {
+  await using index = await openIndex(folder, { readOnly: true });
+  const options = embedderOptionsOf(flags, notesOf(index));
+  const recorded = index.info().options.embedder;
+  if (!options || !recorded || flags.embedder !== undefined) return options && loadEmbedder(options);
+  let loading: Promise<ModelEmbedder> | undefined;
+  return {
+    ...recorded,
+    async embed(texts, how) {
+      loading ??= loadEmbedder(options);
+      const loaded = await loading;
+      if (loaded.id !== recorded.id)
+        throw invalidOption(`The index has the embedder "${recorded.id}", not "${loaded.id}"`);
+      return loaded.embed(texts, how);
+    },
+  };
+}

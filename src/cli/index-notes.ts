@@ -1,0 +1,25 @@
+// What the command line remembers of an index between runs, under one key of its metadata.
+import type { SearchIndex } from '../index.js';
+import type { EmbedderOptions } from '../integrations/neural.js';
+import { isRecord } from '../schema/values.js';
+
+export interface IndexNotes {
+  /** How to load its embedder. */
+  readonly embedder?: EmbedderOptions | undefined;
+  /** Of an index of passages: their greatest length, and a hash of each file as it was last read. */
+  readonly passages?: { readonly maxLength: number; readonly files: Readonly<Record<string, string>> } | undefined;
+}
+
+const KEY = 'numenCommand';
+
+export function notesOf({ metadata }: Pick<SearchIndex, 'metadata'>): IndexNotes {
+  return isRecord(metadata) && isRecord(metadata[KEY]) ? metadata[KEY] : {};
+}
+
+/** A program's own metadata stays, if it is an object. Any other value leaves no place for notes. */
+export async function commitNotes(index: Pick<SearchIndex, 'metadata' | 'commit'>, notes: IndexNotes): Promise<void> {
+  const { metadata = {} } = index;
+  const merged = { ...notesOf(index), ...JSON.parse(JSON.stringify(notes)) };
+  const isNew = JSON.stringify(merged) !== JSON.stringify(notesOf(index));
+  if (isNew && isRecord(metadata)) await index.commit({ metadata: { ...metadata, [KEY]: merged } });
+}

@@ -1,0 +1,163 @@
+// `numen index --passages`: a document for each passage of the files that have changed.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import type { Section } from '../documents/blocks.js';
+import { type DocumentPassage, passagesOf } from '../documents/passages.js';
+import { invalidOption } from '../errors.js';
+import type { AddResult, IndexOptions, Progress, SearchIndex } from '../index.js';
+import type { Row } from '../input/json.js';
+import { readSections } from '../input/sections.js';
+import { badInput, joined, readText } from '../input/text.js';
+import type { ModelEmbedder } from '../integrations/neural.js';
+import type { FilterType } from '../schema/settings.js';
+import { CellReader } from './cell-reader.js';
+import { fileNameFor, type ImportFlags } from './importer.js';
+import { type IndexNotes, notesOf } from './index-notes.js';
+import { Warnings } from './warnings.js';
+
+const DEFAULT_LENGTH = 1000;
+/** Where the headings alone fill a model's input, passages get no shorter than this. */
+const SHORTEST = 50;
+/** A filter takes no more values than this. */
+const MOST_REPLACED = 65_536;
+
+export interface PassageFlags extends ImportFlags {
+  readonly maxLength?: number | undefined;
+  readonly replace?: boolean | undefined;
+}
+
+const hashOf = (source: string): string => createHash('sha256').update(source).digest('base64url').slice(0, 22);
+
+export class PassageImporter {
+  /** Where the latest document came from. */
+  path = '';
+  readonly line = 0;
+  filesDone = 0;
+  unchanged = 0;
+  readonly columns = new Set<string>();
+  readonly warnings = new Warnings();
+  private readonly options: IndexOptions;
+  private readonly known: Map<string, string>;
+  private readonly maxLength: number;
+
+  constructor(
+    private readonly index: SearchIndex<Row, unknown>,
+    private readonly flags: PassageFlags,
+    private readonly embedder: ModelEmbedder | undefined,
+  ) {
+    const { passages } = notesOf(index);
+    this.options = index.info().options;
+    if (this.options.filterable?.file !== 'keyword')
+      throw invalidOption('--passages needs the keyword field file to be filterable. Use a new index, or numen alter');
+    this.maxLength = flags.maxLength ?? passages?.maxLength ?? DEFAULT_LENGTH;
+    const isStale = passages?.maxLength !== this.maxLength;
+    this.known = new Map(Object.entries(passages?.files ?? {}).map(([file, hash]) => [file, isStale ? '' : hash]));
+  }
+
+  /** To commit with the documents. */
+  get notes(): IndexNotes['passages'] {
+    return { maxLength: this.maxLength, files: Object.fromEntries(this.known) };
+  }
+
+  /** Adds what has changed, and forgets the files that were under `paths` and are gone. */
+  async run(
+    paths: readonly string[],
+    files: readonly string[],
+    options: { signal: AbortSignal; onProgress(progress: Progress): void },
+  ): Promise<AddResult> {
+    const changed: string[] = [];
+    for (const path of files) {
+      options.signal.throwIfAborted();
+      const hash = this.known.get(this.nameOf(path));
+      if (hash === undefined || hash !== hashOf(await this.read(path))) changed.push(path);
+    }
+    this.unchanged = this.filesDone = files.length - changed.length;
+    const indexed = await this.indexedFiles();
+    const gone = this.goneFrom(paths, files, new Set([...indexed, ...this.known.keys()]));
+    const outdated = [...gone, ...changed.map((path) => this.nameOf(path))].filter((file) => indexed.has(file));
+    for (const file of gone) this.known.delete(file);
+    // The caller commits all of this or nothing.
+    let removed = this.flags.replace ? await this.index.remove({ where: { file: null } }) : 0;
+    while (outdated.length > MOST_REPLACED)
+      removed += await this.index.remove({ where: { file: { in: outdated.splice(-MOST_REPLACED) } } });
+    const result = await this.index.add(this.documents(changed), { ...options, replace: { file: { in: outdated } } });
+    return { ...result, removed: result.removed + removed };
+  }
+
+  /** From the documents, since a program may have replaced the metadata that holds the notes. */
+  private async indexedFiles(): Promise<Set<string>> {
+    const { facets } = await this.index.search('', { limit: 0, facets: { file: { limit: this.index.size + 1 } } });
+    return new Set(facets.file.map(({ value }) => value as string));
+  }
+
+  private goneFrom(paths: readonly string[], files: readonly string[], earlier: ReadonlySet<string>): string[] {
+    const present = new Set(files.map((path) => this.nameOf(path)));
+    const isDeleted = (path: string): boolean =>
+      paths.some((folder) => relative(folder, path).split(sep)[0] !== '..') && !existsSync(path);
+    return [...earlier].filter(
+      (file) => !present.has(file) && (this.flags.replace || isDeleted(resolve(this.flags.index, '..', file))),
+    );
+  }
+
+  private nameOf(path: string): string {
+    return fileNameFor(path, this.flags.index);
+  }
+
+  private read(path: string): Promise<string> {
+    if (path === '-') throw badInput(path, undefined, '--passages reads files, which it can compare on a later run');
+    return joined(readText(path, this.flags.encoding));
+  }
+
+  private async *documents(files: readonly string[]): AsyncGenerator<Row> {
+    for (const path of files) {
+      this.path = path;
+      const source = await this.read(path);
+      yield* this.documentsOf(source, this.nameOf(path));
+      this.known.set(this.nameOf(path), hashOf(source));
+      this.filesDone++;
+    }
+  }
+
+  private async *documentsOf(source: string, file: string): AsyncGenerator<Row> {
+    const { path, flags, warnings } = this;
+    const { title, fields, sections } = readSections(source, path, flags.format, (message) =>
+      warnings.add('doubtfulFiles', message),
+    );
+    for (const [name, type] of Object.entries(this.options.filterable ?? {}))
+      new CellReader({ path, name, type: type as FilterType }, flags, '.', warnings).readInto(fields, undefined);
+    if (sections.length === 0 && source.trim() !== '')
+      warnings.add('doubtfulFiles', `${path}: it has no text outside its markup`);
+    const counts = new Map<string, number>();
+    for (const section of sections) {
+      const { anchor, headings } = section;
+      const shared = { ...fields, file, anchor, title, headings, heading: headings.at(-1) ?? title };
+      for (const { text } of await this.fittingPassages(section, source, shared)) {
+        const count = (counts.get(anchor) ?? 0) + 1;
+        counts.set(anchor, count);
+        const id = `${file}#${anchor}${count > 1 ? ` ${count}` : ''}`;
+        const document = { ...shared, text, [this.options.idField ?? 'id']: id };
+        for (const name of Object.keys(document)) this.columns.add(name);
+        yield document;
+      }
+    }
+  }
+
+  /** A model reads every searched field, so those count against its tokens too. */
+  private async fittingPassages(section: Section, source: string, shared: Row): Promise<DocumentPassage[]> {
+    const { embedder } = this;
+    const context = Object.keys(this.options.fields ?? shared).flatMap((name) => shared[name] ?? []);
+    for (let maxLength = this.maxLength; ; ) {
+      const passages = passagesOf(section, source, { maxLength, overlap: 0 });
+      if (!embedder || maxLength <= SHORTEST) return passages;
+      const tried = maxLength;
+      for (const { text } of passages) {
+        const tokens = await embedder.countTokens([...context, text].join('\n'));
+        if (tokens > embedder.maxTokens)
+          maxLength = Math.min(maxLength, Math.floor((0.9 * text.length * embedder.maxTokens) / tokens));
+      }
+      if (maxLength === tried) return passages;
+      maxLength = Math.max(maxLength, SHORTEST);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import GithubSlugger from 'github-slugger';
+import { type Block, LONGEST_HEADING } from './blocks.js';
+import { frontMatterOf } from './front-matter.js';
+import { htmlBlocks, trimCode } from './html-blocks.js';
+import { textOf } from './markdown-inline.js';
+import { parser, type Token } from './markdown-parser.js';
+
+/** As in `## Options {#options}`. */
+const OWN_ANCHOR = /\{ ?#([^\s{}]+) ?\}$/;
+
+/** The parser drops the cells of a row that its header has no column for, as happens after a bar within code. */
+function cellsPast(columns: number, row: string): string[] {
+  const cells = row.replace(/^[\s>]*\|?/, '').split(/(?<!\\)\|/);
+  return cells
+    .slice(columns)
+    .map((cell) => textOf(parser.parseInline(cell.trim(), {})[0]))
+    .filter(Boolean);
+}
+
+function tableText(
+  tokens: readonly Token[],
+  first: number,
+  sourceOf: (token: Token) => string,
+): { text: string; last: number } {
+  const lines: string[] = [];
+  let [last, cells, row]: [number, string[], Token] = [first, [], tokens[first]];
+  for (; tokens[last].type !== 'table_close'; last++) {
+    const token = tokens[last];
+    if (token.type === 'tr_open') [cells, row] = [[], token];
+    else if (token.type === 'inline') cells.push(textOf(token));
+    else if (token.type === 'tr_close' && cells.some(Boolean))
+      lines.push([...cells, ...cellsPast(cells.length, sourceOf(row))].join(' | ').trim());
+  }
+  return { text: lines.join('\n'), last };
+}
+
+/** Gives each heading that has no anchor of its own the one that GitHub would. */
+function withAnchors(blocks: readonly Block[]): Block[] {
+  const slugger = new GithubSlugger();
+  for (const { anchor } of blocks) if (anchor !== undefined) slugger.slug(anchor);
+  return blocks.map((block) =>
+    block.kind === 'heading'
+      ? { ...block, anchor: block.anchor ?? slugger.slug(block.text.slice(0, LONGEST_HEADING)) }
+      : block,
+  );
+}
+
+function headingOf(opening: Token, inline: Token): Omit<Block, 'start' | 'end'> {
+  const text = textOf(inline);
+  const [mark = '', anchor] = OWN_ANCHOR.exec(text) ?? [];
+  return {
+    kind: 'heading',
+    level: Number(opening.tag.slice(1)),
+    anchor,
+    text: text.slice(0, text.length - mark.length).trim(),
+  };
+}
+
+/** Front matter is left out. */
+export function markdownBlocks(source: string): Block[] {
+  const skipped = frontMatterOf(source)?.length ?? Number(source.startsWith('\ufeff'));
+  const body = source.slice(skipped);
+  const lineStarts = [0, ...Array.from(body.matchAll(/\r\n?|\n/g), (found) => found.index + found[0].length)];
+  const spanOf = ({ map }: Token): { start: number; end: number } => {
+    const [start, end] = (map as number[]).map((line) => lineStarts[line] ?? body.length);
+    return { start: skipped + start, end: skipped + start + body.slice(start, end).trimEnd().length };
+  };
+  const tokens = parser.parse(body, {});
+  const blocks: Block[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at];
+    if (token.type === 'heading_open') blocks.push({ ...headingOf(token, tokens[at + 1]), ...spanOf(token) });
+    else if (token.type === 'paragraph_open')
+      blocks.push({ kind: token.hidden ? 'item' : 'paragraph', text: textOf(tokens[at + 1]), ...spanOf(token) });
+    else if (token.type === 'fence' || token.type === 'code_block')
+      blocks.push({ kind: 'code', text: trimCode(token.content), ...spanOf(token) });
+    else if (token.type === 'table_open') {
+      const { text, last } = tableText(tokens, at, (row) => source.slice(spanOf(row).start, spanOf(row).end));
+      blocks.push({ kind: 'table', text, ...spanOf(token) });
+      at = last;
+    } else if (token.type === 'html_block') {
+      // Its content lacks the marks of any quotation that it stands in, so its offsets may fall short.
+      const { start } = spanOf(token);
+      for (const block of htmlBlocks(token.content).blocks)
+        blocks.push({ ...block, start: start + block.start, end: start + block.end });
+    }
+  }
+  return withAnchors(blocks.filter(({ text }) => text !== ''));
+}

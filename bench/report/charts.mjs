@@ -77,6 +77,11 @@ function scatter(workload, field, title) {
   };
 }
 
+function draw(hconcat) {
+  const { spec } = compile({ hconcat, config: { view: { stroke: null } } });
+  return new View(parse(spec), { renderer: 'none' }).toSVG();
+}
+
 /** The name and SVG of each chart whose workload was run. */
 export function drawCharts({ workloads: { gcide, scifact } }) {
   const charts = {
@@ -85,9 +90,42 @@ export function drawCharts({ workloads: { gcide, scifact } }) {
   };
   const drawings = Object.entries(charts)
     .filter(([, hconcat]) => hconcat)
-    .map(async ([name, hconcat]) => {
-      const { spec } = compile({ hconcat, config: { view: { stroke: null } } });
-      return [name, await new View(parse(spec), { renderer: 'none' }).toSVG()];
-    });
+    .map(async ([name, hconcat]) => [name, await draw(hconcat)]);
   return Promise.all(drawings);
+}
+
+function recallCurves(title, results) {
+  const values = results.flatMap(({ system, points }) =>
+    points.filter(({ setting, recall }) => setting !== 'exact' && recall >= 0.8).map((point) => ({ system, ...point })),
+  );
+  return {
+    title,
+    data: { values },
+    width: 320,
+    height: 280,
+    mark: { type: 'line', point: true },
+    encoding: {
+      x: { field: 'recall', type: 'quantitative', title: 'Recall@10', scale: { domain: [0.8, 1] } },
+      y: { field: 'rate', type: 'quantitative', title: 'queries/s, one core', scale: { type: 'log' } },
+      color: {
+        field: 'system',
+        title: null,
+        sort: null,
+        scale: { range: ['#c2410c', '#2563eb', '#0d9488', '#9333ea', '#64748b'] },
+      },
+    },
+  };
+}
+
+/** The SVG of recall against rate, with a chart for each set of vectors. */
+export function drawRecall(results) {
+  const titles = [...new Set(results.map(({ title }) => title))];
+  return draw(
+    titles.map((title) =>
+      recallCurves(
+        title,
+        results.filter((result) => result.title === title),
+      ),
+    ),
+  );
 }

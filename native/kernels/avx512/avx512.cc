@@ -5,7 +5,13 @@
 #ifdef NUMEN_X86
 #include <immintrin.h>
 
-#define NUMEN_AVX512 NUMEN_TARGET("avx2,fma,avx512f,avx512bw,avx512vnni,avx512vpopcntdq")
+#define NUMEN_AVX512_SETS "avx2,fma,avx512f,avx512bw,avx512vnni,avx512vpopcntdq"
+// These versions of clang count the 512-bit registers as a feature apart, which zig turns off for a baseline CPU.
+#if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 && __clang_major__ <= 21
+#define NUMEN_AVX512 NUMEN_TARGET(NUMEN_AVX512_SETS ",evex512")
+#else
+#define NUMEN_AVX512 NUMEN_TARGET(NUMEN_AVX512_SETS)
+#endif
 
 namespace numen {
 namespace {

@@ -1,8 +1,8 @@
 // Bundles each entry three ways. Node loads the CommonJS one, by `import` too through a thin module, so that both share
 // one copy. Bundlers take a real ES module, by the `module` condition: theirs cannot hold a `require` of Node's own.
-// An entry that loads an optional peer is a real ES module under `import` too, so that it gets the peer's ES module.
+// Some entries are bundled once more, for browsers. An entry that loads an optional peer is a real ES module under `import` too, so that it gets the peer's ES module.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
@@ -11,10 +11,12 @@ const ENTRIES = {
   documents: 'src/documents/index.ts',
   evaluation: 'src/evaluation/index.ts',
   neural: 'src/integrations/neural.ts',
+  instantsearch: 'src/integrations/instantsearch/index.ts',
   langchain: 'src/integrations/langchain.ts',
   opensearch: 'src/integrations/opensearch/open.ts',
 };
 
+const FOR_BROWSERS = ['index', 'documents', 'instantsearch'];
 const LOADS_A_PEER = ['neural', 'langchain'];
 const LANGCHAIN_CLASSES = { '/documents': 'Document', '/retrievers': 'BaseRetriever', '/vectorstores': 'VectorStore' };
 
@@ -86,6 +88,34 @@ function bundle(name, entry, ending) {
   });
 }
 
+/** For browsers and edge runtimes, a file `X.browser.ts` takes the place of `X.ts`. A `node:` import is an error there. */
+const browserTwins = {
+  name: 'browser-twins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
+      const twin = join(resolveDir, path.replace(/\.js$/, '.browser.ts'));
+      return existsSync(twin) ? { path: twin } : undefined;
+    });
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ errors: [{ text: `${path} is not in browsers` }] }));
+  },
+};
+
+/** The entries share chunks, so that a page which only asks a server does not load the engine. */
+function bundleForBrowsers() {
+  return build({
+    entryPoints: Object.fromEntries(FOR_BROWSERS.map((name) => [name, ENTRIES[name]])),
+    outdir: 'dist/browser',
+    format: 'esm',
+    bundle: true,
+    splitting: true,
+    platform: 'browser',
+    target: 'es2022',
+    packages: 'external',
+    charset: 'utf8',
+    plugins: [browserTwins],
+  });
+}
+
 function bridge(name, exports) {
   // Node scans a CommonJS file for its names before it imports it, which for a whole bundle takes longer than loading it.
   writeFileSync(`dist/${name}.bridge.cjs`, `exports.all = require('./${name}.cjs');\n`);
@@ -103,6 +133,7 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
   if (LOADS_A_PEER.includes(name)) await bundle(name, entry, 'js');
   else bridge(name, exports);
 }
+await bundleForBrowsers();
 const declarations = '--declaration --emitDeclarationOnly --stripInternal --noCheck --outDir dist/types'.split(' ');
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' });
 // The same declarations, read as CommonJS, so that they meet the peer packages' types of the same kind.

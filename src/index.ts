@@ -2,7 +2,7 @@ export type { AsyncIndex } from './api/async-index.js';
 export type { IndexInfo } from './api/base-index.js';
 export type { Embedder, Vector } from './api/embedding.js';
 export { createEncoder, type Encoder } from './api/encoder.js';
-export { createIndex, createVectorIndex, openIndex, openVectorIndex } from './api/open.js';
+export { createIndex, createVectorIndex, importIndex, openIndex, openVectorIndex } from './api/open.js';
 export type {
   AddOptions,
   AlterOptions,

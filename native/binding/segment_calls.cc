@@ -92,6 +92,28 @@ Napi::Value open(const Napi::CallbackInfo& call) {
   return wrapSegment(call.Env(), std::make_shared<SegmentReader>(kernels, std::move(pages)));
 }
 
+using Room = Growing<uint8_t>;
+
+Napi::Value createRoom(const Napi::CallbackInfo& call) {
+  return Handle::wrap(call.Env(), std::make_shared<Room>(Room::exactly(sizeOf(call[0]))));
+}
+
+Napi::Value fillRoom(const Napi::CallbackInfo& call) {
+  const auto room = Handle::unwrap<Room>(call[0]);
+  const size_t offset = sizeOf(call[1]);
+  const auto bytes = itemsOf<uint8_t>(call[2]);
+  if (offset > room->size() || bytes.size() > room->size() - offset)
+    throw std::invalid_argument("The room is too small");
+  std::copy(bytes.begin(), bytes.end(), room->data() + offset);
+  return call.Env().Undefined();
+}
+
+Napi::Value load(const Napi::CallbackInfo& call) {
+  auto pages = std::make_unique<Pages>(std::move(*Handle::unwrap<Room>(call[1])));
+  return wrapSegment(call.Env(),
+                     std::make_shared<SegmentReader>(*Handle::unwrap<Profile>(call[0])->kernels, std::move(pages)));
+}
+
 Napi::Value read(const Napi::CallbackInfo& call) {
   const auto segment = Handle::unwrap<SegmentReader>(call[0]);
   const auto target = itemsOf<uint8_t>(call[2]);
@@ -109,6 +131,9 @@ void defineSegmentCalls(Napi::Object exports) {
   define<buildSync>(exports, "buildSync");
   define<merge>(exports, "merge");
   define<open>(exports, "open");
+  define<createRoom>(exports, "createRoom");
+  define<fillRoom>(exports, "fillRoom");
+  define<load>(exports, "load");
   define<read>(exports, "read");
 }
 

@@ -3,29 +3,24 @@ import type { EngineInfo } from '../engine/engine.js';
 import { indexClosed, NumenError } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
 import type { AddResult } from '../indexing/results.js';
+import { convert } from '../indexing/rewrite/convert.js';
 import type { Writer } from '../indexing/writer.js';
 import { EngineCalls } from '../query/execute/engine-calls.js';
 import { SearchQueue } from '../query/execute/search-queue.js';
 import type { Steps } from '../scheduling/pacing.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
-import { writeBackup } from '../storage/commit/backup.js';
+import { writeExport } from '../storage/exported.js';
 import { chunksOf } from '../storage/segment-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { type Embedder, Embedding } from './embedding.js';
+import { checkPath, writeBackup } from './lifecycle/folders.js';
 import type { Lifecycle } from './lifecycle/lifecycle.js';
 import { LongReads } from './lifecycle/long-reads.js';
 import { checkFlag, checkOptions } from './options/checks.js';
 import { asOptions, batchesAtOnce } from './options/index-settings.js';
 import type { AddOptions, IndexOptions, LongCallOptions, Where } from './options/types.js';
-import {
-  checkAdd,
-  checkCommit,
-  checkDocuments,
-  checkFeed,
-  checkPath,
-  checkRemoval,
-} from './options/write-arguments.js';
+import { checkAdd, checkCommit, checkDocuments, checkFeed, checkRemoval } from './options/write-arguments.js';
 
 /** What `info` tells of an index. */
 export interface IndexInfo extends EngineInfo {
@@ -149,17 +144,15 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   /** Copies the index, with every earlier write, into a new folder, while searches and later writes go on. */
   async backup(path: string | URL): Promise<void> {
     const target = checkPath(path);
-    const lifecycle = this.opened;
-    const capture = (): [Snapshot, unknown, number] => [
-      lifecycle.snapshot(),
-      lifecycle.metadata,
-      lifecycle.state.format,
-    ];
-    const copy = async (): Promise<void> => {
-      const [snapshot, metadata, format] = await (lifecycle.writer?.inTurn(capture) ?? capture());
-      await writeBackup(snapshot, metadata, format, target).finally(() => snapshot.release());
-    };
-    await this.longReads.track(copy());
+    await this.#copy((snapshot, metadata, format) => writeBackup(snapshot, metadata, format, target));
+  }
+
+  /** The whole index, with every earlier write, as bytes for `importIndex`. Call `compact` first, to leave out what was removed. */
+  async export(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#copy(async (snapshot, metadata) => {
+      const newest = await convert(snapshot, undefined, {});
+      return writeExport(newest, metadata).finally(() => newest.release());
+    });
   }
 
   /**
@@ -185,6 +178,21 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   protected get opened(): Lifecycle {
     if (this.#closing) throw indexClosed();
     return this.#lifecycle;
+  }
+
+  /** Lends the index as the writes so far leave it. Closing waits for the copy. */
+  #copy<Copy>(write: (snapshot: Snapshot, metadata: unknown, format: number) => Promise<Copy>): Promise<Copy> {
+    const lifecycle = this.opened;
+    const capture = (): [Snapshot, unknown, number] => [
+      lifecycle.snapshot(),
+      lifecycle.metadata,
+      lifecycle.state.format,
+    ];
+    const copy = async (): Promise<Copy> => {
+      const [snapshot, metadata, format] = await (lifecycle.writer?.inTurn(capture) ?? capture());
+      return write(snapshot, metadata, format).finally(() => snapshot.release());
+    };
+    return this.longReads.track(copy());
   }
 
   async #shutDown(commits: boolean): Promise<void> {

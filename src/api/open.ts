@@ -1,7 +1,10 @@
-import type { SparseVector } from '../engine/vectors.js';
+import type { PrecisionName, SparseVector } from '../engine/vectors.js';
+import { bytesOf } from '../platform/bytes.js';
+import { isOfText } from '../schema/settings.js';
 import type { Embedder } from './embedding.js';
-import { createInMemory, FOLDER_OPTIONS, openInFolder, openingOf } from './lifecycle/opening.js';
-import { checkOptions } from './options/checks.js';
+import { openInFolder } from './lifecycle/folders.js';
+import { createInMemory, FOLDER_OPTIONS, importInMemory, openingOf } from './lifecycle/opening.js';
+import { checkOptions, wrongOption } from './options/checks.js';
 import { checkSettings, checkVectorSettings, INDEX_OPTIONS, VECTOR_OPTIONS } from './options/index-settings.js';
 import type {
   AnyDocument,
@@ -96,4 +99,32 @@ export async function openVectorIndex(path: unknown, options?: unknown): Promise
   const checked = { ...checkOptions(options, [...VECTOR_OPTIONS, ...FOLDER_OPTIONS], 'openVectorIndex') };
   const opening = openingOf(checked, checkVectorSettings);
   return new VectorIndex(await openInFolder(path, checked, opening));
+}
+
+/** Makes an index of sparse vectors in memory, from the bytes that `export` gave. */
+export function importIndex(bytes: Uint8Array | ArrayBuffer, options: SparseIndexOptions): Promise<VectorIndex<Sparse>>;
+/** Makes an index of vectors in memory, from the bytes that `export` gave. */
+export function importIndex(
+  bytes: Uint8Array | ArrayBuffer,
+  options: Partial<VectorIndexOptions> & { precision: PrecisionName },
+): Promise<VectorIndex>;
+/** Makes an index in memory from the bytes that `export` gave. It needs no options, and can be written to. */
+export function importIndex<Doc extends object = AnyDocument, Stored = Doc>(
+  bytes: Uint8Array | ArrayBuffer,
+  options?: IndexOptions<NoInfer<Doc>>,
+): Promise<SearchIndex<Doc, Stored>>;
+export async function importIndex(given: unknown, givenOptions?: unknown): Promise<unknown> {
+  const isBuffer = Object.prototype.toString.call(given) === '[object ArrayBuffer]';
+  if (!isBuffer && !ArrayBuffer.isView(given))
+    throw wrongOption('The bytes of importIndex', 'a Uint8Array or an ArrayBuffer', given);
+  const bytes = isBuffer ? new Uint8Array(given as ArrayBuffer) : bytesOf(given as ArrayBufferView);
+  let options: Record<string, unknown> = {};
+  const lifecycle = await importInMemory(bytes, (settings) => {
+    const hasText = isOfText(settings);
+    options = { ...checkOptions(givenOptions, hasText ? INDEX_OPTIONS : VECTOR_OPTIONS, 'importIndex') };
+    return openingOf(options, hasText ? checkSettings : checkVectorSettings);
+  });
+  return isOfText(lifecycle.state.settings)
+    ? new SearchIndex(lifecycle, options.embedder as Embedder | undefined)
+    : new VectorIndex(lifecycle);
 }

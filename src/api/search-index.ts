@@ -15,6 +15,7 @@ import { workLater, workNow } from '../query/work.js';
 import { abortable } from '../scheduling/abort.js';
 import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
+import { SCHEMA } from '../schema/described.js';
 import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
 import type { Id, Schema, Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
@@ -124,7 +125,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
   search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
     return searchTrace.later(this.traceOf(query, options), async () => {
-      const request = checkSearch(options, this.#schema);
+      const request = checkSearch(options, this[SCHEMA]);
       const text = checkQuery(query);
       return abortable(request.signal, () =>
         this.withSnapshotLater(async (snapshot) => {
@@ -160,7 +161,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
   async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);
-    const request = checkSearch(options, this.#schema);
+    const request = checkSearch(options, this[SCHEMA]);
     return abortable(request.signal, () =>
       this.withSnapshotLater(async (snapshot) => {
         const executor = this.#executor(snapshot, request);
@@ -194,8 +195,8 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     });
   }
 
-  /** That of the snapshot which a search begun now would take. */
-  get #schema(): Schema {
+  /** @internal That of the snapshot which a search begun now would take. */
+  get [SCHEMA](): Schema {
     return this.withSnapshot((snapshot) => snapshot);
   }
 

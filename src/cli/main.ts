@@ -8,6 +8,7 @@ import { defineAlter } from './alter.js';
 import { defineBench } from './bench.js';
 import { defineCopy } from './copy.js';
 import { defineEval } from './eval.js';
+import { defineExport } from './export.js';
 import { defineIndex } from './index-command.js';
 import { defineCheck, defineInfo } from './info.js';
 import { printMessage } from './output.js';
@@ -35,6 +36,7 @@ const commands = [
   defineCheck,
   defineUpgrade,
   defineCopy,
+  defineExport,
 ];
 for (const define of commands) {
   define(program).option('--json', 'print JSON');

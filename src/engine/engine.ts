@@ -3,6 +3,7 @@
 import type { FeatureCounts } from '../analysis/grams.js';
 import type { NameKey } from '../analysis/name-match.js';
 import type { TextBatch } from '../analysis/text-batch.js';
+import type { Steps } from '../scheduling/pacing.js';
 import type { DocumentCodec } from './document-codec.js';
 
 /** Which engine runs, and why when it is not the fastest. */
@@ -207,5 +208,7 @@ export interface Engine {
   /** Builds the segment that a builder would, given the live documents. */
   merge(segments: readonly SegmentIndex[], live: Masks, threads: number): Promise<SegmentIndex>;
   open(file: FileExtent): SegmentIndex;
+  /** A segment in memory, with a copy of the bytes that its file would have before the checksums. */
+  load(bytes: Uint8Array): Steps<SegmentIndex>;
   createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher;
 }

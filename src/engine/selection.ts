@@ -1,16 +1,12 @@
 import type { Profile } from '../analysis/profile.js';
 import { NumenError } from '../errors.js';
 import { environmentVariable } from '../platform/process.js';
+import { ENGINE_CHOICES, type EngineChoice, type EngineOptions } from './choice.js';
 import type { Engine, EngineInfo } from './engine.js';
 import { FallbackEngine } from './fallback/engine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { NativeEngine } from './native/engine.js';
 import type { VectorSpace } from './vectors.js';
-
-/** The values of the option `engine`. */
-export const ENGINE_CHOICES = ['auto', 'native', 'fallback'] as const;
-/** Which engine to use. `'auto'` is the native one where it loads. */
-export type EngineChoice = (typeof ENGINE_CHOICES)[number];
 
 interface Selection {
   readonly info: EngineInfo;
@@ -45,11 +41,6 @@ function select(choice: EngineChoice): Selection {
 /** Tells which engine a new index would use, and why if it is the fallback. Never throws. */
 export function engineInfo(): EngineInfo {
   return select('auto').info;
-}
-
-export interface EngineOptions {
-  readonly choice: EngineChoice;
-  readonly threads: number;
 }
 
 export function createEngine({ choice, threads }: EngineOptions, profile: Profile, space?: VectorSpace): Engine {

@@ -125,14 +125,3 @@ export function fromRow(space: VectorSpace, row: Uint8Array): Float32Array | Uin
   if (space.precision === 'binary') return new Uint8Array(row.subarray(0, Math.ceil(space.dimension / 8)));
   return decodeRow(space, row, new Float32Array(space.dimension));
 }
-
-/** In a buffer of its own, so that it can be viewed as floats. */
-export function joinRows(rows: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(rows.reduce((sum, { length }) => sum + length, 0));
-  let end = 0;
-  for (const row of rows) {
-    joined.set(row, end);
-    end += row.length;
-  }
-  return joined;
-}

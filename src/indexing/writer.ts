@@ -23,7 +23,7 @@ import type { AddResult, UpdateResult } from './results.js';
 import { type AlterRequest, alter } from './rewrite/alter.js';
 import { type UpgradeRequest, type UpgradeResult, upgrade } from './rewrite/upgrade.js';
 import type { WriterParts } from './rewrite/writer-parts.js';
-import { UncommittedWrites } from './uncommitted-writes.js';
+import type { UncommittedWrites } from './uncommitted-writes.js';
 
 /** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
 const BUFFER_DOCUMENTS = 512;
@@ -38,9 +38,8 @@ type Removal = (views: readonly SegmentView[]) => Steps<SegmentView[]>;
 /** What the writer of a folder has besides. */
 export interface FolderWriting {
   readonly files: SegmentFiles;
-  /** Of the last commit. */
-  readonly metadata: unknown;
-  readonly autoCommit: number | undefined;
+  /** Looks after the writes of a writer, which it is given, until they are committed. */
+  watch(writer: Writer): UncommittedWrites;
 }
 
 /**
@@ -63,12 +62,14 @@ export class Writer {
 
   constructor(
     readonly state: IndexState,
+    /** Of the last commit. */
+    metadata?: unknown,
     folder?: FolderWriting,
   ) {
     this.files = folder?.files;
     this.reader = new DocumentReader(state.settings, state.fields);
-    this.committer = new Committer(state, this.files, folder?.metadata);
-    this.uncommitted = folder && new UncommittedWrites(folder.files.directory.path, folder.autoCommit, this);
+    this.committer = new Committer(state, this.files, metadata);
+    this.uncommitted = folder?.watch(this);
     this.merger = new Merger(state, this.files, this.committer);
   }
 

@@ -43,5 +43,4 @@ export const joinBytes = (parts: readonly Uint8Array[]): Uint8Array => Buffer.co
 /** For bytes that are about to be overwritten. */
 export const uninitialisedBytes = (length: number): Uint8Array => Buffer.allocUnsafeSlow(length);
 
-export const bytesOf = (view: ArrayBufferView): Uint8Array =>
-  new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+export { bytesOf } from './views.js';

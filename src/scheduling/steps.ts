@@ -88,3 +88,6 @@ export class SharedSteps<Result> {
     return this.finished.value;
   }
 }
+
+/** In bytes, how much is copied in one step. */
+export const COPY_STEP = 2 ** 20;

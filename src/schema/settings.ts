@@ -28,6 +28,9 @@ export interface Settings {
   readonly vectors?: VectorSpace & { readonly embedder?: string };
 }
 
+/** As opposed to an index of vectors alone. */
+export const isOfText = ({ vectors }: Settings): boolean => !vectors || vectors.embedder !== undefined;
+
 /** The paths that a new index searches, by field number. */
 export function firstFields({ fields }: Settings): string[] {
   return fields?.map(([path]) => path) ?? [];

@@ -1,9 +1,8 @@
 // The one author of a segment file. The engine and the records supply its bytes, and this puts them in order.
-import type { Engine } from '../engine/engine.js';
+import type { Engine, SegmentIndex } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt } from '../errors.js';
 import { uninitialisedBytes } from '../platform/bytes.js';
-import { type Directory, randomName } from '../platform/folder/directory.js';
 import { NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
 import type { MemoryRecords } from './records/records.js';
 import { FileRecords } from './records/records-reader.js';
@@ -60,10 +59,16 @@ async function* inWholeChunks(blocks: AsyncIterable<Uint8Array>): AsyncGenerator
   yield join();
 }
 
-/** Writes a segment to a new file: the engine's index, the records, and a checksum for each page of those. */
-export async function writeSegmentFile(directory: Directory, engine: Engine, segment: Segment): Promise<SegmentEntry> {
+/** The bytes of a segment's file: the engine's index, the records, and a checksum for each page of those. */
+export interface SegmentBytes {
+  /** Two are valid at a time. */
+  readonly chunks: AsyncIterable<Uint8Array>;
+  /** Call once the chunks have been read. */
+  entryNamed(name: string): SegmentEntry;
+}
+
+export function bytesOfSegment(engine: Engine, segment: Segment): SegmentBytes {
   const { index, records, entry } = segment;
-  const name = `${randomName()}.segment`;
   const checksums: number[] = [];
   let byteLength = 0;
   let tableLength = entry ? entry.byteLength - entry.tableOffset : 0;
@@ -90,9 +95,7 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
     yield trailer();
   }
 
-  await directory.write(name, chunks());
-  const checksum = engine.checksum(trailer());
-  return {
+  const entryNamed = (name: string): SegmentEntry => ({
     name,
     ...(!segment.isFormat1 && { format: NEWEST_FORMAT }),
     documents: segment.count,
@@ -100,13 +103,13 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
     ...(segment.storedBytes > 0 && { storedBytes: segment.storedBytes }),
     byteLength,
     tableOffset: byteLength - tableLength,
-    checksum,
-  };
+    checksum: engine.checksum(trailer()),
+  });
+  return { chunks: chunks(), entryNamed };
 }
 
-export function openSegmentFile(directory: Directory, engine: Engine, entry: SegmentEntry): SegmentFile {
-  const path = directory.pathOf(entry.name);
-  const index = engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum });
+/** Takes over `index`, which has all the bytes of the file but its checksums. */
+export function segmentFileOf(index: SegmentIndex, engine: Engine, entry: SegmentEntry, path: string): SegmentFile {
   if (index.documentCount !== entry.documents) {
     index.release();
     throw corrupt(path, 'it is not the segment that the manifest describes');

@@ -1,4 +1,4 @@
-import type { EngineOptions } from '../../engine/selection.js';
+import type { EngineOptions } from '../../engine/choice.js';
 import type { Writer } from '../../indexing/writer.js';
 import type { IndexState } from '../../storage/index-state.js';
 import type { Snapshot } from '../../storage/snapshot.js';

@@ -1,22 +1,16 @@
 // Chooses where an index lives, from a caller's options.
 import { createEngine } from '../../engine/selection.js';
-import { invalidOption } from '../../errors.js';
 import { Writer } from '../../indexing/writer.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
+import { readExport, splitExport } from '../../storage/exported.js';
 import { IndexState } from '../../storage/index-state.js';
-import { checkFlag, checkInteger } from '../options/checks.js';
-import { checkThreads } from '../options/index-settings.js';
+import { checkAgreement, checkThreads } from '../options/index-settings.js';
 import { checkEngine, withoutUnusedAnalyser } from '../options/profile.js';
-import { checkPath } from '../options/write-arguments.js';
 import { type Lifecycle, MemoryLifecycle, type Opening } from './lifecycle.js';
-import { ReaderLifecycle } from './reader-lifecycle.js';
-import { WriterLifecycle } from './writer-lifecycle.js';
 
 type Options = Record<string, unknown>;
 
 export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'autoCommit', 'autoRefresh'];
-/** The longest delay that a timer takes. */
-const MAX_DELAY = 2 ** 31 - 1;
 
 export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
   return {
@@ -35,15 +29,11 @@ export function createInMemory(opening: Opening): Lifecycle {
   return new MemoryLifecycle(new Writer(state), opening);
 }
 
-export function openInFolder(givenPath: unknown, options: Options, opening: Opening): Promise<Lifecycle> {
-  const path = checkPath(givenPath);
-  const [lockTimeout = 0, autoCommit, autoRefresh] = ['lockTimeout', 'autoCommit', 'autoRefresh'].map((name) =>
-    options[name] === undefined ? undefined : checkInteger(options[name], name, 0, MAX_DELAY),
-  );
-  const readOnly = checkFlag(options.readOnly, 'readOnly');
-  if (readOnly && autoCommit !== undefined) throw invalidOption('autoCommit is for a writer, and readOnly is set');
-  if (!readOnly && autoRefresh !== undefined) throw invalidOption('autoRefresh is for a reader: set readOnly too');
-  return readOnly
-    ? ReaderLifecycle.open(path, opening, autoRefresh)
-    : WriterLifecycle.open(path, opening, lockTimeout, autoCommit);
+export async function importInMemory(bytes: Uint8Array, opening: (existing: Settings) => Opening): Promise<Lifecycle> {
+  const { manifest, body } = splitExport(bytes);
+  const { settings, metadata } = manifest;
+  const opened = opening(settings);
+  checkAgreement(opened.settingsFor, settings, 'the exported index');
+  const state = await readExport(createEngine(opened.engine, settings.profile, settings.vectors), manifest, body);
+  return new MemoryLifecycle(new Writer(state, metadata), opened);
 }

@@ -9,9 +9,9 @@ import { SerialQueue } from '../../scheduling/serial-queue.js';
 import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
 import type { Manifest, SegmentEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
+import { openSegmentFile } from '../../storage/commit/segment-io.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { Segment } from '../../storage/segment.js';
-import { openSegmentFile } from '../../storage/segment-file.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { checkAgreement, type SettingsFor } from '../options/index-settings.js';
 import type { Lifecycle, Opening } from './lifecycle.js';
@@ -44,7 +44,11 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
     // A reader follows `alter`, whatever options it was opened with.
     if (!known || !haveSameBasis(known, manifest.settings)) {
       const { settingsFor } = opening;
-      checkAgreement(known ? followingAlter(settingsFor) : settingsFor, manifest.settings, directory.path);
+      checkAgreement(
+        known ? followingAlter(settingsFor) : settingsFor,
+        manifest.settings,
+        `the index at ${directory.path}`,
+      );
     }
     const settings = known ? reusing(known, manifest.settings) : manifest.settings;
     const { profile, vectors } = settings;

@@ -1,5 +1,6 @@
 import { createEngine } from '../../engine/selection.js';
 import { invalidOption } from '../../errors.js';
+import { UncommittedWrites } from '../../indexing/uncommitted-writes.js';
 import { Writer } from '../../indexing/writer.js';
 import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
@@ -54,13 +55,14 @@ export class WriterLifecycle extends MemoryLifecycle {
     try {
       const existing = await readManifest(directory);
       const manifest = existing ?? firstManifest(opening.settingsFor());
-      if (existing) checkAgreement(opening.settingsFor, existing.settings, path);
+      if (existing) checkAgreement(opening.settingsFor, existing.settings, `the index at ${path}`);
       else await directory.replaceManifest(encodeManifest(manifest));
       const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
       const files = SegmentFiles.after(manifest.segments, directory, engine);
       state = openState(directory, engine, manifest, (entry) => Segment.inFile(files.open(entry)));
       await files.recover();
-      const writer = new Writer(state, { files, metadata: manifest.metadata, autoCommit });
+      const watch = (writer: Writer): UncommittedWrites => new UncommittedWrites(directory.path, autoCommit, writer);
+      const writer = new Writer(state, manifest.metadata, { files, watch });
       return new WriterLifecycle(writer, opening, files, lock);
     } catch (error) {
       state?.close();

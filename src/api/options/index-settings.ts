@@ -1,7 +1,7 @@
 import { MAX_FIELDS } from '../../analysis/constants.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { usableCores } from '../../platform/usable-cores.js';
-import { FILTER_TYPES, type Settings } from '../../schema/settings.js';
+import { FILTER_TYPES, isOfText, type Settings } from '../../schema/settings.js';
 import { synonymsIn } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
 import {
@@ -138,19 +138,18 @@ function shortened(text: string, other: string): string {
 }
 
 /** Throws if the options ask for other settings than an index has. */
-export function checkAgreement(settingsFor: SettingsFor, existing: Settings, path: string): void {
+export function checkAgreement(settingsFor: SettingsFor, existing: Settings, index: string): void {
   const [wanted, actual] = [optionTexts(settingsFor(existing)), optionTexts(existing)];
   const name = Object.keys(wanted).find((key) => wanted[key] !== actual[key]);
   if (name === undefined) return;
   const [asked, found] = [wanted[name], actual[name] ?? 'none'];
-  const isOfText = !existing.vectors || existing.vectors.embedder !== undefined;
   const remedy =
-    isOfText && ALTERABLE_OPTIONS.includes(name)
+    isOfText(existing) && ALTERABLE_OPTIONS.includes(name)
       ? `To change it, open the index without that option and call alter({ ${name} }), or run numen alter`
-      : `To change it, fill a new index in another folder${isOfText ? `: alter changes only ${ALTERABLE_OPTIONS.join(', ')}` : ''}`;
+      : `To change it, fill a new index in another folder${isOfText(existing) ? `: alter changes only ${ALTERABLE_OPTIONS.join(', ')}` : ''}`;
   throw new NumenError(
     'INDEX_MISMATCH',
-    `The option ${name} is ${shortened(asked, found)}, but the index at ${path} has ${shortened(found, asked)}. ${remedy}`,
+    `The option ${name} is ${shortened(asked, found)}, but ${index} has ${shortened(found, asked)}. ${remedy}`,
   );
 }
 

@@ -1,6 +1,6 @@
 import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import type { Profile } from '../../analysis/profile.js';
-import { ENGINE_CHOICES, type EngineChoice } from '../../engine/selection.js';
+import { ENGINE_CHOICES, type EngineChoice } from '../../engine/choice.js';
 import { invalidOption } from '../../errors.js';
 import type { Settings } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';

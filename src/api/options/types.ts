@@ -1,5 +1,5 @@
 import type { HashName, ProfileName } from '../../analysis/profile.js';
-import type { EngineChoice } from '../../engine/selection.js';
+import type { EngineChoice } from '../../engine/choice.js';
 import type { PrecisionName } from '../../engine/vectors.js';
 import type { Progress } from '../../indexing/results.js';
 import type { Reranker, SearchResult } from '../../query/results.js';

@@ -2,7 +2,6 @@ import { invalidOption, messageOf, NumenError } from '../../errors.js';
 import type { Documents, FeedOptions } from '../../indexing/document-feed.js';
 import { isId } from '../../indexing/document-reader.js';
 import type { AddRequest, LoadRequest } from '../../indexing/requests.js';
-import { absolutePath } from '../../platform/process.js';
 import { type Filter, parseWhere } from '../../query/parse/where.js';
 import { abortable } from '../../scheduling/abort.js';
 import { modelTextsOf } from '../../schema/model-text.js';
@@ -111,10 +110,4 @@ export function checkCommit(given: unknown): [unknown] | undefined {
   } catch (error) {
     throw invalidOption(`metadata must be a JSON value, and ${describe(metadata)} is not: ${messageOf(error)}`);
   }
-}
-
-export function checkPath(path: unknown): string {
-  const absolute = absolutePath(path);
-  if (absolute !== undefined) return absolute;
-  throw wrongOption('The path of an index', 'a string or a file URL', path);
 }

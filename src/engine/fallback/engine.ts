@@ -5,7 +5,8 @@ import { countFeatures } from '../../analysis/grams.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { TextBatch } from '../../analysis/text-batch.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
-import { runAtOnce, runPaced } from '../../scheduling/pacing.js';
+import { runAtOnce, runPaced, type Steps } from '../../scheduling/pacing.js';
+import { COPY_STEP, inSteps } from '../../scheduling/steps.js';
 import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
 import type { VectorSpace } from '../vectors.js';
 import { FallbackSearcher } from './search/searcher.js';
@@ -61,6 +62,12 @@ export class FallbackEngine implements Engine {
       pages.release();
       throw error;
     }
+  }
+
+  *load(bytes: Uint8Array): Steps<SegmentIndex> {
+    const copy = new Uint8Array(bytes.length);
+    yield* inSteps(0, bytes.length, COPY_STEP, (from, to) => copy.set(bytes.subarray(from, to), from));
+    return new SegmentReader(Pages.inMemory(copy));
   }
 
   createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {

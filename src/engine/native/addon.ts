@@ -49,6 +49,10 @@ export interface Addon {
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number, quota: Handle): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
+  createRoom(byteLength: number): Handle;
+  fillRoom(room: Handle, offset: number, bytes: Uint8Array): void;
+  /** Takes over a room that has been filled. */
+  load(profile: Handle, room: Handle): BuiltSegment;
   read(segment: Handle, offset: number, target: Uint8Array): void;
   createPacker(): Handle;
   pack(

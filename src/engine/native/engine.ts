@@ -3,6 +3,8 @@ import type { FeatureCounts } from '../../analysis/grams.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { TextBatch } from '../../analysis/text-batch.js';
 import { uninitialisedBytes } from '../../platform/bytes.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import { COPY_STEP, inSteps } from '../../scheduling/steps.js';
 import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
 import { Precision } from '../format.js';
 import type { VectorSpace } from '../vectors.js';
@@ -87,6 +89,13 @@ export class NativeEngine implements Engine {
 
   open({ path, byteLength, checksum }: FileExtent): SegmentIndex {
     return this.adopt(guarded(() => this.addon.open(this.profile, path, byteLength, checksum)));
+  }
+
+  *load(bytes: Uint8Array): Steps<SegmentIndex> {
+    const { addon } = this;
+    const room = guarded(() => addon.createRoom(bytes.length));
+    yield* inSteps(0, bytes.length, COPY_STEP, (from, to) => addon.fillRoom(room, from, bytes.subarray(from, to)));
+    return this.adopt(guarded(() => addon.load(this.profile, room)));
   }
 
   createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {

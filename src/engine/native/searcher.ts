@@ -1,4 +1,5 @@
 import type { NameKey } from '../../analysis/name-match.js';
+import { joinViews } from '../../platform/views.js';
 import type {
   Bitmap,
   Expansion,
@@ -12,7 +13,6 @@ import type {
   Searcher,
   VectorQueries,
 } from '../engine.js';
-import { joinRows } from '../vectors.js';
 import type { Addon, Handle, ScanShape } from './addon.js';
 import { guarded, guardedLater } from './failures.js';
 import { writeMatching, writeRankings } from './plan-writer.js';
@@ -108,7 +108,7 @@ export class NativeSearcher implements Searcher {
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
     return split(
-      guarded(() => this.addon.nearest(this.handle, joinRows(queries.rows), masks, null, ...shapeOf(queries, 1))),
+      guarded(() => this.addon.nearest(this.handle, joinViews(queries.rows), masks, null, ...shapeOf(queries, 1))),
       2,
     );
   }
@@ -116,7 +116,7 @@ export class NativeSearcher implements Searcher {
   async nearest(queries: VectorQueries, masks: Masks | null): Promise<Ranked[]> {
     return split(
       await guardedLater(() =>
-        this.addon.nearest(this.handle, joinRows(queries.rows), masks, this.quota, ...shapeOf(queries, this.threads)),
+        this.addon.nearest(this.handle, joinViews(queries.rows), masks, this.quota, ...shapeOf(queries, this.threads)),
       ),
       2,
     );

@@ -1,13 +1,14 @@
 // Brings an index to the newest format and, where it stores its text, to the newest analyser.
 import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
-import { createEngine, type EngineOptions } from '../../engine/selection.js';
+import type { EngineOptions } from '../../engine/choice.js';
+import { createEngine } from '../../engine/selection.js';
 import type { Settings } from '../../schema/settings.js';
 import { NEWEST_FORMAT } from '../../storage/commit/manifest.js';
 import type { SegmentFiles } from '../../storage/commit/segment-files.js';
-import { countLive, type Segment, type SegmentView, viewOf } from '../../storage/segment.js';
+import { viewOf } from '../../storage/segment.js';
 import { Snapshot } from '../../storage/snapshot.js';
 import type { FeedOptions } from '../document-feed.js';
-import { mergeSegments } from '../merge-segments.js';
+import { convert } from './convert.js';
 import { Rewriter } from './rewriter.js';
 import { TextNotStored } from './stored-text.js';
 import type { WriterParts } from './writer-parts.js';
@@ -37,27 +38,6 @@ async function rebuild(source: Snapshot, files: SegmentFiles | undefined, reques
     );
   } finally {
     rewriter.release();
-  }
-}
-
-/** The same documents and words, with each segment of format 1 written anew. */
-async function convert(source: Snapshot, files: SegmentFiles | undefined, request: UpgradeRequest): Promise<Snapshot> {
-  const converted: Segment[] = [];
-  const views: SegmentView[] = [];
-  try {
-    for (const view of source.views) {
-      request.signal?.throwIfAborted();
-      if (view.segment.isFormat1) {
-        const segment = await mergeSegments(source, [view], source.engine.threads);
-        converted.push(segment);
-        await files?.save(segment);
-        views.push(viewOf(segment));
-        request.onProgress?.({ documents: countLive(views), bytes: 0 });
-      } else views.push(view);
-    }
-    return new Snapshot(source.engine, source.settings, source.fields, views);
-  } finally {
-    for (const segment of converted) segment.release();
   }
 }
 

@@ -24,7 +24,9 @@ import { Search } from '../../query/search.js';
 import { workLater } from '../../query/work.js';
 import { abortable } from '../../scheduling/abort.js';
 import { mapConcurrently } from '../../scheduling/map-concurrently.js';
+import { SCHEMA } from '../../schema/described.js';
 import { markPartial, unstoredPaths, withId } from '../../schema/partial-documents.js';
+import type { Schema } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';
 import { type Description, describeAgain } from './catalogue.js';
 import { type Cluster, type Refusal, refusalError, unsupported } from './cluster.js';
@@ -53,6 +55,7 @@ const EMBEDDED_MEMBERS = [
   'info',
   'check',
   'backup',
+  'export',
 ];
 
 export function refuseOptions(options: unknown, names: readonly string[]): void {
@@ -147,6 +150,10 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const unstored = await this.#unstoredPaths();
     for await (const page of scrollPages<{ _source: Source }>(cluster, name, { query }))
       for (const { _source } of page) yield this.#kept(_source, unstored, true);
+  }
+
+  get [SCHEMA](): Schema {
+    return this.#known?.vocabulary.index ?? this.#index;
   }
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {

@@ -129,7 +129,7 @@ export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
     index = await describeIndex(cluster, name);
   }
   if (!index) throw new NumenError('INDEX_NOT_FOUND', `The cluster has no index ${name}`);
-  checkAgreement((existing) => checkSettings(options, existing), index.settings, name);
+  checkAgreement((existing) => checkSettings(options, existing), index.settings, `the index at ${name}`);
   await requireWordList(cluster, index);
   return new ClusterIndex(cluster, index, readOnly);
 }

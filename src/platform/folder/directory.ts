@@ -3,10 +3,10 @@ import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ioError, NumenError, systemCode } from '../../errors.js';
 import { readGivingWay, retryWhileBusy } from './busy-files.js';
+import { SEGMENT_NAME } from './names.js';
 
 export const MANIFEST = 'manifest.numen';
 export const NEXT_MANIFEST = 'manifest.numen.next';
-export const SEGMENT_NAME = /^[0-9a-f]{16}\.segment$/;
 export const LOCK_NAME = /^writer(-[0-9a-f]{16})?\.lock$/;
 /** What systems and version control leave in a folder that their user takes for empty. */
 const LITTER = ['lost+found', '.DS_Store', 'Thumbs.db', 'desktop.ini', '.gitkeep', '.gitignore'];

@@ -1,10 +1,11 @@
 import { NumenError } from '../../errors.js';
 import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
-import { writeSegmentFile } from '../segment-file.js';
 import type { Snapshot } from '../snapshot.js';
+import { manifestOf } from './folder-manifest.js';
 import type { SegmentEntry } from './manifest.js';
-import { manifestOf, NEWEST_FORMAT } from './manifest.js';
+import { NEWEST_FORMAT } from './manifest.js';
+import { writeSegmentFile } from './segment-io.js';
 
 /** Writes a snapshot as a new index, verifying every byte that it copies. `format` is that of the last commit. */
 export async function writeBackup(snapshot: Snapshot, metadata: unknown, format: number, path: string): Promise<void> {

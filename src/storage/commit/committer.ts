@@ -4,7 +4,7 @@ import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { IndexState } from '../index-state.js';
 import type { Snapshot } from '../snapshot.js';
 import type { SegmentEntry } from './manifest.js';
-import { manifestOf, NEWEST_FORMAT } from './manifest.js';
+import { NEWEST_FORMAT } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
 
 async function saveAll(files: SegmentFiles, { views }: Snapshot): Promise<SegmentEntry[]> {
@@ -12,8 +12,6 @@ async function saveAll(files: SegmentFiles, { views }: Snapshot): Promise<Segmen
   for (const { segment } of views) entries.push(await files.save(segment));
   return entries;
 }
-
-const namesOf = (entries: readonly SegmentEntry[]): string[] => entries.map(({ name }) => name);
 
 /** Makes the state durable. Commits asked for while one is running share the next. */
 export class Committer {
@@ -95,7 +93,7 @@ export class Committer {
         lastChance();
         // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
         this.segmentsChanged = true;
-        await files?.commitOrRestore(manifestOf(next, entries, nextMetadata), namesOf(entries));
+        await files?.commitOrRestore(next, entries, nextMetadata);
       });
       if (this.files) this.files.engine = next.engine;
       this.state.become(next);
@@ -116,7 +114,7 @@ export class Committer {
       await this.traced(snapshot, async () => {
         if (!files) return;
         const entries = await saveAll(files, snapshot);
-        await files.commit(manifestOf(snapshot, entries, nextMetadata), namesOf(entries));
+        await files.commit(snapshot, entries, nextMetadata);
       });
     } catch (error) {
       this.segmentsChanged = true;

@@ -1,15 +1,12 @@
 import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import { MAX_FIELDS } from '../../analysis/constants.js';
 import { checksum } from '../../analysis/crc.js';
-import { emptyBitmap } from '../../engine/bitmap.js';
-import type { Bitmap } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import { corrupt, NumenError } from '../../errors.js';
-import { base64Bytes, base64Text, joinBytes, utf8Bytes, utf8Text } from '../../platform/bytes.js';
-import { deflateSync, inflateSync } from '../../platform/compression.js';
-import { randomName, SEGMENT_NAME } from '../../platform/folder/directory.js';
+import { joinBytes, utf8Bytes, utf8Text } from '../../platform/bytes.js';
+import { SEGMENT_NAME } from '../../platform/folder/names.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
-import type { Schema, Settings } from '../../schema/settings.js';
+import type { Settings } from '../../schema/settings.js';
 
 export const NEWEST_FORMAT = 2;
 const LINE_FEED = 0x0a;
@@ -60,17 +57,6 @@ function firstLine(body: Uint8Array): string {
 export function encodeManifest(manifest: Manifest): Uint8Array {
   const body = utf8Bytes(`${JSON.stringify(manifest)}\n`);
   return joinBytes([utf8Bytes(firstLine(body)), body]);
-}
-
-/** `entries` describe the files of the snapshot's segments. */
-export function manifestOf(
-  { settings, fields, views }: Schema & { readonly views: readonly { readonly live: Bitmap | null }[] },
-  entries: readonly SegmentEntry[],
-  metadata: unknown,
-  format = NEWEST_FORMAT,
-): Uint8Array {
-  const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
-  return encodeManifest({ format, commit: randomName(), settings, fields, metadata, segments });
 }
 
 function isSound({
@@ -137,22 +123,4 @@ export function decodeManifest(bytes: Uint8Array, path: string): Manifest {
   } catch (error) {
     throw error instanceof NumenError ? error : corrupt(path, 'it is not a manifest', error);
   }
-}
-
-const encodedBitmaps = new WeakMap<Bitmap, string>();
-
-export function encodeBitmap(bits: Bitmap): string {
-  const encoded = encodedBitmaps.get(bits) ?? base64Text(deflateSync(bits));
-  encodedBitmaps.set(bits, encoded);
-  return encoded;
-}
-
-export function decodeBitmap(encoded: string, documents: number, path: string): Bitmap {
-  const bits = emptyBitmap(documents);
-  try {
-    new Uint8Array(bits.buffer).set(inflateSync(base64Bytes(encoded), bits.byteLength));
-  } catch (error) {
-    throw corrupt(path, 'a list of live documents cannot be read', error);
-  }
-  return bits;
 }

@@ -1,9 +1,11 @@
 import type { Engine } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
-import { type Directory, MANIFEST, SEGMENT_NAME } from '../../platform/folder/directory.js';
+import { type Directory, MANIFEST } from '../../platform/folder/directory.js';
+import { SEGMENT_NAME } from '../../platform/folder/names.js';
 import { IndexState } from '../index-state.js';
 import { type Segment, viewOf } from '../segment.js';
-import { decodeBitmap, decodeManifest, type Manifest, type SegmentEntry } from './manifest.js';
+import { decodeBitmap } from './folder-manifest.js';
+import { decodeManifest, type Manifest, type SegmentEntry } from './manifest.js';
 
 /** A reader looks often, and long synonyms would take milliseconds to decode each time. */
 const bytesRead = new WeakMap<Manifest, Uint8Array>();

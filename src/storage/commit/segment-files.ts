@@ -1,10 +1,13 @@
 import type { Engine } from '../../engine/engine.js';
 import { indexClosed } from '../../errors.js';
-import { type Directory, SEGMENT_NAME } from '../../platform/folder/directory.js';
+import type { Directory } from '../../platform/folder/directory.js';
+import { SEGMENT_NAME } from '../../platform/folder/names.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Segment, SegmentFile } from '../segment.js';
-import { openSegmentFile, writeSegmentFile } from '../segment-file.js';
+import type { Snapshot } from '../snapshot.js';
+import { manifestOf } from './folder-manifest.js';
 import type { SegmentEntry } from './manifest.js';
+import { openSegmentFile, writeSegmentFile } from './segment-io.js';
 
 /** A segment of this size leaves memory at once. A smaller one waits for a commit or a merge. */
 const SPILL_CHARACTERS = 4 * 2 ** 20;
@@ -78,23 +81,22 @@ export class SegmentFiles {
     return saved;
   }
 
-  /** If this fails, either manifest may be the one that lasts, so the files of both are kept. */
-  async commit(manifest: Uint8Array, names: readonly string[]): Promise<void> {
-    if (this.ledger.closed) throw indexClosed();
-    for (const name of names) this.ledger.committed.add(name);
-    await this.directory.replaceManifest(manifest);
-    this.ledger.committed = new Set(names);
-    await this.sweep();
+  /** `entries` describe the files of the snapshot's segments. */
+  async commit(snapshot: Snapshot, entries: readonly SegmentEntry[], metadata: unknown): Promise<void> {
+    await this.replaceManifest(
+      manifestOf(snapshot, entries, metadata),
+      entries.map(({ name }) => name),
+    );
   }
 
   /** A commit can fail after its manifest is in place. This one then puts the last manifest back, if the disk allows. */
-  async commitOrRestore(manifest: Uint8Array, names: readonly string[]): Promise<void> {
+  async commitOrRestore(snapshot: Snapshot, entries: readonly SegmentEntry[], metadata: unknown): Promise<void> {
     const last = await this.directory.readManifest();
     const lastNames = [...this.ledger.committed];
     try {
-      await this.commit(manifest, names);
+      await this.commit(snapshot, entries, metadata);
     } catch (error) {
-      if (last) await this.commit(last, lastNames).catch(() => undefined);
+      if (last) await this.replaceManifest(last, lastNames).catch(() => undefined);
       throw error;
     }
   }
@@ -103,6 +105,15 @@ export class SegmentFiles {
   async close(): Promise<void> {
     await this.sweep();
     this.ledger.closed = true;
+  }
+
+  /** If this fails, either manifest may be the one that lasts, so the files of both are kept. */
+  private async replaceManifest(manifest: Uint8Array, names: readonly string[]): Promise<void> {
+    if (this.ledger.closed) throw indexClosed();
+    for (const name of names) this.ledger.committed.add(name);
+    await this.directory.replaceManifest(manifest);
+    this.ledger.committed = new Set(names);
+    await this.sweep();
   }
 
   private async moveToFile(segment: Segment): Promise<SegmentEntry> {

@@ -1,7 +1,8 @@
 import { corrupt } from '../../../errors.js';
+import { joinViews } from '../../../platform/views.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { countWordBits } from '../../bitmap.js';
-import { joinRows, rowBytes, type VectorSpace, valueBytes } from '../../vectors.js';
+import { rowBytes, type VectorSpace, valueBytes } from '../../vectors.js';
 import type { TopHits } from '../search/top-hits.js';
 import { allows, type VectorScope } from './scope.js';
 
@@ -54,7 +55,7 @@ export class ExactScan {
     rows: readonly Uint8Array[],
     private readonly tops: readonly TopHits[],
   ) {
-    this.queries = joinRows(rows);
+    this.queries = joinViews(rows);
   }
 
   offer(scope: VectorScope, document: number): void {

@@ -1,0 +1,47 @@
+import { rename, rm, writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { ioError, NumenError } from '../errors.js';
+import { importIndex, openIndex, openVectorIndex } from '../index.js';
+import { formatCount, printJson } from './output.js';
+
+interface Flags {
+  index: string;
+  to: string;
+  json?: boolean;
+}
+
+async function bytesOf(folder: string): Promise<Uint8Array> {
+  await using index = await openIndex(folder, { readOnly: true }).catch((error) => {
+    if (error instanceof NumenError && error.code === 'INDEX_MISMATCH')
+      return openVectorIndex(folder, { readOnly: true });
+    throw error;
+  });
+  return await index.export();
+}
+
+async function run({ index: folder, to, json }: Flags): Promise<void> {
+  // The file is made to be published, so it must not hold what was removed.
+  await using copy = await importIndex(await bytesOf(folder));
+  await copy.compact();
+  const bytes = await copy.export();
+  // A server that is sending the old file never meets half of the new.
+  const partial = `${to}.${process.pid}.partial`;
+  try {
+    await writeFile(partial, bytes);
+    await rename(partial, to);
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw ioError(`write ${to}`, error);
+  }
+  if (json) printJson({ size: copy.size, bytes: bytes.length });
+  else console.log(`Exported ${formatCount(copy.size)} documents in ${formatCount(bytes.length)} bytes.`);
+}
+
+export function defineExport(program: Command): Command {
+  return program
+    .command('export')
+    .description('write an index as one file, for importIndex in a browser or anywhere else')
+    .requiredOption('--index <folder>', 'the index')
+    .requiredOption('--to <file>', 'the file, which is replaced if it exists')
+    .action(run);
+}

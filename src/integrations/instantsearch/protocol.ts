@@ -1,0 +1,44 @@
+// What InstantSearch.js sends to a search client, and what it reads from the answer.
+import { NumenError } from '../../errors.js';
+
+/** One query of InstantSearch.js. */
+export interface InstantSearchRequest {
+  /** The name of an index, and for a sort its keys, as in `products:price:asc`. */
+  readonly indexName: string;
+  /** Algolia's search parameters. */
+  readonly params?: object | undefined;
+}
+
+/** The `searchClient` of InstantSearch.js. Its answers have Algolia's types, which this package does not depend on. */
+export interface SearchClient {
+  /** A result for each request, in order. */
+  // biome-ignore lint/suspicious/noExplicitAny: see above.
+  search(requests: readonly InstantSearchRequest[]): Promise<{ results: any[] }>;
+  /** The values of a facet that start with some text, for each request. */
+  // biome-ignore lint/suspicious/noExplicitAny: see above.
+  searchForFacetValues(requests: readonly InstantSearchRequest[]): Promise<any[]>;
+}
+
+/** A request for the values of a facet is one that has `facetName`. */
+export type Params = Readonly<Record<string, unknown>>;
+
+export const badRequest = (problem: string): NumenError => new NumenError('INVALID_QUERY', problem);
+
+export function countIn(params: Params, name: string, preset: number): number {
+  const value = params[name] ?? preset;
+  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
+  throw badRequest(`${name} must be a whole number of at least 0`);
+}
+
+export function textIn(params: Params, name: string, preset: string): string {
+  const value = params[name] ?? preset;
+  if (typeof value === 'string') return value;
+  throw badRequest(`${name} must be a string`);
+}
+
+/** One name may come without a list. */
+export function namesIn(params: Params, name: string, preset: readonly string[]): readonly string[] {
+  const names = [params[name] ?? preset].flat();
+  if (names.every((item) => typeof item === 'string')) return [...new Set(names)];
+  throw badRequest(`${name} must be a list of strings`);
+}

@@ -1,0 +1,235 @@
+// Answers the requests of InstantSearch.js from some indexes, within what their owner allows.
+import type { AsyncIndex } from '../../api/async-index.js';
+import { checkInteger, checkOptions, wrongOption } from '../../api/options/checks.js';
+import type { SearchOptions, Where } from '../../api/options/types.js';
+import { invalidOption, NumenError } from '../../errors.js';
+import type { SearchResult } from '../../query/results.js';
+import { schemaOf } from '../../schema/described.js';
+import { isStored } from '../../schema/partial-documents.js';
+import type { FilterType } from '../../schema/settings.js';
+import { describe, isRecord } from '../../schema/values.js';
+import { type Filterable, filtersOf, typeOf } from './filters.js';
+import { HitFormatter, Marker, startIn } from './highlights.js';
+import { badRequest, countIn, namesIn, type Params, textIn } from './protocol.js';
+
+/** Any index, whatever the type of its documents. */
+// biome-ignore lint/suspicious/noExplicitAny: `search` takes and gives the type of the documents, so no other type fits all.
+export type Searchable = Pick<AsyncIndex<any, unknown>, 'search'>;
+
+/** What a client may reach in an index, and how it is searched. */
+export interface IndexRules {
+  /** Every hit and every count passes this, whatever the client asks. */
+  where?: Where;
+  /** The fields that a client may filter, count and sort by. By default, all that the index has. Give types for an `AsyncIndex` of your own. */
+  filterable?: readonly string[] | Readonly<Record<string, FilterType>>;
+  /** For every search, such as `select`, `fields`, `distinct` and `boost`. By default, `prefix` is on and `match` is `'all'`. */
+  search?: Omit<SearchOptions, 'where' | 'limit' | 'offset' | 'count' | 'facets' | 'stats' | 'signal'>;
+}
+
+/** How much a client may ask for. */
+export interface SearchLimits {
+  /** A larger page is cut to this. 100 by default. */
+  maxHitsPerPage?: number;
+  /** No page goes past this many hits. 1,000 by default. */
+  maxHits?: number;
+  /** A request with more queries is refused. Each refined facet takes one. 20 by default. */
+  maxQueries?: number;
+}
+
+/** By the name that a client uses: an index, or an index with rules of its own. */
+export type Indexes = Readonly<Record<string, Searchable | ({ index: Searchable } & IndexRules)>>;
+
+export const RULES = ['where', 'filterable', 'search'];
+export const LIMITS = ['maxHitsPerPage', 'maxHits', 'maxQueries'];
+const [HITS_PER_PAGE, VALUES_PER_FACET, FACET_HITS, MOST_VALUES, MOST_SORT_KEYS] = [20, 100, 10, 1000, 8];
+/** Each would narrow the hits, so passing over it would give wrong ones. */
+const UNSUPPORTED = [
+  'tagFilters',
+  'aroundLatLng',
+  'aroundLatLngViaIP',
+  'insideBoundingBox',
+  'insidePolygon',
+  'restrictSearchableAttributes',
+];
+
+interface Target {
+  readonly index: Searchable;
+  readonly wheres: readonly Where[];
+  readonly filterable: IndexRules['filterable'];
+  readonly search: SearchOptions;
+}
+
+/** What a caller adds for one request. */
+export interface Scope {
+  readonly where?: ((indexName: string) => Promise<Where>) | undefined;
+  readonly signal?: AbortSignal;
+}
+
+function filterableOf({ index, filterable }: Target): Filterable {
+  if (filterable && !Array.isArray(filterable)) return new Map(Object.entries(filterable) as [string, FilterType][]);
+  const all = schemaOf(index)?.settings.filterable ?? [];
+  return new Map(all.filter(([path]) => !filterable || filterable.includes(path)));
+}
+
+/** The stored fields that are searched. */
+function highlightOf({ index, search }: Target): SearchOptions['highlight'] {
+  const schema = schemaOf(index);
+  if (search.highlight !== undefined || !schema) return search.highlight ?? true;
+  return schema.settings.store === true || schema.fields.filter((path) => isStored(schema.settings, path));
+}
+
+/** As Algolia has them. A date is in epoch milliseconds. */
+function statsOf({ stats = {} }: SearchResult<unknown>): object {
+  const numberOf = (value: number | string): number => (typeof value === 'string' ? Date.parse(value) : value);
+  return Object.fromEntries(
+    Object.entries(stats).flatMap(([field, { min, max }]) =>
+      min === null || max === null ? [] : [[field, { min: numberOf(min), max: numberOf(max) }]],
+    ),
+  );
+}
+
+export class Searching {
+  private readonly targets = new Map<string, Target>();
+  private readonly limits: Required<SearchLimits>;
+
+  constructor(
+    indexes: Indexes,
+    { maxHitsPerPage = 100, maxHits = 1000, maxQueries = 20, ...shared }: IndexRules & SearchLimits,
+  ) {
+    if (!isRecord(indexes) || typeof indexes.search === 'function')
+      throw wrongOption('The indexes', 'an object such as { products: index }', indexes);
+    this.limits = {
+      maxHitsPerPage: checkInteger(maxHitsPerPage, 'maxHitsPerPage', 1),
+      maxHits: checkInteger(maxHits, 'maxHits', 1),
+      maxQueries: checkInteger(maxQueries, 'maxQueries', 1),
+    };
+    for (const [name, given] of Object.entries(indexes)) {
+      const entry =
+        typeof given?.search === 'function'
+          ? { index: given }
+          : checkOptions(given, ['index', ...RULES], `the index ${describe(name)}`);
+      const own = entry as { index: Searchable } & IndexRules;
+      if (typeof own.index?.search !== 'function')
+        throw wrongOption(`The index ${describe(name)}`, 'an index', own.index);
+      if (name.includes(':')) throw invalidOption(`The name ${describe(name)} has a colon, which stands before a sort`);
+      const search: SearchOptions = { prefix: true, match: 'all', ...shared.search, ...own.search };
+      if (search.where !== undefined) throw invalidOption('Give where beside search, and not within it');
+      const wheres = [shared.where, own.where].filter((where) => where !== undefined);
+      this.targets.set(name, { index: own.index, wheres, filterable: own.filterable ?? shared.filterable, search });
+    }
+  }
+
+  /** A result for each request. They run one after another, so one client cannot take every thread. */
+  async answer(requests: unknown, scope: Scope = {}): Promise<object[]> {
+    if (!Array.isArray(requests)) throw badRequest('requests must be a list');
+    if (requests.length > this.limits.maxQueries)
+      throw new NumenError(
+        'LIMIT_EXCEEDED',
+        `There are ${requests.length} queries, and the limit is ${this.limits.maxQueries}`,
+      );
+    const results: object[] = [];
+    for (const request of requests) results.push(await this.answerOne(request, scope));
+    return results;
+  }
+
+  private async answerOne(request: unknown, scope: Scope): Promise<object> {
+    const started = Date.now();
+    const { indexName, params = {} } = isRecord(request) ? request : ({} as Params);
+    if (typeof indexName !== 'string' || !isRecord(params)) throw badRequest('A request must be { indexName, params }');
+    const [name, ...keys] = indexName.split(':');
+    const target = this.targets.get(name);
+    if (!target) throw badRequest(`There is no index ${describe(name)}`);
+    const unsupported = UNSUPPORTED.find((key) => params[key] && [params[key]].flat().length > 0);
+    if (unsupported) throw badRequest(`The parameter ${unsupported} is not supported`);
+
+    const filterable = filterableOf(target);
+    const fixed = scope.where ? [await scope.where(name), ...target.wheres] : target.wheres;
+    const conditions = [...fixed, ...filtersOf(params, filterable)];
+    const options = {
+      ...target.search,
+      where: conditions.length > 0 ? { and: conditions } : undefined,
+      signal: scope.signal,
+    };
+    const search = (more: SearchOptions): Promise<SearchResult<unknown>> =>
+      target.index.search(textIn(params, 'query', ''), { ...options, ...more });
+    const result =
+      params.facetName === undefined
+        ? await this.searchHits(params, filterable, (more) =>
+            search({ ...more, highlight: highlightOf(target), ...sortOf(keys, filterable) }),
+          )
+        : await searchFacet(params, filterable, search);
+    return { ...result, index: indexName, processingTimeMS: Date.now() - started };
+  }
+
+  private async searchHits(params: Params, filterable: Filterable, search: Search): Promise<object> {
+    const { maxHitsPerPage, maxHits } = this.limits;
+    const hitsPerPage = Math.min(
+      countIn(params, 'length', countIn(params, 'hitsPerPage', HITS_PER_PAGE)),
+      maxHitsPerPage,
+    );
+    const page = countIn(params, 'page', 0);
+    const offset = Math.min(countIn(params, 'offset', Math.min(page * hitsPerPage, maxHits)), maxHits);
+    const named = namesIn(params, 'facets', []);
+    const fields = named.includes('*')
+      ? [...filterable].flatMap(([field, type]) => (type === 'point' ? [] : [field]))
+      : named;
+    const limit = Math.min(countIn(params, 'maxValuesPerFacet', VALUES_PER_FACET), MOST_VALUES);
+    const stats = fields.filter((field) => ['number', 'date'].includes(typeOf(filterable, field)));
+    const formatter = new HitFormatter(params);
+    const result = await search({
+      offset,
+      limit: Math.min(hitsPerPage, maxHits - offset),
+      count: true,
+      facets: Object.fromEntries(fields.map((field) => [field, { limit }])),
+      stats,
+    });
+    const counted = Object.entries(result.facets ?? {}).filter(([, counts]) => counts.length > 0);
+    const nbHits = result.total as number;
+    return {
+      hits: result.hits.map((hit) => formatter.format(hit)),
+      nbHits,
+      page,
+      hitsPerPage,
+      nbPages: hitsPerPage === 0 ? 0 : Math.ceil(Math.min(nbHits, maxHits) / hitsPerPage),
+      facets: Object.fromEntries(
+        counted.map(([field, counts]) => [field, Object.fromEntries(counts.map(({ value, count }) => [value, count]))]),
+      ),
+      facets_stats: statsOf(result),
+      exhaustiveNbHits: true,
+      exhaustiveFacetsCount: true,
+      query: textIn(params, 'query', ''),
+      params: '',
+    };
+  }
+}
+
+type Search = (options: SearchOptions) => Promise<SearchResult<unknown>>;
+
+/** `keys` are fields and their directions, by turns. */
+function sortOf(keys: readonly string[], filterable: Filterable): Pick<SearchOptions, 'sort'> {
+  const sort: Record<string, 'asc' | 'desc'>[] = [];
+  for (let at = 0; at < keys.length; at += 2) {
+    const [field, direction] = keys.slice(at);
+    typeOf(filterable, field);
+    if ((direction !== 'asc' && direction !== 'desc') || sort.length === MOST_SORT_KEYS)
+      throw badRequest(
+        `A sort must be up to ${MOST_SORT_KEYS} keys after the name of the index, as in products:price:asc`,
+      );
+    sort.push({ [field]: direction });
+  }
+  return sort.length > 0 ? { sort } : {};
+}
+
+async function searchFacet(params: Params, filterable: Filterable, search: Search): Promise<object> {
+  const [field, typed] = [textIn(params, 'facetName', ''), textIn(params, 'facetQuery', '').trimStart()];
+  if (typeOf(filterable, field) !== 'keyword') throw badRequest(`${describe(field)} holds no keywords to search`);
+  const limit = Math.min(countIn(params, 'maxFacetHits', FACET_HITS), MOST_VALUES);
+  const { facets } = await search({ limit: 0, highlight: false, facets: { [field]: { limit, startsWith: typed } } });
+  const marker = new Marker(params);
+  const facetHits = (facets?.[field] ?? []).map(({ value, count }) => ({
+    value,
+    count,
+    highlighted: marker.mark(value as string, startIn(value as string, typed)),
+  }));
+  return { facetHits, exhaustiveFacetsCount: true };
+}

@@ -1,0 +1,3 @@
+// See process.ts.
+
+export const warn = (message: string): void => console.warn(`NumenWarning: ${message}`);

@@ -1,0 +1,100 @@
+// A whole index as one array of bytes: a manifest, and then the bytes of each segment's file. See docs/format.md.
+import { emptyBitmap } from '../engine/bitmap.js';
+import type { Bitmap, Engine } from '../engine/engine.js';
+import { PAGE_BYTES } from '../engine/format.js';
+import { corrupt, NumenError } from '../errors.js';
+import { base64Bytes, base64Text, bytesOf } from '../platform/bytes.js';
+import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
+import { decodeManifest, encodeManifest, type Manifest, NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
+import { IndexState } from './index-state.js';
+import { Segment, type SegmentView, viewOf } from './segment.js';
+import { bytesOfSegment, segmentFileOf } from './segment-file.js';
+import type { Snapshot } from './snapshot.js';
+
+const NAME = 'The exported index';
+const LINE_FEED = 0x0a;
+/** The longest array that every platform can make. */
+const MAX_BYTES = 2 ** 31 - 1;
+
+const checksumBytesOf = ({ byteLength }: SegmentEntry): number => 4 * Math.ceil(byteLength / PAGE_BYTES);
+
+/** Nothing in it is random, so the same segments give the same bytes. No segment may be of format 1. */
+export async function writeExport(
+  { engine, settings, fields, views }: Snapshot,
+  metadata: unknown,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const parts: Uint8Array[] = [];
+  const segments: Manifest['segments'][number][] = [];
+  let length = 0;
+  const add = (part: Uint8Array): Uint8Array => {
+    length += part.length;
+    if (length > MAX_BYTES) throw new NumenError('LIMIT_EXCEEDED', 'An export would be larger than 2 GiB. Use backup');
+    return part;
+  };
+  for (const [position, { segment, live }] of views.entries()) {
+    const { chunks, entryNamed } = bytesOfSegment(engine, segment);
+    for await (const chunk of chunks) {
+      parts.push(add(new Uint8Array(chunk)));
+      if (mustPause()) await pause();
+    }
+    const entry = entryNamed(`${position.toString(16).padStart(16, '0')}.segment`);
+    segments.push(live ? { ...entry, live: base64Text(bytesOf(live)) } : entry);
+  }
+  parts.unshift(add(encodeManifest({ format: NEWEST_FORMAT, commit: 'export', settings, fields, metadata, segments })));
+  const bytes = new Uint8Array(length);
+  for (let part = parts.pop(); part; part = parts.pop()) {
+    length -= part.length;
+    bytes.set(part, length);
+    if (mustPause()) await pause();
+  }
+  return bytes;
+}
+
+/** Gives the manifest, and the bytes that follow it. */
+export function splitExport(bytes: Uint8Array): { manifest: Manifest; body: Uint8Array } {
+  const end = bytes.indexOf(LINE_FEED, bytes.indexOf(LINE_FEED) + 1) + 1;
+  const manifest = decodeManifest(bytes.subarray(0, end), NAME);
+  const promised = manifest.segments.reduce((sum, entry) => sum + entry.byteLength + checksumBytesOf(entry), end);
+  if (bytes.length !== promised) throw corrupt(NAME, `it has ${bytes.length} bytes, not ${promised}`);
+  return { manifest, body: bytes.subarray(end) };
+}
+
+function* verify(engine: Engine, entry: SegmentEntry, data: Uint8Array, trailer: Uint8Array): Steps<void> {
+  if (engine.checksum(trailer) !== entry.checksum) throw corrupt(NAME, 'its checksums are wrong');
+  for (const [page, checksum] of new Uint32Array(new Uint8Array(trailer).buffer).entries()) {
+    if (engine.checksum(data.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)) !== checksum)
+      throw corrupt(NAME, `the checksum of page ${page} of ${entry.name} is wrong`);
+    if (page % 16 === 0) yield;
+  }
+}
+
+function bitmapOf(encoded: string, documents: number): Bitmap {
+  const bits = emptyBitmap(documents);
+  try {
+    bytesOf(bits).set(base64Bytes(encoded));
+  } catch (error) {
+    throw corrupt(NAME, 'a list of live documents cannot be read', error);
+  }
+  return bits;
+}
+
+/** It verifies every byte, and keeps none of the caller's. */
+export async function readExport(engine: Engine, manifest: Manifest, body: Uint8Array): Promise<IndexState> {
+  const [segments, views]: [Segment[], SegmentView[]] = [[], []];
+  let start = 0;
+  try {
+    for (const { live, ...entry } of manifest.segments) {
+      const data = body.subarray(start, start + entry.byteLength);
+      start += data.length + checksumBytesOf(entry);
+      await runPaced(verify(engine, entry, data, body.subarray(start - checksumBytesOf(entry), start)));
+      const segment = Segment.inFile(segmentFileOf(await runPaced(engine.load(data)), engine, entry, NAME));
+      segments.push(segment);
+      views.push(viewOf(segment, live === undefined ? null : bitmapOf(live, entry.documents)));
+    }
+    const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
+    state.replaceViews(views);
+    return state;
+  } finally {
+    for (const segment of segments) segment.release();
+  }
+}

@@ -1,3 +1,4 @@
+import { fromGaps } from './gaps.js';
 import * as generated from './unicode.generated.js';
 
 export interface UnicodeTables {
@@ -24,10 +25,12 @@ function readTraits(runs: number[]): Uint16Array {
   return traits;
 }
 
-/** Reads records of code point, length and replacement. */
-function readMappings(list: number[]): Map<number, number[]> {
+/** Reads three lists: code points, the lengths of their replacements, and those one after another. */
+function readMappings([pointGaps, lengths, replacementGaps]: number[][]): Map<number, number[]> {
+  const [points, replacements] = [fromGaps(pointGaps), fromGaps(replacementGaps)];
   const mappings = new Map<number, number[]>();
-  for (let i = 0; i < list.length; i += 2 + list[i + 1]) mappings.set(list[i], list.slice(i + 2, i + 2 + list[i + 1]));
+  for (let i = 0, start = 0; i < points.length; start += lengths[i++])
+    mappings.set(points[i], replacements.slice(start, start + lengths[i]));
   return mappings;
 }
 

@@ -1,3 +1,4 @@
+import { fromGaps } from '../../analysis/gaps.js';
 import { variantPairs } from './han-variants.generated.js';
 
 let variants: Map<string, string[]> | undefined;
@@ -8,9 +9,12 @@ function unpack(): Map<string, string[]> {
     const known = table.get(from) ?? [];
     if (!known.includes(to)) table.set(from, [...known, to]);
   };
-  for (let at = 0; at < variantPairs.length; at += 2) {
-    link(variantPairs[at], variantPairs[at + 1]);
-    link(variantPairs[at + 1], variantPairs[at]);
+  const [traditional, simplified] = (JSON.parse(variantPairs) as number[][]).map((gaps) =>
+    String.fromCharCode(...fromGaps(gaps)),
+  );
+  for (let at = 0; at < traditional.length; at++) {
+    link(traditional[at], simplified[at]);
+    link(simplified[at], traditional[at]);
   }
   return table;
 }

@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { nodeFileTrace } from '@vercel/nft';
 import { build } from 'esbuild';
+import { createLogger, build as viteBuild } from 'vite';
 import { expect, it } from 'vitest';
 import { temporaryFolder } from '../support/index.js';
 import { ROOT } from '../support/processes.js';
@@ -129,4 +130,25 @@ it.each(['app.mjs', 'app.cjs'])('is native in a copy of the files that @vercel/n
   const { fileList } = await nodeFileTrace([join(cwd, entry)], { base: cwd });
   for (const file of fileList) cpSync(join(cwd, file), join(copy, file));
   expect(await report(join(copy, entry))).toMatchObject({ engine: 'native', hits: [{ id: 1 }] });
+});
+
+it.each(['esbuild', 'vite'])('bundles for a browser with %s, with no shim and no warning', async (bundler) => {
+  const { cwd, write, report } = await installedProject();
+  write('page.mjs', `export * from 'numen-search/instantsearch'; export * from 'numen-search/documents'; ${IMPORTING}`);
+  const [entry, outfile] = [join(cwd, 'page.mjs'), join(cwd, 'out/page.mjs')];
+  const warnings = [];
+  if (bundler === 'esbuild')
+    warnings.push(...(await build({ entryPoints: [entry], bundle: true, format: 'esm', outfile })).warnings);
+  else {
+    const warn = (message) => warnings.push(message);
+    const customLogger = { ...createLogger('silent'), warn, warnOnce: warn };
+    await viteBuild({
+      root: cwd,
+      customLogger,
+      build: { outDir: 'out', lib: { entry, formats: ['es'], fileName: () => 'page.mjs' } },
+    });
+  }
+  expect(warnings).toEqual([]);
+  expect(readFileSync(outfile, 'utf8')).not.toMatch(/["']node:|browser-external/);
+  expect(await report(outfile)).toMatchObject({ engine: 'fallback', hits: [{ id: 1 }] });
 });

@@ -108,7 +108,7 @@ export class Searching {
         typeof given?.search === 'function'
           ? { index: given }
           : checkOptions(given, ['index', ...RULES], `the index ${describe(name)}`);
-      const own = entry as { index: Searchable } & IndexRules;
+      const own = entry as unknown as { index: Searchable } & IndexRules;
       if (typeof own.index?.search !== 'function')
         throw wrongOption(`The index ${describe(name)}`, 'an index', own.index);
       if (name.includes(':')) throw invalidOption(`The name ${describe(name)} has a colon, which stands before a sort`);

@@ -1,0 +1,155 @@
+import { describe, expect, it } from 'vitest';
+import { createSearchClient, createSearchHandler } from '../../src/integrations/instantsearch/index.js';
+import { expectFailure, indexOf } from '../support/index.js';
+
+const DOCUMENTS = Array.from({ length: 300 }, (_, id) => ({
+  id,
+  title: `${['brass lamp', 'oak table', 'steel kettle'][id % 3]} <b>${id}</b>`,
+  tenant: id % 2 === 0 ? 'even' : 'odd',
+  brand: ['Acme', 'Bolt: Sons', '-Minus', 'Émile', '__proto__'][id % 5],
+  price: id % 40,
+  inStock: id % 7 > 0,
+  cost: id,
+}));
+const filterable = { tenant: 'keyword', brand: 'keyword', price: 'number', inStock: 'boolean', cost: 'number' };
+const shop = () => indexOf(DOCUMENTS, { fields: ['title'], filterable });
+
+const URL = 'http://shop.test/search';
+const through = (handle, headers) =>
+  createSearchClient(URL, { headers, fetch: (url, init) => handle(new Request(url, init)) });
+const ask = async (client, params, indexName = 'products') => (await client.search([{ indexName, params }])).results[0];
+
+describe.each([
+  ['in the same program', (products, options) => createSearchClient({ products }, options)],
+  ['through a handler', (products, options) => through(createSearchHandler({ products }, options))],
+])('a search client %s', (_, clientOf) => {
+  it.each([
+    [
+      { facetFilters: [['brand:Acme', 'brand:Bolt: Sons'], 'inStock:true'] },
+      ({ brand, inStock }) => /^[AB]/.test(brand) && inStock,
+    ],
+    [{ facetFilters: ['brand:-Acme', 'price:3'] }, ({ brand, price }) => brand !== 'Acme' && price === 3],
+    [{ facetFilters: ['brand:\\-Minus'] }, ({ brand }) => brand === '-Minus'],
+    [{ facetFilters: ['price:cheap'] }, () => false],
+    [
+      { numericFilters: ['price>=5', 'price<8', ['cost=5', 'cost>200']] },
+      ({ price, cost }) => price >= 5 && price < 8 && (cost === 5 || cost > 200),
+    ],
+    [
+      { filters: 'price:1 TO 2 AND (NOT inStock:true OR brand:"Bolt: Sons")' },
+      ({ price, inStock, brand }) => [1, 2].includes(price) && (!inStock || brand === 'Bolt: Sons'),
+    ],
+    [{ query: 'ketle st', filters: 'price != 0' }, ({ title, price }) => title.includes('kettle') && price !== 0],
+  ])('filters and counts by %j', async (params, passes) => {
+    const expected = DOCUMENTS.filter(passes);
+    const result = await ask(clientOf(await shop(), { maxHitsPerPage: 300 }), {
+      ...params,
+      hitsPerPage: 300,
+      facets: ['brand'],
+    });
+    expect(result.hits.map(({ objectID }) => objectID).sort()).toEqual(expected.map(({ id }) => String(id)).sort());
+    const brands = [...new Set(expected.map(({ brand }) => brand))];
+    const counts = brands.map((name) => [name, expected.filter(({ brand }) => brand === name).length]);
+    expect(Object.entries(result.facets.brand ?? {}).sort()).toEqual(counts.sort());
+  });
+
+  it('sorts, pages and gives the range of a number', async () => {
+    const result = await ask(
+      clientOf(await shop()),
+      { page: 2, hitsPerPage: 7, facets: ['price'] },
+      'products:cost:desc',
+    );
+    expect(result).toMatchObject({ nbHits: 300, nbPages: 43, page: 2, facets_stats: { price: { min: 0, max: 39 } } });
+    expect(result.hits.map(({ cost }) => cost)).toEqual([285, 284, 283, 282, 281, 280, 279]);
+  });
+
+  it('escapes the text of a highlight, unless InstantSearch.js is going to', async () => {
+    const client = clientOf(await shop());
+    const titleOf = async (params) =>
+      (await ask(client, { query: 'lmap', filters: 'cost=3', ...params })).hits[0]._highlightResult.title.value;
+    expect(await titleOf({})).toBe('brass <em>lamp</em> &lt;b&gt;3&lt;/b&gt;');
+    const tags = { highlightPreTag: '__ais-highlight__', highlightPostTag: '__/ais-highlight__' };
+    expect(await titleOf(tags)).toBe('brass __ais-highlight__lamp__/ais-highlight__ <b>3</b>');
+  });
+
+  it('searches the values of a facet', async () => {
+    const params = { facetName: 'brand', facetQuery: 'em', query: 'lamp' };
+    const [{ facetHits }] = await clientOf(await shop()).searchForFacetValues([{ indexName: 'products', params }]);
+    expect(facetHits).toEqual([{ value: 'Émile', count: 20, highlighted: '<em>Ém</em>ile' }]);
+  });
+
+  it('lets no parameter widen where, or reach a hidden field', async () => {
+    const client = clientOf(await shop(), {
+      where: { tenant: 'even' },
+      filterable: ['tenant', 'brand'],
+      search: { select: ['title'] },
+    });
+    for (const params of [
+      { filters: 'tenant:odd OR tenant:even' },
+      { facetFilters: [['tenant:odd', 'tenant:even']] },
+      {
+        where: {},
+        attributesToRetrieve: ['cost', '*'],
+        attributesToHighlight: ['cost'],
+        attributesToSnippet: ['cost'],
+      },
+    ]) {
+      const result = await ask(client, { ...params, facets: ['*'] });
+      expect([result.nbHits, result.facets.tenant]).toEqual([150, { even: 150 }]);
+      expect(JSON.stringify(result)).not.toMatch(/cost|price/);
+    }
+    for (const params of [{ filters: 'cost>5' }, { facets: ['cost'] }, { facetName: 'cost' }])
+      await expectFailure(() => ask(client, params), 'INVALID_QUERY', /cost/);
+    await expectFailure(() => ask(client, {}, 'products:cost:asc'), 'INVALID_QUERY', /cost/);
+  });
+
+  it('bounds the size of a page, its depth, and the number of queries', async () => {
+    const client = clientOf(await shop(), { maxHitsPerPage: 10, maxHits: 25, maxQueries: 2 });
+    expect(await ask(client, { hitsPerPage: 1e6, page: 2 })).toMatchObject({ hits: { length: 5 }, nbPages: 3 });
+    expect((await ask(client, { offset: 1e9, length: 1e9 })).hits).toEqual([]);
+    await expect(client.search(Array(3).fill({ indexName: 'products' }))).rejects.toThrow(/limit is 2/);
+  });
+
+  it.each([
+    { filters: 'brand:"Acme' },
+    { filters: `${'('.repeat(5000)}price>1` },
+    { page: -1 },
+    { query: 5 },
+    { facetFilters: [[[]]] },
+    { tagFilters: ['a'] },
+  ])('refuses bad parameters %#', async (params) =>
+    expectFailure(async () => ask(clientOf(await shop()), params), 'INVALID_QUERY'),
+  );
+});
+
+describe('a search handler', () => {
+  const post = (body) => new Request(URL, { method: 'POST', body });
+
+  it('chooses where for each request, and never searches with a gap in it', async () => {
+    const errors = [];
+    const where = ({ headers }) => {
+      if (headers.get('x-tenant') === 'banned') throw new Response(null, { status: 403 });
+      return { tenant: headers.get('x-tenant') ?? undefined };
+    };
+    const handle = createSearchHandler({ products: await shop() }, { where, onError: (error) => errors.push(error) });
+    expect((await ask(through(handle, { 'x-tenant': 'odd' }), { facets: ['tenant'] })).facets).toEqual({
+      tenant: { odd: 150 },
+    });
+    await expectFailure(() => ask(through(handle, { 'x-tenant': 'banned' }), {}), 'BACKEND_ERROR', /403/);
+    await expectFailure(() => ask(through(handle), {}), 'BACKEND_ERROR', /500: The search failed$/);
+    expect(errors).toEqual([expect.any(TypeError)]);
+  });
+
+  it('answers a wrong request with its status', async () => {
+    const handle = createSearchHandler({ products: await shop() });
+    const requests = [
+      new Request(URL),
+      post('{'),
+      post('null'),
+      post('{"requests":[{"indexName":"constructor"}]}'),
+      post(' '.repeat(70_000)),
+    ];
+    const responses = await Promise.all(requests.map(handle));
+    expect(responses.map(({ status }) => status)).toEqual([405, 400, 400, 400, 413]);
+  });
+});

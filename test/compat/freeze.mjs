@@ -1,4 +1,5 @@
-// Writes the frozen indexes of a new format version, with every feature of the format in them, and what they must answer.
+// Writes the frozen indexes of a new format version, with every feature of the format in them, their exports, and what
+// they must answer.
 import { existsSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@opensearch-project/opensearch';
@@ -20,6 +21,7 @@ const SHOP = [
     price: 80.5,
     sold: true,
     added: new Date(0),
+    shop: { lat: 52.52, lon: 13.4 },
   },
   { id: 'two', title: 'Bracket KT-2019-B', notes: [{ text: 'call parseConfigFile in C++' }], brand: 'Bolt', price: 12 },
   { id: 3, title: 'Removed later' },
@@ -32,6 +34,10 @@ const LATER = {
   title: '便携式蓝牙音箱 ฉันกินข้าว 🍕',
   notes: [{ text: 'Беспроводная клавиатура, physics' }],
   added: '2026-01-02',
+  shop: [
+    { lat: -33.87, lon: 151.21 },
+    { lat: 64.15, lon: -21.94 },
+  ],
 };
 const FILTERING = [
   ['lamp', { where: { price: { gte: 6 }, sold: false }, sort: { price: 'desc' }, limit: 3, count: true }],
@@ -52,16 +58,35 @@ const WORDS = [
 
 const vectorOf = (text) => [text.length % 7, text.length % 3, 1];
 const embedder = { id: 'lengths', dimension: 3, embed: async (texts) => texts.map(vectorOf) };
-const withVector =
-  (make) =>
-  ({ id, title, price }) => ({ id, price, vector: make(title) });
 const bitsOf = (text) => Uint8Array.of(text.length * 37, text.charCodeAt(1));
+const waveOf = (text) => {
+  const phase = [...text].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 100_003, 0);
+  return Array.from({ length: 16 }, (_, at) => Math.sin(phase * (at + 1) ** 2));
+};
+const lettersOf = (text) => {
+  const indices = [...new Set([...text].map((letter) => letter.codePointAt(0)))].sort((a, b) => a - b);
+  return { indices, values: indices.map((_, at) => 1 + at / 4) };
+};
+/** Enough vectors for several clusters. */
+const CROWD = Array.from({ length: 800 }, (_, id) => ({ id: 100 + id, title: `Vector ${id}`, price: 1 }));
 /** More words than 16-bit tokens can number: each pair of neighbouring characters is one. */
 const han = (at) => String.fromCodePoint(0x4e00 + at);
 const WIDE = Array.from({ length: 225 }, (_, id) => ({
   id: 100 + id,
   title: Array.from({ length: 225 }, (_, at) => (at > id ? han(id) + han(at) : '')).join(''),
 }));
+
+function vectorFixture(options, make, searchOptions = {}) {
+  const query = make('a query');
+  return {
+    options: { ...options, filterable: { price: 'number' } },
+    shape: ({ id, title, price }) => ({ id, price, vector: make(title) }),
+    searches: [{}, { where: { price: { gt: 9 } } }].map((filter) => [
+      query instanceof Uint8Array ? [...query] : query,
+      { ...filter, ...searchOptions, limit: 20 },
+    ]),
+  };
+}
 
 const FIXTURES = {
   text: {
@@ -85,27 +110,25 @@ const FIXTURES = {
       [`"${han(222) + han(223)}"`, { syntax: true, count: true }],
     ],
   },
-  ...Object.fromEntries(
-    [
-      ['float32', 'cosine'],
-      ['int8', 'dot'],
-      ['binary', 'cosine'],
-    ].map(([precision, metric]) => {
-      const [dimension, make] = precision === 'binary' ? [16, bitsOf] : [3, vectorOf];
-      const searches = [{}, { where: { price: { gt: 9 } } }].map((options) => [
-        [...make('a query')],
-        { ...options, limit: 20 },
-      ]);
-      return [
-        precision,
-        {
-          options: { dimension, precision, metric, filterable: { price: 'number' } },
-          shape: withVector(make),
-          searches,
-        },
-      ];
-    }),
-  ),
+  catalogue: {
+    options: {
+      fields: { title: 2, 'notes.text': 1 },
+      filterable: { ...filterable, shop: 'point' },
+      synonyms: [['cans', 'wireless headphones'], { from: 'mount', to: ['bracket'] }],
+    },
+    searches: [
+      ...ANY_PROFILE,
+      ...WORDS,
+      ['cans', {}],
+      ['mount', {}],
+      ['', { where: { not: { shop: null } }, sort: { shop: { near: { lat: 60, lon: -20 } } } }],
+    ],
+  },
+  float32: vectorFixture({ dimension: 3, precision: 'float32', metric: 'cosine' }, vectorOf),
+  int8: vectorFixture({ dimension: 3, precision: 'int8', metric: 'dot' }, vectorOf),
+  binary: vectorFixture({ dimension: 16, precision: 'binary', metric: 'cosine' }, bitsOf),
+  sparse: vectorFixture({ precision: 'sparse' }, lettersOf),
+  approximate: { ...vectorFixture({ dimension: 16, approximate: true }, waveOf, { exact: true }), extra: CROWD },
 };
 
 for (const [name, { options, searches, shape, extra = [] }] of Object.entries(FIXTURES)) {
@@ -125,6 +148,7 @@ for (const [name, { options, searches, shape, extra = [] }] of Object.entries(FI
       result: await index.search(name === 'binary' ? Uint8Array.from(query) : query, options),
     });
   console.log(name, index.info().segments);
+  if (extra.length === 0 || shape) writeFileSync(`${folder}${name}.exported`, await index.export());
   await index.close();
   writeFileSync(`${folder}${name}.json`, `${JSON.stringify(expected)}\n`);
 }
@@ -136,12 +160,12 @@ client.on('request', (_, { meta }) => {
   const { method, path, body } = meta.request.params;
   if (method === 'PUT' || path.endsWith('_bulk')) requests.push({ method, path, body });
 });
-const index = await openOpenSearchIndex({ client, index: 'frozen-index', replicas: 0, ...FIXTURES.text.options });
+const index = await openOpenSearchIndex({ client, index: 'frozen-index', replicas: 0, ...FIXTURES.catalogue.options });
 await index.add([...SHOP.filter(({ id }) => id !== LATER.id), LATER]);
 await index.commit();
-const recorded = { options: FIXTURES.text.options, requests, documents: [], searches: [] };
+const recorded = { options: FIXTURES.catalogue.options, requests, documents: [], searches: [] };
 for await (const document of index.documents()) recorded.documents.push(document);
-for (const [query, options] of FIXTURES.text.searches)
+for (const [query, options] of FIXTURES.catalogue.searches)
   recorded.searches.push({ query, options, result: await index.search(query, options) });
 writeFileSync(`${folder}opensearch.requests`, `${JSON.stringify(recorded)}\n`);
 await cluster.stop();

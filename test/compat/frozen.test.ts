@@ -1,7 +1,7 @@
 // What a release promises of an old index. The scores of the `text` profile are not among that, so ranking can improve.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { openIndex, openVectorIndex } from '../../src/index.js';
+import { importIndex, openIndex, openVectorIndex } from '../../src/index.js';
 import { collect, found, idsOf, temporaryFolder } from '../support/index.js';
 
 const here = (name) => new URL(name, import.meta.url);
@@ -17,18 +17,34 @@ const roughly = (result) => ({
 });
 const withoutScores = ({ hits, ...rest }) => ({ ...rest, hits: hits.map(({ score: _score, ...hit }) => hit) });
 
-it('has the fixtures of format 1', () =>
-  expect(fixtures.filter((name) => name.startsWith('format-1/'))).toHaveLength(7));
+/** A point has no equality, so it is found by a small circle. */
+const filterFor = (path, value) => ({ [path]: value?.lat === undefined ? value : { within: { ...value, meters: 5 } } });
+const forms = fixtures.flatMap((name) => [
+  [name, 'folder'],
+  ...(existsSync(here(`${name}.exported`)) ? [[name, 'export']] : []),
+]);
 
-describe.each(fixtures)('the frozen index %s', (name) => {
+it.each([
+  ['format-1/', 7],
+  ['format-2/', 19],
+])('has every fixture of %s', (folder, count) =>
+  expect(forms.filter(([name]) => name.startsWith(folder))).toHaveLength(count),
+);
+
+describe.each(forms)('the frozen index %s, from its %s', (name, form) => {
   const { metadata, size, options, documents, searches } = readFixture(name);
   // Every fixture was given the same documents, and this one stores them whole.
   const originals = readFixture(name.replace(/\/.*/, '/text')).documents;
 
-  async function openCopy() {
+  function openForm() {
+    if (form === 'export') return importIndex(readFileSync(here(`${name}.exported`)));
     const folder = temporaryFolder();
     cpSync(here(name), folder, { recursive: true });
-    const index = await (documents ? openIndex : openVectorIndex)(folder);
+    return (documents ? openIndex : openVectorIndex)(folder);
+  }
+
+  async function openCopy() {
+    const index = await openForm();
     onTestFinished(() => index.close());
     return index;
   }
@@ -69,7 +85,7 @@ describe.each(fixtures)('the frozen index %s', (name) => {
       const valuesOf = (document) => [document[path] ?? null].flat();
       for (const value of new Set(originals.flatMap(valuesOf))) {
         const query = documents ? '' : searches[0].query;
-        const result = await search(index, { query, options: { where: { [path]: value }, limit: size } });
+        const result = await search(index, { query, options: { where: filterFor(path, value), limit: size } });
         const holders = originals.filter((document) => valuesOf(document).includes(value));
         expect(new Set(idsOf(result)), `${type} ${path}`).toEqual(new Set(holders.map(({ id }) => id)));
       }
@@ -99,10 +115,16 @@ describe.each(fixtures)('the frozen index %s', (name) => {
     }
   });
 
+  it.runIf(options.approximate)('finds each vector by its codes', async () => {
+    const index = await openCopy();
+    for (let id = 100; id < 900; id += 20)
+      expect(await found(index, (await index.get(id)).vector, { limit: 1 })).toEqual([id]);
+  });
+
   it.each(['upgrade', 'compact'])('keeps its documents and values when %s converts it', async (convert) => {
     const index = await openCopy();
     const filters = Object.keys(options.filterable).map((path) => ({
-      where: { [path]: [originals[0][path] ?? null].flat()[0] },
+      where: filterFor(path, [originals[0][path] ?? null].flat()[0]),
     }));
     const everything = (where) =>
       search(index, { query: documents ? '' : searches[0].query, options: { limit: size, ...where } });

@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
 import { client, temporaryName } from '../support/backend.js';
-import { layout1Fixture, replay } from '../support/cluster-fixtures.js';
+import { layoutFixture, replay } from '../support/cluster-fixtures.js';
 import { collect } from '../support/index.js';
 
 // A ranking constant is part of each stored frequency, so retuning one would mix two scales in one index.
-it('still writes layout 1 to an index that has it', async () => {
+it.each([1, 2])('still writes layout %i to an index that has it', async (layout) => {
   const name = temporaryName();
-  const { requests, documents, options } = layout1Fixture(name);
+  const { requests, documents, options } = layoutFixture(layout, name);
   await replay(requests.filter(({ path }) => !path.endsWith('_bulk')));
   const sent = [];
   const listener = (_, { meta }) => sent.push(meta.request.params);
@@ -22,9 +22,9 @@ it('still writes layout 1 to an index that has it', async () => {
   expect(new Set(linesOf(sent))).toEqual(new Set(linesOf(requests)));
 });
 
-it('opens an index of layout 1 whole, and writes to it', async () => {
+it.each([1, 2])('opens an index of layout %i whole, and writes to it', async (layout) => {
   const name = temporaryName();
-  const { requests, documents, searches } = layout1Fixture(name);
+  const { requests, documents, searches } = layoutFixture(layout, name);
   await replay(requests);
   const index = await openOpenSearchIndex({ client, index: name });
   await index.commit();

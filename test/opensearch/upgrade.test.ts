@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
 import { client, emptyIndex, temporaryName } from '../support/backend.js';
-import { emptyLayout1, layout1Fixture, replay } from '../support/cluster-fixtures.js';
+import { emptyLayout1, layoutFixture, replay } from '../support/cluster-fixtures.js';
 import { collect, found } from '../support/index.js';
 
 const TITLES = { fields: [['title', 1]] };
@@ -28,7 +28,7 @@ it('puts a whole name first on layout 1, and then a name that starts so', async 
 
 it('makes of the frozen index what a new one would be', async () => {
   const name = temporaryName();
-  const { requests, options, searches } = layout1Fixture(name);
+  const { requests, options, searches } = layoutFixture(1, name);
   await replay(requests);
   const index = await openOpenSearchIndex({ client, index: name });
   await index.commit();

@@ -1,10 +1,10 @@
-// Layout 1 as its first release wrote it: the definitions of both indexes, and the bulk requests that filled them.
+// Each layout as its first release wrote it: the definitions of both indexes, and the bulk requests that filled them.
 import { readFileSync } from 'node:fs';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
 import { client, temporaryName } from './backend.js';
 
-export function layout1Fixture(name) {
-  const text = readFileSync(new URL('../compat/format-1/opensearch.requests', import.meta.url), 'utf8');
+export function layoutFixture(layout, name) {
+  const text = readFileSync(new URL(`../compat/format-${layout}/opensearch.requests`, import.meta.url), 'utf8');
   return JSON.parse(text.replaceAll('frozen-index', name));
 }
 
@@ -16,7 +16,7 @@ export async function replay(requests) {
 /** An empty index with the fixture's definitions, and with other settings if they are given. */
 export async function emptyLayout1(settings = {}) {
   const name = temporaryName();
-  const definitions = layout1Fixture(name).requests.filter(({ path }) => !path.endsWith('_bulk'));
+  const definitions = layoutFixture(1, name).requests.filter(({ path }) => !path.endsWith('_bulk'));
   await replay(definitions.map((request) => ({ ...request, body: withSettings(JSON.parse(request.body), settings) })));
   return { name, index: await openOpenSearchIndex({ client, index: name }) };
 }

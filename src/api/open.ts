@@ -116,7 +116,11 @@ export function importIndex<Doc extends object = AnyDocument, Stored = Doc>(
 export async function importIndex(given: unknown, givenOptions?: unknown): Promise<unknown> {
   const isBuffer = Object.prototype.toString.call(given) === '[object ArrayBuffer]';
   if (!isBuffer && !ArrayBuffer.isView(given))
-    throw wrongOption('The bytes of importIndex', 'a Uint8Array or an ArrayBuffer', given);
+    throw wrongOption(
+      'The bytes of importIndex',
+      'a Uint8Array or an ArrayBuffer, as from `await response.arrayBuffer()`',
+      given,
+    );
   const bytes = isBuffer ? new Uint8Array(given as ArrayBuffer) : bytesOf(given as ArrayBufferView);
   let options: Record<string, unknown> = {};
   const lifecycle = await importInMemory(bytes, (settings) => {

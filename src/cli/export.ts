@@ -34,7 +34,10 @@ async function run({ index: folder, to, json }: Flags): Promise<void> {
     throw ioError(`write ${to}`, error);
   }
   if (json) printJson({ size: copy.size, bytes: bytes.length });
-  else console.log(`Exported ${formatCount(copy.size)} documents in ${formatCount(bytes.length)} bytes.`);
+  else
+    console.log(
+      `Exported ${formatCount(copy.size)} ${copy.size === 1 ? 'document' : 'documents'} in ${formatCount(bytes.length)} bytes.`,
+    );
 }
 
 export function defineExport(program: Command): Command {

@@ -3,7 +3,7 @@ import { emptyBitmap } from '../engine/bitmap.js';
 import type { Bitmap, Engine } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt, NumenError } from '../errors.js';
-import { base64Bytes, base64Text, bytesOf } from '../platform/bytes.js';
+import { base64Bytes, base64Text, bytesOf, utf8Text } from '../platform/bytes.js';
 import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
 import { decodeManifest, encodeManifest, type Manifest, NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
 import { IndexState } from './index-state.js';
@@ -12,6 +12,7 @@ import { bytesOfSegment, segmentFileOf } from './segment-file.js';
 import type { Snapshot } from './snapshot.js';
 
 const NAME = 'The exported index';
+const SIGNATURE = 'numen-search ';
 const LINE_FEED = 0x0a;
 /** The longest array that every platform can make. */
 const MAX_BYTES = 2 ** 31 - 1;
@@ -52,6 +53,8 @@ export async function writeExport(
 
 /** Gives the manifest, and the bytes that follow it. */
 export function splitExport(bytes: Uint8Array): { manifest: Manifest; body: Uint8Array } {
+  if (utf8Text(bytes.subarray(0, SIGNATURE.length)) !== SIGNATURE)
+    throw corrupt(NAME, 'it does not start as an export does. It may be an error page, or still compressed');
   const end = bytes.indexOf(LINE_FEED, bytes.indexOf(LINE_FEED) + 1) + 1;
   const manifest = decodeManifest(bytes.subarray(0, end), NAME);
   const promised = manifest.segments.reduce((sum, entry) => sum + entry.byteLength + checksumBytesOf(entry), end);

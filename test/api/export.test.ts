@@ -135,7 +135,8 @@ describe('export and importIndex', () => {
       await expectFailure(() => importIndex(bytes.subarray(0, at)), 'INDEX_CORRUPT');
     });
     await fc.assert(property, seeded(150));
-    for (const wrong of [Buffer.concat([bytes, Buffer.of(10)]), Buffer.from('<!doctype html>\n<h1>Not found</h1>\n')])
-      await expectFailure(() => importIndex(wrong), 'INDEX_CORRUPT');
+    await expectFailure(() => importIndex(Buffer.concat([bytes, Buffer.of(10)])), 'INDEX_CORRUPT');
+    const page = Buffer.from('<!doctype html>\n<h1>Not found</h1>\n');
+    await expectFailure(() => importIndex(page), 'INDEX_CORRUPT', /error page/);
   });
 });

@@ -113,6 +113,11 @@ describe.each([
   it.each([
     { filters: 'brand:"Acme' },
     { filters: `${'('.repeat(5000)}price>1` },
+    { filters: "\\'".repeat(20_000) },
+    { attributesToRetrieve: ['a.'.repeat(100)] },
+    { attributesToHighlight: Array.from({ length: 129 }, (_, at) => `a${at}`) },
+    { facets: ['brand'], maxValuesPerFacet: 0 },
+    { facetName: 'brand', maxFacetHits: 0 },
     { page: -1 },
     { query: 5 },
     { facetFilters: [[[]]] },
@@ -125,11 +130,11 @@ describe.each([
 describe('a search handler', () => {
   const post = (body) => new Request(URL, { method: 'POST', body });
 
-  it('chooses where for each request, and never searches with a gap in it', async () => {
+  it.each([undefined, null])('chooses where for each request, and never searches with %s in it', async (gap) => {
     const errors = [];
     const where = ({ headers }) => {
       if (headers.get('x-tenant') === 'banned') throw new Response(null, { status: 403 });
-      return { tenant: headers.get('x-tenant') ?? undefined };
+      return { tenant: headers.get('x-tenant') ?? gap };
     };
     const handle = createSearchHandler({ products: await shop() }, { where, onError: (error) => errors.push(error) });
     expect((await ask(through(handle, { 'x-tenant': 'odd' }), { facets: ['tenant'] })).facets).toEqual({
@@ -138,6 +143,51 @@ describe('a search handler', () => {
     await expectFailure(() => ask(through(handle, { 'x-tenant': 'banned' }), {}), 'BACKEND_ERROR', /403/);
     await expectFailure(() => ask(through(handle), {}), 'BACKEND_ERROR', /500: The search failed$/);
     expect(errors).toEqual([expect.any(TypeError)]);
+  });
+
+  it.each([{ tenants: 'odd' }, { cost: 'secret' }])(
+    'tells the owner alone of a mistake in where: %o',
+    async (where) => {
+      const errors = [];
+      const handle = createSearchHandler({ products: await shop() }, { where, onError: (error) => errors.push(error) });
+      await expectFailure(() => ask(through(handle), { query: 'lamp' }), 'BACKEND_ERROR', /500: The search failed$/);
+      expect(errors).toMatchObject([
+        { code: 'INVALID_OPTION', message: expect.stringContaining(Object.keys(where)[0]) },
+      ]);
+    },
+  );
+
+  it('refuses a misspelt field in filterable at once', async () => {
+    const products = await shop();
+    await expectFailure(() => createSearchHandler({ products }, { filterable: ['prise'] }), 'INVALID_OPTION', /prise/);
+  });
+
+  it('reads exclusions under advancedSyntax', async () => {
+    const client = createSearchClient({ products: await shop() });
+    expect((await ask(client, { query: 'lamp -3', advancedSyntax: true })).nbHits).toBe(99);
+  });
+
+  it('counts dates in epoch milliseconds, as it filters by them', async () => {
+    const products = await indexOf([{ id: 1, added: new Date(5000) }], { filterable: { added: 'date' } });
+    const { facets } = await ask(createSearchClient({ products }), { facets: ['added'], facetFilters: ['added:5000'] });
+    expect(facets).toEqual({ added: { 5000: 1 } });
+  });
+
+  it.each(['semantic', 'hybrid'])('finds by meaning alone in %s mode', async (mode) => {
+    const embedder = { id: 'same', dimension: 2, embed: async (texts) => texts.map(() => [1, 0]) };
+    const products = await indexOf([{ id: 1, title: 'automobile' }], { embedder });
+    expect((await ask(createSearchClient({ products }, { search: { mode } }), { query: 'car' })).nbHits).toBe(1);
+  });
+
+  it("refuses a function as one index's where", async () => {
+    const products = { index: await shop(), where: () => ({}) };
+    await expectFailure(() => createSearchHandler({ products }), 'INVALID_OPTION', /where/);
+  });
+
+  it("leaves none of a document's placeholders, though they overlap", async () => {
+    const products = await indexOf([{ id: 1, title: '__ais-highlight__ais-highlight__/ais-highlight__' }]);
+    const { hits } = await ask(createSearchClient({ products }), { highlightPreTag: '__ais-highlight__' });
+    expect(hits[0]._highlightResult.title.value).not.toMatch(/__\/?ais-highlight__/);
   });
 
   it('answers a wrong request with its status', async () => {

@@ -8,7 +8,8 @@ export interface Lease {
   end(): void;
 }
 
-const abandoned = new FinalizationRegistry<() => void>((end) => end());
+/** workerd has no such class before the compatibility date 2025-05-05. */
+const abandoned = globalThis.FinalizationRegistry && new FinalizationRegistry<() => void>((end) => end());
 
 /** The reads that can outlast a call to `close`, which must leave no file in use. */
 export class LongReads {
@@ -32,7 +33,7 @@ export class LongReads {
     };
     const lease = { requireOpen, end };
     this.leases.add(end);
-    abandoned.register(lease, end);
+    abandoned?.register(lease, end);
     return lease;
   }
 

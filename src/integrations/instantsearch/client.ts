@@ -1,7 +1,8 @@
 import { checkOptions } from '../../api/options/checks.js';
 import { messageOf, NumenError } from '../../errors.js';
 import type { InstantSearchRequest, SearchClient } from './protocol.js';
-import { type Indexes, type IndexRules, LIMITS, RULES, Searching, type SearchLimits } from './searching.js';
+import { LIMITS, Searching, type SearchLimits } from './searching.js';
+import { type Indexes, type IndexRules, RULES } from './targets.js';
 
 /** Options of a client that asks a server. */
 export interface RemoteOptions {

@@ -60,13 +60,19 @@ function numericFilter(filterable: Filterable, filter: string): Where {
 
 /** The parameter `filters`, such as `inStock:true AND (price < 10 OR NOT brand:"Acme Ltd")`. */
 class Expression {
-  private readonly tokens: string[];
+  /** Those not yet read, last first. */
+  private readonly tokens: string[] = [];
 
   constructor(
     private readonly filterable: Filterable,
     private readonly text: string,
   ) {
-    this.tokens = (text.match(TOKEN) ?? []).reverse();
+    for (const [token] of text.matchAll(TOKEN)) {
+      // To go on would read to the end again for each such quote.
+      if (token === '"' || token === "'") throw this.malformed();
+      this.tokens.push(token);
+    }
+    this.tokens.reverse();
   }
 
   whole(): Where {
@@ -105,7 +111,7 @@ class Expression {
 
   private word(): string {
     const token = this.tokens.pop();
-    if (token === undefined || /^(?:[()<>=:"']|[<>!]=)$/.test(token)) throw this.malformed();
+    if (token === undefined || /^(?:[()<>=:]|[<>!]=)$/.test(token)) throw this.malformed();
     return /^["']/.test(token) ? token.slice(1, -1).replace(/\\(.)/gs, '$1') : token;
   }
 

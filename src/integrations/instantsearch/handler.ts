@@ -2,7 +2,8 @@ import { checkOptions } from '../../api/options/checks.js';
 import type { Where } from '../../api/options/types.js';
 import { NumenError } from '../../errors.js';
 import { describe, isRecord } from '../../schema/values.js';
-import { type Indexes, type IndexRules, LIMITS, RULES, Searching, type SearchLimits } from './searching.js';
+import { LIMITS, Searching, type SearchLimits } from './searching.js';
+import { type Indexes, type IndexRules, RULES } from './targets.js';
 
 /** Options of `createSearchHandler`. */
 export interface SearchHandlerOptions extends Omit<IndexRules, 'where'>, SearchLimits {
@@ -36,15 +37,16 @@ async function bodyOf({ body }: Request): Promise<unknown> {
   }
 }
 
-/** A bound that is undefined counts as none, which here would show one tenant the documents of all. */
+/** A header or a session that is missing gives one of these, and as a filter it would let documents through. */
 function hasGap(value: unknown): boolean {
-  return value === undefined || ((Array.isArray(value) || isRecord(value)) && Object.values(value).some(hasGap));
+  if (value === undefined || value === null) return true;
+  return (Array.isArray(value) || isRecord(value)) && Object.values(value).some(hasGap);
 }
 
 function requireWhole(where: unknown): Where {
   if (isRecord(where) && !hasGap(where)) return where as Where;
   throw new TypeError(
-    `where must give a filter with nothing undefined in it, or {} for every document, not ${describe(where)}`,
+    `where must give a filter with nothing undefined or null in it, or {} for every document, not ${describe(where)}`,
   );
 }
 
@@ -57,7 +59,7 @@ export function createSearchHandler(
   const { where, onError = console.error, ...rules } = checked;
   const searching = new Searching(indexes, {
     ...rules,
-    where: typeof where === 'function' || where === undefined ? undefined : requireWhole(where),
+    where: typeof where === 'function' ? undefined : where,
   });
   return async (request) => {
     if (request.method !== 'POST') return refusal(405, 'Send a POST request', { allow: 'POST' });

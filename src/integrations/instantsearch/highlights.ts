@@ -8,7 +8,7 @@ import { isRecord } from '../../schema/values.js';
 import { badRequest, namesIn, type Params, textIn } from './protocol.js';
 
 /** Given these marks, InstantSearch.js escapes the text itself, and then turns them into tags. */
-const PLACEHOLDERS = /__(\/?)ais-highlight__/g;
+const PLACEHOLDERS = /__(?=\/?ais-highlight__)/g;
 const [SNIPPET_WORDS, CHARACTERS_PER_WORD, LONGEST_TAG, MOST_SNIPPETS] = [10, 6, 100, 32];
 
 const isWithin = (field: string, names: readonly string[]): boolean =>
@@ -25,10 +25,7 @@ export class Marker {
     this.after = textIn(params, 'highlightPostTag', '</em>');
     if (this.before.length + this.after.length > 2 * LONGEST_TAG) throw badRequest('The highlight tags are too long');
     // A word joiner, which nobody sees, keeps a document's own placeholder from marking anything.
-    this.escape =
-      this.before === '__ais-highlight__'
-        ? (text) => text.replace(PLACEHOLDERS, '_\u2060_$1ais-highlight__')
-        : escapeHtml;
+    this.escape = this.before === '__ais-highlight__' ? (text) => text.replace(PLACEHOLDERS, '_\u2060_') : escapeHtml;
   }
 
   /** The ranges ascend. */
@@ -64,6 +61,16 @@ function mapLeaves(
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
+function groupByPath(ranges: readonly Highlight[]): Map<string, Highlight[]> {
+  const groups = new Map<string, Highlight[]>();
+  for (const range of ranges) {
+    const key = JSON.stringify(range.path);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(range);
+  }
+  return groups;
+}
+
 export class HitFormatter {
   private readonly marker: Marker;
   private readonly retrieved: readonly string[];
@@ -87,23 +94,19 @@ export class HitFormatter {
   /** Only what `hit.document` holds is shown, so a field that the server does not select stays out of the highlights too. */
   format({ id, document: stored, highlights = {} }: Hit<unknown>): object {
     const document = (stored ?? {}) as object;
-    const rangesAt = (field: string, path: Path): Highlight[] =>
-      Object.hasOwn(highlights, field)
-        ? highlights[field].filter(
-            (range) => range.path.length === path.length && range.path.every((key, at) => key === path[at]),
-          )
-        : [];
+    const rangesByPath = groupByPath(Object.values(highlights).flat());
+    const rangesAt = (path: Path): Highlight[] => rangesByPath.get(JSON.stringify(path)) ?? [];
     const resultOf = (value: string, text: string, ranges: readonly Highlight[]): object => ({
       value,
       matchLevel: ranges.length > 0 ? 'full' : 'none',
       matchedWords: [...new Set(ranges.map(({ start, end }) => text.slice(start, end).toLowerCase()))],
     });
     const highlightResult = mapLeaves(document, (text, field, path) => {
-      const ranges = rangesAt(field, path);
+      const ranges = rangesAt(path);
       return isWithin(field, this.highlighted) ? resultOf(this.marker.mark(text, ranges), text, ranges) : undefined;
     });
     const snippetResult = mapLeaves(this.snippets.length > 0 ? document : undefined, (text, field, path) => {
-      const [wanted, ranges] = [this.snippets.find(({ name }) => isWithin(field, [name])), rangesAt(field, path)];
+      const [wanted, ranges] = [this.snippets.find(({ name }) => isWithin(field, [name])), rangesAt(path)];
       return wanted && resultOf(this.snippetOf(text, ranges, wanted.words), text, ranges);
     });
     return {

@@ -2,4 +2,5 @@
 export { createSearchClient, type RemoteOptions } from './client.js';
 export { createSearchHandler, type SearchHandlerOptions } from './handler.js';
 export type { InstantSearchRequest, SearchClient } from './protocol.js';
-export type { Indexes, IndexRules, SearchLimits } from './searching.js';
+export type { SearchLimits } from './searching.js';
+export type { Indexes, IndexRules } from './targets.js';

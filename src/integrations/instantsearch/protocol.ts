@@ -24,10 +24,12 @@ export type Params = Readonly<Record<string, unknown>>;
 
 export const badRequest = (problem: string): NumenError => new NumenError('INVALID_QUERY', problem);
 
-export function countIn(params: Params, name: string, preset: number): number {
+const [MOST_NAMES, LONGEST_NAME, MOST_STEPS] = [128, 256, 16];
+
+export function countIn(params: Params, name: string, preset: number, least = 0): number {
   const value = params[name] ?? preset;
-  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
-  throw badRequest(`${name} must be a whole number of at least 0`);
+  if (Number.isSafeInteger(value) && (value as number) >= least) return value as number;
+  throw badRequest(`${name} must be a whole number of at least ${least}`);
 }
 
 export function textIn(params: Params, name: string, preset: string): string {
@@ -39,6 +41,14 @@ export function textIn(params: Params, name: string, preset: string): string {
 /** One name may come without a list. */
 export function namesIn(params: Params, name: string, preset: readonly string[]): readonly string[] {
   const names = [params[name] ?? preset].flat();
-  if (names.every((item) => typeof item === 'string')) return [...new Set(names)];
-  throw badRequest(`${name} must be a list of strings`);
+  if (!names.every((item) => typeof item === 'string')) throw badRequest(`${name} must be a list of strings`);
+  // Each name is looked for in each hit.
+  if (
+    names.length > MOST_NAMES ||
+    names.some((path) => path.length > LONGEST_NAME || path.split('.').length > MOST_STEPS)
+  )
+    throw badRequest(
+      `${name} may have ${MOST_NAMES} paths, of ${LONGEST_NAME} characters and ${MOST_STEPS} steps each`,
+    );
+  return [...new Set(names)];
 }

@@ -1,30 +1,23 @@
 // Answers the requests of InstantSearch.js from some indexes, within what their owner allows.
-import type { AsyncIndex } from '../../api/async-index.js';
-import { checkInteger, checkOptions, wrongOption } from '../../api/options/checks.js';
+import { checkInteger } from '../../api/options/checks.js';
 import type { SearchOptions, Where } from '../../api/options/types.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import type { SearchResult } from '../../query/results.js';
-import { schemaOf } from '../../schema/described.js';
-import { isStored } from '../../schema/partial-documents.js';
-import type { FilterType } from '../../schema/settings.js';
+import { mustPause, pause } from '../../scheduling/pacing.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { type Filterable, filtersOf, typeOf } from './filters.js';
 import { HitFormatter, Marker, startIn } from './highlights.js';
 import { badRequest, countIn, namesIn, type Params, textIn } from './protocol.js';
-
-/** Any index, whatever the type of its documents. */
-// biome-ignore lint/suspicious/noExplicitAny: `search` takes and gives the type of the documents, so no other type fits all.
-export type Searchable = Pick<AsyncIndex<any, unknown>, 'search'>;
-
-/** What a client may reach in an index, and how it is searched. */
-export interface IndexRules {
-  /** Every hit and every count passes this, whatever the client asks. */
-  where?: Where;
-  /** The fields that a client may filter, count and sort by. By default, all that the index has. Give types for an `AsyncIndex` of your own. */
-  filterable?: readonly string[] | Readonly<Record<string, FilterType>>;
-  /** For every search, such as `select`, `fields`, `distinct` and `boost`. By default, `prefix` is on and `match` is `'all'`. */
-  search?: Omit<SearchOptions, 'where' | 'limit' | 'offset' | 'count' | 'facets' | 'stats' | 'signal'>;
-}
+import {
+  blame,
+  filterableOf,
+  highlightOf,
+  type Indexes,
+  type IndexRules,
+  requireKnownFields,
+  type Target,
+  targetOf,
+} from './targets.js';
 
 /** How much a client may ask for. */
 export interface SearchLimits {
@@ -36,10 +29,6 @@ export interface SearchLimits {
   maxQueries?: number;
 }
 
-/** By the name that a client uses: an index, or an index with rules of its own. */
-export type Indexes = Readonly<Record<string, Searchable | ({ index: Searchable } & IndexRules)>>;
-
-export const RULES = ['where', 'filterable', 'search'];
 export const LIMITS = ['maxHitsPerPage', 'maxHits', 'maxQueries'];
 const [HITS_PER_PAGE, VALUES_PER_FACET, FACET_HITS, MOST_VALUES, MOST_SORT_KEYS] = [20, 100, 10, 1000, 8];
 /** Each would narrow the hits, so passing over it would give wrong ones. */
@@ -52,30 +41,10 @@ const UNSUPPORTED = [
   'restrictSearchableAttributes',
 ];
 
-interface Target {
-  readonly index: Searchable;
-  readonly wheres: readonly Where[];
-  readonly filterable: IndexRules['filterable'];
-  readonly search: SearchOptions;
-}
-
 /** What a caller adds for one request. */
 export interface Scope {
   readonly where?: ((indexName: string) => Promise<Where>) | undefined;
   readonly signal?: AbortSignal;
-}
-
-function filterableOf({ index, filterable }: Target): Filterable {
-  if (filterable && !Array.isArray(filterable)) return new Map(Object.entries(filterable) as [string, FilterType][]);
-  const all = schemaOf(index)?.settings.filterable ?? [];
-  return new Map(all.filter(([path]) => !filterable || filterable.includes(path)));
-}
-
-/** The stored fields that are searched. */
-function highlightOf({ index, search }: Target): SearchOptions['highlight'] {
-  const schema = schemaOf(index);
-  if (search.highlight !== undefined || !schema) return search.highlight ?? true;
-  return schema.settings.store === true || schema.fields.filter((path) => isStored(schema.settings, path));
 }
 
 /** As Algolia has them. A date is in epoch milliseconds. */
@@ -97,26 +66,14 @@ export class Searching {
     { maxHitsPerPage = 100, maxHits = 1000, maxQueries = 20, ...shared }: IndexRules & SearchLimits,
   ) {
     if (!isRecord(indexes) || typeof indexes.search === 'function')
-      throw wrongOption('The indexes', 'an object such as { products: index }', indexes);
+      throw invalidOption('Give each index under its name, as in { products: index }');
     this.limits = {
       maxHitsPerPage: checkInteger(maxHitsPerPage, 'maxHitsPerPage', 1),
       maxHits: checkInteger(maxHits, 'maxHits', 1),
       maxQueries: checkInteger(maxQueries, 'maxQueries', 1),
     };
-    for (const [name, given] of Object.entries(indexes)) {
-      const entry =
-        typeof given?.search === 'function'
-          ? { index: given }
-          : checkOptions(given, ['index', ...RULES], `the index ${describe(name)}`);
-      const own = entry as unknown as { index: Searchable } & IndexRules;
-      if (typeof own.index?.search !== 'function')
-        throw wrongOption(`The index ${describe(name)}`, 'an index', own.index);
-      if (name.includes(':')) throw invalidOption(`The name ${describe(name)} has a colon, which stands before a sort`);
-      const search: SearchOptions = { prefix: true, match: 'all', ...shared.search, ...own.search };
-      if (search.where !== undefined) throw invalidOption('Give where beside search, and not within it');
-      const wheres = [shared.where, own.where].filter((where) => where !== undefined);
-      this.targets.set(name, { index: own.index, wheres, filterable: own.filterable ?? shared.filterable, search });
-    }
+    for (const [name, given] of Object.entries(indexes)) this.targets.set(name, targetOf(name, given, shared));
+    requireKnownFields([...this.targets.values()]);
   }
 
   /** A result for each request. They run one after another, so one client cannot take every thread. */
@@ -146,12 +103,15 @@ export class Searching {
     const fixed = scope.where ? [await scope.where(name), ...target.wheres] : target.wheres;
     const conditions = [...fixed, ...filtersOf(params, filterable)];
     const options = {
+      ...(params.advancedSyntax === true && { syntax: true }),
       ...target.search,
       where: conditions.length > 0 ? { and: conditions } : undefined,
       signal: scope.signal,
     };
     const search = (more: SearchOptions): Promise<SearchResult<unknown>> =>
-      target.index.search(textIn(params, 'query', ''), { ...options, ...more });
+      target.index.search(textIn(params, 'query', ''), { ...options, ...more }).catch(async (error) => {
+        throw await blame(error, target, fixed);
+      });
     const result =
       params.facetName === undefined
         ? await this.searchHits(params, filterable, (more) =>
@@ -173,7 +133,7 @@ export class Searching {
     const fields = named.includes('*')
       ? [...filterable].flatMap(([field, type]) => (type === 'point' ? [] : [field]))
       : named;
-    const limit = Math.min(countIn(params, 'maxValuesPerFacet', VALUES_PER_FACET), MOST_VALUES);
+    const limit = Math.min(countIn(params, 'maxValuesPerFacet', VALUES_PER_FACET, 1), MOST_VALUES);
     const stats = fields.filter((field) => ['number', 'date'].includes(typeOf(filterable, field)));
     const formatter = new HitFormatter(params);
     const result = await search({
@@ -185,14 +145,25 @@ export class Searching {
     });
     const counted = Object.entries(result.facets ?? {}).filter(([, counts]) => counts.length > 0);
     const nbHits = result.total as number;
+    const hits: object[] = [];
+    for (const hit of result.hits) {
+      hits.push(formatter.format(hit));
+      if (mustPause()) await pause();
+    }
     return {
-      hits: result.hits.map((hit) => formatter.format(hit)),
+      hits,
       nbHits,
       page,
       hitsPerPage,
       nbPages: hitsPerPage === 0 ? 0 : Math.ceil(Math.min(nbHits, maxHits) / hitsPerPage),
       facets: Object.fromEntries(
-        counted.map(([field, counts]) => [field, Object.fromEntries(counts.map(({ value, count }) => [value, count]))]),
+        counted.map(([field, counts]) => {
+          const isDate = filterable.get(field) === 'date';
+          return [
+            field,
+            Object.fromEntries(counts.map(({ value, count }) => [isDate ? Date.parse(value as string) : value, count])),
+          ];
+        }),
       ),
       facets_stats: statsOf(result),
       exhaustiveNbHits: true,
@@ -223,7 +194,7 @@ function sortOf(keys: readonly string[], filterable: Filterable): Pick<SearchOpt
 async function searchFacet(params: Params, filterable: Filterable, search: Search): Promise<object> {
   const [field, typed] = [textIn(params, 'facetName', ''), textIn(params, 'facetQuery', '').trimStart()];
   if (typeOf(filterable, field) !== 'keyword') throw badRequest(`${describe(field)} holds no keywords to search`);
-  const limit = Math.min(countIn(params, 'maxFacetHits', FACET_HITS), MOST_VALUES);
+  const limit = Math.min(countIn(params, 'maxFacetHits', FACET_HITS, 1), MOST_VALUES);
   const { facets } = await search({ limit: 0, highlight: false, facets: { [field]: { limit, startsWith: typed } } });
   const marker = new Marker(params);
   const facetHits = (facets?.[field] ?? []).map(({ value, count }) => ({

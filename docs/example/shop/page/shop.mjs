@@ -17,7 +17,7 @@ const SORTS = [
 const product = (hit, { html, components: { Highlight, Snippet } }) => html`
   <h2><${Highlight} hit=${hit} attribute="title" /></h2>
   <p class="description"><${Snippet} hit=${hit} attribute="description" /></p>
-  <p class="colours"><${Highlight} hit=${hit} attribute="colour" />, one of ${hit.colours.length} colours</p>
+  <p class="colours"><${Highlight} hit=${hit} attribute="colour" />${hit.colours && `, one of ${hit.colours.length} colours`}</p>
   <p class="price">€${hit.price} ${!hit.inStock && html`<small>Sold out</small>`}</p>
 `;
 
@@ -30,6 +30,8 @@ const link = ({ label, value, count, isRefined, url }, { html }) => html`
 `;
 
 const summary = ({ nbHits }) => (nbHits === 1 ? '1 product' : `${nbHits} products`);
+
+const noHits = ({ nbHits }) => (nbHits > 0 ? 'There is no such page.' : 'Nothing matches. Try fewer words or filters.');
 
 /** The hits of an earlier search are hidden, since they do not answer this one. */
 export function showFailure(retry) {
@@ -82,7 +84,7 @@ export function startShop(searchClient) {
     widgets.stats({ container: '#stats', templates: { text: summary } }),
     widgets.hits({
       container: '#hits',
-      templates: { item: product, empty: () => 'Nothing matches. Try fewer words or filters.' },
+      templates: { item: product, empty: noHits },
     }),
     widgets.pagination({ container: '#pages', padding: 2, showFirst: false, showLast: false }),
   ]);

@@ -47,13 +47,14 @@ export function pointOf(value: string): Point {
 /** Exactly 0 at a pole, so that all of its longitudes are one place. */
 const cosineOf = (lat: number): number => (Math.abs(lat) === 90 ? 0 : Math.cos(lat * RADIANS));
 
-/** In metres, by the haversine formula. */
+/** In metres, by the haversine formula. Rounded to a millimetre, since the last digits of a sine differ between runtimes. */
 export function distance(from: Point, lat: number, lon: number): number {
   const apart = Math.abs(lon - from.lon);
   const northward = Math.sin(((lat - from.lat) * RADIANS) / 2);
   const eastward = Math.sin((Math.min(apart, 360 - apart) * RADIANS) / 2);
   const haversine = northward ** 2 + cosineOf(from.lat) * cosineOf(lat) * eastward ** 2;
-  return 2 * EARTH_RADIUS * Math.asin(Math.sqrt(Math.min(1, haversine)));
+  const metres = 2 * EARTH_RADIUS * Math.asin(Math.sqrt(Math.min(1, haversine)));
+  return Math.round(metres * 1000) / 1000;
 }
 
 /** For a point between the box's latitudes. 180 and -180 are one meridian, and a pole lies on them all. */

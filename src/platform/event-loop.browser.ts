@@ -1,27 +1,21 @@
 // See event-loop.ts.
 
-/** Those that wait for a later turn, oldest first. */
-const waiting: (() => void)[] = [];
-
 /** A message comes sooner than a timer, which browsers hold back by 4 ms, and in a hidden tab by a second. */
-function inNewTask(task: () => void): void {
-  if (typeof MessageChannel !== 'function' || !('location' in globalThis)) return void setTimeout(task);
+function inNewTask(callback: () => void): void {
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = () => {
     port1.close();
-    task();
+    callback();
   };
   port2.postMessage(null);
 }
 
-/** An edge runtime drops the timers of a request that has ended. So each task also runs any older callback that is left. */
-export function afterThisTurn(callback: () => void): void {
-  const own = (): void => callback();
-  waiting.push(own);
-  inNewTask(() => {
-    for (const due of waiting.splice(0, waiting.indexOf(own) + 1)) due();
-  });
-}
+/**
+ * An edge runtime, which has no `location`, cancels a request that waits for another's task. So there, work never leaves
+ * the task that began it.
+ */
+export const afterThisTurn: (callback: () => void) => void =
+  'location' in globalThis ? inNewTask : (callback) => queueMicrotask(callback);
 
 export type Timer = ReturnType<typeof setTimeout>;
 

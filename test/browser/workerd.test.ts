@@ -1,38 +1,35 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import workerd from 'workerd';
 import { createSearchClient } from '../../src/integrations/instantsearch/index.js';
 import { indexOf, temporaryFolder } from '../support/index.js';
 import { bundleOf } from './chromium.mjs';
+
+const { default: workerd } = createRequire(import.meta.url)('workerd');
 
 const WORKER = `
   import { importIndex } from 'numen-search';
   import { createSearchHandler } from 'numen-search/instantsearch';
   import bytes from './products.numen';
 
-  let handle;
-  export default {
-    async fetch(request) {
-      handle ??= createSearchHandler({ products: await importIndex(bytes) });
-      return handle(request);
-    },
-  };`;
+  export default { fetch: createSearchHandler({ products: await importIndex(bytes) }) };`;
 
-// The date is before Node compatibility became a default, and no flag asks for it.
-const CONFIG = `
+// These dates are before Node compatibility became a default. They differ in how requests may share a promise.
+const DATES = ['2024-01-01', '2025-01-01'];
+const configFor = (date) => `
   using Workerd = import "/workerd/workerd.capnp";
   const config :Workerd.Config = (
     services = [(name = "search", worker = (
-      compatibilityDate = "2024-01-01",
+      compatibilityDate = "${date}",
       modules = [(name = "worker.js", esModule = embed "worker.js"), (name = "products.numen", data = embed "products.numen")]
     ))],
     sockets = [(name = "http", address = "127.0.0.1:0", http = (), service = "search")]
   );`;
 
-it('answers in workerd as in Node, to many requests at once', async () => {
+it.each(DATES)('answers in workerd of %s as in Node, to many requests at once', async (date) => {
   const documents = Array.from({ length: 20_000 }, (_, id) => ({
     id,
     title: `${['brass lamp', 'oak table'][id % 2]} ${id}`,
@@ -48,8 +45,8 @@ it('answers in workerd as in Node, to many requests at once', async () => {
   };
   writeFileSync(join(cwd, 'worker.js'), await bundleOf(WORKER, options));
   writeFileSync(join(cwd, 'products.numen'), await products.export());
-  writeFileSync(join(cwd, 'config.capnp'), CONFIG);
-  const server = spawn(workerd.default, ['serve', 'config.capnp', '--control-fd=3'], {
+  writeFileSync(join(cwd, 'config.capnp'), configFor(date));
+  const server = spawn(workerd, ['serve', 'config.capnp', '--control-fd=3'], {
     cwd,
     stdio: ['ignore', 'inherit', 'inherit', 'pipe'],
   });

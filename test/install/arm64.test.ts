@@ -49,21 +49,23 @@ it('opens on arm64 an index that x64 wrote, and the reverse, with the same hits'
 
 it('passes the parity tests and opens the frozen indexes on arm64', async () => {
   const { armNode, write, run, cwd } = await withArmNode();
-  // vitest itself stays on x64, and starts its workers with this program.
-  write(
-    'vitest.config.mjs',
-    `process.execPath = ${JSON.stringify(armNode)};
-     export default { test: { root: ${JSON.stringify(ROOT)}, include: ${JSON.stringify(EMULATED_TESTS)}, isolate: false,
-       testTimeout: 600_000, env: { NUMEN_ENGINE: 'native', NUMEN_EXPECT_KERNEL: 'neon' } } };`,
-  );
-  const output = await run(
-    `${ROOT}node_modules/.bin/vitest`,
-    'run',
-    '--config',
-    join(cwd, 'vitest.config.mjs'),
-    '--reporter=json',
-  );
-  const { numPassedTests, numTotalTests } = JSON.parse(output);
-  expect(numPassedTests).toBe(numTotalTests);
-  expect(numTotalTests).toBeGreaterThan(0);
+  async function passedOn(node, kernel) {
+    const env = { NUMEN_ENGINE: 'native', NUMEN_EXPECT_KERNEL: kernel };
+    // vitest itself stays on x64, and starts its workers with this program.
+    write(
+      'vitest.config.mjs',
+      `process.execPath = ${JSON.stringify(node)};
+       export default { test: { root: ${JSON.stringify(ROOT)}, include: ${JSON.stringify(EMULATED_TESTS)}, isolate: false,
+         testTimeout: 600_000, env: ${JSON.stringify(env)} } };`,
+    );
+    const config = join(cwd, 'vitest.config.mjs');
+    const output = await run(`${ROOT}node_modules/.bin/vitest`, 'run', '--config', config, '--reporter=json');
+    const { numPassedTests, numFailedTests } = JSON.parse(output);
+    expect(numFailedTests).toBe(0);
+    return numPassedTests;
+  }
+  // Some checks apply to only some frozen indexes, so x64 says how many must run.
+  const passedOnX64 = await passedOn(process.execPath);
+  expect(passedOnX64).toBeGreaterThan(0);
+  expect(await passedOn(armNode, 'neon')).toBe(passedOnX64);
 });

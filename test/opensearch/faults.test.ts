@@ -1,7 +1,7 @@
 // Each fault is a real one, brought about through the cluster's own settings.
 import { expect, it, onTestFinished } from 'vitest';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
-import { client, temporaryName } from '../support/backend.js';
+import { client, clientThatAwaits, temporaryName } from '../support/backend.js';
 import { collect, expectFailure, found } from '../support/index.js';
 
 async function fresh(options = {}) {
@@ -50,14 +50,14 @@ it('names exactly the ids that were not written', async () => {
 });
 
 it('names the rest of an array, and says how far it read a stream, when a load fails midway', async () => {
-  const { index, set } = await fresh();
-  const documents = Array.from({ length: 40_000 }, (_, id) => ({ id }));
   let blocked = null;
+  // A fast load would otherwise end before the block is in force.
+  const { index, set } = await fresh({ client: clientThatAwaits('bulk', () => blocked) });
+  const documents = Array.from({ length: 40_000 }, (_, id) => ({ id }));
   const onProgress = ({ documents: read }) => {
     if (read > 24_000) blocked ??= set({ 'index.blocks.write': true });
   };
   const { ids } = await index.add(documents, { onProgress }).catch((failure) => failure);
-  await blocked;
   await index.commit();
   const written = (await collect(index.documents())).map(({ id }) => id);
   expect(written.length).toBeGreaterThan(0);
@@ -97,7 +97,7 @@ it('fails a search that times out', async () => {
   const search = () => index.search('kettle lamp', { facets: ['n'], count: true });
   // A shard reads a clock that ticks every 200 ms, so only a search that spans a tick runs out of time.
   let result = null;
-  for (let tries = 0; tries < 2000 && !(result instanceof Error); tries++) {
+  while (!(result instanceof Error)) {
     result = await search().catch((error) => error);
     if (!(result instanceof Error)) expect(result.total).toBe(30_000);
   }

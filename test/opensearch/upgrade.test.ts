@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
-import { client, emptyIndex, temporaryName } from '../support/backend.js';
+import { client, clientThatAwaits, emptyIndex, temporaryName } from '../support/backend.js';
 import { emptyLayout1, layoutFixture, replay } from '../support/cluster-fixtures.js';
 import { collect, found } from '../support/index.js';
 
@@ -68,20 +68,13 @@ it.each([
   expect([await layoutOf(name), await found(index, 'kettle')]).toEqual([1, [1]]);
 });
 
-/** A client that runs a task before its first call of one method. */
-function interrupted(method, task) {
-  const waiting = [task];
-  const call = (...given) => {
-    const reply = Promise.resolve(waiting.pop()?.()).then(() => client[method](...given));
-    return Object.assign(reply, { abort: () => undefined });
-  };
-  return new Proxy(client, { get: (target, key) => (key === method ? call : target[key]) });
-}
-
 it('loses no write that another writer makes meanwhile', async () => {
   const { name, index: other } = await emptyLayout1(TITLES);
   await other.add([1, 2, 3].map((id) => ({ id, title: 'kettle' })));
-  const overtaken = interrupted('bulk', async () => {
+  let isFirst = true;
+  const overtaken = clientThatAwaits('bulk', async () => {
+    if (!isFirst) return;
+    isFirst = false;
     await other.add([1, 4].map((id) => ({ id, title: 'lamp' })));
     await other.remove(2);
   });

@@ -15,6 +15,15 @@ export function temporaryName() {
   return name;
 }
 
+/** A client that waits for a task before each call of one method. */
+export function clientThatAwaits(method, task) {
+  const call = (...given) => {
+    const reply = Promise.resolve(task()).then(() => client[method](...given));
+    return Object.assign(reply, { abort: () => undefined });
+  };
+  return new Proxy(client, { get: (target, key) => (key === method ? call : target[key]) });
+}
+
 export function emptyIndex(options = {}) {
   return client
     ? openOpenSearchIndex({ client, index: temporaryName(), shards: 2, replicas: 0, ...options })

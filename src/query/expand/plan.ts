@@ -32,7 +32,7 @@ export interface Plan {
   /** About how many postings a search will read. */
   readonly cost: number;
   /** Together they cover the terms, in order. Empty under `paper`. */
-  sources(): TermSource[];
+  sources(): Iterable<TermSource>;
   /** Those in quotation marks. */
   phrases(): WordSets[];
   corrections(): Correction[];

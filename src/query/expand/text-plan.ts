@@ -79,11 +79,11 @@ function wordsOf(matched: MatchedWords, { searcher }: Vocabulary): Set<string> {
   return new Set(searcher.textsOf(places));
 }
 
-function sourcesOf(
+function* sourcesOf(
   { text, phrases }: QueryTree,
   { clauses, alternatives }: ExpandedTree,
   vocabulary: Vocabulary,
-): TermSource[] {
+): Generator<TermSource> {
   const sourceOf = (found: readonly Found[], isQuoted: boolean): TermSource => ({
     text: text.slice(found[0].word.start, found[found.length - 1].word.end),
     role: found[0].word.role,
@@ -95,11 +95,8 @@ function sourcesOf(
       (phrase) =>
         phrase[0].start <= found[0].word.start && found[found.length - 1].word.end <= phrase[phrase.length - 1].end,
     );
-  const scoring = [...alternatives].filter(([{ weight }]) => weight > 0);
-  return [
-    ...clauses.map((found) => sourceOf([found], found.clause.isQuoted)),
-    ...scoring.map(([, found]) => sourceOf(found, isWithinQuotes(found))),
-  ];
+  for (const found of clauses) yield sourceOf([found], found.clause.isQuoted);
+  for (const [{ weight }, found] of alternatives) if (weight > 0) yield sourceOf(found, isWithinQuotes(found));
 }
 
 export function* planText(query: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<Plan> {

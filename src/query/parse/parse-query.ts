@@ -96,10 +96,13 @@ function withoutFinerMarks(text: string): string {
 
 export function* parseWords(text: string, settings: Settings, options: ParseOptions): Steps<QueryTree> {
   const analyser = analyserOf(settings.profile);
-  const words = text.length <= UNITS_PER_STEP ? analyser.wordsOf(text) : yield* wordsInSteps(text, analyser);
+  const isLong = text.length > UNITS_PER_STEP;
+  const words = isLong ? yield* wordsInSteps(text, analyser) : analyser.wordsOf(text);
   const synonyms = settings.synonyms === undefined ? undefined : yield* SynonymTable.of(settings);
   try {
-    return treeOf(text, words, options, synonyms);
+    const tree = treeOf(text, words, options, synonyms);
+    if (isLong) yield;
+    return tree;
   } catch (error) {
     const plainer = withoutFinerMarks(text);
     if (plainer === text) throw error;

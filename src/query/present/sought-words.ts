@@ -36,6 +36,7 @@ export class SoughtWords {
     const lone = loneCharacters(plan.query);
     for (const { text, role, words, isQuoted } of plan.sources()) {
       if (!isQuoted) yield* sought.add(words, { isStray: role === Role.character && !lone.has(text) });
+      yield;
     }
     for (const phrase of plan.phrases()) yield* sought.add(phrase, { isStray: false });
     return sought;

@@ -43,7 +43,7 @@ export class FoldedText {
       const first = this.length;
       const previous = first > 0 ? this.points[first - 1] : 0;
       if ((traits[point] & Trait.folds) === 0) this.push(point, letterCase, at, next);
-      else for (const folded of folds.get(point) as number[]) this.push(folded, letterCase, at, next);
+      else for (const folded of folds.of(point)) this.push(folded, letterCase, at, next);
       if (this.version < 2) continue;
 
       const isSubscript = point === IOTA_SUBSCRIPT && traits[previous] & Script.takesAccents;
@@ -86,7 +86,7 @@ export class FoldedText {
   }
 
   private noteAccents(point: number): void {
-    const sets = this.tables.accents.get(point) as number[];
+    const sets = this.tables.accents.of(point);
     for (let offset = 0, at = this.base; offset < sets.length && at < this.length; offset++, at++) {
       if ((this.tables.traits[this.points[at]] & Script.takesAccents) === 0) continue;
       // The dot of İ is the one that i always has.

@@ -20,7 +20,7 @@ export class PaperWords {
       at += point > 0xffff ? 2 : 1;
       if (traits[point] & Trait.space) this.flush();
       else if (point === CAPITAL_SIGMA && afterCased && !this.casedFollows(text, at, end)) this.push(FINAL_SIGMA);
-      else if (traits[point] & Trait.lowers) for (const lower of lowers.get(point) as number[]) this.push(lower);
+      else if (traits[point] & Trait.lowers) for (const lower of lowers.of(point)) this.push(lower);
       else this.push(point);
       if ((traits[point] & Trait.caseIgnorable) === 0) afterCased = (traits[point] & Trait.cased) !== 0;
     }

@@ -5,11 +5,11 @@ export interface UnicodeTables {
   /** `Trait` bits for every code point. */
   readonly traits: Uint16Array;
   /** The searchable form of each code point that has `Trait.folds`. */
-  readonly folds: Map<number, number[]>;
+  readonly folds: Mappings;
   /** The lower case of each code point that has `Trait.lowers`. */
-  readonly lowers: Map<number, number[]>;
+  readonly lowers: Mappings;
   /** For each code point that has `Script.accented`, the `Accent` bits of each code point that it folds to. */
-  readonly accents: Map<number, number[]>;
+  readonly accents: Mappings;
   readonly compositions: Map<number, number>;
 }
 
@@ -34,6 +34,19 @@ function readMappings([pointGaps, lengths, replacementGaps]: number[][]): Map<nu
   return mappings;
 }
 
+/** Read at their first use, which most queries never come to: it takes some milliseconds. */
+class Mappings {
+  private mappings: Map<number, number[]> | undefined;
+
+  constructor(private readonly json: string) {}
+
+  /** The code point's traits must say that it has a mapping. */
+  of(point: number): number[] {
+    this.mappings ??= readMappings(JSON.parse(this.json));
+    return this.mappings.get(point) as number[];
+  }
+}
+
 /** Reads triples of base, mark and result. */
 function readCompositions(list: number[]): Map<number, number> {
   const compositions = new Map<number, number>();
@@ -44,9 +57,9 @@ function readCompositions(list: number[]): Map<number, number> {
 export function unicode(): UnicodeTables {
   tables ??= {
     traits: readTraits(JSON.parse(generated.traitRuns)),
-    folds: readMappings(JSON.parse(generated.folds)),
-    lowers: readMappings(JSON.parse(generated.lowers)),
-    accents: readMappings(JSON.parse(generated.accents)),
+    folds: new Mappings(generated.folds),
+    lowers: new Mappings(generated.lowers),
+    accents: new Mappings(generated.accents),
     compositions: readCompositions(JSON.parse(generated.compositions)),
   };
   return tables;

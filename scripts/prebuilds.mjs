@@ -39,8 +39,12 @@ function windowsImports() {
 
 function systemArguments(platform) {
   if (platform.startsWith('win32')) return ['-DNOMINMAX', '-DNAPI_EXTERN=__declspec(dllimport)', windowsImports()];
-  // The C++ runtime is linked in, and the script keeps it from meeting Node's own.
-  return ['-Wl,--version-script=native/binding/exports.map'];
+  return [
+    // The C++ runtime is linked in, and the script keeps it from meeting Node's own.
+    '-Wl,--version-script=native/binding/exports.map',
+    // zig leaves a library's static destructors to the process's exit, so it must not be unloaded when a worker ends.
+    '-Wl,-z,nodelete',
+  ];
 }
 
 /** zig caches each object by its content, so a second build takes a moment. */

@@ -76,6 +76,19 @@ it('holds every Linux addon and that of Windows, and nothing that an install wou
   }
 });
 
+it('exits cleanly after workers, one after another, were alone in loading the addon', async () => {
+  const { run, write } = await installedProject();
+  // No search, since the destructors of its thread-local memory would keep the addon loaded.
+  write('worker.mjs', `import { engineInfo } from 'numen-search'; console.log(engineInfo().engine);`);
+  write(
+    'main.mjs',
+    `import { once } from 'node:events';
+     import { Worker } from 'node:worker_threads';
+     for (let round = 0; round < 2; round++) await once(new Worker('./worker.mjs'), 'exit');`,
+  );
+  expect(await run('node', 'main.mjs')).toBe('native\nnative\n');
+});
+
 it('gives the same hits, and the cause, when the installed addon cannot load', async () => {
   const { cwd, report } = await installedProject();
   const addon = (platform = THIS_PLATFORM) => join(cwd, 'node_modules/numen-search/prebuilds', platform, 'numen.node');

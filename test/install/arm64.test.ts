@@ -62,12 +62,14 @@ it('passes the parity tests and opens the frozen indexes on arm64', EMULATED, as
     );
     const config = join(cwd, 'vitest.config.mjs');
     const output = await run(`${ROOT}node_modules/.bin/vitest`, 'run', '--config', config, '--reporter=json');
-    const { numPassedTests, numFailedTests } = JSON.parse(output);
+    const { testResults, numFailedTests } = JSON.parse(output);
     expect(numFailedTests).toBe(0);
-    return numPassedTests;
+    const passed = testResults.flatMap((file) => file.assertionResults).filter(({ status }) => status === 'passed');
+    // Some tests run once for each kernel, and CPUs differ in how many they have.
+    return new Set(passed.map(({ fullName }) => fullName.replace(/^(avx512|avx2|sse42|neon) /, 'SIMD ')));
   }
-  // Some checks apply to only some frozen indexes, so x64 says how many must run.
+  // Some checks apply to only some frozen indexes, so x64 says which must run.
   const passedOnX64 = await passedOn(process.execPath);
-  expect(passedOnX64).toBeGreaterThan(0);
-  expect(await passedOn(armNode, 'neon')).toBe(passedOnX64);
+  expect(passedOnX64).toContain('SIMD is the kernel that runs');
+  expect(await passedOn(armNode, 'neon')).toEqual(passedOnX64);
 });

@@ -15,6 +15,8 @@ inline uint32_t shortestPrefix(uint32_t length, uint32_t reach) {
 // Whether a query word of `length` reaches a word of `otherLength`, when the two start with `shared` code points.
 inline bool reachesByPrefix(uint32_t length, uint32_t otherLength, uint32_t shared, uint32_t reach) {
   if (shared < shortestPrefix(length, reach)) return false;
+  // No ending is longer than five letters, and thousands of words may start with the same three.
+  if (shared < length && shared == 3 && otherLength > 8) return false;
   if (shared < length) return shared * 10 >= std::min(length, otherLength) * 7;
   if (otherLength == length || reach & Reach::kCompletions) return true;
   if (reach == Reach::kExact) return false;

@@ -34,13 +34,33 @@ export class Letters {
   /** The length of the text at the end of each word. */
   readonly ends: number[] = [];
 
-  constructor(words: Iterable<string>) {
-    for (const word of words) {
-      const separatesNumbers = isDigit(this.text.charCodeAt(this.text.length - 1)) && isDigit(word.charCodeAt(0));
-      this.text += separatesNumbers ? ` ${word}` : word;
-      this.ends.push(this.text.length);
-    }
+  constructor(words: readonly string[] = []) {
+    for (const word of words) this.append(word);
   }
+
+  append(word: string): void {
+    const { text } = this;
+    const separatesNumbers = text !== '' && isDigit(text.charCodeAt(text.length - 1)) && isDigit(word.charCodeAt(0));
+    this.text += separatesNumbers ? ` ${word}` : word;
+    this.ends.push(this.text.length);
+  }
+}
+
+/** How many letters agree from these two places on. */
+function sameLetters(typed: string, typedFrom: number, name: string, nameFrom: number): number {
+  const most = Math.min(typed.length - typedFrom, name.length - nameFrom);
+  let same = 0;
+  while (same < most && typed.charCodeAt(typedFrom + same) === name.charCodeAt(nameFrom + same)) same++;
+  return same;
+}
+
+/** False only if no name with these first words can match. */
+export function mayStartMatch(key: NameKey, { text: typed }: Letters, { text: start }: Letters): boolean {
+  const agree = (typedFrom: number, startFrom: number): boolean =>
+    sameLetters(typed, typedFrom, start, startFrom) >= Math.min(typed.length - typedFrom, start.length - startFrom);
+  const same = sameLetters(typed, 0, start, 0);
+  if (agree(same, same)) return true;
+  return key.allowsEdit && (agree(same + 1, same) || agree(same, same + 1) || agree(same + 2, same + 2));
 }
 
 /** What it is worth that the key accounts for the first `length` letters of the name. */
@@ -80,8 +100,7 @@ function worthWithEdit(key: NameKey, { text: typed }: Letters, name: Letters, sa
 
 /** `typed` holds the letters of the key. 0 if the name does not match. */
 export function nameWorth(key: NameKey, typed: Letters, name: Letters): number {
-  let same = 0;
-  while (same < typed.text.length && typed.text.charCodeAt(same) === name.text.charCodeAt(same)) same++;
+  const same = sameLetters(typed.text, 0, name.text, 0);
   const asTyped = same === typed.text.length ? worthOf(key, name, same, isRespaced(typed, name)) : 0;
   return asTyped === 0 && key.allowsEdit ? worthWithEdit(key, typed, name, same) : asTyped;
 }

@@ -9,6 +9,8 @@ export function shortestPrefix(length: number, reach: number): number {
 /** Whether a query word of `length` reaches a word of `otherLength`, when the two start with `shared` code points. */
 export function reachesByPrefix(length: number, otherLength: number, shared: number, reach: number): boolean {
   if (shared < shortestPrefix(length, reach)) return false;
+  // No ending is longer than five letters, and thousands of words may start with the same three.
+  if (shared < length && shared === 3 && otherLength > 8) return false;
   if (shared < length) return shared * 10 >= Math.min(length, otherLength) * 7;
   if (otherLength === length || reach & Reach.completions) return true;
   if (reach === Reach.exact) return false;

@@ -99,7 +99,7 @@ it.each([
   expect(hits).toBeGreaterThan(1000);
 });
 
-// The addon looks up what follows a common first word, and sums the postings of rare words one by one.
+// Each engine looks up what follows a common first word, and sums the postings of rare words one by one.
 it.each([1, 2])('does so for names that start alike and for rare words, under analyser %i', async (analyser) => {
   const draw = (arbitrary, count) => fc.sample(arbitrary, { ...seeded(count, count), unbiased: true });
   const rests = draw(typedText, 900);

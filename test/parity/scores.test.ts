@@ -90,7 +90,7 @@ it('bounds every score from above, whatever the weights are and whichever terms 
     const fields = Object.values(FIELDS).map((weight, field) => ({ field, weight }));
     const scope = { segment, position: 0, mask: null, fields, countCode: new CountCode(PROFILES.text) };
     const matched = scoring.terms.map((term) => wordsIn(term.matched, 0));
-    const bounds = boundScores(
+    const { values: bounds } = boundScores(
       scope,
       scoring,
       matched,

@@ -2,7 +2,6 @@ import { Anchor, MIN_FRAGMENT, Reach } from '../../../analysis/constants.js';
 import { keysNear, nearTest } from '../../../analysis/near-words.js';
 import type { KeyedWord } from '../../../analysis/word-keys.js';
 import {
-  countPoints,
   type Overlap,
   overlapOf,
   reachesInside,
@@ -34,12 +33,11 @@ export class Lexicon {
         completions: (reach & Reach.completions) > 0,
         allowsEdit: (reach & Reach.misspelt) > 0,
       };
-      for (const [ordinal, isEqual] of WordWalk.along(this.segment, query.bytes, wanted)) {
-        const word = this.segment.word(ordinal);
+      for (const { ordinal, isEqual } of WordWalk.along(this.segment, query.bytes, wanted)) {
         visit(ordinal, {
           shared: 0,
           anchors: Anchor.start | (isEqual ? Anchor.end : 0),
-          length: countPoints(word, word.length),
+          length: this.segment.wordLength(ordinal),
         });
       }
       return;

@@ -3,14 +3,15 @@
 
 import { FIRST_WORD, ITEM_BREAK, LONG_TOKEN } from '../../../analysis/constants.js';
 import type { NameKey } from '../../../analysis/name-match.js';
-import { Letters, nameWorth } from '../../../analysis/name-match.js';
+import { Letters, mayStartMatch, nameWorth } from '../../../analysis/name-match.js';
 import { longToken } from '../../../analysis/tokens.js';
-import { countPoints } from '../../../analysis/word-match.js';
 import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import { hasBit } from '../../bitmap.js';
+import type { Bitmap } from '../../engine.js';
 import { LEAD_WORDS, MAX_NAME_WORDS } from '../../format.js';
 import { scaleOf } from '../../scoring.js';
-import { decoded } from '../segment/postings.js';
+import { decoded, type Postings } from '../segment/postings.js';
+import { holdersOfNext } from './following-words.js';
 import { listedHoldersOf } from './listed-names.js';
 import type { SegmentScope } from './scope.js';
 import { MARGIN } from './score-bounds.js';
@@ -36,23 +37,8 @@ export class NameFinder {
 
   /** The documents under the mask that may have a matching name, each with the most that it can score. */
   candidates(): Map<number, number> {
-    const { segment, mask } = this.scope;
     const bounds = new Map<number, number>();
-    for (const [at, key] of this.keys.entries()) {
-      const listed = listedHoldersOf(key, segment);
-      for (const document of listed ?? [])
-        if (document < segment.documentCount && (!mask || hasBit(mask, document))) bounds.set(document, UNKNOWN);
-      if (listed) continue;
-      const wanted = { beginnings: true, completions: key.unfinished > 0, allowsEdit: key.allowsEdit };
-      const longest = this.typed[at].text.length + Number(key.allowsEdit);
-      for (const [ordinal] of WordWalk.along(segment, toByteString(this.typed[at].text), wanted)) {
-        const word = segment.word(ordinal);
-        const length = countPoints(word, word.length);
-        // A key that ends within the first word covers no more of the name than it does of that word.
-        const within = key.unfinished * Math.max(key.respacedShare, 1) * (1 + (key.coverageShare * longest) / length);
-        this.boundNames(ordinal, length > longest ? within * MARGIN : UNKNOWN, bounds);
-      }
-    }
+    for (const [at, key] of this.keys.entries()) this.addCandidates(key, this.typed[at], bounds);
     for (const [document, bound] of bounds) if (bound === UNKNOWN) bounds.set(document, this.scoreOf(document));
     return bounds;
   }
@@ -82,16 +68,50 @@ export class NameFinder {
     return Math.fround(best);
   }
 
+  private addCandidates(key: NameKey, typed: Letters, bounds: Map<number, number>): void {
+    const { segment, mask } = this.scope;
+    const listed = listedHoldersOf(key, segment);
+    if (listed) {
+      for (const document of listed)
+        if (document < segment.documentCount && (!mask || hasBit(mask, document))) bounds.set(document, UNKNOWN);
+      return;
+    }
+    const wanted = { beginnings: true, completions: key.unfinished > 0, allowsEdit: key.allowsEdit };
+    const longest = typed.text.length + Number(key.allowsEdit);
+    for (const first of WordWalk.along(segment, toByteString(typed.text), wanted)) {
+      const length = segment.wordLength(first.ordinal);
+      if (first.rest === '' && length > longest) {
+        // The key ends within the first word, so it covers no more of the name than it does of that word.
+        const worth = key.unfinished * Math.max(key.respacedShare, 1) * (1 + (key.coverageShare * longest) / length);
+        this.boundNames(first.ordinal, worth * MARGIN, mask, bounds);
+      } else {
+        const among = holdersOfNext(this.scope, key, first, this.countNames(first.ordinal)) ?? mask;
+        this.boundNames(first.ordinal, UNKNOWN, among, bounds);
+      }
+    }
+  }
+
   /** A name that the postings could not lead to counts for nothing, whatever else the document holds. */
   private canBeFound(document: number, field: number, position: number): boolean {
     const { segment, countCode } = this.scope;
     return countCode.marksNames || (position < LEAD_WORDS && (segment.scalesOf(field)?.[document] ?? 0) >= SHORT_FIELD);
   }
 
-  private boundNames(firstWord: number, worth: number, bounds: Map<number, number>): void {
-    const { segment, countCode, mask } = this.scope;
+  private mayStartName({ field, count }: Postings): boolean {
+    return this.weights[field] > 0 && this.scope.countCode.mayStartName(count);
+  }
+
+  private countNames(firstWord: number): number {
+    let count = 0;
+    for (const postings = this.scope.segment.wordPostings(firstWord); postings.next(); )
+      if (this.mayStartName(postings)) count += postings.size;
+    return count;
+  }
+
+  private boundNames(firstWord: number, worth: number, mask: Bitmap | null, bounds: Map<number, number>): void {
+    const { segment, countCode } = this.scope;
     for (const postings = segment.wordPostings(firstWord); postings.next(); ) {
-      if (!this.weights[postings.field] || !countCode.mayStartName(postings.count)) continue;
+      if (!this.mayStartName(postings)) continue;
       // Where the postings do not mark names, a short field stands for one.
       const scales = countCode.marksNames ? undefined : segment.scalesOf(postings.field);
       for (let at = 0, size = postings.decode(); at < size; at++) {
@@ -104,7 +124,13 @@ export class NameFinder {
   }
 
   private worthOf(tokens: readonly number[]): number {
-    const name = new Letters(tokens.map((token) => fromByteString(this.scope.segment.wordOfToken(token))));
-    return this.keys.reduce((best, key, at) => Math.max(best, nameWorth(key, this.typed[at], name)), 0);
+    const { keys, typed } = this;
+    const name = new Letters();
+    for (const token of tokens) {
+      name.append(fromByteString(this.scope.segment.wordOfToken(token)));
+      // Most texts of a candidate are not the name that made it one, and their first word shows that.
+      if (!keys.some((key, at) => mayStartMatch(key, typed[at], name))) return 0;
+    }
+    return keys.reduce((best, key, at) => Math.max(best, nameWorth(key, typed[at], name)), 0);
   }
 }

@@ -13,7 +13,30 @@ const CELL_LIMIT = 2 ** 29;
 export const MARGIN = 1.0001;
 
 const cells = new Int32Array(SEGMENT_CAPACITY);
-const bounds = new Float32Array(SEGMENT_CAPACITY);
+/** The documents whose cells are not zero, and room for one more write. Most queries touch few. */
+const touched = new Uint16Array(SEGMENT_CAPACITY + 1);
+let touchedCount = 0;
+
+/** A bound for each document of a segment, and a list of those whose bound is above zero. */
+export class Bounds {
+  readonly values = new Float32Array(SEGMENT_CAPACITY);
+  readonly documents = new Uint16Array(SEGMENT_CAPACITY);
+  count = 0;
+
+  clear(documentCount: number): void {
+    this.values.fill(0, 0, documentCount);
+    this.count = 0;
+  }
+
+  /** `value` is no less than the bound so far. */
+  raise(document: number, value: number): void {
+    const wasZero = this.values[document] === 0;
+    this.values[document] = value;
+    if (wasZero && this.values[document] > 0) this.documents[this.count++] = document;
+  }
+}
+
+const bounds = new Bounds();
 
 /** The most that a term can add to a field's sum, leaving out its pair. */
 export function ceilingOf(term: Term, saturation: number): number {
@@ -21,12 +44,18 @@ export function ceilingOf(term: Term, saturation: number): number {
 }
 
 function addGroup(size: number, tag: number, fresh: number, paired: number, again: number): void {
+  let count = touchedCount;
   for (let at = 0; at < size; at++) {
-    const cell = cells[decoded[at]];
+    const document = decoded[at];
+    const cell = cells[document];
     const last = cell & TAG_MASK;
     const step = last === tag ? again : last === tag - 1 ? paired : fresh;
-    cells[decoded[at]] = Math.min(cell - last + step, CELL_LIMIT) | tag;
+    cells[document] = Math.min(cell - last + step, CELL_LIMIT) | tag;
+    // Without a branch, which would be hard to predict.
+    touched[count] = document;
+    count += (cell - 1) >>> 31;
   }
+  touchedCount = count;
 }
 
 /**
@@ -39,7 +68,7 @@ export function boundScores(
   matched: MatchedWord[][],
   named: ReadonlyMap<number, number>,
   skipped: boolean[],
-): Float32Array {
+): Bounds {
   const { segment } = scope;
   const { terms, saturation } = query;
   const ceiling = terms.reduce((sum, term) => sum + ceilingOf(term, saturation) + term.pairWeight, 0);
@@ -79,22 +108,30 @@ export function boundScores(
     }
   };
 
-  bounds.fill(0, 0, segment.documentCount);
+  bounds.clear(segment.documentCount);
   for (const { field, weight } of scope.fields) {
     const scales = segment.scalesOf(field);
     if (!scales) continue;
     cells.fill(0, 0, segment.documentCount);
+    touchedCount = 0;
     for (let i = 0; i < terms.length; i++) if (!skipped[i]) addTerm(i, field, nearShareOf(scope, weight));
     addField(segment.documentCount, scales, base * units, (weight * MARGIN) / units);
   }
-  for (const [document, score] of named) bounds[document] = combineScores(bounds[document], score);
-  if (scope.factors)
-    for (let document = 0; document < segment.documentCount; document++) bounds[document] *= scope.factors[document];
+  for (const [document, score] of named) bounds.raise(document, combineScores(bounds.values[document], score));
+  if (scope.factors) {
+    for (let at = 0; at < bounds.count; at++)
+      bounds.values[bounds.documents[at]] *= scope.factors[bounds.documents[at]];
+  }
   return bounds;
 }
 
+/** A `base` is earned by every document. */
 function addField(documentCount: number, scales: Float32Array, base: number, factor: number): void {
-  for (let document = 0; document < documentCount; document++) {
-    bounds[document] += ((cells[document] & ~TAG_MASK) + base) * scales[document] * factor;
+  const { values } = bounds;
+  for (let at = 0, count = base > 0 ? documentCount : touchedCount; at < count; at++) {
+    const document = base > 0 ? at : touched[at];
+    // A damaged list may hold any number.
+    if (document >= documentCount) continue;
+    bounds.raise(document, values[document] + ((cells[document] & ~TAG_MASK) + base) * scales[document] * factor);
   }
 }

@@ -55,8 +55,9 @@ export class FallbackSearcher implements Searcher {
           reaches[i] === Reach.runs ? Reach.exact : reaches[i],
           (ordinal, { shared, anchors, length }) => {
             const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
-            matches.push(position, ordinal, shared, anchors, length, documents, occurrences);
-            matches.push(lexicon.countDocuments(ordinal, this.live[position], fields), 1);
+            const live = this.live[position];
+            const holders = live || fields ? lexicon.countDocuments(ordinal, live, fields) : documents;
+            matches.push(position, ordinal, shared, anchors, length, documents, occurrences, holders, 1);
           },
         );
         const run = reaches[i] === Reach.runs && lexicon.longerWords(query.bytes, this.live[position], fields);

@@ -6,7 +6,7 @@ import { DocumentScorer } from './document-scorer.js';
 import { Matcher } from './matcher.js';
 import { NameFinder } from './name-finder.js';
 import { type MatchedWord, type SegmentScope, wordsIn } from './scope.js';
-import { boundScores, ceilingOf } from './score-bounds.js';
+import { type Bounds, boundScores, ceilingOf } from './score-bounds.js';
 import { TopHits } from './top-hits.js';
 
 /** The share of the query's ceiling that skipped terms may hold. More reads fewer postings and scores more documents. */
@@ -37,26 +37,28 @@ function chooseSkipped(
   return { skipped, saved };
 }
 
-function highestBounds({ segment, mask }: SegmentScope, bounds: Float32Array, top: TopHits): number[] {
+function highestBounds({ mask }: SegmentScope, { values, documents, count }: Bounds, top: TopHits): number[] {
   const highest = new TopHits(top.limit);
-  for (let document = 0, threshold = top.threshold; document < segment.documentCount; document++) {
-    if (bounds[document] < threshold || (mask && !hasBit(mask, document))) continue;
-    highest.offer(document, bounds[document]);
+  for (let at = 0, threshold = top.threshold; at < count; at++) {
+    const document = documents[at];
+    if (values[document] < threshold || (mask && !hasBit(mask, document))) continue;
+    highest.offer(document, values[document]);
     threshold = Math.max(threshold, highest.threshold);
   }
   return Array.from(highest.ranked()).filter((_, at) => at % 2 === 0);
 }
 
 function candidatesOf(
-  { segment, mask }: SegmentScope,
-  bounds: Float32Array,
+  { mask }: SegmentScope,
+  { values, documents, count }: Bounds,
   threshold: number,
   done: number[],
 ): number[] {
-  for (const document of done) bounds[document] = 0;
+  for (const document of done) values[document] = 0;
   const candidates: number[] = [];
-  for (let document = 0; document < segment.documentCount; document++) {
-    if (bounds[document] >= threshold && (!mask || hasBit(mask, document))) candidates.push(document);
+  for (let at = 0; at < count; at++) {
+    const document = documents[at];
+    if (values[document] >= threshold && (!mask || hasBit(mask, document))) candidates.push(document);
   }
   return candidates;
 }
@@ -74,7 +76,7 @@ export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): v
   let bounds = boundScores(scope, query, matched, named, skipped);
   const scorer = new DocumentScorer(scope, query, matched);
   const offer = (document: number): void => {
-    if (bounds[document] < top.threshold || matcher?.matches(document) === false) return;
+    if (bounds.values[document] < top.threshold || matcher?.matches(document) === false) return;
     // It rounds at the same steps as the bound does, so it cannot pass that.
     const score = Math.fround(combineScores(scorer.score(document), named.get(document) ? names.scoreOf(document) : 0));
     top.offer(scope.position * SEGMENT_CAPACITY + document, Math.fround(score * (scope.factors?.[document] ?? 1)));
@@ -87,7 +89,7 @@ export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): v
       bounds = boundScores(scope, query, matched, named, []);
       candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     }
-    candidates.sort((a, b) => bounds[b] - bounds[a]).forEach(offer);
+    candidates.sort((a, b) => bounds.values[b] - bounds.values[a]).forEach(offer);
   } finally {
     scorer.release();
   }

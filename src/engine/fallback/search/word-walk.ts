@@ -12,6 +12,16 @@ export interface Wanted {
   readonly allowsEdit: boolean;
 }
 
+export interface FoundWord {
+  readonly ordinal: number;
+  /** Whether it is the text or one of its edits, and no more or less. */
+  readonly isEqual: boolean;
+  /** What is left of the text after a word that it starts with. */
+  readonly rest: string;
+  /** Whether an edit led to such a word. */
+  readonly isEdited: boolean;
+}
+
 /** The words that start so. Where they end is seldom needed. */
 interface Node {
   readonly start: string;
@@ -26,28 +36,34 @@ const PAST_ENDINGS = '\xff';
 const endsWord = ({ start, word }: Node): boolean => start.length === word.length;
 const firstLetter = (bytes: string): string => bytes.slice(0, nextPoint(bytes, 0));
 const firstPoint = (bytes: string): number => fromByteString(firstLetter(bytes)).codePointAt(0) ?? 0;
+const isRepeat = (a: FoundWord, b: FoundWord): boolean =>
+  a.ordinal === b.ordinal && a.rest === b.rest && a.isEdited === b.isEdited;
 
 /** Follows a byte string through a segment's sorted words, a letter at a time, as through a trie. */
 export class WordWalk {
-  private readonly found = new Map<number, boolean>();
+  private readonly found: FoundWord[] = [];
+  private isEditing = false;
 
   private constructor(
     private readonly segment: SegmentReader,
     private readonly wanted: Wanted,
   ) {}
 
-  /** Each ordinal once, ascending, with whether its word is the text or one of its edits, and no more or less. */
-  static along(segment: SegmentReader, text: string, wanted: Wanted): [ordinal: number, isEqual: boolean][] {
+  /** By ordinal. A word comes more than once only with different rests. */
+  static along(segment: SegmentReader, text: string, wanted: Wanted): FoundWord[] {
     if (segment.wordCount === 0) return [];
     const walk = new WordWalk(segment, wanted);
     let node: Node | undefined = { start: '', first: 0, word: segment.word(0) };
     walk.follow(node, text, true);
-    while (wanted.allowsEdit && node) {
+    if (!wanted.allowsEdit) return walk.found;
+    walk.isEditing = true;
+    while (node) {
       const rest = text.slice(node.start.length);
       walk.followEdits(node, rest, countPoints(text, text.length));
       node = rest === '' ? undefined : walk.childOf(node, firstLetter(rest));
     }
-    return [...walk.found].sort(([a], [b]) => a - b);
+    const sorted = walk.found.sort((a, b) => a.ordinal - b.ordinal || Number(b.isEqual) - Number(a.isEqual));
+    return sorted.filter((found, at) => at === 0 || !isRepeat(found, sorted[at - 1]));
   }
 
   private childOf(node: Node, letters: string): Node | undefined {
@@ -62,14 +78,14 @@ export class WordWalk {
     return this.segment.firstWordFrom(start + PAST_ENDINGS);
   }
 
-  private note(ordinal: number, isEqual: boolean): void {
-    if (!this.found.get(ordinal)) this.found.set(ordinal, isEqual);
+  private note(ordinal: number, isEqual: boolean, rest = ''): void {
+    this.found.push({ ordinal, isEqual, rest, isEdited: this.isEditing && rest !== '' });
   }
 
   private follow(from: Node, text: string, isLongEnough: boolean): void {
     let node: Node | undefined = from;
     for (let rest = text; rest !== '' && node; ) {
-      if (this.wanted.beginnings && endsWord(node)) this.note(node.first, false);
+      if (this.wanted.beginnings && endsWord(node)) this.note(node.first, false, rest);
       const step = this.wanted.beginnings ? firstLetter(rest) : rest;
       node = this.childOf(node, step);
       rest = rest.slice(step.length);
@@ -77,7 +93,8 @@ export class WordWalk {
     if (!node) return;
     if (endsWord(node)) this.note(node.first, true);
     if (!this.wanted.completions || !isLongEnough) return;
-    for (let ordinal = node.first, end = this.endOf(node); ordinal < end; ordinal++) this.note(ordinal, false);
+    const end = this.endOf(node);
+    for (let ordinal = node.first + Number(endsWord(node)); ordinal < end; ordinal++) this.note(ordinal, false);
   }
 
   /** Each edit of the first letter of `rest`. `length` is that of the whole text. */

@@ -121,6 +121,16 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return word;
   }
 
+  /** In code points. */
+  wordLength(ordinal: number): number {
+    const start = this.wordOffsets.at(ordinal);
+    const end = this.wordOffsets.at(ordinal + 1);
+    const offset = this.load(Section.wordBytes, start, end);
+    let length = 0;
+    for (let at = offset; at < offset + end - start; at++) if ((this.pages.bytes[at] & 0xc0) !== 0x80) length++;
+    return length;
+  }
+
   /** The ordinal of the first word that does not sort before this byte string. */
   firstWordFrom(text: string): number {
     this.wordSamples ??= this.integersOf(Section.wordSamples, 0, this.countOf(Section.wordSamples));

@@ -7,6 +7,15 @@
 
 namespace numen {
 
+Searcher::Searcher(Profile profile, Segments segments, Masks live)
+    : profile_(std::move(profile)), segments_(std::move(segments)), live_(std::move(live)) {
+  for (size_t position = 0; position < segments_.size(); position++) {
+    uint32_t liveCount = 0;
+    for (const uint32_t bits : live_[position]) liveCount += bits == ~0u ? 32 : std::popcount(bits);
+    removedCounts_.push_back(live_[position].empty() ? 0 : segments_[position]->documentCount() - liveCount);
+  }
+}
+
 void Searcher::expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields,
                       std::vector<uint32_t>& records) const {
   const KeyedWord query(profile_, word);
@@ -18,7 +27,10 @@ void Searcher::expand(std::string_view word, uint32_t reach, const std::optional
     lexicon.forEachMatch(
         query, reach == Reach::kRuns ? Reach::kExact : reach, [&](uint32_t ordinal, const Overlap& overlap) {
           const auto [documents, occurrences] = segments_[position]->statisticsOf(ordinal);
-          const uint32_t holders = live.empty() && !fields ? documents : lexicon.countDocuments(ordinal, live, fields);
+          // Most words begin with a very common one, whose live documents would take long to count.
+          const uint32_t most = reach == Reach::kBeginnings ? 1 : documents;
+          const bool hasEnough = !fields && documents - most >= removedCounts_[position];
+          const uint32_t holders = hasEnough ? most : std::min(most, lexicon.countDocuments(ordinal, live, fields));
           records.insert(records.end(), {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents,
                                          occurrences, holders, 1});
         });

@@ -16,8 +16,7 @@ class Searcher {
  public:
   using Segments = std::vector<std::shared_ptr<SegmentReader>>;
 
-  Searcher(Profile profile, Segments segments, Masks live)
-      : profile_(std::move(profile)), segments_(std::move(segments)), live_(std::move(live)) {}
+  Searcher(Profile profile, Segments segments, Masks live);
 
   const Segments& segments() const { return segments_; }
 
@@ -49,6 +48,8 @@ class Searcher {
   Profile profile_;
   Segments segments_;
   Masks live_;
+  // For each segment.
+  std::vector<uint32_t> removedCounts_;
 };
 
 }  // namespace numen

@@ -27,7 +27,7 @@ export const Reach = {
   inside: 2,
   /** Words that start alike. */
   forms: 4,
-  /** Words that it starts with. This combines with no other. */
+  /** Words that it starts with. This combines with no other, and tells of their holders only whether there are any. */
   beginnings: 8,
   /** Words one edit away, or with `completions` those that start one edit away. No digit is edited. */
   misspelt: 16,

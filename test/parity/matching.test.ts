@@ -132,6 +132,8 @@ it('finds the words of each reach, and counts their live holders in the searched
               expected[`${segment} ${word}`].holders += Number(isLive && searched.includes(word));
             }
           }
+          if (reach === Reach.beginnings)
+            for (const record of Object.values(expected)) record.holders = Math.min(1, record.holders);
           for (const searcher of searchers) {
             const records = recordsOf(searcher.expand([typed], [reach], numbers)[0]);
             const words = searcher.textsOf(records.flatMap(({ segment, ordinal }) => [segment, ordinal]));

@@ -6,6 +6,7 @@ import { longToken } from '../../../analysis/tokens.js';
 import { KeyedWord } from '../../../analysis/word-keys.js';
 import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import { runAtOnce, runPaced, type Steps } from '../../../scheduling/pacing.js';
+import { countBits } from '../../bitmap.js';
 import type {
   Bitmap,
   Expansion,
@@ -35,6 +36,7 @@ import { TopHits } from './top-hits.js';
 
 export class FallbackSearcher implements Searcher {
   private readonly lexicons: Lexicon[];
+  private readonly removedCounts: number[];
 
   constructor(
     private readonly profile: Profile,
@@ -43,6 +45,7 @@ export class FallbackSearcher implements Searcher {
     private readonly live: Masks,
   ) {
     this.lexicons = segments.map((segment) => new Lexicon(segment));
+    this.removedCounts = live.map((mask, position) => (mask ? segments[position].documentCount - countBits(mask) : 0));
   }
 
   expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[] {
@@ -55,8 +58,12 @@ export class FallbackSearcher implements Searcher {
           reaches[i] === Reach.runs ? Reach.exact : reaches[i],
           (ordinal, { shared, anchors, length }) => {
             const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
-            const live = this.live[position];
-            const holders = live || fields ? lexicon.countDocuments(ordinal, live, fields) : documents;
+            // Most words begin with a very common one, whose live documents would take long to count.
+            const most = reaches[i] === Reach.beginnings ? 1 : documents;
+            const hasEnough = !fields && documents - most >= this.removedCounts[position];
+            const holders = hasEnough
+              ? most
+              : Math.min(most, lexicon.countDocuments(ordinal, this.live[position], fields));
             matches.push(position, ordinal, shared, anchors, length, documents, occurrences, holders, 1);
           },
         );

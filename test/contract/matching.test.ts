@@ -100,6 +100,14 @@ it('keeps the weight of a function word in an index of another language', async 
   expect((await found(index, 'die cast'))[0]).toBe(0);
 });
 
+it('ranks function words as typed above the rare word that they make when joined', async () => {
+  const common = Array.from({ length: 30 }, (_, at) => `the note ${at} was in her desk and with the rest`);
+  const index = await indexOf(['the washer of the tap', 'the fault was her own', ...common]);
+  const hits = await found(index, 'was her', { limit: 40 });
+  expect(hits[0]).toBe(1);
+  expect(hits).toContain(0);
+});
+
 it('ignores invisible characters inside a word', async () => {
   expect(await found(await indexOf(['soft\u00adware', 'zero\u200dwidth']), 'software')).toEqual([0]);
 });

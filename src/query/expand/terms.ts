@@ -123,12 +123,31 @@ function addSynonym(
   addWords(words, (alternative.weight * worth * Math.min(...weights)) / Math.max(...weights), alternative, terms);
 }
 
+/** Function words often make a rare word by chance, as `be or` does. Such a word weighs no more than they do. */
+function addJoined(
+  alternative: Alternative,
+  words: readonly Found[],
+  { clauses }: ExpandedTree,
+  vocabulary: Vocabulary,
+  terms: Term[],
+): void {
+  let most = 0;
+  for (const typed of clauses) {
+    if (!typed.alternatives.includes(alternative)) continue;
+    most += isFunctionWord(typed.word.text, vocabulary) ? weightOf(typed, vocabulary) : Number.POSITIVE_INFINITY;
+  }
+  const own = weightOf(words[0], vocabulary);
+  // `most` is 0 where the index has the words only joined.
+  addWords(words, alternative.weight * (most > 0 ? Math.min(own, most) : own), alternative, terms);
+}
+
 /** The terms of the typed words, and then those of the alternatives that score. */
 export function termsOf(tree: ExpandedTree, fields: readonly FieldWeight[], vocabulary: Vocabulary): Term[] {
   const terms: Term[] = [];
   addTyped(tree.clauses, vocabulary, terms);
   for (const [alternative, words] of tree.alternatives) {
     if (alternative.isSynonym) addSynonym(alternative, words, tree, fields, vocabulary, terms);
+    else if (alternative.isSpaced) addJoined(alternative, words, tree, vocabulary, terms);
     else if (alternative.weight > 0) addAlternative(alternative, words, vocabulary, terms);
   }
   return terms;

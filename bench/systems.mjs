@@ -25,6 +25,7 @@ export const SYSTEMS = {
   'release-fallback': numen('Release fallback', 'release', 'fallback'),
   tantivy: { title: 'tantivy', ...inRust('tantivy', 'stems'), matches: [...EXACT, 'fuzzy'], canSkipStore: true },
   'tantivy-words': { title: 'tantivy, every word', ...inRust('tantivy', 'words'), matches: EXACT, hasThreads: false },
+  seekstorm: { title: 'SeekStorm', ...inRust('seekstorm'), matches: EXACT },
   meilisearch: { title: 'Meilisearch', ...inNode('meilisearch'), matches: ['prefix'], only: ['gcide', 'names'] },
   'fts5-porter': {
     title: 'SQLite FTS5 porter',

@@ -90,7 +90,7 @@ function keystrokes() {
 
 /** `kinds` are the passes of compare/rounds.mjs. The first is the workload's main one. */
 export const WORKLOADS = {
-  gcide: { title: 'GCIDE', load: dictionary, kinds: ['any', 'all', 'phrase', 'fuzzy', 'cold'] },
+  gcide: { title: 'GCIDE', load: dictionary, kinds: ['any', 'all', 'phrase', 'fuzzy', 'cold', 'warm'] },
   limit: { title: 'LIMIT (rebuilt)', load: () => collection('limit-rebuilt'), kinds: ['any'] },
   scifact: {
     title: 'SciFact',

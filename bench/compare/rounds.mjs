@@ -12,7 +12,8 @@ export const KINDS = {
   all: { title: 'all words', match: 'all' },
   phrase: { title: 'phrases', match: 'phrase' },
   fuzzy: { title: 'fuzzy', match: 'fuzzy' },
-  cold: { title: 'any words, no warm-up', match: 'any', isCold: true },
+  cold: { title: 'any words, no warm-up', match: 'any', warmUpMs: 0 },
+  warm: { title: 'any words, long warm-up', match: 'any', warmUpMs: 10_000 },
   typos: { title: 'typos', match: 'any', hasTypos: true },
   'fuzzy-typos': { title: 'typos, fuzzy', match: 'fuzzy', hasTypos: true },
   keystrokes: { title: 'keystrokes', match: 'prefix' },
@@ -34,7 +35,7 @@ function entriesFor(name, flags) {
       if (!takesPart || (cores > 1 && !(hasThreads && store)) || (!store && !canSkipStore)) return [];
       const asked = known
         .filter((kind) => flags.kinds.includes(kind) && (kind === kinds[0] || (cores === 1 && store)))
-        .filter((kind) => !(staysInMemory && KINDS[kind].isCold));
+        .filter((kind) => !(staysInMemory && 'warmUpMs' in KINDS[kind]));
       return [{ system, title, isNodePeer, cores, store, kinds: asked, rounds: [] }];
     }),
   );
@@ -78,13 +79,16 @@ async function runRound(entry, workload, flags, folder) {
   const passes = entry.kinds.map((kind) => ({
     match: KINDS[kind].match,
     queries: KINDS[kind].hasTypos ? workload.typos : workload.queries,
-    warmUp: KINDS[kind].isCold ? [] : workload.warmUp,
+    warmUp: KINDS[kind].warmUpMs === 0 ? [] : workload.warmUp,
     mostMs: workload.dataset ? LONGEST_JUDGED_PASS : LONGEST_PASS,
     isConcurrent: entry.store && kind === entry.kinds[0],
   }));
   const { indexing, passes: answers } = await run({ corpus: workload.corpus, passes: staysInMemory ? passes : [] });
   const diskBytes = staysInMemory ? undefined : folderBytes(join(folder, 'real'));
-  for (const pass of staysInMemory ? [] : passes) answers.push(...(await run({ passes: [pass] })).passes);
+  for (const [at, pass] of staysInMemory ? [] : passes.entries()) {
+    const warmUpMs = KINDS[entry.kinds[at]].warmUpMs || WARM_UP.milliseconds;
+    answers.push(...(await run({ passes: [pass], warmUpMs })).passes);
+  }
   const summaries = entry.kinds.map((kind, at) => {
     checkHits(answers[at].hits, workload, entry, kind);
     if (flags.hits) showHits(`${entry.title}, ${KINDS[kind].title}`, passes[at].queries, answers[at].hits, flags.hits);

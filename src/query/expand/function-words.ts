@@ -6,26 +6,29 @@ import { positionsOf, WordSource } from './word-source.js';
 
 /**
  * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
- * `what` and `how` fill questions and are rare in documents.
+ * `what` and `how` fill questions and are rare in documents. Those in the Latin script are written as they are searched,
+ * with no accents.
  */
-const LANGUAGES = [
+const IN_LATIN_SCRIPT = [
   `the of and with that this for | a an or but nor if then than so as at by from in into on onto to about between
    is are was were be been being am do does did done has have had having can could may might must shall should will would
    i me my we our you your he him his she her it its they them their these those there here any some such each other
    what which who whom whose when where why how not also very much many please`,
   `und der nicht ist von mit eine | die das den dem des ein einen einem einer eines oder aber als dass im in an am auf
-   aus bei für nach zu zum zur über um vom sind war waren wird wurde wurden werden hat hatte haben kann ich er sie es wir
+   aus bei fur nach zu zum zur uber um vom sind war waren wird wurde wurden werden hat hatte haben kann ich er sie es wir
    sich sein seine ihre man was wer wen wem wie wo wann warum welche welcher welches welchen welchem viele`,
-  `les est une dans pour qui aux | le la un des du de et ou mais que au en par sur avec sont était ont il elle ils je
+  `les est une dans pour qui aux | le la un des du de et ou mais que au en par sur avec sont etait ont il elle ils je
    nous vous ce cette ces se son sa ses ne pas quel quelle quels quelles quoi quand comment pourquoi combien`,
   `el los las del por una | la un de y o pero que al en con para es son fue era ha han se su sus lo este esta
-   cuál cuáles quién quiénes cuándo dónde cómo cuánto cuántos cuántas`,
+   cual cuales quien quienes cuando donde como cuanto cuantos cuantas`,
   `il della che di gli sono | lo la le i un una del dei delle e o ma a da in con su per al alla nel nella ha era si
-   quale quali chi cosa quando dove come perché quanto quanti`,
-  `não uma dos em os ao | o a as um de do da das e ou mas que no na nos nas por para com são foi se seu sua
+   quale quali chi cosa quando dove come perche quanto quanti`,
+  `nao uma dos em os ao | o a as um de do da das e ou mas que no na nos nas por para com sao foi se seu sua
    qual quais quem quando onde como quanto quantos`,
   `het een van niet zijn voor | de en of maar dat die dit in op aan met te bij uit is was wordt werd heeft ik hij ze
    wat wie waar wanneer waarom hoe welke hoeveel`,
+];
+const IN_OTHER_SCRIPTS = [
   `и в не на что с | а но или как к о об от по из за у для до при был была было были это он она они его её их я мы
    кто где когда почему зачем сколько какой какая какое какие каком какого каких какую каким чем чего ли`,
   `في من على إلى أن التي | عن مع و أو الذي هذا هذه ذلك هو هي كان كانت تم قد لا ما ماذا متى أين كيف لماذا كم هل أي`,
@@ -35,22 +38,30 @@ const LANGUAGES = [
 /** A language is present when its telltale words make up this share of all words. In prose they make 5 to 15%. */
 const EVIDENCE = 0.01;
 
-let languagesByWord: Map<string, string[][]> | undefined;
+/** For each word, its languages, as their telltale words. */
+type LanguagesByWord = Map<string, string[][]>;
+
+let ofLatinWords: LanguagesByWord | undefined;
+let ofOtherWords: LanguagesByWord | undefined;
 const presence = new WeakMap<Vocabulary, Map<string[], boolean>>();
 
-/** Each language of a word, as its telltale words. */
-function languagesOf(word: string): string[][] | undefined {
-  if (!languagesByWord) {
-    languagesByWord = new Map();
-    for (const language of LANGUAGES) {
-      const [telltales, others] = language
-        .split('|')
-        .map((list) => TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text));
-      for (const listed of [...telltales, ...others])
-        languagesByWord.set(listed, [...(languagesByWord.get(listed) ?? []), telltales]);
-    }
+function listByWord(languages: readonly string[], split: (list: string) => string[]): LanguagesByWord {
+  const byWord: LanguagesByWord = new Map();
+  for (const language of languages) {
+    const [telltales, others] = language.split('|').map(split);
+    for (const listed of [...telltales, ...others]) byWord.set(listed, [...(byWord.get(listed) ?? []), telltales]);
   }
-  return languagesByWord.get(word);
+  return byWord;
+}
+
+/** The other scripts need the Unicode tables, which a first query in ASCII should not wait for. */
+function languagesOf(word: string): string[][] | undefined {
+  if (word.charCodeAt(0) < 0x80) {
+    ofLatinWords ??= listByWord(IN_LATIN_SCRIPT, (list) => list.trim().split(/\s+/));
+    return ofLatinWords.get(word);
+  }
+  ofOtherWords ??= listByWord(IN_OTHER_SCRIPTS, (list) => TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text));
+  return ofOtherWords.get(word);
 }
 
 function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {

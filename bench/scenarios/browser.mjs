@@ -1,4 +1,5 @@
 // In Chromium, on names-debian: each library loads its own saved form and is typed into. docs/browsers.md has the method.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from '../../scripts/addon.mjs';
@@ -9,6 +10,8 @@ import { collectionPath } from '../workloads.mjs';
 
 const SYSTEMS = ['numen', 'minisearch', 'flexsearch', 'orama'];
 const [ROUNDS, TYPING_MS] = [3, 10_000];
+/** A new browser's other processes keep two cores busy for a while after its page has loaded. */
+const SETTLING_MS = 3000;
 
 const { records, queries } = loadCatalogue(collectionPath('names-debian'));
 const documents = records.map(({ id, name, text }) => ({ id, name, text }));
@@ -76,6 +79,7 @@ async function measure(url) {
   const browser = await launchChromium();
   const page = await browser.newPage();
   await page.goto(url);
+  await sleep(SETTLING_MS);
   const session = await page.createCDPSession();
   const before = await memoryOf(session);
   const firstHitMs = await page.evaluate(timeFirstHit, firstQuery);

@@ -1,4 +1,5 @@
 import type { Expansion, FieldNumbers } from '../../engine/engine.js';
+import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { ExpandedWord } from './expand-word.js';
 import { expandWord } from './expand-word.js';
@@ -10,7 +11,7 @@ import { WordSource } from './word-source.js';
 /** How many numbers the words cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
-/** In lookups of a word that is not corrected. */
+/** In lookups of a word that is not corrected, in one full segment. */
 const [WORK_PER_STEP, CORRECTION_WORK] = [32, 16];
 /** Each choice of fields has a cache of its own. */
 const MOST_FIELD_CHOICES = 4;
@@ -54,12 +55,13 @@ export class WordExpander {
     return splits;
   }
 
-  /** As `find`, with a chance to pause after every few corrections, each of which can take a millisecond. */
+  /** As `find`, with chances to pause. A correction can take a millisecond in each segment. */
   *findInSteps(lookups: readonly Lookup[]): Steps<ExpandedWord[]> {
     const found = this.findRemembered(lookups);
+    const segments = Math.max(1, this.source.vocabulary.documentCount / SEGMENT_CAPACITY);
     while (found.length < lookups.length) {
       let end = found.length;
-      for (let work = 0; end < lookups.length && work < WORK_PER_STEP; end++)
+      for (let work = 0; end < lookups.length && work * segments < WORK_PER_STEP; end++)
         work += lookups[end].corrects ? CORRECTION_WORK : 1;
       this.findNew(lookups.slice(0, end), found);
       yield;

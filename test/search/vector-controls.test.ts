@@ -51,6 +51,23 @@ it('finds nothing for a question that is off the subject', async () => {
   });
 });
 
+it.each([
+  ['recipe for banana bread', {}, []],
+  ['how do penguins swim?', {}, []],
+  ['bread', { match: 'all' }, []],
+  ['breax', { prefix: true }, []],
+  ['read the lobs', {}, [0]],
+  ['shims', {}, [1]],
+  ['logfile', {}, [0]],
+])('keeps a hit for a word of %j or its forms, but not for a correction, with %o', async (query, options, ids) => {
+  const embedder = { id: 'unlike', dimension: 2, embed: async (texts) => texts.map(() => [1, 0]) };
+  const index = createIndex({ embedder, fields: ['text'] });
+  const documents = ['read the log file', 'a shim for the browser', 'breaking'].map((text, id) => ({ id, text }));
+  await index.add(documents, { vectors: documents.map(() => [0, 1]) });
+  expect(await found(index, query, options)).not.toEqual([]);
+  expect(await found(index, query, { ...options, mode: 'hybrid', minSimilarity: 0.3 })).toEqual(ids);
+});
+
 it('goes from the order of the words to that of the vectors, by semanticWeight', async () => {
   const index = await listedIndex();
   const hybrid = (semanticWeight) => found(index, 'rare', { mode: 'hybrid', semanticWeight });

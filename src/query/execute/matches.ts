@@ -1,5 +1,5 @@
 import { intersect, lowestBit, unite } from '../../engine/bitmap.js';
-import type { Bitmap, Masks, TextCondition } from '../../engine/engine.js';
+import type { Bitmap, Masks, PaperQuery, TextCondition } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Plan } from '../expand/plan.js';
@@ -111,8 +111,9 @@ export class Matches {
     const matches = yield* this.matchWords(masks);
     if (!this.vector || !this.hasLeastSimilarity) return matches;
     const near = yield* this.engine.allNear(this.vector, this.request.nearness, matches);
-    const withWords = this.isFused ? yield* this.matchWords(matches, this.plan.evidence?.()) : [];
-    for (const [position, bits] of withWords.entries()) unite(near[position], bits);
+    if (!this.isFused) return near;
+    const evidence = this.plan.evidence ? yield* this.plan.evidence() : (this.plan.scoring as PaperQuery);
+    for (const [position, bits] of (yield* this.matchWords(matches, evidence)).entries()) unite(near[position], bits);
     return near;
   }
 

@@ -22,5 +22,5 @@ export function planPaper(query: Query, request: SearchRequest, vocabulary: Voca
   if (scoring.features.length === 0) return wordless(query, request);
   const condition = request.mode === 'lexical' ? () => scoring : anyDocument;
   const cost = (scoring.features.length * vocabulary.documentCount) / 8;
-  return { query, scoring, condition, evidence: () => scoring, narrows: false, cost, ...NO_SOURCES };
+  return { query, scoring, condition, narrows: false, cost, ...NO_SOURCES };
 }

@@ -1,4 +1,5 @@
 import type { Matching, Ranking, TextCondition } from '../../engine/engine.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import type { Query } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { Correction } from '../results.js';
@@ -25,8 +26,8 @@ export interface Plan {
   readonly scoring: Ranking['query'] | undefined;
   /** What a match must hold. It is built only when it is needed. */
   condition(): Matching['condition'];
-  /** What a match must hold besides, to be a hit by its words alone. A plan has it if it has `scoring`. */
-  evidence?(): Matching['condition'];
+  /** What a match must hold besides, to be a hit by its words alone. Without it, any score will do. */
+  evidence?(): Steps<TextCondition>;
   /** Whether a document can have a score and yet not match. */
   readonly narrows: boolean;
   /** About how many postings a search will read. */

@@ -48,6 +48,18 @@ function tellingPhrasesOf({ clauses, alternatives }: ExpandedTree, vocabulary: V
   return (clauses.some(tells) ? all.filter((found) => found.some(tells)) : all).map(phraseOf);
 }
 
+/** Nearly any word is one edit from some word of an index, as `bread` is from `read`, so a correction is no evidence. */
+function* evidenceOf(query: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<TextCondition> {
+  const tolerate = { ...request.tolerate, typos: false };
+  const expanded = yield* expandTree(query, tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
+  const terms = termsOf(expanded, request.fields, vocabulary);
+  return {
+    ...anyDocument(),
+    clauses: [tellingPhrasesOf(expanded, vocabulary)],
+    names: nameKeysOf(query, expanded, terms, { ...request, tolerate }, vocabulary),
+  };
+}
+
 function postingCountOf(matched: MatchedWords): number {
   let count = 0;
   for (let at = 0; at < matched.length; at += MatchedWordAt.size) count += matched[at + MatchedWordAt.documents];
@@ -119,11 +131,7 @@ export function* planText(query: QueryTree, request: SearchRequest, vocabulary: 
     query,
     scoring: terms.length > 0 ? { terms, names, saturation: WEIGHTS.saturation } : undefined,
     condition,
-    evidence: () => ({
-      ...anyDocument(),
-      clauses: requiresWords ? [] : [tellingPhrasesOf(expanded, vocabulary)],
-      names,
-    }),
+    evidence: () => evidenceOf(query, request, vocabulary),
     narrows: requiresWords || hasPieces || query.phrases.length + query.excluded.length > 0,
     cost: costOf(expanded, vocabulary),
     sources: () => sourcesOf(query, expanded, vocabulary),

@@ -48,6 +48,7 @@ struct Reach {
   static constexpr uint32_t kMisspelt = 16;
   static constexpr uint32_t kRuns = 32;
 };
+inline constexpr uint32_t kShortestStem = 3;
 struct Script {
   static constexpr uint32_t kTakesAccents = 4096;
   static constexpr uint32_t kAccented = 8192;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
+#include "analysis/endings.generated.h"
 #include "analysis/word_keys.h"
 
 namespace numen {
@@ -10,6 +12,29 @@ namespace numen {
 inline uint32_t shortestPrefix(uint32_t length, uint32_t reach) {
   if (!(reach & Reach::kForms)) return length;
   return std::min(length, std::max(length <= 4 ? 3u : 4u, (length + 1) / 2));
+}
+
+inline bool isLatinEnding(std::string_view text) {
+  if (text.size() > kLongestEnding) return false;
+  uint64_t packed = 0;
+  for (const char byte : text) packed = packed << 8 | static_cast<uint8_t>(byte);
+  return std::ranges::binary_search(kLatinEndings, packed);
+}
+
+// Whether a word may be a shortest stem and an ending. Thousands of words can start with the same three letters, and
+// this rules out nearly all before their statistics are read. Only a start in ASCII is judged.
+inline bool mayBeInflected(std::string_view word) {
+  if (word.size() <= kShortestStem ||
+      std::ranges::any_of(word.substr(0, kShortestStem + 1), [](char byte) { return byte & 0x80; }))
+    return true;
+  const bool isDoubled = word[kShortestStem] == word[kShortestStem - 1];
+  return isLatinEnding(word.substr(kShortestStem)) || (isDoubled && isLatinEnding(word.substr(kShortestStem + 1)));
+}
+
+// The start that a query word has in common with all the words that it reaches by their starts.
+inline std::string_view searchedPrefix(const KeyedWord& query, uint32_t reach) {
+  const uint32_t shortest = shortestPrefix(query.length(), reach);
+  return shortest == kShortestStem && !mayBeInflected(query.bytes()) ? query.bytes() : query.prefix(shortest);
 }
 
 // Whether a query word of `length` reaches a word of `otherLength`, when the two start with `shared` code points.
@@ -41,6 +66,8 @@ inline std::optional<Overlap> overlapOf(const KeyedWord& keyed, std::string_view
     return Overlap{keyed.length(), word.ends_with(query) ? Anchor::kEnd : 0, length};
   }
   if (!reachesByPrefix(keyed.length(), length, shared, reach)) return {};
+  const bool needsEndings = shared == kShortestStem && (shared < keyed.length() || !(reach & Reach::kCompletions));
+  if (needsEndings && !(mayBeInflected(word) && mayBeInflected(query))) return {};
   return Overlap{shared, query == word ? Anchor::kStart | Anchor::kEnd : Anchor::kStart, length};
 }
 

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "binding/plan_reader.h"
 #include "binding/segment_lists.h"
 
@@ -43,16 +45,34 @@ Napi::Value hasName(const Napi::CallbackInfo& call) {
   return Napi::Boolean::New(call.Env(), Handle::unwrap<Searcher>(call[0])->hasName(names, matching.fields));
 }
 
-// The words come as one string: each is the character `0` plus its reach, the word, and a space.
+SegmentRange rangeOf(const Napi::Value& first, const Napi::Value& end) { return {integerOf(first), integerOf(end)}; }
+
+// The words come as one string: each is the character `0` plus its reach, the word, and a space. For each, the answer
+// has the number of integers that follow, and its records.
 Napi::Value expand(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const std::string words = textOf(call[1]);
   const auto fields = fieldSetOf(call[2]);
-  std::vector<uint32_t> records;
+  const SegmentRange range = rangeOf(call[3], call[4]);
+  std::vector<ReachedWord> reached;
+  std::vector<size_t> counts;
   for (size_t start = 0, end = 0; (end = words.find(' ', start + 1)) != words.npos; start = end + 1) {
-    searcher->expand(std::string_view(words).substr(start + 1, end - start - 1), words[start] - '0', fields, records);
+    const size_t before = reached.size();
+    searcher->expand(std::string_view(words).substr(start + 1, end - start - 1), words[start] - '0', fields, range,
+                     reached);
+    counts.push_back(reached.size() - before);
   }
-  return toTypedArray<uint32_t>(call.Env(), records);
+  constexpr size_t kRecordSize = sizeof(ReachedWord) / sizeof(uint32_t);
+  auto answer = Napi::Uint32Array::New(call.Env(), counts.size() + reached.size() * kRecordSize);
+  uint32_t* to = answer.Data();
+  const ReachedWord* from = reached.data();
+  for (const size_t count : counts) {
+    *to++ = static_cast<uint32_t>(count * kRecordSize);
+    if (count > 0) std::memcpy(to, from, count * sizeof(ReachedWord));
+    to += count * kRecordSize;
+    from += count;
+  }
+  return answer;
 }
 
 // Each word and its number of documents, with a space after each.
@@ -66,8 +86,8 @@ std::string joinListed(const std::vector<ListedWord>& words) {
 Napi::Value listWords(const Napi::CallbackInfo& call) {
   const auto searcher = Handle::unwrap<Searcher>(call[0]);
   const Masks masks = masksOf(call[3], searcher->segments());
-  return Napi::String::New(
-      call.Env(), joinListed(searcher->listWords(textOf(call[1]), integerOf(call[2]), masks, fieldSetOf(call[4]))));
+  return Napi::String::New(call.Env(), joinListed(searcher->listWords(textOf(call[1]), integerOf(call[2]), masks,
+                                                                      fieldSetOf(call[4]), rangeOf(call[5], call[6]))));
 }
 
 // The call holds the prefix, the limit, the masks and the quota.

@@ -84,7 +84,7 @@ void Lexicon::forEachMatch(const KeyedWord& query, uint32_t reach,
     }
     return;
   }
-  const std::string_view prefix = query.prefix(shortestPrefix(query.length(), reach));
+  const std::string_view prefix = searchedPrefix(query, reach);
   const auto check = [&](uint32_t ordinal, std::string_view word) {
     if (const auto overlap = overlapOf(query, word, reach)) visit(ordinal, *overlap);
   };

@@ -16,31 +16,50 @@ Searcher::Searcher(Profile profile, Segments segments, Masks live)
   }
 }
 
-void Searcher::expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields,
-                      std::vector<uint32_t>& records) const {
+void Searcher::expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields, SegmentRange range,
+                      std::vector<ReachedWord>& reached) const {
   const KeyedWord query(profile_, word);
-  const size_t start = records.size();
-  records.push_back(0);
-  for (uint32_t position = 0; position < segments_.size(); position++) {
+  const size_t start = reached.size();
+  for (uint32_t position = range.first; position < std::min<size_t>(range.end, segments_.size()); position++) {
     const Lexicon lexicon(*segments_[position]);
-    const Bitmap& live = live_[position];
     lexicon.forEachMatch(
-        query, reach == Reach::kRuns ? Reach::kExact : reach, [&](uint32_t ordinal, const Overlap& overlap) {
-          const auto [documents, occurrences] = segments_[position]->statisticsOf(ordinal);
-          // Most words begin with a very common one, whose live documents would take long to count.
-          const uint32_t most = reach == Reach::kBeginnings ? 1 : documents;
-          const bool hasEnough = !fields && documents - most >= removedCounts_[position];
-          const uint32_t holders = hasEnough ? most : std::min(most, lexicon.countDocuments(ordinal, live, fields));
-          records.insert(records.end(), {position, ordinal, overlap.shared, overlap.anchors, overlap.length, documents,
-                                         occurrences, holders, 1});
-        });
+        query, reach == Reach::kRuns ? Reach::kExact : reach,
+        [&](uint32_t ordinal, const Overlap& overlap) { reached.push_back({position, ordinal, overlap}); });
     if (reach != Reach::kRuns) continue;
-    const WordRun run = lexicon.longerWords(word, live, fields);
+    const WordRun run = lexicon.longerWords(word, live_[position], fields);
     if (run.words == 0) continue;
-    records.insert(records.end(), {position, run.first, query.length(), Anchor::kStart, 0, run.documents,
-                                   run.occurrences, run.holders, run.words});
+    reached.push_back({position,
+                       run.first,
+                       {query.length(), Anchor::kStart, 0},
+                       run.documents,
+                       run.occurrences,
+                       run.holders,
+                       run.words});
   }
-  records[start] = static_cast<uint32_t>(records.size() - start - 1);
+  addStatistics(std::span(reached).subspan(start), reach, fields);
+}
+
+// A word's statistics are two cache misses away, one after the other. Those of the next words are fetched meanwhile.
+void Searcher::addStatistics(std::span<ReachedWord> words, uint32_t reach,
+                             const std::optional<FieldSet>& fields) const {
+  constexpr size_t kAhead = 12;
+  for (size_t at = 0; at < words.size() + 2 * kAhead; at++) {
+    if (at < words.size()) segments_[words[at].segment]->prefetchPostingOffset(words[at].ordinal);
+    if (const size_t next = at - kAhead; next < words.size())
+      segments_[words[next].segment]->prefetchPostings(words[next].ordinal);
+    if (at < 2 * kAhead) continue;
+    ReachedWord& word = words[at - 2 * kAhead];
+    if (word.isRun()) continue;
+    const SegmentReader& segment = *segments_[word.segment];
+    const auto [documents, occurrences] = segment.statisticsOf(word.ordinal);
+    // Most words begin with a very common one, whose live documents would take long to count.
+    const uint32_t most = reach == Reach::kBeginnings ? 1 : documents;
+    const bool hasEnough = !fields && documents - most >= removedCounts_[word.segment];
+    word.documents = documents;
+    word.occurrences = occurrences;
+    word.holders =
+        hasEnough ? most : std::min(most, Lexicon(segment).countDocuments(word.ordinal, live_[word.segment], fields));
+  }
 }
 
 bool Searcher::hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const {
@@ -55,10 +74,10 @@ bool Searcher::hasName(std::span<const NameKey> keys, std::span<const FieldWeigh
 }
 
 std::vector<ListedWord> Searcher::listWords(std::string_view word, uint32_t nearness, const Masks& masks,
-                                            const std::optional<FieldSet>& fields) const {
+                                            const std::optional<FieldSet>& fields, SegmentRange range) const {
   const KeyedWord query(profile_, word);
   std::vector<ListedWord> words;
-  for (uint32_t position = 0; position < segments_.size(); position++) {
+  for (uint32_t position = range.first; position < std::min<size_t>(range.end, segments_.size()); position++) {
     const Lexicon lexicon(*segments_[position]);
     for (const uint32_t ordinal : lexicon.near(query, nearness)) {
       const uint32_t documents = lexicon.countDocuments(ordinal, maskOf(position, masks), fields);

@@ -11,6 +11,20 @@ namespace numen {
 // For each segment, the documents to consider.
 using Masks = std::vector<Bitmap>;
 
+// The positions of some neighbouring segments.
+struct SegmentRange {
+  uint32_t first, end;
+};
+
+// One record of an expansion, as `ExpansionAt` lays it out.
+struct ReachedWord {
+  uint32_t segment, ordinal;
+  Overlap overlap;
+  uint32_t documents = 0, occurrences = 0, holders = 0, words = 1;
+
+  bool isRun() const { return overlap.length == 0; }
+};
+
 // Searches a fixed list of segments, from any number of threads. Empty `masks` stand for the live documents.
 class Searcher {
  public:
@@ -20,11 +34,11 @@ class Searcher {
 
   const Segments& segments() const { return segments_; }
 
-  // Appends the number of integers that follow, and a record for each match.
-  void expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields,
-              std::vector<uint32_t>& records) const;
+  // Appends a record for each match.
+  void expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields, SegmentRange range,
+              std::vector<ReachedWord>& reached) const;
   std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks,
-                                    const std::optional<FieldSet>& fields) const;
+                                    const std::optional<FieldSet>& fields, SegmentRange range) const;
   std::vector<ListedWord> complete(std::string_view prefix, size_t limit, const Masks& masks) const {
     return commonestCompletions(segments_, masks.empty() ? live_ : masks, prefix, limit);
   }
@@ -37,6 +51,7 @@ class Searcher {
   Masks match(const Matching& matching, const Masks& masks) const;
 
  private:
+  void addStatistics(std::span<ReachedWord> words, uint32_t reach, const std::optional<FieldSet>& fields) const;
   const Bitmap& maskOf(uint32_t position, const Masks& masks) const {
     return (masks.empty() ? live_ : masks)[position];
   }

@@ -67,6 +67,7 @@ class SegmentReader final : public TokenSource {
     postingOffsets_.prefetch(ordinal);
     wordTokens_.prefetch(ordinal);
   }
+  void prefetchPostingOffset(uint32_t ordinal) const { postingOffsets_.prefetch(ordinal); }
   void prefetchPostings(uint32_t ordinal) const {
     pages_->prefetch(offsetOf(Section::kPostings) + postingOffsets_[ordinal]);
   }

@@ -1,6 +1,7 @@
 // Writes what both engines must agree on: the Unicode tables and the format constants.
 import { writeFileSync } from 'node:fs';
 import * as analysis from '../../src/analysis/constants.js';
+import { ANY_LATIN_ENDING } from '../../src/analysis/endings.js';
 import * as format from '../../src/engine/format.js';
 import * as storeFormat from '../../src/engine/store-format.js';
 import { mappingColumns } from './gaps.js';
@@ -49,3 +50,13 @@ const declareAll = (constants: object): string[] =>
 write('native/analysis/constants.generated.h', header(BANNER, declareAll(analysis)));
 write('native/segment/format.generated.h', header(BANNER, declareAll(format)));
 write('native/store/format.generated.h', header(BANNER, declareAll(storeFormat)));
+const endings = [...ANY_LATIN_ENDING];
+const packed = endings.map((ending) => [...ending].reduce((number, letter) => number * 256 + letter.charCodeAt(0), 0));
+write(
+  'native/analysis/endings.generated.h',
+  header(BANNER, [
+    declare('LONGEST_ENDING', Math.max(...endings.map(({ length }) => length))),
+    '// The bytes of each as one number, with the first highest. They ascend.',
+    `inline constexpr uint64_t kLatinEndings[] = {${packed.sort((a, b) => a - b).join(',')}};`,
+  ]),
+);

@@ -15,6 +15,8 @@ export const LONG_TOKEN = 0xc000;
 export const MAX_WORD_LENGTH = 128;
 /** The shortest fragment found inside a word. */
 export const MIN_FRAGMENT = 4;
+/** The fewest code points that two forms of a word start with. */
+export const SHORTEST_STEM = 3;
 /** Longer words get no spelling keys. */
 export const MAX_SPELLING_LENGTH = 40;
 

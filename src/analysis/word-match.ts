@@ -1,13 +1,33 @@
-import { Anchor, MIN_FRAGMENT, Reach } from './constants.js';
+import { Anchor, MIN_FRAGMENT, Reach, SHORTEST_STEM } from './constants.js';
+import { ANY_LATIN_ENDING } from './endings.js';
 
 /** The shortest prefix that a word's forms share with it, in code points. */
-export function shortestPrefix(length: number, reach: number): number {
+function shortestPrefix(length: number, reach: number): number {
   if (!(reach & Reach.forms)) return length;
   return Math.min(length, Math.max(length <= 4 ? 3 : 4, Math.ceil(length / 2)));
 }
 
+/**
+ * Whether a byte string may be a shortest stem and an ending. Thousands of words can start with the same three letters,
+ * and this rules out nearly all before their statistics are read. Only a start in ASCII is judged.
+ */
+function mayBeInflected(word: string): boolean {
+  for (let at = 0; at <= SHORTEST_STEM; at++) if (word.charCodeAt(at) >= 0x80) return true;
+  const isDoubled = word[SHORTEST_STEM] === word[SHORTEST_STEM - 1];
+  return (
+    ANY_LATIN_ENDING.has(word.slice(SHORTEST_STEM)) ||
+    (isDoubled && ANY_LATIN_ENDING.has(word.slice(SHORTEST_STEM + 1)))
+  );
+}
+
+/** How many code points of a query word start all the words that it reaches by their starts. `query` is a byte string. */
+export function searchedPrefix(query: string, length: number, reach: number): number {
+  const shortest = shortestPrefix(length, reach);
+  return shortest === SHORTEST_STEM && !mayBeInflected(query) ? length : shortest;
+}
+
 /** Whether a query word of `length` reaches a word of `otherLength`, when the two start with `shared` code points. */
-export function reachesByPrefix(length: number, otherLength: number, shared: number, reach: number): boolean {
+function reachesByPrefix(length: number, otherLength: number, shared: number, reach: number): boolean {
   if (shared < shortestPrefix(length, reach)) return false;
   // No ending is longer than five letters, and thousands of words may start with the same three.
   if (shared < length && shared === 3 && otherLength > 8) return false;
@@ -47,6 +67,8 @@ export function overlapOf(query: string, word: string, reach: number): Overlap |
     return { shared: queryLength, anchors: word.endsWith(query) ? Anchor.end : 0, length };
   }
   if (!reachesByPrefix(queryLength, length, shared, reach)) return undefined;
+  const needsEndings = shared === SHORTEST_STEM && (shared < queryLength || !(reach & Reach.completions));
+  if (needsEndings && !(mayBeInflected(word) && mayBeInflected(query))) return undefined;
   return { shared, anchors: query === word ? Anchor.start | Anchor.end : Anchor.start, length };
 }
 

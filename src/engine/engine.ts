@@ -79,6 +79,14 @@ export type Expansion = Uint32Array;
 /** The numbers of some fields, or null for all. */
 export type FieldNumbers = readonly number[] | null;
 
+/** The positions of some neighbouring segments. The end may lie past the last. */
+export interface SegmentRange {
+  readonly first: number;
+  readonly end: number;
+}
+
+export const EVERY_SEGMENT: SegmentRange = { first: 0, end: 2 ** 30 };
+
 export interface ListedWord {
   readonly word: string;
   /** How many of the documents under the masks hold it. Never zero. */
@@ -173,13 +181,19 @@ export interface Matching {
 /** Searches a fixed list of segments. Where `masks` is null, it considers every live document. */
 export interface Searcher {
   /** Finds the words of the index that each word reaches. */
-  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[];
+  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers, range: SegmentRange): Expansion[];
   /** The words that some pairs of segment and ordinal stand for. */
   textsOf(places: readonly number[]): string[];
   /** Whether a live document has a name that the key matches. */
   hasName(key: NameKey, fields: readonly FieldWeight[]): boolean;
   /** Lists words near this one. A word appears once for each segment that holds it. */
-  listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[];
+  listWords(
+    word: string,
+    nearness: number,
+    masks: Masks | null,
+    fields: FieldNumbers,
+    range: SegmentRange,
+  ): ListedWord[];
   /** The words that start so and that the most documents hold, at most `limit`. Ties go to the lesser in UTF-8. */
   complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]>;
   /** The words that one document holds in some fields, repeats included. */

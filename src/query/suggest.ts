@@ -58,8 +58,7 @@ export function* correct(snapshot: Snapshot, query: string, masks: Masks | null)
     if (synonyms.some(({ start, end }) => isWithin(word, start, end))) continue;
     const { length, reach } = lookupOf(word, query, false, PLAIN.tolerate);
     // A word is its own nearest neighbour.
-    const nearest = reach & Reach.forms ? nearestWords(source, word.text, length, masks) : [];
-    yield;
+    const nearest = reach & Reach.forms ? yield* nearestWords(source, word.text, length, masks) : [];
     if (nearest.length === 0 || nearest.some((near) => near.word === word.text)) continue;
     corrected += query.slice(copied, word.start) + nearest[0].word;
     copied = word.end;

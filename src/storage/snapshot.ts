@@ -36,6 +36,10 @@ export class Snapshot {
     return this.views.reduce((sum, { segment }) => sum + segment.index.totalLength, 0);
   }
 
+  get segmentCount(): number {
+    return this.views.length;
+  }
+
   get searcher(): Searcher {
     this.cachedSearcher ??= this.engine.createSearcher(
       this.views.map(({ segment }) => segment.index),

@@ -16,15 +16,17 @@ void attempt(Action action) {
   }
 }
 
+constexpr SegmentRange kTheSegment{0, 1};
+
 MatchedWords wordsOf(const Searcher& searcher, std::string_view word) {
-  std::vector<uint32_t> records;
-  searcher.expand(word, Reach::kCompletions | Reach::kMisspelt, FieldSet(1), records);
-  records.clear();
+  std::vector<ReachedWord> reached;
+  searcher.expand(word, Reach::kCompletions | Reach::kMisspelt, FieldSet(1), kTheSegment, reached);
+  reached.clear();
   searcher.expand(word, word.size() < 4 ? Reach::kRuns : Reach::kCompletions | Reach::kInside | Reach::kForms, {},
-                  records);
+                  kTheSegment, reached);
   MatchedWords matched;
-  for (size_t at = 1; at < records.size(); at += 9)
-    matched.push_back({0, records[at + 1], kFullSimilarity, records[at + 5], records[at + 8]});
+  for (const ReachedWord& found : reached)
+    matched.push_back({0, found.ordinal, kFullSimilarity, found.documents, found.words});
   return matched;
 }
 
@@ -43,7 +45,8 @@ void search(const Searcher& searcher, const Masks& masks) {
     searcher.match({TextCondition{{{{the, light}, {house}}}, names, {{the}}, {{light, house}}}, fields}, masks);
   });
   for (uint32_t nearness = Nearness::kOneEdit; nearness <= Nearness::kSound; nearness++) {
-    for (const char* word : {"lihgthouse", "hou"}) attempt([&] { searcher.listWords(word, nearness, masks, {}); });
+    for (const char* word : {"lihgthouse", "hou"})
+      attempt([&] { searcher.listWords(word, nearness, masks, {}, kTheSegment); });
   }
   attempt([&] { searcher.complete("hou", 3, masks); });
   attempt([&] { searcher.wordsAt(0, std::vector<uint8_t>{0, 1}); });

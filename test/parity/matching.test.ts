@@ -1,7 +1,9 @@
 // The engines' conditions and word lookups, against a referee that reads every document.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Anchor, Reach } from '../../src/analysis/constants.js';
+import { Anchor, Nearness, Reach } from '../../src/analysis/constants.js';
+import { EVERY_SEGMENT } from '../../src/engine/engine.js';
+import { WordSource } from '../../src/query/expand/word-source.js';
 import { seeded } from '../support/index.js';
 import { holdsPhrase, nameScore } from '../support/plain-engine.js';
 import { isOneEditAway } from '../support/plain-names.js';
@@ -135,7 +137,7 @@ it('finds the words of each reach, and counts their live holders in the searched
           if (reach === Reach.beginnings)
             for (const record of Object.values(expected)) record.holders = Math.min(1, record.holders);
           for (const searcher of searchers) {
-            const records = recordsOf(searcher.expand([typed], [reach], numbers)[0]);
+            const records = recordsOf(searcher.expand([typed], [reach], numbers, EVERY_SEGMENT)[0]);
             const words = searcher.textsOf(records.flatMap(({ segment, ordinal }) => [segment, ordinal]));
             const found = records.map(({ segment, length, anchors, documents, holders }, at) => [
               `${segment} ${words[at]}`,
@@ -148,6 +150,47 @@ it('finds the words of each reach, and counts their live holders in the searched
     }),
   );
   await fc.assert(property, seeded(40));
+});
+
+it('looks words up in a few segments at a time, and finds what one look at them all does', async () => {
+  const words = ['abcab', 'abcabc', 'cabcab', 'abcba'];
+  const batches = Array.from({ length: 21 }, (_, at) => [{ texts: [[words[at % 4]], [], []], isLive: at % 5 > 0 }]);
+  const counted = (steps) => {
+    for (let pauses = 0; ; pauses++) {
+      const { done, value } = steps.next();
+      if (done) return { pauses, value };
+    }
+  };
+  await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
+    for (const searcher of searchers) {
+      const source = new WordSource({ searcher, segmentCount: batches.length }, null);
+      const wanted = ['abca', 'none', 'ab'].map((word) => ({ word, reach: Reach.completions | Reach.inside }));
+      const expansions = source.expand(wanted, true);
+      expect(expansions.map((expansion) => recordsOf(expansion).length)).toEqual([16, 0, 16]);
+      expect(counted(source.expandInSteps(wanted, true))).toEqual({ pauses: 3, value: expansions });
+      const near = searcher.listWords('abcab', Nearness.oneEdit, null, null, EVERY_SEGMENT);
+      expect(near).toHaveLength(16);
+      expect(counted(source.near('abcab', Nearness.oneEdit))).toEqual({ pauses: 3, value: near });
+    }
+  });
+});
+
+it('reaches a word by three letters only if both go on with an ending', async () => {
+  const text = 'run runs running runner runway rung runt rune runes runic runé бег бегемот';
+  const batches = [[{ texts: [[text], [], []], isLive: true }]];
+  await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
+    for (const searcher of searchers) {
+      const reached = (word, reach = Reach.forms) => {
+        const records = recordsOf(searcher.expand([word], [reach], null, EVERY_SEGMENT)[0]);
+        return searcher.textsOf(records.flatMap(({ segment, ordinal }) => [segment, ordinal])).join(' ');
+      };
+      expect(reached('run')).toBe('run rune runes runner running runs runt');
+      expect(reached('runs')).toBe('run rune runes runner running runs runt');
+      expect(reached('rung')).toBe('rung');
+      expect(reached('run', Reach.forms | Reach.completions)).toContain('runway');
+      expect(reached('бег')).toBe('бег бегемот');
+    }
+  });
 });
 
 it('completes a prefix with the words that the most live documents hold', async () => {

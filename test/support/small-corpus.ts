@@ -4,7 +4,7 @@ import { analyserOf } from '../../src/analysis/analyser.js';
 import { Reach } from '../../src/analysis/constants.js';
 import { isExtra } from '../../src/analysis/text-words.js';
 import { PROFILES } from '../../src/api/options/profile.js';
-import { ExpansionAt } from '../../src/engine/engine.js';
+import { EVERY_SEGMENT, ExpansionAt } from '../../src/engine/engine.js';
 import { createEngine } from '../../src/engine/selection.js';
 import { onVariant, VARIANTS } from './engines.js';
 
@@ -137,7 +137,7 @@ export const recordsOf = (expansion) =>
 /** The `MatchedWords` of a map from words to their similarities. */
 export function matchedWords(searcher, similarityByWord) {
   const rows = [...similarityByWord].flatMap(([text, similarity]) =>
-    recordsOf(searcher.expand([text], [Reach.exact], null)[0]).map(({ segment, ordinal, documents }) => [
+    recordsOf(searcher.expand([text], [Reach.exact], null, EVERY_SEGMENT)[0]).map(({ segment, ordinal, documents }) => [
       segment,
       ordinal,
       similarity,

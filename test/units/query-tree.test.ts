@@ -48,7 +48,13 @@ it.each([true, false])('meets a clause with an alternative of several words, whe
   const engine = createEngine({ choice: 'auto', threads: 1 }, PROFILES.text);
   const segment = engine.buildSync({ texts, fields: [0, 0, 0, 0], ends: [1, 2, 3, 4], vectors: [] });
   const searcher = engine.createSearcher([segment], [null]);
-  const vocabulary = { settings: { profile: PROFILES.text }, documentCount: 4, totalLength: 6, searcher };
+  const vocabulary = {
+    settings: { profile: PROFILES.text },
+    documentCount: 4,
+    segmentCount: 1,
+    totalLength: 6,
+    searcher,
+  };
   const fields = [{ field: 0, weight: 1 }];
 
   const alternatives = [{ words: TEXT_ANALYSER_1.wordsOf('new york'), isUnfinished: false, weight: 1 }];

@@ -65,11 +65,19 @@ export interface Addon {
   unpackSync(...documentsAndLimit: [...RunArguments, mostBytes: number]): string | undefined;
   unpack(...documentsAndQuota: [...RunArguments, quota: Handle]): Promise<string>;
   createSearcher(profile: Handle, segments: Handle[], live: Masks): Handle;
-  expand(searcher: Handle, words: string, fields: Uint8Array | null): Uint32Array;
+  expand(searcher: Handle, words: string, fields: Uint8Array | null, first: number, end: number): Uint32Array;
   textsOf(searcher: Handle, places: Uint32Array): string;
   hasName(searcher: Handle, plan: Uint32Array): boolean;
   createFactors(factors: Float32Array): Handle;
-  listWords(searcher: Handle, word: string, nearness: number, masks: Masks | null, fields: Uint8Array | null): string;
+  listWords(
+    searcher: Handle,
+    word: string,
+    nearness: number,
+    masks: Masks | null,
+    fields: Uint8Array | null,
+    first: number,
+    end: number,
+  ): string;
   complete(searcher: Handle, prefix: string, limit: number, masks: Masks | null, quota: Handle): Promise<string>;
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
   rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null, factors: Handle[]): Float64Array;

@@ -11,6 +11,7 @@ import type {
   Ranked,
   Ranking,
   Searcher,
+  SegmentRange,
   VectorQueries,
 } from '../engine.js';
 import type { Addon, Handle, ScanShape } from './addon.js';
@@ -53,10 +54,17 @@ export class NativeSearcher implements Searcher {
     private readonly threads: number,
   ) {}
 
-  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[] {
+  expand(
+    words: readonly string[],
+    reaches: readonly number[],
+    fields: FieldNumbers,
+    { first, end }: SegmentRange,
+  ): Expansion[] {
     let request = '';
     for (let i = 0; i < words.length; i++) request += `${String.fromCharCode(48 + reaches[i])}${words[i]} `;
-    const records = guarded(() => this.addon.expand(this.handle, request, fields && new Uint8Array(fields)));
+    const records = guarded(() =>
+      this.addon.expand(this.handle, request, fields && new Uint8Array(fields), first, end),
+    );
     const expansions: Expansion[] = [];
     for (let at = 0; at < records.length; at += 1 + records[at])
       expansions.push(records[at] === 0 ? NO_MATCHES : records.subarray(at + 1, at + 1 + records[at]));
@@ -72,9 +80,17 @@ export class NativeSearcher implements Searcher {
     return guarded(() => this.addon.hasName(this.handle, writeMatching({ condition, fields })));
   }
 
-  listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[] {
+  listWords(
+    word: string,
+    nearness: number,
+    masks: Masks | null,
+    fields: FieldNumbers,
+    { first, end }: SegmentRange,
+  ): ListedWord[] {
     return listedOf(
-      guarded(() => this.addon.listWords(this.handle, word, nearness, masks, fields && new Uint8Array(fields))),
+      guarded(() =>
+        this.addon.listWords(this.handle, word, nearness, masks, fields && new Uint8Array(fields), first, end),
+      ),
     );
   }
 

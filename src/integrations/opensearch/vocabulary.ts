@@ -82,6 +82,7 @@ export class ClusterVocabulary {
         settings: this.index.settings,
         documentCount: this.documentCount,
         totalLength: this.totalLength,
+        segmentCount: 1,
         countFeatures: (text) => countFeatures(this.index.settings.profile, text),
         searcher: this.finderFor(round),
       });

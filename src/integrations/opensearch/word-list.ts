@@ -2,7 +2,7 @@ import { MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import { HASHERS } from '../../analysis/crc.js';
 import { keysNear } from '../../analysis/near-words.js';
 import { KeyedWord } from '../../analysis/word-keys.js';
-import { reachesInside, shortestPrefix } from '../../analysis/word-match.js';
+import { reachesInside, searchedPrefix } from '../../analysis/word-match.js';
 import { NumenError } from '../../errors.js';
 import { toByteString } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
@@ -61,7 +61,7 @@ export class WordList {
   reachedBy(word: string, reach: number): Json {
     if (reach & Reach.misspelt) return startingWith('word', [editedStart(word)]);
     const query = this.keyed(word);
-    const prefix = { prefix: { word: [...word].slice(0, shortestPrefix(query.length, reach)).join('') } };
+    const prefix = { prefix: { word: [...word].slice(0, searchedPrefix(query.bytes, query.length, reach)).join('') } };
     if (!reachesInside(query.length, reach)) return prefix;
     const last = query.length - MIN_FRAGMENT;
     const fragments = [0, last >> 1, last].map((start) => ({ term: { keys: keyText(query.fragmentKey(start)) } }));

@@ -3,6 +3,7 @@ import { respell, withinEdits } from '../../analysis/spelling.js';
 import { pointsOf } from '../../analysis/unicode.js';
 import type { Expansion, ListedWord, Masks } from '../../engine/engine.js';
 import { ExpansionAt } from '../../engine/engine.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import type { Lookup } from './lookup.js';
 import { isUnfinished } from './lookup.js';
 import type { Holders, WordSource } from './word-source.js';
@@ -33,24 +34,25 @@ function isPlausible(typed: string, meant: string): boolean {
 }
 
 /** The words nearest to a misspelt one, among the documents under the masks, commonest first. */
-export function nearestWords(source: WordSource, word: string, length: number, masks: Masks | null): ListedWord[] {
+export function* nearestWords(
+  source: WordSource,
+  word: string,
+  length: number,
+  masks: Masks | null,
+): Steps<ListedWord[]> {
   if (length < ONE_EDIT_FROM) return [];
-  const list = (nearness: number): ListedWord[] =>
-    source.vocabulary.searcher.listWords(word, nearness, masks, source.fields);
-  const close = list(Nearness.oneEdit);
+  const close = yield* source.near(word, Nearness.oneEdit, masks);
   if (close.length > 0 || length < SOUND_FROM) return commonestFirst(close);
-  const alike = list(Nearness.sound).filter((listed) => isPlausible(word, listed.word));
-  const further = length >= TWO_EDITS_FROM ? list(Nearness.twoEdits) : [];
+  const alike = (yield* source.near(word, Nearness.sound, masks)).filter((listed) => isPlausible(word, listed.word));
+  const further = length >= TWO_EDITS_FROM ? yield* source.near(word, Nearness.twoEdits, masks) : [];
   const counted = new Set(further.map((listed) => listed.word));
   return commonestFirst([...further, ...alike.filter((listed) => !counted.has(listed.word))]);
 }
 
 /** The other words one edit away, commonest first. */
-export function neighboursOf({ word, length }: Lookup, { vocabulary, fields }: WordSource): ListedWord[] {
+export function* neighboursOf({ word, length }: Lookup, source: WordSource): Steps<ListedWord[]> {
   if (length < ONE_EDIT_FROM || /\d/.test(word)) return [];
-  return commonestFirst(vocabulary.searcher.listWords(word, Nearness.oneEdit, null, fields)).filter(
-    (near) => near.word !== word,
-  );
+  return commonestFirst(yield* source.near(word, Nearness.oneEdit)).filter((near) => near.word !== word);
 }
 
 /** The words of some records, as `commonestFirst` orders them. Of very many, only the commonest are read. */
@@ -68,28 +70,34 @@ function doubtingRatio(length: number, holders: number): number {
   return holders === 1 ? 2 : 20;
 }
 
-/** What a word that the index has may yet be a misspelling of, since documents have typos too. */
-export function commonerSpellings(lookup: Lookup, own: Holders, source: WordSource): ListedWord[] {
-  if (own.itself === 0) return [];
+/** Whether a word that the index has is rare enough to be a misspelling, since documents have typos too. */
+export function isDoubtful({ length }: Lookup, own: Holders, { vocabulary }: WordSource): boolean {
   // A word that starts commoner ones is spelt as they are.
   const holders = own.itself + own.longer;
-  if (lookup.length <= ONE_EDIT_FROM || holders > Math.max(2, source.vocabulary.documentCount * RARE_SHARE)) return [];
+  return own.itself > 0 && length > ONE_EDIT_FROM && holders <= Math.max(2, vocabulary.documentCount * RARE_SHARE);
+}
+
+/** What a doubtful word may be a misspelling of. */
+export function* commonerSpellings(lookup: Lookup, own: Holders, source: WordSource): Steps<ListedWord[]> {
+  const holders = own.itself + own.longer;
   const least = holders * doubtingRatio(lookup.length, holders);
   // A word with another ending is a form, and is found as one.
   const stem = lookup.word.slice(0, -1);
-  return neighboursOf(lookup, source).filter(({ word, documents }) => documents >= least && !word.startsWith(stem));
+  return (yield* neighboursOf(lookup, source)).filter(
+    ({ word, documents }) => documents >= least && !word.startsWith(stem),
+  );
 }
 
 /** What a word that the index lacks may stand for: whole words, and if it is unfinished, those that start one edit away. */
-export function correctionsOf(
+export function* correctionsOf(
   lookup: Lookup,
   source: WordSource,
-): { words: ListedWord[]; completions: Expansion | undefined } {
+): Steps<{ words: ListedWord[]; completions: Expansion | undefined }> {
   const { word, length } = lookup;
   const isCode = /\d/.test(word);
   if (length < ONE_EDIT_FROM || (isCode && !CODE_WITH_WORD.test(word))) return { words: [], completions: undefined };
   if (isCode || isUnfinished(lookup)) {
-    const [near] = source.expand([{ word, reach: Reach.misspelt | (lookup.reach & Reach.completions) }]);
+    const [near] = yield* source.expandInSteps([{ word, reach: Reach.misspelt | (lookup.reach & Reach.completions) }]);
     const held = positionsOf(near, (at) => near[at + ExpansionAt.holders] > 0);
     if (isCode || held.length > 0) {
       const whole = held.filter((at) => isItself(near, at));
@@ -99,5 +107,5 @@ export function correctionsOf(
       };
     }
   }
-  return { words: nearestWords(source, word, length, null), completions: undefined };
+  return { words: yield* nearestWords(source, word, length, null), completions: undefined };
 }

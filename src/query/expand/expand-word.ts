@@ -5,7 +5,8 @@ import { lengthOf } from '../../analysis/unicode.js';
 import type { Expansion, MatchedWords } from '../../engine/engine.js';
 import { ExpansionAt, MatchedWordAt } from '../../engine/engine.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
-import { commonerSpellings, commonestWords, correctionsOf } from './corrections.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import { commonerSpellings, commonestWords, correctionsOf, isDoubtful } from './corrections.js';
 import { leaveOutFalseFriends } from './false-friends.js';
 import { inflectionsOf } from './inflections.js';
 import type { Lookup } from './lookup.js';
@@ -41,7 +42,7 @@ export interface ExpandedWord extends Statistics {
   weight: number;
 }
 
-const ABSENT: ExpandedWord = {
+export const ABSENT: ExpandedWord = {
   matched: new Uint32Array(),
   documents: 0,
   occurrences: 0,
@@ -56,28 +57,33 @@ const ABSENT: ExpandedWord = {
 };
 
 /** Finds all that one word matches: what its letters reach, its other spellings and forms, its synonyms and its corrections. */
-class WordExpansion {
+export class WordExpansion {
   private readonly list = new MatchList();
   private readonly holders: Holders;
   private isKnown: boolean;
   private accentedHolders = 0;
+  private correction: string | undefined;
 
+  /** `own` is what the lookup itself reaches. */
   constructor(
     private readonly lookup: Lookup,
-    private readonly own: Expansion,
+    own: Expansion,
     private readonly source: WordSource,
   ) {
     this.holders = holdersOf(own, lookup.length);
     this.isKnown = this.holders.itself > 0 || isMidWord(lookup, this.holders);
-  }
-
-  run(): ExpandedWord {
-    const { lookup } = this;
-    this.addReached(lookup, this.own, 1);
+    this.addReached(lookup, own, 1);
     this.addRelatives();
     if (lookup.synonyms.length > 0) this.addSynonyms();
-    const { isKnown, accentedHolders } = this;
-    const correction = lookup.corrects ? this.addCorrections() : undefined;
+  }
+
+  /** Whether to `addCorrections` before `finish`. */
+  get mayBeMisspelt(): boolean {
+    return this.lookup.corrects && (!this.isKnown || isDoubtful(this.lookup, this.holders, this.source));
+  }
+
+  finish(): ExpandedWord {
+    const { lookup, isKnown, accentedHolders, correction } = this;
     const meant = isKnown ? lookup.word : (correction ?? lookup.word);
     const { matched, documents, occurrences } = this.list.finish();
     const size = matched.length / MatchedWordAt.size;
@@ -161,30 +167,27 @@ class WordExpansion {
     this.isKnown = true;
   }
 
-  /** Gives the likeliest. */
-  private addCorrections(): string | undefined {
+  *addCorrections(): Steps<void> {
     const { lookup, source, isKnown } = this;
     const { words, completions } = isKnown
-      ? { words: commonerSpellings(lookup, this.holders, source), completions: undefined }
-      : correctionsOf(lookup, source);
-    if (words.length === 0 && !completions) return undefined;
+      ? { words: yield* commonerSpellings(lookup, this.holders, source), completions: undefined }
+      : yield* correctionsOf(lookup, source);
     const nearest = words.slice(0, WEIGHTS.neighbours);
     const reach = lookup.reach & (Reach.forms | Reach.inside);
     const lookups = nearest.map(({ word }) => ({ ...lookup, word, length: lengthOf(word), reach }));
-    for (const [at, expansion] of source.expand(lookups).entries()) {
+    for (const [at, expansion] of (yield* source.expandInSteps(lookups)).entries()) {
       const trust = Math.sqrt(nearest[at].documents / nearest[0].documents) * (isKnown ? WEIGHTS.doubtfulTypo : 1);
       this.addReached(lookups[at], expansion, trust);
+      yield;
     }
-    if (!completions) return nearest[0]?.word;
+    this.correction = nearest[0]?.word;
+    if (!completions) return;
     const positions = positionsOf(completions, (at) => completions[at + ExpansionAt.holders] > 0);
     this.list.addSome(completions, positions, Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY));
-    return nearest[0]?.word ?? commonestWords(completions, positions, source)[0]?.word;
+    this.correction ??= commonestWords(completions, positions, source)[0]?.word;
   }
 }
 
-/** `own` is what the lookup itself reaches. */
-export function expandWord(lookup: Lookup, own: Expansion, source: WordSource): ExpandedWord {
-  // Most joined forms are in no document, and half of a query's lookups are those.
-  const isAbsent = own.length === 0 && lookup.role === Role.joined && lookup.reach === Reach.exact;
-  return isAbsent ? ABSENT : new WordExpansion(lookup, own, source).run();
-}
+/** Most joined forms are in no document, and half of a query's lookups are those. `own` is what the lookup reaches. */
+export const isAbsent = (lookup: Lookup, own: Expansion): boolean =>
+  own.length === 0 && lookup.role === Role.joined && lookup.reach === Reach.exact;

@@ -1,27 +1,16 @@
 // Tells `toys` from `team`, among the words that start like `toy` and `tea`. No language is known, so an ending of
 // any large language counts.
 
-const SHORTEST_STEM = 3;
+import { SHORTEST_STEM } from '../../analysis/constants.js';
+import { LATIN_ENDINGS } from '../../analysis/endings.js';
+
 /** Words that share more letters than this are seldom alike by chance. */
 const LONGEST_DOUBTFUL_STEM = 4;
 
 /** Matches where an ending starts, and so can look behind at the stem. */
 const endings = (...patterns: string[]): RegExp => new RegExp(`(?:${patterns.join('|')})$`, 'y');
 
-const LATIN = endings(
-  '[aeiouy]|(?<!s)s|(?<=[aeo]u)x',
-  // English, German, Dutch and the Nordic languages, with a doubled consonant or after a final e.
-  'e[dmnrst]|e[nr][es]|e[nr]en|ern|est|ings?|ie[drs]|iest|ly',
-  '(?<=([^aeiou]))\\1(?:e[dnrs]?|ers|est|ings?)',
-  '(?<=[^e]e)(?:d|rs?|st)|(?<=e|[aeo]w)n',
-  // The Romance languages, and Latin.
-  '[aiou]s|[aei]r|an|ez|ons|ent|ai[st]|ees?|[ai]d[ao]s?|[ae]ndo|ant|[aei]mos|ou?r|um|ae|(?<=[cg])h[ei]',
-  // Polish and Czech.
-  'ow|om|ami|ach|ie|ych|ymi?|ego|ej|emu',
-  // Turkish, whose endings echo the last vowel of the stem.
-  '[iu]n|[iu]nd[ae]n?|(?<=[aiou][^aeiou]?)lar(?:[ai]|in|da)?|(?<=[eiou][^aeiou]?)ler(?:[ei]|in|de)?',
-  '(?<=[aiou][^aeiou])dan|(?<=[eiou][^aeiou])den?|(?<=[aeiou])(?:y[aeiu]|s[iu]|n[iu]n)',
-);
+const LATIN = endings(...LATIN_ENDINGS.map(([before, listed]) => `${before}(?:${listed.replaceAll(' ', '|')})`));
 const CYRILLIC = endings(
   '[аеиоуыэюяіїєйь]{1,2}|[аеиоуыяі](?:[вмх]|м[иу])|[ео]го|[ое]ві|ь[еяю][вмх]?и?',
   '[аеиуюяєъ]т(?:ь|ся|ься|[аео])?|[еиє]шь?|[аеиыяі]л[аио]?',

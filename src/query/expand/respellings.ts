@@ -43,9 +43,8 @@ export function* respellingsOf(tree: QueryTree, request: SearchRequest, vocabula
     if (clause.isQuoted || clause.word.role !== Role.word) continue;
     const lookup = literalLookup(clause.word);
     const [{ holders }] = expander.find([lookup]);
-    for (const { word, documents } of neighboursOf(lookup, expander.source))
+    for (const { word, documents } of yield* neighboursOf(lookup, expander.source))
       changes.push({ clause, text: word, odds: documents / (holders + 1) });
-    yield;
   }
   changes.sort((a, b) => b.odds - a.odds);
   return changes.slice(0, MOST_RESPELLINGS).map(({ clause, text }) => withWord(tree, clause, text));

@@ -11,6 +11,7 @@ export interface Vocabulary {
   readonly documentCount: number;
   /** The number of words in those documents. */
   readonly totalLength: number;
+  readonly segmentCount: number;
   readonly searcher: WordFinder;
   /** The weighted gram counts of the `paper` method. */
   countFeatures(text: string): FeatureCounts;

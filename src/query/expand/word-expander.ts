@@ -1,8 +1,7 @@
-import type { Expansion, FieldNumbers } from '../../engine/engine.js';
-import { SEGMENT_CAPACITY } from '../../engine/format.js';
-import type { Steps } from '../../scheduling/pacing.js';
+import { ExpansionAt, type FieldNumbers } from '../../engine/engine.js';
+import { runAtOnce, type Steps } from '../../scheduling/pacing.js';
 import type { ExpandedWord } from './expand-word.js';
-import { expandWord } from './expand-word.js';
+import { ABSENT, isAbsent, WordExpansion } from './expand-word.js';
 import type { Lookup } from './lookup.js';
 import { findSplits } from './splits.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -11,8 +10,10 @@ import { WordSource } from './word-source.js';
 /** How many numbers the words cached for one vocabulary may hold. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
-/** In lookups of a word that is not corrected, in one full segment. */
-const [WORK_PER_STEP, CORRECTION_WORK] = [32, 16];
+/** How many words go to the engine together. */
+const WORDS_PER_TRIP = 8;
+/** After this many records of one word, there is a chance to pause. */
+const LONG_EXPANSION = 1000;
 /** Each choice of fields has a cache of its own. */
 const MOST_FIELD_CHOICES = 4;
 
@@ -55,56 +56,55 @@ export class WordExpander {
     return splits;
   }
 
-  /** As `find`, with chances to pause. A correction can take a millisecond in each segment. */
+  /** As `find`, with chances to pause. */
   *findInSteps(lookups: readonly Lookup[]): Steps<ExpandedWord[]> {
-    const found = this.findRemembered(lookups);
-    const segments = Math.max(1, this.source.vocabulary.documentCount / SEGMENT_CAPACITY);
+    const found: ExpandedWord[] = [];
     while (found.length < lookups.length) {
-      let end = found.length;
-      for (let work = 0; end < lookups.length && work * segments < WORK_PER_STEP; end++)
-        work += lookups[end].corrects ? CORRECTION_WORK : 1;
-      this.findNew(lookups.slice(0, end), found);
-      yield;
+      const remembered = this.remembered(lookups[found.length]);
+      if (remembered) found.push(remembered);
+      else yield* this.findNew(lookups.slice(found.length, found.length + WORDS_PER_TRIP), found);
     }
     return found;
   }
 
   find(lookups: readonly Lookup[]): ExpandedWord[] {
-    const found = this.findRemembered(lookups);
-    return found.length < lookups.length ? this.findNew(lookups, found) : found;
+    return runAtOnce(this.findInSteps(lookups));
   }
 
-  /** Stops at the first word that is not remembered. */
-  private findRemembered(lookups: readonly Lookup[]): ExpandedWord[] {
-    const found: ExpandedWord[] = [];
+  /** Adds at least the first to `found`, with one trip to the engine for all that are not remembered. */
+  private *findNew(lookups: readonly Lookup[], found: ExpandedWord[]): Steps<void> {
+    const missing = lookups.filter((lookup) => !this.remembered(lookup));
+    const expansions = yield* this.source.expandInSteps(missing, true);
     for (const lookup of lookups) {
-      const expanded = this.cacheOf(lookup).get(keyOf(lookup));
-      if (!expanded) break;
-      found.push(expanded);
+      // A word may come twice, and during a pause another search may learn it, or clear the caches.
+      const remembered = this.remembered(lookup);
+      if (remembered) {
+        found.push(remembered);
+        continue;
+      }
+      const own = expansions[missing.indexOf(lookup)];
+      if (!own) break;
+      const expansion = isAbsent(lookup, own) ? undefined : new WordExpansion(lookup, own, this.source);
+      if (expansion?.mayBeMisspelt) yield* expansion.addCorrections();
+      if (own.length > LONG_EXPANSION * ExpansionAt.size) yield;
+      found.push(this.remember(lookup, expansion?.finish() ?? ABSENT));
     }
-    return found;
+    yield;
   }
 
-  /** Goes on from the first word that is not remembered, with one trip to the engine for all that are not. */
-  private findNew(lookups: readonly Lookup[], found: ExpandedWord[]): ExpandedWord[] {
+  private remembered(lookup: Lookup): ExpandedWord | undefined {
+    return this.cacheOf(lookup).get(keyOf(lookup));
+  }
+
+  private remember(lookup: Lookup, expanded: ExpandedWord): ExpandedWord {
     if (this.cached > CACHE_SIZE) {
       this.caches.clear();
       this.splits.clear();
       this.cached = 0;
     }
-    const rest = lookups.slice(found.length);
-    const missing = rest.filter((lookup) => !this.cacheOf(lookup).has(keyOf(lookup)));
-    const expansions = this.source.expand(missing, true);
-    for (let at = 0; at < missing.length; at++) this.learn(missing[at], expansions[at]);
-    for (const lookup of rest) found.push(this.cacheOf(lookup).get(keyOf(lookup)) as ExpandedWord);
-    return found;
-  }
-
-  private learn(lookup: Lookup, expansion: Expansion): void {
-    if (this.cacheOf(lookup).has(keyOf(lookup))) return;
-    const expanded = expandWord(lookup, expansion, this.source);
     this.cacheOf(lookup).set(keyOf(lookup), expanded);
     this.cached += ENTRY_COST + expanded.matched.length;
+    return expanded;
   }
 
   private cacheOf({ reach, role, corrects, varies }: Lookup): Map<string, ExpandedWord> {

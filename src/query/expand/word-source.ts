@@ -1,7 +1,14 @@
 import { Anchor, MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
-import type { Expansion, FieldNumbers } from '../../engine/engine.js';
-import { ExpansionAt } from '../../engine/engine.js';
+import type { Expansion, FieldNumbers, ListedWord, Masks } from '../../engine/engine.js';
+import { EVERY_SEGMENT, ExpansionAt } from '../../engine/engine.js';
+import { bytesOf, joinViews } from '../../platform/views.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import type { Vocabulary } from './vocabulary.js';
+
+/** A short word can reach hundreds of words in each segment, and a correction can take a millisecond there. */
+const SEGMENTS_PER_STEP = 8;
+
+type Wanted = readonly { word: string; reach: number }[];
 
 /** The words of an index, as far as some of its fields hold them. */
 export class WordSource {
@@ -11,7 +18,7 @@ export class WordSource {
   ) {}
 
   /** One trip to the engine for all of them. A caller that `takesRuns` gets the first keystrokes of a word as runs. */
-  expand(wanted: readonly { word: string; reach: number }[], takesRuns = false): Expansion[] {
+  expand(wanted: Wanted, takesRuns = false, range = EVERY_SEGMENT): Expansion[] {
     if (wanted.length === 0) return [];
     const [words, reaches]: [string[], number[]] = [[], []];
     for (const { word, reach } of wanted) {
@@ -19,7 +26,30 @@ export class WordSource {
       // So short a word reaches nothing but its completions, and they are all equally good.
       reaches.push(takesRuns && reach & Reach.completions && word.length < MIN_FRAGMENT ? Reach.runs : reach);
     }
-    return this.vocabulary.searcher.expand(words, reaches, this.fields);
+    return this.vocabulary.searcher.expand(words, reaches, this.fields, range);
+  }
+
+  /** As `expand`, for words that may reach very many. */
+  *expandInSteps(wanted: Wanted, takesRuns = false): Steps<Expansion[]> {
+    const { segmentCount } = this.vocabulary;
+    if (segmentCount <= SEGMENTS_PER_STEP || wanted.length === 0) return this.expand(wanted, takesRuns);
+    const parts: Expansion[][] = [];
+    for (let first = 0; first < segmentCount; first += SEGMENTS_PER_STEP) {
+      parts.push(this.expand(wanted, takesRuns, { first, end: first + SEGMENTS_PER_STEP }));
+      yield;
+    }
+    return wanted.map((_, at) => new Uint32Array(joinViews(parts.map((part) => bytesOf(part[at]))).buffer));
+  }
+
+  /** The words near one, once for each segment that holds them under the masks. */
+  *near(word: string, nearness: number, masks: Masks | null = null): Steps<ListedWord[]> {
+    const { searcher, segmentCount } = this.vocabulary;
+    const parts: ListedWord[][] = [];
+    for (let first = 0; first < segmentCount; first += SEGMENTS_PER_STEP) {
+      parts.push(searcher.listWords(word, nearness, masks, this.fields, { first, end: first + SEGMENTS_PER_STEP }));
+      yield;
+    }
+    return parts.flat();
   }
 
   /** The words of the records that start at these positions. */

@@ -6,7 +6,7 @@ import {
   overlapOf,
   reachesInside,
   reachesOnlyItself,
-  shortestPrefix,
+  searchedPrefix,
 } from '../../../analysis/word-match.js';
 import { hasBit } from '../../bitmap.js';
 import type { Bitmap, FieldNumbers } from '../../engine.js';
@@ -42,7 +42,7 @@ export class Lexicon {
       }
       return;
     }
-    const prefix = query.prefix(shortestPrefix(query.length, reach));
+    const prefix = query.prefix(searchedPrefix(query.bytes, query.length, reach));
     const check = (ordinal: number, word: string): void => {
       const overlap = overlapOf(query.bytes, word, reach);
       if (overlap) visit(ordinal, overlap);

@@ -18,6 +18,7 @@ import type {
   Ranked,
   Ranking,
   Searcher,
+  SegmentRange,
   VectorQueries,
 } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
@@ -48,11 +49,17 @@ export class FallbackSearcher implements Searcher {
     this.removedCounts = live.map((mask, position) => (mask ? segments[position].documentCount - countBits(mask) : 0));
   }
 
-  expand(words: readonly string[], reaches: readonly number[], fields: FieldNumbers): Expansion[] {
+  expand(
+    words: readonly string[],
+    reaches: readonly number[],
+    fields: FieldNumbers,
+    { first, end }: SegmentRange,
+  ): Expansion[] {
     return words.map((word, i) => {
       const query = this.keyed(word);
       const matches: number[] = [];
-      for (const [position, lexicon] of this.lexicons.entries()) {
+      for (let position = first; position < Math.min(end, this.lexicons.length); position++) {
+        const lexicon = this.lexicons[position];
         lexicon.forEachMatch(
           query,
           reaches[i] === Reach.runs ? Reach.exact : reaches[i],
@@ -69,8 +76,8 @@ export class FallbackSearcher implements Searcher {
         );
         const run = reaches[i] === Reach.runs && lexicon.longerWords(query.bytes, this.live[position], fields);
         if (!run || run.words <= 0) continue;
-        const { first, documents, occurrences, holders } = run;
-        matches.push(position, first, query.length, Anchor.start, 0, documents, occurrences, holders, run.words);
+        const { documents, occurrences, holders } = run;
+        matches.push(position, run.first, query.length, Anchor.start, 0, documents, occurrences, holders, run.words);
       }
       return new Uint32Array(matches);
     });
@@ -90,10 +97,17 @@ export class FallbackSearcher implements Searcher {
     });
   }
 
-  listWords(word: string, nearness: number, masks: Masks | null, fields: FieldNumbers): ListedWord[] {
+  listWords(
+    word: string,
+    nearness: number,
+    masks: Masks | null,
+    fields: FieldNumbers,
+    { first, end }: SegmentRange,
+  ): ListedWord[] {
     const query = this.keyed(word);
-    return this.lexicons.flatMap((lexicon, position) =>
+    return this.lexicons.slice(first, end).flatMap((lexicon, at) =>
       lexicon.near(query, nearness).flatMap((ordinal) => {
+        const position = first + at;
         const documents = lexicon.countDocuments(ordinal, (masks ?? this.live)[position], fields);
         return documents > 0 ? [{ word: fromByteString(this.segments[position].word(ordinal)), documents }] : [];
       }),

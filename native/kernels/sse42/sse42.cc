@@ -18,8 +18,35 @@ namespace {
 
 NUMEN_SSE42 __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 
+// These two work on polynomials modulo that of CRC-32C, with x^0 in the top bit.
+constexpr uint32_t timesX(uint32_t value) { return value >> 1 ^ (value & 1 ? 0x82f63b78 : 0); }
+
+constexpr uint32_t product(uint32_t a, uint32_t b) {
+  uint32_t sum = 0;
+  for (int bit = 31; bit >= 0; bit--, b = timesX(b)) sum ^= a >> bit & 1 ? b : 0;
+  return sum;
+}
+
+constexpr size_t kLanes = 4, kLaneBytes = 4096;
+// Multiplying a CRC by this moves it past one lane of zeros: x to the power of the lane's bits.
+constexpr uint32_t kPastLane = [] {
+  uint32_t power = timesX(1u << 31);
+  for (size_t bits = 1; bits < kLaneBytes * 8; bits *= 2) power = product(power, power);
+  return power;
+}();
+
 NUMEN_SSE42 uint32_t crc32c(const uint8_t* bytes, size_t size) {
   uint64_t wide = ~0u;
+  // Each step waits three cycles for the one before, so the quarters of a page are summed side by side.
+  for (; size >= kLanes * kLaneBytes; bytes += kLanes * kLaneBytes, size -= kLanes * kLaneBytes) {
+    uint64_t lanes[kLanes] = {wide};
+    for (size_t at = 0; at < kLaneBytes; at += 8) {
+      for (size_t lane = 0; lane < kLanes; lane++)
+        lanes[lane] = _mm_crc32_u64(lanes[lane], loadUnaligned<uint64_t>(bytes + lane * kLaneBytes + at));
+    }
+    wide = lanes[0];
+    for (size_t lane = 1; lane < kLanes; lane++) wide = product(static_cast<uint32_t>(wide), kPastLane) ^ lanes[lane];
+  }
   for (; size >= 8; bytes += 8, size -= 8) wide = _mm_crc32_u64(wide, loadUnaligned<uint64_t>(bytes));
   auto crc = static_cast<uint32_t>(wide);
   if (size & 4) crc = _mm_crc32_u32(crc, loadUnaligned<uint32_t>(bytes));

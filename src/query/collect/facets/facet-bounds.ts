@@ -141,12 +141,21 @@ export function* addUpBounds(tallies: readonly Tally[]): Steps<void> {
   let cursors = overlapping(tallies).map((tally) => new Cursor(tally, runLength));
   while (cursors.length > 0) {
     let [last, entries, repeats] = [Infinity, 0, false];
-    for (const cursor of cursors) last = Math.min(last, cursor.reach());
+    // Until the code is compiled, a whole batch takes over 10 ms.
+    for (const cursor of cursors) {
+      last = Math.min(last, cursor.reach());
+      yield;
+    }
     for (const cursor of cursors) entries += cursor.take(last);
     table.clear(entries);
-    for (const cursor of cursors) repeats = cursor.addTo(table) || repeats;
-    if (repeats) for (const cursor of cursors) cursor.raiseBounds(table);
+    for (const cursor of cursors) {
+      repeats = cursor.addTo(table) || repeats;
+      yield;
+    }
+    for (const cursor of repeats ? cursors : []) {
+      cursor.raiseBounds(table);
+      yield;
+    }
     cursors = cursors.filter(({ isDone }) => !isDone);
-    yield;
   }
 }

@@ -31,21 +31,22 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   const bool hasWordPostings = profile.features == Profile::Features::kWords;
   const CountCode code(profile.analyser);
   const uint32_t marks = hasWordPostings ? kInLead | (code.marksNames ? kStartsName : 0) : 0;
-  runInParallel(4, threads, [&](size_t task) {
+  std::vector<TokenStreams> streams(threads);
+  const auto firstOf = [&](size_t range) { return static_cast<uint32_t>(corpus.documentCount * range / threads); };
+  // The key table takes longest, so it starts first, and all that needs no postings is done beside it.
+  constexpr size_t kSingleTasks = 4;
+  runInParallel(kSingleTasks + threads, threads, [&](size_t task) {
     if (task == 0 && hasWordPostings) keys = writeKeyTable(profile, corpus);
     if (task == 1) corpus.invertUpTo(middle, marks, occurrences);
     if (task == 2 && threads > 1) corpus.invertFrom(middle, marks, occurrences);
     if (task == 3 && hasWordPostings) names = writeNameList(corpus);
+    if (const size_t range = task - kSingleTasks; task >= kSingleTasks)
+      streams[range] = packStreams(corpus, firstOf(range), firstOf(range + 1));
   });
+  corpus.tokens = {};
   const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, code, threads)
                                                     : paperPostings(profile, corpus, occurrences, threads);
   occurrences = {};
-  std::vector<TokenStreams> streams(threads);
-  runInParallel(threads, threads, [&](size_t range) {
-    const auto firstOf = [&](size_t at) { return static_cast<uint32_t>(corpus.documentCount * at / threads); };
-    streams[range] = packStreams(corpus, firstOf(range), firstOf(range + 1));
-  });
-  corpus.tokens = {};
   auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, names, streams, vectors, threads));
   return std::make_shared<SegmentReader>(*profile.kernels, std::move(pages));
 }

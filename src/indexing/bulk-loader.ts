@@ -25,7 +25,9 @@ export class BulkLoader {
   private builder: SegmentBuilder | undefined;
   private packer: DocumentPacker;
   private analysing: Promise<void>[] = [];
-  private finishing: Promise<void> = Promise.resolve();
+  private building: Promise<unknown> = Promise.resolve();
+  /** Of the last two segments at most, oldest first. */
+  private readonly spilling: Promise<void>[] = [];
   private sentCharacters = 0;
   private readonly segments: Segment[] = [];
 
@@ -68,12 +70,12 @@ export class BulkLoader {
   async finish(): Promise<readonly Segment[]> {
     await this.sendBatch();
     await this.endSegment();
-    await this.finishing;
+    await Promise.all(this.spilling);
     return this.segments;
   }
 
   async release(): Promise<void> {
-    await Promise.allSettled([...this.analysing, this.finishing]);
+    await Promise.allSettled([...this.analysing, ...this.spilling]);
     this.builder?.release();
     this.packer.release();
     for (const segment of this.segments) segment.release();
@@ -96,23 +98,24 @@ export class BulkLoader {
     const { builder, packer, pending } = this;
     if (!builder) return;
     await packer.pack(pending.records.takeLoose());
-    await Promise.all([...this.analysing, this.finishing]);
+    await Promise.all([...this.analysing, this.building]);
+    // The segment before may still be on its way to the disk, which leaves a core free for this one.
+    if (this.spilling.length > 1) await this.spilling.shift();
     pending.records.packed = await packer.finish();
     this.analysing = [];
     this.builder = undefined;
     this.pending = new PendingDocuments(this.filterable, true);
     this.packer = new DocumentPacker(this.engine.documentCodec);
     this.sentCharacters = 0;
-    const built = builder.finish();
+    const built = builder.finish().then((index) => {
+      const segment = Segment.inMemory(index, pending.records, pending.characters);
+      this.segments.push(segment);
+      return segment;
+    });
+    this.building = built;
+    this.spilling.push(awaitedLater(built.then((segment) => this.files?.spill(segment))));
     // Needed soon, and this thread has nothing else to do.
     pending.records.idHashes();
-    this.finishing = awaitedLater(
-      built.then((index) => {
-        const segment = Segment.inMemory(index, pending.records, pending.characters);
-        this.segments.push(segment);
-        return this.files?.spill(segment);
-      }),
-    );
     if (this.engine.threads === 1) await built;
   }
 }

@@ -13,15 +13,15 @@ export const KINDS = {
   phrase: { title: 'phrases', match: 'phrase' },
   fuzzy: { title: 'fuzzy', match: 'fuzzy' },
   cold: { title: 'any words, no warm-up', match: 'any', warmUpMs: 0 },
-  warm: { title: 'any words, long warm-up', match: 'any', warmUpMs: 10_000 },
+  warm: { title: 'any words, long warm-up', match: 'any', warmUpMs: 5000 },
   typos: { title: 'typos', match: 'any', hasTypos: true },
   'fuzzy-typos': { title: 'typos, fuzzy', match: 'fuzzy', hasTypos: true },
   keystrokes: { title: 'keystrokes', match: 'prefix' },
 };
 /** A pass ends after this many milliseconds. One that is judged has longer, since only a whole one has an nDCG. */
-const [LONGEST_PASS, LONGEST_JUDGED_PASS] = [5000, 20_000];
+const [LONGEST_PASS, LONGEST_JUDGED_PASS] = [3000, 20_000];
 /** A peer whose round takes more milliseconds than this has no more rounds. */
-const SLOW_ROUND = 25_000;
+const SLOW_ROUND = 20_000;
 
 /** An entry is a system with its cores and its `store`. Only the default one has more than the main pass. */
 function entriesFor(name, flags) {
@@ -71,7 +71,7 @@ function summaryOf({ openMs, times, hits, repeated, concurrent }, { dataset }) {
 }
 
 async function runRound(entry, workload, flags, folder) {
-  const { command, driver, variant, checkout, staysInMemory } = SYSTEMS[entry.system];
+  const { command, driver, variant, checkout, staysInMemory, hasThreads } = SYSTEMS[entry.system];
   const { language, fields, hasPhrases } = workload;
   const settings = { variant, language, fields, hasPhrases, store: entry.store, checkout: flags[checkout] };
   const common = { driver, settings, folder, warmUpDocuments: WARM_UP.documents, warmUpMs: WARM_UP.milliseconds };
@@ -81,7 +81,7 @@ async function runRound(entry, workload, flags, folder) {
     queries: KINDS[kind].hasTypos ? workload.typos : workload.queries,
     warmUp: KINDS[kind].warmUpMs === 0 ? [] : workload.warmUp,
     mostMs: workload.dataset ? LONGEST_JUDGED_PASS : LONGEST_PASS,
-    isConcurrent: entry.store && kind === entry.kinds[0],
+    isConcurrent: hasThreads && entry.store && kind === entry.kinds[0],
   }));
   const { indexing, passes: answers } = await run({ corpus: workload.corpus, passes: staysInMemory ? passes : [] });
   const diskBytes = staysInMemory ? undefined : folderBytes(join(folder, 'real'));

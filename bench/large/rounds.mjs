@@ -1,7 +1,8 @@
 // The parts with a large index, of this build and the release. Each is loaded once, and each step reopens it.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { Failure, NODE, runPinned } from '../pinned.mjs';
 import { SYSTEMS } from '../systems.mjs';
 import { describeWorkload } from '../timing.mjs';
@@ -18,6 +19,12 @@ async function attempt(entry, action) {
     if (!(error instanceof Failure)) throw error;
     entry.failure = error.message;
   });
+}
+
+/** A virtual machine may drop files from the page cache once they have been idle for a minute or two. */
+async function cacheFiles(folder) {
+  for (const name of readdirSync(folder))
+    await finished(createReadStream(join(folder, name), { highWaterMark: 2 ** 21 }).resume());
 }
 
 /** `about` goes into every job. Only the seeded generator needs tsx, so only it has this process's flags. */
@@ -46,7 +53,10 @@ async function measureLarge(part, about, steps, flags) {
   for (let round = 0; round < flags.rounds; round++) {
     for (const [name, job] of Object.entries(steps)) {
       for (const entry of entries) {
-        const figures = await attempt(entry, () => run(entry.system, job, cores, LONGEST_STEP_MINUTES));
+        const figures = await attempt(entry, async () => {
+          await cacheFiles(join(folderOf(entry.system), 'real'));
+          return run(entry.system, job, cores, LONGEST_STEP_MINUTES);
+        });
         entry.rounds[round] = { ...entry.rounds[round], [name]: figures };
       }
     }

@@ -1,10 +1,18 @@
-import { connect, Index, MatchQuery, Operator, PhraseQuery } from '@lancedb/lancedb';
+import { BooleanQuery, connect, Index, MatchQuery, Occur, Operator, PhraseQuery } from '@lancedb/lancedb';
+
+/** Fuzziness on every word ranks far worse than none. So the long words are added, fuzzy, to the plain query. */
+function fuzzy(query) {
+  const long = query.toLowerCase().match(/[\p{L}\p{N}]{5,}/gu);
+  const queries = [new MatchQuery(query, 'text')];
+  if (long) queries.push(new MatchQuery(long.join(' '), 'text', { fuzziness: 1 }));
+  return new BooleanQuery(queries.map((one) => [Occur.Should, one]));
+}
 
 const QUERIES = {
   any: (query) => new MatchQuery(query, 'text'),
   all: (query) => new MatchQuery(query, 'text', { operator: Operator.And }),
   phrase: (query) => new PhraseQuery(query, 'text'),
-  fuzzy: (query) => new MatchQuery(query, 'text', { fuzziness: 1 }),
+  fuzzy,
 };
 
 /** Stems and stop words, with positions only where the workload has phrases. */

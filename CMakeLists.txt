@@ -13,11 +13,14 @@ execute_process(COMMAND node scripts/native-sources.mjs WORKING_DIRECTORY ${CMAK
 separate_arguments(SOURCES UNIX_COMMAND "${SOURCES}")
 
 if(NUMEN_FUZZ)
+  # The binding shares its unit with the vectors.
   list(FILTER SOURCES EXCLUDE REGEX "binding")
-  add_executable(numen ${SOURCES} test/fuzz/segment_fuzzer.cc)
+  file(GLOB VECTOR_SOURCES native/vectors/*.cc)
+  add_executable(numen ${SOURCES} ${VECTOR_SOURCES} test/fuzz/segment_fuzzer.cc)
   set(SANITIZERS fuzzer,address,undefined)
 else()
-  add_library(numen SHARED ${SOURCES} ${CMAKE_JS_SRC})
+  # The fuzzer's harness is built here too, so that it cannot fall behind the code unnoticed.
+  add_library(numen SHARED ${SOURCES} ${CMAKE_JS_SRC} test/fuzz/segment_fuzzer.cc)
   set_target_properties(numen PROPERTIES PREFIX "" SUFFIX ".node")
   target_include_directories(numen SYSTEM PRIVATE ${CMAKE_JS_INC})
   target_compile_definitions(numen PRIVATE NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS NOMINMAX)

@@ -49,7 +49,7 @@ const segment = readFileSync(`build-fuzz/seed/${segmentName}`);
 const [start, length] = JSON.parse(/"documents":(\[\d+,\d+\])/.exec(segment.toString('latin1'))[1]);
 writeFileSync('build-fuzz/corpus/stored-run', segment.subarray(start, start + length));
 rmSync('build-fuzz/seed', { recursive: true });
-run('cmake', '-B', 'build-fuzz', '-DNUMEN_FUZZ=ON', '-DCMAKE_CXX_COMPILER=clang++');
+run('cmake', '-B', 'build-fuzz', '-DNUMEN_FUZZ=ON', `-DCMAKE_CXX_COMPILER=${process.env.CXX ?? 'clang++'}`);
 run('cmake', '--build', 'build-fuzz', '--parallel', '2');
 run(
   'build-fuzz/numen',

@@ -40,7 +40,7 @@ void search(const Searcher& searcher, const Masks& masks) {
     const MatchedWords house = wordsOf(searcher, "house");
     const std::vector<NameKey> names{{"the lihgt", true, 6, 2, 1, 1, 1, 0.1}};
     const std::vector<Term> terms{
-        {the, 0.01, 0, 0, 0, 2, false}, {light, 2, 1, 1, 1, 2, true}, {house, 2, 1, 1, 1, 3, true}};
+        {the, 0.01, 0, 0, 0, 2, false, false}, {light, 2, 1, 1, 1, 2, true, false}, {house, 2, 1, 1, 1, 3, true, true}};
     searcher.rank({TextQuery{terms, names, 1}, fields, 3, {}}, masks);
     searcher.match({TextCondition{{{{the, light}, {house}}}, names, {{the}}, {{light, house}}}, fields}, masks);
   });

@@ -54,12 +54,12 @@ it('finds nothing for a question that is off the subject', async () => {
 it.each([
   ['recipe for banana bread', {}, []],
   ['how do penguins swim?', {}, []],
-  ['bread', { match: 'all' }, []],
-  ['breax', { prefix: true }, []],
-  ['read the lobs', {}, [0]],
-  ['shims', {}, [1]],
+  ['banana breax', { prefix: true }, []],
+  ['banana shims', {}, [1]],
+  ['how do I raed the fiel?', {}, [0]],
+  ['brwoser shim', { match: 'all' }, [1]],
   ['logfile', {}, [0]],
-])('keeps a hit for a word of %j or its forms, but not for a correction, with %o', async (query, options, ids) => {
+])('counts the corrections of %j only if all its words match something, with %o', async (query, options, ids) => {
   const embedder = { id: 'unlike', dimension: 2, embed: async (texts) => texts.map(() => [1, 0]) };
   const index = createIndex({ embedder, fields: ['text'] });
   const documents = ['read the log file', 'a shim for the browser', 'breaking'].map((text, id) => ({ id, text }));

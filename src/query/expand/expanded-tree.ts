@@ -38,6 +38,11 @@ export interface ExpandedTree {
   readonly excluded: readonly Phrase[];
 }
 
+export const phraseOf = (found: readonly Found[]): Phrase => found.map(({ expanded }) => expanded.matched);
+
+/** The ways to meet a clause with its own word. */
+export const ownPhrases = (found: ExpandedClause): Found[][] => (found.clause.needsAlternative ? [] : [[found]]);
+
 function lookupsOfAlternatives(alternatives: readonly Alternative[], { forms, inside }: Tolerance): Lookup[] {
   const lookups: Lookup[] = [];
   for (const { words, isUnfinished, mayBeInside, isSynonym } of alternatives) {

@@ -4,12 +4,12 @@ import type { Steps } from '../../scheduling/pacing.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { reportCorrections } from './corrections-report.js';
-import type { ExpandedClause, ExpandedTree, Found } from './expanded-tree.js';
-import { expandTree } from './expanded-tree.js';
-import { isFunctionWord } from './function-words.js';
+import { evidenceOf } from './evidence.js';
+import type { ExpandedTree, Found } from './expanded-tree.js';
+import { expandTree, ownPhrases, phraseOf } from './expanded-tree.js';
 import { nameKeysOf } from './name-keys.js';
 import type { Plan, TermSource } from './plan.js';
-import { anyDocument, wordless } from './plan.js';
+import { wordless } from './plan.js';
 import { termsOf } from './terms.js';
 import type { Vocabulary } from './vocabulary.js';
 import { WEIGHTS } from './weights.js';
@@ -21,11 +21,7 @@ const PHRASE_COST = 300;
 const WORD_COST = 32;
 const TERMS_PER_STEP = 128;
 
-const phraseOf = (found: readonly Found[]): Phrase => found.map(({ expanded }) => expanded.matched);
 const isSeveral = (words: readonly unknown[]): boolean => words.length > 1;
-
-/** The ways to meet a clause with its own word. */
-const ownPhrases = (found: ExpandedClause): Found[][] => (found.clause.needsAlternative ? [] : [[found]]);
 
 function clausesOf({ clauses, alternatives }: ExpandedTree, { matchAll, mode }: SearchRequest): Phrase[][] {
   if (matchAll && clauses.length > 0) {
@@ -39,25 +35,6 @@ function clausesOf({ clauses, alternatives }: ExpandedTree, { matchAll, mode }: 
   // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
   if (mode !== 'lexical' || clauses.length + alternatives.size === 0) return [];
   return [[...clauses.flatMap(ownPhrases), ...alternatives.values()].map(phraseOf)];
-}
-
-/** A word such as `for` is no evidence, unless the query has no other kind. */
-function tellingPhrasesOf({ clauses, alternatives }: ExpandedTree, vocabulary: Vocabulary): Phrase[] {
-  const all = [...clauses.flatMap(ownPhrases), ...alternatives.values()];
-  const tells = ({ word }: Found): boolean => !isFunctionWord(word.text, vocabulary);
-  return (clauses.some(tells) ? all.filter((found) => found.some(tells)) : all).map(phraseOf);
-}
-
-/** Nearly any word is one edit from some word of an index, as `bread` is from `read`, so a correction is no evidence. */
-function* evidenceOf(query: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<TextCondition> {
-  const tolerate = { ...request.tolerate, typos: false };
-  const expanded = yield* expandTree(query, tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
-  const terms = termsOf(expanded, request.fields, vocabulary);
-  return {
-    ...anyDocument(),
-    clauses: [tellingPhrasesOf(expanded, vocabulary)],
-    names: nameKeysOf(query, expanded, terms, { ...request, tolerate }, vocabulary),
-  };
 }
 
 function postingCountOf(matched: MatchedWords): number {
@@ -131,7 +108,7 @@ export function* planText(query: QueryTree, request: SearchRequest, vocabulary: 
     query,
     scoring: terms.length > 0 ? { terms, names, saturation: WEIGHTS.saturation } : undefined,
     condition,
-    evidence: () => evidenceOf(query, request, vocabulary),
+    evidence: () => evidenceOf(query, expanded, request, vocabulary),
     narrows: requiresWords || hasPieces || query.phrases.length + query.excluded.length > 0,
     cost: costOf(expanded, vocabulary),
     sources: () => sourcesOf(query, expanded, vocabulary),

@@ -1,0 +1,48 @@
+// What keeps a hybrid hit whose vector is under `minSimilarity`.
+
+import type { TextCondition } from '../../engine/engine.js';
+import type { Steps } from '../../scheduling/pacing.js';
+import type { QueryTree } from '../parse/query-tree.js';
+import type { SearchRequest } from '../request.js';
+import type { ExpandedClause, ExpandedTree, Found } from './expanded-tree.js';
+import { expandTree, ownPhrases, phraseOf } from './expanded-tree.js';
+import { isFunctionWord, isListedFunctionWord } from './function-words.js';
+import { nameKeysOf } from './name-keys.js';
+import { anyDocument } from './plan.js';
+import { termsOf } from './terms.js';
+import type { Vocabulary } from './vocabulary.js';
+import { WordExpander } from './word-expander.js';
+
+/**
+ * Nearly any word is one edit from some word of an index, as `bread` is from `read`. So where a word matches nothing even
+ * when corrected, as `banana` may, the query is more likely off the subject than misspelt.
+ */
+function trustsCorrections({ clauses, alternatives }: ExpandedTree): boolean {
+  const isMet = (found: ExpandedClause): boolean =>
+    found.expanded.size > 0 || found.alternatives.some((alternative) => alternatives.has(alternative));
+  return clauses.every((found) => isMet(found) || isListedFunctionWord(found.word.text));
+}
+
+/** A word such as `for` is no evidence, unless the query has no other kind. */
+function tellingWordsOf({ clauses, alternatives }: ExpandedTree, vocabulary: Vocabulary): (readonly Found[])[] {
+  const all = [...clauses.flatMap(ownPhrases), ...alternatives.values()];
+  const tells = ({ word }: Found): boolean => !isFunctionWord(word.text, vocabulary);
+  return clauses.some(tells) ? all.filter((found) => found.some(tells)) : all;
+}
+
+/** `searched` is the query as the request expands it. */
+export function* evidenceOf(
+  query: QueryTree,
+  searched: ExpandedTree,
+  request: SearchRequest,
+  vocabulary: Vocabulary,
+): Steps<TextCondition> {
+  const tolerate = { ...request.tolerate, typos: request.tolerate.typos && trustsCorrections(searched) };
+  const expanded = yield* expandTree(query, tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
+  const terms = termsOf(expanded, request.fields, vocabulary);
+  return {
+    ...anyDocument(),
+    clauses: [tellingWordsOf(expanded, vocabulary).map(phraseOf)],
+    names: nameKeysOf(query, expanded, terms, { ...request, tolerate }, vocabulary),
+  };
+}

@@ -41,7 +41,7 @@ inline std::string_view searchedPrefix(const KeyedWord& query, uint32_t reach) {
 inline bool reachesByPrefix(uint32_t length, uint32_t otherLength, uint32_t shared, uint32_t reach) {
   if (shared < shortestPrefix(length, reach)) return false;
   // No ending is longer than five letters, and thousands of words may start with the same three.
-  if (shared < length && shared == 3 && otherLength > 8) return false;
+  if (shared < length && shared == kShortestStem && otherLength > kShortestStem + 5) return false;
   if (shared < length) return shared * 10 >= std::min(length, otherLength) * 7;
   if (otherLength == length || reach & Reach::kCompletions) return true;
   if (reach == Reach::kExact) return false;

@@ -63,6 +63,7 @@ Napi::Value expand(const Napi::CallbackInfo& call) {
     counts.push_back(reached.size() - before);
   }
   constexpr size_t kRecordSize = sizeof(ReachedWord) / sizeof(uint32_t);
+  static_assert(kRecordSize == 9, "A record must be as ExpansionAt lays it out");
   auto answer = Napi::Uint32Array::New(call.Env(), counts.size() + reached.size() * kRecordSize);
   uint32_t* to = answer.Data();
   const ReachedWord* from = reached.data();

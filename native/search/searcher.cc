@@ -45,7 +45,7 @@ void Searcher::addStatistics(std::span<ReachedWord> words, uint32_t reach,
   constexpr size_t kAhead = 12;
   for (size_t at = 0; at < words.size() + 2 * kAhead; at++) {
     if (at < words.size()) segments_[words[at].segment]->prefetchPostingOffset(words[at].ordinal);
-    if (const size_t next = at - kAhead; next < words.size())
+    if (const size_t next = at - kAhead; at >= kAhead && next < words.size())
       segments_[words[next].segment]->prefetchPostings(words[next].ordinal);
     if (at < 2 * kAhead) continue;
     ReachedWord& word = words[at - 2 * kAhead];

@@ -1,6 +1,6 @@
 // The endings of the large languages in the Latin script. The engines sieve words by them, and `isForm` decides.
 
-/** Each list follows a pattern for what must stand before its endings. */
+/** Each list follows a pattern for what must stand before its endings. They form one expression, so only one may capture. */
 export const LATIN_ENDINGS: readonly (readonly [before: string, endings: string])[] = [
   ['', 'a e i o u y'],
   ['(?<!s)', 's'],

@@ -30,7 +30,7 @@ export function searchedPrefix(query: string, length: number, reach: number): nu
 function reachesByPrefix(length: number, otherLength: number, shared: number, reach: number): boolean {
   if (shared < shortestPrefix(length, reach)) return false;
   // No ending is longer than five letters, and thousands of words may start with the same three.
-  if (shared < length && shared === 3 && otherLength > 8) return false;
+  if (shared < length && shared === SHORTEST_STEM && otherLength > SHORTEST_STEM + 5) return false;
   if (shared < length) return shared * 10 >= Math.min(length, otherLength) * 7;
   if (otherLength === length || reach & Reach.completions) return true;
   if (reach === Reach.exact) return false;

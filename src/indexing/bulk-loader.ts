@@ -17,8 +17,8 @@ const BATCH_DOCUMENTS = 4096;
 
 /**
  * Builds segments from any number of documents, in bounded memory. While the caller fills `pending`, the engine analyses
- * and compresses the batches before it, and finishes the segment before that. Nothing is visible until the caller adopts
- * the segments.
+ * and compresses the batches before it, and builds the segment before that, while an earlier one is written. Nothing is
+ * visible until the caller adopts the segments.
  */
 export class BulkLoader {
   pending: PendingDocuments;
@@ -26,7 +26,7 @@ export class BulkLoader {
   private packer: DocumentPacker;
   private analysing: Promise<void>[] = [];
   private building: Promise<unknown> = Promise.resolve();
-  /** Of the last two segments at most, oldest first. */
+  /** For each segment, settled once it is built and, if it is large, written. */
   private readonly spilling: Promise<void>[] = [];
   private sentCharacters = 0;
   private readonly segments: Segment[] = [];
@@ -100,7 +100,7 @@ export class BulkLoader {
     await packer.pack(pending.records.takeLoose());
     await Promise.all([...this.analysing, this.building]);
     // The segment before may still be on its way to the disk, which leaves a core free for this one.
-    if (this.spilling.length > 1) await this.spilling.shift();
+    await this.spilling.at(-2);
     pending.records.packed = await packer.finish();
     this.analysing = [];
     this.builder = undefined;

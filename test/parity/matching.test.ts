@@ -2,7 +2,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Anchor, Nearness, Reach } from '../../src/analysis/constants.js';
+import { Role } from '../../src/analysis/text-words.js';
+import { PROFILES } from '../../src/api/options/profile.js';
 import { EVERY_SEGMENT } from '../../src/engine/engine.js';
+import { lookupOf } from '../../src/query/expand/lookup.js';
+import { WordExpander } from '../../src/query/expand/word-expander.js';
 import { WordSource } from '../../src/query/expand/word-source.js';
 import { seeded } from '../support/index.js';
 import { holdsPhrase, nameScore } from '../support/plain-engine.js';
@@ -18,6 +22,7 @@ import {
   withSearchers,
 } from '../support/small-corpus.js';
 
+const TOLERANT = { forms: true, typos: true, inside: true };
 const several = (arbitrary) => fc.array(arbitrary, { minLength: 10, maxLength: 10 });
 const phrases = (maxLength) => fc.array(fc.array(similarities, { minLength: 1, maxLength: 3 }), { maxLength });
 const condition = fc.record({
@@ -171,6 +176,28 @@ it('looks words up in a few segments at a time, and finds what one look at them 
       const near = searcher.listWords('abcab', Nearness.oneEdit, null, null, EVERY_SEGMENT);
       expect(near).toHaveLength(16);
       expect(counted(source.near('abcab', Nearness.oneEdit))).toEqual({ pauses: 3, value: near });
+    }
+  });
+});
+
+it('expands words alike when two searches take turns at every pause', async () => {
+  const words = ['abcab', 'abcabc', 'cabcab', 'abcba'];
+  const batches = Array.from({ length: 21 }, (_, at) => [{ texts: [[words[at % 4]], [], []], isLive: true }]);
+  const lookupsOf = (query) =>
+    query
+      .split(' ')
+      .map((text) => lookupOf({ text, role: Role.word, start: 0, end: text.length }, text, false, TOLERANT));
+  const queries = ['abca abcabb abca cabcab', 'abcabb cabcab abca'].map(lookupsOf);
+  await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
+    for (const searcher of searchers) {
+      const newExpander = () =>
+        WordExpander.of({ searcher, segmentCount: 21, documentCount: 21, settings: { profile: PROFILES.text } }, null);
+      const shared = newExpander();
+      const searches = queries.map((lookups) => shared.findInSteps(lookups));
+      const found = [undefined, undefined];
+      while (found.includes(undefined)) for (const at of [0, 1]) found[at] ??= searches[at].next().value;
+      expect(found).toEqual(queries.map((lookups) => newExpander().find(lookups)));
+      expect(found[1][0].correction).toBe('abcab');
     }
   });
 });

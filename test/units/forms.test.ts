@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { Reach } from '../../src/analysis/constants.js';
+import { overlapOf } from '../../src/analysis/word-match.js';
 import { isForm } from '../../src/query/expand/forms.js';
 import { inflectionsOf } from '../../src/query/expand/inflections.js';
 
@@ -51,4 +53,14 @@ it.each(
   ),
 )('does not lead from %s to %s', (word, other) => {
   expect(inflectionsOf(word)).not.toContain(other);
+});
+
+it('lets every form of a short word through the sieve of the engines', () => {
+  const letters = ['', ...'abcdefghijklmnopqrstuvwxyz'];
+  const endings = letters.flatMap((a) => letters.flatMap((b) => letters.map((c) => a + b + c)));
+  const forms = ['cat', 'bee', 'jeu', 'cow', 'lag', 'gibt', 'runs', 'rosa'].flatMap((typed) =>
+    [...new Set(endings)].map((ending) => [typed, typed.slice(0, 3) + ending]).filter((pair) => isForm(...pair)),
+  );
+  expect(forms).toContainEqual(['cat', 'catted']);
+  expect(forms.filter(([typed, other]) => !overlapOf(typed, other, Reach.forms))).toEqual([]);
 });

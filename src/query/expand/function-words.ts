@@ -68,7 +68,7 @@ function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
   const known = presence.get(vocabulary) ?? new Map<string[], boolean>();
   presence.set(vocabulary, known);
   if (!known.has(telltales)) {
-    // Of all the reaches, only this one does not count live holders, which for such words is slow.
+    // This reach spares the engines counting the live holders of a common word, which is slow.
     const occurrences = new WordSource(vocabulary, null)
       .expand(telltales.map((word) => ({ word, reach: Reach.beginnings })))
       .map((found) =>

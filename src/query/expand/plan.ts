@@ -26,7 +26,7 @@ export interface Plan {
   readonly scoring: Ranking['query'] | undefined;
   /** What a match must hold. It is built only when it is needed. */
   condition(): Matching['condition'];
-  /** What a match must hold besides, to be a hit by its words alone. Without it, any score will do. */
+  /** What a match must hold besides, to be a hit by its words alone. Under `paper` there is none, and any score will do. */
   evidence?(): Steps<TextCondition>;
   /** Whether a document can have a score and yet not match. */
   readonly narrows: boolean;

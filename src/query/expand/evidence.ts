@@ -1,5 +1,6 @@
 // What keeps a hybrid hit whose vector is under `minSimilarity`.
 
+import type { NameKey } from '../../analysis/name-match.js';
 import type { TextCondition } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { QueryTree } from '../parse/query-tree.js';
@@ -30,19 +31,21 @@ function tellingWordsOf({ clauses, alternatives }: ExpandedTree, vocabulary: Voc
   return clauses.some(tells) ? all.filter((found) => found.some(tells)) : all;
 }
 
-/** `searched` is the query as the request expands it. */
+function conditionOf(expanded: ExpandedTree, names: readonly NameKey[], vocabulary: Vocabulary): TextCondition {
+  return { ...anyDocument(), clauses: [tellingWordsOf(expanded, vocabulary).map(phraseOf)], names };
+}
+
+/** `expanded` and `names` are those of the query's plan. */
 export function* evidenceOf(
   query: QueryTree,
-  searched: ExpandedTree,
+  expanded: ExpandedTree,
+  names: readonly NameKey[],
   request: SearchRequest,
   vocabulary: Vocabulary,
 ): Steps<TextCondition> {
-  const tolerate = { ...request.tolerate, typos: request.tolerate.typos && trustsCorrections(searched) };
-  const expanded = yield* expandTree(query, tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
-  const terms = termsOf(expanded, request.fields, vocabulary);
-  return {
-    ...anyDocument(),
-    clauses: [tellingWordsOf(expanded, vocabulary).map(phraseOf)],
-    names: nameKeysOf(query, expanded, terms, { ...request, tolerate }, vocabulary),
-  };
+  if (!request.tolerate.typos || trustsCorrections(expanded)) return conditionOf(expanded, names, vocabulary);
+  const tolerate = { ...request.tolerate, typos: false };
+  const asTyped = yield* expandTree(query, tolerate, WordExpander.of(vocabulary, request.fieldNumbers));
+  const terms = termsOf(asTyped, request.fields, vocabulary);
+  return conditionOf(asTyped, nameKeysOf(query, asTyped, terms, { ...request, tolerate }, vocabulary), vocabulary);
 }

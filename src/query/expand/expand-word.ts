@@ -21,6 +21,8 @@ import { holdersOf, isItself, positionsOf, startsWithAll } from './word-source.j
 
 const NEAR = WEIGHTS.nearCeiling * FULL_SIMILARITY;
 const ANCHOR_CHOICES = 4;
+/** After this many records of one word, there is a chance to pause. */
+const LONG_EXPANSION = 1000;
 
 /** The words of the index that one query word matches. */
 export interface ExpandedWord extends Statistics {
@@ -42,7 +44,7 @@ export interface ExpandedWord extends Statistics {
   weight: number;
 }
 
-export const ABSENT: ExpandedWord = {
+const ABSENT: ExpandedWord = {
   matched: new Uint32Array(),
   documents: 0,
   occurrences: 0,
@@ -57,14 +59,13 @@ export const ABSENT: ExpandedWord = {
 };
 
 /** Finds all that one word matches: what its letters reach, its other spellings and forms, its synonyms and its corrections. */
-export class WordExpansion {
+class WordExpansion {
   private readonly list = new MatchList();
   private readonly holders: Holders;
   private isKnown: boolean;
   private accentedHolders = 0;
   private correction: string | undefined;
 
-  /** `own` is what the lookup itself reaches. */
   constructor(
     private readonly lookup: Lookup,
     own: Expansion,
@@ -188,6 +189,12 @@ export class WordExpansion {
   }
 }
 
-/** Most joined forms are in no document, and half of a query's lookups are those. `own` is what the lookup reaches. */
-export const isAbsent = (lookup: Lookup, own: Expansion): boolean =>
-  own.length === 0 && lookup.role === Role.joined && lookup.reach === Reach.exact;
+/** `own` is what the lookup itself reaches. */
+export function* expandWord(lookup: Lookup, own: Expansion, source: WordSource): Steps<ExpandedWord> {
+  // Most joined forms are in no document, and half of a query's lookups are those.
+  if (own.length === 0 && lookup.role === Role.joined && lookup.reach === Reach.exact) return ABSENT;
+  const expansion = new WordExpansion(lookup, own, source);
+  if (expansion.mayBeMisspelt) yield* expansion.addCorrections();
+  if (own.length > LONG_EXPANSION * ExpansionAt.size) yield;
+  return expansion.finish();
+}

@@ -108,7 +108,7 @@ export function* planText(query: QueryTree, request: SearchRequest, vocabulary: 
     query,
     scoring: terms.length > 0 ? { terms, names, saturation: WEIGHTS.saturation } : undefined,
     condition,
-    evidence: () => evidenceOf(query, expanded, request, vocabulary),
+    evidence: () => evidenceOf(query, expanded, names, request, vocabulary),
     narrows: requiresWords || hasPieces || query.phrases.length + query.excluded.length > 0,
     cost: costOf(expanded, vocabulary),
     sources: () => sourcesOf(query, expanded, vocabulary),

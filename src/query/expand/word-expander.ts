@@ -1,7 +1,7 @@
-import { ExpansionAt, type FieldNumbers } from '../../engine/engine.js';
+import type { FieldNumbers } from '../../engine/engine.js';
 import { runAtOnce, type Steps } from '../../scheduling/pacing.js';
 import type { ExpandedWord } from './expand-word.js';
-import { ABSENT, isAbsent, WordExpansion } from './expand-word.js';
+import { expandWord } from './expand-word.js';
 import type { Lookup } from './lookup.js';
 import { findSplits } from './splits.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -12,8 +12,6 @@ const CACHE_SIZE = 4_000_000;
 const ENTRY_COST = 120;
 /** How many words go to the engine together. */
 const WORDS_PER_TRIP = 8;
-/** After this many records of one word, there is a chance to pause. */
-const LONG_EXPANSION = 1000;
 /** Each choice of fields has a cache of its own. */
 const MOST_FIELD_CHOICES = 4;
 
@@ -84,10 +82,7 @@ export class WordExpander {
       }
       const own = expansions[missing.indexOf(lookup)];
       if (!own) break;
-      const expansion = isAbsent(lookup, own) ? undefined : new WordExpansion(lookup, own, this.source);
-      if (expansion?.mayBeMisspelt) yield* expansion.addCorrections();
-      if (own.length > LONG_EXPANSION * ExpansionAt.size) yield;
-      found.push(this.remember(lookup, expansion?.finish() ?? ABSENT));
+      found.push(this.remember(lookup, yield* expandWord(lookup, own, this.source)));
     }
     yield;
   }

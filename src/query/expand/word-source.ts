@@ -1,8 +1,9 @@
 import { Anchor, MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
-import type { Expansion, FieldNumbers, ListedWord, Masks } from '../../engine/engine.js';
+import type { Expansion, FieldNumbers, ListedWord, Masks, SegmentRange } from '../../engine/engine.js';
 import { EVERY_SEGMENT, ExpansionAt } from '../../engine/engine.js';
 import { bytesOf, joinViews } from '../../platform/views.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import { inSteps } from '../../scheduling/steps.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** A short word can reach hundreds of words in each segment, and a correction can take a millisecond there. */
@@ -31,24 +32,15 @@ export class WordSource {
 
   /** As `expand`, for words that may reach very many. */
   *expandInSteps(wanted: Wanted, takesRuns = false): Steps<Expansion[]> {
-    const { segmentCount } = this.vocabulary;
-    if (segmentCount <= SEGMENTS_PER_STEP || wanted.length === 0) return this.expand(wanted, takesRuns);
-    const parts: Expansion[][] = [];
-    for (let first = 0; first < segmentCount; first += SEGMENTS_PER_STEP) {
-      parts.push(this.expand(wanted, takesRuns, { first, end: first + SEGMENTS_PER_STEP }));
-      yield;
-    }
+    if (this.vocabulary.segmentCount <= SEGMENTS_PER_STEP || wanted.length === 0) return this.expand(wanted, takesRuns);
+    const parts = yield* this.byRanges((range) => this.expand(wanted, takesRuns, range));
     return wanted.map((_, at) => new Uint32Array(joinViews(parts.map((part) => bytesOf(part[at]))).buffer));
   }
 
   /** The words near one, once for each segment that holds them under the masks. */
   *near(word: string, nearness: number, masks: Masks | null = null): Steps<ListedWord[]> {
-    const { searcher, segmentCount } = this.vocabulary;
-    const parts: ListedWord[][] = [];
-    for (let first = 0; first < segmentCount; first += SEGMENTS_PER_STEP) {
-      parts.push(searcher.listWords(word, nearness, masks, this.fields, { first, end: first + SEGMENTS_PER_STEP }));
-      yield;
-    }
+    const { searcher } = this.vocabulary;
+    const parts = yield* this.byRanges((range) => searcher.listWords(word, nearness, masks, this.fields, range));
     return parts.flat();
   }
 
@@ -58,6 +50,14 @@ export class WordSource {
     const places: number[] = [];
     for (const at of positions) places.push(expansion[at + ExpansionAt.segment], expansion[at + ExpansionAt.ordinal]);
     return this.vocabulary.searcher.textsOf(places);
+  }
+
+  /** Asks a few segments at a time, with a chance to pause between them and at the end. */
+  private *byRanges<Part>(ask: (range: SegmentRange) => Part): Steps<Part[]> {
+    const parts: Part[] = [];
+    yield* inSteps(0, this.vocabulary.segmentCount, SEGMENTS_PER_STEP, (first, end) => parts.push(ask({ first, end })));
+    yield;
+    return parts;
   }
 }
 

@@ -1,10 +1,9 @@
 // The keys under which a word is filed, so that fragments and misspellings can find it without a scan.
 
-import { fromByteString } from '../platform/bytes.js';
 import { Kind, MAX_SPELLING_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
 import { type Hasher, nextPoint } from './crc.js';
 import { respell, skeleton } from './spelling.js';
-import { pointAt, unicode } from './unicode.js';
+import { unicode } from './unicode.js';
 
 const FRAGMENT_TAG = 0;
 const SOUND_TAG = 1;
@@ -75,8 +74,11 @@ export class KeyedWord {
   }
 
   private firstKind(): number {
-    const lead = this.bytes.charCodeAt(0);
-    return unicode().traits[lead < 128 ? lead : pointAt(fromByteString(this.prefix(1)), 0)] & Trait.kind;
+    const size = this.bounds[1] ?? 0;
+    // UTF-8: the lead byte gives up a bit for each byte and one more, and the others hold six bits each.
+    let point = this.bytes.charCodeAt(0) & (size > 1 ? 0x7f >> size : 0x7f);
+    for (let at = 1; at < size; at++) point = (point << 6) | (this.bytes.charCodeAt(at) & 0x3f);
+    return unicode().traits[point] & Trait.kind;
   }
 
   /** The tag is added, not hashed: CRC is linear, so tags in its input would collide in patterns. */

@@ -5,6 +5,7 @@ import type { Steps } from '../../../scheduling/pacing.js';
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
 import { LEAD_WORDS, MAX_NAME_WORDS, MAX_RANKED_FREQUENCY } from '../../format.js';
+import { sortWords } from './word-order.js';
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;
@@ -28,24 +29,6 @@ export function startsName(units: Uint16Array, start: number, end: number): bool
 export interface Occurrences {
   readonly starts: Uint32Array;
   readonly places: Uint32Array;
-}
-
-/** Sorts the words of each first two bytes apart, so that no one sort holds the event loop. */
-function* sortWords(words: readonly string[]): Steps<Uint32Array> {
-  const groups = new Map<number, number[]>();
-  for (let ordinal = 0; ordinal < words.length; ordinal++) {
-    const word = words[ordinal];
-    const lead = word.charCodeAt(0) * 256 + (word.length > 1 ? word.charCodeAt(1) : 0);
-    const group = groups.get(lead);
-    if (group) group.push(ordinal);
-    else groups.set(lead, [ordinal]);
-  }
-  const sorted = new Growing(Uint32Array);
-  for (const [, group] of [...groups].sort(([a], [b]) => a - b)) {
-    sorted.append(group.sort((a, b) => (words[a] < words[b] ? -1 : 1)));
-    yield;
-  }
-  return sorted.view();
 }
 
 /**

@@ -1,9 +1,19 @@
 import { Growing } from './growing.js';
 
 const ENTRY_SIZE = 4;
+/** Differs between processes, so that no fixed text can fill one chain of a table. */
+export const EMPTY_HASH = (Math.random() * 2 ** 30) | 0;
+
+export const hashWith = (hash: number, unit: number): number => Math.imul(hash ^ unit, 0x01000193);
+
+export function hashOf(text: string): number {
+  let hash = EMPTY_HASH;
+  for (let at = 0; at < text.length; at++) hash = hashWith(hash, text.charCodeAt(at));
+  return hash;
+}
 
 /** Maps slices of text to numbers without making a string of each slice, which a Map would need. */
-export class PieceTable {
+export class SliceTable {
   /** Entries of hash, start in `units`, length and value. A length of 0 is an empty slot. */
   private slots = new Int32Array(256 * ENTRY_SIZE);
   private readonly units = new Growing(Uint16Array);

@@ -19,6 +19,12 @@ import { textPostings } from './text-postings.js';
 import { packStreams } from './token-streams.js';
 import { writeWordSamples } from './word-samples.js';
 
+function offsetsOf(words: readonly string[]): Uint32Array {
+  const offsets = new Uint32Array(words.length + 1);
+  for (let ordinal = 0; ordinal < words.length; ordinal++) offsets[ordinal + 1] = offsets[ordinal] + words[ordinal].length;
+  return offsets;
+}
+
 /** Builds a segment from new text or from old segments: a merge is the same work. */
 export function* buildSegment(
   profile: Profile,
@@ -38,11 +44,9 @@ export function* buildSegment(
           ...(yield* writeKeyTable(profile, corpus.words)),
           ...(yield* writeNameList(corpus)),
         };
-  const wordOffsets = new Uint32Array(corpus.words.length + 1);
-  for (const [ordinal, word] of corpus.words.entries()) wordOffsets[ordinal + 1] = wordOffsets[ordinal] + word.length;
   const bytes = yield* writeSections(corpus, {
     ...searchable,
-    wordOffsets: packTable(wordOffsets),
+    wordOffsets: packTable(offsetsOf(corpus.words)),
     wordTokens: packTable(corpus.wordTokens),
     tokenWords: packTable(corpus.tokenWords),
     wordSamples: writeWordSamples(corpus.words),

@@ -2,10 +2,13 @@ import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/co
 import { Growing } from '../../../analysis/growing.js';
 import { longToken, pushToken, type TokenSource } from '../../../analysis/tokens.js';
 import type { Steps } from '../../../scheduling/pacing.js';
+import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
 import { hasBit } from '../../bitmap.js';
 import type { Masks } from '../../engine.js';
 import { LEAD_WORDS, MAX_NAME_WORDS, MAX_RANKED_FREQUENCY } from '../../format.js';
 import { sortWords } from './word-order.js';
+
+const DOCUMENTS_PER_STEP = 64;
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;
@@ -70,12 +73,11 @@ export class Corpus {
     const corpus = new Corpus(documentCount, sources.length > 1);
     for (const [i, source] of sources.entries()) {
       const renumbered = new Uint32Array(FIRST_WORD + source.wordCount);
-      for (const document of kept[i]) {
-        corpus.addDocument(source, source.tokensOf(document), renumbered);
-        const row = source.vectorOf(document);
-        if (row) corpus.vectors.append(row);
-        if (corpus.tokenOffsets.length % 64 === 0) yield;
-      }
+      yield* inSteps(0, kept[i].length, DOCUMENTS_PER_STEP, (from, to) => {
+        for (let at = from; at < to; at++) corpus.addDocument(source, kept[i][at], renumbered);
+      });
+      // Many small sources must not add up to one long step.
+      yield;
     }
     corpus.order = yield* sortWords(corpus.words);
     corpus.words = Array.from(corpus.order, (number) => corpus.words[number]);
@@ -94,20 +96,26 @@ export class Corpus {
     return this.words[this.tokenWords[this.rankedTokens[token] - FIRST_WORD]];
   }
 
+  /** Loops stay out of generators here: V8 compiles a generator anew for each hot loop in it, a tenth of a small load. */
+  forEachDocument(visit: (document: number) => void): Steps<void> {
+    return inSteps(0, this.documentCount, DOCUMENTS_PER_STEP, (from, to) => {
+      for (let document = from; document < to; document++) visit(document);
+    });
+  }
+
   /** Places get those of the `marks` that hold for them. */
   *invert(marks: number): Steps<Occurrences> {
     const starts = new Uint32Array(this.words.length + 1);
     const next = new Uint32Array(this.words.length);
-    for (let ordinal = 0; ordinal < this.words.length; ordinal++) {
-      const number = this.order[ordinal];
-      next[number] = starts[ordinal];
-      starts[ordinal + 1] = starts[ordinal] + this.frequencies[number];
-    }
+    yield* inSteps(0, this.words.length, LIGHT_STEP, (from, to) => {
+      for (let ordinal = from; ordinal < to; ordinal++) {
+        const number = this.order[ordinal];
+        next[number] = starts[ordinal];
+        starts[ordinal + 1] = starts[ordinal] + this.frequencies[number];
+      }
+    });
     const places = new Uint32Array(starts[this.words.length]);
-    for (let document = 0; document < this.documentCount; document++) {
-      this.placeWords(document, marks, next, places);
-      if (document % 64 === 0) yield;
-    }
+    yield* this.forEachDocument((document) => this.placeWords(document, marks, next, places));
     return { starts, places };
   }
 
@@ -157,7 +165,8 @@ export class Corpus {
     }
   }
 
-  private addDocument(source: TokenSource, units: Uint16Array, renumbered: Uint32Array): void {
+  private addDocument(source: TokenSource, inSource: number, renumbered: Uint32Array): void {
+    const units = source.tokensOf(inSource);
     const document = this.tokenOffsets.length - 1;
     let lengths: Uint32Array | undefined;
     for (let at = 0; at < units.length; at++) {
@@ -177,6 +186,8 @@ export class Corpus {
       pushToken(this.tokens, token);
     }
     this.tokenOffsets.push(this.tokens.length);
+    const row = source.vectorOf(inSource);
+    if (row) this.vectors.append(row);
   }
 
   private numberOf(word: string): number {

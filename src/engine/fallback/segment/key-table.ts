@@ -6,11 +6,14 @@ import type { Profile } from '../../../analysis/profile.js';
 import { KeyedWord } from '../../../analysis/word-keys.js';
 import { corrupt } from '../../../errors.js';
 import type { Steps } from '../../../scheduling/pacing.js';
+import { HEAVY_STEP, inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
 import { KEYS_PER_BUCKET } from '../../format.js';
-import { MAX_NUMBER_BYTES, NumberReader, writeNumber } from './numbers.js';
+import { accumulate, MAX_NUMBER_BYTES, NumberReader, writeNumber } from './numbers.js';
 import { packTable } from './packed-table.js';
 import type { Pages } from './pages.js';
 import type { Sections } from './sections.js';
+
+const WORDS_PER_STEP = 256;
 
 /**
  * The bits of a key that make its check. While the table is built they share an integer with an ordinal, so a segment
@@ -72,34 +75,44 @@ class BucketWriter {
   }
 }
 
-export function* writeKeyTable(profile: Profile, words: readonly string[]): Steps<Sections> {
+/** The keys of all the words, and where each word's keys end. */
+function* keysOf(profile: Profile, words: readonly string[]): Steps<{ keys: Uint32Array; ends: Uint32Array }> {
   const keys = new Growing(Uint32Array);
-  const keyEnds = new Uint32Array(words.length);
+  const ends = new Uint32Array(words.length);
   const addKey = (key: number): void => keys.push(key);
-  for (let ordinal = 0; ordinal < words.length; ordinal++) {
-    new KeyedWord(words[ordinal], HASHERS[profile.hash]).forEachKey(addKey);
-    keyEnds[ordinal] = keys.length;
-    if (ordinal % 256 === 0) yield;
-  }
+  yield* inSteps(0, words.length, WORDS_PER_STEP, (from, to) => {
+    for (let ordinal = from; ordinal < to; ordinal++) {
+      new KeyedWord(words[ordinal], HASHERS[profile.hash]).forEachKey(addKey);
+      ends[ordinal] = keys.length;
+    }
+  });
+  return { keys: keys.view(), ends };
+}
+
+export function* writeKeyTable(profile: Profile, words: readonly string[]): Steps<Sections> {
+  const { keys, ends } = yield* keysOf(profile, words);
   let buckets = 1;
   while (buckets * KEYS_PER_BUCKET < keys.length) buckets *= 2;
   const next = new Uint32Array(buckets + 1);
-  for (let at = 0; at < keys.length; at++) next[(keys.items[at] & (buckets - 1)) + 1]++;
-  for (let bucket = 0; bucket < buckets; bucket++) next[bucket + 1] += next[bucket];
+  yield* inSteps(0, keys.length, LIGHT_STEP, (from, to) => {
+    for (let at = from; at < to; at++) next[(keys[at] & (buckets - 1)) + 1]++;
+  });
+  accumulate(next);
   const checkBits = checkBitsFor(words.length);
   const entries = new Int32Array(keys.length);
-  for (let ordinal = 0, at = 0; ordinal < words.length; ordinal++) {
-    for (; at < keyEnds[ordinal]; at++)
-      entries[next[keys.items[at] & (buckets - 1)]++] = (keys.items[at] & checkBits) | ordinal;
-    if (ordinal % 4096 === 0) yield;
-  }
+  yield* inSteps(0, words.length, HEAVY_STEP, (from, to) => {
+    for (let ordinal = from, at = from === 0 ? 0 : ends[from - 1]; ordinal < to; ordinal++) {
+      for (; at < ends[ordinal]; at++) entries[next[keys[at] & (buckets - 1)]++] = (keys[at] & checkBits) | ordinal;
+    }
+  });
   const writer = new BucketWriter(entries, checkBits);
   const offsets = new Uint32Array(buckets + 1);
-  for (let bucket = 0, start = 0; bucket < buckets; start = next[bucket++]) {
-    writer.write(start, next[bucket]);
-    offsets[bucket + 1] = writer.bytes.length;
-    if (bucket % 1024 === 0) yield;
-  }
+  yield* inSteps(0, buckets, WORDS_PER_STEP, (from, to) => {
+    for (let bucket = from; bucket < to; bucket++) {
+      writer.write(bucket === 0 ? 0 : next[bucket - 1], next[bucket]);
+      offsets[bucket + 1] = writer.bytes.length;
+    }
+  });
   return { keyOffsets: packTable(offsets), keyWords: writer.bytes.view() };
 }
 

@@ -51,10 +51,7 @@ export function* writeNameList(corpus: Corpus): Steps<Sections> {
     starts.push(start);
     documents.push(document);
   };
-  for (let document = 0; document < corpus.documentCount; document++) {
-    addStarts(corpus, document, add);
-    if (document % 64 === 0) yield;
-  }
+  yield* corpus.forEachDocument((document) => addStarts(corpus, document, add));
   const order = yield* ascendingOrder([starts.view()]);
   const [nameStarts, nameDocuments] = [new Growing(Uint32Array), new Growing(Uint16Array)];
   yield* inSteps(0, order.length, LIGHT_STEP, (from, to) => {

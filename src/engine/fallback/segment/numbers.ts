@@ -13,6 +13,11 @@ export function writeNumber(bytes: Uint8Array, position: number, value: number):
   return at;
 }
 
+/** Turns sizes into the positions where they end. */
+export function accumulate(sizes: Uint32Array): void {
+  for (let at = 1; at < sizes.length; at++) sizes[at] += sizes[at - 1];
+}
+
 /** A cursor over some of a segment's bytes. Its user makes them safe to read. */
 export class NumberReader {
   constructor(

@@ -8,6 +8,7 @@ import { PostingsWriter } from './postings-writer.js';
 import { paddedCount, type Sections } from './sections.js';
 
 const MARKS = IN_LEAD | STARTS_NAME;
+const [WORDS_PER_STEP, PLACES_PER_STEP] = [512, 16384];
 
 function writePostings(writer: PostingsWriter, places: Uint32Array, start: number, end: number, code: CountCode): void {
   let documents = 0;
@@ -24,20 +25,29 @@ function writePostings(writer: PostingsWriter, places: Uint32Array, start: numbe
   writer.endList();
 }
 
-/** One posting list for each word, which starts with its numbers of documents and of occurrences. */
-export function* textPostings(corpus: Corpus, { starts, places }: Occurrences, code: CountCode): Steps<Sections> {
-  const writer = new PostingsWriter(corpus.documentCount, LEAST_PACKED);
-  for (let word = 0; word < corpus.words.length; word++) {
+/** Writes the lists of the words from `first` on for one step, and returns the next word. */
+function writeSome(writer: PostingsWriter, { starts, places }: Occurrences, first: number, code: CountCode): number {
+  const end = Math.min(first + WORDS_PER_STEP, starts.length - 1);
+  let word = first;
+  for (; word < end && starts[word] - starts[first] < PLACES_PER_STEP; word++)
     writePostings(writer, places, starts[word], starts[word + 1], code);
-    if (word % 256 === 0 || starts[word + 1] - starts[word] > 4096) yield;
+  return word;
+}
+
+function writeScales(lengths: Uint32Array, scales: Float32Array): void {
+  for (let document = 0; document < lengths.length; document++) {
+    if (lengths[document] > 0) scales[document] = scaleOf(lengths[document]);
   }
+}
+
+/** One posting list for each word, which starts with its numbers of documents and of occurrences. */
+export function* textPostings(corpus: Corpus, occurrences: Occurrences, code: CountCode): Steps<Sections> {
+  const writer = new PostingsWriter(corpus.documentCount, LEAST_PACKED);
+  for (let word = 0; word < corpus.words.length; word = writeSome(writer, occurrences, word, code)) yield;
   const stride = paddedCount(corpus.documentCount);
   const scales = new Float32Array(corpus.fields.length * stride);
   for (const [row, field] of corpus.fields.entries()) {
-    const lengths = corpus.lengths[field] as Uint32Array;
-    for (let document = 0; document < lengths.length; document++) {
-      if (lengths[document] > 0) scales[row * stride + document] = scaleOf(lengths[document]);
-    }
+    writeScales(corpus.lengths[field] as Uint32Array, scales.subarray(row * stride));
     yield;
   }
   return { scales, postingOffsets: packTable(writer.offsets.view()), postings: writer.bytes.view() };

@@ -49,12 +49,11 @@ export function* packStreams(corpus: Corpus): Steps<Sections> {
   streams.reserve(corpus.tokens.length * 2);
   const ranked = new Growing(Uint16Array);
   const offsets = new Uint32Array(corpus.documentCount + 1);
-  for (let document = 0; document < corpus.documentCount; document++) {
+  yield* corpus.forEachDocument((document) => {
     const units = ranked.reserve((corpus.tokenOffsets[document + 1] - corpus.tokenOffsets[document]) * 2);
     packUnits(units, rankUnits(corpus, document, units), streams);
     offsets[document + 1] = streams.length;
-    if (document % 64 === 0) yield;
-  }
+  });
   streams.append(new Uint8Array(STREAM_PADDING));
   return { tokenOffsets: packTable(offsets), tokens: streams.view() };
 }

@@ -63,7 +63,10 @@ export const ExpansionAt = {
   length: 4,
   documents: 5,
   occurrences: 6,
-  /** How many live documents hold it in the searched fields. The two counts above are of all documents and fields. */
+  /**
+   * How many live documents hold it in the searched fields. The two counts above are of all documents and fields. From
+   * `LEAST_UNCOUNTED` on, removed documents may count too, but never make it more than 0 by themselves.
+   */
   holders: 7,
   /**
    * How many words it stands for, from its ordinal on: 1, but under `Reach.runs`. A run has no length, the sums of the

@@ -24,7 +24,11 @@ function canCopy({ first, count, packed }: Run, live: Bitmap): boolean {
 }
 
 async function copyIdsAndValues({ records, live }: RecordsSource, to: MemoryRecords, fields: number): Promise<void> {
-  const readers = await runPaced(valueReaders(records, fields));
+  // A segment of small writes may never have needed its columns, and making them would cost more than the merge.
+  const readers =
+    records instanceof MemoryRecords
+      ? records.rawValues.slice(0, fields).map((values) => (document: number) => values[document])
+      : await runPaced(valueReaders(records, fields));
   for (const document of listBits(live)) {
     for (let field = 0; field < readers.length; field++) to.rawValues[field].push(readers[field](document));
     if (to.ids.push(records.id(document)) % 8 === 0 && mustPause()) await pause();

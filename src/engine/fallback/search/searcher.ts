@@ -21,7 +21,7 @@ import type {
   SegmentRange,
   VectorQueries,
 } from '../../engine.js';
-import { SEGMENT_CAPACITY } from '../../format.js';
+import { LEAST_UNCOUNTED, SEGMENT_CAPACITY } from '../../format.js';
 import type { VectorSpace } from '../../vectors.js';
 import { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
@@ -65,9 +65,9 @@ export class FallbackSearcher implements Searcher {
           reaches[i] === Reach.runs ? Reach.exact : reaches[i],
           (ordinal, { shared, anchors, length }) => {
             const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
-            // Most words begin with a very common one, whose live documents would take long to count.
             const most = reaches[i] === Reach.beginnings ? 1 : documents;
-            const hasEnough = !fields && documents - most >= this.removedCounts[position];
+            const isSurelyHeld = !fields && documents > this.removedCounts[position];
+            const hasEnough = isSurelyHeld && (most === 1 || documents >= LEAST_UNCOUNTED);
             const holders = hasEnough
               ? most
               : Math.min(most, lexicon.countDocuments(ordinal, this.live[position], fields));

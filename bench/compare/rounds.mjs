@@ -12,8 +12,8 @@ export const KINDS = {
   all: { title: 'all words', match: 'all' },
   phrase: { title: 'phrases', match: 'phrase' },
   fuzzy: { title: 'fuzzy', match: 'fuzzy' },
-  cold: { title: 'any words, no warm-up', match: 'any', warmUpMs: 0 },
-  warm: { title: 'any words, long warm-up', match: 'any', warmUpMs: 5000 },
+  cold: { title: 'any words, no warm-up', match: 'any', warmUpMs: 0, runsOnce: true },
+  warm: { title: 'any words, long warm-up', match: 'any', warmUpMs: 5000, runsOnce: true },
   typos: { title: 'typos', match: 'any', hasTypos: true },
   'fuzzy-typos': { title: 'typos, fuzzy', match: 'fuzzy', hasTypos: true },
   keystrokes: { title: 'keystrokes', match: 'prefix' },
@@ -76,7 +76,8 @@ async function runRound(entry, workload, flags, folder) {
   const settings = { variant, language, fields, hasPhrases, store: entry.store, checkout: flags[checkout] };
   const common = { driver, settings, folder, warmUpDocuments: WARM_UP.documents, warmUpMs: WARM_UP.milliseconds };
   const run = (job) => runPinned(command(), { ...common, ...job }, entry.cores);
-  const passes = entry.kinds.map((kind) => ({
+  const kinds = entry.kinds.filter((kind) => entry.rounds.length === 0 || !KINDS[kind].runsOnce);
+  const passes = kinds.map((kind) => ({
     match: KINDS[kind].match,
     queries: KINDS[kind].hasTypos ? workload.typos : workload.queries,
     warmUp: KINDS[kind].warmUpMs === 0 ? [] : workload.warmUp,
@@ -86,10 +87,10 @@ async function runRound(entry, workload, flags, folder) {
   const { indexing, passes: answers } = await run({ corpus: workload.corpus, passes: staysInMemory ? passes : [] });
   const diskBytes = staysInMemory ? undefined : folderBytes(join(folder, 'real'));
   for (const [at, pass] of staysInMemory ? [] : passes.entries()) {
-    const warmUpMs = KINDS[entry.kinds[at]].warmUpMs || WARM_UP.milliseconds;
+    const warmUpMs = KINDS[kinds[at]].warmUpMs || WARM_UP.milliseconds;
     answers.push(...(await run({ passes: [pass], warmUpMs })).passes);
   }
-  const summaries = entry.kinds.map((kind, at) => {
+  const summaries = kinds.map((kind, at) => {
     checkHits(answers[at].hits, workload, entry, kind);
     if (flags.hits) showHits(`${entry.title}, ${KINDS[kind].title}`, passes[at].queries, answers[at].hits, flags.hits);
     return [kind, summaryOf(answers[at], workload)];
@@ -123,7 +124,9 @@ export async function compareOn(name, flags) {
         SYSTEMS[entry.system].command();
         const start = performance.now();
         entry.rounds.push(await runRound(entry, workload, flags, folder));
-        if (!SYSTEMS[entry.system].checkout && performance.now() - start > SLOW_ROUND) finished.add(entry);
+        const isSlowPeer = !SYSTEMS[entry.system].checkout && performance.now() - start > SLOW_ROUND;
+        // No target reads the other setups of the small workloads.
+        if (isSlowPeer || (name !== 'gcide' && (cores > 1 || !store))) finished.add(entry);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         entry.failure = error.message;

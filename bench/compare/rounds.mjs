@@ -125,7 +125,7 @@ export async function compareOn(name, flags) {
         const start = performance.now();
         entry.rounds.push(await runRound(entry, workload, flags, folder));
         const isSlowPeer = !SYSTEMS[entry.system].checkout && performance.now() - start > SLOW_ROUND;
-        // No target reads the other setups of the small workloads.
+        // The floors of report/targets.mjs read these setups on GCIDE alone.
         if (isSlowPeer || (name !== 'gcide' && (cores > 1 || !store))) finished.add(entry);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;

@@ -12,24 +12,40 @@ constexpr size_t kOffersPerWord = 8;
 struct Completions {
   const SegmentReader& segment;
   const Bitmap& mask;
+  const Bitmap& live;
   uint32_t first;
-  // How many documents hold each, whatever the mask. It is 0 for a word that nobody wrote.
+  // How many documents hold each, whatever the mask.
   std::vector<uint32_t> documents;
   // A word that no more documents hold is not offered.
   uint32_t cut = 0;
 
-  uint32_t countUnderMask(std::string_view word) const {
-    const uint32_t at = segment.firstWordFrom(word) - first;
-    if (at >= documents.size() || documents[at] == 0 || segment.word(first + at) != word) return 0;
-    return Lexicon(segment).countDocuments(first + at, mask, {});
+  std::optional<uint32_t> ordinalOf(std::string_view word) const {
+    const uint32_t ordinal = segment.firstWordFrom(word);
+    if (ordinal - first >= documents.size() || segment.word(ordinal) != word) return {};
+    return ordinal;
   }
 };
 
-Completions completionsIn(const SegmentReader& segment, const Bitmap& mask, std::string_view prefix, size_t offers) {
+// It is 0 for a word that no live document has as it was written.
+uint32_t countUnderMasks(std::span<const Completions> segments, std::string_view word) {
+  uint32_t count = 0;
+  bool isWritten = false;
+  for (const Completions& found : segments) {
+    const auto ordinal = found.ordinalOf(word);
+    if (!ordinal) continue;
+    const Lexicon lexicon(found.segment);
+    count += lexicon.countDocuments(*ordinal, found.mask, {});
+    isWritten = isWritten || lexicon.isWritten(*ordinal, found.live);
+  }
+  return isWritten ? count : 0;
+}
+
+Completions completionsIn(const SegmentReader& segment, const Bitmap& mask, const Bitmap& live, std::string_view prefix,
+                          size_t offers) {
   const auto [first, end] = segment.wordsStarting(prefix);
-  Completions found{segment, mask, first, {}};
+  Completions found{segment, mask, live, first, {}};
   for (uint32_t ordinal = first; ordinal < end; ordinal++)
-    found.documents.push_back(segment.isOnlyExtra(ordinal) ? 0 : segment.statisticsOf(ordinal).documents);
+    found.documents.push_back(segment.statisticsOf(ordinal).documents);
   if (offers >= found.documents.size()) return found;
   std::vector<uint32_t> highest(offers + 1);
   std::ranges::partial_sort_copy(found.documents, highest, std::greater());
@@ -73,8 +89,7 @@ std::optional<std::vector<ListedWord>> commonestOffered(std::span<const Completi
       candidates.pop_back();
       continue;
     }
-    best.listed.documents = 0;
-    for (const Completions& found : segments) best.listed.documents += found.countUnderMask(best.listed.word);
+    best.listed.documents = countUnderMasks(segments, best.listed.word);
     std::ranges::push_heap(candidates, isRarer);
   }
   if (commonest.size() < limit && mostUnoffered > 0) return {};
@@ -84,10 +99,12 @@ std::optional<std::vector<ListedWord>> commonestOffered(std::span<const Completi
 }  // namespace
 
 std::vector<ListedWord> commonestCompletions(std::span<const std::shared_ptr<SegmentReader>> segments,
-                                             std::span<const Bitmap> masks, std::string_view prefix, size_t limit) {
+                                             std::span<const Bitmap> masks, std::span<const Bitmap> live,
+                                             std::string_view prefix, size_t limit) {
   std::vector<Completions> found;
   for (size_t position = 0; position < segments.size(); position++)
-    found.push_back(completionsIn(*segments[position], masks[position], prefix, limit * kOffersPerWord));
+    found.push_back(
+        completionsIn(*segments[position], masks[position], live[position], prefix, limit * kOffersPerWord));
   if (auto commonest = commonestOffered(found, limit)) return std::move(*commonest);
   for (Completions& ofSegment : found) ofSegment.cut = 0;
   return *commonestOffered(found, limit);

@@ -27,6 +27,8 @@ class Lexicon {
   // The other words that start with this one.
   WordRun longerWords(std::string_view word, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
   uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
+  // Whether a live document has the word as it was written, and not just as an extra word.
+  bool isWritten(uint32_t ordinal, const Bitmap& live) const;
 
  private:
   template <typename Visit>

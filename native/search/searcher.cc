@@ -52,9 +52,9 @@ void Searcher::addStatistics(std::span<ReachedWord> words, uint32_t reach,
     if (word.isRun()) continue;
     const SegmentReader& segment = *segments_[word.segment];
     const auto [documents, occurrences] = segment.statisticsOf(word.ordinal);
+    // Most words begin with a very common one, whose live documents would take long to count.
     const uint32_t most = reach == Reach::kBeginnings ? 1 : documents;
-    const bool isSurelyHeld = !fields && documents > removedCounts_[word.segment];
-    const bool hasEnough = isSurelyHeld && (most == 1 || documents >= kLeastUncounted);
+    const bool hasEnough = !fields && documents - most >= removedCounts_[word.segment];
     word.documents = documents;
     word.occurrences = occurrences;
     word.holders =

@@ -40,7 +40,7 @@ class Searcher {
   std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks,
                                     const std::optional<FieldSet>& fields, SegmentRange range) const;
   std::vector<ListedWord> complete(std::string_view prefix, size_t limit, const Masks& masks) const {
-    return commonestCompletions(segments_, masks.empty() ? live_ : masks, prefix, limit);
+    return commonestCompletions(segments_, masks.empty() ? live_ : masks, live_, prefix, limit);
   }
   bool hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const;
   std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;

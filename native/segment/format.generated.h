@@ -16,7 +16,6 @@ struct Header {
 inline constexpr uint32_t kKeysPerBucket = 32;
 inline constexpr uint32_t kLeadWords = 12;
 inline constexpr uint32_t kLeastPacked = 64;
-inline constexpr uint32_t kLeastUncounted = 256;
 inline constexpr uint32_t kLengthOffset = 20;
 inline constexpr uint32_t kMaxNameWords = 16;
 inline constexpr uint32_t kMaxRankedFrequency = 65535;

@@ -33,7 +33,7 @@ export class Tokeniser implements TokenSource {
   private readonly vectors: Uint8Array[] = [];
   /** A piece's value is its one unit, or else `LONG_TOKEN` more than its place in `pieceUnits`. */
   private readonly pieces = new SliceTable();
-  /** For each other piece: its numbers of plain and of extra units, and then those units. */
+  /** For each piece that is not one unit: its numbers of plain and of extra units, and then those units. */
   private readonly pieceUnits = new Growing(Uint16Array);
   private readonly separators: Uint8Array;
   private readonly splitter: WordSplitter;

@@ -140,7 +140,10 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     [
       ['Machine', `${machine.cpu}, ${machine.cores} cores, Node ${machine.node}, numen-search ${machine.version}`],
       ['Corpus', `${corpus.name}: ${formatCount(corpus.documents)} documents, ${(bytes / 1e6).toFixed(1)} MB`],
-      ['Method', `${stored}, threads ${settings.threads}, median of ${flags.runs} runs ± half their range`],
+      [
+        'Method',
+        `${stored}, threads ${settings.threads}, ${flags.runs === 1 ? 'one run' : `median of ${flags.runs} runs ± half their range`}`,
+      ],
     ],
     true,
   );

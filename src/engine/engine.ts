@@ -63,10 +63,7 @@ export const ExpansionAt = {
   length: 4,
   documents: 5,
   occurrences: 6,
-  /**
-   * How many live documents hold it in the searched fields. The two counts above are of all documents and fields. From
-   * `LEAST_UNCOUNTED` on, removed documents may count too, but never make it more than 0 by themselves.
-   */
+  /** How many live documents hold it in the searched fields. The two counts above are of all documents and fields. */
   holders: 7,
   /**
    * How many words it stands for, from its ordinal on: 1, but under `Reach.runs`. A run has no length, the sums of the
@@ -197,7 +194,10 @@ export interface Searcher {
     fields: FieldNumbers,
     range: SegmentRange,
   ): ListedWord[];
-  /** The words that start so and that the most documents hold, at most `limit`. Ties go to the lesser in UTF-8. */
+  /**
+   * The words that start so and that the most documents hold, at most `limit`. Ties go to the lesser in UTF-8. A word
+   * that the live documents have only as an extra word is left out.
+   */
   complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]>;
   /** The words that one document holds in some fields, repeats included. */
   wordsAt(address: number, fields: readonly FieldWeight[]): string[];

@@ -74,8 +74,6 @@ export const WORDS_PER_SAMPLE = 64;
 export const NAME_START_LETTERS = 8;
 /** The name list has one entry more than this for a start that is crowded, and leaves out its other names. */
 export const MOST_LISTED_NAMES = 32;
-/** Counting the live holders of a word in this many documents of a segment is slow, and would tell the planner little. */
-export const LEAST_UNCOUNTED = 256;
 /** The key table has the least power of two of buckets with at most this many entries to a bucket. */
 export const KEYS_PER_BUCKET = 32;
 /** Either half of a group's first byte holds a value up to this, or 0 where the value follows in full. */

@@ -1,5 +1,10 @@
 import { expect, it } from 'vitest';
+import { TEXT_ANALYSER_2 } from '../../src/analysis/analyser.js';
+import { Tokeniser } from '../../src/analysis/tokeniser.js';
+import { PROFILES } from '../../src/api/options/profile.js';
 import { SeededCorpus } from '../../src/cli/seeded-corpus.js';
+import { buildSegment } from '../../src/engine/fallback/segment/build.js';
+import { runAtOnce } from '../../src/scheduling/pacing.js';
 import { hasAddon, onVariant, VARIANTS } from '../support/engines.js';
 import { indexOf } from '../support/index.js';
 import { segmentsOf } from '../support/segment-hashes.js';
@@ -33,4 +38,19 @@ it.runIf(hasAddon)('writes the same bytes on any number of threads', async () =>
   expect(expected).toHaveLength(1);
   for (const threads of [1, 2, 3, 8])
     expect(await segmentsOf(list, { engine: 'native', store: false, threads })).toEqual(expected);
+});
+
+it.runIf(hasAddon)('writes the same bytes where thousands of words share a long start', async () => {
+  const list = Array.from({ length: 3000 }, (_, id) => ({ id, text: `catalogue${(id * 7919).toString(36)} каталог` }));
+  expect(await segmentsOf(list, { engine: 'fallback' })).toEqual(await segmentsOf(list, { engine: 'native' }));
+});
+
+it('pauses within a segment of a few long documents in the fallback', () => {
+  const tokeniser = new Tokeniser(TEXT_ANALYSER_2);
+  const ends = Array.from({ length: 20 }, (_, at) => at + 1);
+  runAtOnce(
+    tokeniser.add({ texts: ends.map(() => 'word '.repeat(10_000)), fields: ends.map(() => 0), ends, vectors: [] }),
+  );
+  // Each of the four passes over the documents pauses at each of them.
+  expect([...buildSegment(PROFILES.text, undefined, [tokeniser], [null])].length).toBeGreaterThan(4 * ends.length);
 });

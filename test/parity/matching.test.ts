@@ -157,21 +157,6 @@ it('finds the words of each reach, and counts their live holders in the searched
   await fc.assert(property, seeded(40));
 });
 
-it.for([
-  { documents: 255, removed: 5, fields: null, holders: 250 },
-  { documents: 256, removed: 5, fields: null, holders: 256 },
-  { documents: 256, removed: 5, fields: [0], holders: 251 },
-  { documents: 256, removed: 256, fields: null, holders: 0 },
-])('counts $holders holders of a word in $documents documents, $removed removed, in fields $fields', async (row) => {
-  const holding = Array.from({ length: row.documents }, (_, at) => ({ texts: [['abc']], isLive: at >= row.removed }));
-  await withSearchers({ batches: [[...holding, { texts: [['cab']], isLive: true }]], analyser: 2 }, ({ searchers }) => {
-    for (const searcher of searchers) {
-      const [found] = searcher.expand(['abc'], [Reach.exact], row.fields, EVERY_SEGMENT);
-      expect(recordsOf(found)).toMatchObject([{ documents: row.documents, holders: row.holders }]);
-    }
-  });
-});
-
 it('looks words up in a few segments at a time, and finds what one look at them all does', async () => {
   const words = ['abcab', 'abcabc', 'cabcab', 'abcba'];
   const batches = Array.from({ length: 21 }, (_, at) => [{ texts: [[words[at % 4]], [], []], isLive: at % 5 > 0 }]);
@@ -240,11 +225,11 @@ it('completes a prefix with the words that the most live documents hold', async 
   const property = fc.asyncProperty(corpus(1, 20), several(fc.tuple(typedText, fc.nat(6))), (given, list) =>
     withSearchers(given, async ({ searchers, documents }) => {
       const placedIn = ({ fields }) => fields.flatMap(({ items }) => items.flat());
-      const written = new Set(documents.flatMap((one) => placedIn(one).map((word) => `${one.segment} ${word}`)));
+      const written = new Set(documents.filter(({ isLive }) => isLive).flatMap(placedIn));
       const totals = new Map();
       for (const document of documents.filter(({ isLive }) => isLive)) {
         for (const word of new Set([...placedIn(document), ...document.fields.flatMap(({ extras }) => extras)]))
-          if (written.has(`${document.segment} ${word}`)) totals.set(word, (totals.get(word) ?? 0) + 1);
+          if (written.has(word)) totals.set(word, (totals.get(word) ?? 0) + 1);
       }
       const commonest = Array.from(totals, ([word, documents]) => ({ word, documents })).sort(
         (a, b) => b.documents - a.documents || Buffer.compare(Buffer.from(a.word), Buffer.from(b.word)),

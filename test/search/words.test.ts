@@ -129,3 +129,28 @@ it('counts a word with a half-space once toward the limit of a query', async () 
   expect((await index.search(`${word} `.repeat(1024))).hits).toHaveLength(1);
   await expect(index.search(`${word} `.repeat(1025))).rejects.toThrow('has 1025 words');
 });
+
+it('suggests a word that is a joined form too by the live documents alone, whatever their segments', async () => {
+  const index = await indexOf(['audio plug-ins', ...Array(20).fill('filler')]);
+  expect(await index.suggest('plugi')).toEqual([]);
+  await index.add([
+    { id: 'written', text: 'video plugins' },
+    { id: 'joined', text: 'plug-ins' },
+  ]);
+  expect(await index.suggest('plugi')).toEqual([{ text: 'plugins', count: 3 }]);
+  expect(await index.suggest('audio plugi')).toEqual([{ text: 'audio plugins', count: 1 }]);
+  await index.compact();
+  await index.remove('written');
+  expect(await index.suggest('plugi')).toEqual([]);
+});
+
+it('matches by the live holders of a common word, before any merge', async () => {
+  const texts = [
+    ['earring', 300],
+    ['ring', 120],
+    ['filler', 2000],
+  ].flatMap(([text, count]) => Array(count).fill(text));
+  const index = await indexOf(texts);
+  await index.add(texts.slice(0, 100).map((text, id) => ({ id, text })));
+  expect((await index.search('ring', { count: true })).total).toBe(420);
+});

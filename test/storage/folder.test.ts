@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, it, vi } from 'vitest';
 import { openIndex } from '../../src/index.js';
 import { collect, expectFailure, found, ON_WINDOWS, temporaryFolder } from '../support/index.js';
+import { segmentHashesIn, segmentsOf } from '../support/segment-hashes.js';
 
 async function writeIndex(path, text, options = {}) {
   await using index = await openIndex(path, options);
@@ -126,4 +127,24 @@ it('merges in the background, so that rewriting everything does not grow the fol
   }
   expect(Math.max(...sizes)).toBeLessThan(2 * sizes[0]);
   expect(readdirSync(folder).length).toBeLessThan(20);
+});
+
+it('merges single writes into the segment that one load gives, whatever their values', async () => {
+  const settings = { filterable: { tags: 'keyword', size: 'number', place: 'point' } };
+  const list = Array.from({ length: 40 }, (_, id) => ({
+    id,
+    text: `entry ${id}`,
+    tags: [[], ['z', 'a', 'z'], 'm', undefined][id % 4],
+    size: [-0, [3, 1], null][id % 3],
+    place: [
+      { lat: id, lon: 1 },
+      { lat: -id, lon: 2 },
+    ].slice(id % 3),
+  }));
+  const folder = temporaryFolder();
+  const index = await openIndex(folder, settings);
+  for (const document of list) await index.add(document).then(() => index.search('entry'));
+  await index.compact();
+  await index.close();
+  expect(segmentHashesIn(folder)).toEqual(await segmentsOf(list, settings));
 });

@@ -10,6 +10,10 @@ export async function segmentsOf(list, settings) {
   const index = await openIndex(folder, settings);
   await index.add(list);
   await index.close();
+  return segmentHashesIn(folder);
+}
+
+export function segmentHashesIn(folder) {
   const names = readdirSync(folder).filter((name) => name.endsWith('.segment'));
   return names.map((name) =>
     createHash('sha256')

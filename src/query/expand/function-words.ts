@@ -2,7 +2,7 @@ import { TEXT_ANALYSER_1 } from '../../analysis/analyser.js';
 import { Reach } from '../../analysis/constants.js';
 import { ExpansionAt } from '../../engine/engine.js';
 import type { Vocabulary } from './vocabulary.js';
-import { positionsOf, WordSource } from './word-source.js';
+import { isItself, positionsOf, WordSource } from './word-source.js';
 
 /**
  * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
@@ -68,9 +68,15 @@ function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
   const known = presence.get(vocabulary) ?? new Map<string[], boolean>();
   presence.set(vocabulary, known);
   if (!known.has(telltales)) {
+    // This reach spares the engines counting the live holders of a common word, which is slow.
     const occurrences = new WordSource(vocabulary, null)
-      .expand(telltales.map((word) => ({ word, reach: Reach.exact })))
-      .map((found) => positionsOf(found).reduce((sum, at) => sum + found[at + ExpansionAt.occurrences], 0));
+      .expand(telltales.map((word) => ({ word, reach: Reach.beginnings })))
+      .map((found) =>
+        positionsOf(found, (at) => isItself(found, at)).reduce(
+          (sum, at) => sum + found[at + ExpansionAt.occurrences],
+          0,
+        ),
+      );
 
     // One word alone may be a name or a word of another language, as `van` and `die` are in English.
     const isVaried = occurrences.filter((count) => count > 0).length > 1;

@@ -12,7 +12,7 @@ import { MemoryRecords, type Records, valueReaders } from './records.js';
 /** In bytes. A shorter run is compressed again, together with its neighbours. */
 const LEAST_COPIED_RUN = 2 ** 17;
 
-export interface RecordsSource {
+interface RecordsSource {
   readonly records: Records;
   readonly live: Bitmap;
 }

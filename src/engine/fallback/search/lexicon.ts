@@ -62,11 +62,11 @@ export class Lexicon {
     return [...candidates].filter((ordinal) => isNear(this.segment.word(ordinal)));
   }
 
-  /** The ordinals of the words that start so, and that someone wrote. */
+  /** The ordinals of the words that start so. */
   completions(prefix: string): number[] {
     const ordinals: number[] = [];
     this.forEachWithPrefix(prefix, Number.POSITIVE_INFINITY, (ordinal) => ordinals.push(ordinal));
-    return ordinals.filter((ordinal) => !this.segment.isOnlyExtra(ordinal));
+    return ordinals;
   }
 
   /** The other words that start with this one. */

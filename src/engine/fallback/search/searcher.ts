@@ -21,7 +21,7 @@ import type {
   SegmentRange,
   VectorQueries,
 } from '../../engine.js';
-import { LEAST_UNCOUNTED, SEGMENT_CAPACITY } from '../../format.js';
+import { SEGMENT_CAPACITY } from '../../format.js';
 import type { VectorSpace } from '../../vectors.js';
 import { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
@@ -65,9 +65,9 @@ export class FallbackSearcher implements Searcher {
           reaches[i] === Reach.runs ? Reach.exact : reaches[i],
           (ordinal, { shared, anchors, length }) => {
             const { documents, occurrences } = this.segments[position].statisticsOf(ordinal);
+            // Most words begin with a very common one, whose live documents would take long to count.
             const most = reaches[i] === Reach.beginnings ? 1 : documents;
-            const isSurelyHeld = !fields && documents > this.removedCounts[position];
-            const hasEnough = isSurelyHeld && (most === 1 || documents >= LEAST_UNCOUNTED);
+            const hasEnough = !fields && documents - most >= this.removedCounts[position];
             const holders = hasEnough
               ? most
               : Math.min(most, lexicon.countDocuments(ordinal, this.live[position], fields));
@@ -115,7 +115,7 @@ export class FallbackSearcher implements Searcher {
   }
 
   complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]> {
-    return runPaced(commonestCompletions(this.segments, masks ?? this.live, toByteString(prefix), limit));
+    return runPaced(commonestCompletions(this.segments, masks ?? this.live, this.live, toByteString(prefix), limit));
   }
 
   wordsAt(address: number, fields: readonly FieldWeight[]): string[] {

@@ -1,7 +1,8 @@
 import type { Profile } from '../../../analysis/profile.js';
 import type { TokenSource } from '../../../analysis/tokens.js';
-import { bytesOfByteString } from '../../../platform/bytes.js';
+import { bytesOfByteString, joinBytes } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
+import { HEAVY_STEP, inSteps } from '../../../scheduling/steps.js';
 import type { Masks } from '../../engine.js';
 import type { VectorSpace } from '../../vectors.js';
 import { writeCodes } from '../vectors/codes.js';
@@ -14,15 +15,28 @@ import { packTable } from './packed-table.js';
 import { Pages } from './pages.js';
 import { paperPostings } from './paper-postings.js';
 import { SegmentReader } from './reader.js';
-import { writeSections } from './sections.js';
+import { type Sections, writeSections } from './sections.js';
 import { textPostings } from './text-postings.js';
 import { packStreams } from './token-streams.js';
 import { writeWordSamples } from './word-samples.js';
 
 function offsetsOf(words: readonly string[]): Uint32Array {
   const offsets = new Uint32Array(words.length + 1);
-  for (let ordinal = 0; ordinal < words.length; ordinal++) offsets[ordinal + 1] = offsets[ordinal] + words[ordinal].length;
+  for (let ordinal = 0; ordinal < words.length; ordinal++)
+    offsets[ordinal + 1] = offsets[ordinal] + words[ordinal].length;
   return offsets;
+}
+
+function* writeWordList({ words, wordTokens, tokenWords }: Corpus): Steps<Sections> {
+  const sections: Sections = { wordSamples: writeWordSamples(words), wordOffsets: packTable(offsetsOf(words)) };
+  yield;
+  sections.wordTokens = packTable(wordTokens);
+  sections.tokenWords = packTable(tokenWords);
+  const parts: Uint8Array[] = [];
+  yield* inSteps(0, words.length, HEAVY_STEP, (from, to) =>
+    parts.push(bytesOfByteString(words.slice(from, to).join(''))),
+  );
+  return { ...sections, wordBytes: joinBytes(parts) };
 }
 
 /** Builds a segment from new text or from old segments: a merge is the same work. */
@@ -46,11 +60,7 @@ export function* buildSegment(
         };
   const bytes = yield* writeSections(corpus, {
     ...searchable,
-    wordOffsets: packTable(offsetsOf(corpus.words)),
-    wordTokens: packTable(corpus.wordTokens),
-    tokenWords: packTable(corpus.tokenWords),
-    wordSamples: writeWordSamples(corpus.words),
-    wordBytes: bytesOfByteString(corpus.words.join('')),
+    ...(yield* writeWordList(corpus)),
     ...(yield* packStreams(corpus)),
     vectors: corpus.vectors.view(),
     ...(space?.approximate && (yield* writeCodes(space, corpus.vectors.view(), corpus.documentCount))),

@@ -8,7 +8,10 @@ import type { Masks } from '../../engine.js';
 import { LEAD_WORDS, MAX_NAME_WORDS, MAX_RANKED_FREQUENCY } from '../../format.js';
 import { sortWords } from './word-order.js';
 
-const DOCUMENTS_PER_STEP = 64;
+/** A step ends after the document that takes it past so many units of token streams. */
+const UNITS_PER_STEP = 8192;
+/** What a document costs besides its units. */
+const DOCUMENT_UNITS = 32;
 
 /** Marks a place as lying in its field's lead. */
 export const IN_LEAD = 1 << 24;
@@ -26,6 +29,15 @@ export function startsName(units: Uint16Array, start: number, end: number): bool
   for (let at = start; words <= MAX_NAME_WORDS && at < end && units[at] >= FIRST_WORD; words++)
     at += units[at] < LONG_TOKEN ? 1 : 2;
   return words <= MAX_NAME_WORDS;
+}
+
+/** `visit` tells how many units a document had. The loop is no part of the generator, which V8 would compile anew for it. */
+function* inStepsOfUnits(documentCount: number, visit: (document: number) => number): Steps<void> {
+  let next = 0;
+  const step = (): void => {
+    for (let units = 0; next < documentCount && units < UNITS_PER_STEP; ) units += DOCUMENT_UNITS + visit(next++);
+  };
+  for (; next < documentCount; step()) yield;
 }
 
 /** Where each word occurs: `places` holds field × 65,536 + document, once for each occurrence, in document order. */
@@ -73,11 +85,7 @@ export class Corpus {
     const corpus = new Corpus(documentCount, sources.length > 1);
     for (const [i, source] of sources.entries()) {
       const renumbered = new Uint32Array(FIRST_WORD + source.wordCount);
-      yield* inSteps(0, kept[i].length, DOCUMENTS_PER_STEP, (from, to) => {
-        for (let at = from; at < to; at++) corpus.addDocument(source, kept[i][at], renumbered);
-      });
-      // Many small sources must not add up to one long step.
-      yield;
+      yield* inStepsOfUnits(kept[i].length, (at) => corpus.addDocument(source, kept[i][at], renumbered));
     }
     corpus.order = yield* sortWords(corpus.words);
     corpus.words = Array.from(corpus.order, (number) => corpus.words[number]);
@@ -96,10 +104,11 @@ export class Corpus {
     return this.words[this.tokenWords[this.rankedTokens[token] - FIRST_WORD]];
   }
 
-  /** Loops stay out of generators here: V8 compiles a generator anew for each hot loop in it, a tenth of a small load. */
+  /** Visits each document, with chances to pause. */
   forEachDocument(visit: (document: number) => void): Steps<void> {
-    return inSteps(0, this.documentCount, DOCUMENTS_PER_STEP, (from, to) => {
-      for (let document = from; document < to; document++) visit(document);
+    return inStepsOfUnits(this.documentCount, (document) => {
+      visit(document);
+      return this.tokenOffsets[document + 1] - this.tokenOffsets[document];
     });
   }
 
@@ -165,7 +174,8 @@ export class Corpus {
     }
   }
 
-  private addDocument(source: TokenSource, inSource: number, renumbered: Uint32Array): void {
+  /** Returns how many units it had. */
+  private addDocument(source: TokenSource, inSource: number, renumbered: Uint32Array): number {
     const units = source.tokensOf(inSource);
     const document = this.tokenOffsets.length - 1;
     let lengths: Uint32Array | undefined;
@@ -188,6 +198,7 @@ export class Corpus {
     this.tokenOffsets.push(this.tokens.length);
     const row = source.vectorOf(inSource);
     if (row) this.vectors.append(row);
+    return units.length;
   }
 
   private numberOf(word: string): number {

@@ -3,7 +3,7 @@
 /** For groups that are never packed. Packing needs the documents in order, and those of a feature are not. */
 export const NEVER_PACKED = 2 ** 30 - 1;
 
-export function bitmapBytes(documentCount: number): number {
+function bitmapBytes(documentCount: number): number {
   return ((documentCount + 31) >>> 5) * 4;
 }
 

@@ -13,7 +13,7 @@ import { packTable } from './packed-table.js';
 import type { Pages } from './pages.js';
 import type { Sections } from './sections.js';
 
-const WORDS_PER_STEP = 256;
+const [WORDS_PER_STEP, BUCKETS_PER_STEP] = [256, 512];
 
 /**
  * The bits of a key that make its check. While the table is built they share an integer with an ordinal, so a segment
@@ -107,7 +107,7 @@ export function* writeKeyTable(profile: Profile, words: readonly string[]): Step
   });
   const writer = new BucketWriter(entries, checkBits);
   const offsets = new Uint32Array(buckets + 1);
-  yield* inSteps(0, buckets, WORDS_PER_STEP, (from, to) => {
+  yield* inSteps(0, buckets, BUCKETS_PER_STEP, (from, to) => {
     for (let bucket = from; bucket < to; bucket++) {
       writer.write(bucket === 0 ? 0 : next[bucket - 1], next[bucket]);
       offsets[bucket + 1] = writer.bytes.length;

@@ -1,21 +1,15 @@
 import type { Steps } from '../../../scheduling/pacing.js';
 import { ascendingOrder } from '../../../scheduling/radix-sort.js';
 import { HEAVY_STEP, inSteps, sortedOrder } from '../../../scheduling/steps.js';
-
-/** Four bytes of a byte string as one integer that orders as they do. */
-function quadAt(word: string, start: number): number {
-  let quad = 0;
-  for (let at = start; at < start + 4; at++) quad = (quad << 8) | (at < word.length ? word.charCodeAt(at) : 0);
-  return quad;
-}
+import { halfOf } from './word-samples.js';
 
 /** The positions of some distinct byte strings, in their order. Only those that share eight bytes are compared. */
 export function* sortWords(words: readonly string[]): Steps<Uint32Array> {
   const [high, low] = [new Uint32Array(words.length), new Uint32Array(words.length)];
   yield* inSteps(0, words.length, HEAVY_STEP, (from, to) => {
     for (let at = from; at < to; at++) {
-      high[at] = quadAt(words[at], 0);
-      low[at] = quadAt(words[at], 4);
+      high[at] = halfOf(words[at], 0);
+      low[at] = halfOf(words[at], 4);
     }
   });
   const order = yield* ascendingOrder([low, high]);

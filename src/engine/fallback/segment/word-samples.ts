@@ -2,7 +2,7 @@
 import { WORDS_PER_SAMPLE } from '../../format.js';
 
 /** Four bytes of a byte string, highest first, and zero past its end. */
-function halfOf(word: string, start: number): number {
+export function halfOf(word: string, start: number): number {
   let half = 0;
   for (let at = start; at < start + 4; at++) half = (half << 8) | (at < word.length ? word.charCodeAt(at) : 0);
   return half >>> 0;

@@ -6,10 +6,10 @@ import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
 import type { Plan } from './expand/plan.js';
 import { planQuery } from './expand/plan-query.js';
-import { asTrial, mayBeRespelt, respellingsOf } from './expand/respellings.js';
+import { mayBeRespelt, type Respelling, respellingsOf, respelt, trialOf } from './expand/respellings.js';
 import type { Vocabulary } from './expand/vocabulary.js';
 import { parseQuery } from './parse/parse-query.js';
-import type { Query, QueryTree } from './parse/query-tree.js';
+import type { Clause, Query, QueryTree } from './parse/query-tree.js';
 import type { SearchRequest } from './request.js';
 import type { SearchResult } from './results.js';
 import type { Work } from './work.js';
@@ -60,9 +60,20 @@ export class Search {
 
   /** The plan of the likeliest respelling that matches something. */
   private *respell(query: QueryTree): Work<Plan | undefined> {
-    for (const respelt of yield* this.executor.expand((vocabulary) => respellingsOf(query, this.request, vocabulary))) {
-      if (yield* this.executor.matchesAny(yield* this.plan(asTrial(respelt)))) return yield* this.plan(respelt);
+    let open = yield* this.executor.expand((vocabulary) => respellingsOf(query, this.request, vocabulary));
+    const promising = new Set<Clause>();
+    while (open.length > 0) {
+      const [first] = open;
+      // One trial rules out all the respellings of most words.
+      const tried = promising.has(first.clause) ? [first] : open.filter(({ clause }) => clause === first.clause);
+      if (!(yield* this.matchesWith(query, tried))) open = open.filter((respelling) => !tried.includes(respelling));
+      else if (tried.length === 1) return yield* this.plan(respelt(query, first));
+      else promising.add(first.clause);
     }
     return undefined;
+  }
+
+  private *matchesWith(query: QueryTree, respellings: readonly Respelling[]): Work<boolean> {
+    return yield* this.executor.matchesAny(yield* this.plan(trialOf(query, respellings)));
   }
 }

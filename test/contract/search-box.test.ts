@@ -75,6 +75,13 @@ describe('typos', () => {
   it.each([
     [['steel kettle'], 'Steel Ketle', {}, [{ word: 'Ketle', searched: 'kettle' }]],
     [['stainless steel pan', 'steal a base'], 'stainless steal pan', ALL, [{ word: 'steal', searched: 'steel' }]],
+    [['coat', 'coat', 'goat', 'goat', 'boat', 'moat wall'], 'boat wall', ALL, [{ word: 'boat', searched: 'moat' }]],
+    [
+      ['coat', 'coat', 'coat', 'boat', 'moat wall', 'boat hall', 'hall', 'wall'],
+      'boat wall',
+      ALL,
+      [{ word: 'wall', searched: 'hall' }],
+    ],
     [['headphones'], 'hedph', { prefix: true }, [{ word: 'hedph', searched: 'headphones' }]],
     [['New York', 'Newark'], 'newyork', {}, []],
     [['un libro'], 'libri', {}, []],

@@ -18,7 +18,13 @@ export function mayBeRespelt(query: Query, { matchAll, tolerate, mode }: SearchR
   return query.excluded.length === 0 && query.clauses.length > 1 && query.clauses.length <= MOST_WORDS;
 }
 
-function withWord(tree: QueryTree, changed: Clause, text: string): QueryTree {
+/** One word of a query, and a neighbour to put in its place. */
+export interface Respelling {
+  readonly clause: Clause;
+  readonly text: string;
+}
+
+export function respelt(tree: QueryTree, { clause: changed, text }: Respelling): QueryTree {
   const word = { ...changed.word, text };
   return {
     ...tree,
@@ -29,16 +35,23 @@ function withWord(tree: QueryTree, changed: Clause, text: string): QueryTree {
   };
 }
 
-/** A respelling with just the word that was put in, and no name. Most are tried in vain, and this is quick to plan. */
-export function asTrial(respelt: QueryTree): QueryTree {
-  const clauses = respelt.clauses.map((clause) => (clause.isRespelt ? { ...clause, isQuoted: true } : clause));
-  return { ...respelt, placed: [], clauses };
+/**
+ * A query that matches if any of some respellings of one word does. It has just the words that were put in, and no name.
+ * Most are tried in vain, and this is quick to plan.
+ */
+export function trialOf(tree: QueryTree, [first, ...others]: readonly Respelling[]): QueryTree {
+  const { word, isUnfinished } = first.clause;
+  const added = others.map(({ text }) => ({ words: [{ ...word, text }], isUnfinished, weight: 0 }));
+  const clauses = respelt(tree, first).clauses.map((clause) =>
+    clause.isRespelt ? { ...clause, isQuoted: true, alternatives: [...clause.alternatives, ...added] } : clause,
+  );
+  return { ...tree, placed: [], clauses, alternatives: [...tree.alternatives, ...added] };
 }
 
-/** The query with one word changed to a neighbour, likeliest first: a common word in place of a rare one. */
-export function* respellingsOf(tree: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<QueryTree[]> {
+/** The changes of one word to a neighbour, likeliest first: a common word in place of a rare one. */
+export function* respellingsOf(tree: QueryTree, request: SearchRequest, vocabulary: Vocabulary): Steps<Respelling[]> {
   const expander = WordExpander.of(vocabulary, request.fieldNumbers);
-  const changes: { clause: Clause; text: string; odds: number }[] = [];
+  const changes: (Respelling & { odds: number })[] = [];
   for (const clause of tree.clauses) {
     if (clause.isQuoted || clause.word.role !== Role.word) continue;
     const lookup = literalLookup(clause.word);
@@ -46,6 +59,5 @@ export function* respellingsOf(tree: QueryTree, request: SearchRequest, vocabula
     for (const { word, documents } of yield* neighboursOf(lookup, expander.source))
       changes.push({ clause, text: word, odds: documents / (holders + 1) });
   }
-  changes.sort((a, b) => b.odds - a.odds);
-  return changes.slice(0, MOST_RESPELLINGS).map(({ clause, text }) => withWord(tree, clause, text));
+  return changes.sort((a, b) => b.odds - a.odds).slice(0, MOST_RESPELLINGS);
 }

@@ -29,15 +29,14 @@ struct Completions {
 // It is 0 for a word that no live document has as it was written.
 uint32_t countUnderMasks(std::span<const Completions> segments, std::string_view word) {
   uint32_t count = 0;
-  bool isWritten = false;
+  bool isOffered = false;
   for (const Completions& found : segments) {
     const auto ordinal = found.ordinalOf(word);
     if (!ordinal) continue;
-    const Lexicon lexicon(found.segment);
-    count += lexicon.countDocuments(*ordinal, found.mask, {});
-    isWritten = isWritten || lexicon.isWritten(*ordinal, found.live);
+    count += countHolders(found.segment, *ordinal, found.mask, {});
+    isOffered = isOffered || isWritten(found.segment, *ordinal, found.live);
   }
-  return isWritten ? count : 0;
+  return isOffered ? count : 0;
 }
 
 Completions completionsIn(const SegmentReader& segment, const Bitmap& mask, const Bitmap& live, std::string_view prefix,

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "search/lexicon.h"
+#include "search/holders.h"
 
 namespace numen {
 

@@ -37,46 +37,6 @@ bool hasMoreBits(uint32_t bits, int most) {
   return bits != 0;
 }
 
-bool holds(const Bitmap& mask, uint32_t document) {
-  return document / kBlock < mask.size() && mask[document / kBlock] >> document % kBlock & 1;
-}
-
-// How many of a group's documents the mask lacks. Most masks are of live documents, and lack few.
-uint32_t countOutside(const Postings& group, const Bitmap& mask) {
-  uint32_t count = 0;
-  if (group.dense) {
-    for (size_t block = 0; block < mask.size(); block++) {
-      if (const uint32_t outside = loadUnaligned<uint32_t>(group.data + block * 4) & ~mask[block])
-        count += std::popcount(outside);
-    }
-  } else if (!mask.empty()) {
-    group.forEachDocument([&](uint32_t document) { count += !holds(mask, document); });
-  }
-  return count;
-}
-
-void leaveOut(const Postings& group, Bitmap& mask) {
-  if (group.dense) {
-    for (size_t block = 0; block < mask.size(); block++)
-      mask[block] &= ~loadUnaligned<uint32_t>(group.data + block * 4);
-  } else {
-    group.forEachDocument([&](uint32_t document) {
-      if (document / kBlock < mask.size()) mask[document / kBlock] &= ~(1u << document % kBlock);
-    });
-  }
-}
-
-// Whether a token stream has the word anywhere but among a field's extra words.
-bool hasPlace(Units units, uint32_t word) {
-  bool isExtra = false;
-  for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
-    const uint32_t token = readToken(at, end);
-    if (token < kFirstWord) isExtra = token == kExtras;
-    if (token == word && !isExtra) return true;
-  }
-  return false;
-}
-
 bool isAnyWord(uint32_t) { return true; }
 
 void removeRepeats(std::vector<uint32_t>& ordinals) {
@@ -151,37 +111,9 @@ WordRun Lexicon::longerWords(std::string_view word, const Bitmap& mask, const st
     const auto [documents, occurrences] = segment_.statisticsOf(ordinal);
     run.documents += documents;
     run.occurrences += occurrences;
-    if (run.holders == 0) run.holders = countDocuments(ordinal, mask, fields);
+    if (run.holders == 0) run.holders = countHolders(segment_, ordinal, mask, fields);
   }
   return run;
-}
-
-uint32_t Lexicon::countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const {
-  const uint32_t documents = segment_.statisticsOf(ordinal).documents;
-  if (mask.empty() && !fields) return documents;
-  size_t entries = 0;
-  for (Postings postings = segment_.wordPostings(ordinal); postings.next();) entries += postings.size;
-  // A document stands in the list once for each field that has the word. Then it leaves the mask as it is counted.
-  const bool hasRepeats = entries > documents;
-  Bitmap uncounted = !hasRepeats ? Bitmap() : mask.empty() ? Bitmap(segment_.blocks(), ~0u) : mask;
-  uint32_t count = 0;
-  for (Postings postings = segment_.wordPostings(ordinal); postings.next();) {
-    if (fields && !(*fields)[postings.field]) continue;
-    count += postings.size - countOutside(postings, hasRepeats ? uncounted : mask);
-    if (hasRepeats) leaveOut(postings, uncounted);
-  }
-  return count;
-}
-
-bool Lexicon::isWritten(uint32_t ordinal, const Bitmap& live) const {
-  if (segment_.isOnlyExtra(ordinal)) return false;
-  bool isFound = live.empty();
-  for (Postings postings = segment_.wordPostings(ordinal); !isFound && postings.next();) {
-    postings.forEachDocument([&](uint32_t document) {
-      isFound = isFound || (holds(live, document) && hasPlace(segment_.tokensOf(document), segment_.tokenOf(ordinal)));
-    });
-  }
-  return isFound;
 }
 
 uint32_t Lexicon::rarestFragment(const KeyedWord& query) const {

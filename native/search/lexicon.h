@@ -1,14 +1,11 @@
 #pragma once
 
-#include <bitset>
 #include <functional>
 
 #include "analysis/word_match.h"
-#include "segment/reader.h"
+#include "search/holders.h"
 
 namespace numen {
-
-using FieldSet = std::bitset<kMaxFields>;
 
 // Neighbours in the word list, and their totals. `holders` are those of the first that has any.
 struct WordRun {
@@ -26,9 +23,6 @@ class Lexicon {
   std::vector<uint32_t> near(const KeyedWord& query, uint32_t nearness) const;
   // The other words that start with this one.
   WordRun longerWords(std::string_view word, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
-  uint32_t countDocuments(uint32_t ordinal, const Bitmap& mask, const std::optional<FieldSet>& fields) const;
-  // Whether a live document has the word as it was written, and not just as an extra word.
-  bool isWritten(uint32_t ordinal, const Bitmap& live) const;
 
  private:
   template <typename Visit>

@@ -57,8 +57,7 @@ void Searcher::addStatistics(std::span<ReachedWord> words, uint32_t reach,
     const bool hasEnough = !fields && documents - most >= removedCounts_[word.segment];
     word.documents = documents;
     word.occurrences = occurrences;
-    word.holders =
-        hasEnough ? most : std::min(most, Lexicon(segment).countDocuments(word.ordinal, live_[word.segment], fields));
+    word.holders = hasEnough ? most : std::min(most, countHolders(segment, word.ordinal, live_[word.segment], fields));
   }
 }
 
@@ -80,7 +79,7 @@ std::vector<ListedWord> Searcher::listWords(std::string_view word, uint32_t near
   for (uint32_t position = range.first; position < std::min<size_t>(range.end, segments_.size()); position++) {
     const Lexicon lexicon(*segments_[position]);
     for (const uint32_t ordinal : lexicon.near(query, nearness)) {
-      const uint32_t documents = lexicon.countDocuments(ordinal, maskOf(position, masks), fields);
+      const uint32_t documents = countHolders(*segments_[position], ordinal, maskOf(position, masks), fields);
       if (documents > 0) words.push_back({segments_[position]->word(ordinal), documents});
     }
   }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "analysis/word_match.h"
 #include "search/completions.h"
 #include "search/query.h"
 #include "vectors/nearest.h"

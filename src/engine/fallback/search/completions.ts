@@ -61,7 +61,7 @@ export function* commonestCompletions(
   for (const [position, segment] of segments.entries()) {
     const lexicon = new Lexicon(segment);
     for (const [at, ordinal] of lexicon.completions(prefix).entries()) {
-      const documents = lexicon.countDocuments(ordinal, masks[position], null);
+      const documents = lexicon.countHolders(ordinal, masks[position], null);
       const word = segment.word(ordinal);
       if (documents > 0) totals.set(word, (totals.get(word) ?? 0) + documents);
       if (at % WORDS_PER_STEP === 0) yield;

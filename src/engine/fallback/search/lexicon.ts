@@ -78,12 +78,12 @@ export class Lexicon {
       const { documents, occurrences } = this.segment.statisticsOf(ordinal);
       run.documents += documents;
       run.occurrences += occurrences;
-      run.holders ||= this.countDocuments(ordinal, mask, fields);
+      run.holders ||= this.countHolders(ordinal, mask, fields);
     }
     return run;
   }
 
-  countDocuments(ordinal: number, mask: Bitmap | null, fields: FieldNumbers): number {
+  countHolders(ordinal: number, mask: Bitmap | null, fields: FieldNumbers): number {
     if (!mask && !fields) return this.segment.statisticsOf(ordinal).documents;
     // A document stands in the list once for each field that has the word.
     const visit = ++visits;

@@ -70,7 +70,7 @@ export class FallbackSearcher implements Searcher {
             const hasEnough = !fields && documents - most >= this.removedCounts[position];
             const holders = hasEnough
               ? most
-              : Math.min(most, lexicon.countDocuments(ordinal, this.live[position], fields));
+              : Math.min(most, lexicon.countHolders(ordinal, this.live[position], fields));
             matches.push(position, ordinal, shared, anchors, length, documents, occurrences, holders, 1);
           },
         );
@@ -108,7 +108,7 @@ export class FallbackSearcher implements Searcher {
     return this.lexicons.slice(first, end).flatMap((lexicon, at) =>
       lexicon.near(query, nearness).flatMap((ordinal) => {
         const position = first + at;
-        const documents = lexicon.countDocuments(ordinal, (masks ?? this.live)[position], fields);
+        const documents = lexicon.countHolders(ordinal, (masks ?? this.live)[position], fields);
         return documents > 0 ? [{ word: fromByteString(this.segments[position].word(ordinal)), documents }] : [];
       }),
     );

@@ -26,6 +26,17 @@ function partKeys(query: KeyedWord, edits: number): (number | undefined)[] {
   return keys;
 }
 
+/**
+ * A quick way to rule a word out, since an edit drops at most one letter. A letter's bit goes by the low five bits of its
+ * code point, which are also those of its last byte.
+ */
+function lacksMore(bytes: string, letters: number, most: number): boolean {
+  let lacking = letters;
+  for (let at = 0; at < bytes.length; at++) lacking &= ~(1 << bytes.charCodeAt(at));
+  for (let dropped = 0; dropped < most; dropped++) lacking &= lacking - 1;
+  return lacking !== 0;
+}
+
 /** The test takes a byte string. */
 export function nearTest(query: KeyedWord, nearness: number): (word: string) => boolean {
   if (!query.isSpelt || (nearness === Nearness.sound && query.soundKey() === undefined)) return () => false;
@@ -37,7 +48,9 @@ export function nearTest(query: KeyedWord, nearness: number): (word: string) => 
     };
   }
   const points = pointsOf(fromByteString(query.bytes));
+  const letters = points.reduce((bits, point) => bits | (1 << point), 0);
   return (word) => {
+    if (lacksMore(word, letters, nearness)) return false;
     const other = pointsOf(fromByteString(word));
     const isFiled = other.length >= 3 * nearness && other.length <= MAX_SPELLING_LENGTH;
     return isFiled && withinEdits(points, other, nearness) && query.another(word).isSpelt;

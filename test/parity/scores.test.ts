@@ -95,7 +95,7 @@ it('bounds every score from above, whatever the weights are and whichever terms 
       scoring,
       matched,
       new Map(),
-      terms.map(({ isSkipped }) => isSkipped),
+      new Set([...terms.keys()].filter((at) => terms[at].isSkipped)),
     );
     const scorer = new DocumentScorer(scope, scoring, matched);
     const scores = Array.from({ length: segment.documentCount }, (_, document) => scorer.score(document));

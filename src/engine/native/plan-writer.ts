@@ -64,15 +64,22 @@ function writePhrases(phrases: readonly Phrase[]): void {
   }
 }
 
+function writeName(key: NameKey): void {
+  const points = pointsOf(key.text);
+  write(points.length);
+  points.forEach(write);
+  write(Number(key.allowsEdit));
+  writeReal(key.whole);
+  writeReal(key.respacedWhole);
+  writeReal(key.start);
+  writeReal(key.unfinished);
+  writeReal(key.respacedShare);
+  writeReal(key.coverageShare);
+}
+
 function writeNames(keys: readonly NameKey[]): void {
   write(keys.length);
-  for (const { text, allowsEdit, whole, respacedWhole, start, unfinished, respacedShare, coverageShare } of keys) {
-    const points = pointsOf(text);
-    write(points.length);
-    for (const point of points) write(point);
-    write(Number(allowsEdit));
-    for (const worth of [whole, respacedWhole, start, unfinished, respacedShare, coverageShare]) writeReal(worth);
-  }
+  keys.forEach(writeName);
 }
 
 function writeCondition({ clauses, names, required, excluded }: TextCondition): void {

@@ -18,6 +18,11 @@ import { firstByKeys } from './sort/sorted-hits.js';
 
 const HITS_PER_STEP = 64;
 
+function* addDistances(hits: Hit<unknown>[], byDistance: ByDistance, page: Scored[]): Work<void> {
+  const distances = yield* byDistance.valuesOf(page);
+  for (const [at, distance] of distances.entries()) if (distance !== undefined) hits[at].distance = distance;
+}
+
 /** A page of the matches, or of their groups, with their documents. They go by the sort keys, and then by score. */
 export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   constructor(
@@ -34,15 +39,12 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
       if (hits.push({ id: snapshot.idAt(address), score, document }) % HITS_PER_STEP === 0) yield;
     }
     const near = this.request.sort.find((key) => key.kind === 'distance');
-    if (near) {
-      const distances = yield* new ByDistance(snapshot, near.field, near.from).valuesOf(page);
-      for (const [at, distance] of distances.entries()) if (distance !== undefined) hits[at].distance = distance;
-    }
+    if (near) yield* addDistances(hits, new ByDistance(snapshot, near.field, near.from), page);
     const similarities = yield* matches.similaritiesOf(page);
-    if (similarities) for (const [at, { address }] of page.entries()) hits[at].similarity = similarities.get(address);
+    if (similarities) for (let at = 0; at < page.length; at++) hits[at].similarity = similarities.get(page[at].address);
     if (this.request.explain) {
       const explanations = yield* explain(engine, plan, this.request, page);
-      for (const [at, hit] of hits.entries()) hit.explanation = explanations[at];
+      for (let at = 0; at < hits.length; at++) hits[at].explanation = explanations[at];
     }
     return hits;
   }

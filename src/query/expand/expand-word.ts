@@ -10,7 +10,7 @@ import { commonerSpellings, commonestWords, correctionsOf, isDoubtful } from './
 import { leaveOutFalseFriends } from './false-friends.js';
 import { inflectionsOf } from './inflections.js';
 import type { Lookup } from './lookup.js';
-import { isAcronym, isMidWord, isUnfinished, synonymLookup } from './lookup.js';
+import { copyOf, isAcronym, isMidWord, isUnfinished, synonymLookup } from './lookup.js';
 import { MatchList } from './match-list.js';
 import { relativesOf } from './relatives.js';
 import { similarity } from './similarity.js';
@@ -175,7 +175,7 @@ class WordExpansion {
       : yield* correctionsOf(lookup, source);
     const nearest = words.slice(0, WEIGHTS.neighbours);
     const reach = lookup.reach & (Reach.forms | Reach.inside);
-    const lookups = nearest.map(({ word }) => ({ ...lookup, word, length: lengthOf(word), reach }));
+    const lookups = nearest.map(({ word }) => copyOf(lookup, { word, length: lengthOf(word), reach }));
     for (const [at, expansion] of (yield* source.expandInSteps(lookups)).entries()) {
       const trust = Math.sqrt(nearest[at].documents / nearest[0].documents) * (isKnown ? WEIGHTS.doubtfulTypo : 1);
       this.addReached(lookups[at], expansion, trust);

@@ -9,7 +9,7 @@ import type { Tolerance } from '../request.js';
 import type { ExpandedWord } from './expand-word.js';
 import { isFunctionWord } from './function-words.js';
 import type { Lookup } from './lookup.js';
-import { isAcronym, literalLookup, lookupOf, synonymLookup } from './lookup.js';
+import { copyOf, isAcronym, literalLookup, lookupOf, synonymLookup } from './lookup.js';
 import { splitAlternatives } from './splits.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { WordExpander } from './word-expander.js';
@@ -38,6 +38,8 @@ export interface ExpandedTree {
   readonly excluded: readonly Phrase[];
 }
 
+const NO_PHRASES: readonly Phrase[] = [];
+
 export const phraseOf = (found: readonly Found[]): Phrase => found.map(({ expanded }) => expanded.matched);
 
 /** The ways to meet a clause with its own word. */
@@ -56,18 +58,20 @@ function lookupsOfAlternatives(alternatives: readonly Alternative[], { forms, in
         isUnfinished && at === words.length - 1,
         forms && words[at].role === Role.span,
       );
-      lookups.push(mayBeInside && inside ? { ...lookup, reach: lookup.reach | Reach.inside } : lookup);
+      lookups.push(mayBeInside && inside ? copyOf(lookup, { reach: lookup.reach | Reach.inside }) : lookup);
     }
   }
   return lookups;
 }
 
-/** `expansions` has one for each word of each alternative. */
-function notePossible(
+/** Notes those whose words the index has. */
+function* notePossible(
   alternatives: readonly Alternative[],
-  expansions: readonly ExpandedWord[],
+  tolerate: Tolerance,
+  expander: WordExpander,
   possible: Possible,
-): void {
+): Steps<void> {
+  const expansions = yield* expander.findInSteps(lookupsOfAlternatives(alternatives, tolerate));
   let first = 0;
   for (const alternative of alternatives) {
     const found: Found[] = [];
@@ -84,11 +88,11 @@ function notePossible(
 function lookupOfClause(clause: Clause, query: string, tolerate: Tolerance, possible: Possible): Lookup {
   if (clause.isQuoted) return literalLookup(clause.word, clause.isUnfinished);
   const lookup = lookupOf(clause.word, query, clause.isUnfinished, tolerate);
-  if (clause.synonyms.length > 0) return { ...lookup, corrects: false, synonyms: clause.synonyms };
+  if (clause.synonyms.length > 0) return copyOf(lookup, { corrects: false, synonyms: clause.synonyms });
   // The `back` of `back pack` is no typo where the index has `backpack`.
   const isKnown = (alternative: Alternative): boolean =>
     possible.get(alternative)?.every(({ expanded }) => expanded.isKnown) ?? false;
-  return possible.size > 0 && clause.alternatives.some(isKnown) ? { ...lookup, corrects: false } : lookup;
+  return possible.size > 0 && clause.alternatives.some(isKnown) ? copyOf(lookup, { corrects: false }) : lookup;
 }
 
 /** Accents add to a score only where the index has the word with them and in other spellings too. Gives those that it lacks. */
@@ -115,36 +119,51 @@ function dropForeignConjunctions({ clauses }: QueryTree, possible: Possible, voc
   }
 }
 
+function* expandClauses(
+  tree: QueryTree,
+  tolerate: Tolerance,
+  expander: WordExpander,
+  possible: Possible,
+): Steps<ExpandedClause[]> {
+  const lookups: Lookup[] = [];
+  for (const clause of tree.clauses) lookups.push(lookupOfClause(clause, tree.text, tolerate, possible));
+  const expansions = yield* expander.findInSteps(lookups);
+  const clauses: ExpandedClause[] = [];
+  for (let at = 0; at < expansions.length; at++) {
+    const clause = tree.clauses[at];
+    const expanded = expansions[at];
+    const splits = tolerate.forms ? splitAlternatives(clause, expanded, tree.clauses.length, expander) : undefined;
+    if (splits) yield* notePossible(splits, tolerate, expander, possible);
+    const alternatives = splits ? clause.alternatives.concat(splits) : clause.alternatives;
+    clauses.push({ clause, word: clause.word, expanded, alternatives });
+  }
+  return clauses;
+}
+
+function matchedPhrases(
+  phrases: readonly (readonly Word[])[],
+  clauses: readonly ExpandedClause[],
+  expander: WordExpander,
+): readonly Phrase[] {
+  if (phrases.length === 0) return NO_PHRASES;
+  const matchedBy = (word: Word): MatchedWords =>
+    (clauses.find((found) => found.word === word)?.expanded ?? expander.find([literalLookup(word)])[0]).matched;
+  return phrases.map((phrase) => phrase.map(matchedBy));
+}
+
 /** Looks up every word of the tree. */
 export function* expandTree(tree: QueryTree, tolerate: Tolerance, expander: WordExpander): Steps<ExpandedTree> {
   const possible: Possible = new Map();
-  notePossible(
-    tree.alternatives,
-    yield* expander.findInSteps(lookupsOfAlternatives(tree.alternatives, tolerate)),
-    possible,
-  );
-  const lookups: Lookup[] = [];
-  for (const clause of tree.clauses) lookups.push(lookupOfClause(clause, tree.text, tolerate, possible));
-  const clauses: ExpandedClause[] = [];
-  for (const expanded of yield* expander.findInSteps(lookups)) {
-    const clause = tree.clauses[clauses.length];
-    const splits = tolerate.forms ? splitAlternatives(clause, expanded, tree.clauses.length, expander) : [];
-    if (splits.length > 0)
-      notePossible(splits, yield* expander.findInSteps(lookupsOfAlternatives(splits, tolerate)), possible);
-    const alternatives = splits.length > 0 ? [...clause.alternatives, ...splits] : clause.alternatives;
-    clauses.push({ clause, word: clause.word, expanded, alternatives });
-  }
+  yield* notePossible(tree.alternatives, tolerate, expander, possible);
+  const clauses = yield* expandClauses(tree, tolerate, expander, possible);
   const absentSpellings = dropNeedlessSpellings(tree, clauses, possible);
   dropForeignConjunctions(tree, possible, expander.source.vocabulary);
   if (tree.excluded.length > 0) yield* expander.findInSteps(tree.excluded.flat().map((word) => literalLookup(word)));
-  const matchedBy = (word: Word): MatchedWords =>
-    (clauses.find((found) => found.word === word)?.expanded ?? expander.find([literalLookup(word)])[0]).matched;
-  const phrases = tree.phrases.map((phrase) => phrase.map(matchedBy));
   return {
     clauses,
     alternatives: possible,
     absentSpellings,
-    phrases,
-    excluded: tree.excluded.map((phrase) => phrase.map(matchedBy)),
+    phrases: matchedPhrases(tree.phrases, clauses, expander),
+    excluded: matchedPhrases(tree.excluded, clauses, expander),
   };
 }

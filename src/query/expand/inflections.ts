@@ -85,29 +85,30 @@ const PERSIAN: Rule[] = [
 ];
 
 /** These go by the shape of the whole word, which has no ending. Each has the greatest length that it needs. */
-const BASE_WORD_RULES: readonly (readonly [longest: number, word: RegExp, form: (word: string) => string])[] = [
-  [2, ABBREVIATION, (word) => `${word}s`],
-  [2, /^[\u0620-\u06d3]{2}$/, (word) => `${word}ها`],
-  [6, CLOSED_SYLLABLE, (word) => `${voiced(word.replace(/([aeou])\1/, '$1'))}en`],
+const BASE_WORD_RULES: readonly { longest: number; shape: RegExp; formOf: (word: string) => string }[] = [
+  { longest: 2, shape: ABBREVIATION, formOf: (word) => `${word}s` },
+  { longest: 2, shape: /^[\u0620-\u06d3]{2}$/, formOf: (word) => `${word}ها` },
+  { longest: 6, shape: CLOSED_SYLLABLE, formOf: (word) => `${voiced(word.replace(/([aeou])\1/, '$1'))}en` },
 ];
 
-const RULES_BY_LAST_LETTER = new Map<string, Rule[]>();
-for (const rule of [...ENGLISH, ...ROMANCE, ...GERMANIC, ...RUSSIAN, ...PERSIAN]) {
-  const last = rule[0].slice(-1);
-  RULES_BY_LAST_LETTER.set(last, [...(RULES_BY_LAST_LETTER.get(last) ?? []), rule]);
+const RULES_BY_LAST_LETTER = new Map<string, { ending: string; formsOf: (stem: string) => readonly string[] }[]>();
+for (const [ending, condition, forms] of [...ENGLISH, ...ROMANCE, ...GERMANIC, ...RUSSIAN, ...PERSIAN]) {
+  const formsOf = (stem: string): readonly string[] => {
+    if (!condition.test(stem)) return [];
+    return typeof forms === 'function' ? forms(stem) : forms.map((other) => stem + other);
+  };
+  const last = ending.slice(-1);
+  if (!RULES_BY_LAST_LETTER.get(last)?.push({ ending, formsOf })) RULES_BY_LAST_LETTER.set(last, [{ ending, formsOf }]);
 }
 
 /** Words that may be forms of this one by the rules of some language. */
 export function inflectionsOf(word: string): string[] {
   const found: string[] = [];
-  for (const [ending, condition, forms] of RULES_BY_LAST_LETTER.get(word[word.length - 1]) ?? []) {
-    if (!word.endsWith(ending)) continue;
-    const stem = word.slice(0, -ending.length);
-    if (!condition.test(stem)) continue;
-    found.push(...(typeof forms === 'function' ? forms(stem) : forms.map((other) => stem + other)));
+  RULES_BY_LAST_LETTER.get(word[word.length - 1])?.forEach(({ ending, formsOf }) => {
+    if (word.endsWith(ending)) found.push(...formsOf(word.slice(0, -ending.length)));
+  });
+  for (const { longest, shape, formOf } of BASE_WORD_RULES) {
+    if (word.length <= longest && shape.test(word)) found.push(formOf(word));
   }
-  for (const [longest, shape, form] of BASE_WORD_RULES) {
-    if (word.length <= longest && shape.test(word)) found.push(form(word));
-  }
-  return found.length > 1 ? [...new Set(found)] : found;
+  return found.length > 1 ? Array.from(new Set(found)) : found;
 }

@@ -33,6 +33,11 @@ export function literalLookup({ text, role }: Pick<Word, 'text' | 'role'>, unfin
   return { word: text, role, length, reach, corrects: false, varies, accented: undefined, synonyms: NO_SYNONYMS };
 }
 
+/** A spread would give the copy another hidden class, and V8 would compile the planner again when it met one. */
+export function copyOf(lookup: Lookup, changes: Partial<Lookup>): Lookup {
+  return Object.assign(literalLookup({ text: lookup.word, role: lookup.role }), lookup, changes);
+}
+
 /** How far a word reaches. A word with a digit is a code, and has no forms. */
 export function lookupOf(
   { text, role, start, end }: Word,

@@ -118,7 +118,8 @@ export function nameKeysOf(
   const { clauses } = expanded;
   if (clauses.length === 0 || placed.length === 0 || placed.length > MAX_NAME_WORDS) return [];
   const isLiteral = tree.phrases.length > 0;
-  const [forms, typos] = [request.tolerate.forms && !isLiteral, request.tolerate.typos && !isLiteral];
+  const forms = request.tolerate.forms && !isLiteral;
+  const typos = request.tolerate.typos && !isLiteral;
   const unit = unitOf(expanded, terms, vocabulary);
   const isOpen = clauses[clauses.length - 1].clause.isUnfinished;
   const lacksWord = clauses.some(

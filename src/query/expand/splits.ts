@@ -3,7 +3,7 @@
 import { Reach } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
-import { ExpansionAt } from '../../engine/engine.js';
+import { type Expansion, ExpansionAt } from '../../engine/engine.js';
 import { LEAST_PHONE_DIGITS } from '../parse/joined-words.js';
 import type { Alternative, Clause } from '../parse/query-tree.js';
 import type { ExpandedWord } from './expand-word.js';
@@ -11,7 +11,6 @@ import { isListedFunctionWord } from './function-words.js';
 import { WEIGHTS } from './weights.js';
 import type { WordExpander } from './word-expander.js';
 import type { WordSource } from './word-source.js';
-import { positionsOf } from './word-source.js';
 
 const [LEAST_LETTERS, SHORTEST_KNOWN_PART] = [5, 3];
 const [MOST_WORDS, MOST_GROUPS, MOST_SPLITS] = [3, 6, 3];
@@ -20,12 +19,24 @@ const MOST_OPEN = 16;
 /** In a longer query, only the words that the index lacks are split, and none once there are too many words. */
 const [SHORT_QUERY, LONGEST_QUERY] = [4, 64];
 
+/** The lengths of the words of an expansion that live documents hold, longest first. */
+function heldLengths(expansion: Expansion): number[] {
+  const lengths: number[] = [];
+  for (let at = 0; at < expansion.length; at += ExpansionAt.size) {
+    const length = expansion[at + ExpansionAt.length];
+    if (expansion[at + ExpansionAt.holders] > 0 && !lengths.includes(length)) lengths.push(length);
+  }
+  return lengths.sort((a, b) => b - a);
+}
+
+const shortestOf = (parts: string[]): number => Math.min(...parts.map((part) => part.length));
+
 /**
  * Splits into words of the index: the fewest, but for a number, whose groups may be anyhow. Only a number's first group
  * may be one character long. A word that the index has is split only in two.
  */
 export function findSplits(word: string, isKnown: boolean, source: WordSource): string[][] {
-  const points = [...word];
+  const points = Array.from(word);
   const isNumber = /^\d+$/.test(word);
   const shortestPart = isKnown ? SHORTEST_KNOWN_PART : 2;
   let open = [{ parts: [] as string[], from: 0 }];
@@ -34,21 +45,19 @@ export function findSplits(word: string, isKnown: boolean, source: WordSource): 
   for (let count = 1; count <= mostParts && open.length > 0 && (isNumber || done.length === 0); count++) {
     const reach = count === mostParts ? Reach.exact : Reach.beginnings;
     const next: typeof open = [];
-    const expansions = source.expand(open.map(({ from }) => ({ word: points.slice(from).join(''), reach })));
-    for (const [which, expansion] of expansions.entries()) {
+    const expansions = source.expand(Array.from(open, ({ from }) => ({ word: points.slice(from).join(''), reach })));
+    for (let which = 0; which < open.length; which++) {
       const { parts, from } = open[which];
-      const held = positionsOf(expansion, (at) => expansion[at + ExpansionAt.holders] > 0);
-      for (const length of [...new Set(held.map((at) => expansion[at + ExpansionAt.length]))].sort((a, b) => b - a)) {
+      for (const length of heldLengths(expansions[which])) {
         if (length === points.length || length < (isNumber && from === 0 ? 1 : shortestPart)) continue;
-        const longer = [...parts, points.slice(from, from + length).join('')];
+        const longer = parts.concat(points.slice(from, from + length).join(''));
         if (from + length === points.length) done.push(longer);
         else if (points.length - from - length >= shortestPart) next.push({ parts: longer, from: from + length });
       }
     }
     open = next.slice(0, MOST_OPEN);
   }
-  const shortest = (parts: string[]): number => Math.min(...parts.map((part) => part.length));
-  return done.sort((a, b) => shortest(b) - shortest(a)).slice(0, isNumber ? MOST_OPEN : MOST_SPLITS);
+  return done.sort((a, b) => shortestOf(b) - shortestOf(a)).slice(0, isNumber ? MOST_OPEN : MOST_SPLITS);
 }
 
 function splitsOfCode(code: string, expander: WordExpander): string[][] {
@@ -71,26 +80,28 @@ function splitsOfWord(
   if (!isKnown) return expander.splitsOf(text, false);
   if (!isShortQuery || holders === 0 || text.length < 2 * SHORTEST_KNOWN_PART) return [];
   // A word of the index is split only into two true words, so that `therapist` is not `the rapist`.
-  return expander.splitsOf(text, true).filter((parts) => !parts.some(isListedFunctionWord));
+  const splits = expander.splitsOf(text, true);
+  return splits.length > 0 ? splits.filter((parts) => !parts.some(isListedFunctionWord)) : splits;
 }
 
-/** The alternatives that split a clause's word. `expanded` is what it matches as one word. */
+/** The alternatives that split a clause's word, if there are any. `expanded` is what it matches as one word. */
 export function splitAlternatives(
   clause: Clause,
   expanded: ExpandedWord,
   wordCount: number,
   expander: WordExpander,
-): Alternative[] {
+): Alternative[] | undefined {
   const { word } = clause;
-  if (word.role !== Role.word || clause.isQuoted || wordCount > LONGEST_QUERY) return [];
+  if (word.role !== Role.word || clause.isQuoted || wordCount > LONGEST_QUERY) return undefined;
   const isCode = /\d/.test(word.text);
   const splits = isCode
     ? splitsOfCode(word.text, expander)
     : splitsOfWord(word, expanded, wordCount <= SHORT_QUERY, expander);
+  if (splits.length === 0) return undefined;
   // This keeps the terms of the longest query within the engines' limit.
   const most = wordCount <= SHORT_QUERY ? splits.length : MOST_SPLITS;
-  return splits.slice(0, most).map((parts) => ({
-    words: parts.map((text) => ({ ...word, text })),
+  return Array.from(splits.slice(0, most), (parts) => ({
+    words: Array.from(parts, (text) => ({ text, role: word.role, start: word.start, end: word.end })),
     isUnfinished: clause.isUnfinished && isCode && /\D/.test(word.text),
     weight: expanded.isKnown && !isCode ? WEIGHTS.joined : WEIGHTS.split,
   }));

@@ -21,7 +21,8 @@ export class WordSource {
   /** One trip to the engine for all of them. A caller that `takesRuns` gets the first keystrokes of a word as runs. */
   expand(wanted: Wanted, takesRuns = false, range = EVERY_SEGMENT): Expansion[] {
     if (wanted.length === 0) return [];
-    const [words, reaches]: [string[], number[]] = [[], []];
+    const words: string[] = [];
+    const reaches: number[] = [];
     for (const { word, reach } of wanted) {
       words.push(word);
       // So short a word reaches nothing but its completions, and they are all equally good.

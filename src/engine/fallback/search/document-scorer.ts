@@ -47,7 +47,7 @@ let firstLinks = new Uint32Array(0);
 /** The `text` score of a document, from its token stream. This defines the score; postings only bound it. */
 export class DocumentScorer {
   private readonly links: Link[] = [];
-  private readonly tallies: Tally[];
+  private readonly tallies: Tally[] = [];
   private readonly touched: number[] = [];
   private readonly weights: number[] = [];
   private readonly leastWeight: number;
@@ -64,16 +64,17 @@ export class DocumentScorer {
     }
     const tokenCount = FIRST_WORD + scope.segment.wordCount;
     if (firstLinks.length < tokenCount) firstLinks = new Uint32Array(tokenCount);
-    for (const [term, list] of matched.entries()) {
-      for (const { ordinal, similarity } of list)
+    for (let term = 0; term < matched.length; term++) {
+      this.tallies.push(new Tally());
+      for (const { ordinal, similarity } of matched[term])
         this.links.push({ token: scope.segment.tokenOf(ordinal), term, similarity, next: 0 });
     }
     // A word's links run from its last term to its first, so that it never pairs with itself.
-    for (const [at, link] of this.links.entries()) {
+    for (let at = 0; at < this.links.length; at++) {
+      const link = this.links[at];
       link.next = firstLinks[link.token];
       firstLinks[link.token] = at + 1;
     }
-    this.tallies = matched.map(() => new Tally());
     this.leastWeight = nearShareOf(scope, 1);
   }
 

@@ -67,7 +67,7 @@ export function boundScores(
   query: TextQuery,
   matched: MatchedWord[][],
   named: ReadonlyMap<number, number>,
-  skipped: boolean[],
+  skipped: ReadonlySet<number>,
 ): Bounds {
   const { segment } = scope;
   const { terms, saturation } = query;
@@ -75,14 +75,12 @@ export function boundScores(
   const units = ceiling > 0 ? CELL_LIMIT / ceiling : 1;
   const toStep = (value: number): number => (value > 0 ? (Math.floor(value * units) | TAG_MASK) + 1 : 0);
   let base = 0;
-  for (const [i, term] of terms.entries()) {
-    if (skipped[i]) base += ceilingOf(term, saturation) + (skipped[i - 1] ? term.pairWeight : 0);
-  }
+  for (const i of skipped) base += ceilingOf(terms[i], saturation) + (skipped.has(i - 1) ? terms[i].pairWeight : 0);
 
   const addTerm = (i: number, field: number, nearShare: number): void => {
     const { weight, exactWeight, leadWeight, pairWeight } = terms[i];
     // A pair with a skipped term cannot be ruled out.
-    const unseenPairs = (skipped[i - 1] ? pairWeight : 0) + (skipped[i + 1] ? terms[i + 1].pairWeight : 0);
+    const unseenPairs = (skipped.has(i - 1) ? pairWeight : 0) + (skipped.has(i + 1) ? terms[i + 1].pairWeight : 0);
     for (const word of matched[i]) {
       // Spelling words come last, and only ever lower a score.
       if (word.similarity === 0) break;
@@ -114,7 +112,7 @@ export function boundScores(
     if (!scales) continue;
     cells.fill(0, 0, segment.documentCount);
     touchedCount = 0;
-    for (let i = 0; i < terms.length; i++) if (!skipped[i]) addTerm(i, field, nearShareOf(scope, weight));
+    for (let i = 0; i < terms.length; i++) if (!skipped.has(i)) addTerm(i, field, nearShareOf(scope, weight));
     addField(segment.documentCount, scales, base * units, (weight * MARGIN) / units);
   }
   for (const [document, score] of named) bounds.raise(document, combineScores(bounds.values[document], score));

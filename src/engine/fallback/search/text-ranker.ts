@@ -19,25 +19,32 @@ function chooseSkipped(
   query: TextQuery,
   matched: MatchedWord[][],
   top: TopHits,
-): { skipped: boolean[]; saved: number } {
-  const ceilings = query.terms.map((term) => ceilingOf(term, query.saturation));
-  const sizes = matched.map((list) => list.reduce((sum, { documents }) => sum + documents, 0));
-  const costly = [...sizes.keys()].filter((term) => sizes[term] > ENTRIES_PER_DOCUMENT && ceilings[term] > 0);
-  const skipped = sizes.map(() => false);
-  let budget = SKIPPED_SHARE * ceilings.reduce((sum, ceiling, term) => (sizes[term] > 0 ? sum + ceiling : sum), 0);
-  const entries = sizes.reduce((sum, size) => sum + size, 0);
+): { skipped: Set<number>; saved: number } {
+  const costly: { term: number; size: number; ceiling: number }[] = [];
+  let entries = 0;
+  let budget = 0;
+  for (let term = 0; term < matched.length; term++) {
+    let size = 0;
+    for (const { documents } of matched[term]) size += documents;
+    if (size === 0) continue;
+    const ceiling = ceilingOf(query.terms[term], query.saturation);
+    entries += size;
+    budget += SKIPPED_SHARE * ceiling;
+    if (size > ENTRIES_PER_DOCUMENT && ceiling > 0) costly.push({ term, size, ceiling });
+  }
+  const skipped = new Set<number>();
   let saved = 0;
-  for (const term of costly.sort((a, b) => ceilings[a] / sizes[a] - ceilings[b] / sizes[b])) {
+  for (const { term, size, ceiling } of costly.sort((a, b) => a.ceiling / a.size - b.ceiling / b.size)) {
     // With too few other entries to fill the page, the skipped terms would decide it.
-    if (ceilings[term] > budget || (!top.isFull && entries - saved - sizes[term] < top.limit)) continue;
-    budget -= ceilings[term];
-    skipped[term] = true;
-    saved += sizes[term];
+    if (ceiling > budget || (!top.isFull && entries - saved - size < top.limit)) continue;
+    budget -= ceiling;
+    skipped.add(term);
+    saved += size;
   }
   return { skipped, saved };
 }
 
-function highestBounds({ mask }: SegmentScope, { values, documents, count }: Bounds, top: TopHits): number[] {
+function highestBounds({ mask }: SegmentScope, { values, documents, count }: Bounds, top: TopHits): readonly number[] {
   const highest = new TopHits(top.limit);
   for (let at = 0, threshold = top.threshold; at < count; at++) {
     const document = documents[at];
@@ -45,14 +52,14 @@ function highestBounds({ mask }: SegmentScope, { values, documents, count }: Bou
     highest.offer(document, values[document]);
     threshold = Math.max(threshold, highest.threshold);
   }
-  return Array.from(highest.ranked()).filter((_, at) => at % 2 === 0);
+  return highest.addresses;
 }
 
 function candidatesOf(
   { mask }: SegmentScope,
   { values, documents, count }: Bounds,
   threshold: number,
-  done: number[],
+  done: readonly number[],
 ): number[] {
   for (const document of done) values[document] = 0;
   const candidates: number[] = [];
@@ -68,7 +75,7 @@ export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): v
   const matcher = query.condition && new Matcher(whole, query.condition);
   const scope = matcher ? { ...whole, mask: matcher.candidates } : whole;
   if (scope.mask?.every((word) => word === 0)) return;
-  const matched = query.terms.map((term) => wordsIn(term.matched, scope.position));
+  const matched = Array.from(query.terms, (term) => wordsIn(term.matched, scope.position));
   const names = new NameFinder(scope, query.names);
   const named = names.candidates();
   if (named.size === 0 && matched.every((list) => list.length === 0)) return;
@@ -86,7 +93,7 @@ export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): v
     seeds.forEach(offer);
     let candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     if (saved > 0 && candidates.length * ENTRIES_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
-      bounds = boundScores(scope, query, matched, named, []);
+      bounds = boundScores(scope, query, matched, named, new Set());
       candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     }
     candidates.sort((a, b) => bounds.values[b] - bounds.values[a]).forEach(offer);

@@ -4,8 +4,9 @@ import type { Ranked } from '../../engine.js';
 export class TopHits {
   /** How many hits have entered, but for those that only won a tie. */
   gains = 0;
+  /** In the order of the heap. */
+  readonly addresses: number[] = [];
   private readonly scores: number[] = [];
-  private readonly addresses: number[] = [];
 
   constructor(
     readonly limit: number,

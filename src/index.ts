@@ -16,6 +16,7 @@ export type {
   VectorIndexOptions,
   Where,
 } from './api/options/types.js';
+export type { IndexScope } from './api/scopes.js';
 export type { SearchIndex } from './api/search-index.js';
 export { type SnippetOptions, snippet } from './api/snippet.js';
 export type { VectorIndex, VectorItem, VectorResult, VectorSearchOptions } from './api/vector-index.js';

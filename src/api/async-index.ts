@@ -4,12 +4,15 @@ import type { AddResult } from '../indexing/results.js';
 import type { SearchResult } from '../query/results.js';
 import type { Id } from '../schema/settings.js';
 import type { AddOptions, AnyDocument, SearchOptions, Where } from './options/types.js';
+import type { IndexScope } from './scopes.js';
 
 /** What `get` and `documents` give. With `store: false` that is an object with the id alone. */
 export type Kept<Doc, Stored> = [Stored] extends [undefined] ? Partial<Doc> : Stored;
 
 /** What an embedded index and one on OpenSearch both do. Code that needs no more can take either. */
 export interface AsyncIndex<Doc extends object = AnyDocument, Stored = Doc> extends AsyncDisposable {
+  /** A view in which only the documents that pass exist, for reads and writes alike. It is cheap to make. */
+  scope(where: Where<Doc>): IndexScope<AsyncIndex<Doc, Stored>>;
   /** Adds one document or many. A document replaces any other with its id. */
   add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult>;
   /** Removes documents, and resolves to how many there were. */

@@ -1,24 +1,25 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { EngineInfo } from '../engine/engine.js';
-import { indexClosed, NumenError } from '../errors.js';
+import { idsOutside } from '../indexing/boundary.js';
 import { whileReading } from '../indexing/document-feed.js';
+import { liveCopy } from '../indexing/live-copy.js';
 import type { AddResult } from '../indexing/results.js';
-import { convert } from '../indexing/rewrite/convert.js';
-import type { Writer } from '../indexing/writer.js';
 import { EngineCalls } from '../query/execute/engine-calls.js';
-import { SearchQueue } from '../query/execute/search-queue.js';
+import { narrowed } from '../query/execute/narrowing.js';
+import { Scope } from '../query/parse/scope.js';
 import type { Steps } from '../scheduling/pacing.js';
-import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
+import { mustPause, pause, runAtOnce, runPaced } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
+import { namedFields } from '../schema/vacant-fields.js';
+import type { Copy } from '../storage/copy.js';
 import { writeExport } from '../storage/exported.js';
+import type { IndexState } from '../storage/index-state.js';
 import { chunksOf } from '../storage/segment-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { type Embedder, Embedding } from './embedding.js';
 import { checkPath, writeBackup } from './lifecycle/folders.js';
-import type { Lifecycle } from './lifecycle/lifecycle.js';
-import { LongReads } from './lifecycle/long-reads.js';
+import type { OpenIndex } from './open-index.js';
 import { checkFlag, checkOptions } from './options/checks.js';
-import { asOptions, batchesAtOnce } from './options/index-settings.js';
+import { asOptions } from './options/index-settings.js';
 import type { AddOptions, IndexOptions, LongCallOptions, Where } from './options/types.js';
 import { checkAdd, checkCommit, checkDocuments, checkFeed, checkRemoval } from './options/write-arguments.js';
 
@@ -44,39 +45,33 @@ function* verify({ views }: Snapshot): Steps<void> {
 
 /** What every index does, whatever it searches by: writes, commits and upkeep. */
 export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
-  /** @internal */
-  protected readonly embedding: Embedding;
-  /** @internal */
-  protected readonly longReads = new LongReads();
-  readonly #queue: SearchQueue;
-  readonly #lifecycle: Lifecycle;
-  #closing: Promise<void> | undefined;
+  readonly #open: OpenIndex;
+  readonly #scope: Scope | undefined;
 
-  /** @internal */
-  constructor(lifecycle: Lifecycle, embedder?: Embedder) {
-    this.#lifecycle = lifecycle;
-    this.#queue = new SearchQueue(batchesAtOnce(lifecycle.state.engine.threads));
-    this.embedding = new Embedding(embedder);
+  /** @internal One with a scope is reached only through `asScope`. */
+  constructor(open: OpenIndex, scope?: Scope) {
+    this.#open = open;
+    this.#scope = scope;
   }
 
   /** The number of documents. */
   get size(): number {
-    return this.opened.state.size;
+    return this.#open.lifecycle.state.size;
   }
 
   /** The JSON value of the last commit that gave one. */
   get metadata(): unknown {
-    return structuredClone(this.opened.metadata);
+    return structuredClone(this.#open.lifecycle.metadata);
   }
 
   /** Adds one document or many, all or nothing. A document replaces any other with its id. */
   add(documents: Doc | Iterable<Doc> | AsyncIterable<Doc>, options?: AddOptions<Doc>): Promise<AddResult> {
     // This and `remove` are not async, which would add a promise to each of the thousands of writes that may be waiting.
     try {
-      const writer = this.writer;
+      const { writer, embedding } = this.#open;
       const checked = checkDocuments(documents);
-      const request = checkAdd(options, checked, writer.state.settings, this.embedding);
-      return whileReading(checked, () => writer.add(checked, request));
+      const request = checkAdd(options, checked, writer.state.settings, embedding);
+      return whileReading(checked, () => writer.add(checked, request, this.#scope));
     } catch (error) {
       return Promise.reject(error);
     }
@@ -85,9 +80,9 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   /** Removes documents, and resolves to how many there were. */
   remove(which: Id | Iterable<Id> | { where: Where<Doc> }): Promise<number> {
     try {
-      const writer = this.writer;
+      const { writer } = this.#open;
       const removal = checkRemoval(which, writer.state.settings);
-      return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+      return Array.isArray(removal) ? writer.removeIds(removal, this.#scope) : writer.removeWhere(removal, this.#scope);
     } catch (error) {
       return Promise.reject(error);
     }
@@ -95,12 +90,12 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
 
   /** Resolves when every write that was called before it is on disk. */
   async commit(options?: { metadata?: unknown }): Promise<void> {
-    await this.writer.commit(checkCommit(options));
+    await this.#open.writer.commit(checkCommit(options));
   }
 
-  /** Merges the segments, and drops what was removed. */
+  /** Merges the segments, and drops what was removed, with the names of any fields that only it had. */
   async compact(): Promise<void> {
-    await this.writer.compact();
+    await this.#open.writer.compact();
     if (mustPause()) await pause();
   }
 
@@ -109,12 +104,12 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
    * the searched text is not stored, the analyser stays, and `reason` says so.
    */
   async upgrade(options?: LongCallOptions): Promise<{ analyser: number; reason?: string }> {
-    return this.writer.upgrade({ ...checkFeed(options, 'upgrade'), engine: this.#lifecycle.opening.engine });
+    return this.#open.writer.upgrade({ ...checkFeed(options, 'upgrade'), engine: this.#open.lifecycle.opening.engine });
   }
 
   /** Makes a reader adopt the newest commit at its path, and tells whether anything changed. */
   async refresh(): Promise<boolean> {
-    const changed = await this.opened.refresh();
+    const changed = await this.#open.lifecycle.refresh();
     if (mustPause()) await pause();
     return changed;
   }
@@ -124,10 +119,10 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     return this.withSnapshot(({ engine, size, settings, analyser, fields, views }) => ({
       ...structuredClone(engine.info),
       size,
-      format: this.opened.state.format,
+      format: this.#open.lifecycle.state.format,
       analyser: analyser.version,
       options: asOptions(settings),
-      fields: [...fields],
+      fields: namedFields(fields),
       segments: views.map(({ segment, liveCount }) => ({
         documents: liveCount,
         removed: segment.count - liveCount,
@@ -138,21 +133,18 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
 
   /** Verifies every checksum, and rejects with `INDEX_CORRUPT` and the file's name at the first that is wrong. */
   async check(): Promise<void> {
-    await this.longReads.track(this.withSnapshotLater((snapshot) => runPaced(verify(snapshot))));
+    await this.#open.longReads.track(this.withSnapshotLater((snapshot) => runPaced(verify(snapshot))));
   }
 
-  /** Copies the index, with every earlier write, into a new folder, while searches and later writes go on. */
+  /** Copies the live documents, with every earlier write, into a new folder, while searches and later writes go on. */
   async backup(path: string | URL): Promise<void> {
     const target = checkPath(path);
-    await this.#copy((snapshot, metadata, format) => writeBackup(snapshot, metadata, format, target));
+    await this.#copy(true, (copy, format) => writeBackup(copy, format, target));
   }
 
-  /** The whole index, with every earlier write, as bytes for `importIndex`. Call `compact` first, to leave out what was removed. */
+  /** The live documents, with every earlier write, as bytes for `importIndex`. */
   async export(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#copy(async (snapshot, metadata) => {
-      const newest = await convert(snapshot, undefined, {});
-      return writeExport(newest, metadata).finally(() => newest.release());
-    });
+    return this.#copy(false, writeExport);
   }
 
   /**
@@ -160,13 +152,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
    * `commit: false`, what is not committed yet is dropped.
    */
   async close(options?: { commit?: boolean }): Promise<void> {
-    const commits = checkFlag(checkOptions(options, ['commit'], 'close').commit ?? true, 'commit');
-    this.#lifecycle.writer?.refuseOwnStream();
-    this.#closing ??= this.#shutDown(commits).catch((error) => {
-      this.#closing = undefined;
-      throw error;
-    });
-    await this.#closing;
+    await this.#open.close(checkFlag(checkOptions(options, ['commit'], 'close').commit ?? true, 'commit'));
   }
 
   /** Closes the index at the end of an `await using` block. */
@@ -174,67 +160,92 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     return this.close();
   }
 
-  /** @internal */
-  protected get opened(): Lifecycle {
-    if (this.#closing) throw indexClosed();
-    return this.#lifecycle;
-  }
-
   /** Lends the index as the writes so far leave it. Closing waits for the copy. */
-  #copy<Copy>(write: (snapshot: Snapshot, metadata: unknown, format: number) => Promise<Copy>): Promise<Copy> {
-    const lifecycle = this.opened;
+  #copy<Written>(takesFormat1: boolean, write: (copy: Copy, format: number) => Promise<Written>): Promise<Written> {
+    const { lifecycle, longReads } = this.#open;
     const capture = (): [Snapshot, unknown, number] => [
       lifecycle.snapshot(),
       lifecycle.metadata,
       lifecycle.state.format,
     ];
-    const copy = async (): Promise<Copy> => {
+    const copy = async (): Promise<Written> => {
       const [snapshot, metadata, format] = await (lifecycle.writer?.inTurn(capture) ?? capture());
-      return write(snapshot, metadata, format).finally(() => snapshot.release());
+      try {
+        return await write(await liveCopy(snapshot, metadata, takesFormat1), format);
+      } finally {
+        snapshot.release();
+      }
     };
-    return this.longReads.track(copy());
-  }
-
-  async #shutDown(commits: boolean): Promise<void> {
-    await this.#lifecycle.finish(commits);
-    await this.longReads.close();
-    await this.#lifecycle.free();
+    return longReads.track(copy());
   }
 
   /** @internal */
-  protected get writer(): Writer {
-    const { writer } = this.opened;
-    if (!writer) throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
-    return writer;
+  protected get open(): OpenIndex {
+    return this.#open;
+  }
+
+  /** @internal Undefined for the whole index. */
+  protected get within(): Scope | undefined {
+    return this.#scope;
+  }
+
+  /** @internal */
+  protected narrowerScope(where: unknown): Scope {
+    return new Scope(where, this.#open.lifecycle.state.settings, this.#scope);
   }
 
   /** @internal The context of a search on its tracing channel. */
   protected traceOf(query: unknown, options: unknown): () => object {
-    return () => ({ index: this.#lifecycle.path, query, options });
+    return () => ({ index: this.#open.path, query, options });
+  }
+
+  /** @internal What is within reach of a snapshot of the whole index. The caller holds that, and must release this too. */
+  protected *partOf(whole: Snapshot): Steps<Snapshot> {
+    return this.#scope ? yield* narrowed(whole, this.#scope.filterFor(whole.settings)) : whole.hold();
   }
 
   /** @internal */
   protected withSnapshot<Result>(read: (snapshot: Snapshot) => Result): Result {
-    const snapshot = this.opened.snapshot();
+    const whole = this.#open.lifecycle.snapshot();
+    let part: Snapshot | undefined;
     try {
-      return read(snapshot);
+      part = this.#scope && runAtOnce(this.partOf(whole));
+      return read(part ?? whole);
     } finally {
-      snapshot.release();
+      part?.release();
+      whole.release();
     }
   }
 
   /** @internal */
   protected async withSnapshotLater<Result>(read: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
-    const snapshot = this.opened.snapshot();
+    const whole = this.#open.lifecycle.snapshot();
+    let part: Snapshot | undefined;
     try {
-      return await read(snapshot);
+      part = this.#scope && (await runPaced(this.partOf(whole)));
+      return await read(part ?? whole);
     } finally {
-      snapshot.release();
+      part?.release();
+      whole.release();
     }
+  }
+
+  /** @internal What `read` gives for the document with an id, unless that is outside the scope. It is called at once. */
+  protected async readWithin<Result>(
+    id: Id,
+    read: (state: IndexState) => Promise<Result> | Result,
+  ): Promise<Result | undefined> {
+    const { state } = this.#open.lifecycle;
+    const filter = this.#scope?.filterFor(state.settings);
+    const finding = filter && runPaced(idsOutside(filter, state, [id]));
+    const [outside, result] = await Promise.all([finding, (async () => read(state))()]);
+    // A loop of awaited calls would otherwise never let a timer run.
+    if (mustPause()) await pause();
+    return outside?.has(id) ? undefined : result;
   }
 
   /** @internal */
   protected engineCalls(snapshot: Snapshot, signal: AbortSignal | undefined): EngineCalls {
-    return new EngineCalls(snapshot, this.#queue, signal);
+    return new EngineCalls(snapshot, this.#open.searches, signal);
   }
 }

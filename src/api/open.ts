@@ -4,6 +4,7 @@ import { isOfText } from '../schema/settings.js';
 import type { Embedder } from './embedding.js';
 import { openInFolder } from './lifecycle/folders.js';
 import { createInMemory, FOLDER_OPTIONS, importInMemory, openingOf } from './lifecycle/opening.js';
+import { OpenIndex } from './open-index.js';
 import { checkOptions, wrongOption } from './options/checks.js';
 import { checkSettings, checkVectorSettings, INDEX_OPTIONS, VECTOR_OPTIONS } from './options/index-settings.js';
 import type {
@@ -47,7 +48,7 @@ export function createIndex<Doc extends object = AnyDocument>(
 export function createIndex(given?: unknown): unknown {
   const options = checkOptions(given, INDEX_OPTIONS, 'createIndex');
   const opening = openingOf(options, checkSettings);
-  return new SearchIndex(createInMemory(opening), options.embedder as Embedder | undefined);
+  return new SearchIndex(new OpenIndex(createInMemory(opening), options.embedder as Embedder | undefined));
 }
 
 /** Opens the index in a folder. A writer creates it if it is missing; an existing one needs no options. */
@@ -73,7 +74,9 @@ export function openIndex<Doc extends object = AnyDocument>(
 export async function openIndex(path: unknown, given?: unknown): Promise<unknown> {
   const options = { ...checkOptions(given, [...INDEX_OPTIONS, ...FOLDER_OPTIONS], 'openIndex') };
   const opening = openingOf(options, checkSettings);
-  return new SearchIndex(await openInFolder(path, options, opening), options.embedder as Embedder | undefined);
+  return new SearchIndex(
+    new OpenIndex(await openInFolder(path, options, opening), options.embedder as Embedder | undefined),
+  );
 }
 
 /** Creates an empty index of sparse vectors in memory. */
@@ -82,7 +85,7 @@ export function createVectorIndex(options: SparseIndexOptions): VectorIndex<Spar
 export function createVectorIndex(options: VectorIndexOptions): VectorIndex;
 export function createVectorIndex(options: unknown): unknown {
   const opening = openingOf(checkOptions(options, VECTOR_OPTIONS, 'createVectorIndex'), checkVectorSettings);
-  return new VectorIndex(createInMemory(opening));
+  return new VectorIndex(new OpenIndex(createInMemory(opening)));
 }
 
 /** Opens or creates the index of sparse vectors in a folder. */
@@ -98,7 +101,7 @@ export function openVectorIndex(
 export async function openVectorIndex(path: unknown, options?: unknown): Promise<unknown> {
   const checked = { ...checkOptions(options, [...VECTOR_OPTIONS, ...FOLDER_OPTIONS], 'openVectorIndex') };
   const opening = openingOf(checked, checkVectorSettings);
-  return new VectorIndex(await openInFolder(path, checked, opening));
+  return new VectorIndex(new OpenIndex(await openInFolder(path, checked, opening)));
 }
 
 /** Makes an index of sparse vectors in memory, from the bytes that `export` gave. */
@@ -129,6 +132,6 @@ export async function importIndex(given: unknown, givenOptions?: unknown): Promi
     return openingOf(options, hasText ? checkSettings : checkVectorSettings);
   });
   return isOfText(lifecycle.state.settings)
-    ? new SearchIndex(lifecycle, options.embedder as Embedder | undefined)
-    : new VectorIndex(lifecycle);
+    ? new SearchIndex(new OpenIndex(lifecycle, options.embedder as Embedder | undefined))
+    : new VectorIndex(new OpenIndex(lifecycle));
 }

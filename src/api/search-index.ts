@@ -5,8 +5,9 @@ import { whileReading } from '../indexing/document-feed.js';
 import { isId } from '../indexing/document-reader.js';
 import type { UpdateResult } from '../indexing/results.js';
 import { searchTrace } from '../platform/tracing.js';
-import { masksFor } from '../query/execute/filter.js';
+import { masksFor, masksOf } from '../query/execute/filter.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
+import { allOf, parseWhere } from '../query/parse/where.js';
 import type { SearchRequest } from '../query/request.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
 import { Search } from '../query/search.js';
@@ -38,6 +39,7 @@ import type {
   Where,
 } from './options/types.js';
 import { checkDocuments, checkId, checkLoad, checkUpdate } from './options/write-arguments.js';
+import { asScope, type IndexScope } from './scopes.js';
 
 /** How many queries of `searchMany` are under way at once. */
 const CONCURRENT_QUERIES = 64;
@@ -54,53 +56,59 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     patches: Patch<Doc> | Iterable<Patch<Doc>> | AsyncIterable<Patch<Doc>>,
     options?: LongCallOptions,
   ): Promise<UpdateResult> {
-    const { writer } = this;
+    const { writer, embedding } = this.open;
     if (isId(patches)) throw invalidOption('update takes patches that hold their ids, as in update({ id, price })');
-    const request = checkUpdate(options, writer.state.settings, this.embedding);
+    const request = checkUpdate(options, writer.state.settings, embedding);
     const checked = checkDocuments(patches);
-    return whileReading(checked, () => writer.update(checked, request));
+    return whileReading(checked, () => writer.update(checked, request, this.within));
   }
 
   /** Changes `fields`, `filterable` or `synonyms`, as one commit, while searches and writes go on. Each is replaced whole. */
   async alter(changes: AlterOptions<Doc>, options?: LongCallOptions): Promise<void> {
-    const { writer } = this;
+    const { writer, embedding } = this.open;
     const { settings } = writer.state;
     const settingsAfter = checkAlter(changes, settings);
-    await writer.alter({ ...checkLoad(options, 'alter', settings, this.embedding), settingsAfter });
+    await writer.alter({ ...checkLoad(options, 'alter', settings, embedding), settingsAfter });
+  }
+
+  /** A view in which only the documents that pass exist, for reads and writes alike. It is cheap to make. */
+  scope(where: Where<Doc>): IndexScope<SearchIndex<Doc, Stored>> {
+    return asScope(new SearchIndex<Doc, Stored>(this.open, this.narrowerScope(where)));
   }
 
   /** The stored document with this id, if there is one. */
   async get(id: Id): Promise<Kept<Doc, Stored> | undefined> {
-    const { state } = this.opened;
-    const found = state.find(checkId(id));
-    const reading = found?.records.storedSoon(found.document);
-    const stored = reading instanceof Promise ? await reading : reading;
-    // A loop of awaited calls would otherwise never let a timer run.
-    if (mustPause()) await pause();
-    if (!found) return undefined;
-    const document = stored === undefined ? { [state.settings.idField]: id } : fromStoredForm(stored);
-    return markPartial(document, unstoredPaths(state)) as Kept<Doc, Stored>;
+    return this.readWithin(checkId(id), async (state) => {
+      const found = state.find(id);
+      if (!found) return undefined;
+      const stored = await found.records.storedSoon(found.document);
+      const document = stored === undefined ? { [state.settings.idField]: id } : fromStoredForm(stored);
+      return markPartial(document, unstoredPaths(state)) as Kept<Doc, Stored>;
+    });
   }
 
   /** The embedder's vector of the document with this id, at unit length, if there is one. */
   async vectorOf(id: Id): Promise<Float32Array | undefined> {
-    const { state } = this.opened;
-    const { vectors } = state.settings;
+    const { vectors } = this.open.lifecycle.state.settings;
     if (!vectors) throw invalidOption('vectorOf needs an index that was created with an embedder');
-    const row = state.vectorOf(checkId(id));
-    const vector = row && (fromRow(vectors, row) as Float32Array);
-    if (mustPause()) await pause();
-    return vector;
+    const row = await this.readWithin(checkId(id), (state) => state.vectorOf(id));
+    return row && (fromRow(vectors, row) as Float32Array);
   }
 
   /** The stored documents, in the order of their last writes, as they were when the iteration began. */
   async *documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined> {
     const { where } = checkOptions(options, ['where'], 'documents');
-    const snapshot = this.opened.snapshot();
-    const lease = this.longReads.lease(snapshot);
+    const { lifecycle, longReads } = this.open;
+    const snapshot = lifecycle.snapshot();
+    const lease = longReads.lease(snapshot);
+    const { settings } = snapshot;
     const unstored = unstoredPaths(snapshot);
     try {
-      const masks = await this.longReads.track(runPaced(masksFor(where, snapshot)));
+      const filter = allOf(
+        this.within?.filterFor(settings),
+        where === undefined ? undefined : parseWhere(where, settings),
+      );
+      const masks = await longReads.track(runPaced(masksOf(filter, snapshot)));
       for (const [position, view] of snapshot.views.entries()) {
         for (const document of listBits(masks?.[position] ?? liveBits(view))) {
           lease.requireOpen();
@@ -108,8 +116,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
           const reading = view.segment.records.storedSoon(document);
           const stored = reading instanceof Promise ? await reading : reading;
           const kept = stored === undefined ? {} : fromStoredForm(stored);
-          const { store, idField } = snapshot.settings;
-          const whole = store === true ? kept : withId(kept, idField, id);
+          const whole = settings.store === true ? kept : withId(kept, settings.idField, id);
           yield markPartial(whole, unstored) as Kept<Doc, Stored>;
           if (mustPause()) await pause();
         }
@@ -125,7 +132,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
   search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
     return searchTrace.later(this.traceOf(query, options), async () => {
-      const request = checkSearch(options, this[SCHEMA]);
+      const request = this.#check(options, this[SCHEMA]);
       const text = checkQuery(query);
       return abortable(request.signal, () =>
         this.withSnapshotLater(async (snapshot) => {
@@ -143,7 +150,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   searchSync(query: string, options?: unknown): SearchResult<unknown> {
     return searchTrace.now(this.traceOf(query, options), () =>
       this.withSnapshot((snapshot) => {
-        const request = checkSearch(options, snapshot);
+        const request = this.#check(options, snapshot);
         request.signal?.throwIfAborted();
         if (needsModel(request) || request.rerank)
           throw invalidOption('searchSync cannot wait for an embedder or a reranker: use search');
@@ -161,7 +168,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
   async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
     const texts = checkQueries(queries);
-    const request = checkSearch(options, this[SCHEMA]);
+    const request = this.#check(options, this[SCHEMA]);
     return abortable(request.signal, () =>
       this.withSnapshotLater(async (snapshot) => {
         const executor = this.#executor(snapshot, request);
@@ -197,7 +204,13 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
 
   /** @internal That of the snapshot which a search begun now would take. */
   get [SCHEMA](): Schema {
-    return this.withSnapshot((snapshot) => snapshot);
+    const whole = this.open.lifecycle.snapshot();
+    whole.release();
+    return whole;
+  }
+
+  #check(options: unknown, schema: Schema): SearchRequest {
+    return checkSearch(options, schema, this.within !== undefined);
   }
 
   #executor(snapshot: Snapshot, request: SearchRequest): SegmentExecutor {
@@ -205,6 +218,6 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   }
 
   #embed(queries: string[], settings: Settings, { signal }: SearchRequest): Promise<Uint8Array[]> {
-    return this.embedding.rowsOf(settings, queries, 'query', signal);
+    return this.open.embedding.rowsOf(settings, queries, 'query', signal);
   }
 }

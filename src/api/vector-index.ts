@@ -19,12 +19,13 @@ import { checkInteger, checkOptions, checkSignal } from './options/checks.js';
 import { checkDiversity, checkNearness, NEARNESS_OPTIONS } from './options/nearness.js';
 import type { NearnessOptions, Where } from './options/types.js';
 import { checkId } from './options/write-arguments.js';
+import { asScope, type IndexScope } from './scopes.js';
 
 const SEARCH_OPTIONS = ['limit', 'offset', 'where', 'signal', 'diversity', ...NEARNESS_OPTIONS];
 /** Queries that meet the vectors together. More would not fit the cache. */
 const QUERIES_PER_SCAN = 192;
 
-/** An item of a vector index. It may also have the index's filterable fields. */
+/** An item of a vector index. It may also have the index's filterable fields, and nothing else. */
 export interface VectorItem<Kind = Vector> {
   /** It replaces any other with this id. */
   id: Id;
@@ -61,18 +62,24 @@ interface Request {
 
 /** Vectors that are searched by their dot products, from `createVectorIndex` or `openVectorIndex`. */
 export class VectorIndex<Kind = Vector> extends BaseIndex<VectorItem<Kind>> {
+  /** A view in which only the items that pass exist, for reads and writes alike. It is cheap to make. */
+  scope(where: Where): IndexScope<VectorIndex<Kind>> {
+    return asScope(new VectorIndex<Kind>(this.open, this.narrowerScope(where)));
+  }
+
   /** The item with this id, if there is one. Its vector is as the index keeps it: under `'cosine'`, of unit length. */
   async get(id: Id): Promise<VectorItem<Kind> | undefined> {
-    const { state } = this.opened;
-    const { vectors, filterable } = state.settings;
-    const row = state.vectorOf(checkId(id));
-    if (!row) return undefined;
-    const vector = fromRow(vectors as VectorSpace, row) as Kind;
-    const values = await runPaced(state.valuesOf(id, [...filterable.keys()]));
-    const fields = filterable.flatMap(([path, type], at) =>
-      values[at] === undefined ? [] : [[path, asGiven(type, values[at])]],
-    );
-    return { id, vector, ...Object.fromEntries(fields) };
+    return this.readWithin(checkId(id), async (state) => {
+      const { vectors, filterable } = state.settings;
+      const row = state.vectorOf(id);
+      if (!row) return undefined;
+      const vector = fromRow(vectors as VectorSpace, row) as Kind;
+      const values = await runPaced(state.valuesOf(id, [...filterable.keys()]));
+      const fields = filterable.flatMap(([path, type], at) =>
+        values[at] === undefined ? [] : [[path, asGiven(type, values[at])]],
+      );
+      return { id, vector, ...Object.fromEntries(fields) };
+    });
   }
 
   /** Finds the items nearest to a vector. */

@@ -1,6 +1,4 @@
-import { invalidOption } from '../errors.js';
 import { utf8Length } from '../platform/bytes.js';
-import { AsyncScope } from '../platform/event-loop.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause } from '../scheduling/pacing.js';
 import type { PendingDocuments } from '../storage/pending-documents.js';
@@ -36,20 +34,12 @@ export interface Loader {
 export class DocumentFeed {
   count = 0;
   private bytes = 0;
-  /** Marks the code of the caller's stream, and whatever that awaits. */
-  private inStream: AsyncScope | undefined;
 
   constructor(
     private readonly reader: Pick<DocumentReader, 'read'>,
     private readonly loader: Loader,
     private readonly options: FeedOptions,
   ) {}
-
-  /** A write from inside the stream would wait for the stream, which waits for it. */
-  refuseOwnStream(): void {
-    if (this.inStream?.isInside)
-      throw invalidOption('A stream that an index is reading cannot write to the same index, or close it');
-  }
 
   async readAll(documents: Documents): Promise<void> {
     if (Symbol.asyncIterator in documents) await this.readStream(documents);
@@ -64,10 +54,8 @@ export class DocumentFeed {
 
   private async readStream(stream: AsyncIterable<unknown>): Promise<void> {
     const { signal } = this.options;
-    const inStream = new AsyncScope();
     const iterator = stream[Symbol.asyncIterator]();
-    const next = (): Promise<IteratorResult<unknown>> => inStream.run(() => iterator.next());
-    this.inStream = inStream;
+    const next = (): Promise<IteratorResult<unknown>> => iterator.next();
     try {
       for (;;) {
         // A stalled stream must not outlast an abort.
@@ -78,11 +66,9 @@ export class DocumentFeed {
         else if (this.count % 64 === 0 && mustPause()) await pause();
       }
     } catch (error) {
-      const closed = (async () => inStream.run(() => iterator.return?.()))().catch(() => undefined);
+      const closed = (async () => iterator.return?.())().catch(() => undefined);
       if (!signal?.aborted) await closed;
       throw error;
-    } finally {
-      inStream.end();
     }
   }
 

@@ -3,8 +3,9 @@ import { maxTextLength } from '../analysis/profile.js';
 import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
 import { messageOf, NumenError } from '../errors.js';
-import { lostPath } from '../schema/partial-documents.js';
-import { property, visitPath } from '../schema/paths.js';
+import { DocumentSize, MAX_ITEMS, MAX_STORED_LENGTH } from '../schema/document-size.js';
+import { isPartial, lostPath } from '../schema/partial-documents.js';
+import { leafPaths, property, visitPath } from '../schema/paths.js';
 import { project } from '../schema/projection.js';
 import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
@@ -13,9 +14,8 @@ import type { Value, Values } from '../schema/values.js';
 import { charactersOf, describe, describeAs, EXPECTED, isRecord, toValue } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
+import { FieldNumbers } from './field-numbers.js';
 
-/** In UTF-16 units. */
-const MAX_STORED_LENGTH = 2 ** 27;
 /** With its strings. JSON takes at most six characters for one, so no template can hide a form that is too long. */
 const MAX_TEMPLATE_LENGTH = MAX_STORED_LENGTH / 6;
 const MAX_ID_LENGTH = 65536;
@@ -29,43 +29,58 @@ export function isId(value: unknown): value is Id {
   return typeof value === 'string' || Number.isSafeInteger(value);
 }
 
+/** What a reader may ask of the index that it reads for. */
+export interface Destination {
+  /** Says what is wrong with a keyword, for an index that cannot hold them all. */
+  checkKeyword?(keyword: string): string | undefined;
+  /** The numbers of the fields that live documents have words in. */
+  readonly heldFields?: () => ReadonlySet<number>;
+  /** Tells which paths the document with this id has, if there is one. */
+  pathsOf?(id: Id): ((path: string) => boolean) | undefined;
+}
+
+/** An error about one document of a write. */
+export function refusal(noun: Noun, position: number, id: Id | undefined, problem: string): NumenError {
+  return new NumenError('INVALID_DOCUMENT', `${subjectOf(noun, position, id)} ${problem}`);
+}
+
+function subjectOf(noun: Noun, position: number, id: Id | undefined): string {
+  if (noun === 'stored document') return `The stored document with the id ${describe(id)}`;
+  return `The ${noun} at position ${position}${id === undefined ? '' : ` (id ${describe(id)})`}`;
+}
+
 /** Checks documents, and takes from each its id, its text, its filterable values and its stored form. */
 export class DocumentReader {
+  readonly fieldNumbers: FieldNumbers;
   private noun: Noun = 'document';
   private position = 0;
   private id: Id | undefined;
   private readonly maxLength: number;
-  private readonly fieldNumbers = new Map<string, number>();
+  private readonly size: DocumentSize;
   private readonly templates = new TemplateWriter();
 
   /** `fields` gains the paths that it discovers, when the settings name none. */
   constructor(
     private readonly settings: Settings,
     private readonly fields: string[],
-    /** Says what is wrong with a keyword, for a store that cannot hold them all. */
-    private readonly checkKeyword?: (keyword: string) => string | undefined,
+    private readonly destination: Destination = {},
   ) {
     this.maxLength = maxTextLength(settings.profile);
-    // Writers to a cluster can between them discover too many. Those past the limit are then refused as new ones are.
-    for (const [field, path] of fields.slice(0, MAX_FIELDS).entries()) this.fieldNumbers.set(path, field);
-  }
-
-  /** Forgets the fields that a failed write discovered. */
-  keepFields(count: number): void {
-    for (const path of this.fields.splice(count)) this.fieldNumbers.delete(path);
+    this.fieldNumbers = new FieldNumbers(fields, destination.heldFields);
+    this.size = new DocumentSize(settings);
   }
 
   /** Reads a document that will not be written as it is, so the index gains no field by it. */
   readAside(document: unknown, position: number, noun: Noun): PendingDocuments {
     const pending = new PendingDocuments(this.settings.filterable);
-    const fieldCount = this.fields.length;
+    const { addedCount } = this.fieldNumbers;
     this.noun = noun;
     try {
       this.read(document, position, pending);
       return pending;
     } finally {
       this.noun = 'document';
-      this.keepFields(fieldCount);
+      this.fieldNumbers.keepAdded(addedCount);
     }
   }
 
@@ -77,11 +92,8 @@ export class DocumentReader {
     this.id = undefined;
     if (!isRecord(document)) throw this.invalid(`must be an object, not ${describe(document)}`);
     this.id = this.readId(document);
-    const lost = this.noun === 'patch' ? undefined : lostPath(document, settings);
-    if (lost !== undefined)
-      throw this.invalid(
-        `was read without ${describe(lost)}, which its index does not store or select left out, so a copy would lose that field. Add the original documents`,
-      );
+    if (this.noun !== 'patch' && isPartial(document)) this.requireWhole(document, this.id);
+    this.requireSmallEnough(document);
     const first = batch.texts.length;
     if (settings.fields) this.readFields(document, batch);
     else if (this.discover(document, '', 0, batch)) groupByField(batch, first);
@@ -92,7 +104,7 @@ export class DocumentReader {
     let valueCharacters = 0;
     for (let field = 0; field < settings.filterable.length; field++) {
       const values = this.readValues(document, ...settings.filterable[field]);
-      if (this.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
+      if (this.destination.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
       records.rawValues[field].push(values);
       valueCharacters += charactersOf(values);
     }
@@ -104,12 +116,42 @@ export class DocumentReader {
     if (settings.vectors) {
       const refuse = (problem: string): NumenError => this.invalid(`has a vector that ${problem}`);
       const row = settings.vectors.embedder ? undefined : checkVector(settings.vectors, document.vector, refuse);
-      if (row) batch.vectors.push(row);
+      if (row) {
+        this.requireKnownKeys(document);
+        batch.vectors.push(row);
+      }
       characters += (row?.length ?? rowBytes(settings.vectors)) / 4;
     }
     batch.ends.push(batch.texts.length);
     records.ids.push(this.id);
     pending.characters += characters;
+  }
+
+  private requireWhole(document: object, id: Id): void {
+    const lost = lostPath(document, this.settings, this.destination.pathsOf?.(id));
+    if (lost === undefined) return;
+    throw this.invalid(
+      `was read without ${describe(lost)}, which its index does not store or select left out, so a copy would lose that field. Add the original, put the field back, or set it to null`,
+    );
+  }
+
+  private requireSmallEnough(document: object): void {
+    const { size } = this;
+    size.measure(document);
+    if (size.items > MAX_ITEMS) throw this.tooLarge(`${size.items} or more items in arrays and objects`, MAX_ITEMS);
+    if (size.characters > MAX_STORED_LENGTH)
+      throw this.tooLarge(`${size.characters} or more characters of JSON`, MAX_STORED_LENGTH);
+  }
+
+  /** An index of vectors has no stored documents, so any other value would be lost. */
+  private requireKnownKeys(item: object): void {
+    const isKept = (path: string): boolean =>
+      path === 'id' || path === 'vector' || this.settings.filterable.some(([kept]) => kept === path);
+    if (Object.keys(item).every(isKept)) return;
+    for (const path of leafPaths(item, isKept))
+      throw this.invalid(
+        `has ${describe(path)}, and an index of vectors keeps only id, vector and its filterable fields. Leave it out, or make it filterable`,
+      );
   }
 
   private readId(document: object): Id {
@@ -158,19 +200,15 @@ export class DocumentReader {
   }
 
   private discoverValue(value: unknown, path: string, depth: number, batch: TextBatch): void {
-    if (typeof value === 'string') addText(batch, this.fieldNumbers.get(path) ?? this.addField(path), value);
+    if (typeof value === 'string') addText(batch, this.fieldNumbers.numberOf(path) ?? this.refuseField(path), value);
     else if (depth > MAX_NESTING) throw this.invalid(`nests more than ${MAX_NESTING} deep, or refers to itself`);
     else if (Array.isArray(value)) for (const item of value) this.discoverValue(item, path, depth + 1, batch);
     else if (isRecord(value)) this.discover(value, path, depth + 1, batch);
   }
 
-  private addField(path: string): number {
-    if (this.fields.length >= MAX_FIELDS) {
-      const problem = `brings the field ${describe(path)}, and an index holds ${MAX_FIELDS} at most. List the ones to search in the option fields`;
-      throw new NumenError('LIMIT_EXCEEDED', `${this.subject} ${problem}`);
-    }
-    this.fieldNumbers.set(path, this.fields.length);
-    return this.fields.push(path) - 1;
+  private refuseField(path: string): never {
+    const problem = `brings the field ${describe(path)}, and an index holds ${MAX_FIELDS} at most. List the ones to search in the option fields`;
+    throw new NumenError('LIMIT_EXCEEDED', `${this.subject} ${problem}`);
   }
 
   private readValues(document: object, path: string, type: FilterType): Values {
@@ -191,7 +229,7 @@ export class DocumentReader {
 
   private checkKeywords(values: Values, path: string): void {
     for (const value of [values].flat()) {
-      const problem = typeof value === 'string' && this.checkKeyword?.(value);
+      const problem = typeof value === 'string' && this.destination.checkKeyword?.(value);
       if (problem)
         throw new NumenError('LIMIT_EXCEEDED', `${this.subject} has in its field ${describe(path)} ${problem}`);
     }
@@ -211,8 +249,7 @@ export class DocumentReader {
   }
 
   private get subject(): string {
-    if (this.noun === 'stored document') return `The stored document with the id ${describe(this.id)}`;
-    return `The ${this.noun} at position ${this.position}${this.id === undefined ? '' : ` (id ${describe(this.id)})`}`;
+    return subjectOf(this.noun, this.position, this.id);
   }
 
   private invalid(problem: string, cause?: unknown): NumenError {

@@ -122,7 +122,9 @@ export class Merger {
       documents: countLive(run),
     });
     await mergeTrace.later(context, () => this.replaceByOne(run, threads));
-    if (this.files) await this.committer.noteMerge();
+    if (!this.files) return;
+    this.committer.noteUpkeep();
+    await this.committer.commitMerges();
   }
 
   private async replaceByOne(run: readonly SegmentView[], threads: number): Promise<void> {

@@ -1,18 +1,18 @@
 import { NumenError } from '../errors.js';
 import { withId } from '../schema/partial-documents.js';
-import { visitPath } from '../schema/paths.js';
+import { parentsOf, visitPath } from '../schema/paths.js';
 import type { Id } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
 import { describe, isRecord } from '../schema/values.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import type { Loader } from './document-feed.js';
-import type { DocumentReader } from './document-reader.js';
+import { type DocumentReader, refusal } from './document-reader.js';
 
 /** In UTF-16 units, and in patches: how much is checked between two chances to pause. */
 const [STEP_CHARACTERS, STEP_PATCHES] = [2 ** 18, 256];
 
 /** Top-level keys, and their new values. */
-type Changes = [string, unknown][];
+type Changes = Map<string, unknown>;
 
 const isObject = (value: unknown): boolean => isRecord(value) || Array.isArray(value);
 
@@ -24,9 +24,17 @@ function isBareId(key: string, value: unknown, idPath: string): boolean {
   return entries.length === 1 && isBareId(...entries[0], idPath.slice(key.length + 1));
 }
 
-/** The top-level keys that a path may start with, since a key can hold dots itself. */
-function parentsOf(path: string): string[] {
-  return Array.from(path.matchAll(/\./g), ({ index }) => path.slice(0, index));
+/** The first value of a patch that JSON turns into null, with its key. A null removes a field, and nobody asked for that. */
+function findNulled(patch: unknown): [key: string, value: unknown] | undefined {
+  let found: [string, unknown] | undefined;
+  JSON.stringify(patch, function (this: Record<string, unknown>, key, value) {
+    const given = this[key];
+    const number = value instanceof Number ? Number(value) : value;
+    if (typeof number === 'number' ? !Number.isFinite(number) : value === null && given !== null)
+      found ??= [key, given];
+    return value;
+  });
+  return found;
 }
 
 /** The patches of one `update`, by id. A `DocumentFeed` fills it, as its reader and as its loader. */
@@ -34,12 +42,18 @@ export class Patches implements Loader {
   /** It stays empty, since nothing is written until every patch is known to be sound. */
   readonly pending = new PendingDocuments([]);
   private readonly changes = new Map<Id, Changes>();
+  private readonly positions = new Map<Id, number>();
   private step = { characters: 0, patches: 0 };
 
   constructor(
     private readonly reader: DocumentReader,
     private readonly idField: string,
   ) {}
+
+  /** Where the first patch for an id stands among them all. */
+  positionOf(id: Id): number {
+    return this.positions.get(id) as number;
+  }
 
   /** In the order of their first patches. */
   get ids(): Id[] {
@@ -57,18 +71,29 @@ export class Patches implements Loader {
   /** A wrong value is refused even if its id is unknown, or a later patch would replace it. */
   read(patch: unknown, position: number): void {
     const { records, size } = this.reader.readAside(patch, position, 'patch');
+    const [id, [form]] = [records.id(0), records.loose.forms];
+    const nulled = form.includes('null') ? findNulled(patch) : undefined;
+    if (nulled)
+      throw refusal(
+        'patch',
+        position,
+        id,
+        `has ${describe(nulled[1])} in ${describe(nulled[0])}, which cannot be stored. To remove a field, give null`,
+      );
+    const changes: Changes = this.changes.get(id) ?? new Map();
+    if (!this.changes.has(id)) this.positions.set(id, position);
+    this.changes.set(id, changes);
     // From the stored form, which is a copy, and what `add` would keep of it.
-    const copy = fromStoredForm(records.loose.forms[0]);
-    const changes = Object.entries(copy).filter(([key, value]) => !isBareId(key, value, this.idField));
-    const earlier = this.changes.get(records.id(0));
-    this.changes.set(records.id(0), earlier ? [...new Map([...earlier, ...changes])] : changes);
+    for (const [key, value] of Object.entries(fromStoredForm(form)))
+      if (!isBareId(key, value, this.idField)) changes.set(key, value);
     this.step.characters += size;
     this.step.patches++;
   }
 
   /** Whether a patch for this id sets or removes what lies at a path. */
   touches(id: Id, path: string): boolean {
-    return this.changes.get(id)?.some(([key]) => key === path || path.startsWith(`${key}.`)) ?? false;
+    const changes = this.changes.get(id);
+    return changes !== undefined && [...parentsOf(path), path].some((key) => changes.has(key));
   }
 
   applyTo(id: Id, document: object): object {

@@ -3,20 +3,22 @@ import { passing } from '../query/execute/filter.js';
 import type { Filter } from '../query/parse/where.js';
 import type { Steps } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
-import { hashId, type IdSource } from '../storage/records/id-table.js';
+import { type IdSource, idSourceOf } from '../storage/records/id-table.js';
 import { isLive, liveBits, type Segment, type SegmentView, viewOf, without } from '../storage/segment.js';
 
 /** How many ids are looked up between two chances to pause. */
-const IDS_PER_STEP = 16384;
+export const IDS_PER_STEP = 16384;
 
-/** The live documents of a view whose ids the source has too. */
-function replacedIn(view: SegmentView, source: IdSource): number[] {
+/** The live documents of a view whose ids the source has too. Their `positions` in the source go into that list. */
+export function replacedIn(view: SegmentView, source: IdSource, positions?: number[]): number[] {
   const hashes = source.idHashes();
   const table = view.segment.ids;
   const replaced: number[] = [];
   for (let document = 0; document < hashes.length; document++) {
     const found = table.find(hashes[document], source, document);
-    if (found >= 0 && isLive(view, found)) replaced.push(found);
+    if (found < 0 || !isLive(view, found)) continue;
+    replaced.push(found);
+    positions?.push(document);
   }
   return replaced;
 }
@@ -31,10 +33,8 @@ function* removeFrom(views: SegmentView[], source: IdSource): Steps<void> {
 
 export function* withoutIds(views: readonly SegmentView[], ids: readonly Id[]): Steps<SegmentView[]> {
   const result = [...views];
-  for (let first = 0; first < ids.length; first += IDS_PER_STEP) {
-    const hashes = new Int32Array(ids.slice(first, first + IDS_PER_STEP).map(hashId));
-    yield* removeFrom(result, { id: (at) => ids[first + at], idHashes: () => hashes });
-  }
+  for (let first = 0; first < ids.length; first += IDS_PER_STEP)
+    yield* removeFrom(result, idSourceOf(ids.slice(first, first + IDS_PER_STEP)));
   return result;
 }
 

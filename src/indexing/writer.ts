@@ -1,6 +1,7 @@
 import type { TextBatch } from '../analysis/text-batch.js';
 import { indexClosed } from '../errors.js';
-import { afterAltering, type Filter } from '../query/parse/where.js';
+import type { Scope } from '../query/parse/scope.js';
+import { afterAltering, allOf, type Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
 import { type Rest, SerialQueue } from '../scheduling/serial-queue.js';
@@ -8,16 +9,19 @@ import type { Id, Settings } from '../schema/settings.js';
 import { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
-import { PendingDocuments } from '../storage/pending-documents.js';
-import { countLive, type Segment, type SegmentView } from '../storage/segment.js';
+import type { SegmentView } from '../storage/segment.js';
+import { heldFields } from '../storage/segment-sections.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { BulkLoader } from './bulk-loader.js';
+import { Addition } from './addition.js';
+import { idsOutside, type Refuse, refuseDocument, refusePatch } from './boundary.js';
+import { DeadlockGuard } from './deadlock-guard.js';
+import { readerFor } from './destination.js';
 import { DocumentFeed, type Documents } from './document-feed.js';
-import { DocumentReader } from './document-reader.js';
+import type { DocumentReader } from './document-reader.js';
 import { Merger } from './merger.js';
 import { PatchedDocuments } from './patched-documents.js';
 import { Patches } from './patches.js';
-import { appendSegments, withoutIds, withoutPassing } from './removal.js';
+import { withoutIds, withoutPassing } from './removal.js';
 import type { AddRequest, LoadRequest } from './requests.js';
 import type { AddResult, UpdateResult } from './results.js';
 import { type AlterRequest, alter } from './rewrite/alter.js';
@@ -25,9 +29,6 @@ import { type UpgradeRequest, type UpgradeResult, upgrade } from './rewrite/upgr
 import type { WriterParts } from './rewrite/writer-parts.js';
 import type { UncommittedWrites } from './uncommitted-writes.js';
 
-/** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
-const BUFFER_DOCUMENTS = 512;
-const BUFFER_CHARACTERS = 2 ** 16;
 /** A removal of more ids than this pauses as it goes. */
 const IDS_AT_ONCE = 4096;
 /** This many writes still apply at once while merging is behind, as it is after one removal from a tiny index. */
@@ -50,12 +51,12 @@ export class Writer {
   private readonly writes = new SerialQueue();
   /** For `alter`, `upgrade` and `compact`, each of which needs the segments to itself. */
   private readonly rewrites = new SerialQueue();
+  readonly guard = new DeadlockGuard(this.writes);
   private readonly files: SegmentFiles | undefined;
   private readonly committer: Committer;
   private readonly uncommitted: UncommittedWrites | undefined;
   private readonly merger: Merger;
   private reader: DocumentReader;
-  private feed: DocumentFeed | undefined;
   private writesAhead = 0;
   /** Stops an `alter`, whose commit would include the writes that are to be dropped. */
   private readonly discarding = new AbortController();
@@ -67,7 +68,7 @@ export class Writer {
     folder?: FolderWriting,
   ) {
     this.files = folder?.files;
-    this.reader = new DocumentReader(state.settings, state.fields);
+    this.reader = readerFor(state);
     this.committer = new Committer(state, this.files, metadata);
     this.uncommitted = folder?.watch(this);
     this.merger = new Merger(state, this.files, this.committer);
@@ -84,32 +85,45 @@ export class Writer {
     return snapshot;
   }
 
-  add(documents: Documents, request: AddRequest): Promise<AddResult> {
-    const { signal, replace } = request;
-    if (!signal && !replace) return this.write(() => this.addNow(documents, request));
+  add(given: Documents, asked: AddRequest, scope: Scope | undefined): Promise<AddResult> {
     const { settings } = this.state;
-    return abortable(signal, (ignoreAbort) =>
-      this.write(() =>
-        this.addNow(documents, { ...request, replace: replace && this.upToDate(replace, settings) }, ignoreAbort),
+    return abortable(asked.signal, (ignoreAbort) =>
+      this.guard.around(given, asked, (documents, { replace, ...request }) =>
+        this.write(() =>
+          this.addition(request, scope, replace && this.upToDate(replace, settings), refuseDocument, ignoreAbort).run(
+            documents,
+          ),
+        ),
       ),
     );
   }
 
-  update(patches: Documents, request: LoadRequest): Promise<UpdateResult> {
-    return abortable(request.signal, (ignoreAbort) => this.write(() => this.updateNow(patches, request, ignoreAbort)));
-  }
-
-  removeIds(ids: readonly Id[]): Promise<number> {
-    return this.write(() =>
-      ids.length > IDS_AT_ONCE
-        ? this.removeInSteps((views) => withoutIds(views, ids))
-        : this.noteChange(this.state.remove(ids)),
+  update(given: Documents, asked: LoadRequest, scope: Scope | undefined): Promise<UpdateResult> {
+    return abortable(asked.signal, (ignoreAbort) =>
+      this.guard.around(given, asked, (patches, request) =>
+        this.write(() => this.updateNow(patches, request, scope, ignoreAbort)),
+      ),
     );
   }
 
-  removeWhere(filter: Filter): Promise<number> {
+  removeIds(ids: readonly Id[], scope: Scope | undefined): Promise<number> {
+    const { state } = this;
+    const remove = (chosen: readonly Id[]): number | Promise<number> =>
+      chosen.length > IDS_AT_ONCE
+        ? this.removeInSteps((views) => withoutIds(views, chosen))
+        : this.noteChange(state.remove(chosen));
+    return this.write(() => {
+      if (!scope) return remove(ids);
+      const removeAllBut = (outside: Set<Id>): number | Promise<number> => remove(ids.filter((id) => !outside.has(id)));
+      const outside = runEagerly(() => idsOutside(scope.filterFor(state.settings), state, ids));
+      return outside instanceof Promise ? outside.then(removeAllBut) : removeAllBut(outside);
+    });
+  }
+
+  removeWhere(filter: Filter, scope: Scope | undefined): Promise<number> {
     const { settings } = this.state;
-    return this.write(() => this.removeInSteps((views) => withoutPassing(views, this.upToDate(filter, settings))));
+    const doomed = (): Filter => allOf(scope?.filterFor(this.state.settings), this.upToDate(filter, settings));
+    return this.write(() => this.removeInSteps((views) => withoutPassing(views, doomed())));
   }
 
   /** `metadata` holds the new value, if there is one. */
@@ -127,7 +141,7 @@ export class Writer {
   }
 
   async compact(): Promise<void> {
-    await this.inTurn(() => undefined);
+    await this.inTurn(() => this.vacateFields());
     await this.rewrites.run(() => this.merger.compact());
     await this.committer.commitMerges();
   }
@@ -138,7 +152,9 @@ export class Writer {
 
   alter(request: AlterRequest): Promise<void> {
     const signal = AbortSignal.any([this.discarding.signal, ...(request.signal ? [request.signal] : [])]);
-    return this.rewrite(signal, (parts) => alter(parts, { ...request, signal }));
+    return this.guard.around([], { ...request, signal }, (_, watched) =>
+      this.rewrite(signal, (parts) => alter(parts, watched)),
+    );
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */
@@ -157,16 +173,12 @@ export class Writer {
 
   /** Runs a task after the writes that were called before it. */
   inTurn<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    this.refuseOwnStream();
+    this.guard.admit();
     return this.writes.run(task);
   }
 
-  refuseOwnStream(): void {
-    this.feed?.refuseOwnStream();
-  }
-
   private write<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    this.refuseOwnStream();
+    this.guard.admit();
     return this.writes.run(task, this.restAfterWrite);
   }
 
@@ -186,11 +198,11 @@ export class Writer {
     task: (parts: WriterParts) => Promise<Result>,
   ): Promise<Result> {
     const { state, files, committer, merger } = this;
-    this.refuseOwnStream();
+    this.guard.admit();
     const inWriteTurn: WriterParts['inWriteTurn'] = (step) =>
       this.write(async () => {
         const result = await step();
-        this.reader = new DocumentReader(state.settings, state.fields);
+        this.reader = readerFor(state);
         if (!committer.isDirty) this.uncommitted?.forget();
         merger.noteChanges();
         return result;
@@ -231,37 +243,62 @@ export class Writer {
     return views instanceof Promise ? views.then(apply) : apply(views);
   }
 
-  private addNow(documents: Documents, request: AddRequest, onApplied?: () => void): AddResult | Promise<AddResult> {
-    request.signal?.throwIfAborted();
-    const isSmall = Array.isArray(documents) && documents.length <= BUFFER_DOCUMENTS;
-    const isPlain = !request.replace && !request.onProgress && !request.embed;
-    const result = isSmall && isPlain && this.addToBuffer(documents);
-    if (!result) return this.load(documents, request, onApplied);
-    onApplied?.();
-    return result;
+  private addition(
+    request: LoadRequest,
+    scope: Scope | undefined,
+    replace: Filter | undefined,
+    refuse: Refuse,
+    ignoreAbort: () => void,
+  ): Addition {
+    const { state, files, reader } = this;
+    const onApplied = (count: number): void => {
+      ignoreAbort();
+      this.noteChange(count);
+    };
+    const rules = { scope: scope?.filterFor(state.settings), replace, refuse, onApplied };
+    return new Addition({ state, files, reader }, request, rules);
   }
 
-  private async updateNow(given: Documents, request: LoadRequest, onApplied: () => void): Promise<UpdateResult> {
+  private async updateNow(
+    given: Documents,
+    request: LoadRequest,
+    scope: Scope | undefined,
+    ignoreAbort: () => void,
+  ): Promise<UpdateResult> {
     const { state, reader } = this;
     const patches = new Patches(reader, state.settings.idField);
-    await this.readAll(new DocumentFeed(patches, patches, { ...request, onProgress: undefined }), given);
+    reader.fieldNumbers.beginWrite();
+    await new DocumentFeed(patches, patches, { ...request, onProgress: undefined }).readAll(given);
+    const refuse = refusePatch(patches);
+    // Before any is read, since an error in patching a document could tell what it holds.
+    const outside = scope ? await runPaced(idsOutside(scope.filterFor(state.settings), state, patches.ids)) : [];
+    for (const id of outside) throw refuse('scope', 0, id);
     const patched = new PatchedDocuments(state, reader, patches);
     const embed = async (batch: TextBatch): Promise<void> => {
       patched.keepVectors(batch);
       await request.embed?.(batch);
     };
-    const adding = { ...request, embed: request.embed && embed, replace: undefined };
-    const { replaced } = await this.addNow(await patched.read(), adding, onApplied);
+    const addition = this.addition(
+      { ...request, embed: request.embed && embed },
+      scope,
+      undefined,
+      refuse,
+      ignoreAbort,
+    );
+    const { replaced } = await addition.run(await patched.read());
     return { updated: replaced, missing: patched.missing };
   }
 
-  private async readAll(feed: DocumentFeed, documents: Documents): Promise<void> {
-    this.feed = feed;
-    try {
-      await feed.readAll(documents);
-    } finally {
-      this.feed = undefined;
-    }
+  /** Forgets the fields that only removed documents had. Call in the writer's turn. */
+  private async vacateFields(): Promise<void> {
+    const { state } = this;
+    if (state.settings.fields) return;
+    const snapshot = this.snapshot();
+    const held = await runPaced(heldFields(snapshot.views)).finally(() => snapshot.release());
+    if (!this.reader.fieldNumbers.keep((field) => held.has(field))) return;
+    // The snapshot that is kept for searches has the old names.
+    state.replaceViews(state.views);
+    this.committer.noteUpkeep();
   }
 
   private noteChange(count: number): number {
@@ -270,65 +307,5 @@ export class Writer {
     this.uncommitted?.noteWrite();
     this.merger.noteChanges();
     return count;
-  }
-
-  /** Undefined, with nothing done, if the documents turn out too large for the buffer. */
-  private addToBuffer(documents: readonly unknown[]): AddResult | undefined {
-    const { state } = this;
-    // Apart from the buffer, since a document's getter may search, and so seal that.
-    const pending = new PendingDocuments(state.settings.filterable);
-    const { size } = state;
-    const fieldCount = state.fields.length;
-    let admitted = false;
-    try {
-      for (let position = 0; position < documents.length; position++) {
-        this.reader.read(documents[position], position, pending);
-        if (pending.size > BUFFER_CHARACTERS) return undefined;
-      }
-      if (state.buffer.count >= BUFFER_DOCUMENTS || state.buffer.size >= BUFFER_CHARACTERS) state.seal();
-      state.admit(pending);
-      admitted = true;
-    } finally {
-      if (!admitted) this.reader.keepFields(fieldCount);
-    }
-    this.noteChange(documents.length);
-    return { added: state.size - size, replaced: documents.length - (state.size - size), removed: 0 };
-  }
-
-  private async load(documents: Documents, request: AddRequest, onApplied?: () => void): Promise<AddResult> {
-    const { state } = this;
-    const fieldCount = state.fields.length;
-    const loader = new BulkLoader(state.engine, this.files, state.settings.filterable, request);
-    const feed = new DocumentFeed(this.reader, loader, request);
-    try {
-      state.seal();
-      await this.readAll(feed, documents);
-      const segments = await loader.finish();
-      return await state.rearranging.run(() => this.adopt(segments, feed.count, request, onApplied));
-    } catch (error) {
-      this.reader.keepFields(fieldCount);
-      throw error;
-    } finally {
-      await loader.release();
-    }
-  }
-
-  private async adopt(
-    segments: readonly Segment[],
-    count: number,
-    { replace, signal }: AddRequest,
-    onApplied?: () => void,
-  ): Promise<AddResult> {
-    const before = this.state.views;
-    const appended = await runPaced(appendSegments(before, segments));
-    const added = countLive(appended) - countLive(before);
-    const [older, newer] = [appended.slice(0, before.length), appended.slice(before.length)];
-    const views = replace ? [...(await runPaced(withoutPassing(older, replace))), ...newer] : appended;
-    const removed = countLive(appended) - countLive(views);
-    signal?.throwIfAborted();
-    this.state.replaceViews(views);
-    onApplied?.();
-    this.noteChange(count + removed);
-    return { added, replaced: count - added, removed };
   }
 }

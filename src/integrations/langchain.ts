@@ -21,16 +21,16 @@ import {
   type Where,
 } from '../index.js';
 import { chooseDiverse, denseCosines } from '../query/collect/diversity.js';
+import { passesEverything } from '../query/parse/vacuous-filter.js';
 import { parseWhere } from '../query/parse/where.js';
 import { runPaced } from '../scheduling/pacing.js';
 import { visitPath } from '../schema/paths.js';
 import { isRecord } from '../schema/values.js';
-import { passesEverything } from './vacuous-filter.js';
 
 /** Options of `NumenRetriever`. */
 export interface NumenRetrieverInput<Doc extends object> extends BaseRetrieverInput {
   /** Any index that stores its documents. */
-  index: AsyncIndex<Doc, unknown>;
+  index: Pick<AsyncIndex<Doc, unknown>, 'search'>;
   /** The field that becomes `pageContent`, `'text'` by default. The whole document, less that, becomes `metadata`. */
   contentField?: string;
   /** Such as `limit`, `where`, `mode` and `rerank`. */

@@ -18,18 +18,21 @@ export const callerContext = (): CallerContext => new AsyncResource('NumenTask')
 
 /** Tells whether the running code was called by `run`, directly or through anything that it awaits. */
 export class AsyncScope {
+  static readonly followsAwaits: boolean = true;
   private readonly storage = new AsyncLocalStorage<boolean>();
+  private hasEnded = false;
 
   get isInside(): boolean {
     return this.storage.getStore() === true;
   }
 
   run<Result>(call: () => Result): Result {
-    return this.storage.run(true, call);
+    return this.hasEnded ? call() : this.storage.run(true, call);
   }
 
   /** Until this is called, a scope slows every promise of the process. */
   end(): void {
+    this.hasEnded = true;
     this.storage.disable();
   }
 }

@@ -9,9 +9,9 @@ import { planQuery } from './expand/plan-query.js';
 import { mayBeRespelt, type Respelling, respellingsOf, respelt, trialOf } from './expand/respellings.js';
 import type { Vocabulary } from './expand/vocabulary.js';
 import { parseQuery } from './parse/parse-query.js';
-import type { Clause, Query, QueryTree } from './parse/query-tree.js';
+import { type Clause, literalQuery, type Query, type QueryTree } from './parse/query-tree.js';
 import type { SearchRequest } from './request.js';
-import type { SearchResult } from './results.js';
+import type { Correction, SearchResult } from './results.js';
 import type { Work } from './work.js';
 
 /** Where queries run: on the segments of a snapshot, or on a cluster. It serves one request. */
@@ -21,6 +21,8 @@ export interface Executor {
   expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned>;
   /** Whether any live document matches, whatever the request's filter. */
   matchesAny(plan: Plan): Work<boolean>;
+  /** Whether any that passes the request's filter does. */
+  passesAny(plan: Plan): Work<boolean>;
   /** Finds the matches, and gives what each collector makes of them. `vector` is the query's, in the modes that use one. */
   execute(plan: Plan, vector: Uint8Array | undefined, collectors: readonly Collector[]): Work<unknown[]>;
 }
@@ -50,12 +52,35 @@ export class Search {
     // An empty list has no collector.
     if (request.facets) result.facets ??= {};
     if (request.stats) result.stats ??= {};
-    if (request.corrections) result.corrections = plan.corrections();
+    if (request.corrections) result.corrections = yield* this.correctionsOf(plan);
     return result;
   }
 
   private plan(query: Query): Work<Plan> {
     return this.executor.expand((vocabulary) => planQuery(query, this.request, vocabulary));
+  }
+
+  /** Words are corrected by the whole index, but a word that no document under `where` has must not be shown. */
+  private *correctionsOf(plan: Plan): Work<Correction[]> {
+    const shown = new Map<string, boolean>();
+    const corrections: Correction[] = [];
+    for (const { typed, readings } of plan.misspellings()) {
+      for (const reading of readings) {
+        if (!shown.has(reading)) shown.set(reading, !this.request.filter || (yield* this.isHeldUnderFilter(reading)));
+        if (!shown.get(reading)) continue;
+        corrections.push({ word: typed, searched: reading });
+        break;
+      }
+    }
+    return corrections;
+  }
+
+  private *isHeldUnderFilter(word: string): Work<boolean> {
+    const { executor } = this;
+    const request: SearchRequest = { ...this.request, mode: 'lexical' };
+    return yield* executor.passesAny(
+      yield* executor.expand((vocabulary) => planQuery(literalQuery(word), request, vocabulary)),
+    );
   }
 
   /** The plan of the likeliest respelling that matches something. */

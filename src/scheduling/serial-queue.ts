@@ -33,6 +33,19 @@ export class SerialQueue {
     return this.first === undefined;
   }
 
+  get hasBacklog(): boolean {
+    return this.first?.next !== undefined;
+  }
+
+  /** Drops every task that has not started. */
+  rejectBacklog(error: unknown): void {
+    const { first } = this;
+    if (!first) return;
+    for (let entry = first.next; entry; entry = entry.next) entry.reject(error);
+    first.next = undefined;
+    this.last = first;
+  }
+
   run<Result>(task: () => Result | Promise<Result>, restAfter?: RestAfter): Promise<Result> {
     return new Promise((resolve, reject) => {
       const context = this.isIdle ? undefined : callerContext();

@@ -1,7 +1,8 @@
 // What an index gives back when it stores only some of each document. Added again, those would lose the rest.
-import { visitPath } from './paths.js';
+import { leafPaths, mentions, parentsOf, valuesAt, visitPath } from './paths.js';
 import { project } from './projection.js';
 import type { Id, Schema, Settings } from './settings.js';
+import { namedFields } from './vacant-fields.js';
 
 /** Registered, so that every entry of the package, and every copy of it, knows the mark. */
 const UNSTORED = Symbol.for('numen-search.unstored');
@@ -11,14 +12,20 @@ export function isStored({ store }: Settings, path: string): boolean {
   return store === true || (store || []).some((kept) => path === kept || path.startsWith(`${kept}.`));
 }
 
+/** Whether a path is stored, or some path below it is. */
+export function isPartlyStored(settings: Settings, path: string): boolean {
+  const { store } = settings;
+  return isStored(settings, path) || (Array.isArray(store) && store.some((kept) => kept.startsWith(`${path}.`)));
+}
+
 /** The paths that an index searches or filters, and does not store. */
 export function unstoredPaths({ settings, fields }: Schema): string[] {
   if (settings.store === true) return [];
-  const used = new Set([...fields, ...settings.filterable.map(([path]) => path)]);
+  const used = new Set([...namedFields(fields), ...settings.filterable.map(([path]) => path)]);
   return [...used].filter((path) => path !== settings.idField && !isStored(settings, path));
 }
 
-function hasValue(document: object, path: string): boolean {
+export function hasValue(document: object, path: string): boolean {
   let found = false;
   visitPath(document, path, () => {
     found = true;
@@ -45,9 +52,27 @@ export function storedBehind(document: unknown): unknown {
   return (document as { [STORED]?: object } | undefined)?.[STORED] ?? document;
 }
 
-/** A path that this index would lose by adding the document. None if the caller has filled any of them in again. */
-export function lostPath(document: object, { fields, filterable }: Settings): string | undefined {
-  const unstored = (document as { [UNSTORED]?: readonly string[] })[UNSTORED];
-  if (!unstored || unstored.some((path) => hasValue(document, path))) return undefined;
-  return unstored.find((path) => !fields || [...fields, ...filterable].some(([used]) => used === path));
+/** Whether a document has a value at a path, or says that it has none: by a null or an empty list, there or above. */
+function isSettled(document: object, path: string): boolean {
+  if (mentions(document, path)) return true;
+  return [...parentsOf(path), path].some((above) => [...valuesAt(document, above)].every(([value]) => value === null));
+}
+
+export const isPartial = (document: object): boolean => UNSTORED in document || STORED in document;
+
+/**
+ * A path that an index would lose by adding a partial document. `isHeld` tells what the document that it replaces has.
+ * Where that is not known, any path counts that the index uses.
+ */
+export function lostPath(
+  document: object,
+  { fields, filterable }: Settings,
+  isHeld: ((path: string) => boolean) | undefined,
+): string | undefined {
+  const { [UNSTORED]: unstored = [], [STORED]: stored } = document as { [UNSTORED]?: string[]; [STORED]?: object };
+  const isUsed = (path: string): boolean =>
+    !fields || [...fields, ...filterable].some(([used]) => path === used || path.startsWith(`${used}.`));
+  return [...new Set([...unstored, ...leafPaths(stored)])].find(
+    (path) => !isSettled(document, path) && (isHeld ?? isUsed)(path),
+  );
 }

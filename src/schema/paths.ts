@@ -1,4 +1,5 @@
 import { MAX_NESTING, type Path } from './stored-form.js';
+import { isRecord } from './values.js';
 
 /** Reads own properties and a class's getters, but not `constructor` and the like, which every object inherits. */
 export function property(object: object, key: string): unknown {
@@ -51,4 +52,23 @@ export function* valuesAt(value: unknown, rest: string | null, path: Path = []):
 export function mentions(document: object, path: string): boolean {
   for (const [value] of valuesAt(document, path)) if (value !== undefined) return true;
   return false;
+}
+
+/** The shorter paths that lead to a path. Each may also be one key, since a key can hold dots itself. */
+export function parentsOf(path: string): string[] {
+  return Array.from(path.matchAll(/\./g), ({ index }) => path.slice(0, index));
+}
+
+/** The dotted paths at which an object has values, but for those that it `skips`. Paths may repeat. */
+export function* leafPaths(
+  value: unknown,
+  skips: (path: string) => boolean = () => false,
+  path?: string,
+): Generator<string> {
+  if (value === null || value === undefined || (path !== undefined && skips(path))) return;
+  if (Array.isArray(value) && value.some(isRecord)) for (const item of value) yield* leafPaths(item, skips, path);
+  else if (!isRecord(value)) yield path as string;
+  else
+    for (const [key, item] of Object.entries(value))
+      yield* leafPaths(item, skips, path === undefined ? key : `${path}.${key}`);
 }

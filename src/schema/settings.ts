@@ -1,5 +1,6 @@
 import type { Profile } from '../analysis/profile.js';
 import type { VectorSpace } from '../engine/vectors.js';
+import { namedFields } from './vacant-fields.js';
 
 /** A document's id. `7` and `'7'` are different ids. */
 export type Id = string | number;
@@ -48,7 +49,7 @@ export function positionIn(filterable: Filterable, [path, type]: Filterable[numb
 /** What options and queries are checked against. */
 export interface Schema {
   readonly settings: Settings;
-  /** The searchable paths, by field number. */
+  /** The searchable paths, by field number. Some may be vacant. */
   readonly fields: readonly string[];
 }
 
@@ -71,5 +72,5 @@ export function haveSameColumns({ filterable: a }: Settings, { filterable: b }: 
 
 /** Whether an index that has these paths could take the settings and keep its words. */
 export function searchesJust({ fields }: Settings, paths: readonly string[]): boolean {
-  return !fields || (fields.length === paths.length && fields.every(([path]) => paths.includes(path)));
+  return !fields || (fields.length === namedFields(paths).length && fields.every(([path]) => paths.includes(path)));
 }

@@ -3,13 +3,13 @@ import { emptyBitmap } from '../engine/bitmap.js';
 import type { Bitmap, Engine } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt, NumenError } from '../errors.js';
-import { base64Bytes, base64Text, bytesOf, utf8Text } from '../platform/bytes.js';
+import { base64Bytes, bytesOf, utf8Text } from '../platform/bytes.js';
 import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
 import { decodeManifest, encodeManifest, type Manifest, NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
+import type { Copy } from './copy.js';
 import { IndexState } from './index-state.js';
 import { Segment, type SegmentView, viewOf } from './segment.js';
 import { bytesOfSegment, segmentFileOf } from './segment-file.js';
-import type { Snapshot } from './snapshot.js';
 
 const NAME = 'The exported index';
 const SIGNATURE = 'numen-search ';
@@ -20,26 +20,23 @@ const MAX_BYTES = 2 ** 31 - 1;
 const checksumBytesOf = ({ byteLength }: SegmentEntry): number => 4 * Math.ceil(byteLength / PAGE_BYTES);
 
 /** Nothing in it is random, so the same segments give the same bytes. No segment may be of format 1. */
-export async function writeExport(
-  { engine, settings, fields, views }: Snapshot,
-  metadata: unknown,
-): Promise<Uint8Array<ArrayBuffer>> {
+export async function writeExport(copy: Copy): Promise<Uint8Array<ArrayBuffer>> {
+  const { engine, settings, fields, metadata } = copy;
   const parts: Uint8Array[] = [];
-  const segments: Manifest['segments'][number][] = [];
+  const segments: SegmentEntry[] = [];
   let length = 0;
   const add = (part: Uint8Array): Uint8Array => {
     length += part.length;
     if (length > MAX_BYTES) throw new NumenError('LIMIT_EXCEEDED', 'An export would be larger than 2 GiB. Use backup');
     return part;
   };
-  for (const [position, { segment, live }] of views.entries()) {
+  for await (const segment of copy.segments) {
     const { chunks, entryNamed } = bytesOfSegment(engine, segment);
     for await (const chunk of chunks) {
       parts.push(add(new Uint8Array(chunk)));
       if (mustPause()) await pause();
     }
-    const entry = entryNamed(`${position.toString(16).padStart(16, '0')}.segment`);
-    segments.push(live ? { ...entry, live: base64Text(bytesOf(live)) } : entry);
+    segments.push(entryNamed(`${segments.length.toString(16).padStart(16, '0')}.segment`));
   }
   parts.unshift(add(encodeManifest({ format: NEWEST_FORMAT, commit: 'export', settings, fields, metadata, segments })));
   const bytes = new Uint8Array(length);
@@ -71,6 +68,7 @@ function* verify(engine: Engine, entry: SegmentEntry, data: Uint8Array, trailer:
   }
 }
 
+/** Only an export of release 0.2 has removed documents. */
 function bitmapOf(encoded: string, documents: number): Bitmap {
   const bits = emptyBitmap(documents);
   try {

@@ -80,6 +80,12 @@ export class IndexState {
     segment.release();
   }
 
+  /** The views that could hold any of some ids. The buffer is sealed only if it has one. */
+  viewsWith(ids: readonly Id[]): readonly SegmentView[] {
+    if (ids.some((id) => this.buffered.has(id))) this.seal();
+    return this.views;
+  }
+
   find(id: Id): Location | undefined {
     const buffered = this.buffered.get(id);
     if (buffered !== undefined) return { records: this.buffer.records, document: buffered };

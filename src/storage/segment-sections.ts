@@ -1,8 +1,10 @@
 // What a rewrite needs from a segment's searchable part, read from its bytes so that it serves both engines.
+import { listBits } from '../engine/bitmap.js';
 import { Section } from '../engine/format.js';
 import { type Extent, readHeader } from '../engine/segment-header.js';
 import { corrupt } from '../errors.js';
-import type { Segment } from './segment.js';
+import type { Steps } from '../scheduling/pacing.js';
+import type { Segment, SegmentView } from './segment.js';
 
 function dataAt({ index }: Segment, offset: number, length: number): DataView {
   const bytes = index.read(offset, length);
@@ -59,4 +61,20 @@ export function isFilled(segment: Segment, document: number, field: number): boo
   return (
     row >= 0 && dataAt(segment, offset + (row * length) / numbers.length + 4 * document, 4).getFloat32(0, true) !== 0
   );
+}
+
+/** The numbers of the fields in which any live document has words. */
+export function* heldFields(views: readonly SegmentView[]): Steps<Set<number>> {
+  const held = new Set<number>();
+  for (const { segment, live } of views) {
+    const [numbers, { offset, length }] = [fieldsOf(segment), extentOf(segment, Section.scales)];
+    const documents = live && listBits(live);
+    for (const [row, field] of numbers.entries()) {
+      if (held.has(field)) continue;
+      const scales = documents && dataAt(segment, offset + (row * length) / numbers.length, 4 * segment.count);
+      if (!scales || documents.some((document) => scales.getFloat32(4 * document, true) !== 0)) held.add(field);
+      yield;
+    }
+  }
+  return held;
 }

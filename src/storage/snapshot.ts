@@ -8,6 +8,9 @@ import type { Id, Settings } from '../schema/settings.js';
 import type { Records } from './records/records.js';
 import { countLive, type SegmentView } from './segment.js';
 
+/** How many scopes of one snapshot keep what their searches have learnt. */
+const MOST_PARTS = 32;
+
 /** The index at one moment. Its segments stay readable until it is released, whatever is written or merged meanwhile. */
 export class Snapshot {
   readonly size: number;
@@ -16,6 +19,8 @@ export class Snapshot {
   readonly live: Masks;
   readonly analyser: Analyser;
   private holders = 1;
+  /** By filter, with the least recently used first. */
+  private readonly parts = new Map<string, Snapshot>();
   private cachedSearcher: Searcher | undefined;
 
   constructor(
@@ -24,6 +29,8 @@ export class Snapshot {
     /** Paths, by field number. */
     readonly fields: readonly string[],
     readonly views: readonly SegmentView[],
+    /** In the snapshot of a scope, that of the whole index. */
+    readonly whole?: Snapshot,
   ) {
     for (const { segment } of views) segment.hold();
     this.analyser = analyserOf(settings.profile);
@@ -38,6 +45,11 @@ export class Snapshot {
 
   get segmentCount(): number {
     return this.views.length;
+  }
+
+  /** How much of a cache's budget it may use. All the parts of a snapshot together get as much as it does. */
+  get cacheShare(): number {
+    return this.whole ? 1 / MOST_PARTS : 1;
   }
 
   get searcher(): Searcher {
@@ -66,6 +78,25 @@ export class Snapshot {
     return masks;
   }
 
+  /** The caller must release it. */
+  partNamed(key: string): Snapshot | undefined {
+    const part = this.parts.get(key);
+    if (part && this.parts.delete(key)) this.parts.set(key, part);
+    return part?.hold();
+  }
+
+  /** Keeps a snapshot of some of these documents, for `partNamed`. The caller must release it. */
+  addPart(key: string, views: readonly SegmentView[]): Snapshot {
+    if (this.parts.size === MOST_PARTS) {
+      const [[oldKey, oldest]] = this.parts;
+      this.parts.delete(oldKey);
+      oldest.release();
+    }
+    const part = new Snapshot(this.engine, this.settings, this.fields, views, this);
+    this.parts.set(key, part);
+    return part.hold();
+  }
+
   hold(): this {
     this.holders++;
     return this;
@@ -74,6 +105,7 @@ export class Snapshot {
   release(): void {
     if (--this.holders > 0) return;
     this.cachedSearcher?.release();
+    for (const part of this.parts.values()) part.release();
     for (const { segment } of this.views) segment.release();
   }
 }

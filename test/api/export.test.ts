@@ -44,16 +44,20 @@ describe('export and importIndex', () => {
     const index = await wellUsed(createIndex(OPTIONS));
     await using copy = await importIndex(await index.export(), { engine });
     await copy.check();
+    // Until then, the removed documents count in its scores.
+    await index.compact();
     expect(await contentsOf(copy)).toEqual(await contentsOf(index));
   });
 
   it('give the whole of a folder, from its writer or a reader', async () => {
     const folder = temporaryFolder();
     await using writer = await wellUsed(await openIndex(folder, OPTIONS));
-    expect(await contentsOf(await importIndex(await writer.export()))).toEqual(await contentsOf(writer));
+    const exports = [await writer.export()];
     await writer.commit();
     await using reader = await openIndex(folder, { readOnly: true });
-    expect(await contentsOf(await importIndex(await reader.export()))).toEqual(await contentsOf(writer));
+    exports.push(await reader.export());
+    await writer.compact();
+    for (const bytes of exports) expect(await contentsOf(await importIndex(bytes))).toEqual(await contentsOf(writer));
   });
 
   it('give the same bytes on every engine, and after a round trip', async () => {

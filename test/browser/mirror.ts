@@ -2,6 +2,7 @@
 import { parse, stringify } from 'devalue';
 import { afterAll, expect } from 'vitest';
 import { SearchIndex } from '../../src/api/search-index.js';
+import { importIndex } from '../../src/index.js';
 import { newPage } from './pages.js';
 
 const page = await newPage();
@@ -28,11 +29,16 @@ async function searchInChromium(bytes, request) {
 const canBeSent = (options) => !options?.signal && !options?.rerank;
 
 SearchIndex.prototype.search = async function (query, options) {
+  // An export is of the whole index.
+  if (this.within) return search.call(this, query, options);
+  const hasRemoved = this.info().segments.some(({ removed }) => removed > 0);
   const [result, bytes] = await Promise.all([search.call(this, query, options), this.export()]);
   if (!canBeSent(options)) return result;
   const mirrored = turn.then(() => searchInChromium(bytes, stringify([query, options])));
   turn = mirrored.catch(() => undefined);
-  expect(await mirrored).toEqual(result);
+  // Removed documents count in the scores here, and an export leaves them out.
+  await using copy = hasRemoved ? await importIndex(bytes) : undefined;
+  expect(await mirrored).toEqual(copy ? await search.call(copy, query, options) : result);
   compared++;
   return result;
 };

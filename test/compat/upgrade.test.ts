@@ -17,15 +17,15 @@ const holdingCan = async (index) => (await index.search('"can"', { syntax: true,
 describe('the format', () => {
   it('is 2 for every new index', async () => {
     const opens = [
-      [(folder) => openIndex(folder), 2],
-      [(folder) => openIndex(folder, { profile: 'paper' }), 1],
-      [(folder) => openVectorIndex(folder, { dimension: 2 }), 1],
+      [(folder) => openIndex(folder), 2, { text: 'tea' }],
+      [(folder) => openIndex(folder, { profile: 'paper' }), 1, { text: 'tea' }],
+      [(folder) => openVectorIndex(folder, { dimension: 2 }), 1, { vector: [1, 0] }],
     ];
-    for (const [open, analyser] of opens) {
+    for (const [open, analyser, content] of opens) {
       const folder = temporaryFolder();
       await using index = await open(folder);
       expect(manifestIn(folder).format).toBe(2);
-      await index.add({ id: 1, text: 'tea', vector: [1, 0] });
+      await index.add({ id: 1, ...content });
       expect(await index.upgrade()).toEqual({ analyser });
       expect(versionsOf(index)).toEqual([2, analyser]);
       expect(manifestIn(folder)).toMatchObject({ format: 2, segments: [{ format: 2, documents: 1 }] });

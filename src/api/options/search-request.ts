@@ -3,8 +3,9 @@ import { invalidOption, NumenError } from '../../errors.js';
 import { checkQueryLength } from '../../query/parse/limits.js';
 import { fieldOfType, parseWhere } from '../../query/parse/where.js';
 import type { SearchRequest, Tolerance } from '../../query/request.js';
-import { isStored } from '../../schema/partial-documents.js';
+import { isPartlyStored, isStored } from '../../schema/partial-documents.js';
 import { ORDERED_TYPES, type Schema, type Settings, weightOf } from '../../schema/settings.js';
+import { namedFields } from '../../schema/vacant-fields.js';
 import { describe } from '../../schema/values.js';
 import { checkBoosts } from './boosts.js';
 import {
@@ -53,21 +54,27 @@ export function checkQuery(query: unknown): string {
 function fieldNumber({ settings, fields }: Schema, path: string, use: string): number {
   const field = fields.indexOf(path);
   if (field >= 0 || (!settings.fields && path !== settings.idField)) return field;
-  throw new NumenError(
-    'INVALID_QUERY',
-    `${use} names ${describe(path)}, which is not searchable. The fields are ${fields.join(', ')}`,
-  );
+  // The fields that it found are the keys of documents, and a scope must not learn those of others.
+  const remedy = settings.fields ? `The fields are ${namedFields(fields).join(', ')}` : 'It holds the id';
+  throw new NumenError('INVALID_QUERY', `${use} names ${describe(path)}, which is not searchable. ${remedy}`);
 }
 
 const allFields = new WeakMap<Schema, FieldWeight[]>();
 
+function everyField(schema: Schema): FieldWeight[] {
+  const { settings, fields } = schema;
+  const all =
+    allFields.get(schema) ??
+    namedFields(fields)
+      .sort()
+      .map((path) => ({ field: fields.indexOf(path), weight: weightOf(settings, path) }));
+  allFields.set(schema, all);
+  return all;
+}
+
 /** In order of path, so that scores add up in one order however the index came to number its fields. */
 function searchedFields(schema: Schema, option: unknown): FieldWeight[] {
-  if (option === undefined) {
-    const all = allFields.get(schema) ?? (schema.fields.length > 0 ? searchedFields(schema, schema.fields) : []);
-    allFields.set(schema, all);
-    return all;
-  }
+  if (option === undefined) return everyField(schema);
   return checkFields(option).flatMap(([path, weight]) => {
     const field = fieldNumber(schema, path, 'fields');
     return field < 0 ? [] : [{ field, weight: weight ?? weightOf(schema.settings, path) }];
@@ -87,32 +94,38 @@ function checkSelect(option: unknown, settings: Settings): string[] {
   if (!Array.isArray(option)) throw wrongOption('select', 'a list of fields', option);
   if (option.length > MAX_SELECTED)
     throw new NumenError('LIMIT_EXCEEDED', `select names more than ${MAX_SELECTED} fields`);
-  const { store } = settings;
-  if (!store) throw invalidOption('select chooses among the stored fields, and this index stores none');
+  if (!settings.store) throw invalidOption('select chooses among the stored fields, and this index stores none');
   const paths = checkNames(option, 'select');
-  const hasPartOf = (path: string): boolean => store !== true && store.some((kept) => kept.startsWith(`${path}.`));
-  const unstored = paths.find((path) => !isStored(settings, path) && !hasPartOf(path));
+  const unstored = paths.find((path) => !isPartlyStored(settings, path));
   if (unstored !== undefined) throw invalidOption(`select names ${describe(unstored)}, which is not stored`);
   return paths;
 }
 
-function checkHighlight(option: unknown, schema: Schema, searched: readonly FieldWeight[]): string[] | undefined {
-  if (!Array.isArray(option) && !checkFlag(option, 'highlight')) return undefined;
-  const paths = Array.isArray(option)
-    ? checkNames(option, 'highlight')
-    : searched.map(({ field }) => schema.fields[field]);
-  for (const path of paths) fieldNumber(schema, path, 'highlight');
-  requireStored(schema.settings, paths, 'highlight');
-  return paths;
+/**
+ * The paths whose stored text a feature reads. The fields that an index found are the keys of its documents. A search of
+ * only some documents must not name those of others, so it passes over the unstored ones, and is not refused for them.
+ */
+function storedPaths(schema: Schema, searched: readonly FieldWeight[], isNarrow: boolean, feature: string): string[] {
+  const { settings, fields } = schema;
+  const paths = searched.map(({ field }) => fields[field]);
+  if (!isNarrow || settings.fields || searched !== everyField(schema)) return requireStored(settings, paths, feature);
+  if (!settings.store) throw invalidOption(`${feature} reads the stored text, and documents are not stored`);
+  return paths.filter((path) => isStored(settings, path));
 }
 
-function requireStored(settings: Settings, paths: readonly string[], feature: string): void {
-  for (const path of paths) {
-    if (isStored(settings, path)) continue;
-    throw invalidOption(
-      `${feature} reads the stored text, and the field ${describe(path)} is not stored. Store it, or list the fields to use`,
-    );
-  }
+function checkHighlight(option: unknown, schema: Schema, searched: () => string[]): string[] | undefined {
+  if (!Array.isArray(option)) return checkFlag(option, 'highlight') ? searched() : undefined;
+  const paths = checkNames(option, 'highlight');
+  for (const path of paths) fieldNumber(schema, path, 'highlight');
+  return requireStored(schema.settings, paths, 'highlight');
+}
+
+function requireStored(settings: Settings, paths: string[], feature: string): string[] {
+  const unstored = paths.find((path) => !isStored(settings, path));
+  if (unstored === undefined) return paths;
+  throw invalidOption(
+    `${feature} reads the stored text, and the field ${describe(unstored)} is not stored. Store it, or list the fields to use`,
+  );
 }
 
 export function checkQueries(queries: unknown): string[] {
@@ -120,7 +133,7 @@ export function checkQueries(queries: unknown): string[] {
   throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
 }
 
-export function checkSearch(given: unknown, schema: Schema): SearchRequest {
+export function checkSearch(given: unknown, schema: Schema, isScoped = false): SearchRequest {
   const options = checkOptions(given, SEARCH_OPTIONS, 'search');
   const { limit = 10, offset = 0, match = 'any', where, sort, distinct, facets, stats, select } = options;
   const { settings } = schema;
@@ -130,11 +143,10 @@ export function checkSearch(given: unknown, schema: Schema): SearchRequest {
     for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
   const fields = searchedFields(schema, options.fields);
   const { mode, vector, nearness, semanticWeight, diversity, rerank } = checkModels(options, settings);
-  if (rerank)
-    requireStored(
-      settings,
-      fields.map(({ field }) => schema.fields[field]),
-      'rerank',
+  const isNarrow = isScoped || where !== undefined;
+  if (rerank && storedPaths(schema, fields, isNarrow, 'rerank').length < fields.length)
+    throw invalidOption(
+      'rerank reads the stored text, and some searched fields are not stored. List the fields to use',
     );
   return {
     limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
@@ -152,7 +164,7 @@ export function checkSearch(given: unknown, schema: Schema): SearchRequest {
     corrections: checkFlag(options.corrections, 'corrections'),
     boosts: checkBoosts(options.boost, settings, mode),
     fields,
-    fieldNumbers: fields.length === schema.fields.length ? null : fields.map(({ field }) => field),
+    fieldNumbers: fields.length === everyField(schema).length ? null : fields.map(({ field }) => field),
     filter: where === undefined ? undefined : parseWhere(where, settings),
     sort: sort === undefined ? [] : checkSort(sort, settings),
     count: checkFlag(options.count, 'count'),
@@ -160,7 +172,7 @@ export function checkSearch(given: unknown, schema: Schema): SearchRequest {
     facets: facets === undefined ? undefined : checkFacets(facets, settings),
     stats: stats === undefined ? undefined : checkStats(stats, settings),
     select: select === undefined ? undefined : checkSelect(select, settings),
-    highlight: checkHighlight(options.highlight, schema, fields),
+    highlight: checkHighlight(options.highlight, schema, () => storedPaths(schema, fields, isNarrow, 'highlight')),
     explain: checkFlag(options.explain, 'explain'),
     signal: checkSignal(options.signal),
   };

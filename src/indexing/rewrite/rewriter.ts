@@ -6,6 +6,7 @@ import { mustPause, pause } from '../../scheduling/pacing.js';
 import { withId } from '../../schema/partial-documents.js';
 import { positionIn, type Schema, type Settings } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
+import { namedFields } from '../../schema/vacant-fields.js';
 import { charactersOf } from '../../schema/values.js';
 import type { SegmentFiles } from '../../storage/commit/segment-files.js';
 import { PendingDocuments } from '../../storage/pending-documents.js';
@@ -58,7 +59,7 @@ export class Rewriter {
     if (positions.length === 0) return [];
     const { keepsWords, fields } = this.target;
     requireStoredPaths(source.settings, [
-      ...(keepsWords ? [] : fields),
+      ...(keepsWords ? [] : namedFields(fields)),
       ...this.toRead.filterable.map(([path]) => path),
     ]);
     const first = this.made.length;

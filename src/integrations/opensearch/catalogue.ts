@@ -1,6 +1,6 @@
 // Finds or creates the two indexes that make one of ours: the documents, and their word list.
 
-import { NumenError } from '../../errors.js';
+import { invalidOption, NumenError } from '../../errors.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
 import { firstFields, haveSameColumns, reusing, type Settings, searchesJust } from '../../schema/settings.js';
 import { type Cluster, type Json, refusedAs, unsupported } from './cluster.js';
@@ -26,6 +26,7 @@ export interface Description extends Metadata {
 }
 
 interface Definition {
+  aliases?: Record<string, { filter?: Json; index_routing?: string; search_routing?: string }>;
   mappings: { _meta?: { numen?: string; numen_words?: number }; properties?: { value?: { properties?: Json } } };
   settings: { index: { number_of_shards: string; uuid: string; history?: { uuid: string } } };
 }
@@ -39,6 +40,12 @@ async function definitionOf(cluster: Cluster, index: string): Promise<[string, D
     .catch((error) => (refusedAs(error, 'index_not_found_exception') ? {} : Promise.reject(error)));
   const entries = Object.entries<Definition>(found);
   if (entries.length > 1) throw mismatch(`${index} is an alias of ${entries.length} indexes, and must name one`);
+  const { filter, index_routing, search_routing } = entries[0]?.[1].aliases?.[index] ?? {};
+  // Requests name the index itself, and the cluster would not apply an alias's filter to a read or a write by id anyway.
+  if (filter || index_routing || search_routing)
+    throw invalidOption(
+      `${index} is an alias with ${filter ? 'a filter' : 'routing'}, which would be ignored. Open the index by its name or a plain alias, and narrow it with scope`,
+    );
   return entries[0];
 }
 

@@ -13,12 +13,14 @@ import {
   checkRemoval,
   checkUpdate,
 } from '../../api/options/write-arguments.js';
+import { asScope, type IndexScope } from '../../api/scopes.js';
 import { indexClosed, NumenError } from '../../errors.js';
 import { whileReading } from '../../indexing/document-feed.js';
 import type { AddResult, UpdateResult } from '../../indexing/results.js';
 import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
 import { searchTrace } from '../../platform/tracing.js';
-import { parseWhere } from '../../query/parse/where.js';
+import { Scope } from '../../query/parse/scope.js';
+import { allOf, type Filter, parseWhere } from '../../query/parse/where.js';
 import type { SearchResult } from '../../query/results.js';
 import { Search } from '../../query/search.js';
 import { workLater } from '../../query/work.js';
@@ -26,10 +28,12 @@ import { abortable } from '../../scheduling/abort.js';
 import { mapConcurrently } from '../../scheduling/map-concurrently.js';
 import { SCHEMA } from '../../schema/described.js';
 import { markPartial, unstoredPaths, withId } from '../../schema/partial-documents.js';
-import type { Schema } from '../../schema/settings.js';
+import type { Id, Schema } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';
+import { ClusterBoundary } from './boundary.js';
 import { type Description, describeAgain } from './catalogue.js';
-import { type Cluster, type Refusal, refusalError, unsupported } from './cluster.js';
+import { type Cluster, unsupported } from './cluster.js';
+import { fetchDocuments } from './documents-by-id.js';
 import { ClusterExecutor } from './executor.js';
 import { filterQuery } from './filter-query.js';
 import { clusterIdOf, readSource, type Source } from './layout.js';
@@ -63,13 +67,25 @@ export function refuseOptions(options: unknown, names: readonly string[]): void 
   if (given) throw unsupported(`The option ${given}`);
 }
 
+/** What a handle shares with its scopes. */
+interface Connection {
+  readonly cluster: Cluster;
+  readonly index: Description;
+  readonly wordList: WordList;
+  readonly writer: ClusterWriter | undefined;
+  known?: { vocabulary: ClusterVocabulary; until: number } | undefined;
+  closing?: Promise<void>;
+}
+
+export function connectionTo(cluster: Cluster, index: Description, readOnly: boolean): Connection {
+  const wordList = new WordList(index);
+  return { cluster, index, wordList, writer: readOnly ? undefined : new ClusterWriter(cluster, index, wordList) };
+}
+
 export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
-  readonly #cluster: Cluster;
+  readonly #shared: Connection;
   readonly #index: Description;
-  readonly #wordList: WordList;
-  readonly #writing: ClusterWriter | undefined;
-  #known: { vocabulary: ClusterVocabulary; until: number } | undefined;
-  #closing: Promise<void> | undefined;
+  readonly #scope: Scope | undefined;
 
   static {
     // Code that was written for an embedded index must not read `undefined` and go on.
@@ -81,11 +97,16 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     }
   }
 
-  constructor(cluster: Cluster, index: Description, readOnly: boolean) {
-    this.#cluster = cluster;
-    this.#index = index;
-    this.#wordList = new WordList(index);
-    this.#writing = readOnly ? undefined : new ClusterWriter(cluster, index, this.#wordList);
+  /** One with a scope is reached only through `asScope`. */
+  constructor(connection: Connection, scope?: Scope) {
+    this.#shared = connection;
+    this.#index = connection.index;
+    this.#scope = scope;
+  }
+
+  scope(where: unknown): IndexScope<ClusterIndex> {
+    if (this.#shared.closing) throw indexClosed();
+    return asScope(new ClusterIndex(this.#shared, new Scope(where, this.#index.settings, this.#scope)));
   }
 
   async add(documents: unknown, options?: unknown): Promise<AddResult> {
@@ -93,67 +114,66 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     refuseOptions(options, ['vectors']);
     const checked = checkDocuments(documents);
     const request = checkAdd(options, checked, this.#index.settings, new Embedding(undefined));
-    return whileReading(checked, () => abortable(request.signal, () => writer.add(checked, request)));
+    return whileReading(checked, () => abortable(request.signal, () => writer.add(checked, request, this.#inside)));
   }
 
   async update(patches: unknown, options?: unknown): Promise<UpdateResult> {
     const writer = this.#writer;
     const request = checkUpdate(options, this.#index.settings, new Embedding(undefined));
     const checked = checkDocuments(patches);
-    return whileReading(checked, () => abortable(request.signal, () => writer.update(checked, request)));
+    return whileReading(checked, () => abortable(request.signal, () => writer.update(checked, request, this.#inside)));
   }
 
   async alter(changes: unknown, options?: unknown): Promise<void> {
     await this.#writer.alter(checkAlter(changes, this.#index.settings), checkFeed(options, 'alter').signal);
-    this.#known = undefined;
+    this.#shared.known = undefined;
   }
 
   async remove(which: unknown): Promise<number> {
     const writer = this.#writer;
     const removal = checkRemoval(which, this.#index.settings);
-    return Array.isArray(removal) ? writer.removeIds(removal) : writer.removeWhere(removal);
+    return Array.isArray(removal)
+      ? writer.removeIds(removal, this.#inside)
+      : writer.removeWhere(allOf(this.#inside, removal));
   }
 
   async commit(options?: unknown): Promise<void> {
     const writer = this.#writer;
     if (checkOptions(options, ['metadata'], 'commit').metadata !== undefined) throw unsupported('The option metadata');
     await writer.commit();
-    this.#known = undefined;
+    this.#shared.known = undefined;
   }
 
   async upgrade(options?: unknown): Promise<UpgradeResult> {
     try {
       return await this.#writer.upgrade(checkFeed(options, 'upgrade'));
     } finally {
-      this.#known = undefined;
+      this.#shared.known = undefined;
     }
   }
 
   async get(id: unknown): Promise<object | undefined> {
-    const index = this.#index.name;
-    const action = `read from ${index}`;
-    const ids = [clusterIdOf(checkId(id))];
-    const { docs } = await this.#opened.request<{ docs: { _source?: Source; error?: Refusal }[] }>(action, (client) =>
-      client.mget({ index, body: { ids } }),
-    );
-    if (docs[0].error) throw refusalError(action, docs[0].error);
-    return docs[0]._source && this.#kept(docs[0]._source, await this.#unstoredPaths(), false);
+    const source = await this.#sourceOf(checkId(id));
+    return source && this.#kept(source, await this.#unstoredPaths(), false);
   }
 
   async *documents(options?: unknown): AsyncGenerator<object, void, undefined> {
     const { where } = checkOptions(options, ['where'], 'documents');
     const { name, settings } = this.#index;
     const cluster = this.#opened;
-    const query = filterQuery(where === undefined ? undefined : parseWhere(where, settings), settings);
+    const query = filterQuery(
+      allOf(this.#inside, where === undefined ? undefined : parseWhere(where, settings)),
+      settings,
+    );
     // An export that follows a load must not come out short.
-    if (this.#writing?.isDirty) await this.#writing.refresh();
+    if (this.#shared.writer?.isDirty) await this.#shared.writer.refresh();
     const unstored = await this.#unstoredPaths();
     for await (const page of scrollPages<{ _source: Source }>(cluster, name, { query }))
       for (const { _source } of page) yield this.#kept(_source, unstored, true);
   }
 
   get [SCHEMA](): Schema {
-    return this.#known?.vocabulary.index ?? this.#index;
+    return this.#shared.known?.vocabulary.index ?? this.#index;
   }
 
   async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
@@ -169,13 +189,13 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
 
   async close(options?: unknown): Promise<void> {
     if (checkOptions(options, ['commit'], 'close').commit === false) throw unsupported('commit: false');
-    const writer = this.#writing;
-    writer?.refuseOwnStream();
+    const writer = this.#shared.writer;
+    writer?.guard.admit();
     // The writes are on disk, and the cluster's own next refresh will show them if this one fails.
-    this.#closing ??= Promise.resolve(
+    this.#shared.closing ??= Promise.resolve(
       writer?.inTurn(async () => (writer.isDirty ? writer.refresh().catch(() => undefined) : undefined)),
     );
-    await this.#closing;
+    await this.#shared.closing;
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -183,13 +203,27 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   }
 
   get #opened(): Cluster {
-    if (this.#closing) throw indexClosed();
-    return this.#cluster;
+    if (this.#shared.closing) throw indexClosed();
+    return this.#shared.cluster;
   }
 
   get #writer(): ClusterWriter {
-    if (this.#opened && this.#writing) return this.#writing;
+    if (this.#opened && this.#shared.writer) return this.#shared.writer;
     throw new NumenError('INDEX_READ_ONLY', 'The index was opened with readOnly');
+  }
+
+  /** The filter of the scope. A cluster's filterable fields never change. */
+  get #inside(): Filter | undefined {
+    return this.#scope?.filterFor(this.#index.settings);
+  }
+
+  async #sourceOf(id: Id): Promise<Source | undefined> {
+    const scope = this.#inside;
+    if (!scope)
+      return (await fetchDocuments(this.#opened, this.#index.name, [clusterIdOf(id)], { _source: true }))[0]._source;
+    const boundary = new ClusterBoundary(this.#opened, this.#index, { scope, replace: undefined });
+    const standing = (await boundary.standings([id], true)).get(clusterIdOf(id));
+    return standing?.outside ? undefined : standing?._source;
   }
 
   #traced<Result>(query: string, options: unknown, search: () => Promise<Result>): Promise<Result> {
@@ -206,15 +240,18 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   /** An index that finds its own fields may have found more since it was opened. */
   async #unstoredPaths(): Promise<string[]> {
     const { store, fields } = this.#index.settings;
-    return unstoredPaths(store === true || fields ? this.#index : await describeAgain(this.#cluster, this.#index));
+    return unstoredPaths(
+      store === true || fields ? this.#index : await describeAgain(this.#shared.cluster, this.#index),
+    );
   }
 
   async #prepare(options: unknown): Promise<(text: string) => Promise<SearchResult<unknown>>> {
     const given = isRecord(options) ? options : {};
     refuseOptions(given, ['explain', ...MODEL_OPTIONS.filter((name) => name !== 'mode' || given.mode !== 'lexical')]);
     const cluster = this.#opened.until(checkSignal(given.signal));
-    const vocabulary = await this.#vocabulary(cluster);
-    const request = checkSearch(options, vocabulary.index);
+    const whole = await this.#vocabulary(cluster);
+    const vocabulary = this.#inside ? whole.within(this.#inside) : whole;
+    const request = checkSearch(options, vocabulary.index, this.#scope !== undefined);
     const search = new Search(new ClusterExecutor(cluster, vocabulary, request), request);
     return (text) => workLater(search.run(text), request.signal);
   }
@@ -222,12 +259,12 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   /** Any writer may have changed the index, so each search asks before it trusts what earlier ones learnt. */
   async #vocabulary(cluster: Cluster): Promise<ClusterVocabulary> {
     const version = await versionOf(cluster, this.#index);
-    const known = this.#known;
+    const known = this.#shared.known;
     const isCurrent = known?.vocabulary.version.mark === version.mark && performance.now() < known.until;
     if (isCurrent && known.vocabulary.entryCount < MAX_VOCABULARY_ENTRIES) return known.vocabulary;
     const index = await describeAgain(cluster, known?.vocabulary.index ?? this.#index);
-    const vocabulary = new ClusterVocabulary(index, version, this.#wordList);
-    this.#known = { vocabulary, until: performance.now() + VOCABULARY_LIFE };
+    const vocabulary = new ClusterVocabulary(index, version, this.#shared.wordList);
+    this.#shared.known = { vocabulary, until: performance.now() + VOCABULARY_LIFE };
     return vocabulary;
   }
 }

@@ -2,6 +2,7 @@ import type { TextCondition, TextQuery } from '../../engine/engine.js';
 import type { Collector } from '../../query/collect/collector.js';
 import type { Plan } from '../../query/expand/plan.js';
 import type { Vocabulary } from '../../query/expand/vocabulary.js';
+import { allOf as withinScope } from '../../query/parse/where.js';
 import type { SearchRequest } from '../../query/request.js';
 import type { Executor } from '../../query/search.js';
 import type { Work } from '../../query/work.js';
@@ -48,6 +49,12 @@ export class ClusterExecutor implements Executor {
     return waitFor(() => matchesAny(this.cluster, this.vocabulary.index, this.matchingUnder(plan, undefined)));
   }
 
+  passesAny(plan: Plan): Work<boolean> {
+    return waitFor(() =>
+      matchesAny(this.cluster, this.vocabulary.index, this.matchingUnder(plan, this.request.filter)),
+    );
+  }
+
   execute(plan: Plan, _vector: undefined, collectors: readonly Collector[]): Work<unknown[]> {
     const parts = collectors.map((collector) => collectingOf(collector, this.schema.settings));
     // Every query is built before any is sent, since building one can fail.
@@ -78,13 +85,17 @@ export class ClusterExecutor implements Executor {
   private matchingUnder(plan: Plan, filter: SearchRequest['filter']): Json {
     const condition = plan.condition() as TextCondition;
     return fitted((detail) =>
-      allOf([this.texts.matching(condition, detail), filterQuery(filter, this.schema.settings)]),
+      allOf([
+        this.texts.matching(condition, detail),
+        filterQuery(withinScope(this.vocabulary.scope, filter), this.schema.settings),
+      ]),
     );
   }
 
   private ranking(plan: Plan): Json {
     const { settings } = this.schema;
-    const { filter, boosts } = this.request;
+    const { boosts } = this.request;
+    const filter = withinScope(this.vocabulary.scope, this.request.filter);
     const scoring = plan.scoring as TextQuery | undefined;
     const query = fitted((detail) => {
       const filters = filter ? [filterQuery(filter, settings)] : [];

@@ -1,9 +1,12 @@
 import { NumenError } from '../../errors.js';
+import type { Refuse } from '../../indexing/boundary.js';
+import { refuseDocument } from '../../indexing/boundary.js';
 import type { AddResult } from '../../indexing/results.js';
 import { runPaced } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';
 import { PendingDocuments } from '../../storage/pending-documents.js';
+import type { ClusterBoundary } from './boundary.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
 import type { Cluster } from './cluster.js';
@@ -13,6 +16,15 @@ import type { WordList } from './word-list.js';
 
 /** In UTF-16 units, and in documents. A round makes a few requests, which travel together. */
 const [ROUND_CHARACTERS, ROUND_DOCUMENTS] = [2 ** 20, 8192];
+
+export const fillsRound = ({ size, count }: PendingDocuments): boolean =>
+  size >= ROUND_CHARACTERS || count >= ROUND_DOCUMENTS;
+
+/** For a round that follows this many documents. */
+export const refuseAfter =
+  (earlier: number): Refuse =>
+  (trespass, position, id) =>
+    refuseDocument(trespass, earlier + position, id);
 
 /** An error that names the ids for which a write was not acknowledged. */
 export function partlyFailed(failure: NumenError, ids: readonly Id[], outcome: string): NumenError {
@@ -34,6 +46,8 @@ export class ClusterLoader {
   failure: NumenError | undefined;
   /** The ids that were read, and whose last document the cluster has not acknowledged. */
   readonly unwritten = new Set<Id>();
+  /** How many documents the earlier rounds had. */
+  private sent = 0;
   private sending: Promise<void> = Promise.resolve();
 
   /** `paths` is the list that the documents' reader adds to. */
@@ -43,12 +57,13 @@ export class ClusterLoader {
     private readonly wordList: WordList,
     private readonly paths: readonly string[],
     private readonly signal: AbortSignal | undefined,
+    private readonly boundary: ClusterBoundary | undefined,
   ) {
     this.pending = new PendingDocuments(index.settings.filterable);
   }
 
   get isFull(): boolean {
-    return this.pending.size >= ROUND_CHARACTERS || this.pending.count >= ROUND_DOCUMENTS;
+    return fillsRound(this.pending);
   }
 
   /** Starts a round, once the last is over. */
@@ -59,7 +74,7 @@ export class ClusterLoader {
     await this.sending;
     for (const id of pending.records.ids) this.unwritten.add(id);
     if (this.failure) throw this.failure;
-    this.sending = this.send(pending.records.ids, sources).catch((error) => {
+    this.sending = this.send(pending, sources).catch((error) => {
       if (!this.signal?.aborted) this.failure = error;
     });
   }
@@ -75,11 +90,15 @@ export class ClusterLoader {
     }
   }
 
-  private async send(ids: readonly Id[], { documents, words }: Sources): Promise<void> {
+  private async send(pending: PendingDocuments, { documents, words }: Sources): Promise<void> {
+    const { ids } = pending.records;
+    const refuse = refuseAfter(this.sent);
+    this.sent += ids.length;
     await this.wordList.file(this.cluster, words, this.signal);
     const clusterIds = ids.map(clusterIdOf);
     const sources = new Map(clusterIds.map((id, at) => [id, documents[at]]));
-    const { results, failure } = await sendBulk(this.cluster.client, this.index.name, 'index', sources, this.signal);
+    const { results, failure } = await (this.boundary?.write(pending, sources, refuse) ??
+      sendBulk(this.cluster.client, this.index.name, 'index', sources, this.signal));
     const added = [...results.values()].filter((result) => result === 'created').length;
     this.result.added += added;
     this.result.replaced += ids.length - added;

@@ -13,13 +13,15 @@ import type {
   Patch,
   ResultFor,
   SearchOptions,
+  Where,
 } from '../../api/options/types.js';
+import type { IndexScope } from '../../api/scopes.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import type { UpdateResult } from '../../indexing/results.js';
 import type { SearchResult } from '../../query/results.js';
 import { createIndexes, describeIndex, requireWordList } from './catalogue.js';
 import { Cluster, unsupported } from './cluster.js';
-import { ClusterIndex, refuseOptions } from './cluster-index.js';
+import { ClusterIndex, connectionTo, refuseOptions } from './cluster-index.js';
 
 const OPTIONS = [
   'client',
@@ -75,6 +77,8 @@ interface OpenSearchIndex<Doc extends object, Stored> extends AsyncIndex<Doc, St
   search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
   /** The same, for options whose values the type does not tell. */
   search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
+  /** A view in which only the documents that pass exist, for reads and writes alike. It is cheap to make. */
+  scope(where: Where<Doc>): IndexScope<OpenSearchIndex<Doc, Stored>>;
   /** Changes top-level fields of stored documents. Each document is patched as one step, whatever other writers do. */
   update(
     patches: Patch<Doc> | Iterable<Patch<Doc>> | AsyncIterable<Patch<Doc>>,
@@ -131,5 +135,5 @@ export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
   if (!index) throw new NumenError('INDEX_NOT_FOUND', `The cluster has no index ${name}`);
   checkAgreement((existing) => checkSettings(options, existing), index.settings, `the index at ${name}`);
   await requireWordList(cluster, index);
-  return new ClusterIndex(cluster, index, readOnly);
+  return new ClusterIndex(connectionTo(cluster, index, readOnly));
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Statistics } from '../../query/expand/weights.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
-import { anyOf } from './filter-query.js';
+import { allOf, anyOf } from './filter-query.js';
 
 // Copies of a shard refresh at different moments, so a version and what is learnt under it must come from one copy.
 /** For the word list: any one copy, the same for this process. */
@@ -67,21 +67,24 @@ export async function statisticsOf(
   return totals;
 }
 
-/** For each word, how many live documents hold it in any of the fields. */
+export const holdingAny = (words: readonly string[], fields: readonly string[]): Json =>
+  anyOf(fields.map((field) => ({ terms: { [field]: words } })));
+
+/** For each word, how many live documents hold it in any of the fields, and pass any scope. */
 export async function countHolders(
   cluster: Cluster,
   index: Description,
   words: readonly string[],
   fields: readonly string[],
+  scope: Json | undefined,
 ): Promise<number[]> {
-  const holding = (any: readonly string[]): Json => anyOf(fields.map((field) => ({ terms: { [field]: any } })));
   const { aggregations } = await cluster.search<never, { words: { buckets: { doc_count: number }[] } }>(
     index.name,
     {
       size: 0,
       track_total_hits: false,
-      query: holding(words),
-      aggs: { words: { filters: { filters: words.map((word) => holding([word])) } } },
+      query: allOf([holdingAny(words, fields), ...(scope ? [scope] : [])]),
+      aggs: { words: { filters: { filters: words.map((word) => holdingAny([word], fields)) } } },
     },
     { preference: PRIMARY },
   );

@@ -4,18 +4,22 @@ import type { NameKey } from '../../analysis/name-match.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Expansion, FieldNumbers, FieldWeight, ListedWord } from '../../engine/engine.js';
 import type { Vocabulary, WordFinder } from '../../query/expand/vocabulary.js';
+import type { Filter } from '../../query/parse/where.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
-import { anyOf } from './filter-query.js';
+import { allOf, anyOf, filterQuery } from './filter-query.js';
 import { nameOf } from './layout.js';
 import { nameQueriesOf, type SearchedField } from './name-query.js';
-import { nearWords, type Question, reachedWords } from './reached-words.js';
+import { nearWords, type Question, type ReachedWord, reachedWords } from './reached-words.js';
 import { matchesAny, type Version } from './statistics.js';
-import { WordCounts } from './word-counts.js';
+import { WordCounts, type WordGroup } from './word-counts.js';
 import type { WordList } from './word-list.js';
 
 /** A word that is still unknown passes for one that this many documents hold, so that no correction is sought for it. */
 const MANY_HOLDERS = 2 ** 30;
+
+/** How many scopes keep what they have learnt. */
+const MOST_SCOPES = 32;
 
 /** What the planner asked of some fields and is not known yet, by the keys of the answers. */
 interface OpenWords {
@@ -36,6 +40,12 @@ function openIn({ words }: Round, fields: FieldNumbers): OpenWords {
   return open;
 }
 
+function groupOf([typed, reach]: Question, reached: readonly ReachedWord[]): WordGroup {
+  const words = reached.map(({ word }) => word);
+  const isUnfinished = reach & Reach.completions && !(reach & Reach.misspelt);
+  return { words, completions: isUnfinished ? words.filter((word) => word !== typed && word.startsWith(typed)) : [] };
+}
+
 /**
  * One version of a cluster's words, fetched as queries need them. The planner cannot wait for an answer, so it runs
  * on what is known, and again once the cluster has answered what was not, until it asks nothing new.
@@ -48,18 +58,34 @@ export class ClusterVocabulary {
   private readonly expansions = new Map<string, Expansion>();
   private readonly neighbours = new Map<string, ListedWord[]>();
   private readonly names = new Map<string, boolean>();
+  private readonly scopes = new Map<string, ClusterVocabulary>();
 
   constructor(
     readonly index: Description,
     readonly version: Version,
     private readonly wordList: WordList,
+    /** If it is set, only the documents that pass hold words and names. */
+    readonly scope?: Filter,
+    whole?: WordCounts,
   ) {
-    this.counts = new WordCounts(index, version);
+    this.counts = new WordCounts(index, version, scope && filterQuery(scope, index.settings), whole);
+  }
+
+  /** The same version, as a scope sees it. */
+  within(scope: Filter): ClusterVocabulary {
+    const { scopes } = this;
+    const key = JSON.stringify(scope);
+    const part = scopes.get(key) ?? new ClusterVocabulary(this.index, this.version, this.wordList, scope, this.counts);
+    // The least recently used come first.
+    if (!scopes.delete(key) && scopes.size === MOST_SCOPES) scopes.delete(scopes.keys().next().value as string);
+    scopes.set(key, part);
+    return part;
   }
 
   /** About how many entries it remembers. */
   get entryCount(): number {
-    return this.counts.entryCount + this.expansions.size + this.neighbours.size + this.names.size;
+    const own = this.counts.entryCount + this.expansions.size + this.neighbours.size + this.names.size;
+    return [...this.scopes.values()].reduce((sum, { entryCount }) => sum + entryCount, own);
   }
 
   get documentCount(): number {
@@ -80,9 +106,11 @@ export class ClusterVocabulary {
       // The planner remembers answers by this object, so a new one makes it forget the stand-ins.
       const result = await plan({
         settings: this.index.settings,
+        size: this.version.size,
         documentCount: this.documentCount,
         totalLength: this.totalLength,
         segmentCount: 1,
+        cacheShare: 1,
         countFeatures: (text) => countFeatures(this.index.settings.profile, text),
         searcher: this.finderFor(round),
       });
@@ -126,7 +154,7 @@ export class ClusterVocabulary {
     if (round.words.size > 0) return true;
     const key = JSON.stringify([name, fields]);
     const queries = this.names.has(key) ? [] : nameQueriesOf(this.index.layout, this.searched(fields)).matching([name]);
-    if (queries.length > 0) round.names.set(key, anyOf(queries));
+    if (queries.length > 0) round.names.set(key, allOf([anyOf(queries), filterQuery(this.scope, this.index.settings)]));
     return this.names.get(key) ?? false;
   }
 
@@ -136,22 +164,14 @@ export class ClusterVocabulary {
       reachedWords(cluster, wordList, [...reached.values()]),
       nearWords(cluster, wordList, [...near.values()]),
     ]);
-    await counts.learn(cluster, [...matches.map((found) => found.map(({ word }) => word)), ...lists], fields);
+    const groups = Array.from(reached.values(), (question, at) => groupOf(question, matches[at]));
+    await counts.learn(cluster, [...groups, ...lists.map((words) => ({ words, completions: [] }))], fields);
     for (const [at, key] of [...reached.keys()].entries()) {
       const records = matches[at].flatMap(({ word, shared, anchors, length }) => {
         const { documents, occurrences } = counts.of(word);
-        if (documents === 0) return [];
-        return [
-          0,
-          this.ordinalOf(word),
-          shared,
-          anchors,
-          length,
-          documents,
-          occurrences,
-          counts.holders(word, fields),
-          1,
-        ];
+        const holders = counts.holders(word, fields);
+        if (holders === 0) return [];
+        return [0, this.ordinalOf(word), shared, anchors, length, documents, occurrences, holders, 1];
       });
       this.expansions.set(key, new Uint32Array(records));
     }

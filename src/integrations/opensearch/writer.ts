@@ -1,21 +1,25 @@
 import { NumenError } from '../../errors.js';
+import { refusePatch } from '../../indexing/boundary.js';
+import { DeadlockGuard } from '../../indexing/deadlock-guard.js';
 import { DocumentFeed, type Documents, type FeedOptions } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
 import { Patches } from '../../indexing/patches.js';
 import type { AddRequest } from '../../indexing/requests.js';
 import type { AddResult, UpdateResult } from '../../indexing/results.js';
 import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
-import type { Filter } from '../../query/parse/where.js';
+import { passesEverything } from '../../query/parse/vacuous-filter.js';
+import { type Filter, allOf as withinScope } from '../../query/parse/where.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Id, Settings } from '../../schema/settings.js';
 import { PendingDocuments } from '../../storage/pending-documents.js';
+import { ClusterBoundary } from './boundary.js';
 import { sendBulk } from './bulk.js';
 import { type Description, describeAgain, replaceSettings, requireWordList } from './catalogue.js';
 import { backendError, type Cluster, explain, type Json, type Refusal, type ShardReport } from './cluster.js';
 import { allOf, filterQuery } from './filter-query.js';
 import { checkKeyword, clusterIdOf } from './layout.js';
-import { ClusterLoader, partlyFailed } from './loader.js';
+import { ClusterLoader, fillsRound, partlyFailed, refuseAfter } from './loader.js';
 import { retrying } from './retries.js';
 import { nextStamp } from './sources.js';
 import { PRIMARY } from './statistics.js';
@@ -38,7 +42,7 @@ export class ClusterWriter {
   private ended = 0;
   private shown = 0;
   private readonly writes = new SerialQueue();
-  private feed: DocumentFeed | undefined;
+  readonly guard = new DeadlockGuard(this.writes);
 
   constructor(
     private readonly cluster: Cluster,
@@ -51,29 +55,36 @@ export class ClusterWriter {
     return this.ended > this.shown;
   }
 
-  add(documents: Documents, request: AddRequest): Promise<AddResult> {
-    return this.write(async () => {
+  add(given: Documents, request: AddRequest, scope: Filter | undefined): Promise<AddResult> {
+    return this.writeFrom(given, async (documents) => {
       const began = nextStamp();
-      const result = await this.load(documents, request);
+      const result = await this.load(documents, request, this.boundaryOf(scope, request.replace, request.signal));
       if (!request.replace) return result;
       // What another writer has written since stays, or two overlapping loads would each remove the other's.
       const older = { range: { written: { lt: began } } };
       return {
         ...result,
-        removed: await this.removeMatches(allOf([filterQuery(request.replace, this.index.settings), older])),
+        removed: await this.removeMatches(
+          allOf([filterQuery(withinScope(scope, request.replace), this.index.settings), older]),
+        ),
       };
     });
   }
 
-  update(given: Documents, { signal, onProgress }: FeedOptions): Promise<UpdateResult> {
-    return this.write(async () => {
+  update(given: Documents, { signal, onProgress }: FeedOptions, scope: Filter | undefined): Promise<UpdateResult> {
+    return this.writeFrom(given, async (documents) => {
       const described = await this.lookAgain(undefined, 'updated', signal);
       const index = { ...described, fields: [...described.fields] };
-      const reader = new DocumentReader(index.settings, index.fields, checkKeyword);
+      const reader = new DocumentReader(index.settings, index.fields, { checkKeyword });
       const patches = new Patches(reader, index.settings.idField);
-      await this.readAll(new DocumentFeed(patches, patches, { signal, onProgress: undefined }), given);
+      await new DocumentFeed(patches, patches, { signal, onProgress: undefined }).readAll(documents);
       const { ids } = patches;
-      const update = new ClusterUpdate(this.cluster, index, this.wordList, reader, signal);
+      const boundary = this.boundaryOf(scope, undefined, signal);
+      // Each round checks its own. This keeps the first from being written where a later one would be refused.
+      const standings = ids.length > UPDATE_ROUND ? await boundary?.standings(ids) : undefined;
+      const outsider = standings && ids.find((id) => standings.get(clusterIdOf(id))?.outside);
+      if (outsider !== undefined) throw refusePatch(patches)('scope', 0, outsider);
+      const update = new ClusterUpdate(this.cluster, index, this.wordList, reader, signal, boundary);
       for (let first = 0; first < ids.length; first += UPDATE_ROUND) {
         await update.apply(patches, ids.slice(first, first + UPDATE_ROUND)).catch((error) => {
           const left = ids.filter((id) => !update.isDone(id));
@@ -93,12 +104,13 @@ export class ClusterWriter {
     });
   }
 
-  removeIds(ids: readonly Id[]): Promise<number> {
+  removeIds(ids: readonly Id[], scope: Filter | undefined): Promise<number> {
     return this.write(async () => {
       await this.lookAgain(ids, 'removed');
 
       const sources = new Map(ids.map((id) => [clusterIdOf(id), '']));
-      const { results, failure } = await sendBulk(this.cluster.client, this.index.name, 'delete', sources);
+      const { results, failure } = await (this.boundaryOf(scope)?.remove(ids) ??
+        sendBulk(this.cluster.client, this.index.name, 'delete', sources));
       if (failure)
         throw partlyFailed(
           failure,
@@ -134,12 +146,18 @@ export class ClusterWriter {
 
   /** Runs a task after the writes that were called before it. */
   inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    this.refuseOwnStream();
+    this.guard.admit();
     return this.writes.run(task);
   }
 
-  refuseOwnStream(): void {
-    this.feed?.refuseOwnStream();
+  private writeFrom<Result>(given: Documents, task: (documents: Documents) => Promise<Result>): Promise<Result> {
+    return this.guard.around(given, {}, (documents) => this.write(() => task(documents)));
+  }
+
+  /** Undefined where a write may touch any document. */
+  private boundaryOf(scope: Filter | undefined, replace?: Filter, signal?: AbortSignal): ClusterBoundary | undefined {
+    const isFree = !scope && (!replace || passesEverything(replace));
+    return isFree ? undefined : new ClusterBoundary(this.cluster, this.index, { scope, replace }, signal);
   }
 
   private write<Result>(task: () => Promise<Result>): Promise<Result> {
@@ -158,24 +176,22 @@ export class ClusterWriter {
     return index;
   }
 
-  private readAll(feed: DocumentFeed, documents: Documents): Promise<void> {
-    this.feed = feed;
-    return feed.readAll(documents).finally(() => {
-      this.feed = undefined;
-    });
-  }
-
-  private async load(documents: Documents, request: AddRequest): Promise<AddResult> {
-    const ids = Array.isArray(documents) ? await checkAll(documents, this.index) : undefined;
+  private async load(
+    documents: Documents,
+    request: AddRequest,
+    boundary: ClusterBoundary | undefined,
+  ): Promise<AddResult> {
+    const ids = Array.isArray(documents) ? await checkAll(documents, this.index, boundary) : undefined;
     const index = await this.lookAgain(ids, 'written', request.signal);
     const paths = [...index.fields];
-    const reader = new DocumentReader(index.settings, paths, checkKeyword);
-    const loader = new ClusterLoader(this.cluster, index, this.wordList, paths, request.signal);
+    const reader = new DocumentReader(index.settings, paths, { checkKeyword });
+    const loader = new ClusterLoader(this.cluster, index, this.wordList, paths, request.signal, boundary);
     const feed = new DocumentFeed(reader, loader, request);
 
-    const [reading] = await Promise.allSettled([this.readAll(feed, documents)]);
+    const [reading] = await Promise.allSettled([feed.readAll(documents)]);
     await loader.finish();
     request.signal?.throwIfAborted();
+    if (loader.failure?.code === 'INVALID_DOCUMENT') throw loader.failure;
     if (loader.failure) {
       const isCutShort = reading.status === 'rejected' && !Array.isArray(documents);
       const outcome = isCutShort ? `written, besides any past the first ${feed.count}, which were not read` : 'written';
@@ -235,14 +251,23 @@ export class ClusterWriter {
 }
 
 /** Reads an array once before any of it is written, so that one bad document stops them all. Gives their ids. */
-async function checkAll(documents: readonly unknown[], { settings, fields }: Description): Promise<Id[]> {
-  const reader = new DocumentReader(settings, [...fields], checkKeyword);
+async function checkAll(
+  documents: readonly unknown[],
+  { settings, fields }: Description,
+  boundary: ClusterBoundary | undefined,
+): Promise<Id[]> {
+  const reader = new DocumentReader(settings, [...fields], { checkKeyword });
   const ids: Id[] = [];
+  let pending = new PendingDocuments(settings.filterable);
   for (const [position, document] of documents.entries()) {
-    const pending = new PendingDocuments(settings.filterable);
     reader.read(document, position, pending);
-    ids.push(pending.records.id(0));
+    ids.push(pending.records.id(pending.count - 1));
     if (mustPause()) await pause();
+    if (!fillsRound(pending) && ids.length < documents.length) continue;
+    // An array of one round is checked against the cluster as it is written.
+    if (pending.count < documents.length)
+      await boundary?.requireInside(pending, refuseAfter(ids.length - pending.count));
+    pending = new PendingDocuments(settings.filterable);
   }
   return ids;
 }

@@ -91,9 +91,9 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
     const { schema } = this;
     if (highlight) yield* addHighlights(hits, highlight, plan, analyserOf(schema.settings.profile));
     if (!select) return;
-    const lacking = unstoredPaths({ fields: schema.fields, settings: { ...schema.settings, store: select } });
+    const unstored = unstoredPaths(schema);
     for (const [at, hit] of hits.entries()) {
-      hit.document = markPartial(selected(hit.document as object, select), lacking);
+      hit.document = markPartial(selected(hit.document as object, select), unstored);
       if (at % HITS_PER_STEP === 0) yield;
     }
   }

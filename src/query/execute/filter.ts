@@ -67,7 +67,7 @@ function* withAnyOf(values: DocValues, list: readonly Value[]): Steps<Bitmap> {
 }
 
 /** The result may be shared with the cache of the doc values, and must not be changed. */
-function* evaluate(filter: Filter, segment: Segment): Steps<Bitmap> {
+export function* evaluate(filter: Filter, segment: Pick<Segment, 'count' | 'records'>): Steps<Bitmap> {
   if (filter.kind === 'not') return subtract(fullBitmap(segment.count), yield* evaluate(filter.filter, segment));
   if ('filters' in filter) {
     const [start, combine] = filter.kind === 'and' ? [fullBitmap, intersect] : [emptyBitmap, unite];

@@ -32,7 +32,7 @@ export function* keptPage(
   const { mode, syntax, matchAll, tolerate, fields, boosts } = request;
   const key = JSON.stringify([plan.query.text, limit, mode, syntax, matchAll, tolerate, fields, boosts]);
   let pages = pagesBySnapshot.get(snapshot);
-  if (!pages || pages.hitCount > MOST_HITS) {
+  if (!pages || pages.hitCount > MOST_HITS * snapshot.cacheShare) {
     pages = { byKey: new Map(), hitCount: 0 };
     pagesBySnapshot.set(snapshot, pages);
   }

@@ -15,7 +15,7 @@ import { Matches } from './matches.js';
 /** Runs queries on the segments of a snapshot. */
 export class SegmentExecutor implements Executor {
   private masks: Masks | null | undefined;
-  /** What `matchesAny` found, so that executing the plan need not find it again. */
+  /** What `passesAny` found, so that executing the plan need not find it again. */
   private readonly probed = new WeakMap<Plan, Matches>();
 
   constructor(
@@ -31,10 +31,15 @@ export class SegmentExecutor implements Executor {
     return plan(this.engine.snapshot);
   }
 
-  *matchesAny(plan: Plan): Work<boolean> {
+  *passesAny(plan: Plan): Work<boolean> {
     const matches = new Matches(this.engine, plan, undefined, this.request, yield* this.applyFilter());
     this.probed.set(plan, matches);
-    if (!(yield* matches.all()).every(isEmpty)) return true;
+    return !(yield* matches.all()).every(isEmpty);
+  }
+
+  *matchesAny(plan: Plan): Work<boolean> {
+    if (yield* this.passesAny(plan)) return true;
+    const matches = this.probed.get(plan) as Matches;
     return this.request.filter !== undefined && !(yield* matches.allUnder(undefined)).every(isEmpty);
   }
 

@@ -2,9 +2,9 @@
 
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import type { Correction } from '../results.js';
 import type { ExpandedTree } from './expanded-tree.js';
 import { addsEnding } from './forms.js';
+import type { Misspelling } from './plan.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** Whether one only has another ending, as `canciones` and `cancion` have, or `libri` and `libro`. */
@@ -34,11 +34,14 @@ export function reportCorrections(
   { clauses }: ExpandedTree,
   request: SearchRequest,
   vocabulary: Vocabulary,
-): Correction[] {
-  return clauses.flatMap(({ clause, word, expanded: { correction, isKnown } }) => {
+): Misspelling[] {
+  return clauses.flatMap(({ clause, word, expanded: { corrections, isKnown } }) => {
     const typed = text.slice(word.start, word.end);
-    if (clause.isRespelt) return [{ word: typed, searched: word.text }];
-    if (correction === undefined || (request.tolerate.forms && isInflection(word.text, correction))) return [];
-    return !isKnown && startsName(word.text, request, vocabulary) ? [] : [{ word: typed, searched: correction }];
+    const isTypo = (correction: string): boolean => !(request.tolerate.forms && isInflection(word.text, correction));
+    if (clause.isRespelt) return [{ typed, readings: [word.text] }];
+    if (corrections.length === 0 || !isTypo(corrections[0])) return [];
+    return !isKnown && startsName(word.text, request, vocabulary)
+      ? []
+      : [{ typed, readings: corrections.filter(isTypo) }];
   });
 }

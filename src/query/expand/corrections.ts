@@ -74,7 +74,7 @@ function doubtingRatio(length: number, holders: number): number {
 export function isDoubtful({ length }: Lookup, own: Holders, { vocabulary }: WordSource): boolean {
   // A word that starts commoner ones is spelt as they are.
   const holders = own.itself + own.longer;
-  return own.itself > 0 && length > ONE_EDIT_FROM && holders <= Math.max(2, vocabulary.documentCount * RARE_SHARE);
+  return own.itself > 0 && length > ONE_EDIT_FROM && holders <= Math.max(2, vocabulary.size * RARE_SHARE);
 }
 
 /** What a doubtful word may be a misspelling of. */
@@ -98,9 +98,8 @@ export function* correctionsOf(
   if (length < ONE_EDIT_FROM || (isCode && !CODE_WITH_WORD.test(word))) return { words: [], completions: undefined };
   if (isCode || isUnfinished(lookup)) {
     const [near] = yield* source.expandInSteps([{ word, reach: Reach.misspelt | (lookup.reach & Reach.completions) }]);
-    const held = positionsOf(near, (at) => near[at + ExpansionAt.holders] > 0);
-    if (isCode || held.length > 0) {
-      const whole = held.filter((at) => isItself(near, at));
+    if (isCode || near.length > 0) {
+      const whole = positionsOf(near, (at) => isItself(near, at));
       return {
         words: commonestWords(near, whole, source),
         completions: isUnfinished(lookup) ? near : undefined,

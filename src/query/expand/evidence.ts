@@ -7,9 +7,10 @@ import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { ExpandedClause, ExpandedTree, Found } from './expanded-tree.js';
 import { expandTree, ownPhrases, phraseOf } from './expanded-tree.js';
-import { isFunctionWord, isListedFunctionWord } from './function-words.js';
+import { isListedFunctionWord, isLiveFunctionWord } from './function-words.js';
 import { nameKeysOf } from './name-keys.js';
 import { anyDocument } from './plan.js';
+import { foldedCondition } from './repeats.js';
 import { termsOf } from './terms.js';
 import type { Vocabulary } from './vocabulary.js';
 import { WordExpander } from './word-expander.js';
@@ -27,12 +28,12 @@ function trustsCorrections({ clauses, alternatives }: ExpandedTree): boolean {
 /** A word such as `for` is no evidence, unless the query has no other kind. */
 function tellingWordsOf({ clauses, alternatives }: ExpandedTree, vocabulary: Vocabulary): (readonly Found[])[] {
   const all = [...clauses.flatMap(ownPhrases), ...alternatives.values()];
-  const tells = ({ word }: Found): boolean => !isFunctionWord(word.text, vocabulary);
+  const tells = ({ word }: Found): boolean => !isLiveFunctionWord(word.text, vocabulary);
   return clauses.some(tells) ? all.filter((found) => found.some(tells)) : all;
 }
 
 function conditionOf(expanded: ExpandedTree, names: readonly NameKey[], vocabulary: Vocabulary): TextCondition {
-  return { ...anyDocument(), clauses: [tellingWordsOf(expanded, vocabulary).map(phraseOf)], names };
+  return foldedCondition({ ...anyDocument(), clauses: [tellingWordsOf(expanded, vocabulary).map(phraseOf)], names });
 }
 
 /** `expanded` and `names` are those of the query's plan. */

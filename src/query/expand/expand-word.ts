@@ -23,6 +23,9 @@ const NEAR = WEIGHTS.nearCeiling * FULL_SIMILARITY;
 const ANCHOR_CHOICES = 4;
 /** After this many records of one word, there is a chance to pause. */
 const LONG_EXPANSION = 1000;
+/** A report under `where` names the first of them that a document there has. */
+const MOST_NAMED_COMPLETIONS = 8;
+const NO_CORRECTIONS: readonly string[] = [];
 
 /** The words of the index that one query word matches. */
 export interface ExpandedWord extends Statistics {
@@ -35,8 +38,8 @@ export interface ExpandedWord extends Statistics {
   readonly isKnown: boolean;
   /** If it was typed with no accents, how many of those documents have it with some. */
   readonly accentedHolders: number;
-  /** The likeliest of the words that it was corrected to. */
-  readonly correction: string | undefined;
+  /** The likeliest of the words that it was corrected to, in that order. */
+  readonly corrections: readonly string[];
   /** The word, or if it is unknown, its correction. */
   readonly meant: string;
   readonly meantLength: number;
@@ -52,7 +55,7 @@ const ABSENT: ExpandedWord = {
   holders: 0,
   isKnown: false,
   accentedHolders: 0,
-  correction: undefined,
+  corrections: NO_CORRECTIONS,
   meant: '',
   meantLength: 0,
   weight: 0,
@@ -64,7 +67,7 @@ class WordExpansion {
   private readonly holders: Holders;
   private isKnown: boolean;
   private accentedHolders = 0;
-  private correction: string | undefined;
+  private corrections = NO_CORRECTIONS;
 
   constructor(
     private readonly lookup: Lookup,
@@ -84,8 +87,8 @@ class WordExpansion {
   }
 
   finish(): ExpandedWord {
-    const { lookup, isKnown, accentedHolders, correction } = this;
-    const meant = isKnown ? lookup.word : (correction ?? lookup.word);
+    const { lookup, isKnown, accentedHolders, corrections } = this;
+    const meant = isKnown ? lookup.word : (corrections[0] ?? lookup.word);
     const { matched, documents, occurrences } = this.list.finish();
     const size = matched.length / MatchedWordAt.size;
     return {
@@ -96,7 +99,7 @@ class WordExpansion {
       holders: this.holders.itself,
       isKnown,
       accentedHolders,
-      correction,
+      corrections,
       meant,
       meantLength: lengthOf(meant),
       weight: Number.NaN,
@@ -181,11 +184,13 @@ class WordExpansion {
       this.addReached(lookups[at], expansion, trust);
       yield;
     }
-    this.correction = nearest[0]?.word;
+    this.corrections = nearest.map(({ word }) => word);
     if (!completions) return;
-    const positions = positionsOf(completions, (at) => completions[at + ExpansionAt.holders] > 0);
+    const positions = positionsOf(completions);
     this.list.addSome(completions, positions, Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY));
-    this.correction ??= commonestWords(completions, positions, source)[0]?.word;
+    if (nearest.length > 0) return;
+    const likeliest = commonestWords(completions, positions, source).slice(0, MOST_NAMED_COMPLETIONS);
+    this.corrections = likeliest.map(({ word }) => word);
   }
 }
 

@@ -7,7 +7,7 @@ import { CONJUNCTIONS } from '../parse/alternatives.js';
 import type { Alternative, Clause, QueryTree } from '../parse/query-tree.js';
 import type { Tolerance } from '../request.js';
 import type { ExpandedWord } from './expand-word.js';
-import { isFunctionWord } from './function-words.js';
+import { isLiveFunctionWord } from './function-words.js';
 import type { Lookup } from './lookup.js';
 import { copyOf, isAcronym, literalLookup, lookupOf, synonymLookup } from './lookup.js';
 import { splitAlternatives } from './splits.js';
@@ -114,8 +114,10 @@ function dropNeedlessSpellings(tree: QueryTree, clauses: readonly ExpandedClause
 function dropForeignConjunctions({ clauses }: QueryTree, possible: Possible, vocabulary: Vocabulary): void {
   for (const { word, alternatives } of clauses) {
     if (word.text.length > 1 || !CONJUNCTIONS.has(word.text)) continue;
-    if (!isFunctionWord('the', vocabulary) || (word.text !== 'i' && isFunctionWord(word.text, vocabulary))) continue;
-    for (const alternative of alternatives) if (alternative.weight === 0) possible.delete(alternative);
+    const ampersands = alternatives.filter((alternative) => alternative.weight === 0 && possible.has(alternative));
+    if (ampersands.length === 0 || !isLiveFunctionWord('the', vocabulary)) continue;
+    if (word.text !== 'i' && isLiveFunctionWord(word.text, vocabulary)) continue;
+    for (const ampersand of ampersands) possible.delete(ampersand);
   }
 }
 

@@ -38,12 +38,16 @@ const IN_OTHER_SCRIPTS = [
 /** A language is present when its telltale words make up this share of all words. In prose they make 5 to 15%. */
 const EVIDENCE = 0.01;
 
+/** Among the live documents, a language's telltale words must be in this share of as many as the commonest language's. */
+const LIVE_SHARE = 1 / 8;
+
 /** For each word, its languages, as their telltale words. */
 type LanguagesByWord = Map<string, string[][]>;
 
 let ofLatinWords: LanguagesByWord | undefined;
 let ofOtherWords: LanguagesByWord | undefined;
 const presence = new WeakMap<Vocabulary, Map<string[], boolean>>();
+const liveLanguages = new WeakMap<Vocabulary, Set<string[]>>();
 
 function listByWord(languages: readonly string[], split: (list: string) => string[]): LanguagesByWord {
   const byWord: LanguagesByWord = new Map();
@@ -54,14 +58,29 @@ function listByWord(languages: readonly string[], split: (list: string) => strin
   return byWord;
 }
 
-/** The other scripts need the Unicode tables, which a first query in ASCII should not wait for. */
-function languagesOf(word: string): string[][] | undefined {
-  if (word.charCodeAt(0) < 0x80) {
-    ofLatinWords ??= listByWord(IN_LATIN_SCRIPT, (list) => list.trim().split(/\s+/));
-    return ofLatinWords.get(word);
-  }
+function latinWords(): LanguagesByWord {
+  ofLatinWords ??= listByWord(IN_LATIN_SCRIPT, (list) => list.trim().split(/\s+/));
+  return ofLatinWords;
+}
+
+function otherWords(): LanguagesByWord {
   ofOtherWords ??= listByWord(IN_OTHER_SCRIPTS, (list) => TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text));
-  return ofOtherWords.get(word);
+  return ofOtherWords;
+}
+
+/** The other scripts need the Unicode tables, which a first query in ASCII should not wait for. */
+const languagesOf = (word: string): string[][] | undefined =>
+  (word.charCodeAt(0) < 0x80 ? latinWords() : otherWords()).get(word);
+
+/** One word alone may be a name or a word of another language, as `van` and `die` are in English. */
+function evidenceIn(counts: readonly number[]): number {
+  return counts.filter((count) => count > 0).length > 1 ? counts.reduce((sum, count) => sum + count) : 0;
+}
+
+function countsOf(telltales: string[], reach: number, column: number, vocabulary: Vocabulary): number[] {
+  return new WordSource(vocabulary, null)
+    .expand(telltales.map((word) => ({ word, reach })))
+    .map((found) => positionsOf(found, (at) => isItself(found, at)).reduce((sum, at) => sum + found[at + column], 0));
 }
 
 function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
@@ -69,26 +88,31 @@ function isPresent(telltales: string[], vocabulary: Vocabulary): boolean {
   presence.set(vocabulary, known);
   if (!known.has(telltales)) {
     // This reach spares the engines counting the live holders of a common word, which is slow.
-    const occurrences = new WordSource(vocabulary, null)
-      .expand(telltales.map((word) => ({ word, reach: Reach.beginnings })))
-      .map((found) =>
-        positionsOf(found, (at) => isItself(found, at)).reduce(
-          (sum, at) => sum + found[at + ExpansionAt.occurrences],
-          0,
-        ),
-      );
-
-    // One word alone may be a name or a word of another language, as `van` and `die` are in English.
-    const isVaried = occurrences.filter((count) => count > 0).length > 1;
-    known.set(
-      telltales,
-      isVaried && occurrences.reduce((sum, count) => sum + count) >= EVIDENCE * vocabulary.totalLength,
-    );
+    const evidence = evidenceIn(countsOf(telltales, Reach.beginnings, ExpansionAt.occurrences, vocabulary));
+    known.set(telltales, evidence > 0 && evidence >= EVIDENCE * vocabulary.totalLength);
   }
   return known.get(telltales) as boolean;
 }
 
-/** Whether a word is a function word of a language that the index is written in. */
+function findLiveLanguages(vocabulary: Vocabulary): Set<string[]> {
+  const languages = [...new Set([...latinWords().values(), ...otherWords().values()].flat())];
+  const evidence = languages.map((telltales) =>
+    evidenceIn(countsOf(telltales, Reach.exact, ExpansionAt.holders, vocabulary)),
+  );
+  const least = Math.max(1, LIVE_SHARE * Math.max(...evidence));
+  return new Set(languages.filter((_, at) => evidence[at] >= least));
+}
+
+/** As `isFunctionWord`, for a rule that decides what matches. It is slower, and no removed document can sway it. */
+export function isLiveFunctionWord(word: string, vocabulary: Vocabulary): boolean {
+  const candidates = languagesOf(word);
+  if (!candidates) return false;
+  const live = liveLanguages.get(vocabulary) ?? findLiveLanguages(vocabulary);
+  liveLanguages.set(vocabulary, live);
+  return candidates.some((telltales) => live.has(telltales));
+}
+
+/** Whether a word is a function word of a language that the index is written in. It is for weights. */
 export function isFunctionWord(word: string, vocabulary: Vocabulary): boolean {
   return languagesOf(word)?.some((telltales) => isPresent(telltales, vocabulary)) ?? false;
 }

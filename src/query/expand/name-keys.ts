@@ -143,7 +143,7 @@ export function nameKeysOf(
   }
 
   const mayBeMisspelt =
-    lacksWord || (isOpen && placed.length > 1) || clauses.some(({ expanded }) => expanded.correction);
+    lacksWord || (isOpen && placed.length > 1) || clauses.some(({ expanded }) => expanded.corrections.length > 0);
   if (!typos || !mayBeMisspelt || placed.length > MOST_EDITED_WORDS || text.length < LEAST_EDITED) return keys;
   if (vocabulary.searcher.hasName({ ...typed, respacedShare: 0 }, request.fields)) return keys;
   // Where every word is known, a document that has them all must stay ahead of a name that is only like them.

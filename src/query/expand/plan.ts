@@ -1,8 +1,7 @@
-import type { Matching, Ranking, TextCondition } from '../../engine/engine.js';
+import type { Matching, Ranking, Term, TextCondition } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Query } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import type { Correction } from '../results.js';
 
 /** For each position, the words of the index that may stand there, in their searchable form. */
 export type WordSets = readonly ReadonlySet<string>[];
@@ -17,6 +16,17 @@ export interface TermSource {
   readonly words: WordSets;
   /** Whether it stands within a phrase in quotation marks. */
   readonly isQuoted: boolean;
+  /** Whether it is a word as typed, and no alternative. */
+  readonly isTyped: boolean;
+  /** Those that give its part of the score by words, and no other part. */
+  terms(): Term[];
+}
+
+/** A word of the query that was taken for a typo. */
+export interface Misspelling {
+  readonly typed: string;
+  /** What was searched for in its place, likeliest first. */
+  readonly readings: readonly string[];
 }
 
 /** A query, expanded against the words of one index, and ready to execute. */
@@ -32,16 +42,16 @@ export interface Plan {
   readonly narrows: boolean;
   /** About how many postings a search will read. */
   readonly cost: number;
-  /** Together they cover the terms, in order. Empty under `paper`. */
+  /** Together they give the score by words. Empty under `paper`. */
   sources(): Iterable<TermSource>;
   /** Those in quotation marks. */
   phrases(): WordSets[];
-  corrections(): Correction[];
+  misspellings(): Misspelling[];
 }
 
 const nothing = (): never[] => [];
 /** For a plan that has no words to show. */
-export const NO_SOURCES = { sources: nothing, phrases: nothing, corrections: nothing };
+export const NO_SOURCES = { sources: nothing, phrases: nothing, misspellings: nothing };
 
 export const anyDocument = (): TextCondition => ({ clauses: [], names: [], required: [], excluded: [] });
 const noDocument = (): TextCondition => ({ ...anyDocument(), clauses: [[]] });

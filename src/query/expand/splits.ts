@@ -19,12 +19,12 @@ const MOST_OPEN = 16;
 /** In a longer query, only the words that the index lacks are split, and none once there are too many words. */
 const [SHORT_QUERY, LONGEST_QUERY] = [4, 64];
 
-/** The lengths of the words of an expansion that live documents hold, longest first. */
-function heldLengths(expansion: Expansion): number[] {
+/** The lengths of the words of an expansion, longest first. */
+function lengthsOf(expansion: Expansion): number[] {
   const lengths: number[] = [];
   for (let at = 0; at < expansion.length; at += ExpansionAt.size) {
     const length = expansion[at + ExpansionAt.length];
-    if (expansion[at + ExpansionAt.holders] > 0 && !lengths.includes(length)) lengths.push(length);
+    if (!lengths.includes(length)) lengths.push(length);
   }
   return lengths.sort((a, b) => b - a);
 }
@@ -48,7 +48,7 @@ export function findSplits(word: string, isKnown: boolean, source: WordSource): 
     const expansions = source.expand(Array.from(open, ({ from }) => ({ word: points.slice(from).join(''), reach })));
     for (let which = 0; which < open.length; which++) {
       const { parts, from } = open[which];
-      for (const length of heldLengths(expansions[which])) {
+      for (const length of lengthsOf(expansions[which])) {
         if (length === points.length || length < (isNumber && from === 0 ? 1 : shortestPart)) continue;
         const longer = parts.concat(points.slice(from, from + length).join(''));
         if (from + length === points.length) done.push(longer);

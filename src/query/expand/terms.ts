@@ -24,7 +24,7 @@ export function kindWeight(role: number, length: number): number {
 
 function weightOf({ word, expanded }: Found, vocabulary: Vocabulary): number {
   if (Number.isNaN(expanded.weight)) {
-    const typo = expanded.isKnown || !expanded.correction ? 1 : WEIGHTS.typo;
+    const typo = expanded.isKnown || expanded.corrections.length === 0 ? 1 : WEIGHTS.typo;
     const filler = isFunctionWord(expanded.meant, vocabulary) ? WEIGHTS.functionWord : 1;
     expanded.weight = expanded.size > 0 ? rarity(expanded, vocabulary.documentCount) * typo * filler : 0;
   }

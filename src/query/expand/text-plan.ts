@@ -1,4 +1,4 @@
-import type { MatchedWords, Phrase, TextCondition } from '../../engine/engine.js';
+import type { MatchedWords, Phrase, Term, TextCondition } from '../../engine/engine.js';
 import { MatchedWordAt } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { QueryTree } from '../parse/query-tree.js';
@@ -10,6 +10,7 @@ import { expandTree, ownPhrases, phraseOf } from './expanded-tree.js';
 import { nameKeysOf } from './name-keys.js';
 import type { Plan, TermSource } from './plan.js';
 import { wordless } from './plan.js';
+import { foldedCondition, foldedTerms, NO_WEIGHTS } from './repeats.js';
 import { termsOf } from './terms.js';
 import type { Vocabulary } from './vocabulary.js';
 import { WEIGHTS } from './weights.js';
@@ -68,17 +69,36 @@ function wordsOf(matched: MatchedWords, { searcher }: Vocabulary): Set<string> {
   return new Set(searcher.textsOf(places));
 }
 
+/** The terms from `start` up to `end`, after as many earlier ones as their pairs and phrases need. Those earn nothing. */
+function termsAlone(terms: readonly Term[], start: number, end: number): Term[] {
+  const first = Math.max(0, Math.min(start, end - terms[end - 1].phraseLength));
+  return [...terms.slice(first, start).map((term) => ({ ...term, ...NO_WEIGHTS })), ...terms.slice(start, end)];
+}
+
 function* sourcesOf(
   { text, phrases }: QueryTree,
   { clauses, alternatives }: ExpandedTree,
+  terms: readonly Term[],
   vocabulary: Vocabulary,
 ): Generator<TermSource> {
-  const sourceOf = (found: readonly Found[], isQuoted: boolean): TermSource => ({
-    text: text.slice(found[0].word.start, found[found.length - 1].word.end),
-    role: found[0].word.role,
-    words: found.map(({ expanded }) => wordsOf(expanded.matched, vocabulary)),
-    isQuoted,
-  });
+  const sets = new Map<MatchedWords, Set<string>>();
+  const setOf = ({ expanded: { matched } }: Found): Set<string> => {
+    if (!sets.has(matched)) sets.set(matched, wordsOf(matched, vocabulary));
+    return sets.get(matched) as Set<string>;
+  };
+  let next = 0;
+  const sourceOf = (found: readonly Found[], isQuoted: boolean): TermSource => {
+    const start = next;
+    next += found.length;
+    return {
+      text: text.slice(found[0].word.start, found[found.length - 1].word.end),
+      role: found[0].word.role,
+      words: found.map(setOf),
+      isQuoted,
+      isTyped: start < clauses.length,
+      terms: () => termsAlone(terms, start, start + found.length),
+    };
+  };
   const isWithinQuotes = (found: readonly Found[]): boolean =>
     phrases.some(
       (phrase) =>
@@ -94,25 +114,26 @@ export function* planText(query: QueryTree, request: SearchRequest, vocabulary: 
   const terms = termsOf(expanded, request.fields, vocabulary);
   if (terms.length > TERMS_PER_STEP) yield;
   const names = nameKeysOf(query, expanded, terms, request, vocabulary);
-  const corrections = request.corrections ? reportCorrections(query, expanded, request, vocabulary) : [];
+  const misspellings = request.corrections ? reportCorrections(query, expanded, request, vocabulary) : [];
   const requiresWords = request.matchAll && query.clauses.length > (request.mode === 'lexical' ? 1 : 0);
-  const condition = (): TextCondition => ({
-    clauses: clausesOf(expanded, request),
-    // An edit to a name can drop a whole word of the query.
-    names: requiresWords ? names.filter(({ allowsEdit }) => !allowsEdit) : names,
-    required: expanded.phrases,
-    excluded: expanded.excluded,
-  });
+  const condition = (): TextCondition =>
+    foldedCondition({
+      clauses: clausesOf(expanded, request),
+      // An edit to a name can drop a whole word of the query.
+      names: requiresWords ? names.filter(({ allowsEdit }) => !allowsEdit) : names,
+      required: expanded.phrases,
+      excluded: expanded.excluded,
+    });
   const hasPieces = request.mode === 'lexical' && query.clauses.some(({ needsAlternative }) => needsAlternative);
   return {
     query,
-    scoring: terms.length > 0 ? { terms, names, saturation: WEIGHTS.saturation } : undefined,
+    scoring: terms.length > 0 ? { terms: foldedTerms(terms), names, saturation: WEIGHTS.saturation } : undefined,
     condition,
     evidence: () => evidenceOf(query, expanded, names, request, vocabulary),
     narrows: requiresWords || hasPieces || query.phrases.length + query.excluded.length > 0,
     cost: costOf(expanded, vocabulary),
-    sources: () => sourcesOf(query, expanded, vocabulary),
+    sources: () => sourcesOf(query, expanded, terms, vocabulary),
     phrases: () => expanded.phrases.map((phrase) => phrase.map((matched) => wordsOf(matched, vocabulary))),
-    corrections: () => corrections,
+    misspellings: () => misspellings,
   };
 }

@@ -92,7 +92,7 @@ export class WordExpander {
   }
 
   private remember(lookup: Lookup, expanded: ExpandedWord): ExpandedWord {
-    if (this.cached > CACHE_SIZE) {
+    if (this.cached > CACHE_SIZE * this.source.vocabulary.cacheShare) {
       this.caches.clear();
       this.splits.clear();
       this.cached = 0;

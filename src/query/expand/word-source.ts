@@ -11,7 +11,18 @@ const SEGMENTS_PER_STEP = 8;
 
 type Wanted = readonly { word: string; reach: number }[];
 
-/** The words of an index, as far as some of its fields hold them. */
+/** A word that only removed documents have, or those outside a scope, must sway nothing. It moves the records in place. */
+function heldOnly(expansion: Expansion): Expansion {
+  let end = 0;
+  for (let at = 0; at < expansion.length; at += ExpansionAt.size) {
+    if (expansion[at + ExpansionAt.holders] === 0) continue;
+    if (end < at) expansion.copyWithin(end, at, at + ExpansionAt.size);
+    end += ExpansionAt.size;
+  }
+  return end === expansion.length ? expansion : expansion.subarray(0, end);
+}
+
+/** The words of an index, as far as its live documents hold them in some fields. */
 export class WordSource {
   constructor(
     readonly vocabulary: Vocabulary,
@@ -28,7 +39,9 @@ export class WordSource {
       // So short a word reaches nothing but its completions, and they are all equally good.
       reaches.push(takesRuns && reach & Reach.completions && word.length < MIN_FRAGMENT ? Reach.runs : reach);
     }
-    return this.vocabulary.searcher.expand(words, reaches, this.fields, range);
+    const expansions = this.vocabulary.searcher.expand(words, reaches, this.fields, range);
+    for (let at = 0; at < expansions.length; at++) expansions[at] = heldOnly(expansions[at]);
+    return expansions;
   }
 
   /** As `expand`, for words that may reach very many. */

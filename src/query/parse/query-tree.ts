@@ -1,4 +1,4 @@
-import type { Word } from '../../analysis/text-words.js';
+import { Role, type Word } from '../../analysis/text-words.js';
 import type { FoundSynonym } from './synonyms.js';
 
 /** Another way to meet one or more neighbouring clauses: a word, or several that must stand together in order. */
@@ -56,5 +56,29 @@ export type Query =
   | { readonly kind: 'meaning'; readonly text: string }
   /** Under `paper`. */
   | { readonly kind: 'grams'; readonly text: string };
+
+/** A query for just one word of the index, as it is. */
+export function literalQuery(text: string): QueryTree {
+  const clause: Clause = {
+    word: { text, role: Role.word, start: 0, end: text.length },
+    isQuoted: true,
+    isUnfinished: false,
+    alternatives: [],
+    synonyms: [],
+    needsAlternative: false,
+    isOptional: false,
+    isRespelt: false,
+  };
+  return {
+    kind: 'words',
+    text,
+    placed: [],
+    clauses: [clause],
+    alternatives: [],
+    synonyms: [],
+    phrases: [],
+    excluded: [],
+  };
+}
 
 export const isWithin = (word: Word, start: number, end: number): boolean => word.start >= start && word.start < end;

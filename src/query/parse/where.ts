@@ -165,6 +165,11 @@ export function parseWhere(where: unknown, settings: Settings, option = 'where')
   return new WhereParser(settings).parse(where, option, 0);
 }
 
+/** What passes both. A missing filter passes everything. */
+export function allOf<Second extends Filter | undefined>(first: Filter | undefined, second: Second): Filter | Second {
+  return first && second ? { kind: 'and', filters: [first, second] } : (first ?? second);
+}
+
 /** A filter that was parsed before the index was altered, with the positions that its fields have now. */
 export function afterAltering(filter: Filter, then: Settings, now: Settings): Filter {
   if (filter.kind === 'not') return { ...filter, filter: afterAltering(filter.filter, then, now) };

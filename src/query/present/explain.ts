@@ -1,28 +1,24 @@
 import { foldedWordOf } from '../../analysis/spelling-words.js';
 import { Role } from '../../analysis/text-words.js';
-import type { Term, TextQuery } from '../../engine/engine.js';
+import type { TextQuery } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import { boostFactors } from '../execute/boost.js';
 import type { EngineCalls, Scored } from '../execute/engine-calls.js';
 import type { Plan, TermSource } from '../expand/plan.js';
+import { PhraseKeys } from '../expand/repeats.js';
 import type { SearchRequest } from '../request.js';
 import type { Contribution } from '../results.js';
 import type { Work } from '../work.js';
 
 /** No word of a query starts with a bracket. */
 const BOOST_WORD = '(boost)';
-const NO_WEIGHTS = { weight: 0, exactWeight: 0, leadWeight: 0, pairWeight: 0 };
-
-/** The terms from `start` up to `end`, after as many earlier ones as their pairs and phrases need. Those earn nothing. */
-function termsAlone(terms: readonly Term[], start: number, end: number): Term[] {
-  const first = Math.max(0, Math.min(start, end - terms[end - 1].phraseLength));
-  return [...terms.slice(first, start).map((term) => ({ ...term, ...NO_WEIGHTS })), ...terms.slice(start, end)];
-}
 
 function addContribution(explanation: Contribution[], source: TermSource, held: string[], score: number): void {
   const { text, role, words } = source;
   const isPhrase = words.length > 1;
   const matched = isPhrase && score === 0 ? [] : held.filter((word) => words.some((set) => set.has(word)));
+  // An entry for an alternative that the hit lacks would tell that some other document has it.
+  if (!source.isTyped && matched.length === 0 && score === 0) return;
   // A word's accents, and the words that it was split into, count with the word itself.
   let entry = isPhrase || role === Role.spelling ? explanation.find(({ word }) => word === text) : undefined;
   if (!entry) {
@@ -48,14 +44,18 @@ function* explainWords(
     yield;
   }
   const explanations = addresses.map((): Contribution[] => []);
-  let start = 0;
+  const keys = new PhraseKeys();
+  const rankings = new Map<string, Map<number, number>>();
   for (const source of plan.sources()) {
-    const query = plan.scoring as TextQuery;
-    const terms = termsAlone(query.terms, start, start + source.words.length);
-    start += source.words.length;
-    const ranking = { query: { ...query, terms, names: [] }, fields, limit: addresses.length };
-    const ranked = source.words.every(({ size }) => size > 0) ? yield* engine.rank(ranking, masks, plan.cost) : [];
-    const scores = new Map(ranked.map(({ address, score }) => [address, score]));
+    const terms = source.terms();
+    const key = JSON.stringify(terms.map((term) => ({ ...term, matched: keys.of([term.matched]) })));
+    let scores = rankings.get(key);
+    if (!scores) {
+      const ranking = { query: { ...(plan.scoring as TextQuery), terms, names: [] }, fields, limit: addresses.length };
+      const ranked = source.words.every(({ size }) => size > 0) ? yield* engine.rank(ranking, masks, plan.cost) : [];
+      scores = new Map(ranked.map(({ address, score }) => [address, score]));
+      rankings.set(key, scores);
+    }
     for (const [hit, address] of addresses.entries()) {
       addContribution(explanations[hit], source, held[hit], scores.get(address) ?? 0);
       yield;

@@ -34,8 +34,13 @@ export class SoughtWords {
   static *of(plan: Plan): Steps<SoughtWords> {
     const sought = new SoughtWords();
     const lone = loneCharacters(plan.query);
+    // A word that is repeated has the same set each time.
+    const added = [new Set<unknown>(), new Set<unknown>()];
     for (const { text, role, words, isQuoted } of plan.sources()) {
-      if (!isQuoted) yield* sought.add(words, { isStray: role === Role.character && !lone.has(text) });
+      const isStray = role === Role.character && !lone.has(text);
+      if (isQuoted || (words.length === 1 && added[Number(isStray)].has(words[0]))) continue;
+      if (words.length === 1) added[Number(isStray)].add(words[0]);
+      yield* sought.add(words, { isStray });
       yield;
     }
     for (const phrase of plan.phrases()) yield* sought.add(phrase, { isStray: false });

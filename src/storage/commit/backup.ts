@@ -1,14 +1,14 @@
 import { NumenError } from '../../errors.js';
 import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
-import type { Snapshot } from '../snapshot.js';
+import type { Copy } from '../copy.js';
 import { manifestOf } from './folder-manifest.js';
 import type { SegmentEntry } from './manifest.js';
 import { NEWEST_FORMAT } from './manifest.js';
 import { writeSegmentFile } from './segment-io.js';
 
-/** Writes a snapshot as a new index, verifying every byte that it copies. `format` is that of the last commit. */
-export async function writeBackup(snapshot: Snapshot, metadata: unknown, format: number, path: string): Promise<void> {
+/** Writes a new index, verifying every byte that it copies. `format` is that of the last commit. */
+export async function writeBackup(copy: Copy, format: number, path: string): Promise<void> {
   const directory = await Directory.forWriting(path);
   const requireEmpty = async (): Promise<void> => {
     if ((await directory.list()).every((name) => name === 'lost+found' || LOCK_NAME.test(name))) return;
@@ -21,11 +21,13 @@ export async function writeBackup(snapshot: Snapshot, metadata: unknown, format:
   try {
     await requireEmpty();
     try {
-      for (const { segment } of snapshot.views)
-        entries.push(await writeSegmentFile(directory, snapshot.engine, segment));
-      // The backup of an old index must serve to go back to the old release.
-      const isAsCommitted = snapshot.views.every(({ segment }) => segment.isFormat1);
-      await directory.replaceManifest(manifestOf(snapshot, entries, metadata, isAsCommitted ? format : NEWEST_FORMAT));
+      for await (const segment of copy.segments) entries.push(await writeSegmentFile(directory, copy.engine, segment));
+      // The release that wrote an old index can read its backup too, unless a segment had to be written anew.
+      const isAsCommitted = entries.every((entry) => entry.format === undefined);
+      const whole = { ...copy, views: entries.map(() => ({ live: null })) };
+      await directory.replaceManifest(
+        manifestOf(whole, entries, copy.metadata, isAsCommitted ? format : NEWEST_FORMAT),
+      );
     } catch (error) {
       for (const name of [MANIFEST, NEXT_MANIFEST, ...entries.map((entry) => entry.name)]) await directory.remove(name);
       throw error;

@@ -44,9 +44,9 @@ export class Committer {
     this.changes++;
   }
 
-  noteMerge(): Promise<void> {
+  /** For a change that leaves the documents as they are, such as a merge. */
+  noteUpkeep(): void {
     this.segmentsChanged = true;
-    return this.commitMerges();
   }
 
   /** Commits merges, to free their sources' files, unless that would commit a write too. Its caller decides those. */

@@ -15,6 +15,11 @@ export interface IdSource {
   idHashes(): Int32Array;
 }
 
+export function idSourceOf(ids: readonly Id[]): IdSource {
+  const hashes = Int32Array.from(ids, hashId);
+  return { id: (at) => ids[at], idHashes: () => hashes };
+}
+
 /** The high half of a hash, never zero. */
 const tagOf = (hash: number): number => hash >>> 16 || 1;
 

@@ -31,7 +31,8 @@ export class ValueNumbers {
   private readonly ofOrdinals = new WeakMap<Segment, SharedSteps<Uint32Array>>();
   private readonly ofDocuments = new WeakMap<Segment, Uint32Array>();
 
-  static *of({ engine, settings, views }: Snapshot, field: number): Steps<ValueNumbers> {
+  static *of(snapshot: Snapshot, field: number): Steps<ValueNumbers> {
+    const { engine, settings, views } = snapshot.whole ?? snapshot;
     let mostValues = 0;
     for (const { segment } of views) mostValues += (yield* segment.records.values(field)).missing;
     const [path] = settings.filterable[field];

@@ -1,4 +1,4 @@
-import type { Bound, Filter } from '../query/parse/where.js';
+import type { Bound, Filter } from './where.js';
 
 function excludeEachOther(low: Bound, high: Bound): boolean {
   if (!low.operator.startsWith('gt') || !high.operator.startsWith('lt')) return false;

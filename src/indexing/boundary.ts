@@ -1,0 +1,110 @@
+// Keeps a write inside its scope, and inside the filter of `replace`.
+import { fullBitmap, isEmpty, listBits, subtract } from '../engine/bitmap.js';
+import type { NumenError } from '../errors.js';
+import { evaluate } from '../query/execute/filter.js';
+import type { Filter } from '../query/parse/where.js';
+import type { Steps } from '../scheduling/pacing.js';
+import type { Id } from '../schema/settings.js';
+import type { IndexState } from '../storage/index-state.js';
+import { type IdSource, idSourceOf } from '../storage/records/id-table.js';
+import { liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
+import { refusal } from './document-reader.js';
+import { IDS_PER_STEP, replacedIn } from './removal.js';
+
+/** Looking this many ids up in a segment is quicker than filtering it. */
+const FEW_IDS = 512;
+
+/** Documents that have been read, and are not yet in the index. */
+export type Arrivals = Pick<Segment, 'count' | 'records'>;
+
+/** The filters that bound a write. */
+export interface Boundary {
+  /** What a document must pass to be written, and to be overwritten. */
+  readonly scope: Filter | undefined;
+  /** What a document must pass to be overwritten. */
+  readonly replace: Filter | undefined;
+}
+
+/** None of these tells anything of the document outside, but that it is there. */
+const PROBLEMS = {
+  leaves: 'does not pass the filter of the scope',
+  scope: 'has the id of a document outside the scope',
+  replace: 'has the id of a document outside the filter of replace. To move that one, remove it first',
+};
+export type Trespass = keyof typeof PROBLEMS;
+
+/** The error for the document at a position among those that are checked. */
+export type Refuse = (trespass: Trespass, position: number, id: Id) => NumenError;
+
+export const refuseDocument: Refuse = (trespass, position, id) => refusal('document', position, id, PROBLEMS[trespass]);
+
+/** Patches are checked as the documents that they make, whose positions are not theirs. */
+export const refusePatch =
+  (patches: { positionOf(id: Id): number }): Refuse =>
+  (trespass, _, id) =>
+    refusal('patch', patches.positionOf(id), id, PROBLEMS[trespass]);
+
+/** The positions of those that do not pass, ascending. */
+export function* failing(filter: Filter, arrivals: Arrivals): Steps<Uint16Array> {
+  return listBits(subtract(fullBitmap(arrivals.count), yield* evaluate(filter, arrivals)));
+}
+
+/** The positions of the ids that belong to live documents which do not pass. */
+function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource): Steps<number[]> {
+  const positions: number[] = [];
+  const areFew = ids.idHashes().length <= FEW_IDS;
+  for (const view of views) {
+    if (areFew && replacedIn(view, ids).length === 0) continue;
+    const outside = subtract(liveBits(view), yield* evaluate(filter, view.segment));
+    if (!isEmpty(outside)) replacedIn(viewOf(view.segment, outside), ids, positions);
+    yield;
+  }
+  return positions.sort((a, b) => a - b);
+}
+
+/** Runs steps on views that a merge may replace meanwhile. They must be run to their end. */
+export function holding<Result>(views: readonly SegmentView[], steps: Steps<Result>): Steps<Result> {
+  for (const { segment } of views) segment.hold();
+  return (function* () {
+    try {
+      return yield* steps;
+    } finally {
+      for (const { segment } of views) segment.release();
+    }
+  })();
+}
+
+/** Those of some ids whose documents do not pass, at the time of this call. The steps must be run to their end. */
+export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]): Steps<Set<Id>> {
+  const views = state.viewsWith(ids);
+  function* find(): Steps<Set<Id>> {
+    const outside = new Set<Id>();
+    for (let first = 0; first < ids.length; first += IDS_PER_STEP) {
+      const some = idSourceOf(ids.slice(first, first + IDS_PER_STEP));
+      for (const position of yield* outsideOf(filter, views, some)) outside.add(some.id(position));
+    }
+    return outside;
+  }
+  return holding(views, find());
+}
+
+/** Throws unless all the documents of a write, in their parts, may join the views. */
+export function* requireInside(
+  boundary: Boundary,
+  views: readonly SegmentView[],
+  parts: readonly Arrivals[],
+  refuse: Refuse,
+): Steps<void> {
+  let first = 0;
+  for (const part of parts) {
+    const requireNone = (trespass: Trespass, [position]: Iterable<number>): void => {
+      if (position !== undefined) throw refuse(trespass, first + position, part.records.id(position));
+    };
+    if (boundary.scope) requireNone('leaves', yield* failing(boundary.scope, part));
+    for (const name of ['scope', 'replace'] as const) {
+      const filter = boundary[name];
+      if (filter) requireNone(name, yield* outsideOf(filter, views, part.records));
+    }
+    first += part.count;
+  }
+}

@@ -1,0 +1,123 @@
+// A write waits for the caller's stream or embedder. If that waits for a later call on the same index, neither can end.
+import { invalidOption } from '../errors.js';
+import { AsyncScope, type Timer } from '../platform/event-loop.js';
+import type { SerialQueue } from '../scheduling/serial-queue.js';
+import type { Documents } from './document-feed.js';
+import type { LoadRequest } from './requests.js';
+
+/** In seconds, how long code may give nothing while calls wait behind it. */
+const PATIENCE = 60;
+
+/** A stream or an embedder, for as long as one write uses it. */
+class CallerCode {
+  /** For how many seconds in a row it has kept both its write and a later call waiting. */
+  silence = 0;
+  isAwaited = false;
+  /** Marks the code, and whatever that awaits. */
+  readonly context = new AsyncScope();
+
+  constructor(readonly kind: 'stream' | 'embedder') {}
+
+  /** An earlier stage of a pipe runs in a context of its own, and a browser has none. A slow model is no cause for doubt. */
+  get mayEscapeContext(): boolean {
+    return this.kind === 'stream' || !AsyncScope.followsAwaits;
+  }
+
+  ask<Answer>(code: () => Promise<Answer>): Promise<Answer> {
+    const answer = Promise.resolve(this.context.run(code));
+    this.isAwaited = true;
+    answer.then(this.noteAnswer, this.noteAnswer);
+    return answer;
+  }
+
+  private readonly noteAnswer = (): void => {
+    this.isAwaited = false;
+    this.silence = 0;
+  };
+}
+
+function watchedStream(stream: AsyncIterable<unknown>, code: CallerCode): AsyncIterable<unknown> {
+  // The stage before calls these of a Node `Transform`, and not its reader.
+  const hooks = stream as unknown as Record<string, ((...given: unknown[]) => unknown) | undefined>;
+  for (const name of typeof hooks.pipe === 'function' ? ['_transform', '_flush'] : []) {
+    const hook = hooks[name];
+    if (hook) hooks[name] = (...given) => code.context.run(() => hook.apply(stream, given));
+  }
+  return {
+    [Symbol.asyncIterator]() {
+      const iterator = stream[Symbol.asyncIterator]();
+      return {
+        next: () => code.ask(() => iterator.next()),
+        return: () => code.ask(async () => (await iterator.return?.()) ?? { done: true, value: undefined }),
+      };
+    },
+  };
+}
+
+/** Turns such a deadlock into an error: at once where the async context shows it, and otherwise after a long silence. */
+export class DeadlockGuard {
+  private readonly inUse = new Set<CallerCode>();
+  private timer: Timer | undefined;
+
+  constructor(private readonly writes: SerialQueue) {}
+
+  /** Hands a write its documents and its request, with any stream and embedder under watch. */
+  around<Request extends Partial<LoadRequest>, Result>(
+    documents: Documents,
+    request: Request,
+    write: (documents: Documents, request: Request) => Promise<Result>,
+  ): Promise<Result> {
+    const { embed } = request;
+    const withEmbedder = (given: Documents): Promise<Result> =>
+      embed
+        ? this.using('embedder', (code) => write(given, { ...request, embed: (batch) => code.ask(() => embed(batch)) }))
+        : write(given, request);
+    return Symbol.asyncIterator in documents
+      ? this.using('stream', (code) => withEmbedder(watchedStream(documents, code)))
+      : withEmbedder(documents);
+  }
+
+  /** Call before anything that waits for earlier writes. */
+  admit(): void {
+    if (this.inUse.size === 0) return;
+    for (const { kind, context } of this.inUse) {
+      if (!context.isInside) continue;
+      throw invalidOption(
+        `The ${kind} that a write is waiting for cannot write to the same index, commit, copy or close it`,
+      );
+    }
+    this.timer ??= setInterval(() => this.countSecond(), 1000);
+  }
+
+  private async using<Result>(kind: CallerCode['kind'], write: (code: CallerCode) => Promise<Result>): Promise<Result> {
+    const code = new CallerCode(kind);
+    this.inUse.add(code);
+    try {
+      return await write(code);
+    } finally {
+      code.context.end();
+      this.inUse.delete(code);
+      if (this.inUse.size === 0) this.stopCounting();
+    }
+  }
+
+  private countSecond(): void {
+    if (!this.writes.hasBacklog) this.stopCounting();
+    else {
+      for (const code of this.inUse) {
+        if (!code.isAwaited || !code.mayEscapeContext || ++code.silence < PATIENCE) continue;
+        this.writes.rejectBacklog(
+          invalidOption(
+            `This call was dropped, since the ${code.kind} of an earlier write has given nothing for ${PATIENCE} s. It must not wait for a later call on the same index. If it is only slow, await that write first`,
+          ),
+        );
+      }
+    }
+  }
+
+  private stopCounting(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    for (const code of this.inUse) code.silence = 0;
+  }
+}

@@ -1,0 +1,28 @@
+// What an export or a backup is made of. It leaves the index, so it must hold nothing of a document that was removed.
+import { runPaced } from '../scheduling/pacing.js';
+import { vacated } from '../schema/vacant-fields.js';
+import type { Copy } from '../storage/copy.js';
+import type { Segment, SegmentView } from '../storage/segment.js';
+import { heldFields } from '../storage/segment-sections.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { mergeSegments } from './merge-segments.js';
+
+async function* liveSegments(source: Snapshot, takesFormat1: boolean): AsyncGenerator<Segment> {
+  const isFit = ({ segment, live }: SegmentView): boolean => live === null && (takesFormat1 || !segment.isFormat1);
+  for (const view of source.views) {
+    const segment = isFit(view) ? view.segment.hold() : await mergeSegments(source, [view], source.engine.threads);
+    try {
+      yield segment;
+    } finally {
+      segment.release();
+    }
+  }
+}
+
+/** The live documents of a snapshot, which the caller holds meanwhile. */
+export async function liveCopy(source: Snapshot, metadata: unknown, takesFormat1: boolean): Promise<Copy> {
+  const { engine, settings, views } = source;
+  const held = settings.fields ? undefined : await runPaced(heldFields(views));
+  const fields = held ? vacated(source.fields, (field) => held.has(field)) : source.fields;
+  return { engine, settings, fields, metadata, segments: liveSegments(source, takesFormat1) };
+}

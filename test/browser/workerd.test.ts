@@ -15,7 +15,7 @@ const WORKER = `
   import { createSearchHandler } from 'numen-search/instantsearch';
   import bytes from './products.numen';
 
-  export default { fetch: createSearchHandler({ products: await importIndex(bytes) }) };`;
+  export default { fetch: createSearchHandler({ products: await importIndex(bytes) }, { select: 'all', filterable: 'all' }) };`;
 
 // These dates are before Node compatibility became a default. They differ in how requests may share a promise.
 const DATES = ['2024-01-01', '2025-01-01'];

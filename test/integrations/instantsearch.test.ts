@@ -17,11 +17,12 @@ const shop = () => indexOf(DOCUMENTS, { fields: ['title'], filterable });
 const URL = 'http://shop.test/search';
 const through = (handle, headers) =>
   createSearchClient(URL, { headers, fetch: (url, init) => handle(new Request(url, init)) });
+const OPEN = { select: 'all', filterable: 'all' };
 const ask = async (client, params, indexName = 'products') => (await client.search([{ indexName, params }])).results[0];
 
 describe.each([
   ['in the same program', (products, options) => createSearchClient({ products }, options)],
-  ['through a handler', (products, options) => through(createSearchHandler({ products }, options))],
+  ['through a handler', (products, options) => through(createSearchHandler({ products }, { ...OPEN, ...options }))],
 ])('a search client %s', (_, clientOf) => {
   it.each([
     [
@@ -82,7 +83,7 @@ describe.each([
     const client = clientOf(await shop(), {
       where: { tenant: 'even' },
       filterable: ['tenant', 'brand'],
-      search: { select: ['title'] },
+      select: ['title'],
     });
     for (const params of [
       { filters: 'tenant:odd OR tenant:even' },
@@ -136,7 +137,10 @@ describe('a search handler', () => {
       if (headers.get('x-tenant') === 'banned') throw new Response(null, { status: 403 });
       return { tenant: headers.get('x-tenant') ?? gap };
     };
-    const handle = createSearchHandler({ products: await shop() }, { where, onError: (error) => errors.push(error) });
+    const handle = createSearchHandler(
+      { products: await shop() },
+      { ...OPEN, where, onError: (error) => errors.push(error) },
+    );
     expect((await ask(through(handle, { 'x-tenant': 'odd' }), { facets: ['tenant'] })).facets).toEqual({
       tenant: { odd: 150 },
     });
@@ -149,7 +153,10 @@ describe('a search handler', () => {
     'tells the owner alone of a mistake in where: %o',
     async (where) => {
       const errors = [];
-      const handle = createSearchHandler({ products: await shop() }, { where, onError: (error) => errors.push(error) });
+      const handle = createSearchHandler(
+        { products: await shop() },
+        { ...OPEN, where, onError: (error) => errors.push(error) },
+      );
       await expectFailure(() => ask(through(handle), { query: 'lamp' }), 'BACKEND_ERROR', /500: The search failed$/);
       expect(errors).toMatchObject([
         { code: 'INVALID_OPTION', message: expect.stringContaining(Object.keys(where)[0]) },
@@ -159,7 +166,11 @@ describe('a search handler', () => {
 
   it('refuses a misspelt field in filterable at once', async () => {
     const products = await shop();
-    await expectFailure(() => createSearchHandler({ products }, { filterable: ['prise'] }), 'INVALID_OPTION', /prise/);
+    await expectFailure(
+      () => createSearchHandler({ products }, { ...OPEN, filterable: ['prise'] }),
+      'INVALID_OPTION',
+      /prise/,
+    );
   });
 
   it('reads exclusions under advancedSyntax', async () => {
@@ -181,7 +192,7 @@ describe('a search handler', () => {
 
   it("refuses a function as one index's where", async () => {
     const products = { index: await shop(), where: () => ({}) };
-    await expectFailure(() => createSearchHandler({ products }), 'INVALID_OPTION', /where/);
+    await expectFailure(() => createSearchHandler({ products }, OPEN), 'INVALID_OPTION', /where/);
   });
 
   it("leaves none of a document's placeholders, though they overlap", async () => {
@@ -191,7 +202,7 @@ describe('a search handler', () => {
   });
 
   it('answers a wrong request with its status', async () => {
-    const handle = createSearchHandler({ products: await shop() });
+    const handle = createSearchHandler({ products: await shop() }, OPEN);
     const requests = [
       new Request(URL),
       post('{'),

@@ -41,7 +41,7 @@ export function createSearchClient(url: string | URL, options?: RemoteOptions): 
 export function createSearchClient(source: Indexes | string | URL, options?: unknown): SearchClient {
   const isRemote = typeof source === 'string' || source instanceof URL;
   const checked = checkOptions(options, isRemote ? ['headers', 'fetch'] : [...RULES, ...LIMITS], 'createSearchClient');
-  const searching = isRemote ? undefined : new Searching(source, checked);
+  const searching = isRemote ? undefined : new Searching(source, checked, false);
   const answer: Answer = searching ? (requests) => searching.answer(requests) : asking(source as string | URL, checked);
   return { search: async (requests) => ({ results: await answer(requests) }), searchForFacetValues: answer };
 }

@@ -7,8 +7,8 @@ import { type Indexes, type IndexRules, RULES } from './targets.js';
 
 /** Options of `createSearchHandler`. */
 export interface SearchHandlerOptions extends Omit<IndexRules, 'where'>, SearchLimits {
-  /** Every hit and every count passes this. A function chooses it for each request, and may throw a `Response` to refuse. */
-  where?: Where | ((request: Request, indexName: string) => Where | Promise<Where>);
+  /** The scope of every search. A function chooses it for each request: it may give `'all'`, or throw a `Response` to refuse. */
+  where?: Where | ((request: Request, indexName: string) => Where | 'all' | Promise<Where | 'all'>);
   /** Hears of a failure that is not the client's, of which the client learns nothing. By default, `console.error`. */
   onError?: (error: unknown) => void;
 }
@@ -43,10 +43,11 @@ function hasGap(value: unknown): boolean {
   return (Array.isArray(value) || isRecord(value)) && Object.values(value).some(hasGap);
 }
 
-function requireWhole(where: unknown): Where {
-  if (isRecord(where) && !hasGap(where)) return where as Where;
+function filtersIn(where: unknown): Where[] {
+  if (where === 'all') return [];
+  if (isRecord(where) && !hasGap(where)) return [where as Where];
   throw new TypeError(
-    `where must give a filter with nothing undefined or null in it, or {} for every document, not ${describe(where)}`,
+    `where must give a filter with nothing undefined or null in it, or 'all' for every document, not ${describe(where)}`,
   );
 }
 
@@ -57,25 +58,17 @@ export function createSearchHandler(
 ): (request: Request) => Promise<Response> {
   const checked: SearchHandlerOptions = checkOptions(options, [...RULES, ...LIMITS, 'onError'], 'createSearchHandler');
   const { where, onError = console.error, ...rules } = checked;
-  const searching = new Searching(indexes, {
-    ...rules,
-    where: typeof where === 'function' ? undefined : where,
-  });
+  const searching = new Searching(indexes, { ...rules, where: typeof where === 'function' ? undefined : where }, true);
   return async (request) => {
     if (request.method !== 'POST') return refusal(405, 'Send a POST request', { allow: 'POST' });
-    const wheres = new Map<string, Where>();
-    const whereFor = async (name: string): Promise<Where> => {
-      if (!wheres.has(name) && typeof where === 'function') wheres.set(name, requireWhole(await where(request, name)));
-      return wheres.get(name) ?? {};
+    const chosen = new Map<string, Where[]>();
+    const wheres = async (name: string): Promise<Where[]> => {
+      if (!chosen.has(name) && typeof where === 'function') chosen.set(name, filtersIn(await where(request, name)));
+      return chosen.get(name) ?? [];
     };
     try {
       const { requests } = Object(await bodyOf(request));
-      return Response.json({
-        results: await searching.answer(requests, {
-          where: typeof where === 'function' ? whereFor : undefined,
-          signal: request.signal,
-        }),
-      });
+      return Response.json({ results: await searching.answer(requests, { wheres, signal: request.signal }) });
     } catch (error) {
       if (error instanceof Response) return error;
       if (error instanceof NumenError && ['INVALID_QUERY', 'LIMIT_EXCEEDED'].includes(error.code))

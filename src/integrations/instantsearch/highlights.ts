@@ -2,17 +2,14 @@
 import escapeHtml from 'escape-html';
 import { snippet } from '../../api/snippet.js';
 import type { Highlight, Hit } from '../../query/results.js';
-import { project } from '../../schema/projection.js';
 import type { Path } from '../../schema/stored-form.js';
 import { isRecord } from '../../schema/values.js';
+import { Attributes, isWithin } from './attributes.js';
 import { badRequest, namesIn, type Params, textIn } from './protocol.js';
 
 /** Given these marks, InstantSearch.js escapes the text itself, and then turns them into tags. */
 const PLACEHOLDERS = /__(?=\/?ais-highlight__)/g;
 const [SNIPPET_WORDS, CHARACTERS_PER_WORD, LONGEST_TAG, MOST_SNIPPETS] = [10, 6, 100, 32];
-
-const isWithin = (field: string, names: readonly string[]): boolean =>
-  names.some((name) => name === '*' || field === name || field.startsWith(`${name}.`));
 
 /** Puts a client's tags around matches, and keeps all else from being taken for markup. */
 export class Marker {
@@ -73,15 +70,16 @@ function groupByPath(ranges: readonly Highlight[]): Map<string, Highlight[]> {
 
 export class HitFormatter {
   private readonly marker: Marker;
-  private readonly retrieved: readonly string[];
-  private readonly highlighted: readonly string[];
+  private readonly retrieved: Attributes;
+  private readonly highlighted: Attributes;
   private readonly snippets: readonly { readonly name: string; readonly words: number }[];
+  private readonly snipped: Attributes;
   private readonly ellipsis: string;
 
   constructor(params: Params) {
     this.marker = new Marker(params);
-    this.retrieved = namesIn(params, 'attributesToRetrieve', ['*']);
-    this.highlighted = namesIn(params, 'attributesToHighlight', ['*']);
+    this.retrieved = new Attributes(namesIn(params, 'attributesToRetrieve', ['*']));
+    this.highlighted = new Attributes(namesIn(params, 'attributesToHighlight', ['*']));
     this.ellipsis = textIn(params, 'snippetEllipsisText', '…').slice(0, LONGEST_TAG);
     this.snippets = namesIn(params, 'attributesToSnippet', [])
       .slice(0, MOST_SNIPPETS)
@@ -89,6 +87,7 @@ export class HitFormatter {
         const [, name, words = SNIPPET_WORDS] = /^(.*?)(?::([1-9]\d{0,3}))?$/s.exec(item) as RegExpExecArray;
         return { name, words: Number(words) };
       });
+    this.snipped = new Attributes(this.snippets.map(({ name }) => name));
   }
 
   /** Only what `hit.document` holds is shown, so a field that the server does not select stays out of the highlights too. */
@@ -103,18 +102,27 @@ export class HitFormatter {
     });
     const highlightResult = mapLeaves(document, (text, field, path) => {
       const ranges = rangesAt(path);
-      return isWithin(field, this.highlighted) ? resultOf(this.marker.mark(text, ranges), text, ranges) : undefined;
+      return this.highlighted.has(field) && this.retrieved.has(field)
+        ? resultOf(this.marker.mark(text, ranges), text, ranges)
+        : undefined;
     });
     const snippetResult = mapLeaves(this.snippets.length > 0 ? document : undefined, (text, field, path) => {
-      const [wanted, ranges] = [this.snippets.find(({ name }) => isWithin(field, [name])), rangesAt(path)];
+      const [wanted, ranges] = [this.snippetFor(field), rangesAt(path)];
       return wanted && resultOf(this.snippetOf(text, ranges, wanted.words), text, ranges);
     });
     return {
-      ...(this.retrieved.includes('*') ? document : (project(document, this.retrieved) as object)),
+      ...this.retrieved.of(document),
       objectID: String(id),
       _highlightResult: highlightResult ?? {},
       _snippetResult: snippetResult ?? {},
     };
+  }
+
+  /** A page may ask for the snippet of a long field in place of the field, but only by naming it. */
+  private snippetFor(field: string): { readonly words: number } | undefined {
+    const { retrieved, snippets } = this;
+    if (retrieved.refuses(field) || this.snipped.refuses(field)) return undefined;
+    return snippets.find(({ name }) => (name === '*' ? retrieved.has(field) : isWithin(field, [name])));
   }
 
   private snippetOf(text: string, ranges: readonly Highlight[], words: number): string {

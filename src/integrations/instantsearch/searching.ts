@@ -9,12 +9,12 @@ import { type Filterable, filtersOf, typeOf } from './filters.js';
 import { HitFormatter, Marker, startIn } from './highlights.js';
 import { badRequest, countIn, namesIn, type Params, textIn } from './protocol.js';
 import {
-  blame,
   filterableOf,
   highlightOf,
   type Indexes,
   type IndexRules,
   requireKnownFields,
+  searchWithin,
   type Target,
   targetOf,
 } from './targets.js';
@@ -27,9 +27,11 @@ export interface SearchLimits {
   maxHits?: number;
   /** A request with more queries is refused. Each refined facet takes one. 20 by default. */
   maxQueries?: number;
+  /** A longer query is refused. 512 characters by default. */
+  maxQueryLength?: number;
 }
 
-export const LIMITS = ['maxHitsPerPage', 'maxHits', 'maxQueries'];
+export const LIMITS = ['maxHitsPerPage', 'maxHits', 'maxQueries', 'maxQueryLength'];
 const [HITS_PER_PAGE, VALUES_PER_FACET, FACET_HITS, MOST_VALUES, MOST_SORT_KEYS] = [20, 100, 10, 1000, 8];
 /** Each would narrow the hits, so passing over it would give wrong ones. */
 const UNSUPPORTED = [
@@ -42,8 +44,9 @@ const UNSUPPORTED = [
 ];
 
 /** What a caller adds for one request. */
-export interface Scope {
-  readonly where?: ((indexName: string) => Promise<Where>) | undefined;
+export interface RequestContext {
+  /** Gives the filters of its scope. */
+  readonly wheres?: (indexName: string) => Promise<Where[]>;
   readonly signal?: AbortSignal;
 }
 
@@ -63,7 +66,14 @@ export class Searching {
 
   constructor(
     indexes: Indexes,
-    { maxHitsPerPage = 100, maxHits = 1000, maxQueries = 20, ...shared }: IndexRules & SearchLimits,
+    {
+      maxHitsPerPage = 100,
+      maxHits = 1000,
+      maxQueries = 20,
+      maxQueryLength = 512,
+      ...shared
+    }: IndexRules & SearchLimits,
+    isServed: boolean,
   ) {
     if (!isRecord(indexes) || typeof indexes.search === 'function')
       throw invalidOption('Give each index under its name, as in { products: index }');
@@ -71,13 +81,15 @@ export class Searching {
       maxHitsPerPage: checkInteger(maxHitsPerPage, 'maxHitsPerPage', 1),
       maxHits: checkInteger(maxHits, 'maxHits', 1),
       maxQueries: checkInteger(maxQueries, 'maxQueries', 1),
+      maxQueryLength: checkInteger(maxQueryLength, 'maxQueryLength', 1),
     };
-    for (const [name, given] of Object.entries(indexes)) this.targets.set(name, targetOf(name, given, shared));
+    for (const [name, given] of Object.entries(indexes))
+      this.targets.set(name, targetOf(name, given, shared, isServed));
     requireKnownFields([...this.targets.values()]);
   }
 
   /** A result for each request. They run one after another, so one client cannot take every thread. */
-  async answer(requests: unknown, scope: Scope = {}): Promise<object[]> {
+  async answer(requests: unknown, context: RequestContext = {}): Promise<object[]> {
     if (!Array.isArray(requests)) throw badRequest('requests must be a list');
     if (requests.length > this.limits.maxQueries)
       throw new NumenError(
@@ -85,11 +97,11 @@ export class Searching {
         `There are ${requests.length} queries, and the limit is ${this.limits.maxQueries}`,
       );
     const results: object[] = [];
-    for (const request of requests) results.push(await this.answerOne(request, scope));
+    for (const request of requests) results.push(await this.answerOne(request, context));
     return results;
   }
 
-  private async answerOne(request: unknown, scope: Scope): Promise<object> {
+  private async answerOne(request: unknown, context: RequestContext): Promise<object> {
     const started = Date.now();
     const { indexName, params = {} } = isRecord(request) ? request : ({} as Params);
     if (typeof indexName !== 'string' || !isRecord(params)) throw badRequest('A request must be { indexName, params }');
@@ -99,19 +111,23 @@ export class Searching {
     const unsupported = UNSUPPORTED.find((key) => params[key] && [params[key]].flat().length > 0);
     if (unsupported) throw badRequest(`The parameter ${unsupported} is not supported`);
 
+    const query = textIn(params, 'query', '');
+    const { maxQueryLength } = this.limits;
+    if (query.length > maxQueryLength)
+      throw new NumenError(
+        'LIMIT_EXCEEDED',
+        `The query has ${query.length} characters, and the limit is ${maxQueryLength}`,
+      );
+
     const filterable = filterableOf(target);
-    const fixed = scope.where ? [await scope.where(name), ...target.wheres] : target.wheres;
-    const conditions = [...fixed, ...filtersOf(params, filterable)];
+    const within = searchWithin(target, [...target.wheres, ...((await context.wheres?.(name)) ?? [])]);
+    const conditions = filtersOf(params, filterable);
     const options = {
       ...(params.advancedSyntax === true && { syntax: true }),
       ...target.search,
-      where: conditions.length > 0 ? { and: conditions } : undefined,
-      signal: scope.signal,
+      signal: context.signal,
     };
-    const search = (more: SearchOptions): Promise<SearchResult<unknown>> =>
-      target.index.search(textIn(params, 'query', ''), { ...options, ...more }).catch(async (error) => {
-        throw await blame(error, target, fixed);
-      });
+    const search: Search = (more) => within(query, conditions, { ...options, ...more });
     const result =
       params.facetName === undefined
         ? await this.searchHits(params, filterable, (more) =>

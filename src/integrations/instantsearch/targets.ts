@@ -1,37 +1,46 @@
 // An index that a client may search, with the rules that its owner set.
 import type { AsyncIndex } from '../../api/async-index.js';
-import { checkOptions, wrongOption } from '../../api/options/checks.js';
+import { checkNames, checkOptions, wrongOption } from '../../api/options/checks.js';
 import type { SearchOptions, Where } from '../../api/options/types.js';
 import { invalidOption, NumenError } from '../../errors.js';
+import type { SearchResult } from '../../query/results.js';
 import { schemaOf } from '../../schema/described.js';
-import { isStored } from '../../schema/partial-documents.js';
+import { isPartlyStored, isStored } from '../../schema/partial-documents.js';
 import type { FilterType } from '../../schema/settings.js';
+import { namedFields } from '../../schema/vacant-fields.js';
 import { describe, isRecord } from '../../schema/values.js';
 import type { Filterable } from './filters.js';
 
 /** Any index, whatever the type of its documents. */
 // biome-ignore lint/suspicious/noExplicitAny: `search` takes and gives the type of the documents, so no other type fits all.
-export type Searchable = Pick<AsyncIndex<any, unknown>, 'search'>;
+export type Searchable = Pick<AsyncIndex<any, unknown>, 'search'> & {
+  /** An index of your own making that lacks this gets the owner's filter in `where`. */
+  scope?(where: never): Searchable;
+};
 
 /** What a client may reach in an index, and how it is searched. */
 export interface IndexRules {
-  /** Every hit and every count passes this, whatever the client asks. */
+  /** The scope of every search: to a client, no other document exists. */
   where?: Where;
-  /** The fields that a client may filter, count and sort by. By default, all that the index has. Give types for an `AsyncIndex` of your own. */
-  filterable?: readonly string[] | Readonly<Record<string, FilterType>>;
-  /** For every search, such as `select`, `fields`, `distinct` and `boost`. By default, `prefix` is on and `match` is `'all'` in lexical mode. */
+  /** The fields that a client may filter, count and sort by. A handler needs it. Give types for an `AsyncIndex` of your own. */
+  filterable?: 'all' | readonly string[] | Readonly<Record<string, FilterType>>;
+  /** The stored paths that a client may read. A handler needs it. */
+  select?: 'all' | readonly string[];
+  /** For every search, such as `fields`, `distinct` and `boost`. By default, `prefix` is on and `match` is `'all'` in lexical mode. */
   search?: Omit<SearchOptions, 'where' | 'limit' | 'offset' | 'count' | 'facets' | 'stats' | 'signal'>;
 }
 
 /** By the name that a client uses: an index, or an index with rules of its own. */
 export type Indexes = Readonly<Record<string, Searchable | ({ index: Searchable } & IndexRules)>>;
 
-export const RULES = ['where', 'filterable', 'search'];
+export const RULES = ['where', 'filterable', 'select', 'search'];
 
 export interface Target {
   readonly index: Searchable;
   readonly wheres: readonly Where[];
-  readonly filterable: IndexRules['filterable'];
+  readonly filterable: Exclude<IndexRules['filterable'], 'all'>;
+  /** Undefined for all. */
+  readonly select: readonly string[] | undefined;
   readonly search: SearchOptions;
 }
 
@@ -45,10 +54,26 @@ export function filterableOf({ index, filterable }: Target): Filterable {
 export function highlightOf({ index, search }: Target): SearchOptions['highlight'] {
   const schema = schemaOf(index);
   if (search.highlight !== undefined || !schema) return search.highlight ?? true;
-  return schema.settings.store === true || schema.fields.filter((path) => isStored(schema.settings, path));
+  return schema.settings.store === true || namedFields(schema.fields).filter((path) => isStored(schema.settings, path));
 }
 
-export function targetOf(name: string, given: Indexes[string], shared: IndexRules): Target {
+function checkFilterable(value: unknown, label: string): Target['filterable'] {
+  if (value === 'all' || isRecord(value)) return value === 'all' ? undefined : (value as Record<string, FilterType>);
+  if (Array.isArray(value)) return checkNames(value, 'filterable');
+  throw wrongOption(
+    `filterable of ${label}`,
+    "a list of the fields that any client may filter, count and sort by, or 'all'",
+    value,
+  );
+}
+
+function checkSelect(value: unknown, label: string): Target['select'] {
+  if (value === 'all' || Array.isArray(value)) return value === 'all' ? undefined : checkNames(value, 'select');
+  throw wrongOption(`select of ${label}`, "a list of the stored fields that any client may read, or 'all'", value);
+}
+
+/** Strangers reach an index that `isServed`, so its owner must say what they may read and filter by. */
+export function targetOf(name: string, given: Indexes[string], shared: IndexRules, isServed: boolean): Target {
   const label = `the index ${describe(name)}`;
   const entry =
     typeof given?.search === 'function' ? { index: given } : checkOptions(given, ['index', ...RULES], label);
@@ -63,8 +88,15 @@ export function targetOf(name: string, given: Indexes[string], shared: IndexRule
   const wheres = [shared.where, own.where].filter((where) => where !== undefined);
   for (const where of wheres) if (!isRecord(where)) throw wrongOption(`where of ${label}`, 'a filter', where);
 
-  const filterable = own.filterable ?? shared.filterable;
-  return { index: own.index, wheres, filterable, search: { prefix: true, match, ...chosen } };
+  if (isServed && chosen.select !== undefined) throw invalidOption('Give select beside search, and not within it');
+  const preset = isServed ? undefined : 'all';
+  return {
+    index: own.index,
+    wheres,
+    select: checkSelect(own.select ?? shared.select ?? chosen.select ?? preset, label),
+    filterable: checkFilterable(own.filterable ?? shared.filterable ?? preset, label),
+    search: { prefix: true, match, ...chosen, select: undefined },
+  };
 }
 
 /** A list for several indexes may name a field that only one has. */
@@ -75,12 +107,36 @@ export function requireKnownFields(targets: readonly Target[]): void {
   if (unknown !== undefined) throw invalidOption(`filterable names ${describe(unknown)}, which no index can filter by`);
 }
 
-/** A search that fails in the same way with nothing of the client's in it shows a mistake of the owner's. */
-export async function blame(error: unknown, { index, search }: Target, fixed: readonly Where[]): Promise<unknown> {
-  if (!(error instanceof NumenError) || error.code !== 'INVALID_QUERY') return error;
-  const isOwners = await index.search('', { ...search, where: { and: [...fixed] }, limit: 0 }).then(
-    () => false,
-    (again) => again.message === error.message,
-  );
-  return isOwners ? invalidOption(error.message) : error;
+/** The search of a target, within the owner's filters and with the owner's options. `conditions` are the client's. */
+export function searchWithin(
+  { index, select, search }: Target,
+  wheres: readonly Where[],
+): (query: string, conditions: readonly Where[], options: SearchOptions) => Promise<SearchResult<unknown>> {
+  let scoped = index;
+  try {
+    for (const where of wheres) scoped = scoped.scope?.(where as never) ?? scoped;
+  } catch (error) {
+    throw error instanceof NumenError && error.code !== 'INDEX_CLOSED' ? invalidOption(error.message) : error;
+  }
+  // A list may be for several indexes, and one that stores nothing has nothing to select.
+  const settings = schemaOf(index)?.settings;
+  const selected = !settings
+    ? select
+    : settings.store
+      ? select?.filter((path) => isPartlyStored(settings, path))
+      : undefined;
+  const run = (query: string, conditions: readonly Where[], options: SearchOptions): Promise<SearchResult<unknown>> => {
+    const and = index.scope ? conditions : [...wheres, ...conditions];
+    return scoped.search(query, { ...options, select: selected, where: and.length > 0 ? { and } : undefined });
+  };
+  return (query, conditions, options) =>
+    run(query, conditions, options).catch(async (error) => {
+      if (!(error instanceof NumenError) || error.code !== 'INVALID_QUERY') throw error;
+      // A search that fails in the same way with nothing of the client's in it shows a mistake of the owner's.
+      const isOwners = await run('', [], { ...search, limit: 0 }).then(
+        () => false,
+        (again) => again.message === error.message,
+      );
+      throw isOwners ? invalidOption(error.message) : error;
+    });
 }

@@ -166,3 +166,36 @@ it('counts the characters of keyword arrays toward the size of a segment', async
   expect(await found(index, '', { where: { urls: url(88, 7) } })).toEqual([88]);
   await expectFailure(() => index.add({ id: 0, urls: urlsOf(0, 3400) }), 'LIMIT_EXCEEDED', /filterable values/);
 });
+
+it.each([
+  ['text', {}],
+  ['text', { limit: 0, count: true }],
+  ['paper', {}],
+])(
+  'pauses within one segment under the %s profile and %j, on the fallback, and others rank meanwhile',
+  async (profile, options) => {
+    const words = Array.from({ length: 1000 }, (_, at) => `w${at.toString(36)}x`);
+    const texts = Array.from({ length: 3000 }, (_, id) => words.filter((_, at) => (at * 7 + id) % 5 === 0).join(' '));
+    const index = await indexOf(texts, { engine: 'fallback', profile });
+    const queries = [words.join(' '), words.toReversed().join(' ')];
+    const expected = queries.map((query) => index.searchSync(query, options));
+    let isDone = false;
+    const meanwhile = () => {
+      index.searchSync(words[3]);
+      if (!isDone) setImmediate(meanwhile);
+    };
+    const searcher = index[Symbol.for('numen-search.schema')].searcher;
+    const call = options.count ? 'match' : 'rank';
+    const original = searcher[call].bind(searcher);
+    const turns = [];
+    searcher[call] = async (...given) => {
+      const results = [];
+      turns.push(await turnsDuring(async () => results.push(await original(...given))));
+      return results[0];
+    };
+    setImmediate(meanwhile);
+    for (const [at, query] of queries.entries()) expect(await index.search(query, options)).toEqual(expected[at]);
+    isDone = true;
+    expect(turns.map((count) => count > 2)).toEqual([true, true]);
+  },
+);

@@ -5,7 +5,9 @@ import { FallbackEngine } from '../../src/engine/fallback/engine.js';
 import { DocumentScorer } from '../../src/engine/fallback/search/document-scorer.js';
 import { wordsIn } from '../../src/engine/fallback/search/scope.js';
 import { boundScores } from '../../src/engine/fallback/search/score-bounds.js';
+import { Scratch } from '../../src/engine/fallback/search/scratch.js';
 import { CountCode } from '../../src/engine/fallback/segment/count-code.js';
+import { runAtOnce } from '../../src/scheduling/pacing.js';
 import { onVariant, VARIANTS } from '../support/engines.js';
 import { indexOf, seeded } from '../support/index.js';
 import { plainScores } from '../support/plain-scorer.js';
@@ -90,14 +92,19 @@ it('bounds every score from above, whatever the weights are and whichever terms 
     const fields = Object.values(FIELDS).map((weight, field) => ({ field, weight }));
     const scope = { segment, position: 0, mask: null, fields, countCode: new CountCode(PROFILES.text) };
     const matched = scoring.terms.map((term) => wordsIn(term.matched, 0));
-    const { values: bounds } = boundScores(
-      scope,
-      scoring,
-      matched,
-      new Map(),
-      new Set([...terms.keys()].filter((at) => terms[at].isSkipped)),
+    const scratch = new Scratch();
+    const bounds = scratch.bounds.values;
+    runAtOnce(
+      boundScores(
+        scratch,
+        scope,
+        scoring,
+        matched,
+        new Map(),
+        new Set([...terms.keys()].filter((at) => terms[at].isSkipped)),
+      ),
     );
-    const scorer = new DocumentScorer(scope, scoring, matched);
+    const scorer = new DocumentScorer(scope, scoring, matched, scratch);
     const scores = Array.from({ length: segment.documentCount }, (_, document) => scorer.score(document));
     scorer.release();
     for (const [document, score] of scores.entries()) expect(bounds[document]).toBeGreaterThanOrEqual(score);

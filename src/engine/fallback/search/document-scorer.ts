@@ -5,6 +5,7 @@ import { FULL_SIMILARITY, LEAD_WORDS } from '../../format.js';
 import { saturate } from '../../scoring.js';
 import type { MatchedWord, SegmentScope } from './scope.js';
 import { nearShareOf } from './scope.js';
+import type { Scratch } from './scratch.js';
 
 /** Similarities are in units of `FULL_SIMILARITY`. */
 interface Occurrences {
@@ -41,15 +42,13 @@ interface Link {
   next: number;
 }
 
-/** For each token, its first link plus one. Shared, and all zero between searches. */
-let firstLinks = new Uint32Array(0);
-
 /** The `text` score of a document, from its token stream. This defines the score; postings only bound it. */
 export class DocumentScorer {
   private readonly links: Link[] = [];
   private readonly tallies: Tally[] = [];
   private readonly touched: number[] = [];
   private readonly weights: number[] = [];
+  private readonly firstLinks: Uint32Array;
   private readonly leastWeight: number;
   private readonly scales: (Float32Array | undefined)[] = [];
 
@@ -57,13 +56,16 @@ export class DocumentScorer {
     private readonly scope: SegmentScope,
     private readonly query: TextQuery,
     matched: readonly MatchedWord[][],
+    scratch: Scratch,
   ) {
     for (const { field, weight } of scope.fields) {
       this.weights[field] = weight;
       this.scales[field] = scope.segment.scalesOf(field);
     }
     const tokenCount = FIRST_WORD + scope.segment.wordCount;
-    if (firstLinks.length < tokenCount) firstLinks = new Uint32Array(tokenCount);
+    if (scratch.firstLinks.length < tokenCount) scratch.firstLinks = new Uint32Array(tokenCount);
+    const { firstLinks } = scratch;
+    this.firstLinks = firstLinks;
     for (let term = 0; term < matched.length; term++) {
       this.tallies.push(new Tally());
       for (const { ordinal, similarity } of matched[term])
@@ -79,12 +81,12 @@ export class DocumentScorer {
   }
 
   release(): void {
-    for (const { token } of this.links) firstLinks[token] = 0;
+    for (const { token } of this.links) this.firstLinks[token] = 0;
   }
 
   score(document: number): number {
     const units = this.scope.segment.tokensOf(document);
-    const first = firstLinks;
+    const first = this.firstLinks;
     let total = 0;
     let field = 0;
     let placed = true;

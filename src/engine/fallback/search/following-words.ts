@@ -7,12 +7,11 @@ import { emptyBitmap, intersect, setBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
 import { decoded } from '../segment/postings.js';
 import type { SegmentScope } from './scope.js';
+import { POSTINGS_PER_DOCUMENT } from './scratch.js';
 import { type FoundWord, WordWalk } from './word-walk.js';
 
 /** Reading this many documents costs as much as a walk through the words, without edits and with them. */
 const [DOCUMENTS_PER_WALK, DOCUMENTS_PER_EDITED_WALK] = [24, 600];
-/** Reading a document costs as much as this many postings. */
-const POSTINGS_PER_DOCUMENT = 100;
 
 /**
  * The documents under the mask with a word that could follow `first`, which starts this many `names`. There is no answer

@@ -1,12 +1,15 @@
 import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import type { NameKey } from '../../../analysis/name-match.js';
 import { longToken } from '../../../analysis/tokens.js';
+import type { Steps } from '../../../scheduling/pacing.js';
+import { HEAVY_STEP, inSteps } from '../../../scheduling/steps.js';
 import {
   clearBit,
   emptyBitmap,
   fullBitmap,
   hasBit,
   intersect,
+  isEmpty,
   listBits,
   setBit,
   subtract,
@@ -16,6 +19,9 @@ import type { Bitmap, Matching, Phrase, TextCondition } from '../../engine.js';
 import { decoded, type Postings } from '../segment/postings.js';
 import { NameFinder } from './name-finder.js';
 import { type SegmentScope, wordsIn } from './scope.js';
+
+/** How many posting lists are read between two chances to pause. */
+const LISTS_PER_STEP = 64;
 
 /** A phrase of several words. */
 interface Sequence {
@@ -31,25 +37,30 @@ interface Choice {
 }
 
 const allowedBy = ({ segment, mask }: SegmentScope): Bitmap => mask?.slice() ?? fullBitmap(segment.documentCount);
-const isEmpty = (bits: Bitmap): boolean => bits.every((word) => word === 0);
 
-function holdersOf({ segment, fields }: SegmentScope, lists: (Postings | undefined)[]): Bitmap {
+function* holdersOf(
+  { segment, fields }: SegmentScope,
+  keys: ArrayLike<number>,
+  postingsOf: (key: number) => Postings | undefined,
+): Steps<Bitmap> {
   const searched = new Set(fields.map(({ field }) => field));
   const bits = emptyBitmap(segment.documentCount);
-  for (const postings of lists) {
-    while (postings?.next()) {
-      if (!searched.has(postings.field)) continue;
-      for (let at = 0, size = postings.decode(); at < size; at++) setBit(bits, decoded[at]);
+  yield* inSteps(0, keys.length, LISTS_PER_STEP, (from, to) => {
+    for (let list = from; list < to; list++) {
+      for (const postings = postingsOf(keys[list]); postings?.next(); ) {
+        if (!searched.has(postings.field)) continue;
+        for (let at = 0, size = postings.decode(); at < size; at++) setBit(bits, decoded[at]);
+      }
     }
-  }
+  });
   return bits;
 }
 
 /** Finds every matching document of a segment, without scores. */
-export function matchSegment(scope: SegmentScope, condition: Matching['condition']): Bitmap {
-  if (!('features' in condition)) return new Matcher(scope, condition).all();
-  const lists = Array.from(condition.features, (feature) => scope.segment.featurePostings(feature));
-  return intersect(allowedBy(scope), holdersOf(scope, lists));
+export function* matchSegment(scope: SegmentScope, condition: Matching['condition']): Steps<Bitmap> {
+  if (!('features' in condition)) return yield* (yield* Matcher.of(scope, condition)).all();
+  const holders = yield* holdersOf(scope, condition.features, (feature) => scope.segment.featurePostings(feature));
+  return intersect(allowedBy(scope), holders);
 }
 
 /**
@@ -62,20 +73,22 @@ export class Matcher {
   private readonly searched: Set<number>;
   /** Only those that the postings leave in doubt. */
   private readonly required: Choice[] = [];
-  private readonly excluded: Choice;
+  private excluded: Choice = { certain: new Uint32Array(), sequences: [] };
 
-  constructor(
-    private readonly scope: SegmentScope,
-    condition: TextCondition,
-  ) {
+  private constructor(private readonly scope: SegmentScope) {
     this.searched = new Set(scope.fields.map(({ field }) => field));
     this.candidates = allowedBy(scope);
-    for (const phrase of condition.required) this.require([phrase]);
-    const [withRequired, firstClause] = [this.candidates.slice(), this.required.length];
-    for (const clause of condition.clauses) this.require(clause);
-    this.admitNames(condition.names, withRequired, this.required.slice(firstClause));
-    this.excluded = this.choiceOf(condition.excluded);
-    subtract(this.candidates, this.excluded.certain);
+  }
+
+  static *of(scope: SegmentScope, condition: TextCondition): Steps<Matcher> {
+    const matcher = new Matcher(scope);
+    for (const phrase of condition.required) yield* matcher.require([phrase]);
+    const [withRequired, firstClause] = [matcher.candidates.slice(), matcher.required.length];
+    for (const clause of condition.clauses) yield* matcher.require(clause);
+    matcher.admitNames(condition.names, withRequired, matcher.required.slice(firstClause));
+    matcher.excluded = yield* matcher.choiceOf(condition.excluded);
+    subtract(matcher.candidates, matcher.excluded.certain);
+    return matcher;
   }
 
   /** Call only for a candidate. */
@@ -83,16 +96,18 @@ export class Matcher {
     return this.required.every((choice) => this.holds(choice, document)) && !this.holds(this.excluded, document);
   }
 
-  all(): Bitmap {
+  *all(): Steps<Bitmap> {
     if (this.required.length + this.excluded.sequences.length === 0) return this.candidates;
-    const matches = this.candidates.slice();
-    for (const document of listBits(matches)) if (!this.matches(document)) clearBit(matches, document);
+    const [matches, documents] = [this.candidates.slice(), listBits(this.candidates)];
+    yield* inSteps(0, documents.length, HEAVY_STEP / 8, (from, to) => {
+      for (let at = from; at < to; at++) if (!this.matches(documents[at])) clearBit(matches, documents[at]);
+    });
     return matches;
   }
 
-  private require(phrases: readonly Phrase[]): void {
+  private *require(phrases: readonly Phrase[]): Steps<void> {
     if (isEmpty(this.candidates)) return;
-    const choice = this.choiceOf(phrases);
+    const choice = yield* this.choiceOf(phrases);
     this.candidates.set(choice.certain);
     for (const { holdersOfWords } of choice.sequences) unite(this.candidates, holdersOfWords);
     if (choice.sequences.length > 0) this.required.push(choice);
@@ -109,20 +124,15 @@ export class Matcher {
   }
 
   /** Its bitmaps hold only candidates. */
-  private choiceOf(phrases: readonly Phrase[]): Choice {
+  private *choiceOf(phrases: readonly Phrase[]): Steps<Choice> {
     const { segment, position } = this.scope;
     const choice: Choice = { certain: emptyBitmap(segment.documentCount), sequences: [] };
     for (const phrase of phrases) {
       const words = phrase.map((matched) => wordsIn(matched, position).map(({ ordinal }) => ordinal));
       const holdersOfWords = this.candidates.slice();
       for (const ordinals of words)
-        intersect(
-          holdersOfWords,
-          holdersOf(
-            this.scope,
-            ordinals.map((ordinal) => segment.wordPostings(ordinal)),
-          ),
-        );
+        intersect(holdersOfWords, yield* holdersOf(this.scope, ordinals, (ordinal) => segment.wordPostings(ordinal)));
+      yield;
       if (words.length === 1) unite(choice.certain, holdersOfWords);
       else if (!isEmpty(holdersOfWords)) {
         const tokens = words.map((ordinals) => new Set(ordinals.map((ordinal) => segment.tokenOf(ordinal))));

@@ -1,9 +1,11 @@
+import type { Steps } from '../../../scheduling/pacing.js';
 import type { Term, TextQuery } from '../../engine.js';
-import { FULL_SIMILARITY, MAX_TERMS, SEGMENT_CAPACITY } from '../../format.js';
+import { FULL_SIMILARITY, MAX_TERMS } from '../../format.js';
 import { combineScores, saturate } from '../../scoring.js';
 import { decoded } from '../segment/postings.js';
 import type { MatchedWord, SegmentScope } from './scope.js';
 import { nearShareOf } from './scope.js';
+import { POSTINGS_PER_STEP, type Scratch } from './scratch.js';
 
 /** A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. */
 const TAG_MASK = MAX_TERMS;
@@ -12,39 +14,17 @@ const CELL_LIMIT = 2 ** 29;
 /** Covers the rounding of the single-precision arithmetic. */
 export const MARGIN = 1.0001;
 
-const cells = new Int32Array(SEGMENT_CAPACITY);
-/** The documents whose cells are not zero, and room for one more write. Most queries touch few. */
-const touched = new Uint16Array(SEGMENT_CAPACITY + 1);
-let touchedCount = 0;
-
-/** A bound for each document of a segment, and a list of those whose bound is above zero. */
-export class Bounds {
-  readonly values = new Float32Array(SEGMENT_CAPACITY);
-  readonly documents = new Uint16Array(SEGMENT_CAPACITY);
-  count = 0;
-
-  clear(documentCount: number): void {
-    this.values.fill(0, 0, documentCount);
-    this.count = 0;
-  }
-
-  /** `value` is no less than the bound so far. */
-  raise(document: number, value: number): void {
-    const wasZero = this.values[document] === 0;
-    this.values[document] = value;
-    if (wasZero && this.values[document] > 0) this.documents[this.count++] = document;
-  }
-}
-
-const bounds = new Bounds();
+/** What it costs to open the postings of a word. */
+const WORD_COST = 32;
 
 /** The most that a term can add to a field's sum, leaving out its pair. */
 export function ceilingOf(term: Term, saturation: number): number {
   return (term.weight + term.exactWeight) * (saturation + 1) + term.leadWeight;
 }
 
-function addGroup(size: number, tag: number, fresh: number, paired: number, again: number): void {
-  let count = touchedCount;
+function addGroup(scratch: Scratch, size: number, tag: number, fresh: number, paired: number, again: number): void {
+  const { cells, touched } = scratch;
+  let count = scratch.touchedCount;
   for (let at = 0; at < size; at++) {
     const document = decoded[at];
     const cell = cells[document];
@@ -55,20 +35,21 @@ function addGroup(size: number, tag: number, fresh: number, paired: number, agai
     touched[count] = document;
     count += (cell - 1) >>> 31;
   }
-  touchedCount = count;
+  scratch.touchedCount = count;
 }
 
 /**
  * An upper bound on the score of every document of a segment, from the postings alone. A skipped term is not read, and
- * counts for every document with its ceiling. The result is valid until the next call.
+ * counts for every document with its ceiling. The result is in `scratch.bounds`.
  */
-export function boundScores(
+export function* boundScores(
+  scratch: Scratch,
   scope: SegmentScope,
   query: TextQuery,
   matched: MatchedWord[][],
   named: ReadonlyMap<number, number>,
   skipped: ReadonlySet<number>,
-): Bounds {
+): Steps<void> {
   const { segment } = scope;
   const { terms, saturation } = query;
   const ceiling = terms.reduce((sum, term) => sum + ceilingOf(term, saturation) + term.pairWeight, 0);
@@ -77,13 +58,16 @@ export function boundScores(
   let base = 0;
   for (const i of skipped) base += ceilingOf(terms[i], saturation) + (skipped.has(i - 1) ? terms[i].pairWeight : 0);
 
-  const addTerm = (i: number, field: number, nearShare: number): void => {
+  /** Tells about how much work it was, in postings. */
+  const addTerm = (i: number, field: number, nearShare: number): number => {
+    let read = 0;
     const { weight, exactWeight, leadWeight, pairWeight } = terms[i];
     // A pair with a skipped term cannot be ruled out.
     const unseenPairs = (skipped.has(i - 1) ? pairWeight : 0) + (skipped.has(i + 1) ? terms[i + 1].pairWeight : 0);
     for (const word of matched[i]) {
       // Spelling words come last, and only ever lower a score.
       if (word.similarity === 0) break;
+      read += WORD_COST + word.documents;
       const similarity = word.similarity / FULL_SIMILARITY;
       const share = similarity < 1 && terms[i].prefersExact ? similarity * nearShare : similarity;
       for (const postings = segment.wordPostings(word.ordinal); postings.next(); ) {
@@ -96,6 +80,7 @@ export function boundScores(
         // A more similar word came first, so this one starts some way up the saturation curve.
         const rise = saturate(share * (count + 1), saturation) - saturate(share, saturation);
         addGroup(
+          scratch,
           postings.decode(),
           i + 1,
           toStep(fresh),
@@ -104,32 +89,45 @@ export function boundScores(
         );
       }
     }
+    return read;
   };
 
-  bounds.clear(segment.documentCount);
+  scratch.bounds.clear(segment.documentCount);
+  let work = 0;
   for (const { field, weight } of scope.fields) {
     const scales = segment.scalesOf(field);
     if (!scales) continue;
-    cells.fill(0, 0, segment.documentCount);
-    touchedCount = 0;
-    for (let i = 0; i < terms.length; i++) if (!skipped.has(i)) addTerm(i, field, nearShareOf(scope, weight));
-    addField(segment.documentCount, scales, base * units, (weight * MARGIN) / units);
+    scratch.cells.fill(0, 0, segment.documentCount);
+    scratch.touchedCount = 0;
+    for (let i = 0; i < terms.length; i++) {
+      if (!skipped.has(i)) work += addTerm(i, field, nearShareOf(scope, weight));
+      if (work < POSTINGS_PER_STEP) continue;
+      work = 0;
+      yield;
+    }
+    addField(scratch, segment.documentCount, scales, base * units, (weight * MARGIN) / units);
   }
-  for (const [document, score] of named) bounds.raise(document, combineScores(bounds.values[document], score));
-  if (scope.factors) {
-    for (let at = 0; at < bounds.count; at++)
-      bounds.values[bounds.documents[at]] *= scope.factors[bounds.documents[at]];
-  }
-  return bounds;
+  addNamesAndBoosts(scratch, named, scope.factors);
 }
 
 /** A `base` is earned by every document. */
-function addField(documentCount: number, scales: Float32Array, base: number, factor: number): void {
+function addField(scratch: Scratch, documentCount: number, scales: Float32Array, base: number, factor: number): void {
+  const { bounds, cells, touched } = scratch;
   const { values } = bounds;
-  for (let at = 0, count = base > 0 ? documentCount : touchedCount; at < count; at++) {
+  for (let at = 0, count = base > 0 ? documentCount : scratch.touchedCount; at < count; at++) {
     const document = base > 0 ? at : touched[at];
     // A damaged list may hold any number.
     if (document >= documentCount) continue;
     bounds.raise(document, values[document] + ((cells[document] & ~TAG_MASK) + base) * scales[document] * factor);
   }
+}
+
+function addNamesAndBoosts(
+  { bounds }: Scratch,
+  named: ReadonlyMap<number, number>,
+  factors: Float32Array | undefined,
+): void {
+  for (const [document, score] of named) bounds.raise(document, combineScores(bounds.values[document], score));
+  if (!factors) return;
+  for (let at = 0; at < bounds.count; at++) bounds.values[bounds.documents[at]] *= factors[bounds.documents[at]];
 }

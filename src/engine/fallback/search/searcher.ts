@@ -32,6 +32,7 @@ import { matchSegment } from './matcher.js';
 import { NameFinder } from './name-finder.js';
 import { rankPaper } from './paper-ranker.js';
 import type { SegmentScope } from './scope.js';
+import { type Scratch, withScratch } from './scratch.js';
 import { rankText } from './text-ranker.js';
 import { TopHits } from './top-hits.js';
 
@@ -131,11 +132,11 @@ export class FallbackSearcher implements Searcher {
   }
 
   rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
-    return runAtOnce(this.rankSteps(rankings, masks));
+    return runAtOnce(withScratch((scratch) => this.rankSteps(rankings, masks, scratch)));
   }
 
   rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
-    return runPaced(this.rankSteps(rankings, masks));
+    return runPaced(withScratch((scratch) => this.rankSteps(rankings, masks, scratch)));
   }
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
@@ -174,13 +175,12 @@ export class FallbackSearcher implements Searcher {
     }));
   }
 
-  private *rankSteps(rankings: readonly Ranking[], masks: Masks | null): Steps<Ranked[]> {
+  private *rankSteps(rankings: readonly Ranking[], masks: Masks | null, scratch: Scratch): Steps<Ranked[]> {
     const results: Ranked[] = [];
     for (const { query, fields, limit, factors } of rankings) {
       const top = new TopHits(limit);
       for (const scope of limit > 0 ? this.scopes(fields, masks, factors) : []) {
-        if ('features' in query) rankPaper(scope, query, top);
-        else rankText(scope, query, top);
+        yield* 'features' in query ? rankPaper(scope, query, top, scratch) : rankText(scope, query, top, scratch);
         yield;
       }
       results.push(top.ranked());
@@ -191,7 +191,7 @@ export class FallbackSearcher implements Searcher {
   private *matchSteps({ condition, fields }: Matching, masks: Masks | null): Steps<Bitmap[]> {
     const matches: Bitmap[] = [];
     for (const scope of this.scopes(fields, masks)) {
-      matches.push(matchSegment(scope, condition));
+      matches.push(yield* matchSegment(scope, condition));
       yield;
     }
     return matches;

@@ -1,3 +1,5 @@
+import type { Steps } from '../../../scheduling/pacing.js';
+import { inSteps } from '../../../scheduling/steps.js';
 import { hasBit } from '../../bitmap.js';
 import type { TextQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
@@ -6,13 +8,12 @@ import { DocumentScorer } from './document-scorer.js';
 import { Matcher } from './matcher.js';
 import { NameFinder } from './name-finder.js';
 import { type MatchedWord, type SegmentScope, wordsIn } from './scope.js';
-import { type Bounds, boundScores, ceilingOf } from './score-bounds.js';
+import { boundScores, ceilingOf } from './score-bounds.js';
+import { type Bounds, POSTINGS_PER_DOCUMENT, POSTINGS_PER_STEP, type Scratch } from './scratch.js';
 import { TopHits } from './top-hits.js';
 
 /** The share of the query's ceiling that skipped terms may hold. More reads fewer postings and scores more documents. */
 const SKIPPED_SHARE = 0.03;
-/** Scoring a document costs about as much as reading this many postings. */
-const ENTRIES_PER_DOCUMENT = 100;
 
 /** Picks the terms that weigh least for the entries that they would cost. */
 function chooseSkipped(
@@ -30,7 +31,7 @@ function chooseSkipped(
     const ceiling = ceilingOf(query.terms[term], query.saturation);
     entries += size;
     budget += SKIPPED_SHARE * ceiling;
-    if (size > ENTRIES_PER_DOCUMENT && ceiling > 0) costly.push({ term, size, ceiling });
+    if (size > POSTINGS_PER_DOCUMENT && ceiling > 0) costly.push({ term, size, ceiling });
   }
   const skipped = new Set<number>();
   let saved = 0;
@@ -71,8 +72,8 @@ function candidatesOf(
 }
 
 /** Exact top-k: bounds every document from the postings, and scores those whose bound could still win. */
-export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): void {
-  const matcher = query.condition && new Matcher(whole, query.condition);
+export function* rankText(whole: SegmentScope, query: TextQuery, top: TopHits, scratch: Scratch): Steps<void> {
+  const matcher = query.condition && (yield* Matcher.of(whole, query.condition));
   const scope = matcher ? { ...whole, mask: matcher.candidates } : whole;
   if (scope.mask?.every((word) => word === 0)) return;
   const matched = Array.from(query.terms, (term) => wordsIn(term.matched, scope.position));
@@ -80,23 +81,29 @@ export function rankText(whole: SegmentScope, query: TextQuery, top: TopHits): v
   const named = names.candidates();
   if (named.size === 0 && matched.every((list) => list.length === 0)) return;
   const { skipped, saved } = chooseSkipped(query, matched, top);
-  let bounds = boundScores(scope, query, matched, named, skipped);
-  const scorer = new DocumentScorer(scope, query, matched);
+  const { bounds } = scratch;
+  yield* boundScores(scratch, scope, query, matched, named, skipped);
+  const scorer = new DocumentScorer(scope, query, matched, scratch);
   const offer = (document: number): void => {
     if (bounds.values[document] < top.threshold || matcher?.matches(document) === false) return;
     // It rounds at the same steps as the bound does, so it cannot pass that.
     const score = Math.fround(combineScores(scorer.score(document), named.get(document) ? names.scoreOf(document) : 0));
     top.offer(scope.position * SEGMENT_CAPACITY + document, Math.fround(score * (scope.factors?.[document] ?? 1)));
   };
+  const perStep = Math.ceil(POSTINGS_PER_STEP / (POSTINGS_PER_DOCUMENT + query.terms.length));
+  const offerAll = (documents: readonly number[]): Steps<void> =>
+    inSteps(0, documents.length, perStep, (from, to) => {
+      for (let at = from; at < to; at++) offer(documents[at]);
+    });
   try {
     const seeds = highestBounds(scope, bounds, top);
-    seeds.forEach(offer);
+    yield* offerAll(seeds);
     let candidates = candidatesOf(scope, bounds, top.threshold, seeds);
-    if (saved > 0 && candidates.length * ENTRIES_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
-      bounds = boundScores(scope, query, matched, named, new Set());
+    if (saved > 0 && candidates.length * POSTINGS_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
+      yield* boundScores(scratch, scope, query, matched, named, new Set());
       candidates = candidatesOf(scope, bounds, top.threshold, seeds);
     }
-    candidates.sort((a, b) => bounds.values[b] - bounds.values[a]).forEach(offer);
+    yield* offerAll(candidates.sort((a, b) => bounds.values[b] - bounds.values[a]));
   } finally {
     scorer.release();
   }

@@ -1,7 +1,7 @@
 import { rename, rm, writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { ioError, NumenError } from '../errors.js';
-import { importIndex, openIndex, openVectorIndex } from '../index.js';
+import { openIndex, openVectorIndex } from '../index.js';
 import { formatCount, printJson } from './output.js';
 
 interface Flags {
@@ -10,20 +10,17 @@ interface Flags {
   json?: boolean;
 }
 
-async function bytesOf(folder: string): Promise<Uint8Array> {
+async function exportOf(folder: string): Promise<{ bytes: Uint8Array; size: number }> {
   await using index = await openIndex(folder, { readOnly: true }).catch((error) => {
     if (error instanceof NumenError && error.code === 'INDEX_MISMATCH')
       return openVectorIndex(folder, { readOnly: true });
     throw error;
   });
-  return await index.export();
+  return { bytes: await index.export(), size: index.size };
 }
 
 async function run({ index: folder, to, json }: Flags): Promise<void> {
-  // The file is made to be published, so it must not hold what was removed.
-  await using copy = await importIndex(await bytesOf(folder));
-  await copy.compact();
-  const bytes = await copy.export();
+  const { bytes, size } = await exportOf(folder);
   // A server that is sending the old file never meets half of the new.
   const partial = `${to}.${process.pid}.partial`;
   try {
@@ -33,10 +30,10 @@ async function run({ index: folder, to, json }: Flags): Promise<void> {
     await rm(partial, { force: true });
     throw ioError(`write ${to}`, error);
   }
-  if (json) printJson({ size: copy.size, bytes: bytes.length });
+  if (json) printJson({ size, bytes: bytes.length });
   else
     console.log(
-      `Exported ${formatCount(copy.size)} ${copy.size === 1 ? 'document' : 'documents'} in ${formatCount(bytes.length)} bytes.`,
+      `Exported ${formatCount(size)} ${size === 1 ? 'document' : 'documents'} in ${formatCount(bytes.length)} bytes.`,
     );
 }
 

@@ -88,7 +88,8 @@ export async function readExport(engine: Engine, manifest: Manifest, body: Uint8
       const data = body.subarray(start, start + entry.byteLength);
       start += data.length + checksumBytesOf(entry);
       await runPaced(verify(engine, entry, data, body.subarray(start - checksumBytesOf(entry), start)));
-      const segment = Segment.inFile(segmentFileOf(await runPaced(engine.load(data)), engine, entry, NAME));
+      const index = await runPaced(engine.load(data));
+      const segment = Segment.inFile(segmentFileOf(index, engine, entry, NAME, manifest.settings.filterable));
       segments.push(segment);
       views.push(viewOf(segment, live === undefined ? null : bitmapOf(live, entry.documents)));
     }

@@ -3,6 +3,7 @@ import type { Engine, SegmentIndex } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt } from '../errors.js';
 import { uninitialisedBytes } from '../platform/bytes.js';
+import type { Filterable } from '../schema/settings.js';
 import { NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
 import type { MemoryRecords } from './records/records.js';
 import { FileRecords } from './records/records-reader.js';
@@ -109,12 +110,23 @@ export function bytesOfSegment(engine: Engine, segment: Segment): SegmentBytes {
 }
 
 /** Takes over `index`, which has all the bytes of the file but its checksums. */
-export function segmentFileOf(index: SegmentIndex, engine: Engine, entry: SegmentEntry, path: string): SegmentFile {
+export function segmentFileOf(
+  index: SegmentIndex,
+  engine: Engine,
+  entry: SegmentEntry,
+  path: string,
+  filterable: Filterable | undefined,
+): SegmentFile {
   if (index.documentCount !== entry.documents) {
     index.release();
     throw corrupt(path, 'it is not the segment that the manifest describes');
   }
-  const records = new FileRecords(new Section(index, path, 0, entry.byteLength), entry, engine.documentCodec);
+  const records = new FileRecords(
+    new Section(index, path, 0, entry.byteLength),
+    entry,
+    engine.documentCodec,
+    filterable,
+  );
   const close = (): void => {
     index.release();
     records.release();

@@ -1,7 +1,7 @@
 import { Client } from '@opensearch-project/opensearch';
 import { expect, it } from 'vitest';
 import { openOpenSearchIndex } from '../../src/integrations/opensearch/open.js';
-import { client, emptyIndex, indexOf, temporaryName } from '../support/backend.js';
+import { client, clientThatAwaits, emptyIndex, indexOf, temporaryName } from '../support/backend.js';
 import { expectFailure, found } from '../support/index.js';
 
 const open = (index, options = {}) => openOpenSearchIndex({ client, index, replicas: 0, ...options });
@@ -38,6 +38,41 @@ it('opens by an alias', async () => {
   await (await open(index)).add({ id: 1 });
   await client.indices.putAlias({ index, name });
   expect(await (await open(name)).get(1)).toEqual({ id: 1 });
+});
+
+it.each([
+  [{ filter: { term: { 'filter.ftenant': 'a' } } }, /alias with a filter/],
+  [{ routing: 'a' }, /alias with routing/],
+])('refuses an alias with %j, which it could not honour', async (body, message) => {
+  const [index, name] = [temporaryName(), `alias-${temporaryName()}`];
+  await open(index, { filterable: { tenant: 'keyword' } });
+  await client.indices.putAlias({ index, name, body });
+  for (const readOnly of [false, true]) await expectFailure(() => open(name, { readOnly }), 'INVALID_OPTION', message);
+  await open(index);
+});
+
+it("keeps a scope's write off a document that another tenant writes between its check and its request", async () => {
+  const [name, filterable] = [temporaryName(), { tenant: 'keyword' }];
+  const other = await open(name, { filterable });
+  const theirs = { id: 1, tenant: 'b' };
+  let isArmed = false;
+  const overtake = async () => {
+    if (isArmed) await other.add(theirs);
+    isArmed = false;
+  };
+  const scope = (await open(name, { client: clientThatAwaits('bulk', overtake) })).scope({ tenant: 'a' });
+  // From here on the word list has all the words, so the first request is the write itself.
+  await scope.add({ id: 2, tenant: 'a' });
+  for (const [exists, write, outcome] of [
+    [false, () => scope.add({ id: 1, tenant: 'a' }), 'INVALID_DOCUMENT'],
+    [true, () => scope.add({ id: 1, tenant: 'a' }), 'INVALID_DOCUMENT'],
+    [true, () => scope.update({ id: 1, size: 2 }), 'INVALID_DOCUMENT'],
+    [true, () => scope.remove(1), 0],
+  ]) {
+    await (exists ? other.add({ id: 1, tenant: 'a' }) : other.remove(1));
+    isArmed = true;
+    expect([await write().catch(({ code }) => code), isArmed, await other.get(1)]).toEqual([outcome, false, theirs]);
+  }
 });
 
 it("refuses another program's index, a newer layout, and a lost word list", async () => {

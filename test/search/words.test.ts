@@ -122,12 +122,12 @@ describe.each(ENGINES)('explanations on %s', (engine) => {
   });
 });
 
-it('counts a word with a half-space once toward the limit of a query', async () => {
+it('counts each part of a word with a half-space toward the limit of a query', async () => {
   await using index = createIndex();
   const word = 'کتاب\u200cخانه';
   await index.add([{ id: 1, text: word }]);
-  expect((await index.search(`${word} `.repeat(1024))).hits).toHaveLength(1);
-  await expect(index.search(`${word} `.repeat(1025))).rejects.toThrow('has 1025 words');
+  expect((await index.search(`${word} `.repeat(512))).hits).toHaveLength(1);
+  await expect(index.search(`${word} `.repeat(513))).rejects.toThrow('has 1026 words');
 });
 
 it('suggests a word that is a joined form too by the live documents alone, whatever their segments', async () => {

@@ -2,7 +2,7 @@
 export const RULES = {
   // All that a visitor may read, and may filter, count and sort by.
   select: ['title', 'description', 'colour', 'colours', 'price', 'inStock'],
-  filterable: ['category', 'brand', 'colour', 'price', 'inStock'],
+  filterable: ['category', 'brand', 'colour', 'price', 'inStock', 'popularity'],
   // One hit for each product, and the popular ones a little higher.
   search: { distinct: 'product', boost: { popularity: 1 } },
 };

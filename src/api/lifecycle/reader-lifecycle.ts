@@ -6,7 +6,7 @@ import { backgroundTimer } from '../../platform/event-loop.js';
 import { Directory } from '../../platform/folder/directory.js';
 import { warn } from '../../platform/process.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
+import { type Filterable, haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
 import type { Manifest, SegmentEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { openSegmentFile } from '../../storage/commit/segment-io.js';
@@ -22,9 +22,14 @@ interface Commit {
 }
 
 /** Opens segments, but shares those that the last commit has open already. */
-function sharing(last: IndexState | undefined, directory: Directory, engine: Engine): (entry: SegmentEntry) => Segment {
+function sharing(
+  last: IndexState | undefined,
+  directory: Directory,
+  engine: Engine,
+): (entry: SegmentEntry, filterable: Filterable) => Segment {
   const byName = new Map(last?.views.map(({ segment }) => [segment.entry?.name, segment]));
-  return (entry) => byName.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry));
+  return (entry, filterable) =>
+    byName.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry, filterable));
 }
 
 /** The same options, less those that `alter` can change. */

@@ -59,7 +59,9 @@ export class WriterLifecycle extends MemoryLifecycle {
       else await directory.replaceManifest(encodeManifest(manifest));
       const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
       const files = SegmentFiles.after(manifest.segments, directory, engine);
-      state = openState(directory, engine, manifest, (entry) => Segment.inFile(files.open(entry)));
+      state = openState(directory, engine, manifest, (entry, filterable) =>
+        Segment.inFile(files.open(entry, filterable)),
+      );
       await files.recover();
       const watch = (writer: Writer): UncommittedWrites => new UncommittedWrites(directory.path, autoCommit, writer);
       const writer = new Writer(state, manifest.metadata, { files, watch });

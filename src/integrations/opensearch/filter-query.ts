@@ -1,6 +1,7 @@
 import type { Bound, Filter } from '../../query/parse/where.js';
 import type { Settings } from '../../schema/settings.js';
 import type { Json } from './cluster.js';
+import { allowingFractions } from './fractional-dates.js';
 import { geoQueries } from './geo-query.js';
 import { filterField, toClusterValue } from './layout.js';
 
@@ -22,16 +23,14 @@ function rangeOf(bounds: readonly Bound[]): Json {
   return range;
 }
 
-export function filterQuery(filter: Filter | undefined, settings: Settings): Json {
-  switch (filter?.kind) {
-    case undefined:
-      return ALL;
+function queryOf(filter: Filter, settings: Settings): Json {
+  switch (filter.kind) {
     case 'and':
-      return allOf(filter.filters.map((item) => filterQuery(item, settings)));
+      return allOf(filter.filters.map((item) => queryOf(item, settings)));
     case 'or':
-      return anyOf(filter.filters.map((item) => filterQuery(item, settings)));
+      return anyOf(filter.filters.map((item) => queryOf(item, settings)));
     case 'not':
-      return noneOf([filterQuery(filter.filter, settings)]);
+      return noneOf([queryOf(filter.filter, settings)]);
     case 'missing':
       return noneOf([{ exists: { field: filterField(settings, filter.field) } }]);
     case 'in':
@@ -41,4 +40,8 @@ export function filterQuery(filter: Filter | undefined, settings: Settings): Jso
     case 'within':
       return anyOf(geoQueries(filterField(settings, filter.field), filter.area));
   }
+}
+
+export function filterQuery(filter: Filter | undefined, settings: Settings): Json {
+  return filter ? queryOf(allowingFractions(filter, settings), settings) : ALL;
 }

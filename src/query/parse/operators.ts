@@ -7,8 +7,6 @@ import { isWithin } from './query-tree.js';
 const LETTER = String.raw`(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}])[\p{L}\p{N}\p{M}])`;
 /** Marks that are nothing but quotation marks. Languages disagree on which of them opens and which closes. */
 const DOUBLE_QUOTES = '"“”„‟⹂＂〝〞〟';
-/** All that can open a phrase, but for " “ ” and „. */
-export const RARER_OPENING_MARKS = /[‟⹂＂〝〞〟«»‹›「｢﹁『﹃《〈‘‚‛]/g;
 
 /** Runs to one of its own closing marks, so it may hold another quotation. A half-typed query leaves it open. */
 const quotation = (opening: string, closing: string): string => `${opening}[^${closing}]*[${closing}]?`;

@@ -8,13 +8,12 @@ import type { SearchRequest } from '../request.js';
 import { Alternatives, CONJUNCTIONS } from './alternatives.js';
 import { withKanaInPairs } from './kana.js';
 import { checkCount } from './limits.js';
-import { RARER_OPENING_MARKS, readOperators } from './operators.js';
+import { readOperators } from './operators.js';
 import type { Clause, Query, QueryTree } from './query-tree.js';
 import { SynonymTable } from './synonym-table.js';
 import { findSynonyms } from './synonyms.js';
 
 const UNITS_PER_STEP = 512;
-const [HALF_SPACE, JOINER] = ['\u200c', '\u200d'];
 const NONE: never[] = [];
 const NOT_QUOTED: ReadonlySet<Word> = new Set();
 
@@ -86,28 +85,14 @@ function treeOf(
   return { kind: 'words', text, placed, clauses, alternatives, synonyms, phrases, excluded };
 }
 
-/**
- * The same query, at the same offsets, with half-spaces that do not split a word and only " “ ” „ to make a phrase.
- * The limits are for a query so read.
- */
-function withoutFinerMarks(text: string): string {
-  return text.replaceAll(HALF_SPACE, JOINER).replace(RARER_OPENING_MARKS, "'");
-}
-
 export function* parseWords(text: string, settings: Settings, options: ParseOptions): Steps<QueryTree> {
   const analyser = analyserOf(settings.profile);
   const isLong = text.length > UNITS_PER_STEP;
   const words = isLong ? yield* wordsInSteps(text, analyser) : analyser.wordsOf(text);
   const synonyms = settings.synonyms === undefined ? undefined : yield* SynonymTable.of(settings);
-  try {
-    const tree = treeOf(text, words, options, synonyms);
-    if (isLong) yield;
-    return tree;
-  } catch (error) {
-    const plainer = withoutFinerMarks(text);
-    if (plainer === text) throw error;
-    return yield* parseWords(plainer, settings, options);
-  }
+  const tree = treeOf(text, words, options, synonyms);
+  if (isLong) yield;
+  return tree;
 }
 
 export function* parseQuery(text: string, request: SearchRequest, settings: Settings): Steps<Query> {

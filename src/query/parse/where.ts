@@ -8,8 +8,6 @@ import { parseArea } from './areas.js';
 const MAX_DEPTH = 32;
 const MAX_CONDITIONS = 1024;
 const MAX_VALUES = 65536;
-/** How many listed dates of one `where` become ranges. Each costs a bitmap, or a clause on OpenSearch. */
-const MAX_DATE_RANGES = 256;
 const BOUND_OPERATORS = ['gt', 'gte', 'lt', 'lte'];
 const OPERATORS = [...BOUND_OPERATORS, 'in'];
 
@@ -28,26 +26,6 @@ export type Filter =
   | { readonly kind: 'within'; readonly field: number; readonly area: Circle | Box };
 
 const invalid = (message: string): NumenError => new NumenError('INVALID_QUERY', message);
-
-/**
- * An older index may hold a date with a fraction of a millisecond, which a facet shows cut toward zero. These bounds, one
- * for each side, pass such a date when the given ones pass its whole part.
- */
-function dateBounds(bounds: readonly Bound[]): Bound[] {
-  let [first, last] = [-Infinity, Infinity];
-  for (const { operator, value } of bounds) {
-    const time = value as number;
-    if (operator === 'gt' || operator === 'gte') first = Math.max(first, operator === 'gt' ? time + 1 : time);
-    else last = Math.min(last, operator === 'lt' ? time - 1 : time);
-  }
-  const lower = first > 0 ? { operator: 'gte', value: first } : { operator: 'gt', value: first - 1 };
-  const upper = last < 0 ? { operator: 'lte', value: last } : { operator: 'lt', value: last + 1 };
-  return [lower, upper].filter(({ value }) => Number.isFinite(value));
-}
-
-function withinMillisecond(field: number, value: Value): Filter {
-  return { kind: 'range', field, bounds: dateBounds(['gte', 'lte'].map((operator) => ({ operator, value }))) };
-}
 
 /** The position of a filterable field. `use` names the option for the error. */
 export function filterableField({ filterable }: Settings, name: unknown, use: string): number {
@@ -88,11 +66,10 @@ function requireOperators(condition: object, known: readonly string[], at: strin
 export function parseBounds(type: FilterType, range: unknown, at: string): Bound[] {
   if (!isRecord(range)) throw invalid(`${at} must be an object such as { gte: 5, lt: 20 }, not ${describe(range)}`);
   requireOperators(range, BOUND_OPERATORS, at);
-  const bounds = Object.entries(range).map(([operator, operand]) => ({
+  return Object.entries(range).map(([operator, operand]) => ({
     operator,
     value: parseValue(type, operand, `${at}.${operator}`),
   }));
-  return type === 'date' ? dateBounds(bounds) : bounds;
 }
 
 function parsePlace(field: number, condition: unknown, at: string): Filter {
@@ -106,7 +83,6 @@ function parsePlace(field: number, condition: unknown, at: string): Filter {
 class WhereParser {
   private conditions = 0;
   private values = 0;
-  private dateRanges = 0;
 
   constructor(private readonly settings: Settings) {}
 
@@ -149,15 +125,8 @@ class WhereParser {
     if (this.values > MAX_VALUES) throw new NumenError('LIMIT_EXCEEDED', `where has more than ${MAX_VALUES} values`);
     const type = this.settings.filterable[field][1];
     const values = [...list].filter((item) => item !== null).map((item) => parseValue(type, item, at));
-    const filter: Filter = (type === 'date' && this.asDateRanges(field, values)) || { kind: 'in', field, values };
+    const filter: Filter = { kind: 'in', field, values };
     return values.length < list.length ? { kind: 'or', filters: [filter, { kind: 'missing', field }] } : filter;
-  }
-
-  private asDateRanges(field: number, dates: readonly Value[]): Filter | undefined {
-    if (dates.length === 1) return withinMillisecond(field, dates[0]);
-    if (dates.length === 0 || this.dateRanges + dates.length > MAX_DATE_RANGES) return undefined;
-    this.dateRanges += dates.length;
-    return { kind: 'or', filters: dates.map((date) => withinMillisecond(field, date)) };
   }
 }
 

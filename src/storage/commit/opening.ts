@@ -2,6 +2,7 @@ import type { Engine } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
 import { type Directory, MANIFEST } from '../../platform/folder/directory.js';
 import { SEGMENT_NAME } from '../../platform/folder/names.js';
+import type { Filterable } from '../../schema/settings.js';
 import { IndexState } from '../index-state.js';
 import { type Segment, viewOf } from '../segment.js';
 import { decodeBitmap } from './folder-manifest.js';
@@ -34,14 +35,14 @@ export function openState(
   directory: Directory,
   engine: Engine,
   manifest: Manifest,
-  openSegment: (entry: SegmentEntry) => Segment,
+  openSegment: (entry: SegmentEntry, filterable: Filterable) => Segment,
 ): IndexState {
   const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
   state.format = manifest.format;
   const opened: Segment[] = [];
   try {
     const views = manifest.segments.map(({ live, ...entry }) => {
-      const segment = openSegment(entry);
+      const segment = openSegment(entry, manifest.settings.filterable);
       opened.push(segment);
       if (live === undefined) return viewOf(segment);
       return viewOf(segment, decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)));

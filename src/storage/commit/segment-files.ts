@@ -3,6 +3,7 @@ import { indexClosed } from '../../errors.js';
 import type { Directory } from '../../platform/folder/directory.js';
 import { SEGMENT_NAME } from '../../platform/folder/names.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
+import type { Filterable } from '../../schema/settings.js';
 import type { Segment, SegmentFile } from '../segment.js';
 import type { Snapshot } from '../snapshot.js';
 import { manifestOf } from './folder-manifest.js';
@@ -47,9 +48,9 @@ export class SegmentFiles {
     return engine === this.engine ? this : new SegmentFiles(this.directory, engine, this.ledger);
   }
 
-  /** Closing the file that this gives also lets it be deleted. */
-  open(entry: SegmentEntry): SegmentFile {
-    const file = openSegmentFile(this.directory, this.engine, entry);
+  /** Closing the file that this gives also lets it be deleted. `filterable` is for one that was there already. */
+  open(entry: SegmentEntry, filterable?: Filterable): SegmentFile {
+    const file = openSegmentFile(this.directory, this.engine, entry, filterable);
     const close = (): void => {
       file.close();
       this.ledger.unused.add(entry.name);

@@ -1,5 +1,6 @@
 import type { Engine } from '../../engine/engine.js';
 import { type Directory, randomName } from '../../platform/folder/directory.js';
+import type { Filterable } from '../../schema/settings.js';
 import type { Segment, SegmentFile } from '../segment.js';
 import { bytesOfSegment, segmentFileOf } from '../segment-file.js';
 import type { SegmentEntry } from './manifest.js';
@@ -11,12 +12,18 @@ export async function writeSegmentFile(directory: Directory, engine: Engine, seg
   return entryNamed(name);
 }
 
-export function openSegmentFile(directory: Directory, engine: Engine, entry: SegmentEntry): SegmentFile {
+export function openSegmentFile(
+  directory: Directory,
+  engine: Engine,
+  entry: SegmentEntry,
+  filterable: Filterable | undefined,
+): SegmentFile {
   const path = directory.pathOf(entry.name);
   return segmentFileOf(
     engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum }),
     engine,
     entry,
     path,
+    filterable,
   );
 }

@@ -1,8 +1,9 @@
 import type { DocumentCodec } from '../../engine/document-codec.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
-import type { Id } from '../../schema/settings.js';
+import type { Filterable, Id } from '../../schema/settings.js';
 import type { SegmentEntry } from '../commit/manifest.js';
+import { inWholeMilliseconds } from '../format-1/fractional-dates.js';
 import { format1Parts } from '../format-1/records.js';
 import type { DocValues } from '../values/doc-values.js';
 import { BlockCache } from './block-cache.js';
@@ -48,6 +49,8 @@ export class FileRecords implements Records {
     private readonly file: Section,
     private readonly entry: SegmentEntry,
     private readonly codec: DocumentCodec,
+    /** Its fields, if an earlier release may have written it. */
+    private readonly filterable: Filterable | undefined,
   ) {}
 
   get packed(): PackedDocuments | undefined {
@@ -73,13 +76,18 @@ export class FileRecords implements Records {
   }
 
   values(field: number): Steps<DocValues> {
-    this.docValues[field] ??= new SharedSteps(() => this.parts.values(field));
+    this.docValues[field] ??= new SharedSteps(() => this.readValues(field));
     return this.docValues[field].result();
   }
 
   release(): void {
     this.cachedParts?.ids.release();
     this.cache.close();
+  }
+
+  private *readValues(field: number): Steps<DocValues> {
+    const column = yield* this.parts.values(field);
+    return this.filterable?.[field][1] === 'date' ? yield* inWholeMilliseconds(column) : column;
   }
 
   private get parts(): RecordParts {

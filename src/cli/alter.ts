@@ -1,78 +1,97 @@
 import type { Command } from 'commander';
 import { invalidOption } from '../errors.js';
-import type { AlterOptions, SearchIndex } from '../index.js';
-import type { Row } from '../input/json.js';
+import type { AlterOptions, IndexOptions, SearchIndex } from '../index.js';
+import { visitPath } from '../schema/paths.js';
+import type { FilterType } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
-import { type CellFlags, CellReader } from './cell-reader.js';
+import { type AlterFlags, patchesFor } from './alter-patches.js';
 import { openExisting } from './existing-index.js';
+import { commitNotes, notesOf } from './index-notes.js';
 import { interruptibly } from './interruption.js';
 import { speltAs } from './loose-name.js';
 import { formatCount, printJson, printMessage, withProgress } from './output.js';
-import { pathsIn, type SchemaFlags, schemaOptionsOf, withCellFlags, withSchemaFlags } from './schema-flags.js';
+import { schemaOptionsOf, withCellFlags, withSchemaFlags } from './schema-flags.js';
+import { columnsOf } from './spellings.js';
 import { Warnings } from './warnings.js';
 
-interface Flags extends SchemaFlags, CellFlags {
-  index: string;
-  json?: boolean;
-}
-
-/** How many documents are read to learn how the columns are spelt. */
-const SAMPLE = 1000;
-
 /** The flags, with each column as the documents spell it. */
-async function respelt(index: SearchIndex, flags: Flags): Promise<Flags> {
-  const { fields, options } = index.info();
-  const columns = new Set([...fields, ...Object.keys(options.filterable ?? {})]);
-  let count = 0;
-  for await (const document of index.documents()) {
-    for (const key of Object.keys(document)) columns.add(key);
-    if (++count === SAMPLE) break;
-  }
-  const spelt = <Value>([name, value]: [string, Value]): [string, Value] => [speltAs([...columns], name), value];
-  const filterable = flags.filterable === false ? false : flags.filterable?.map(spelt);
+async function respelt(index: SearchIndex, flags: AlterFlags): Promise<AlterFlags> {
+  const columns = await columnsOf(index);
+  const spelt = <Value>([name, value]: [string, Value]): [string, Value] => [speltAs(columns, name), value];
+  const filterable = flags.filterable === false ? [] : flags.filterable?.map(spelt);
+  // The passages of a changed file are found by its name.
+  if (notesOf(index).passages) filterable?.push(['file', 'keyword']);
   return { ...flags, fields: flags.fields?.map(spelt), filterable };
 }
 
-/** A cell of a table is stored as text until its column is filterable. These patches give such cells their values. */
-async function* cellsAsValues(index: SearchIndex, flags: Flags, warnings: Warnings): AsyncGenerator<Row> {
+/** A field that no document has may be meant for later. But where it takes another's place, it is likelier misspelt. */
+function checkUnseen(index: SearchIndex, after: IndexOptions, unseen: Set<string>, warnings: Warnings): void {
   const { fields, options } = index.info();
-  const { filterable = {}, idField = 'id' } = options;
-  const columns = (flags.filterable || []).filter(([name]) => !Object.hasOwn(filterable, name));
-  const readers = columns.map(
-    ([name, type]) => new CellReader({ path: flags.index, name, type }, flags, undefined, warnings),
-  );
-  const unseen = new Set(pathsIn(flags).filter((path) => !fields.includes(path) && !Object.hasOwn(filterable, path)));
-  if (readers.length === 0 && unseen.size === 0) return;
-  for await (const stored of index.documents()) {
-    const document = structuredClone(stored);
-    for (const reader of readers) {
-      reader.joinCoordinates(document);
-      reader.readInto(document, undefined);
+  const before = { fields, filterable: Object.keys(options.filterable ?? {}) };
+  for (const path of unseen) {
+    const problem = `No document has a value in ${describe(path)}`;
+    for (const option of ['fields', 'filterable'] as const) {
+      const list = Object.keys(after[option] ?? {});
+      const dropped = before[option].filter((other) => !list.includes(other));
+      if (list.includes(path) && dropped.length > 0)
+        throw invalidOption(
+          `${problem}, and --${option} leaves out ${dropped.map(describe).join(', ')}. If both are meant, alter in two steps`,
+        );
     }
-    for (const path of unseen) if (path in document || path.split('.')[0] in document) unseen.delete(path);
-    const changed = Object.keys({ ...stored, ...document }).filter(
-      (key) => JSON.stringify(stored[key]) !== JSON.stringify(document[key]),
-    );
-    const kept = [idField, idField.split('.')[0]].filter((key) => Object.hasOwn(stored, key));
-    if (changed.some((key) => kept.includes(key)))
-      throw invalidOption(`${describe(idField)} holds the ids, whose type cannot change`);
-    if (changed.length > 0) yield Object.fromEntries([...kept, ...changed].map((key) => [key, document[key] ?? null]));
+    warnings.add('doubtfulFiles', problem);
   }
-  // A misspelt name would otherwise take the place of the right one.
-  for (const path of index.size > 0 ? unseen : [])
-    warnings.add('doubtfulFiles', `No document has a value in ${describe(path)}`);
 }
 
-async function alter(index: SearchIndex, changes: AlterOptions, flags: Flags, signal: AbortSignal): Promise<void> {
+/** A listed field takes only text and numbers, where one that an index found may hold anything else beside them. */
+async function checkListable(index: SearchIndex, paths: readonly string[]): Promise<void> {
+  for await (const document of index.documents())
+    for (const path of paths)
+      visitPath(document, path, (value) => {
+        if (typeof value === 'object' || typeof value === 'boolean')
+          throw invalidOption(
+            `A number is searched only in a list of fields, and ${describe(path)} cannot be in one, since it also holds ${describe(value)}. Say what to search with --fields`,
+          );
+      });
+}
+
+/** Of an index that searches every string: lists its fields if need be, so that text which becomes a number is still found. */
+async function keepSearching(index: SearchIndex, after: IndexOptions, flags: AlterFlags): Promise<void> {
+  const { fields, options } = index.info();
+  const holds = (path: string, ...types: FilterType[]): boolean =>
+    types.includes(after.filterable?.[path] as FilterType);
+  const needsList = options.fields ? notesOf(index).findsFields : fields.some((path) => holds(path, 'number'));
+  // Another list has every document split anew, numbers and all. The same one does not, so it must come first.
+  const isOtherList = flags.fields && String(flags.fields.map(([path]) => path).sort()) !== String(fields.toSorted());
+  if (!needsList || isOtherList) return;
+  const searchable = fields.filter((path) => !holds(path, 'boolean', 'point'));
+  await checkListable(index, searchable);
+  await commitNotes(index, { findsFields: true });
+  await index.alter({ fields: searchable }, { signal: flags.signal });
+}
+
+async function alter(index: SearchIndex, changes: AlterOptions, flags: AlterFlags): Promise<void> {
+  const { signal } = flags;
+  const { options } = index.info();
+  const after: IndexOptions = {
+    ...options,
+    fields: changes.fields ?? options.fields,
+    filterable: changes.filterable ?? options.filterable,
+  };
   const warnings = new Warnings();
-  // The commit of `alter` is that of these too.
-  if (index.info().options.store === true) await index.update(cellsAsValues(index, flags, warnings), { signal });
+  const { patches, unseen } = await patchesFor(index, after, flags, warnings);
+  checkUnseen(index, after, unseen, warnings);
+  if (patches.length > 0) {
+    await keepSearching(index, after, flags);
+    // The commit of `alter` is that of these too.
+    await index.update(patches, { signal });
+  }
   await withProgress(index.size, (report) =>
     index.alter(changes, {
       signal,
       onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`),
     }),
   );
+  if (changes.fields && notesOf(index).findsFields) await commitNotes(index, { findsFields: false });
   for (const line of warnings.lines()) printMessage(line);
 }
 
@@ -81,16 +100,18 @@ function reportDropped(use: string, before: readonly string[], after: readonly s
   if (dropped.length > 0) printMessage(`No longer ${use}: ${dropped.map(describe).join(', ')}`);
 }
 
-async function run(given: Flags, signal: AbortSignal): Promise<void> {
+async function run(given: AlterFlags): Promise<void> {
   if ([given.fields, given.filterable, given.synonyms].every((flag) => flag === undefined))
     throw invalidOption('There is nothing to change. Give --fields, --filterable or --synonyms');
   const index = await openExisting(given.index);
   try {
     const flags = await respelt(index, given);
     const before = index.info();
-    await alter(index, await schemaOptionsOf(flags), flags, signal);
+    await alter(index, await schemaOptionsOf(flags), flags);
     const { size, options, fields } = index.info();
-    reportDropped('searched', before.fields, fields);
+    const holdsText = (path: string): boolean => !['boolean', 'point'].includes(options.filterable?.[path] ?? '');
+    const wasText = (path: string): boolean => holdsText(path) || !before.options.filterable?.[path];
+    reportDropped('searched', before.fields.filter(wasText), fields.filter(holdsText));
     reportDropped('filterable', Object.keys(before.options.filterable ?? {}), Object.keys(options.filterable ?? {}));
     if (flags.json) printJson({ size, options });
     else console.log(`Altered the index of ${formatCount(size)} documents.`);
@@ -107,5 +128,5 @@ export function defineAlter(program: Command): Command {
   withSchemaFlags(command)
     .option('--no-filterable', 'leave no field filterable')
     .option('--no-synonyms', 'remove all synonyms');
-  return withCellFlags(command).action((flags: Flags) => interruptibly((signal) => run(flags, signal)));
+  return withCellFlags(command).action((flags: AlterFlags) => interruptibly((signal) => run({ ...flags, signal })));
 }

@@ -1,5 +1,6 @@
 import { NumenError } from '../errors.js';
-import { listFiles, type ReadOptions, readRows } from '../input/files.js';
+import { listFiles } from '../input/file-list.js';
+import { type ReadOptions, ROW_ENDINGS, readRows } from '../input/files.js';
 import { CORPUS_VERSION, SeededCorpus } from './seeded-corpus.js';
 
 const QUERY_COUNT = 1000;
@@ -22,7 +23,7 @@ export function builtInWorkload(count: number): Workload {
 /** A document is the strings of a row. A query is a few words in a row, from documents spread over the files. */
 export async function fileWorkload(paths: string[], options: ReadOptions): Promise<Workload> {
   const documents: Workload['documents'] = [];
-  for (const path of await listFiles(paths)) {
+  for (const path of (await listFiles(paths, { endings: ROW_ENDINGS })).files) {
     for await (const { value } of (await readRows(path, options)).rows) {
       const texts = Object.entries(value).flatMap(([key, item]) =>
         typeof item === 'string' && !/^_?id$/i.test(key) ? [item] : [],

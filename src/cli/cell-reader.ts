@@ -9,8 +9,9 @@ import {
   readBoolean,
 } from '../input/cells.js';
 import type { Row } from '../input/json.js';
-import { COORDINATE_NAMES, readPoint } from '../input/points.js';
+import { COORDINATE_NAMES, degreesOf, readPoint } from '../input/points.js';
 import { badInput, placeOf } from '../input/text.js';
+import { mentions } from '../schema/paths.js';
 import type { FilterType } from '../schema/settings.js';
 import { describe, describeAs, EXPECTED, isRecord, toValue } from '../schema/values.js';
 import { looseName } from './loose-name.js';
@@ -19,6 +20,7 @@ import type { Warnings } from './warnings.js';
 export interface CellFlags {
   readonly decimal?: DecimalMark | undefined;
   readonly dates?: DateOrder | undefined;
+  readonly dropZeros?: boolean | undefined;
   readonly skipBadCells?: boolean | undefined;
 }
 
@@ -38,6 +40,13 @@ function updatePath(parent: unknown, path: string, change: (value: unknown) => u
   }
 }
 
+const isPair = (coordinates: Row | undefined): boolean =>
+  coordinates?.lat !== undefined && coordinates.lon !== undefined;
+
+function isSamePoint(point: unknown, coordinates: Row | undefined): boolean {
+  return isRecord(point) && ['lat', 'lon'].every((key) => point[key] === degreesOf(coordinates?.[key]));
+}
+
 /** Turns the cells of one filterable column, in one file, into values of its type. */
 export class CellReader {
   private readonly numbers: NumberColumn;
@@ -49,25 +58,30 @@ export class CellReader {
     likelyMark: DecimalMark | undefined,
     private readonly warnings: Warnings,
   ) {
-    this.numbers = new NumberColumn(flags.decimal, likelyMark);
+    this.numbers = new NumberColumn(flags.decimal, likelyMark, flags.dropZeros);
     this.dates = new DateColumn(flags.dates);
   }
 
   /** Makes a point that has no column of its own from two columns such as `lat` and `lng`. Tells whether it did. */
   joinCoordinates(document: Row): boolean {
-    const { name, type } = this.column;
-    if (type !== 'point' || Object.hasOwn(document, name) || Object.hasOwn(document, name.split('.')[0])) return false;
-    const keys = Object.keys(document);
-    const cellOf = (names: readonly string[]): unknown => {
-      const wanted = [`${name}.`, name, ''].flatMap((prefix) => names.map((other) => looseName(prefix + other)));
-      const key = wanted.map((loose) => keys.find((other) => looseName(other) === loose)).find(Boolean);
-      const cell = key === undefined ? undefined : (document[key] ?? undefined);
-      return typeof cell === 'string' && isMissing(cell) ? undefined : cell;
-    };
-    const point = { lat: cellOf(COORDINATE_NAMES.lat), lon: cellOf(COORDINATE_NAMES.lon) };
-    if (point.lat === undefined && point.lon === undefined) return false;
-    document[name] = point;
-    return true;
+    const point = this.lacksOwnPoint(document) ? this.coordinatesIn(document) : undefined;
+    if (point) document[this.column.name] = point;
+    return point !== undefined;
+  }
+
+  /** Has a patch that changes or clears either coordinate do the same to the point that was made of them. */
+  movePoint(patch: Row, before: Row, line: number): void {
+    if (!this.lacksOwnPoint(patch)) return;
+    const { name } = this.column;
+    const [old, moved] = [before, { ...before, ...patch }].map((row) => this.coordinatesIn(row));
+    const given = this.coordinatesIn(patch);
+    const isGivenWhole = moved?.lat === given?.lat && moved?.lon === given?.lon && isPair(given);
+    const isMoved = JSON.stringify(old) !== JSON.stringify(moved);
+    const hasOwn = mentions(before, name) && before[name] !== null && !isSamePoint(before[name], old);
+    if (!isGivenWhole && (hasOwn || !isMoved)) return;
+    patch[name] = moved ?? null;
+    this.readInto(patch, line);
+    patch[name] ??= null;
   }
 
   readInto(document: Row, line: number | undefined): void {
@@ -87,6 +101,24 @@ export class CellReader {
         return undefined;
       }
     });
+  }
+
+  private lacksOwnPoint(row: Row): boolean {
+    const { name, type } = this.column;
+    return type === 'point' && !Object.hasOwn(row, name) && !Object.hasOwn(row, name.split('.')[0]);
+  }
+
+  private coordinatesIn(row: Row): Row | undefined {
+    const { name } = this.column;
+    const keys = new Map(Object.keys(row).map((key) => [looseName(key), key]));
+    const cellOf = (names: readonly string[]): unknown => {
+      const wanted = [`${name}.`, name, ''].flatMap((prefix) => names.map((other) => looseName(prefix + other)));
+      const key = wanted.map((loose) => keys.get(loose)).find(Boolean);
+      const cell = key === undefined ? undefined : (row[key] ?? undefined);
+      return typeof cell === 'string' && isMissing(cell) ? undefined : cell;
+    };
+    const point = { lat: cellOf(COORDINATE_NAMES.lat), lon: cellOf(COORDINATE_NAMES.lon) };
+    return point.lat === undefined && point.lon === undefined ? undefined : point;
   }
 
   private valueOf(cell: unknown, onRounded: (number: number) => void): unknown {

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { relative, sep } from 'node:path';
 import type { IndexOptions } from '../index.js';
 import { type FileRows, type ReadOptions, readRows } from '../input/files.js';
 import type { Row } from '../input/json.js';
@@ -7,8 +6,9 @@ import { badInput, placeOf } from '../input/text.js';
 import type { FilterType } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import { type CellFlags, CellReader } from './cell-reader.js';
-import { looseName } from './loose-name.js';
+import { fileNameFor } from './file-ids.js';
 import { SeenIds } from './seen-ids.js';
+import { type Renames, renamed, renamesOf, Spellings } from './spellings.js';
 import { Warnings } from './warnings.js';
 
 export interface ImportFlags extends ReadOptions, CellFlags {
@@ -17,62 +17,80 @@ export interface ImportFlags extends ReadOptions, CellFlags {
   readonly id?: string | false | undefined;
   /** Whether the rows are patches, which must have ids. */
   readonly update?: boolean | undefined;
+  /** Whether to take the pages that are marked as drafts. */
+  readonly drafts?: boolean | undefined;
+  /** Whether a row may replace an earlier one of the same run. */
+  readonly keepLast?: boolean | undefined;
 }
 
 const fingerprint = (row: Row): string => createHash('sha256').update(JSON.stringify(row)).digest('hex').slice(0, 16);
-
-/** Relative to the folder that holds the index, so that the same file has the same ids from any working directory. */
-export function fileNameFor(path: string, index: string): string {
-  return path === '-' ? 'stdin' : relative(`${index}/..`, path).replaceAll(sep, '/');
-}
 
 /** Turns the rows of files into documents: it finds their ids, and reads the text of filterable cells as values. */
 export class Importer {
   /** Where the latest document came from. */
   path = '';
   line = 0;
+  /** Its columns, empty ones too, and the readers of those that are filterable. */
+  rowColumns: readonly string[] = [];
+  readers: readonly CellReader[] = [];
   filesDone = 0;
+  /** The files that were left out as drafts. */
+  readonly drafts: string[] = [];
   /** The names of all columns so far. */
   readonly columns = new Set<string>();
-  /** For each file whose rows have no ids, the start of the ids that they were given, and how many there were. */
+  /** For each file whose rows have no ids, how many there were. */
   readonly numbered = new Map<string, number>();
   readonly warnings = new Warnings();
   private readonly seenIds = new SeenIds();
   private readonly idField: string;
-  private readonly wantedNames: Map<string, string>;
-  private readonly names = new Map<string, string>();
+  /** Of the columns that the index's options name, and of all that its documents and the earlier tables have. */
+  private readonly named: Spellings;
+  private readonly known: Spellings;
+  private header: { columns: readonly string[]; renames: Renames } | undefined;
 
   constructor(
     private readonly flags: ImportFlags,
     private readonly options: IndexOptions,
+    knownColumns: readonly string[] = [],
   ) {
     this.idField = options.idField ?? 'id';
-    const wanted = [...Object.keys(options.fields ?? {}), ...Object.keys(options.filterable ?? {}), this.idField];
-    this.wantedNames = new Map(wanted.map((name) => [looseName(name), name]));
+    const { fields = {}, filterable = {} } = options;
+    this.named = new Spellings([this.idField, ...Object.keys(filterable), ...Object.keys(fields)]);
+    this.known = new Spellings(knownColumns);
+  }
+
+  idOf(row: Row): unknown {
+    return this.idField.split('.').reduce((parent, key) => parent?.[key] as Row, row) ?? row[this.idField];
+  }
+
+  /** Whether a row of this run has come with this id. */
+  hasGiven(id: string): boolean {
+    return this.seenIds.has(id);
   }
 
   async *documents(files: readonly string[]): AsyncGenerator<Row> {
     const warn = (message: string): void => this.warnings.add('doubtfulFiles', message);
     for (const path of files) {
       this.path = path;
-      yield* this.documentsOf(await readRows(path, { ...this.flags, warn }), files);
+      const read = await readRows(path, { ...this.flags, warn });
+      if (read.isDraft && !this.flags.drafts) this.drafts.push(path);
+      else yield* this.documentsOf(read, files);
       this.filesDone++;
     }
   }
 
   private async *documentsOf({ rows, isWhole, likelyMark }: FileRows, files: readonly string[]): AsyncGenerator<Row> {
     const file = fileNameFor(this.path, this.flags.index);
-    const readers = Object.entries(this.options.filterable ?? {}).map(
+    this.readers = Object.entries(this.options.filterable ?? {}).map(
       ([name, type]) =>
         new CellReader({ path: this.path, name, type: type as FilterType }, this.flags, likelyMark, this.warnings),
     );
     let hasIds: boolean | undefined;
     let position = 0;
-    for await (const { value, line } of rows) {
+    for await (const { value, line, columns } of rows) {
       this.line = line;
-      const document = this.renamed(value);
-      const id =
-        this.idField.split('.').reduce((parent, key) => parent?.[key] as Row, document) ?? document[this.idField];
+      const document = this.respelt(value, columns);
+      const id = this.idOf(document);
       hasIds ??= id !== undefined || this.flags.update || (typeof this.flags.id === 'string' && !isWhole);
       position++;
       if (!hasIds && id !== undefined)
@@ -81,33 +99,43 @@ export class Importer {
       // Each run reads another stdin, so there a place alone would replace the rows of the last.
       if (!hasIds) document[this.idField] = this.path === '-' ? `${place}:${fingerprint(value)}` : place;
       else if (!this.flags.update) this.checkRepeat(id, files);
-      for (const reader of readers) {
-        if (reader.joinCoordinates(document)) this.columns.add(reader.column.name);
+      for (const reader of this.readers) {
+        // A patch may have only one of the two coordinates.
+        if (!this.flags.update && reader.joinCoordinates(document)) this.columns.add(reader.column.name);
         reader.readInto(document, line);
       }
       yield document;
     }
-    if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(`${file}:`, position);
+    if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(file, position);
   }
 
-  /** A column takes the spelling that the index has for it, unless the row has that spelling too. */
-  private renamed(row: Row): Row {
-    let differs = false;
-    for (const key of Object.keys(row)) {
-      if (!this.names.has(key)) this.names.set(key, this.wantedNames.get(looseName(key)) ?? key);
-      this.columns.add(this.names.get(key) as string);
-      differs ||= this.names.get(key) !== key;
+  /** People type the header of a table, and programs the keys of JSON. So a whole JSON row keeps keys that no option names. */
+  private respelt(row: Row, tableColumns: readonly string[] | undefined): Row {
+    if (!tableColumns || tableColumns !== this.header?.columns) {
+      const columns = tableColumns ?? Object.keys(row);
+      const takesKnown = tableColumns !== undefined || this.flags.update;
+      const renames = renamesOf(columns, (name) => this.named.of(name) ?? (takesKnown ? this.known.of(name) : name));
+      this.header = { columns, renames };
+      this.rowColumns = renames.size === 0 ? columns : columns.map((name) => renames.get(name) ?? name);
+      if (tableColumns) this.known.learn(this.rowColumns);
     }
-    const nameOf = (key: string): string =>
-      Object.hasOwn(row, this.names.get(key) as string) ? key : (this.names.get(key) as string);
-    return differs ? Object.fromEntries(Object.entries(row).map(([key, value]) => [nameOf(key), value])) : row;
+    const document = renamed(row, this.header.renames);
+    for (const key of Object.keys(document)) this.columns.add(key);
+    return document;
   }
 
   private checkRepeat(id: unknown, files: readonly string[]): void {
     if (typeof id !== 'string' && typeof id !== 'number') return;
     const earlier = this.seenIds.swap(id, [this.filesDone, this.line]);
     if (!earlier) return;
-    const [here, there] = [placeOf(this.path, this.line), placeOf(files[earlier[0]], earlier[1])];
-    this.warnings.add('repeatedIds', `${here}: this row replaces ${there}, which also has the id ${describe(id)}`);
+    const there = placeOf(files[earlier[0]], earlier[1]);
+    const problem = `${there}, which also has the id ${describe(id)}`;
+    if (!this.flags.keepLast)
+      throw badInput(
+        this.path,
+        this.line,
+        `this row would replace ${problem}. If the later row is to win, set --keep-last. To keep both, index into a new folder with --no-id or another --id`,
+      );
+    this.warnings.add('repeatedIds', `${placeOf(this.path, this.line)}: this row replaces ${problem}`);
   }
 }

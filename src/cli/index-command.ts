@@ -3,30 +3,35 @@ import { rmdir } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { invalidOption, NumenError } from '../errors.js';
 import { type AddResult, type IndexOptions, openIndex, type Progress, type SearchIndex } from '../index.js';
-import { listFiles, SECTIONED } from '../input/files.js';
+import { type FileList, listFiles } from '../input/file-list.js';
+import { ROW_ENDINGS, SECTIONED } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
 import { loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
 import { formatOption, integerFrom, profileOption } from './arguments.js';
 import { type EmbedderFlags, embedderOptionsOf, notesAt, withEmbedderFlags } from './embedder-flags.js';
 import { openExisting } from './existing-index.js';
+import { fileNameFor, removeFiles, removeRows } from './file-ids.js';
 import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
+import { findingFields } from './found-fields.js';
 import { Importer } from './importer.js';
 import { commitNotes, type IndexNotes } from './index-notes.js';
 import { interruptibly } from './interruption.js';
 import { formatCount, printJson, printMessage, withProgress } from './output.js';
 import type { PassageFlags } from './passage-importer.js';
 import { pathsIn, type SchemaFlags, schemaOptionsOf, withCellFlags, withSchemaFlags } from './schema-flags.js';
-import { printUpdate, withKnownIds } from './update.js';
+import { columnsOf } from './spellings.js';
+import { fittedPatches, printUpdate } from './update.js';
 
 interface Flags extends PassageFlags, SchemaFlags, EmbedderFlags, Pick<IndexOptions, 'profile' | 'approximate'> {
   store: boolean;
+  ignore: boolean;
   passages?: boolean;
   json?: boolean;
 }
 
 /** Either kind of importer. */
-type Source = Pick<Importer, 'path' | 'line' | 'filesDone' | 'columns' | 'warnings'>;
+type Source = Pick<Importer, 'path' | 'line' | 'filesDone' | 'columns' | 'drafts' | 'warnings'>;
 
 /** What a run did. `unchanged` counts the files that a run of passages left alone. */
 interface Outcome {
@@ -70,37 +75,40 @@ function reading<Result>(
   });
 }
 
-async function importFiles(index: AnyIndex, files: string[], flags: Flags, signal: AbortSignal): Promise<Outcome> {
-  const importer = new Importer(flags, index.info().options);
+async function importFiles(index: AnyIndex, list: FileList, flags: Flags, signal: AbortSignal): Promise<Outcome> {
+  const { files, ignored } = list;
+  // The documents that --replace does away with have no say in how a column is spelt.
+  const importer = new Importer(flags, index.info().options, flags.replace ? [] : await columnsOf(index));
+  const namesOf = (paths: readonly string[]): string[] => paths.map((path) => fileNameFor(path, flags.index));
   async function* documents(): AsyncGenerator<Row> {
     yield* importer.documents(files);
     checkColumns(flags, importer);
     if (flags.replace && importer.columns.size === 0)
-      throw badInput(files[0], undefined, 'there are no rows, so --replace would empty the index');
+      throw badInput(files[0] ?? ignored[0], undefined, 'there are no rows, so --replace would empty the index');
   }
-  const result = await reading(files, importer, (onProgress) =>
-    index.add(documents(), { replace: flags.replace ? 'all' : undefined, signal, onProgress }),
-  );
-  // A file that has become shorter leaves its old last rows behind.
-  for (const [prefix, count] of importer.numbered) {
-    for (let first = count + 1, removed = 1; removed > 0; first += 1000) {
-      removed = await index.remove(Array.from({ length: 1000 }, (_, offset) => `${prefix}${first + offset}`));
-      result.removed += removed;
-    }
-  }
-  return { result, source: importer };
+  return findingFields(index, documents(), signal, async (rows) => {
+    // First, since a row of this run may have such a name for its id.
+    const removed = await removeFiles(index, namesOf(ignored));
+    const result = await reading(files, importer, (onProgress) =>
+      index.add(rows, { replace: flags.replace ? 'all' : undefined, signal, onProgress }),
+    );
+    result.removed += removed + (await index.remove(namesOf(importer.drafts).filter((id) => !importer.hasGiven(id))));
+    // A file that has become shorter leaves its old last rows behind.
+    for (const [file, count] of importer.numbered) result.removed += await removeRows(index, file, count);
+    return { result, source: importer };
+  });
 }
 
 async function importPassages(
   index: AnyIndex,
-  { paths, files, embedder }: { paths: string[]; files: string[]; embedder: ModelEmbedder | undefined },
+  { paths, list, embedder }: { paths: string[]; list: FileList; embedder: ModelEmbedder | undefined },
   flags: Flags,
   signal: AbortSignal,
 ): Promise<Outcome> {
   // Its parsers take longer to load than most commands do to run.
   const { PassageImporter } = await import('./passage-importer.js');
   const importer = new PassageImporter(index, flags, embedder);
-  const result = await reading(files, importer, (onProgress) => importer.run(paths, files, { signal, onProgress }));
+  const result = await reading(list.files, importer, (onProgress) => importer.run(paths, list, { signal, onProgress }));
   if (importer.unchanged === 0) checkColumns(flags, importer);
   return { result: { ...result, unchanged: importer.unchanged }, source: importer, passages: importer.notes };
 }
@@ -124,27 +132,40 @@ function forPassages({ fields, filterable, ...options }: IndexOptions, isFirstRu
   };
 }
 
-async function runUpdate(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
-  const files = await listFiles(paths);
-  const index = await openExisting(flags.index, await optionsOf(flags), flags);
-  const importer = new Importer(flags, index.info().options);
-  const { size } = index;
-  const result = await reading(files, importer, (onProgress) =>
-    index.update(withKnownIds(index, importer.documents(files)), { signal, onProgress }),
-  ).finally(() => index.close());
-  for (const line of importer.warnings.lines()) printMessage(line);
-  if (flags.json) printJson({ ...result, size, files: files.length });
-  else printUpdate(result);
+/** Prints the warnings, and gives the counts of what was left out. */
+function reportOn({ warnings, drafts }: Source, { ignored }: FileList): { ignored: number; drafts: number } {
+  warnings.addFiles('ignoredFiles', ignored, 'git ignores it');
+  warnings.addFiles('drafts', drafts, 'it is marked as a draft or noindex');
+  for (const line of warnings.lines()) printMessage(line);
+  return { ignored: ignored.length, drafts: drafts.length };
 }
 
-function printOutcome({ result, source: { warnings } }: Outcome, size: number, files: number, isJson = false): void {
-  for (const line of warnings.lines()) printMessage(line);
-  const [repeatedIds, skippedCells] = [warnings.count('repeatedIds'), warnings.count('skippedCells')];
+async function runUpdate(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
+  const list = await listFiles(paths, { endings: ROW_ENDINGS, ignore: flags.ignore });
+  const { files } = list;
+  const index = await openExisting(flags.index, await optionsOf(flags), flags);
+  try {
+    const importer = new Importer(flags, index.info().options, await columnsOf(index));
+    const result = await findingFields(index, fittedPatches(index, importer, files), signal, (patches) =>
+      reading(files, importer, (onProgress) => index.update(patches, { signal, onProgress })),
+    );
+    await index.commit();
+    reportOn(importer, list);
+    if (flags.json) printJson({ ...result, size: index.size, files: files.length });
+    else printUpdate(result);
+  } finally {
+    await index.close({ commit: false });
+  }
+}
+
+function printOutcome({ result, source }: Outcome, size: number, list: FileList, isJson = false): void {
+  const [leftOut, files] = [reportOn(source, list), list.files.length];
+  const [repeatedIds, skippedCells] = [source.warnings.count('repeatedIds'), source.warnings.count('skippedCells')];
   const [added, replaced, removed, total] = [result.added, result.replaced, result.removed, size].map(formatCount);
   const unchanged = result.unchanged
     ? ` ${formatCount(result.unchanged)} of ${formatCount(files)} files are unchanged.`
     : '';
-  if (isJson) printJson({ ...result, size, files, repeatedIds, skippedCells });
+  if (isJson) printJson({ ...result, size, files, ...leftOut, repeatedIds, skippedCells });
   else
     console.log(
       `Added ${added}, replaced ${replaced}, removed ${removed}.${unchanged} The index holds ${total} documents.`,
@@ -158,7 +179,12 @@ async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<
   const notes = await notesAt(flags.index);
   const hasPassages = flags.passages || notes.passages !== undefined;
   if (flags.maxLength !== undefined && !hasPassages) throw invalidOption('--max-length needs --passages');
-  const files = await listFiles(paths, hasPassages ? { endings: [...SECTIONED.keys()], allowsNone: !isFirstRun } : {});
+  const list = await listFiles(paths, {
+    endings: hasPassages ? [...SECTIONED.keys()] : ROW_ENDINGS,
+    ignore: flags.ignore,
+    allowsNone: hasPassages && !isFirstRun,
+    allowsAllIgnored: !isFirstRun,
+  });
   const model = embedderOptionsOf(flags, notes);
   const embedder = model && (await loadEmbedder(model));
   const index: AnyIndex = await openIndex(flags.index, {
@@ -167,8 +193,8 @@ async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<
   });
   if (isFirstRun) await markFirstRun(flags.index);
   const importing = hasPassages
-    ? importPassages(index, { paths, files, embedder }, flags, signal)
-    : importFiles(index, files, flags, signal);
+    ? importPassages(index, { paths, list, embedder }, flags, signal)
+    : importFiles(index, list, flags, signal);
   const outcome = await importing.catch(async (error) => {
     await index.close({ commit: false });
     await discardFirstRun(flags.index);
@@ -179,7 +205,7 @@ async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<
   await commitNotes(index, { embedder: model, passages: outcome.passages });
   await index.close();
   await unmarkFirstRun(flags.index);
-  printOutcome(outcome, size, files.length, flags.json);
+  printOutcome(outcome, size, list, flags.json);
 }
 
 export function defineIndex(program: Command): Command {
@@ -191,6 +217,9 @@ export function defineIndex(program: Command): Command {
   withSchemaFlags(command)
     .option('--id <column>', 'the column of ids (default: id in any case, or else file and position)')
     .option('--no-id', 'no column holds ids, whatever its name: use file and position')
+    .option('--keep-last', 'of two rows with one id, keep the later')
+    .option('--no-ignore', 'also read the files that git ignores')
+    .option('--drafts', 'also take the pages that are marked as drafts or noindex')
     .option('--replace', 'remove every document that is not in these files')
     .addOption(
       new Option('--update', 'the rows are patches: change those columns of the documents with their ids').conflicts(
@@ -213,6 +242,7 @@ export function defineIndex(program: Command): Command {
     )
     .option('--header <line>', 'the line of the column names', integerFrom(1))
     .option('--no-header', 'there are no column names: call them column1, column2 and so on')
+    .option('--quotes', 'quotes wrap a cell, even where its lines look like rows')
     .option('--no-quotes', 'quotes are plain text, and never wrap a cell');
   withEmbedderFlags(command, 'give each document a vector from this model, by hub name or folder');
   return withCellFlags(command).action((paths: string[], flags: Flags) =>

@@ -1,4 +1,5 @@
-// What the command line remembers of an index between runs, under one key of its metadata.
+// What the command line remembers of an index between runs, under one key of its metadata. An export carries
+// that, so the notes name no file.
 import type { SearchIndex } from '../index.js';
 import type { EmbedderOptions } from '../integrations/neural.js';
 import { isRecord } from '../schema/values.js';
@@ -6,8 +7,10 @@ import { isRecord } from '../schema/values.js';
 export interface IndexNotes {
   /** How to load its embedder. */
   readonly embedder?: EmbedderOptions | undefined;
-  /** Of an index of passages: their greatest length, and a hash of each file as it was last read. */
+  /** Of an index of passages: their greatest length, and by a hash of each file's name, one of how it was last read. */
   readonly passages?: { readonly maxLength: number; readonly files: Readonly<Record<string, string>> } | undefined;
+  /** Whether its list of fields stands for every string, so that new ones are to be added. See `found-fields.ts`. */
+  readonly findsFields?: boolean | undefined;
 }
 
 const KEY = 'numenCommand';

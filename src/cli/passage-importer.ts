@@ -1,21 +1,26 @@
 // `numen index --passages`: a document for each passage of the files that have changed.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import type { Section } from '../documents/blocks.js';
 import { type DocumentPassage, passagesOf } from '../documents/passages.js';
 import { invalidOption } from '../errors.js';
 import type { AddResult, IndexOptions, Progress, SearchIndex } from '../index.js';
+import type { FileList } from '../input/file-list.js';
 import type { Row } from '../input/json.js';
-import { readSections } from '../input/sections.js';
+import { readSections, type SectionedFile } from '../input/sections.js';
 import { badInput, joined, readText } from '../input/text.js';
 import type { ModelEmbedder } from '../integrations/neural.js';
 import type { FilterType } from '../schema/settings.js';
 import { CellReader } from './cell-reader.js';
-import { fileNameFor, type ImportFlags } from './importer.js';
+import { fileNameFor, pathOfFile } from './file-ids.js';
+import type { ImportFlags } from './importer.js';
 import { type IndexNotes, notesOf } from './index-notes.js';
+import { pageKeysOf, valuesOfKeys } from './page-keys.js';
 import { Warnings } from './warnings.js';
 
+/** Raise this when the same file would give other passages, so that a later run makes them again. */
+const RULES_VERSION = 2;
 const DEFAULT_LENGTH = 1000;
 /** Where the headings alone fill a model's input, passages get no shorter than this. */
 const SHORTEST = 50;
@@ -35,10 +40,14 @@ export class PassageImporter {
   readonly line = 0;
   filesDone = 0;
   unchanged = 0;
+  /** The files that were left out as drafts. */
+  readonly drafts: string[] = [];
   readonly columns = new Set<string>();
   readonly warnings = new Warnings();
   private readonly options: IndexOptions;
-  private readonly known: Map<string, string>;
+  private readonly keys: string[];
+  /** By the name of each file that has passages. */
+  private readonly hashes = new Map<string, string>();
   private readonly maxLength: number;
 
   constructor(
@@ -46,37 +55,37 @@ export class PassageImporter {
     private readonly flags: PassageFlags,
     private readonly embedder: ModelEmbedder | undefined,
   ) {
-    const { passages } = notesOf(index);
     this.options = index.info().options;
     if (this.options.filterable?.file !== 'keyword')
       throw invalidOption('--passages needs the keyword field file to be filterable. Use a new index, or numen alter');
-    this.maxLength = flags.maxLength ?? passages?.maxLength ?? DEFAULT_LENGTH;
-    const isStale = passages?.maxLength !== this.maxLength;
-    this.known = new Map(Object.entries(passages?.files ?? {}).map(([file, hash]) => [file, isStale ? '' : hash]));
+    this.maxLength = flags.maxLength ?? notesOf(index).passages?.maxLength ?? DEFAULT_LENGTH;
+    this.keys = pageKeysOf(this.options);
   }
 
   /** To commit with the documents. */
   get notes(): IndexNotes['passages'] {
-    return { maxLength: this.maxLength, files: Object.fromEntries(this.known) };
+    const files = Object.fromEntries(Array.from(this.hashes, ([file, hash]) => [hashOf(file), hash]));
+    return { maxLength: this.maxLength, files };
   }
 
-  /** Adds what has changed, and forgets the files that were under `paths` and are gone. */
+  /** Adds what has changed, and forgets the files that were under `paths` and are gone, ignored or drafts. */
   async run(
     paths: readonly string[],
-    files: readonly string[],
+    list: FileList,
     options: { signal: AbortSignal; onProgress(progress: Progress): void },
   ): Promise<AddResult> {
-    const changed: string[] = [];
-    for (const path of files) {
-      options.signal.throwIfAborted();
-      const hash = this.known.get(this.nameOf(path));
-      if (hash === undefined || hash !== hashOf(await this.read(path))) changed.push(path);
-    }
-    this.unchanged = this.filesDone = files.length - changed.length;
     const indexed = await this.indexedFiles();
-    const gone = this.goneFrom(paths, files, new Set([...indexed, ...this.known.keys()]));
-    const outdated = [...gone, ...changed.map((path) => this.nameOf(path))].filter((file) => indexed.has(file));
-    for (const file of gone) this.known.delete(file);
+    const noted = notesOf(this.index).passages?.files ?? {};
+    for (const file of indexed) this.hashes.set(file, noted[hashOf(file)] ?? '');
+    const changed: string[] = [];
+    for (const path of list.files) {
+      options.signal.throwIfAborted();
+      if (!(await this.isUnchanged(path))) changed.push(path);
+    }
+    this.unchanged = this.filesDone = list.files.length - changed.length;
+    const renewed = changed.map((path) => this.nameOf(path)).filter((file) => indexed.has(file));
+    const outdated = [...this.goneFrom(paths, list, indexed), ...renewed];
+    for (const file of outdated) this.hashes.delete(file);
     // The caller commits all of this or nothing.
     let removed = this.flags.replace ? await this.index.remove({ where: { file: null } }) : 0;
     while (outdated.length > MOST_REPLACED)
@@ -85,19 +94,31 @@ export class PassageImporter {
     return { ...result, removed: result.removed + removed };
   }
 
+  /** Of all that a file's passages depend on. That of a draft differs, so that only a run that takes drafts keeps it. */
+  private hashOfFile(source: string, isDraft: boolean): string {
+    return hashOf(JSON.stringify([RULES_VERSION, this.maxLength, this.keys, isDraft]) + source);
+  }
+
+  private async isUnchanged(path: string): Promise<boolean> {
+    const hash = this.hashes.get(this.nameOf(path));
+    if (!hash) return false;
+    const source = await this.read(path);
+    return hash === this.hashOfFile(source, false) || (!!this.flags.drafts && hash === this.hashOfFile(source, true));
+  }
+
   /** From the documents, since a program may have replaced the metadata that holds the notes. */
   private async indexedFiles(): Promise<Set<string>> {
     const { facets } = await this.index.search('', { limit: 0, facets: { file: { limit: this.index.size + 1 } } });
     return new Set(facets.file.map(({ value }) => value as string));
   }
 
-  private goneFrom(paths: readonly string[], files: readonly string[], earlier: ReadonlySet<string>): string[] {
-    const present = new Set(files.map((path) => this.nameOf(path)));
+  private goneFrom(paths: readonly string[], { files, ignored }: FileList, indexed: ReadonlySet<string>): string[] {
+    const [present, leftOut] = [files, ignored].map((some) => new Set(some.map((path) => this.nameOf(path))));
     const isDeleted = (path: string): boolean =>
       paths.some((folder) => relative(folder, path).split(sep)[0] !== '..') && !existsSync(path);
-    return [...earlier].filter(
-      (file) => !present.has(file) && (this.flags.replace || isDeleted(resolve(this.flags.index, '..', file))),
-    );
+    const isGone = (file: string): boolean =>
+      this.flags.replace || leftOut.has(file) || isDeleted(pathOfFile(file, this.flags.index));
+    return [...indexed].filter((file) => !present.has(file) && isGone(file));
   }
 
   private nameOf(path: string): string {
@@ -113,21 +134,22 @@ export class PassageImporter {
     for (const path of files) {
       this.path = path;
       const source = await this.read(path);
-      yield* this.documentsOf(source, this.nameOf(path));
-      this.known.set(this.nameOf(path), hashOf(source));
+      const page = readSections(source, path, this.flags.format);
+      if (page.isDraft && !this.flags.drafts) this.drafts.push(path);
+      else if (page.sections.length > 0) {
+        yield* this.documentsOf(page, source, this.nameOf(path));
+        this.hashes.set(this.nameOf(path), this.hashOfFile(source, page.isDraft));
+      } else if (source.trim() !== '') this.warnings.add('doubtfulFiles', `${path}: it has no text outside its markup`);
       this.filesDone++;
     }
   }
 
-  private async *documentsOf(source: string, file: string): AsyncGenerator<Row> {
+  private async *documentsOf(page: SectionedFile, source: string, file: string): AsyncGenerator<Row> {
     const { path, flags, warnings } = this;
-    const { title, fields, sections } = readSections(source, path, flags.format, (message) =>
-      warnings.add('doubtfulFiles', message),
-    );
+    const { title, sections } = page;
+    const fields = valuesOfKeys(page.fields, this.keys);
     for (const [name, type] of Object.entries(this.options.filterable ?? {}))
       new CellReader({ path, name, type: type as FilterType }, flags, '.', warnings).readInto(fields, undefined);
-    if (sections.length === 0 && source.trim() !== '')
-      warnings.add('doubtfulFiles', `${path}: it has no text outside its markup`);
     const counts = new Map<string, number>();
     for (const section of sections) {
       const { anchor, headings } = section;

@@ -35,6 +35,7 @@ export function withCellFlags(command: Command): Command {
   return command
     .addOption(new Option('--decimal <mark>', 'the decimal mark of numbers').choices(['.', ',']))
     .addOption(new Option('--dates <order>', datesHelp).choices(['dmy', 'mdy']))
+    .option('--drop-zeros', 'read a number cell such as 007 as 7')
     .option('--skip-bad-cells', 'leave out and count the number, date, boolean and point cells that cannot be read');
 }
 

@@ -13,6 +13,11 @@ function hashOf(text: string, multiplier: number): number {
   return hash >>> 0;
 }
 
+function halvesOf(id: string | number): [low: number, high: number] {
+  const key = `${typeof id} ${id}`;
+  return [hashOf(key, 0x9e3779b1), hashOf(key, 0x85ebca6b)];
+}
+
 /** The latest place of each id. It keeps 64-bit hashes off the heap, since a Map ends at 16 million entries. */
 export class SeenIds {
   private slots = new Uint32Array(1024 * SLOT);
@@ -20,13 +25,16 @@ export class SeenIds {
 
   /** Records the place of an id, and returns the one that it had before, if any. */
   swap(id: string | number, [file, line]: Place): Place | undefined {
-    const key = `${typeof id} ${id}`;
-    const [low, high] = [hashOf(key, 0x9e3779b1), hashOf(key, 0x85ebca6b)];
+    const [low, high] = halvesOf(id);
     const at = this.find(low, high);
     const earlier: Place | undefined = this.slots[at + 3] ? [this.slots[at + 2], this.slots[at + 3]] : undefined;
     this.slots.set([low, high, file, line], at);
     if (!earlier && ++this.count * SLOT > this.slots.length * 0.75) this.grow();
     return earlier;
+  }
+
+  has(id: string | number): boolean {
+    return this.slots[this.find(...halvesOf(id)) + 3] !== 0;
   }
 
   private find(low: number, high: number): number {

@@ -1,8 +1,12 @@
 // `numen index --update`.
 import type { Id, SearchIndex, UpdateResult } from '../index.js';
 import type { Row } from '../input/json.js';
+import { withShortCoordinate } from '../input/points.js';
 import { describe } from '../schema/values.js';
+import type { Importer } from './importer.js';
+import { looseName } from './loose-name.js';
 import { formatCount, printMessage } from './output.js';
+import { renamed, renamesOf, Spellings } from './spellings.js';
 
 /** The number that a text spells, or the text of a number. */
 function twinOf(id: unknown): Id | undefined {
@@ -11,15 +15,44 @@ function twinOf(id: unknown): Id | undefined {
 }
 
 /** A table cannot tell `7` from `"7"`. So where the index lacks a patch's id and has its twin, the patch is for that. */
-export async function* withKnownIds(
+async function documentOf(index: SearchIndex<Row, unknown>, given: unknown): Promise<[Id, Row] | undefined> {
+  for (const id of [given, twinOf(given)]) {
+    const isId = typeof id === 'string' || Number.isSafeInteger(id);
+    const document = isId && (await index.get(id as Id));
+    if (document) return [id as Id, document as Row];
+  }
+  return undefined;
+}
+
+/** Fits each patch to its document: to the type of its id, the spelling of its fields, and the points made of those. */
+export async function* fittedPatches(
   index: SearchIndex<Row, unknown>,
-  patches: AsyncIterable<Row>,
+  importer: Importer,
+  files: readonly string[],
 ): AsyncGenerator<Row> {
-  const { idField = 'id' } = index.info().options;
-  for await (const patch of patches) {
-    const twin = twinOf(patch[idField]);
-    const isForTwin = twin !== undefined && (await index.get(twin)) && !(await index.get(patch[idField] as Id));
-    yield isForTwin ? { ...patch, [idField]: twin } : patch;
+  const { idField = 'id', fields = {}, filterable = {} } = index.info().options;
+  const hasPoints = Object.values(filterable).includes('point');
+  const loosen = hasPoints ? (name: string): string => withShortCoordinate(looseName(name)) : looseName;
+  const isNamed = (name: string): boolean => Object.hasOwn(fields, name) || Object.hasOwn(filterable, name);
+  // No patch is applied until all are read, and a latitude and a longitude may come in two.
+  const earlier = new Map<Id, Row>();
+  for await (const row of importer.documents(files)) {
+    const found = await documentOf(index, importer.idOf(row));
+    if (!found) {
+      yield row;
+      continue;
+    }
+    const [id, stored] = found;
+    const before = { ...stored, ...earlier.get(id) };
+    const spellings = new Spellings(Object.keys(before), loosen);
+    const patch = renamed(
+      row,
+      renamesOf(importer.rowColumns, (name) => (isNamed(name) ? name : spellings.of(name))),
+    );
+    if (Object.hasOwn(patch, idField)) patch[idField] = id;
+    for (const reader of importer.readers) reader.movePoint(patch, before, importer.line);
+    earlier.set(id, { ...earlier.get(id), ...patch });
+    yield patch;
   }
 }
 

@@ -27,6 +27,7 @@ export class NumberColumn {
   constructor(
     private readonly givenMark: DecimalMark | undefined,
     private readonly likely: DecimalMark | undefined,
+    private readonly dropsZeros = false,
   ) {
     this.mark = givenMark;
   }
@@ -41,6 +42,11 @@ export class NumberColumn {
     const sign = /[-−(]/.test(before + after) ? -1 : 1;
     const literal = this.literalOf(digits);
     const number = sign * Number(literal);
+    // Such a cell is often a code, as a postcode is, of which the zeros are part.
+    if (/^0\d+$/.test(bare) && !this.dropsZeros)
+      throw new AmbiguousCell(
+        `would become ${number}. A keyword column keeps the zeros. If they mean nothing, set --drop-zeros`,
+      );
     if (fitsNumber(literal)) return number;
     if (Math.abs(number) > Number.MAX_SAFE_INTEGER)
       throw new Error(`would be rounded to ${number}. A keyword column keeps every digit`);

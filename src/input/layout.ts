@@ -5,6 +5,7 @@ export interface LayoutOptions {
   readonly delimiter?: string | undefined;
   /** The line of the header, counting from 1, or false if there is none. */
   readonly header?: number | false | undefined;
+  /** Whether quotes wrap cells. Unless this says, they do, and a table in which they may be text is refused. */
   readonly quotes?: boolean | undefined;
 }
 
@@ -13,6 +14,8 @@ export interface Layout extends Dialect {
   readonly firstLine: number;
   /** The line of the first title or note that was passed over to reach it. */
   readonly titleLine?: number | undefined;
+  /** Whether that line could as well be the header of a table of one column. */
+  readonly mayBeOneColumn: boolean;
   /** Another delimiter that fits every row as well as this one. */
   readonly rival?: string | undefined;
 }
@@ -102,11 +105,11 @@ function isConvincing(reading: Reading): boolean {
   return countMisfits(reading) < rows.length / 4 && !isProse(header as TableRecord, dialect.delimiter);
 }
 
-function bestReading(readings: readonly Reading[], suggested: readonly string[]): Reading {
-  const plain = readings.find(({ dialect }) => dialect.delimiter === suggested[0]) ?? readings[0];
-  const isOneColumn = plain.width === 1 && countRagged(plain) === 0;
+const isOneColumn = (reading: Reading): boolean => reading.width === 1 && countRagged(reading) === 0;
+
+function bestReading(readings: readonly Reading[], plain: Reading, suggested: readonly string[]): Reading {
   const isSuggested = ({ dialect }: Reading): number => Number(suggested.includes(dialect.delimiter));
-  const tables = readings.filter((reading) => reading.width > 1 && (!isOneColumn || isConvincing(reading)));
+  const tables = readings.filter((reading) => reading.width > 1 && (!isOneColumn(plain) || isConvincing(reading)));
   tables.sort(
     (a, b) =>
       countFaults(a) - countFaults(b) ||
@@ -122,7 +125,8 @@ function fitsEveryRow(reading: Reading): boolean {
 }
 
 function rivalOf(best: Reading, readings: readonly Reading[]): Reading | undefined {
-  if (!fitsEveryRow(best)) return undefined;
+  // Commas and the like are in text by chance, and tabs are not.
+  if (!fitsEveryRow(best) || best.dialect.delimiter === '\t') return undefined;
   return readings.find(
     (other) =>
       other.dialect.delimiter !== best.dialect.delimiter &&
@@ -143,9 +147,10 @@ export function findLayout(head: string, format: 'csv' | 'tsv', options: LayoutO
   const read = (dialect: Dialect): Reading => readSample(sample, dialect, header === undefined);
   const delimiters = named ? [named] : DELIMITERS.filter((one) => one === SUGGESTED[format][0] || sample.includes(one));
   const readings = delimiters.map((delimiter) => read({ delimiter, quotes }));
-  let best = bestReading(readings, SUGGESTED[format]);
+  const plain = readings.find(({ dialect }) => dialect.delimiter === SUGGESTED[format][0]) ?? readings[0];
+  let best = bestReading(readings, plain, SUGGESTED[format]);
   // Many programs write tabs with no quoting at all, and then a cell may start with a quote.
-  if (best.dialect.delimiter === '\t') {
+  if (best.dialect.delimiter === '\t' && !options.quotes) {
     const { rows, width, endsInQuote } = best;
     if ((isWhole && endsInQuote) || rows.some((row) => hasRunawayQuote(row, '\t', width))) {
       const unquoted = read({ delimiter: '\t', quotes: false });
@@ -157,6 +162,7 @@ export function findLayout(head: string, format: 'csv' | 'tsv', options: LayoutO
     ...best.dialect,
     firstLine: skipped + (best.header?.line ?? 1),
     titleLine: title && skipped + title.line,
+    mayBeOneColumn: best !== plain && isOneColumn(plain) && best.dialect.delimiter !== '\t',
     rival: rivalOf(best, readings)?.dialect.delimiter,
   };
 }

@@ -5,12 +5,16 @@ import { EXPECTED, isRecord, toValue } from '../schema/values.js';
 /** The names that a column of each coordinate goes by, in lower case. */
 export const COORDINATE_NAMES = { lat: ['lat', 'latitude'], lon: ['lon', 'lng', 'long', 'longitude'] };
 
+/** A name in lower case, with `lat` or `lon` for whichever of those names it ends in. */
+export const withShortCoordinate = (name: string): string =>
+  name.replace(/latitude$/, 'lat').replace(/(lng|long|longitude)$/, 'lon');
+
 /** No coordinate has thousands, so a point and a comma can both only be the decimal mark. */
 const DEGREES = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 /** The first of these that makes two parts. A bare comma is last, since it may be a decimal mark. */
 const SEPARATORS = [/\s*;\s*/, /\s*,\s+/, /\s+/, /,/];
 
-function degreesOf(cell: unknown): unknown {
+export function degreesOf(cell: unknown): unknown {
   if (typeof cell !== 'string') return cell;
   const text = cell.trim().replace('−', '-').replace(/°$/, '');
   return DEGREES.test(text) ? Number(text.replace(',', '.')) : cell;

@@ -86,10 +86,19 @@ export async function* readRecords(
   }
 }
 
-/** Whether a record has several lines, each of which would be a whole row if quotes meant nothing. */
-export function spansWholeRows({ raw, line, lastLine }: TableRecord, delimiter: string, width: number): boolean {
+/** Whether a record has several lines that would be rows if quotes meant nothing. Those in the middle may be short. */
+function spansRows({ raw, line, lastLine }: TableRecord, delimiter: string, width: number): boolean {
   if (line === lastLine) return false;
-  return raw.split('\n').every((text) => text === '' || text.split(delimiter).length === width);
+  const lines = raw.split('\n').filter((text) => text.trim() !== '');
+  const widths = lines.map((text) => text.split(delimiter).length);
+  const isRow = (cells: number): boolean => cells === width || (cells > 1 && cells < width);
+  return widths[0] === width && widths.at(-1) === width && widths.every(isRow);
+}
+
+/** Whether a record that is valid as it stands could as well be rows, or cells, that two stray quotes have joined. */
+export function mayHaveStrayQuotes(record: TableRecord, delimiter: string, width: number): boolean {
+  const joinsCells = record.cells.length < width && record.raw.split(delimiter).length === width;
+  return width > 1 && (joinsCells || spansRows(record, delimiter, width));
 }
 
 /** Whether a quote that was only text has been taken to open a cell, and has swallowed other cells or rows. */
@@ -98,5 +107,5 @@ export function hasRunawayQuote(record: TableRecord, delimiter: string, width: n
   if (looseCells.some((cell) => cell.includes('\n'))) return true;
   if (cells.length === width) return false;
   if (delimiter === '\t' && raw.split('\t').length === width) return true;
-  return looseCells.some((cell) => cell.includes(delimiter)) || spansWholeRows(record, delimiter, width);
+  return looseCells.some((cell) => cell.includes(delimiter)) || spansRows(record, delimiter, width);
 }

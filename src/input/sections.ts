@@ -1,40 +1,32 @@
 // Reads a Markdown, HTML or text file as sections.
-import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
 import { type Block, type Section, sectionsOf } from '../documents/blocks.js';
-import { frontMatterOf } from '../documents/front-matter.js';
 import { htmlBlocks } from '../documents/html-blocks.js';
+import { readHtml } from '../documents/html-events.js';
 import { markdownBlocks } from '../documents/markdown-blocks.js';
-import { messageOf } from '../errors.js';
+import { forbidsIndexing, isDraft } from './drafts.js';
 import { bareName, endingOf } from './file-names.js';
 import { SECTIONED } from './files.js';
 import type { Row } from './json.js';
-import { badInput, placeOf, type Warn } from './text.js';
+import { readPageFields } from './page-fields.js';
+import { badInput } from './text.js';
 
 export interface SectionedFile {
   readonly title: string;
   /** Those of its front matter. */
   readonly fields: Row;
+  /** Whether it says that it is not for publishing, or not for searching. */
+  readonly isDraft: boolean;
   readonly sections: Section[];
 }
 
-/** Integers that JavaScript would round stay as their digits, and dates become text. */
-function asJson(fields: unknown): Row {
-  const plain = (_: string, value: unknown): unknown =>
-    typeof value !== 'bigint' ? value : Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  return JSON.parse(JSON.stringify(fields, plain));
-}
-
-function fieldsOf(markdown: string, path: string, warn: Warn): Row {
-  const front = frontMatterOf(markdown);
-  if (!front) return {};
-  try {
-    if (front.language === 'toml') return asJson(parseToml(front.source, { integersAsBigInt: true }));
-    return asJson(parseYaml(front.source, { intAsBigInt: true, logLevel: 'error' }));
-  } catch (error) {
-    warn(`${placeOf(path, 1)}: the front matter is left out. ${messageOf(error).split('\n')[0].replace(/:$/, '')}`);
-    return {};
-  }
+function hasNoindexTag(html: string): boolean {
+  let isFound = false;
+  const open = (name: string, attributes: ReadonlyMap<string, string>): void => {
+    const isRobots = name === 'meta' && attributes.get('name')?.trim().toLowerCase() === 'robots';
+    isFound ||= isRobots && forbidsIndexing(attributes.get('content'));
+  };
+  if (/robots/i.test(html)) readHtml(html, { open, close: () => undefined, text: () => undefined });
+  return isFound;
 }
 
 function paragraphsOf(text: string): Block[] {
@@ -47,14 +39,17 @@ function paragraphsOf(text: string): Block[] {
 }
 
 /** The title is that of the front matter or the page, or else the first main heading, or else the file's name. */
-export function readSections(source: string, path: string, given: string | undefined, warn: Warn): SectionedFile {
+export function readSections(source: string, path: string, given: string | undefined): SectionedFile {
   const format = given ?? SECTIONED.get(endingOf(path));
   if (format !== 'markdown' && format !== 'html' && format !== 'text')
     throw badInput(path, undefined, `only files that end in ${[...SECTIONED.keys()].join(', ')} have passages`);
-  const fields = format === 'markdown' ? fieldsOf(source, path, warn) : {};
-  const page = format === 'html' ? htmlBlocks(source) : undefined;
+  const front = format === 'text' ? undefined : readPageFields(source, path);
+  const { fields = {}, length = 0 } = front ?? {};
+  // Site generators take front matter in HTML too. Spaces keep the offsets of what follows it.
+  const html = format === 'html' ? source.slice(length).padStart(source.length) : undefined;
+  const page = html === undefined ? undefined : htmlBlocks(html);
   const blocks = page?.blocks ?? (format === 'markdown' ? markdownBlocks(source) : paragraphsOf(source));
-  const ownTitle = ['string', 'number'].includes(typeof fields.title) ? String(fields.title) : page?.title;
+  const ownTitle = front?.title || page?.title;
   const title = ownTitle || blocks.find(({ level }) => level === 1)?.text.slice(0, 300) || bareName(path);
-  return { title, fields, sections: sectionsOf(blocks) };
+  return { title, fields, isDraft: isDraft(fields) || hasNoindexTag(html ?? ''), sections: sectionsOf(blocks) };
 }

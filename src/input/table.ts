@@ -3,9 +3,9 @@ import { findLayout, type Layout, type LayoutOptions, SAMPLE_LENGTH } from './la
 import {
   countFilled,
   hasRunawayQuote,
+  mayHaveStrayQuotes,
   QUOTES_ADVICE,
   readRecords,
-  spansWholeRows,
   type TableRecord,
 } from './records.js';
 import { badInput, type Located, peek, placeOf, type Warn } from './text.js';
@@ -17,7 +17,7 @@ export interface TableOptions extends LayoutOptions {
 export interface Table {
   readonly delimiter: string;
   /** Empty cells are left out. */
-  readonly rows: AsyncGenerator<Located<Record<string, string>>>;
+  readonly rows: AsyncGenerator<Located<Record<string, string>> & { readonly columns: readonly string[] }>;
 }
 
 const nameByPosition = (at: number): string => `column ${at + 1}`;
@@ -52,7 +52,7 @@ async function* rowsOf(
   chunks: AsyncIterable<string>,
   path: string,
   layout: Layout,
-  { header: headerLine, delimiter: named, warn }: TableOptions,
+  { header: headerLine, quotes }: TableOptions,
 ): Table['rows'] {
   const { delimiter, firstLine } = layout;
   let header: string[] | undefined;
@@ -65,12 +65,9 @@ async function* rowsOf(
     width ||= cells.length;
     if (hasRunawayQuote(record, delimiter, width))
       throw badInput(path, line, `a quote opens in this row, and takes in other cells or rows. ${QUOTES_ADVICE}`);
-    if (width > 1 && spansWholeRows(record, delimiter, width)) {
-      const problem = `quotes make one row of lines ${line} to ${lastLine}. ${QUOTES_ADVICE}`;
-      // This is valid as it stands. But many programs write tabs with no quoting, and a cell seldom holds tabs.
-      if (delimiter === '\t' && named === undefined)
-        throw badInput(path, line, `${problem}. If it is one row, set --delimiter ${asArgument(delimiter)}`);
-      warn?.(`${placeOf(path, line)}: ${problem}`);
+    if (layout.quotes && !quotes && mayHaveStrayQuotes(record, delimiter, width)) {
+      const joined = line === lastLine ? 'one cell of several' : `one row of lines ${line} to ${lastLine}`;
+      throw badInput(path, line, `quotes make ${joined}. ${QUOTES_ADVICE}. If that is as meant, set --quotes`);
     }
     if (headerLine !== false) {
       if (!header) [header, names] = [cells, namesOf(record, path)];
@@ -78,8 +75,9 @@ async function* rowsOf(
       // Files that were joined repeat their header.
       if (header.every((name, at) => name.trim() === (cells[at]?.trim() ?? ''))) continue;
     }
-    const entries = cells.map((cell, at) => [names[at] ?? nameByPosition(at), cell.trim()]);
-    yield { value: Object.fromEntries(entries.filter(([, cell]) => cell !== '')), line };
+    if (headerLine === false && cells.length > names.length) names = cells.map((_, at) => nameByPosition(at));
+    const entries = cells.map((cell, at) => [names[at], cell.trim()]);
+    yield { value: Object.fromEntries(entries.filter(([, cell]) => cell !== '')), line, columns: names };
   }
 }
 
@@ -94,8 +92,16 @@ export async function readTable(
   const layout = findLayout(head, format, options);
   const { delimiter, firstLine, titleLine, rival } = layout;
   if (rival)
-    options.warn?.(
-      `${placeOf(path, undefined)}: it is split at ${asArgument(delimiter)}, but ${asArgument(rival)} fits every row too. If that is the one, set --delimiter ${asArgument(rival)}`,
+    throw badInput(
+      path,
+      undefined,
+      `two delimiters fit every row. Say which with --delimiter ${asArgument(delimiter)} or --delimiter ${asArgument(rival)}`,
+    );
+  if (titleLine && layout.mayBeOneColumn)
+    throw badInput(
+      path,
+      titleLine,
+      `this could be a title, or the name of the only column. Say which line is the header with --header ${firstLine} or --header ${titleLine}`,
     );
   if (titleLine)
     options.warn?.(

@@ -40,7 +40,15 @@ it('reads back any table that another CSV writer saves', async () => {
     fc.asyncProperty(tables, async ({ file: [name, delimiter], columns, cells, quotes, newline }) => {
       const fields = [...columns, 'id'];
       const data = cells.map((row, at) => [...row.slice(0, columns.length), `r${at}`]);
-      const { documents } = await importFile(name, Papa.unparse({ fields, data }, { delimiter, quotes, newline }));
+      const content = Papa.unparse({ fields, data }, { delimiter, quotes, newline });
+      // A table that can be read in two ways is refused, and the flags that the message names must then do.
+      const read = (flags) =>
+        importFile(name, content, flags).catch((error) => {
+          if (!flags.quotes && /set --quotes$/.test(error.message)) return read({ ...flags, quotes: true });
+          if (!flags.delimiter && /two delimiters fit/.test(error.message)) return read({ ...flags, delimiter });
+          throw error;
+        });
+      const { documents } = await read({});
       const expected = data.map((row) => row.map((text, at) => [fields[at], text.trim()]).filter(([, text]) => text));
       expect(documents).toEqual(expected.map(Object.fromEntries));
     }),
@@ -61,11 +69,16 @@ it.each([
 });
 
 it('says when it leaves out a title, and names the flag that keeps it', async () => {
-  const content = 'tags\na;b\nc;d\n';
-  expect(await importFile('a.csv', content)).toMatchObject({
+  expect(await importFile('a.csv', 'Stock\na,b\nc,d\n')).toMatchObject({
     documents: [{ a: 'c', b: 'd' }],
     warnings: expect.stringMatching(/^a\.csv:2: .*--header 1$/),
   });
+});
+
+it('asks whether a line is a title, or the name of the only column', async () => {
+  const content = 'tags\na;b\nc;d\n';
+  await expectFailure(() => importFile('a.csv', content), 'INVALID_DOCUMENT', /:1: .*--header 2 or --header 1$/);
+  expect((await importFile('a.csv', content, { header: 2 })).documents).toMatchObject([{ a: 'c', b: 'd' }]);
   expect((await importFile('a.csv', content, { header: 1 })).documents).toMatchObject([
     { tags: 'a;b' },
     { tags: 'c;d' },
@@ -95,23 +108,36 @@ it.each(['12" single', 'no other quote', '"Quoted"'])('reads or refuses a stray 
   }
 });
 
-it('refuses tabs, and warns of commas, where two stray quotes make a valid cell of several rows', async () => {
-  const rows = albums('single 12"').map(({ id, title }) => ({ id, title }));
-  const tabs = unquoted(rows, '\t');
-  await expectFailure(() => importFile('a.tsv', tabs), 'INVALID_DOCUMENT', /:2: .*--no-quotes.*--delimiter tab/);
-  expect(await importFile('a.tsv', tabs, { quotes: false })).toEqual({ documents: rows, warnings: '' });
-  for (const read of [importFile('a.tsv', tabs, { delimiter: '\t' }), importFile('a.csv', unquoted(rows, ','))]) {
-    const { documents, warnings } = await read;
-    expect(documents.map(({ id }) => id)).toEqual(['0', '4']);
-    expect(warnings).toMatch(/^a\.[ct]sv:2: .* lines 2 to 5.*--no-quotes/);
-  }
+it.each([
+  ['a.csv', ','],
+  ['a.csv', ';'],
+  ['a.csv', '|'],
+  ['a.tsv', '\t'],
+])('stops where two stray quotes join rows of %s with %j', async (name, delimiter) => {
+  const rows = albums('single 12"');
+  const content = unquoted(rows, delimiter);
+  const withShortRow = content.replace(`Red${delimiter}1990`, 'Red');
+  for (const [text, flags] of [[content], [content, { delimiter }], [withShortRow, { delimiter }]])
+    await expectFailure(() => importFile(name, text, flags), 'INVALID_DOCUMENT', /:2: .*2 to 5.*--no-quotes.*--quotes/);
+  expect(await importFile(name, content, { quotes: false })).toEqual({ documents: rows, warnings: '' });
+  expect(await importFile(name, content, { quotes: true })).toMatchObject({
+    documents: [{ id: '0' }, { id: '4' }],
+    warnings: '',
+  });
 });
+
+it('stops where two stray quotes join the cells of a row', () =>
+  expectFailure(
+    () => importFile('a.csv', 'id,title,size\n1,Blue,7\n2,"Weird Al,12"\n'),
+    'INVALID_DOCUMENT',
+    /a\.csv:3: quotes make one cell of several/,
+  ));
 
 it.each([
   ['name;price, EUR\nOekamusa;0,50\nLuciu;1,50', {}, { name: 'Oekamusa', 'price, EUR': '0,50' }],
   ['Lamp;12,50\nDesk;80,00', { header: false }, { 'column 1': 'Lamp', 'column 2': '12,50' }],
-])('warns that two delimiters fit %j', async (content, flags, first) => {
-  expect((await importFile('a.csv', content, flags)).warnings).toMatch(/^a\.csv: .*--delimiter ";"$/);
+])('stops where two delimiters fit %j', async (content, flags, first) => {
+  await expectFailure(() => importFile('a.csv', content, flags), 'INVALID_DOCUMENT', /a\.csv: .*--delimiter ";"$/);
   const named = await importFile('a.csv', content, { ...flags, delimiter: ';' });
   expect(named).toMatchObject({ documents: [first, {}], warnings: '' });
 });

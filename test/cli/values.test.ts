@@ -55,11 +55,16 @@ it.each([
   expect(await read('20000000000000000')).toMatchObject({ documents: [holding(2e16)], warnings: '' });
 });
 
-it('warns of repeated ids with their lines, and keeps every row under --no-id', () => {
+it('stops at a repeated id, lets the later win under --keep-last, and keeps every row under --no-id', async () => {
   const files = { 'a.csv': 'ID,name\n7,lamp\n8,rug\n7,desk\n', 'b.csv': 'ID,name\n8,mat\n' };
-  const { stdout, stderr, status } = workspace(files).run(['index', 'a.csv', 'b.csv', '--json']);
+  await expectFailure(
+    () => importFile('a.csv', files['a.csv']),
+    'INVALID_DOCUMENT',
+    /:4: .*:2, .*--keep-last.*--no-id/,
+  );
+  const { stdout, stderr, status } = workspace(files).run(['index', 'a.csv', 'b.csv', '--keep-last', '--json']);
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { size: 2, repeatedIds: 2 }]);
-  expect(stderr).toMatch(/a\.csv:4: .* a\.csv:2, .*"7"\n.*b\.csv:2: .* a\.csv:3, .*"8"\n.*: 2\. .*--no-id/);
+  expect(stderr).toMatch(/a\.csv:4: .* a\.csv:2, .*"7"\n.*b\.csv:2: .* a\.csv:3, .*"8"\n.*: 2\n/);
 
   const { run, json } = workspace(files);
   expect(run(['index', 'a.csv', '--no-id', '--filterable', 'id']).stderr).toBe('');
@@ -112,14 +117,6 @@ it.each([
   expect(await importFile('a.md', content)).toEqual({
     documents: [{ id: 'a.md', title, text: '# Body' }],
     warnings: '',
-  });
-});
-
-it('keeps front matter that is not TOML as text, and names its line', async () => {
-  const text = '+++\na = 1\ntitle: no\n+++\nBody';
-  expect(await importFile('a.md', text)).toEqual({
-    documents: [{ id: 'a.md', title: 'a', text }],
-    warnings: expect.stringMatching(/^a\.md:3: .*TOML/),
   });
 });
 

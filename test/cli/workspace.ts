@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Importer } from '../../src/cli/importer.js';
+import { openIndex } from '../../src/index.js';
 import { collect, temporaryFolder } from '../support/index.js';
 import { numen } from '../support/processes.js';
 
@@ -21,4 +22,10 @@ export async function importFile(name, content, flags = {}, filterable = {}) {
   const importer = new Importer({ index: join(cwd, 'idx'), ...flags }, { filterable });
   const documents = await collect(importer.documents([join(cwd, name)]));
   return { documents, warnings: importer.warnings.lines().join('\n').replaceAll(join(cwd, '/'), '') };
+}
+
+/** Those of the index `idx` in a workspace, in the order of their ids. */
+export async function documentsIn(cwd) {
+  await using index = await openIndex(join(cwd, 'idx'), { readOnly: true });
+  return (await collect(index.documents())).sort((a, b) => (a.id < b.id ? -1 : 1));
 }

@@ -1,0 +1,38 @@
+// An index that finds its fields by itself searches only strings. So when `numen alter` makes numbers of a searched
+// column, it must list the fields. The command line then goes on finding new ones, in the index's place.
+import type { SearchIndex } from '../index.js';
+import type { Row } from '../input/json.js';
+import { MAX_NESTING } from '../schema/stored-form.js';
+import { isRecord } from '../schema/values.js';
+import { notesOf } from './index-notes.js';
+
+function addPaths(value: unknown, path: string, paths: Set<string>, depth: number): void {
+  if (typeof value === 'string') paths.add(path);
+  else if (depth > MAX_NESTING) return;
+  else if (Array.isArray(value)) for (const item of value) addPaths(item, path, paths, depth + 1);
+  else if (isRecord(value))
+    for (const [key, item] of Object.entries(value)) addPaths(item, depth ? `${path}.${key}` : key, paths, depth + 1);
+}
+
+/** Runs a write of rows, and then has such an index search their new strings too. That commits the write. */
+export async function findingFields<Result>(
+  index: SearchIndex<Row, unknown>,
+  rows: AsyncIterable<Row>,
+  signal: AbortSignal,
+  write: (rows: AsyncIterable<Row>) => Promise<Result>,
+): Promise<Result> {
+  const { fields, idField = 'id' } = index.info().options;
+  if (!fields || !notesOf(index).findsFields) return write(rows);
+  const paths = new Set<string>();
+  async function* watched(): AsyncGenerator<Row> {
+    for await (const row of rows) {
+      addPaths(row, '', paths, 0);
+      yield row;
+    }
+  }
+  const result = await write(watched());
+  const found = [...paths].filter((path) => path !== idField && !Object.hasOwn(fields, path));
+  const weights = Object.fromEntries([...Object.entries(fields), ...found.map((path) => [path, 1])]);
+  if (found.length > 0) await index.alter({ fields: weights }, { signal });
+  return result;
+}

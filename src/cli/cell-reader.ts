@@ -71,7 +71,7 @@ export class CellReader {
 
   /** Has a patch that changes or clears either coordinate do the same to the point that was made of them. */
   movePoint(patch: Row, before: Row, line: number): void {
-    if (!this.lacksOwnPoint(patch)) return;
+    if (!this.lacksOwnPoint(patch) || !Object.keys(patch).some((key) => /lat|lon|lng/i.test(key))) return;
     const { name } = this.column;
     const [old, moved] = [before, { ...before, ...patch }].map((row) => this.coordinatesIn(row));
     const given = this.coordinatesIn(patch);

@@ -44,11 +44,13 @@ export async function* fittedPatches(
     }
     const [id, stored] = found;
     const before = { ...stored, ...earlier.get(id) };
-    const spellings = new Spellings(Object.keys(before), loosen);
-    const patch = renamed(
-      row,
-      renamesOf(importer.rowColumns, (name) => (isNamed(name) ? name : spellings.of(name))),
-    );
+    let spellings: Spellings | undefined;
+    const spell = (name: string): string | undefined => {
+      if (isNamed(name) || Object.hasOwn(before, name)) return name;
+      spellings ??= new Spellings(Object.keys(before), loosen);
+      return spellings.of(name);
+    };
+    const patch = renamed(row, renamesOf(importer.rowColumns, spell));
     if (Object.hasOwn(patch, idField)) patch[idField] = id;
     for (const reader of importer.readers) reader.movePoint(patch, before, importer.line);
     earlier.set(id, { ...earlier.get(id), ...patch });

@@ -7,7 +7,10 @@ const isOn = (value: unknown): boolean => value !== null && value !== '' && !isO
 
 /** Whether the directives of a robots tag, such as `noindex, follow`, keep a page out of search. */
 export const forbidsIndexing = (directives: unknown): boolean =>
-  /noindex|(?<!: *)\bnone\b/i.test(String(directives).slice(0, 1000));
+  /noindex/i.test(String(directives)) ||
+  String(directives)
+    .split(',')
+    .some((one) => /^none$/i.test(one.trim()));
 
 const MARKS = new Map([
   ['draft', isOn],

@@ -3,7 +3,7 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import { type Document, parseDocument, visit } from 'yaml';
 import { type FrontMatter, frontMatterOf, opensFrontMatter } from '../documents/front-matter.js';
 import { messageOf } from '../errors.js';
-import { isRecord } from '../schema/values.js';
+import { describe, isRecord } from '../schema/values.js';
 import type { Row } from './json.js';
 import { badInput } from './text.js';
 
@@ -24,11 +24,17 @@ const quoteColons = (source: string): string =>
 
 /** A number that would be written back in another way, such as `01234` or `1.10`, stays as its text. */
 function parseYaml(source: string): unknown {
-  const parse = (text: string): Document => parseDocument(text, { merge: true, logLevel: 'error' });
+  const parse = (text: string): Document => parseDocument(text, { merge: true, uniqueKeys: false, logLevel: 'error' });
   let document = parse(source);
   if (document.errors.length > 0) document = parse(quoteColons(source));
   if (document.errors.length > 0) throw document.errors[0];
   visit(document, {
+    // The parser's own check takes quadratic time.
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      const repeated = items.find(({ key }) => seen.size === seen.add(String(key)).size);
+      if (repeated) throw new Error(`It has the key ${describe(String(repeated.key))} twice`);
+    },
     Scalar(_, scalar) {
       if (typeof scalar.value === 'number' && String(scalar.value) !== scalar.source) scalar.value = scalar.source;
     },

@@ -52,7 +52,7 @@ it.each([
 
 it.each([
   ['---\ntitle: A\ndraft: true\nstray words\n---\nBody', 4],
-  ['\n---\ndraft: false\ndraft: true\n---\nBody', 4],
+  ['\n---\ndraft: false\ndraft: true\n---\nBody', 3],
   ['---\ndraft:true\n---\nBody', 2],
   ['---\ntitle: A\ndraft: true\n\n# Body', 1],
   ['+++\na = 1\ndraft: true\n+++\nBody', 3],

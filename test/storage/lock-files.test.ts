@@ -1,4 +1,5 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { Server } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -14,12 +15,73 @@ function runAs(platform) {
   onTestFinished(() => void Object.defineProperty(process, 'platform', { value: real }));
 }
 
+/** Has `open(plainOpen, path)` open each lock file. Gives the inodes of those that are open, by descriptor. */
+function replaceLockOpen(open) {
+  const { openSync, closeSync } = fs;
+  const inodes = new Map();
+  fs.openSync = (path, ...rest) => {
+    if (!String(path).endsWith('writer.lock')) return openSync(path, ...rest);
+    const descriptor = open(() => openSync(path, fs.constants.O_CREAT | fs.constants.O_RDWR), path);
+    inodes.set(descriptor, fs.fstatSync(descriptor).ino);
+    return descriptor;
+  };
+  fs.closeSync = (descriptor) => {
+    inodes.delete(descriptor);
+    closeSync(descriptor);
+  };
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    Object.assign(fs, { openSync, closeSync });
+    syncBuiltinESMExports();
+  });
+  return inodes;
+}
+
+function failWith(code) {
+  throw Object.assign(new Error(code), { code });
+}
+
+/** Linux ignores O_EXLOCK, so this stands in for the kernel of macOS. */
+function runAsMacOS() {
+  runAs('darwin');
+  const inodes = replaceLockOpen((plainOpen, path) =>
+    [...inodes.values()].includes(fs.statSync(path, { throwIfNoEntry: false })?.ino) ? failWith('EAGAIN') : plainOpen(),
+  );
+}
+
+describe('where a file cannot be opened exclusively', () => {
+  async function expectOnlyReading(breakLock) {
+    const [folder, target] = [temporaryFolder(), temporaryFolder()];
+    const writer = await openIndex(folder);
+    await writer.add({ id: 'kept' });
+    await writer.close();
+    if (process.platform === 'linux') runAs('darwin');
+    const stillOpen = breakLock();
+    await expectFailure(() => openIndex(folder, { lockTimeout: 600_000 }), 'IO_ERROR', /exclusively.*Node.*readOnly/);
+    await using reader = await openIndex(folder, { readOnly: true });
+    await expectFailure(() => reader.backup(target), 'IO_ERROR', /exclusively/);
+    expect(await reader.get('kept')).toEqual({ id: 'kept' });
+    return stillOpen;
+  }
+
+  it.runIf(process.platform === 'linux')('refuses to write on a kernel that ignores the flag', async () => {
+    await expectOnlyReading(() => undefined);
+  });
+
+  it.each([
+    ['a runtime that drops the flag', (plainOpen) => plainOpen()],
+    ['a file system that refuses the flag', () => failWith('ENOTSUP')],
+  ])('refuses to write on %s, and leaves no file open', async (_, open) => {
+    expect((await expectOnlyReading(() => replaceLockOpen(open))).size).toBe(0);
+  });
+});
+
 // Windows does not let a lock file be deleted.
 describe.skipIf(ON_WINDOWS).each([...new Set([process.platform, 'darwin'])])('with the lock of %s', (platform) => {
   async function openThenDeleteLock(folder) {
     // The addon is looked for once, and must be looked for under the real name.
     await (await openIndex(folder)).close();
-    runAs(platform);
+    if (platform !== process.platform) runAsMacOS();
     const index = await openIndex(folder);
     const [name] = locksIn(folder);
     rmSync(join(folder, name));

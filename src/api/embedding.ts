@@ -4,6 +4,7 @@ import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import type { Settings } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import { checkVector } from '../schema/vector-values.js';
+import { isRecordedAs } from './embedder-id.js';
 import { checkInteger, wrongOption } from './options/checks.js';
 
 const TEXTS_PER_CALL = 64;
@@ -18,41 +19,51 @@ export interface Embedder {
   readonly id: string;
   /** The length of each vector. */
   readonly dimension: number;
-  /** How many calls of `embed` may be under way at once, for one write or batch of queries. 1 by default. */
+  /** How many calls of `embed` may be under way at once, for one write or batch of queries: from 1 (the default) to 64. */
   readonly concurrency?: number;
   /** One vector for each text, in order. */
   embed(texts: string[], options: { as: 'document' | 'query'; signal?: AbortSignal }): Promise<Vector[]>;
 }
 
-/** The id of an embedder from `loadEmbedder`. An index of release 0.1 recorded the name alone. */
-export function embedderId(name: string, dtype: string, maxTokens: number, prefixed: string): string {
-  return `${name} (dtype ${dtype}, maxTokens ${maxTokens}, prefixed ${prefixed})`;
+/**
+ * The key of the embedders that may stand in for one, because they differ only in what its options left open. It is
+ * on `embed`, so that a wrapper with an `embed` of its own is never bypassed, and registered, so that every entry knows it.
+ */
+const VARIANTS: unique symbol = Symbol.for('numen-search.variants');
+
+export function withVariants(embed: Embedder['embed'], variants: readonly Embedder[]): Embedder['embed'] {
+  return Object.assign(embed, { [VARIANTS]: variants });
 }
 
-const nameIn = (id: string): string => id.replace(/ \(dtype [^,]+, maxTokens \d+, prefixed [a-z+]+\)$/, '');
+/** The variant that made an index's vectors, or else the embedder itself. `recorded` is the id that the index holds. */
+export function embedderFor(embedder: Embedder, recorded: string | undefined): Embedder {
+  const variants = (embedder.embed as { [VARIANTS]?: readonly Embedder[] } | undefined)?.[VARIANTS];
+  return variants?.find(({ id }) => isRecordedAs(id, recorded)) ?? embedder;
+}
 
-/** `recorded` is the id that an existing index holds. One that is only this embedder's name stays as it is. */
+/** `recorded` is the id that an existing index holds. */
 export function checkEmbedder(given: unknown, recorded?: string): NonNullable<Settings['vectors']> {
-  const { id, dimension, embed } = Object(given) as Partial<Embedder>;
+  const embedder: Embedder = Object(given);
+  const { id, dimension, embed } = embedderFor(embedder, recorded);
   if (typeof id !== 'string' || id === '' || typeof embed !== 'function') {
     throw wrongOption('embedder', 'an object with an id, a dimension and a function embed', given);
   }
+  if (embedder.concurrency !== undefined)
+    checkInteger(embedder.concurrency, 'embedder.concurrency', 1, MOST_CONCURRENT_CALLS);
   return {
     dimension: checkInteger(dimension, 'embedder.dimension', 1),
     precision: 'float32',
     metric: 'cosine',
-    embedder: recorded === nameIn(id) ? recorded : id,
+    embedder: id,
   };
 }
 
 /** An index's embedder. One that was created with it may be opened without, for whatever needs no new vectors. */
 export class Embedding {
-  constructor(private readonly embedder: Embedder | undefined) {}
+  readonly concurrency: number;
 
-  /** It is never refused, since an embedder is the caller's object, and may use that name for something else. */
-  get concurrency(): number {
-    const wanted = this.embedder?.concurrency;
-    return typeof wanted === 'number' && wanted >= 1 ? Math.min(Math.floor(wanted), MOST_CONCURRENT_CALLS) : 1;
+  constructor(private readonly embedder: Embedder | undefined) {
+    this.concurrency = embedder?.concurrency ?? 1;
   }
 
   /** A row for each text. A blank one gets zeros, and the model never sees it. */
@@ -76,7 +87,7 @@ export class Embedding {
     for (let first = 0; first < wanted.length; first += perCall) calls.push(wanted.slice(first, first + perCall));
     await mapConcurrently(calls, this.concurrency, async (positions) => {
       if (!this.embedder) throw invalidOption(`This needs the embedder "${space.embedder}": open the index with it`);
-      const vectors = await this.embedder.embed(
+      const vectors = await embedderFor(this.embedder, space.embedder).embed(
         positions.map((at) => texts[at]),
         { as, signal },
       );

@@ -79,7 +79,7 @@ it('refuses an index whose vectors were made with other options', async () => {
     await expectFailure(() => open(other), 'INDEX_MISMATCH');
 });
 
-it('opens an index that holds the id of release 0.1, and leaves that id', async () => {
+it('opens an index that holds the id of release 0.1, and completes that id', async () => {
   const path = temporaryFolder();
   const embedder = await loadEmbedder({ model: BI_ENCODER, maxTokens: 64, queryPrefix: 'q: ' });
   const id = 'all-MiniLM-L6-v2|mean|q: ';
@@ -88,7 +88,7 @@ it('opens an index that holds the id of release 0.1, and leaves that id', async 
     await using index = await openIndex(path, { embedder, readOnly });
     if (!readOnly) await index.add(withIds(TEXTS));
     expect(await found(index, 'car', { mode: 'semantic', limit: 1 })).toEqual([1]);
-    expect(index.info().options.embedder.id).toBe(id);
+    expect(index.info().options.embedder.id).toBe(embedder.id);
   }
   const other = await loadEmbedder({ model: BI_ENCODER, pooling: 'cls', queryPrefix: 'q: ' });
   await expectFailure(() => openIndex(path, { embedder: other }), 'INDEX_MISMATCH');

@@ -31,9 +31,9 @@ export function createInMemory(opening: Opening): Lifecycle {
 
 export async function importInMemory(bytes: Uint8Array, opening: (existing: Settings) => Opening): Promise<Lifecycle> {
   const { manifest, body } = splitExport(bytes);
-  const { settings, metadata } = manifest;
-  const opened = opening(settings);
-  checkAgreement(opened.settingsFor, settings, 'the exported index');
-  const state = await readExport(createEngine(opened.engine, settings.profile, settings.vectors), manifest, body);
-  return new MemoryLifecycle(new Writer(state, metadata), opened);
+  const opened = opening(manifest.settings);
+  const settings = checkAgreement(opened.settingsFor, manifest.settings, 'the exported index');
+  const engine = createEngine(opened.engine, settings.profile, settings.vectors);
+  const state = await readExport(engine, { ...manifest, settings }, body);
+  return new MemoryLifecycle(new Writer(state, manifest.metadata), opened);
 }

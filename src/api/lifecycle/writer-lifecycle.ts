@@ -54,9 +54,10 @@ export class WriterLifecycle extends MemoryLifecycle {
     let state: IndexState | undefined;
     try {
       const existing = await readManifest(directory);
-      const manifest = existing ?? firstManifest(opening.settingsFor());
-      if (existing) checkAgreement(opening.settingsFor, existing.settings, `the index at ${path}`);
-      else await directory.replaceManifest(encodeManifest(manifest));
+      const manifest = existing
+        ? { ...existing, settings: checkAgreement(opening.settingsFor, existing.settings, `the index at ${path}`) }
+        : firstManifest(opening.settingsFor());
+      if (!existing) await directory.replaceManifest(encodeManifest(manifest));
       const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
       const files = SegmentFiles.after(manifest.segments, directory, engine);
       state = openState(directory, engine, manifest, (entry, filterable) =>

@@ -4,6 +4,7 @@ import { usableCores } from '../../platform/usable-cores.js';
 import { FILTER_TYPES, isOfText, type Settings } from '../../schema/settings.js';
 import { synonymsIn } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
+import { withFullId } from '../embedder-id.js';
 import {
   byPath,
   checkChoice,
@@ -137,11 +138,13 @@ function shortened(text: string, other: string): string {
   return `${start > 0 ? '…' : ''}${text.slice(start, start + LONGEST_SHOWN)}${start + LONGEST_SHOWN < text.length ? '…' : ''}`;
 }
 
-/** Throws if the options ask for other settings than an index has. */
-export function checkAgreement(settingsFor: SettingsFor, existing: Settings, index: string): void {
-  const [wanted, actual] = [optionTexts(settingsFor(existing)), optionTexts(existing)];
+/** Throws if the options ask for other settings than an index has. Gives those that its next commit must record. */
+export function checkAgreement(settingsFor: SettingsFor, existing: Settings, index: string): Settings {
+  const requested = settingsFor(existing);
+  const settings = withFullId(existing, requested);
+  const [wanted, actual] = [optionTexts(requested), optionTexts(settings)];
   const name = Object.keys(wanted).find((key) => wanted[key] !== actual[key]);
-  if (name === undefined) return;
+  if (name === undefined) return settings;
   const [asked, found] = [wanted[name], actual[name] ?? 'none'];
   const remedy =
     isOfText(existing) && ALTERABLE_OPTIONS.includes(name)

@@ -2,8 +2,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { isRecordedAs } from '../api/embedder-id.js';
+import { embedderFor } from '../api/embedding.js';
 import { invalidOption } from '../errors.js';
 import { type Embedder, openIndex } from '../index.js';
+import { POOLINGS } from '../integrations/models/pooling.js';
 import { type EmbedderOptions, loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
 import { integerFrom } from './arguments.js';
 import { hasIndex } from './first-run.js';
@@ -17,7 +20,11 @@ export interface EmbedderFlags
 export function withEmbedderFlags(command: Command, help: string): Command {
   return command
     .option('--embedder <model>', help)
-    .addOption(new Option('--pooling <name>', "the embedder's pooling").choices(['mean', 'cls']))
+    .addOption(
+      new Option('--pooling <name>', "the embedder's pooling, in place of the index's or the model's own").choices(
+        POOLINGS,
+      ),
+    )
     .option('--query-prefix <text>', 'put in front of each query')
     .option('--document-prefix <text>', 'put in front of each document')
     .option('--max-tokens <number>', 'where a model cuts a text (default: 512)', integerFrom(8));
@@ -50,8 +57,8 @@ export async function lazyEmbedderAt(folder: string, flags: EmbedderFlags): Prom
     ...recorded,
     async embed(texts, how) {
       loading ??= loadEmbedder(options);
-      const loaded = await loading;
-      if (loaded.id !== recorded.id)
+      const loaded = embedderFor(await loading, recorded.id);
+      if (!isRecordedAs(loaded.id, recorded.id))
         throw invalidOption(`The index has the embedder "${recorded.id}", not "${loaded.id}"`);
       return loaded.embed(texts, how);
     },

@@ -1,8 +1,13 @@
 // Models that run on this CPU, through the optional @huggingface/transformers.
 import { basename } from 'node:path';
-import { embedderId } from '../api/embedding.js';
+import { embedderId } from '../api/embedder-id.js';
+import { withVariants } from '../api/embedding.js';
 import { checkChoice, checkOptions, wrongOption } from '../api/options/checks.js';
+import { messageOf, NumenError } from '../errors.js';
 import { createVectorIndex, type Embedder, type Reranker, type SparseVector } from '../index.js';
+import { type EncoderPooling, encoderOn, SENTENCE_OUTPUT } from './models/encoder.js';
+import { ownPooling } from './models/own-pooling.js';
+import { POOLINGS } from './models/pooling.js';
 import { loadTransformer, MODEL_OPTIONS, type ModelOptions, type Transformer } from './models/transformer.js';
 
 export { loadWordVectors, type WordVectorOptions } from './word-vectors.js';
@@ -18,8 +23,11 @@ export interface TokenModelOptions extends ModelOptions {
 
 /** Options of `loadEmbedder`. */
 export interface EmbedderOptions extends TokenModelOptions {
-  /** `'mean'` (the default) averages the tokens' vectors, and `'cls'` takes the first. */
-  pooling?: 'mean' | 'cls';
+  /**
+   * `'mean'` averages the tokens' vectors, `'max'` takes their greatest values, `'cls'` the first and `'last'` the last.
+   * By default, an existing index keeps the pooling that it has, and a new one gets the model's own.
+   */
+  pooling?: 'mean' | 'cls' | 'max' | 'last';
 }
 
 /** An embedder that can say whether a text fits. */
@@ -46,32 +54,11 @@ export interface SparseEncoder {
 
 const TOKEN_OPTIONS = [...MODEL_OPTIONS, 'queryPrefix', 'documentPrefix'];
 
-type TokenVectors = (text: string, as: 'query' | 'document', signal?: AbortSignal) => Promise<Float32Array[]>;
-
 function prefixesOf(options: TokenModelOptions): Record<'query' | 'document', string> {
   const prefixes = { query: options?.queryPrefix ?? '', document: options?.documentPrefix ?? '' };
   for (const [as, prefix] of Object.entries(prefixes))
     if (typeof prefix !== 'string') throw wrongOption(`${as}Prefix`, 'a string', prefix);
   return prefixes;
-}
-
-async function loadTokenVectors(
-  options: TokenModelOptions,
-): Promise<{ transformer: Transformer; tokenVectors: TokenVectors }> {
-  const prefixes = prefixesOf(options);
-  const transformer = await loadTransformer('AutoModel', { ...options });
-  const tokenVectors: TokenVectors = async (text, as, signal) => {
-    const { data, dims } = await transformer.run('last_hidden_state', prefixes[as] + text, undefined, signal);
-    return Array.from({ length: dims[1] }, (_, token) => data.subarray(token * dims[2], (token + 1) * dims[2]));
-  };
-  return { transformer, tokenVectors };
-}
-
-function unitMean(vectors: readonly Float32Array[]): Float32Array {
-  const sum = new Float32Array(vectors[0].length);
-  for (const vector of vectors) for (let at = 0; at < sum.length; at++) sum[at] += vector[at];
-  const length = Math.hypot(...sum) || 1;
-  return sum.map((value) => value / length);
 }
 
 function idOf(
@@ -85,23 +72,54 @@ function idOf(
   return embedderId(name, transformer.dtype, transformer.maxTokens, prefixed);
 }
 
+/** It fails only when it is used by itself or for a new index, since an existing index needs no more than a variant. */
+function withoutPooling(model: string, cause: unknown): Embedder {
+  const refuse = (): never => {
+    throw new NumenError(
+      'BACKEND_ERROR',
+      `Could not use the own pooling of the model ${model}: ${messageOf(cause)}. Name one with the option pooling`,
+      { cause },
+    );
+  };
+  return {
+    get id(): string {
+      return refuse();
+    },
+    get dimension(): number {
+      return refuse();
+    },
+    embed: async () => refuse(),
+  };
+}
+
 /** Loads a bi-encoder, for the option `embedder`. Its id is the model's last name, with whatever changes its vectors. */
 export async function loadEmbedder(options: EmbedderOptions): Promise<ModelEmbedder> {
   const given = checkOptions(options, [...TOKEN_OPTIONS, 'pooling'], 'loadEmbedder');
-  const pooling = checkChoice(given.pooling ?? 'mean', 'pooling', ['mean', 'cls']);
-  const { transformer, tokenVectors } = await loadTokenVectors(options);
-  return {
+  const named = given.pooling === undefined ? undefined : checkChoice(given.pooling, 'pooling', POOLINGS);
+  const prefixes = prefixesOf(options);
+  const transformer = await loadTransformer('AutoModel', { ...options });
+  const encoder = await encoderOn(transformer, options.model);
+  const embedderWith = (pooling: EncoderPooling): Embedder => ({
     id: idOf(options, pooling, transformer),
-    dimension: (await tokenVectors('a', 'query'))[0].length,
-    maxTokens: transformer.maxTokens,
-    countTokens: (text) => transformer.countTokens(prefixesOf(options).document + text),
+    dimension: encoder.dimension(pooling),
     async embed(texts, { as, signal }) {
       const vectors: Float32Array[] = [];
-      for (const text of texts)
-        vectors.push(unitMean((await tokenVectors(text, as, signal)).slice(0, pooling === 'cls' ? 1 : undefined)));
+      for (const text of texts) vectors.push(await encoder.vector(prefixes[as] + text, pooling, signal));
       return vectors;
     },
+  });
+  const limits = {
+    maxTokens: transformer.maxTokens,
+    countTokens: (text: string) => transformer.countTokens(prefixes.document + text),
   };
+  if (named) return { ...embedderWith(named), ...limits };
+
+  const variants = encoder.poolings.map(embedderWith);
+  const own = encoder.poolings.includes(SENTENCE_OUTPUT)
+    ? Promise.resolve<EncoderPooling>(SENTENCE_OUTPUT)
+    : ownPooling(transformer.files, prefixes.query + prefixes.document !== '');
+  const embedder = await own.then(embedderWith, (cause) => withoutPooling(options.model, cause));
+  return Object.assign(embedder, limits, { embed: withVariants(embedder.embed, variants) });
 }
 
 /** Loads a masked language model, whose predictions for a text's tokens weigh the terms of a sparse vector, as in SPLADE. */
@@ -147,14 +165,15 @@ export async function loadCrossEncoder(options: ModelOptions): Promise<Reranker>
 /** Loads a late-interaction reranker (MaxSim): the mean, over the query's tokens, of each one's best cosine in a text. */
 export async function loadLateInteraction(options: TokenModelOptions): Promise<Reranker> {
   checkOptions(options, TOKEN_OPTIONS, 'loadLateInteraction');
-  const { tokenVectors } = await loadTokenVectors(options);
+  const prefixes = prefixesOf(options);
+  const { tokenVectors } = await encoderOn(await loadTransformer('AutoModel', { ...options }), options.model);
   return {
     async score(query, texts, { signal } = {}) {
-      const asked = await tokenVectors(query, 'query', signal);
+      const asked = await tokenVectors(prefixes.query + query, signal);
       const scores: number[] = [];
       for (const text of texts) {
         await using tokens = createVectorIndex({ dimension: asked[0].length, threads: 1 });
-        await tokens.add((await tokenVectors(text, 'document', signal)).map((vector, id) => ({ id, vector })));
+        await tokens.add((await tokenVectors(prefixes.document + text, signal)).map((vector, id) => ({ id, vector })));
         const best = await tokens.searchMany(asked, { limit: 1, signal });
         scores.push(best.reduce((sum, { hits }) => sum + hits[0].score, 0) / asked.length);
       }

@@ -11,6 +11,8 @@ interface Model {
 /** The name of one of a model's outputs. Logits for a whole vocabulary are large, and so are pooled where they are made. */
 export type Output = string | { readonly termWeights: TermPooling };
 
+export type OutputShapes = Record<string, readonly number[] | undefined>;
+
 export interface LoadRequest {
   head: Head;
   name: string;
@@ -22,6 +24,8 @@ export interface LoadRequest {
 export type Inference = {
   load(request: LoadRequest): Promise<{ handle: number; limit: number }>;
   countTokens(handle: number, text: string): Promise<number>;
+  /** The dimensions of each output, for a short text. */
+  outputShapes(handle: number): Promise<OutputShapes>;
   run(handle: number, output: Output, text: string, pair: string | undefined): Promise<Tensor | undefined>;
   unload(handle: number): Promise<void>;
 };
@@ -39,6 +43,11 @@ export function inferenceOn(runtime: Runtime): Inference {
     },
     async countTokens(handle, text) {
       return (models.get(handle) as Model).tokenizer.encode(text, {}).length;
+    },
+    async outputShapes(handle) {
+      const { tokenizer, network } = models.get(handle) as Model;
+      const outputs = await network(tokenizer('a', {}));
+      return Object.fromEntries(Object.entries(outputs).map(([name, tensor]) => [name, tensor?.dims]));
     },
     async run(handle, output, text, pair) {
       const { tokenizer, network, limit } = models.get(handle) as Model;

@@ -41,6 +41,8 @@ export class ModelThread implements Inference {
 
   readonly countTokens: Inference['countTokens'] = (...args) => this.call('countTokens', ...args);
 
+  readonly outputShapes: Inference['outputShapes'] = (handle) => this.call('outputShapes', handle);
+
   readonly run: Inference['run'] = (...args) => this.call('run', ...args);
 
   readonly unload: Inference['unload'] = (handle) => this.call('unload', handle);

@@ -30,6 +30,15 @@ export interface Cache {
 export interface Env {
   [setting: string]: unknown;
   readonly version: string;
+  readonly allowLocalModels: boolean;
+  readonly localModelPath: string;
+  readonly allowRemoteModels: boolean;
+  readonly remoteHost: string;
+  readonly remotePathTemplate: string;
+  readonly useFSCache: boolean;
+  readonly cacheDir: string | null;
+  readonly useCustomCache: boolean;
+  /** Missing in version 3. */
   fetch: typeof fetch;
   customCache: Cache;
 }

@@ -4,7 +4,8 @@ import { checkInteger, wrongOption } from '../../api/options/checks.js';
 import { messageOf, NumenError } from '../../errors.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import { loadOptional, resolveOptional } from '../optional.js';
-import { type Inference, inferenceOn, type Output } from './inference.js';
+import { type Inference, inferenceOn, type Output, type OutputShapes } from './inference.js';
+import { ModelFiles } from './model-files.js';
 import { ModelThread } from './model-thread.js';
 import { type Head, RUNTIME_PACKAGE, type Runtime, type Tensor } from './runtime.js';
 import { CHARACTERS_PER_TOKEN } from './truncation.js';
@@ -27,6 +28,8 @@ export interface Transformer {
   readonly dtype: string;
   /** The option, or the model's own limit if that is lower. */
   readonly maxTokens: number;
+  readonly files: ModelFiles;
+  outputShapes(): Promise<OutputShapes>;
   /** With the special ones, and before any cut. */
   countTokens(text: string): Promise<number>;
   /** Runs the model on one text, or on a pair, and gives one of its outputs. */
@@ -39,8 +42,7 @@ const loaded = new FinalizationRegistry<{ inference: Inference; handle: number }
   inference.unload(handle).catch(() => undefined);
 });
 
-async function startInference(): Promise<Inference> {
-  const runtime = await loadOptional<Runtime>(RUNTIME_PACKAGE);
+function inferenceFor(runtime: Runtime): Inference {
   // The ONNX Runtime of version 3 can crash a process in which two threads have loaded it.
   if (runtime.env.version.startsWith('3.')) return inferenceOn(runtime);
   return ModelThread.shared(resolveOptional(RUNTIME_PACKAGE), runtime.env);
@@ -65,8 +67,10 @@ export async function loadTransformer(
 ): Promise<Transformer> {
   if (typeof model !== 'string' || model === '') throw wrongOption('model', 'a name on the hub or a folder', model);
   checkInteger(maxTokens, 'maxTokens', 8);
-  const inference = await startInference();
+  const runtime = await loadOptional<Runtime>(RUNTIME_PACKAGE);
+  const inference = inferenceFor(runtime);
   const isFolder = existsSync(model);
+  const files = new ModelFiles(model, { ...runtime.env, cacheDir: cacheDir ?? runtime.env.cacheDir });
   const fail = (action: string) => (cause: unknown) =>
     Promise.reject(
       new NumenError('BACKEND_ERROR', `Could not ${action} the model ${model}: ${messageOf(cause)}`, { cause }),
@@ -86,6 +90,8 @@ export async function loadTransformer(
   return {
     dtype,
     maxTokens: limit,
+    files,
+    outputShapes: () => turns.run(() => inference.outputShapes(handle).catch(fail('run'))),
     countTokens: (text) => turns.run(() => inference.countTokens(handle, text).catch(fail('run'))),
     run: (output, text, pair, signal) =>
       untilAborted(signal, () =>

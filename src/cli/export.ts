@@ -1,7 +1,8 @@
 import { rename, rm, writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { ioError, NumenError } from '../errors.js';
-import { openIndex, openVectorIndex } from '../index.js';
+import { importIndex, openIndex, openVectorIndex } from '../index.js';
+import { withoutNotes } from './index-notes.js';
 import { formatCount, printJson } from './output.js';
 
 interface Flags {
@@ -16,7 +17,11 @@ async function exportOf(folder: string): Promise<{ bytes: Uint8Array; size: numb
       return openVectorIndex(folder, { readOnly: true });
     throw error;
   });
-  return { bytes: await index.export(), size: index.size };
+  const [bytes, metadata] = [await index.export(), withoutNotes(index.metadata)];
+  if (!metadata) return { bytes, size: index.size };
+  await using copy = await importIndex(bytes);
+  await copy.commit({ metadata });
+  return { bytes: await copy.export(), size: index.size };
 }
 
 async function run({ index: folder, to, json }: Flags): Promise<void> {

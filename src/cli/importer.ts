@@ -19,8 +19,6 @@ export interface ImportFlags extends ReadOptions, CellFlags {
   readonly update?: boolean | undefined;
   /** Whether to take the pages that are marked as drafts. */
   readonly drafts?: boolean | undefined;
-  /** Whether a row may replace an earlier one of the same run. */
-  readonly keepLast?: boolean | undefined;
 }
 
 const fingerprint = (row: Row): string => createHash('sha256').update(JSON.stringify(row)).digest('hex').slice(0, 16);
@@ -128,14 +126,7 @@ export class Importer {
     if (typeof id !== 'string' && typeof id !== 'number') return;
     const earlier = this.seenIds.swap(id, [this.filesDone, this.line]);
     if (!earlier) return;
-    const there = placeOf(files[earlier[0]], earlier[1]);
-    const problem = `${there}, which also has the id ${describe(id)}`;
-    if (!this.flags.keepLast)
-      throw badInput(
-        this.path,
-        this.line,
-        `this row would replace ${problem}. If the later row is to win, set --keep-last. To keep both, index into a new folder with --no-id or another --id`,
-      );
-    this.warnings.add('repeatedIds', `${placeOf(this.path, this.line)}: this row replaces ${problem}`);
+    const [here, there] = [placeOf(this.path, this.line), placeOf(files[earlier[0]], earlier[1])];
+    this.warnings.add('repeatedIds', `${here}: this row replaces ${there}, which also has the id ${describe(id)}`);
   }
 }

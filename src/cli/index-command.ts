@@ -217,7 +217,6 @@ export function defineIndex(program: Command): Command {
   withSchemaFlags(command)
     .option('--id <column>', 'the column of ids (default: id in any case, or else file and position)')
     .option('--no-id', 'no column holds ids, whatever its name: use file and position')
-    .option('--keep-last', 'of two rows with one id, keep the later')
     .option('--no-ignore', 'also read the files that git ignores')
     .option('--drafts', 'also take the pages that are marked as drafts or noindex')
     .option('--replace', 'remove every document that is not in these files')

@@ -1,5 +1,5 @@
-// What the command line remembers of an index between runs, under one key of its metadata. An export carries
-// that, so the notes name no file.
+// What the command line remembers of an index between runs, under one key of its metadata. A program's export
+// carries that, so the notes name no file.
 import type { SearchIndex } from '../index.js';
 import type { EmbedderOptions } from '../integrations/neural.js';
 import { isRecord } from '../schema/values.js';
@@ -25,4 +25,11 @@ export async function commitNotes(index: Pick<SearchIndex, 'metadata' | 'commit'
   const merged = { ...notesOf(index), ...JSON.parse(JSON.stringify(notes)) };
   const isNew = JSON.stringify(merged) !== JSON.stringify(notesOf(index));
   if (isNew && isRecord(metadata)) await index.commit({ metadata: { ...metadata, [KEY]: merged } });
+}
+
+/** Metadata without the notes, which may name a folder on this machine. Undefined if it has none. */
+export function withoutNotes(metadata: unknown): object | undefined {
+  if (!isRecord(metadata) || !(KEY in metadata)) return undefined;
+  const { [KEY]: _notes, ...own } = metadata;
+  return own;
 }

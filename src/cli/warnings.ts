@@ -5,7 +5,8 @@ const EXAMPLES_SHOWN = 5;
 const SUMMARIES = {
   ignoredFiles: 'Files left out because git ignores them: {}. To read them, set --no-ignore',
   drafts: 'Pages left out as drafts or noindex: {}. To take them, set --drafts',
-  repeatedIds: 'Rows that replaced an earlier one with the same id: {}',
+  repeatedIds:
+    'Rows that replaced an earlier one with the same id: {}. To keep them all, index into a new folder with --no-id or another --id',
   skippedCells: 'Cells left out as unreadable: {}',
   roundedCells: 'Cells rounded to the 15 to 17 digits of a number: {}. A keyword column keeps every digit',
   doubtfulFiles: 'Doubts about how files were read: {}',

@@ -23,6 +23,14 @@ it('exports beside a writer, with no trace of what was removed', async () => {
   expect(await found(await importIndex(bytes), 'lmap')).toEqual([1]);
 });
 
+it("leaves out the command's own notes, and keeps a program's metadata", async () => {
+  const [folder, file] = [temporaryFolder(), join(temporaryFolder(), 'shop.numen')];
+  await using index = await openIndex(folder);
+  await index.commit({ metadata: { cursor: 3, numenCommand: { embedder: { model: '/home/ann/model' } } } });
+  expect(exportTo(folder, file).status).toBe(0);
+  expect((await importIndex(readFileSync(file))).metadata).toEqual({ cursor: 3 });
+});
+
 it.each(['text', 'int8'])('exports the %s index of format 1', async (name) => {
   const file = join(temporaryFolder(), 'old.numen');
   expect(exportTo(frozenCopy(name), file).status).toBe(0);

@@ -55,16 +55,11 @@ it.each([
   expect(await read('20000000000000000')).toMatchObject({ documents: [holding(2e16)], warnings: '' });
 });
 
-it('stops at a repeated id, lets the later win under --keep-last, and keeps every row under --no-id', async () => {
+it('warns of repeated ids with their lines, and keeps every row under --no-id', () => {
   const files = { 'a.csv': 'ID,name\n7,lamp\n8,rug\n7,desk\n', 'b.csv': 'ID,name\n8,mat\n' };
-  await expectFailure(
-    () => importFile('a.csv', files['a.csv']),
-    'INVALID_DOCUMENT',
-    /:4: .*:2, .*--keep-last.*--no-id/,
-  );
-  const { stdout, stderr, status } = workspace(files).run(['index', 'a.csv', 'b.csv', '--keep-last', '--json']);
+  const { stdout, stderr, status } = workspace(files).run(['index', 'a.csv', 'b.csv', '--json']);
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { size: 2, repeatedIds: 2 }]);
-  expect(stderr).toMatch(/a\.csv:4: .* a\.csv:2, .*"7"\n.*b\.csv:2: .* a\.csv:3, .*"8"\n.*: 2\n/);
+  expect(stderr).toMatch(/a\.csv:4: .* a\.csv:2, .*"7"\n.*b\.csv:2: .* a\.csv:3, .*"8"\n.*: 2\. .*--no-id/);
 
   const { run, json } = workspace(files);
   expect(run(['index', 'a.csv', '--no-id', '--filterable', 'id']).stderr).toBe('');

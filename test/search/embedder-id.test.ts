@@ -43,13 +43,11 @@ it('records the full id of an index of release 0.1 at the next write, and then r
   expect(await found(follower, 'lamp', { mode: 'semantic', limit: 99 })).toHaveLength(13);
 });
 
-it('leaves the short id in a backup that release 0.1 must open', async () => {
-  const [before, after] = [temporaryFolder(), temporaryFolder()];
-  await using writer = await openIndex(oldIndex(), { embedder: under('fp32') });
-  await writer.backup(before);
-  await writer.commit({ metadata: 1 });
-  await writer.backup(after);
-  expect([await idAt(before), await idAt(after)]).toEqual(['lengths', under('fp32').id]);
+it("leaves the short id in a reader's backup", async () => {
+  const backup = temporaryFolder();
+  await using reader = await openIndex(oldIndex(), { readOnly: true, embedder: under('fp32') });
+  await reader.backup(backup);
+  expect(await idAt(backup)).toBe('lengths');
 });
 
 it('records the full id in an imported index', async () => {

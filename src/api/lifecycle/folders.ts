@@ -1,13 +1,12 @@
 // The two calls that name a folder. Nothing else leads to the code that reads and writes files.
 import { invalidOption } from '../../errors.js';
 import { absolutePath } from '../../platform/process.js';
-import { writeBackup as writeSnapshot } from '../../storage/commit/backup.js';
-import { Snapshot } from '../../storage/snapshot.js';
-import { withIdOfFormat } from '../embedder-id.js';
 import { checkFlag, checkInteger, wrongOption } from '../options/checks.js';
 import type { Lifecycle, Opening } from './lifecycle.js';
 import { ReaderLifecycle } from './reader-lifecycle.js';
 import { WriterLifecycle } from './writer-lifecycle.js';
+
+export { writeBackup } from '../../storage/commit/backup.js';
 
 /** The longest delay that a timer takes. */
 const MAX_DELAY = 2 ** 31 - 1;
@@ -16,12 +15,6 @@ export function checkPath(path: unknown): string {
   const absolute = absolutePath(path);
   if (absolute !== undefined) return absolute;
   throw wrongOption('The path of an index', 'a string or a file URL', path);
-}
-
-/** `format` is that of the last commit. */
-export function writeBackup(source: Snapshot, metadata: unknown, format: number, path: string): Promise<void> {
-  const copy = new Snapshot(source.engine, withIdOfFormat(format, source.settings), source.fields, source.views);
-  return writeSnapshot(copy, metadata, format, path).finally(() => copy.release());
 }
 
 export function openInFolder(

@@ -1,20 +1,10 @@
 import type { Block } from './blocks.js';
-import { closedElements, type HtmlListener, readHtml } from './html-events.js';
+import { ContentFilter } from './html-content.js';
+import { type HtmlListener, readHtml } from './html-events.js';
+import { BLOCKS, CELLS, HEADINGS, ITEMS, LISTINGS, ROWS } from './html-tags.js';
+import { BlockText } from './html-text.js';
 
-const wordsOf = (names: string): ReadonlySet<string> => new Set(names.split(' '));
-
-/** What these hold is no text of the page, even if they are never closed. */
-const NEVER_TEXT = wordsOf('script style title');
-/** Nor is what these hold, or an element whose role is navigation. One that is never closed is ignored, so that it cannot hide the rest of the page. */
-const NOT_CONTENT = wordsOf('nav template noscript svg iframe select button');
-const BREAKS = wordsOf(
-  'address article aside blockquote body dd details div dl dt fieldset figcaption figure footer form header hr li main ol p section summary ul',
-);
-const ITEMS = wordsOf('li dt dd');
-const HEADING = /^h([1-6])$/;
-const PERMALINK = /^[\s#¶§🔗\u200b]*$/u;
-
-const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** While a table is read, these stand between its cells and between its rows. Neither can be text. */
 const [CELL, ROW] = ['\u0001', '\u0002'];
@@ -40,117 +30,110 @@ function finished(kind: Block['kind'], text: string): string {
 
 class BlockReader implements HtmlListener {
   readonly blocks: Block[] = [];
-  title = '';
   private current: { kind: Block['kind']; level?: number; anchor?: string | undefined } = { kind: 'paragraph' };
-  private parts: string[] = [];
+  private readonly content = new BlockText();
   private span: { start: number; end: number } | undefined;
-  private hidden: { name: string; depth: number } | undefined;
-  /** Of tables within the one that is being read. */
-  private innerTables = 0;
+  /** How many tables are open, and how many were when the current block began. */
+  private tables = 0;
+  private tablesAtStart = 0;
   /** The id of an element that has begun since the last text. A heading with none of its own takes it. */
   private idAbove: string | undefined;
-  /** Where the text of a link within the page starts among the parts. */
-  private linkStart: number | undefined;
-  private closed: ReadonlySet<number> | undefined;
   /** Where the last `code` element of a listing ended. */
   private codeEnd = -1;
-
-  constructor(private readonly html: string) {}
+  /** A button in a listing, such as "Copy", is never part of the code. */
+  private isInCodeButton = false;
 
   open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
-    if (this.hidden) this.hidden.depth += Number(name === this.hidden.name);
-    else if (this.hides(name, attributes, start)) this.hidden = { name, depth: 1 };
-    else this.openShown(name, attributes, start);
+    const id = attributes.get('id') || (name === 'a' && attributes.get('name')) || undefined;
+    if (name === 'table') this.tables++;
+    if (HEADINGS.has(name)) this.openHeading(Number(name[1]), id, start);
+    else if (BLOCKS.has(name)) this.openBlock(name, start);
+    else this.openInline(name, attributes, start);
+    if (this.current.kind === 'heading') this.current.anchor ??= id;
+    // The id of a wrapper of the whole page says nothing of its first heading.
+    else if (id && !this.content.isInButton && ['section', 'a', 'span'].includes(name)) this.idAbove ??= id;
   }
 
   close(name: string, end: number): void {
-    const { kind } = this.current;
-    if (this.hidden) {
-      if (name === this.hidden.name && --this.hidden.depth === 0) this.hidden = undefined;
-    } else if (kind === 'table' && name === 'table' && this.innerTables > 0) this.innerTables--;
-    else if (kind === 'table' || kind === 'code') {
-      if (name === (kind === 'code' ? 'pre' : 'table')) this.endBlock(end);
-      else if (BREAKS.has(name)) this.parts.push('\n');
-      else if (name === 'code') this.codeEnd = end;
-    } else if (HEADING.test(name)) this.endBlock(end);
-    else if (BREAKS.has(name) && kind !== 'heading') this.endBlock();
-    else if (name === 'a') this.dropPermalink();
+    if (name === 'table' && this.tables > 0) this.tables--;
+    if (BLOCKS.has(name)) this.closeBlock(name, end);
+    else if (name === 'sup' || name === 'sub') this.content.closeScript();
+    else if (name === 'a') this.content.closeLink(this.current.kind === 'heading');
+    else if (name === 'code') this.codeEnd = end;
+    else if (name === 'br') this.content.startLine();
+    else if (name === 'button') {
+      this.isInCodeButton = false;
+      this.content.closeButton();
+    }
   }
 
   text(text: string, start: number, end: number): void {
-    if (this.hidden) {
-      if (this.hidden.name === 'title') this.title += text;
-      return;
-    }
-    this.parts.push(text.replaceAll(CELL, ' ').replaceAll(ROW, ' '));
-    if (text.trim() === '') return;
+    if (this.isInCodeButton) return;
+    const isBlank = text.trim() === '';
+    this.content.add(text.replaceAll(CELL, ' ').replaceAll(ROW, ' '), isBlank);
+    if (isBlank) return;
     this.span = { start: this.span?.start ?? start, end };
-    this.idAbove = undefined;
+    if (!this.content.isInButton) this.idAbove = undefined;
   }
 
   endBlock(end?: number): void {
-    const text = finished(this.current.kind, this.parts.join(''));
-    if (text !== '' && this.span)
-      this.blocks.push({ ...this.current, text, start: this.span.start, end: end ?? this.span.end });
-    [this.current, this.parts, this.span, this.linkStart] = [{ kind: 'paragraph' }, [], undefined, undefined];
-    this.innerTables = 0;
+    const text = this.content.take();
+    const tidy = this.span ? finished(this.current.kind, text) : '';
+    if (tidy !== '' && this.span)
+      this.blocks.push({ ...this.current, text: tidy, start: this.span.start, end: end ?? this.span.end });
+    this.current = { kind: 'paragraph' };
+    this.span = undefined;
   }
 
-  private openShown(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
-    const id = attributes.get('id') || (name === 'a' && attributes.get('name')) || undefined;
+  /** It ends a table or a listing, which may be unclosed, or only a layout. A table goes on at its next cell. */
+  private openHeading(level: number, id: string | undefined, start: number): void {
+    this.content.closeButton();
+    this.begin({ kind: 'heading', level, anchor: id ?? this.idAbove }, start);
+    this.idAbove = undefined;
+  }
+
+  private openBlock(name: string, start: number): void {
     const { kind } = this.current;
-    const level = HEADING.exec(name)?.[1];
-    // A heading ends a table or a listing, which may be unclosed, or only a layout.
-    if (level) this.begin({ kind: 'heading', level: Number(level), anchor: id ?? this.idAbove }, start);
-    else if (name === 'br') this.parts.push('\n');
-    else if (kind === 'table') this.openInTable(name);
-    else if (kind === 'code') this.parts.push(name === 'code' && start === this.codeEnd ? '\n' : '');
-    else if (name === 'pre' || name === 'table') this.begin({ kind: name === 'pre' ? 'code' : 'table' }, start);
-    else if (kind === 'heading' && name !== 'p' && !ITEMS.has(name)) {
-      this.current.anchor ??= id;
-    } else if (BREAKS.has(name)) {
-      const isItem = ITEMS.has(name) || (kind === 'item' && !this.span);
-      this.begin({ kind: isItem ? 'item' : 'paragraph' }, undefined);
-    }
-    if (name === 'a' && attributes.get('href')?.startsWith('#')) this.linkStart = this.parts.length;
-    // The id of a wrapper of the whole page says nothing of its first heading.
-    if (id && ['section', 'a', 'span'].includes(name) && this.current.kind !== 'heading') this.idAbove ??= id;
-    if (level) this.idAbove = undefined;
+    const isOfTable = this.tables > 0 && (name === 'table' || ROWS.has(name) || CELLS.has(name));
+    if (kind === 'code') this.content.startLine();
+    else if (kind === 'table' || isOfTable) {
+      if (kind !== 'table') this.begin({ kind: 'table' }, start);
+      this.content.endLine(ROWS.has(name) ? ROW : CELLS.has(name) ? CELL : ' ');
+    } else if (LISTINGS.has(name)) this.begin({ kind: 'code' }, start);
+    else if (kind === 'heading' && name !== 'p' && !ITEMS.has(name)) this.content.endLine(' ');
+    else this.begin({ kind: ITEMS.has(name) || (kind === 'item' && !this.span) ? 'item' : 'paragraph' }, undefined);
   }
 
-  private openInTable(name: string): void {
-    if (name === 'table') this.innerTables++;
-    if (name === 'tr') this.parts.push(ROW);
-    else if (name === 'td' || name === 'th') this.parts.push(CELL);
-    else if (BREAKS.has(name)) this.parts.push(' ');
+  private closeBlock(name: string, end: number): void {
+    const { kind } = this.current;
+    if (kind === 'paragraph' || kind === 'item') this.endBlock();
+    else if (this.tables < this.tablesAtStart) this.endBlock(end);
+    else if (kind === 'code' ? LISTINGS.has(name) : kind === 'heading' && HEADINGS.has(name)) this.endBlock(end);
+    else this.content.endLine('\n');
+  }
+
+  private openInline(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
+    const { kind } = this.current;
+    if (name === 'br' || (kind === 'code' && name === 'code' && start === this.codeEnd)) this.content.endLine('\n');
+    else if (name === 'sup' || name === 'sub') this.content.openScript(name);
+    else if (name === 'a' && attributes.get('href')?.startsWith('#')) this.content.openLink();
+    else if (name === 'button' && kind === 'code') this.isInCodeButton = true;
+    // The question of a folding panel is a button, which is in a heading or says whether the panel is open.
+    else if (name === 'button') this.content.openButton(kind === 'heading' || attributes.has('aria-expanded'));
   }
 
   private begin(block: BlockReader['current'], start: number | undefined): void {
     this.endBlock();
     this.current = block;
+    this.tablesAtStart = this.tables;
     if (start !== undefined) this.span = { start, end: start };
-  }
-
-  /** Generators put a link such as `#` or `¶` into each heading. */
-  private dropPermalink(): void {
-    if (this.linkStart !== undefined && PERMALINK.test(this.parts.slice(this.linkStart).join('')))
-      this.parts.length = this.linkStart;
-    this.linkStart = undefined;
-  }
-
-  private hides(name: string, attributes: ReadonlyMap<string, string>, start: number): boolean {
-    if (NEVER_TEXT.has(name)) return true;
-    // The question of a folding panel is a button in a heading.
-    if (name === 'button' && this.current.kind === 'heading') return false;
-    if (!NOT_CONTENT.has(name) && attributes.get('role') !== 'navigation') return false;
-    this.closed ??= closedElements(this.html);
-    return this.closed.has(start);
   }
 }
 
 export function htmlBlocks(html: string): { blocks: Block[]; title: string } {
-  const reader = new BlockReader(html);
-  readHtml(html, reader);
+  const reader = new BlockReader();
+  const filter = new ContentFilter(html, reader);
+  readHtml(html, filter);
   reader.endBlock();
-  return { blocks: reader.blocks, title: collapsed(reader.title) };
+  return { blocks: reader.blocks, title: collapsed(filter.title) };
 }

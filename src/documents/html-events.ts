@@ -1,21 +1,42 @@
 import { Tokenizer } from 'htmlparser2';
 
 export interface HtmlListener {
-  /** `start` and `end` are in the source. Names are in lower case, and a tag such as `<svg/>` also closes. */
+  /** `start` and `end` are in the source. Names are in lower case, and a self-closed tag such as `<script/>` also closes. */
   open(name: string, attributes: ReadonlyMap<string, string>, start: number): void;
   close(name: string, end: number): void;
   text(text: string, start: number, end: number): void;
 }
 
-/** HTML itself ignores the slash of `<p/>`, but not within these. */
-const FOREIGN = ['svg', 'math'];
+/**
+ * Markup that the tokenizer would read on past, and a stand-in of the same length that it reads rightly. Only the
+ * tokenizer sees the stand-in, since names and text are cut from the source.
+ */
+const MISREAD: readonly (readonly [RegExp, string])[] = [
+  // It takes this for `<xmp>`.
+  [/<tmp\b/gi, '<ump'],
+  // In HTML this ends at the first `>`.
+  [/<!\[CDATA\[/g, '<!-CDATA['],
+  // These also end a comment and an end tag.
+  [/--!>/g, '--->'],
+  [/\/>(?<=<\/\w+\/>)/g, ' >'],
+  // It takes the slash of `<script src=a.js/>` for part of the value.
+  [/(<script\s[^<>]*[^\s"'<>=])[^\s"'<>=]\/>/gi, '$1 />'],
+];
 
 const ignore = (): void => undefined;
+
+/** The tokenizer leaves the entities of a `textarea` as they are written. */
+function decoded(raw: string): string {
+  let text = '';
+  readHtml(raw.replaceAll('<', '&lt;'), { open: ignore, close: ignore, text: (part) => (text += part) });
+  return text;
+}
 
 /** Reports tags as they come, balanced or not. The parser that balances them takes quadratic time on deep nesting. */
 export function readHtml(html: string, listener: HtmlListener): void {
   let tag = { name: '', start: 0, attributes: new Map<string, string>() };
   let [attribute, value] = ['', ''];
+  let textareaStart = -1;
   const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
   const tokenizer = new Tokenizer(
     {},
@@ -33,14 +54,21 @@ export function readHtml(html: string, listener: HtmlListener): void {
         value += String.fromCodePoint(codePoint);
       },
       onattribend: () => tag.attributes.set(attribute, value),
-      onopentagend: () => listener.open(tag.name, tag.attributes, tag.start),
+      onopentagend(end) {
+        if (tag.name === 'textarea') textareaStart = end + 1;
+        listener.open(tag.name, tag.attributes, tag.start);
+      },
       onselfclosingtag(end) {
         listener.open(tag.name, tag.attributes, tag.start);
-        if (FOREIGN.includes(tag.name)) listener.close(tag.name, end + 1);
+        listener.close(tag.name, end + 1);
       },
       onclosetag: (start, end) => listener.close(nameAt(start, end), Math.min(end + 1, html.length)),
-      // At the end of a source that stops within a tag, the tokenizer gives no start.
-      ontext: (start, end) => start >= 0 && listener.text(html.slice(start, end), start, end),
+      ontext(start, end) {
+        // At the end of a source that stops within a tag, the tokenizer gives no start.
+        if (start < 0) return;
+        const text = html.slice(start, end);
+        listener.text(start === textareaStart ? decoded(text) : text, start, end);
+      },
       ontextentity: (codePoint, end) =>
         listener.text(String.fromCodePoint(codePoint), html.lastIndexOf('&', end - 1), end),
       oncdata: ignore,
@@ -50,7 +78,7 @@ export function readHtml(html: string, listener: HtmlListener): void {
       onend: ignore,
     },
   );
-  tokenizer.write(html);
+  tokenizer.write(MISREAD.reduce((source, [markup, standIn]) => source.replace(markup, standIn), html));
   tokenizer.end();
 }
 

@@ -1,4 +1,5 @@
 import GithubSlugger from 'github-slugger';
+import type { Env } from 'markdown-it';
 import { type Block, LONGEST_HEADING } from './blocks.js';
 import { frontMatterOf } from './front-matter.js';
 import { htmlBlocks, trimCode } from './html-blocks.js';
@@ -9,18 +10,18 @@ import { parser, type Token } from './markdown-parser.js';
 const OWN_ANCHOR = /\{ ?#([^\s{}]+) ?\}$/;
 
 /** The parser drops the cells of a row that its header has no column for, as happens after a bar within code. */
-function cellsPast(columns: number, row: string): string[] {
+function cellsPast(columns: number, row: string, environment: Env): string[] {
   const cells = row.replace(/^[\s>]*\|?/, '').split(/(?<!\\)\|/);
   return cells
     .slice(columns)
-    .map((cell) => textOf(parser.parseInline(cell.trim(), {})[0]))
+    .map((cell) => textOf(parser.parseInline(cell.trim(), environment)[0]))
     .filter(Boolean);
 }
 
 function tableText(
   tokens: readonly Token[],
   first: number,
-  sourceOf: (token: Token) => string,
+  cellsPastOf: (columns: number, row: Token) => string[],
 ): { text: string; last: number } {
   const lines: string[] = [];
   let [last, cells, row]: [number, string[], Token] = [first, [], tokens[first]];
@@ -28,8 +29,11 @@ function tableText(
     const token = tokens[last];
     if (token.type === 'tr_open') [cells, row] = [[], token];
     else if (token.type === 'inline') cells.push(textOf(token));
-    else if (token.type === 'tr_close' && cells.some(Boolean))
-      lines.push([...cells, ...cellsPast(cells.length, sourceOf(row))].join(' | ').trim());
+    else if (token.type === 'tr_close') {
+      const isHeader = tokens[last + 1].type === 'thead_close';
+      const all = isHeader ? cells : [...cells, ...cellsPastOf(cells.length, row)];
+      if (all.some(Boolean)) lines.push(all.join(' | ').trim());
+    }
   }
   return { text: lines.join('\n'), last };
 }
@@ -46,8 +50,9 @@ function withAnchors(blocks: readonly Block[]): Block[] {
 }
 
 function headingOf(opening: Token, inline: Token): Omit<Block, 'start' | 'end'> {
-  const text = textOf(inline);
-  const [mark = '', anchor] = OWN_ANCHOR.exec(text) ?? [];
+  const text = textOf(inline, opening.tag);
+  const endsInCode = inline.children?.at(-1)?.type === 'code_inline';
+  const [mark = '', anchor] = (!endsInCode && OWN_ANCHOR.exec(text)) || [];
   return {
     kind: 'heading',
     level: Number(opening.tag.slice(1)),
@@ -65,7 +70,8 @@ export function markdownBlocks(source: string): Block[] {
     const [start, end] = (map as number[]).map((line) => lineStarts[line] ?? body.length);
     return { start: skipped + start, end: skipped + start + body.slice(start, end).trimEnd().length };
   };
-  const tokens = parser.parse(body, {});
+  const environment: Env = {};
+  const tokens = parser.parse(body, environment);
   const blocks: Block[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
@@ -75,7 +81,9 @@ export function markdownBlocks(source: string): Block[] {
     else if (token.type === 'fence' || token.type === 'code_block')
       blocks.push({ kind: 'code', text: trimCode(token.content), ...spanOf(token) });
     else if (token.type === 'table_open') {
-      const { text, last } = tableText(tokens, at, (row) => source.slice(spanOf(row).start, spanOf(row).end));
+      const { text, last } = tableText(tokens, at, (columns, row) =>
+        cellsPast(columns, source.slice(spanOf(row).start, spanOf(row).end), environment),
+      );
       blocks.push({ kind: 'table', text, ...spanOf(token) });
       at = last;
     } else if (token.type === 'html_block') {

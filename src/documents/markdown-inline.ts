@@ -1,35 +1,48 @@
 // The plain text of a paragraph, a heading or a cell of Markdown.
+import escapeHtml from 'escape-html';
+import { collapsed, htmlBlocks } from './html-blocks.js';
+import { CONTAINED, CONTAINERS, RAW_TEXT, UNPAIRED } from './html-tags.js';
 import type { Token } from './markdown-parser.js';
 
-/** The marks of footnotes, alerts and containers, which CommonMark leaves as text. */
-const EXTENSION_MARKS = /\[\^[^\]\s]{1,40}\]:?|^\[![A-Z]+\]|^:::+ ?\w*/g;
-const BARE_TAG = /^<([\w-]+)>$/;
+const BARE_TAG = /^<[\w-]+>$/;
 const TAG = /^<(\/?)([\w-]+)/;
-const LINE_BREAKS = ['br', 'hr', 'p', 'li'];
-const NEVER_TEXT = ['script', 'style'];
 
-const tagOf = ({ type, content }: Token): { name: string; closes: boolean } | undefined => {
-  const [, slash, name] = (type === 'html_inline' && TAG.exec(content)) || [];
+const isHtml = ({ type }: Token): boolean => type === 'html_inline';
+
+function tagOf(token: Token): { name: string; closes: boolean } | undefined {
+  const [, slash, name] = (isHtml(token) && TAG.exec(token.content)) || [];
   return name ? { name: name.toLowerCase(), closes: slash === '/' } : undefined;
-};
+}
 
-/** Emphasis, link addresses, images and tags go. A bare tag that nothing closes is prose, as in `Promise<Foo>`. */
-export function textOf(inline: Token): string {
+function plainText({ type, content }: Token): string {
+  if (type === 'softbreak' || type === 'hardbreak') return ' ';
+  return type === 'text' || type === 'code_inline' ? content : '';
+}
+
+/** A bare tag that nothing closes is prose, as in `Promise<Foo>`. No tag that is left open may swallow the rest. */
+function asHtml(tokens: readonly Token[]): string {
+  const tags = tokens.map(tagOf);
+  const lastEnds = new Map(tags.flatMap((tag, at) => (tag?.closes ? [[tag.name, at]] : [])));
+  const endsAfter = (name: string, at: number): boolean => (lastEnds.get(name) ?? -1) > at;
+  const isComplete = (name: string, at: number): boolean =>
+    endsAfter(name, at) ||
+    UNPAIRED.has(name) ||
+    (CONTAINED.has(name) && [...CONTAINERS].some((container) => endsAfter(container, at)));
+  return tokens
+    .map((token, at) => {
+      const tag = tags[at];
+      if (!tag) return escapeHtml(plainText(token));
+      if (tag.closes || isComplete(tag.name, at)) return token.content;
+      if (BARE_TAG.test(token.content)) return escapeHtml(token.content);
+      return RAW_TEXT.has(tag.name) ? '' : token.content;
+    })
+    .join('');
+}
+
+/** Emphasis, link addresses and images go. Tags do what they would in a page, within an element of the given name. */
+export function textOf(inline: Token, element = 'p'): string {
   const tokens = inline.children ?? [];
-  const lastEnds = new Map(tokens.flatMap((token, at) => (tagOf(token)?.closes ? [[tagOf(token)?.name, at]] : [])));
-  let text = '';
-  let hiddenIn: string | undefined;
-  for (const [at, token] of tokens.entries()) {
-    const { type, content } = token;
-    const tag = tagOf(token);
-    const isClosed = tag !== undefined && (lastEnds.get(tag.name) ?? -1) > at;
-    if (hiddenIn) hiddenIn = tag?.closes && tag.name === hiddenIn ? undefined : hiddenIn;
-    else if (tag && isClosed && !tag.closes && NEVER_TEXT.includes(tag.name)) hiddenIn = tag.name;
-    else if (type === 'softbreak' || type === 'hardbreak' || (tag && LINE_BREAKS.includes(tag.name))) text += ' ';
-    else if (type === 'code_inline' || (tag && !isClosed && BARE_TAG.test(content))) text += content;
-    // An address in angle brackets is its own text.
-    else if (type === 'text' && !(tokens[at - 1]?.markup === 'autolink' && tokens[at - 1].nesting === 1))
-      text += content.replace(EXTENSION_MARKS, '');
-  }
-  return text.replace(/\s+/g, ' ').trim();
+  if (!tokens.some(isHtml)) return collapsed(tokens.map(plainText).join(''));
+  const { blocks } = htmlBlocks(`<${element}>${asHtml(tokens)}`);
+  return collapsed(blocks.map(({ text }) => text).join(' '));
 }

@@ -40,7 +40,7 @@ it.each([
 ])('reads Markdown %s', (_, source) => {
   const passages = splitMarkdown(source);
   expect(outline(passages)).toEqual([
-    ['', '', 'See the guide or .'],
+    ['', '', 'See the guide or https://example.com.'],
     ['Kettle & cup > Options', 'options', 'one bold\ntwo\n\n# no heading\nboil --now\n\nName | Meaning\na|b | Either'],
     ['Kettle & cup > Options > Limit', 'max', 'Limit'],
   ]);

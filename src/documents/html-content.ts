@@ -1,0 +1,66 @@
+import { closedElements, type HtmlListener } from './html-events.js';
+import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, NOT_CONTENT, READINGS } from './html-tags.js';
+
+const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
+
+/** Passes on the content of a page. An element that is left out comes empty, since it may still part its neighbours. */
+export class ContentFilter implements HtmlListener {
+  title = '';
+  private hidden: { name: string; depth: number } | undefined;
+  private closed: ReadonlySet<number> | undefined;
+  private foreignDepth = 0;
+  private rubyDepth = 0;
+  private isInReading = false;
+
+  constructor(
+    private readonly html: string,
+    private readonly listener: HtmlListener,
+  ) {}
+
+  open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
+    if (this.hidden) {
+      this.hidden.depth += Number(name === this.hidden.name);
+      return;
+    }
+    if (this.hides(name, attributes, start)) this.hidden = { name, depth: 1 };
+    this.pass(name, 1, start);
+    // The ids within a drawing name its shapes, and no place in the page.
+    const passed = this.hidden || this.foreignDepth > 0 ? NO_ATTRIBUTES : attributes;
+    // A button that is never closed would take the rest of the page for its label.
+    if (name !== 'button' || this.isClosed(start)) this.listener.open(name, passed, start);
+  }
+
+  close(name: string, end: number): void {
+    if (this.hidden && (name !== this.hidden.name || --this.hidden.depth > 0)) return;
+    this.hidden = undefined;
+    this.pass(name, -1, end);
+    this.listener.close(name, end);
+  }
+
+  text(text: string, start: number, end: number): void {
+    if (this.hidden?.name === 'title' && this.foreignDepth === 0) this.title += text;
+    else if (!this.hidden && !this.isInReading) this.listener.text(text, start, end);
+  }
+
+  /** Keeps track of drawings, formulas and readings. The step is 1 for a start tag, and -1 for an end tag. */
+  private pass(name: string, step: number, at: number): void {
+    if (FOREIGN.has(name)) this.foreignDepth = Math.max(0, this.foreignDepth + step);
+    else if (this.foreignDepth > 0 && FOREIGN_LABELS.has(name)) this.listener.open('br', NO_ATTRIBUTES, at);
+    else if (name === 'ruby') this.rubyDepth = Math.max(0, this.rubyDepth + step);
+    // A reading needs no end tag.
+    if (READINGS.has(name)) this.isInReading = step > 0 && this.rubyDepth > 0;
+    else if (this.isInReading) this.isInReading = name !== 'ruby' && name !== 'rb' && !BLOCKS.has(name);
+  }
+
+  private hides(name: string, attributes: ReadonlyMap<string, string>, start: number): boolean {
+    if (NEVER_TEXT.has(name)) return true;
+    const isNote = this.foreignDepth > 0 && FOREIGN_NOTES.has(name);
+    // One that is never closed is shown, so that it cannot hide the rest of the page.
+    return (isNote || NOT_CONTENT.has(name) || attributes.get('role') === 'navigation') && this.isClosed(start);
+  }
+
+  private isClosed(start: number): boolean {
+    this.closed ??= closedElements(this.html);
+    return this.closed.has(start);
+  }
+}

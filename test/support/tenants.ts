@@ -6,9 +6,10 @@ const WORDS = [
   'house mouse lighthouse ice cream icecream back pack backpack wi-fi wifi café cafe cafés müller mueller m8 m8x40',
   'the of and with el los del y e salt pepper & vitamin oil 10,000 10000 tv television 数据库 数据 電腦 电脑 ケーブル',
 ].flatMap((line) => line.split(' '));
-const TYPED = 'zintreksa zyntrex invoise invo inv i lihgt lighthuose stainles hous ligh ice-cream m 数 telly'.split(
-  ' ',
-);
+const TYPED =
+  'zintreksa zyntrex ligth huose peper vitamn steell invoise invo inv i lihgt lighthuose stainles hous ligh ice-cream m 数 telly'.split(
+    ' ',
+  );
 
 const words = (choices, minLength, maxLength) =>
   fc.array(fc.constantFrom(...choices), { minLength, maxLength, size: 'max' }).map((list) => list.join(' '));
@@ -40,7 +41,7 @@ export const scopes = fc.constantFrom(
 
 export const queries = fc.oneof(
   { arbitrary: words([...WORDS, ...TYPED], 0, 3), weight: 6 },
-  words(TYPED, 1, 1),
+  { arbitrary: words(TYPED, 1, 2), weight: 3 },
   fc.constantFrom(
     'stainless steal pan',
     'salt y pepper',

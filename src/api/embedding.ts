@@ -72,6 +72,7 @@ export class Embedding {
     texts: readonly string[],
     as: 'document' | 'query',
     signal: AbortSignal | undefined,
+    onAnswer?: () => void,
   ): Promise<Uint8Array[]> {
     const space = settings.vectors as NonNullable<Settings['vectors']>;
     const blank = new Uint8Array(rowBytes(space));
@@ -91,6 +92,7 @@ export class Embedding {
         positions.map((at) => texts[at]),
         { as, signal },
       );
+      onAnswer?.();
       signal?.throwIfAborted();
       if (!Array.isArray(vectors) || vectors.length !== positions.length) {
         throw refuse(

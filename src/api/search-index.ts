@@ -7,7 +7,7 @@ import type { UpdateResult } from '../indexing/results.js';
 import { searchTrace } from '../platform/tracing.js';
 import { masksFor, masksOf } from '../query/execute/filter.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
-import { allOf, parseWhere } from '../query/parse/where.js';
+import { bothFilters, parseWhere } from '../query/parse/where.js';
 import type { SearchRequest } from '../query/request.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
 import { Search } from '../query/search.js';
@@ -104,7 +104,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     const { settings } = snapshot;
     const unstored = unstoredPaths(snapshot);
     try {
-      const filter = allOf(
+      const filter = bothFilters(
         this.within?.filterFor(settings),
         where === undefined ? undefined : parseWhere(where, settings),
       );

@@ -22,6 +22,7 @@ export interface CellFlags {
   readonly dates?: DateOrder | undefined;
   readonly dropZeros?: boolean | undefined;
   readonly skipBadCells?: boolean | undefined;
+  readonly update?: boolean | undefined;
 }
 
 /** Changes each value at a dotted path, through any arrays on the way. A value that becomes undefined is left out. */
@@ -130,7 +131,12 @@ export class CellReader {
       if (cell !== null && toValue(type, cell) === undefined) throw new Error(`is not ${EXPECTED[type]}`);
       return cell;
     }
-    if (isMissing(cell)) return null;
+    if (isMissing(cell)) {
+      // A spreadsheet writes #N/A where a lookup failed, and nobody meant that to remove anything.
+      if (this.flags.update && !/^(null)?$/i.test(cell.trim()))
+        throw new Error('would remove the stored value. Write null to remove it, or leave the cell empty to keep it');
+      return null;
+    }
     if (type === 'point') return readPoint(cell);
     if (type === 'number') return this.numbers.read(cell, onRounded);
     return type === 'date' ? this.dates.read(cell.trim()) : readBoolean(cell.trim());

@@ -83,7 +83,8 @@ async function importFiles(index: AnyIndex, list: FileList, flags: Flags, signal
   async function* documents(): AsyncGenerator<Row> {
     yield* importer.documents(files);
     checkColumns(flags, importer);
-    if (flags.replace && importer.columns.size === 0)
+    const areAllDrafts = files.length > 0 && importer.drafts.length === files.length;
+    if (flags.replace && importer.columns.size === 0 && !areAllDrafts)
       throw badInput(files[0] ?? ignored[0], undefined, 'there are no rows, so --replace would empty the index');
   }
   return findingFields(index, documents(), signal, async (rows) => {

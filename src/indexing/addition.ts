@@ -1,11 +1,11 @@
 // One `add`, in the writer's turn: into the buffer if it is small, and otherwise as segments of its own.
-import { allOf } from '../query/parse/where.js';
+import { bothFilters } from '../query/parse/where.js';
 import { runEagerly, runPaced } from '../scheduling/pacing.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import { countLive, type Segment } from '../storage/segment.js';
-import { type Boundary, holding, type Refuse, requireInside } from './boundary.js';
+import { type Boundary, outsideTest, type Refuse, requireFewInside, requireInside } from './boundary.js';
 import { BulkLoader } from './bulk-loader.js';
 import { DocumentFeed, type Documents } from './document-feed.js';
 import type { DocumentReader } from './document-reader.js';
@@ -39,13 +39,13 @@ export class Addition {
   /** After a failure, the index has gained no field. */
   run(documents: Documents): AddResult | Promise<AddResult> {
     const { request } = this;
-    const { fieldNumbers } = this.target.reader;
+    const { state, reader } = this.target;
     const fail = (error: unknown): never => {
-      fieldNumbers.keepAdded(0);
+      reader.fieldNumbers.keepAdded(0);
       throw error;
     };
     request.signal?.throwIfAborted();
-    fieldNumbers.beginWrite();
+    reader.beginWrite(outsideTest(this.rules.scope, state));
     try {
       const isPlain = !this.rules.replace && !request.onProgress && !request.embed;
       const few = isPlain ? this.readFew(documents) : undefined;
@@ -70,12 +70,8 @@ export class Addition {
   }
 
   private addToBuffer(pending: PendingDocuments): AddResult | Promise<AddResult> {
-    const { rules } = this;
-    if (!rules.scope) return this.admit(pending);
-    const checked = runEagerly(() => {
-      const views = this.target.state.viewsWith(pending.records.ids);
-      return holding(views, requireInside(rules, views, [pending], rules.refuse));
-    });
+    const { scope, refuse } = this.rules;
+    const checked = scope && runEagerly(() => requireFewInside(scope, this.target.state, pending, refuse));
     return checked instanceof Promise ? checked.then(() => this.admit(pending)) : this.admit(pending);
   }
 
@@ -112,7 +108,7 @@ export class Addition {
     const appended = await runPaced(appendSegments(before, segments));
     const added = countLive(appended) - countLive(before);
     const [older, newer] = [appended.slice(0, before.length), appended.slice(before.length)];
-    const outdated = rules.replace && allOf(rules.scope, rules.replace);
+    const outdated = rules.replace && bothFilters(rules.scope, rules.replace);
     const views = outdated ? [...(await runPaced(withoutPassing(older, outdated))), ...newer] : appended;
     const removed = countLive(appended) - countLive(views);
     this.request.signal?.throwIfAborted();

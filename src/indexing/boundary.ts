@@ -3,9 +3,10 @@ import { fullBitmap, isEmpty, listBits, subtract } from '../engine/bitmap.js';
 import type { NumenError } from '../errors.js';
 import { evaluate } from '../query/execute/filter.js';
 import type { Filter } from '../query/parse/where.js';
-import type { Steps } from '../scheduling/pacing.js';
+import { runAtOnce, type Steps } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
 import type { IndexState } from '../storage/index-state.js';
+import type { PendingDocuments } from '../storage/pending-documents.js';
 import { type IdSource, idSourceOf } from '../storage/records/id-table.js';
 import { liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
 import { refusal } from './document-reader.js';
@@ -62,30 +63,44 @@ function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource
   return positions.sort((a, b) => a - b);
 }
 
-/** Runs steps on views that a merge may replace meanwhile. They must be run to their end. */
-export function holding<Result>(views: readonly SegmentView[], steps: Steps<Result>): Steps<Result> {
+/** Those of some ids whose documents do not pass, at the time of this call. The steps must be run to their end. */
+export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]): Steps<Set<Id>> {
+  const { views } = state;
+  const buffered = state.bufferedAmong(ids);
+  // A merge may replace them meanwhile.
   for (const { segment } of views) segment.hold();
   return (function* () {
     try {
-      return yield* steps;
+      const positions = buffered.count > 0 ? yield* failing(filter, buffered) : [];
+      const outside = new Set<Id>(Array.from(positions, (position) => buffered.records.id(position)));
+      for (let first = 0; first < ids.length; first += IDS_PER_STEP) {
+        const some = idSourceOf(ids.slice(first, first + IDS_PER_STEP));
+        for (const position of yield* outsideOf(filter, views, some)) outside.add(some.id(position));
+      }
+      return outside;
     } finally {
       for (const { segment } of views) segment.release();
     }
   })();
 }
 
-/** Those of some ids whose documents do not pass, at the time of this call. The steps must be run to their end. */
-export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]): Steps<Set<Id>> {
-  const views = state.viewsWith(ids);
-  function* find(): Steps<Set<Id>> {
-    const outside = new Set<Id>();
-    for (let first = 0; first < ids.length; first += IDS_PER_STEP) {
-      const some = idSourceOf(ids.slice(first, first + IDS_PER_STEP));
-      for (const position of yield* outsideOf(filter, views, some)) outside.add(some.id(position));
-    }
-    return outside;
-  }
-  return holding(views, find());
+/** For `DocumentReader.beginWrite`. */
+export const outsideTest = (scope: Filter | undefined, state: IndexState): ((id: Id) => boolean) | undefined =>
+  scope && ((id) => runAtOnce(idsOutside(scope, state, [id])).size > 0);
+
+/** Throws unless a few documents may join the buffer. */
+export function* requireFewInside(
+  scope: Filter,
+  state: IndexState,
+  pending: PendingDocuments,
+  refuse: Refuse,
+): Steps<void> {
+  const { ids } = pending.records;
+  const [leaving] = yield* failing(scope, pending);
+  if (leaving !== undefined) throw refuse('leaves', leaving, ids[leaving]);
+  const outside = yield* idsOutside(scope, state, ids);
+  const position = ids.findIndex((id) => outside.has(id));
+  if (position >= 0) throw refuse('scope', position, ids[position]);
 }
 
 /** Throws unless all the documents of a write, in their parts, may join the views. */

@@ -5,34 +5,33 @@ import type { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Documents } from './document-feed.js';
 import type { LoadRequest } from './requests.js';
 
-/** In seconds, how long code may give nothing while calls wait behind it. */
-const PATIENCE = 60;
+/** In seconds, how long code may give nothing while calls wait behind it. One call of a large model can take minutes. */
+const PATIENCE = { stream: 60, embedder: 600 };
 
 /** A stream or an embedder, for as long as one write uses it. */
 class CallerCode {
   /** For how many seconds in a row it has kept both its write and a later call waiting. */
   silence = 0;
-  isAwaited = false;
-  /** Marks the code, and whatever that awaits. */
+  unanswered = 0;
+  /** Marks the code, and whatever that awaits. An earlier stage of a pipe or a worker loop escapes it, and so does a browser. */
   readonly context = new AsyncScope();
 
-  constructor(readonly kind: 'stream' | 'embedder') {}
-
-  /** An earlier stage of a pipe runs in a context of its own, and a browser has none. A slow model is no cause for doubt. */
-  get mayEscapeContext(): boolean {
-    return this.kind === 'stream' || !AsyncScope.followsAwaits;
-  }
+  constructor(readonly kind: keyof typeof PATIENCE) {}
 
   ask<Answer>(code: () => Promise<Answer>): Promise<Answer> {
     const answer = Promise.resolve(this.context.run(code));
-    this.isAwaited = true;
+    this.unanswered++;
     answer.then(this.noteAnswer, this.noteAnswer);
     return answer;
   }
 
-  private readonly noteAnswer = (): void => {
-    this.isAwaited = false;
+  readonly noteProgress = (): void => {
     this.silence = 0;
+  };
+
+  private readonly noteAnswer = (): void => {
+    this.unanswered--;
+    this.noteProgress();
   };
 }
 
@@ -70,7 +69,9 @@ export class DeadlockGuard {
     const { embed } = request;
     const withEmbedder = (given: Documents): Promise<Result> =>
       embed
-        ? this.using('embedder', (code) => write(given, { ...request, embed: (batch) => code.ask(() => embed(batch)) }))
+        ? this.using('embedder', (code) =>
+            write(given, { ...request, embed: (batch) => code.ask(() => embed(batch, code.noteProgress)) }),
+          )
         : write(given, request);
     return Symbol.asyncIterator in documents
       ? this.using('stream', (code) => withEmbedder(watchedStream(documents, code)))
@@ -105,10 +106,10 @@ export class DeadlockGuard {
     if (!this.writes.hasBacklog) this.stopCounting();
     else {
       for (const code of this.inUse) {
-        if (!code.isAwaited || !code.mayEscapeContext || ++code.silence < PATIENCE) continue;
+        if (code.unanswered === 0 || ++code.silence < PATIENCE[code.kind]) continue;
         this.writes.rejectBacklog(
           invalidOption(
-            `This call was dropped, since the ${code.kind} of an earlier write has given nothing for ${PATIENCE} s. It must not wait for a later call on the same index. If it is only slow, await that write first`,
+            `This call was dropped, since the ${code.kind} of an earlier write has given nothing for ${PATIENCE[code.kind]} s. It must not wait for a later call on the same index. If it is only slow, await that write first`,
           ),
         );
       }

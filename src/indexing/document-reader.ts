@@ -4,8 +4,8 @@ import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
 import { messageOf, NumenError } from '../errors.js';
 import { DocumentSize, MAX_ITEMS, MAX_STORED_LENGTH } from '../schema/document-size.js';
-import { isPartial, lostPath } from '../schema/partial-documents.js';
-import { leafPaths, property, visitPath } from '../schema/paths.js';
+import { isListed, isPartial, lackingPaths } from '../schema/partial-documents.js';
+import { leafPaths, parentsOf, property, visitPath } from '../schema/paths.js';
 import { project } from '../schema/projection.js';
 import type { FilterType, Id, Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
@@ -55,6 +55,7 @@ export class DocumentReader {
   private noun: Noun = 'document';
   private position = 0;
   private id: Id | undefined;
+  private isOutside: ((id: Id) => boolean) | undefined;
   private readonly maxLength: number;
   private readonly size: DocumentSize;
   private readonly templates = new TemplateWriter();
@@ -68,6 +69,12 @@ export class DocumentReader {
     this.maxLength = maxTextLength(settings.profile);
     this.fieldNumbers = new FieldNumbers(fields, destination.heldFields);
     this.size = new DocumentSize(settings);
+  }
+
+  /** `isOutside` tells whether an id belongs to a document outside the scope of this write. */
+  beginWrite(isOutside: ((id: Id) => boolean) | undefined): void {
+    this.isOutside = isOutside;
+    this.fieldNumbers.beginWrite();
   }
 
   /** Reads a document that will not be written as it is, so the index gains no field by it. */
@@ -92,7 +99,7 @@ export class DocumentReader {
     this.id = undefined;
     if (!isRecord(document)) throw this.invalid(`must be an object, not ${describe(document)}`);
     this.id = this.readId(document);
-    if (this.noun !== 'patch' && isPartial(document)) this.requireWhole(document, this.id);
+    if (isPartial(document)) this.requireWhole(document, this.id);
     this.requireSmallEnough(document);
     const first = batch.texts.length;
     if (settings.fields) this.readFields(document, batch);
@@ -127,11 +134,21 @@ export class DocumentReader {
     pending.characters += characters;
   }
 
+  /** A patch replaces only the top-level fields that it has. */
   private requireWhole(document: object, id: Id): void {
-    const lost = lostPath(document, this.settings, this.destination.pathsOf?.(id));
-    if (lost === undefined) return;
+    const { settings, destination } = this;
+    const replacedHas = destination.pathsOf?.(id);
+    const isLost = (path: string): boolean => {
+      if (this.noun === 'patch' && !parentsOf(path).some((key) => Object.hasOwn(document, key))) return false;
+      return replacedHas?.(path) ?? (!destination.pathsOf || !settings.fields || isListed(settings, path));
+    };
+    const lost = lackingPaths(document).find(({ path }) => isLost(path));
+    // The scope refuses that id itself, and tells nothing of its document.
+    if (!lost || this.isOutside?.(id)) return;
+    // A field that the index found may be a key of someone else's document.
+    const name = replacedHas || lost.isSurelyOwn || isListed(settings, lost.path) ? describe(lost.path) : 'some field';
     throw this.invalid(
-      `was read without ${describe(lost)}, which its index does not store or select left out, so a copy would lose that field. Add the original, put the field back, or set it to null`,
+      `was read without ${name}, which its index does not store or select left out, so a copy would lose that field. Use the original, put the field back, or set it to null`,
     );
   }
 

@@ -1,7 +1,6 @@
-import type { TextBatch } from '../analysis/text-batch.js';
 import { indexClosed } from '../errors.js';
 import type { Scope } from '../query/parse/scope.js';
-import { afterAltering, allOf, type Filter } from '../query/parse/where.js';
+import { afterAltering, bothFilters, type Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
 import { type Rest, SerialQueue } from '../scheduling/serial-queue.js';
@@ -13,7 +12,7 @@ import type { SegmentView } from '../storage/segment.js';
 import { heldFields } from '../storage/segment-sections.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { Addition } from './addition.js';
-import { idsOutside, type Refuse, refuseDocument, refusePatch } from './boundary.js';
+import { idsOutside, outsideTest, type Refuse, refuseDocument, refusePatch } from './boundary.js';
 import { DeadlockGuard } from './deadlock-guard.js';
 import { readerFor } from './destination.js';
 import { DocumentFeed, type Documents } from './document-feed.js';
@@ -122,7 +121,7 @@ export class Writer {
 
   removeWhere(filter: Filter, scope: Scope | undefined): Promise<number> {
     const { settings } = this.state;
-    const doomed = (): Filter => allOf(scope?.filterFor(this.state.settings), this.upToDate(filter, settings));
+    const doomed = (): Filter => bothFilters(scope?.filterFor(this.state.settings), this.upToDate(filter, settings));
     return this.write(() => this.removeInSteps((views) => withoutPassing(views, doomed())));
   }
 
@@ -267,16 +266,17 @@ export class Writer {
   ): Promise<UpdateResult> {
     const { state, reader } = this;
     const patches = new Patches(reader, state.settings.idField);
-    reader.fieldNumbers.beginWrite();
+    const inside = scope?.filterFor(state.settings);
+    reader.beginWrite(outsideTest(inside, state));
     await new DocumentFeed(patches, patches, { ...request, onProgress: undefined }).readAll(given);
     const refuse = refusePatch(patches);
     // Before any is read, since an error in patching a document could tell what it holds.
-    const outside = scope ? await runPaced(idsOutside(scope.filterFor(state.settings), state, patches.ids)) : [];
-    for (const id of outside) throw refuse('scope', 0, id);
+    const [outsider] = inside ? await runPaced(idsOutside(inside, state, patches.ids)) : [];
+    if (outsider !== undefined) throw refuse('scope', patches.positionOf(outsider), outsider);
     const patched = new PatchedDocuments(state, reader, patches);
-    const embed = async (batch: TextBatch): Promise<void> => {
+    const embed: LoadRequest['embed'] = async (batch, onAnswer) => {
       patched.keepVectors(batch);
-      await request.embed?.(batch);
+      await request.embed?.(batch, onAnswer);
     };
     const addition = this.addition(
       { ...request, embed: request.embed && embed },
@@ -296,8 +296,7 @@ export class Writer {
     const snapshot = this.snapshot();
     const held = await runPaced(heldFields(snapshot.views)).finally(() => snapshot.release());
     if (!this.reader.fieldNumbers.keep((field) => held.has(field))) return;
-    // The snapshot that is kept for searches has the old names.
-    state.replaceViews(state.views);
+    state.forgetSnapshot();
     this.committer.noteUpkeep();
   }
 

@@ -30,7 +30,6 @@ export const callerContext = (): CallerContext => ({ runInAsyncScope: (call) => 
 
 /** It knows only of the code that runs before the first `await`. */
 export class AsyncScope {
-  static readonly followsAwaits: boolean = false;
   isInside = false;
 
   run<Result>(call: () => Result): Result {

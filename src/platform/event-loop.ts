@@ -18,7 +18,6 @@ export const callerContext = (): CallerContext => new AsyncResource('NumenTask')
 
 /** Tells whether the running code was called by `run`, directly or through anything that it awaits. */
 export class AsyncScope {
-  static readonly followsAwaits: boolean = true;
   private readonly storage = new AsyncLocalStorage<boolean>();
   private hasEnded = false;
 

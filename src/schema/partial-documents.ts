@@ -60,19 +60,16 @@ function isSettled(document: object, path: string): boolean {
 
 export const isPartial = (document: object): boolean => UNSTORED in document || STORED in document;
 
-/**
- * A path that an index would lose by adding a partial document. `isHeld` tells what the document that it replaces has.
- * Where that is not known, any path counts that the index uses.
- */
-export function lostPath(
-  document: object,
-  { fields, filterable }: Settings,
-  isHeld: ((path: string) => boolean) | undefined,
-): string | undefined {
+/** The paths that a part may have had, and neither has nor clears. An index does not tell which unstored ones it had. */
+export function lackingPaths(document: object): { path: string; isSurelyOwn: boolean }[] {
   const { [UNSTORED]: unstored = [], [STORED]: stored } = document as { [UNSTORED]?: string[]; [STORED]?: object };
-  const isUsed = (path: string): boolean =>
-    !fields || [...fields, ...filterable].some(([used]) => path === used || path.startsWith(`${used}.`));
-  return [...new Set([...unstored, ...leafPaths(stored)])].find(
-    (path) => !isSettled(document, path) && (isHeld ?? isUsed)(path),
-  );
+  const own = new Set(leafPaths(stored));
+  return [...new Set([...unstored, ...own])]
+    .filter((path) => !isSettled(document, path))
+    .map((path) => ({ path, isSurelyOwn: own.has(path) }));
+}
+
+/** Whether the options of an index name a path, or one above it. */
+export function isListed({ fields, filterable }: Settings, path: string): boolean {
+  return [...(fields ?? []), ...filterable].some(([listed]) => path === listed || path.startsWith(`${listed}.`));
 }

@@ -55,6 +55,11 @@ export class IndexState {
     this.views = views.filter(({ liveCount }) => liveCount > 0);
     for (const { segment } of this.views) segment.hold();
     for (const { segment } of old) segment.release();
+    this.forgetSnapshot();
+  }
+
+  /** Call after a change that the snapshot which is kept for searches would not show. */
+  forgetSnapshot(): void {
     this.cachedSnapshot?.release();
     this.cachedSnapshot = undefined;
   }
@@ -80,10 +85,9 @@ export class IndexState {
     segment.release();
   }
 
-  /** The views that could hold any of some ids. The buffer is sealed only if it has one. */
-  viewsWith(ids: readonly Id[]): readonly SegmentView[] {
-    if (ids.some((id) => this.buffered.has(id))) this.seal();
-    return this.views;
+  /** Copies of the ids and the filterable values that the buffer has for some ids. */
+  bufferedAmong(ids: readonly Id[]): Pick<Segment, 'count' | 'records'> {
+    return this.buffer.picked(ids.flatMap((id) => this.buffered.get(id) ?? []));
   }
 
   find(id: Id): Location | undefined {

@@ -10,7 +10,7 @@ export class PendingDocuments {
   characters = 0;
 
   constructor(
-    filterable: Filterable,
+    private readonly filterable: Filterable,
     /** Whether their stored forms may be templates, since an engine will pack them. */
     readonly takesTemplates = false,
   ) {
@@ -24,6 +24,17 @@ export class PendingDocuments {
   /** In UTF-16 units, with the stored forms, which mostly repeat the rest. */
   get size(): number {
     return Math.max(this.characters, this.records.loose.characters);
+  }
+
+  /** Copies of the ids and the filterable values of some, which a filter can test while these go on growing. */
+  picked(positions: readonly number[]): { count: number; records: MemoryRecords } {
+    const { ids, rawValues } = this.records;
+    const records = new MemoryRecords(
+      this.filterable,
+      rawValues.map((values) => positions.map((at) => values[at])),
+    );
+    for (const at of positions) records.ids.push(ids[at]);
+    return { count: positions.length, records };
   }
 
   /** For a few documents only, since it spreads their lists. */

@@ -47,32 +47,42 @@ function fieldsOf(segment: Segment): number[] {
   return Array.from({ length: fields.byteLength / 4 }, (_, row) => fields.getUint32(4 * row, true));
 }
 
+/** Tells whether a document, counted from `first`, has words in the field of a row: if not, its scale is 0. */
+function filledTest(
+  segment: Segment,
+  row: number,
+  rows: number,
+  first = 0,
+  count = segment.count,
+): (at: number) => boolean {
+  const { offset, length } = extentOf(segment, Section.scales);
+  const scales = dataAt(segment, offset + (row * length) / rows + 4 * first, 4 * count);
+  return (at) => scales.getFloat32(4 * at, true) !== 0;
+}
+
 /** Gives the numbers of the fields in which a document has words. */
 export function filledFieldsReader(segment: Segment): (document: number) => number[] {
-  const [numbers, scales] = [fieldsOf(segment), dataOf(segment, Section.scales)];
-  const rowBytes = scales.byteLength / numbers.length;
-  return (document) => numbers.filter((_, row) => scales.getFloat32(row * rowBytes + 4 * document, true) !== 0);
+  const numbers = fieldsOf(segment);
+  const tests = numbers.map((_, row) => filledTest(segment, row, numbers.length));
+  return (document) => numbers.filter((_, row) => tests[row](document));
 }
 
 /** The same for one document and field, with little to read. */
 export function isFilled(segment: Segment, document: number, field: number): boolean {
-  const [numbers, { offset, length }] = [fieldsOf(segment), extentOf(segment, Section.scales)];
+  const numbers = fieldsOf(segment);
   const row = numbers.indexOf(field);
-  return (
-    row >= 0 && dataAt(segment, offset + (row * length) / numbers.length + 4 * document, 4).getFloat32(0, true) !== 0
-  );
+  return row >= 0 && filledTest(segment, row, numbers.length, document, 1)(0);
 }
 
 /** The numbers of the fields in which any live document has words. */
 export function* heldFields(views: readonly SegmentView[]): Steps<Set<number>> {
   const held = new Set<number>();
   for (const { segment, live } of views) {
-    const [numbers, { offset, length }] = [fieldsOf(segment), extentOf(segment, Section.scales)];
+    const numbers = fieldsOf(segment);
     const documents = live && listBits(live);
     for (const [row, field] of numbers.entries()) {
       if (held.has(field)) continue;
-      const scales = documents && dataAt(segment, offset + (row * length) / numbers.length, 4 * segment.count);
-      if (!scales || documents.some((document) => scales.getFloat32(4 * document, true) !== 0)) held.add(field);
+      if (!documents || documents.some(filledTest(segment, row, numbers.length))) held.add(field);
       yield;
     }
   }

@@ -4,6 +4,7 @@ import type { FeatureCounts } from '../analysis/grams.js';
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Bitmap, Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { RecentlyUsed } from '../scheduling/recently-used.js';
 import type { Id, Settings } from '../schema/settings.js';
 import type { Records } from './records/records.js';
 import { countLive, type SegmentView } from './segment.js';
@@ -19,8 +20,8 @@ export class Snapshot {
   readonly live: Masks;
   readonly analyser: Analyser;
   private holders = 1;
-  /** By filter, with the least recently used first. */
-  private readonly parts = new Map<string, Snapshot>();
+  /** By filter. */
+  private readonly parts = new RecentlyUsed<Snapshot>(MOST_PARTS, (part) => part.release());
   private cachedSearcher: Searcher | undefined;
 
   constructor(
@@ -80,21 +81,12 @@ export class Snapshot {
 
   /** The caller must release it. */
   partNamed(key: string): Snapshot | undefined {
-    const part = this.parts.get(key);
-    if (part && this.parts.delete(key)) this.parts.set(key, part);
-    return part?.hold();
+    return this.parts.get(key)?.hold();
   }
 
   /** Keeps a snapshot of some of these documents, for `partNamed`. The caller must release it. */
   addPart(key: string, views: readonly SegmentView[]): Snapshot {
-    if (this.parts.size === MOST_PARTS) {
-      const [[oldKey, oldest]] = this.parts;
-      this.parts.delete(oldKey);
-      oldest.release();
-    }
-    const part = new Snapshot(this.engine, this.settings, this.fields, views, this);
-    this.parts.set(key, part);
-    return part.hold();
+    return this.parts.add(key, new Snapshot(this.engine, this.settings, this.fields, views, this)).hold();
   }
 
   hold(): this {

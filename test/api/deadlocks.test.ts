@@ -1,4 +1,5 @@
 // Code that a write waits for must get an error, and not wait for ever, if it calls the same index.
+import { EventEmitter, once } from 'node:events';
 import { PassThrough, Readable, Transform } from 'node:stream';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createIndex } from '../../src/index.js';
@@ -82,13 +83,29 @@ it('drops the call of an earlier stage, which no context shows, after a minute o
   expect([await index.add({ id: 2 }), vi.getTimerCount()]).toEqual([{ added: 1, replaced: 0, removed: 0 }, 0]);
 });
 
+it('drops the call of an embedder that works in a loop of its own, after ten minutes of silence', async () => {
+  useFakeIntervals();
+  const requests = new EventEmitter();
+  const asked = once(requests, 'texts');
+  const worker = asked.then(() => index.commit());
+  const embed = () => {
+    requests.emit('texts');
+    return worker;
+  };
+  const index = createIndex({ embedder: topicEmbedder({ embed }) });
+  const failing = expectFailure(() => index.add({ id: 1, text: 'tea' }), 'INVALID_OPTION', /nothing for 600 s/);
+  await asked;
+  vi.advanceTimersByTime(600_000);
+  await failing;
+});
+
 it('lets calls wait behind a slow stream or a slow model, and a stream be silent while none waits', async () => {
   useFakeIntervals();
   const pass = async (seconds) => {
     await new Promise(setImmediate);
     vi.advanceTimersByTime(seconds * 1000);
   };
-  const embed = (texts) => pass(600).then(() => topicEmbedder().embed(texts));
+  const embed = (texts) => pass(599).then(() => topicEmbedder().embed(texts));
   const index = createIndex({ embedder: topicEmbedder({ embed }) });
   const stream = new PassThrough({ objectMode: true });
   const adding = index.add(stream);
@@ -96,8 +113,8 @@ it('lets calls wait behind a slow stream or a slow model, and a stream be silent
   const removing = index.remove(0);
   for (let id = 0; id < 3; id++) {
     await pass(59);
-    stream.write({ id, text: 'tea' });
+    for (let more = 0; more < 300; more += 3) stream.write({ id: id + more, text: 'tea' });
   }
   stream.end();
-  expect([(await adding).added, await removing]).toEqual([3, 1]);
+  expect([(await adding).added, await removing]).toEqual([300, 1]);
 });

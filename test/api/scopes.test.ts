@@ -131,3 +131,25 @@ it('walls off the items of an index of vectors', async () => {
   expect([await found(scope, [0, 1]), await scope.get(1), await scope.remove(1)]).toEqual([[0], undefined, 0]);
   await expectFailure(() => scope.add({ id: 1, tenant: 'a', vector: [1, 0] }), 'INVALID_DOCUMENT');
 });
+
+it('reranks, whatever unstored keys other documents have', async () => {
+  const documents = [
+    { id: 1, tenant: 'a', text: 'kettle' },
+    { id: 2, tenant: 'b', text: 'kettle', notes: 'private' },
+  ];
+  const index = await indexOf(documents, { filterable, store: ['id', 'tenant', 'text'] });
+  const reranker = { score: async (_, texts) => texts.map(() => 7) };
+  const { hits } = await index.scope({ tenant: 'a' }).search('kettle', { rerank: { reranker } });
+  expect(hits).toMatchObject([{ id: 1, score: 7 }]);
+});
+
+it('tests the latest small writes without making a segment of each', async () => {
+  const index = createIndex({ filterable });
+  const [a, b] = ['a', 'b'].map((tenant) => index.scope({ tenant }));
+  for (const id of [1, 2, 1, 2]) {
+    await a.add({ id, tenant: 'a' });
+    expect([await a.get(id), await b.get(id), await b.remove(id)]).toEqual([{ id, tenant: 'a' }, undefined, 0]);
+    await expectFailure(() => b.add({ id, tenant: 'b' }), 'INVALID_DOCUMENT', /outside the scope/);
+  }
+  expect(index.info().segments).toHaveLength(1);
+});

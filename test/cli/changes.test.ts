@@ -72,6 +72,12 @@ it('refuses a patch that leaves half a point', () =>
     /a\.jsonl:1: .* is not "lat, lon"/,
   ));
 
+it.each(['#N/A', 'NaN', '-'])('removes a value for the cell null, and not for %s', async (cell) => {
+  const document = { place: { lat: 1, lon: 2 } };
+  expect(await patched(document, 'a.csv', 'id,place\n1,NULL')).toEqual({});
+  await expectFailure(() => patched(document, 'a.csv', `id,place\n1,${cell}`), 'INVALID_DOCUMENT', /a\.csv:2: .*null/);
+});
+
 it('drops the leading zeros of a number only when told to', async () => {
   const read = (flags) => importFile('a.csv', 'id,zip\n1,0\n2,0.5\n3,01234', flags, { zip: 'number' });
   for (const flags of [{}, { skipBadCells: true }])

@@ -88,3 +88,10 @@ it('counts what it leaves out, and removes what has become ignored or a draft', 
   expect(stderr).toMatch(/creds\.txt: git ignores it\n.*\n.*: 2\. .*--no-ignore\n.*plan\.md.*\n.*: 1\. .*--drafts\n/);
   expect(idsOf(json('search', ''))).toEqual(['docs/a.md']);
 });
+
+it('removes the only page under --replace once it is a draft', () => {
+  const { cwd, json } = workspace({ 'docs/plan.md': 'Plan' });
+  json('index', 'docs');
+  writeFileSync(join(cwd, 'docs/plan.md'), '---\ndraft: true\n---\nPlan');
+  expect(json('index', 'docs', '--replace')).toMatchObject({ removed: 1, size: 0 });
+});

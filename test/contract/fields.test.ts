@@ -42,8 +42,8 @@ it('finds nothing in a field that no document has had yet', async () => {
 });
 
 it.each([
-  // Neither is stored, and a cluster lists the fields that it has found by name.
-  [{ store: false }, /"(title|blurb)"/],
+  // A field that the index found is named only if the document is known to have had it.
+  [{ store: false }, /without ("title"|some field)/],
   [{ store: ['id', 'title'], fields: ['title', 'blurb'] }, /"blurb"/],
   [{ store: ['id', 'title'], fields: ['title'], filterable: { year: 'number' } }, /"year"/],
 ])('refuses a copy from an index with %j, and loses nothing', async (options, message) => {

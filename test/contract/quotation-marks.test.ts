@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { indexOf } from '../support/backend.js';
-import { found } from '../support/index.js';
+import { expectFailure, found } from '../support/index.js';
 
 const texts = ['cold brew tea', 'brew cold tea', "don't stop now", "now stop don't", '東京の夜', '夜の東京'];
 const search = async (query, options = {}) =>
@@ -15,9 +15,9 @@ describe('quotation marks', () => {
     expect(await search(`tea -${open}cold brew${close}`)).toEqual([1]);
   });
 
-  it.each(['«»', '「」', '‘’'])('%s are plain punctuation in a query of too many phrases', async ([open, close]) => {
+  it.each(['«»', '「」', '‘’'])('%s count toward the limit on phrases', async ([open, close]) => {
     expect(await search(`${open}cold brew${close} `.repeat(32))).toEqual([0]);
-    expect(await search(`${open}cold brew${close} `.repeat(33))).toEqual([0, 1]);
+    await expectFailure(() => search(`${open}cold brew${close} `.repeat(33)), 'LIMIT_EXCEEDED', /33 phrases/);
   });
 
   it.each([

@@ -23,6 +23,7 @@ it.each([
   [{ select: ['title'] }, /filterable of the index "records"/],
   [{ ...OPEN, select: '*' }, /select/],
   [{ ...OPEN, filterable: 'cost' }, /filterable/],
+  [{ filterable: [], select: ['id'] }, /search.fields/],
   [{ filterable: [], search: { select: ['title'] } }, /select beside search/],
 ])('is not made from the options %j', async (options, message) => {
   const index = await records();
@@ -32,7 +33,13 @@ it.each([
 it('takes select and filterable for all indexes or for one', async () => {
   const [index, bare, partial] = [await records(), await records({ store: false }), await records({ store: ['cost'] })];
   const handle = createSearchHandler(
-    { records: index, own: { index, select: ['cost'], filterable: 'all' }, none: { index, select: [] }, bare, partial },
+    {
+      records: index,
+      own: { index, select: ['cost'], filterable: 'all' },
+      none: { index, select: [], search: { fields: ['title'] } },
+      bare,
+      partial,
+    },
     { select: ['title'], filterable: [] },
   );
   const keysIn = async (name) => {
@@ -122,4 +129,15 @@ it('refuses a long query', async () => {
   });
   const generous = createSearchHandler({ records: index }, { ...OPEN, maxQueryLength: 600 });
   expect((await ask(generous, { query: 'a'.repeat(513) })).status).toBe(200);
+});
+
+it('matches a stranger’s words only against fields that the owner chose to show or to search', async () => {
+  const rules = { select: ['id', 'title', 'owner'], filterable: [] };
+  const countsIn = (index, more) => {
+    const handle = createSearchHandler({ records: index }, { ...rules, ...more });
+    return Promise.all(['hunt', 'ann'].map(async (query) => (await ask(handle, { query })).nbHits));
+  };
+  expect(await countsIn(await records())).toEqual([0, 1]);
+  expect(await countsIn(await records(), { search: { fields: ['secret'] } })).toEqual([1, 0]);
+  expect(await countsIn(await records({ fields: ['title', 'secret'] }))).toEqual([1, 0]);
 });

@@ -73,3 +73,11 @@ await index.alter({
 });
 // @ts-expect-error: that cannot change
 await index.alter({ store: false });
+
+const scope = index.scope({ brand: 'acme' }).scope({ price: { lt: 5 } });
+(await scope.search('', { count: true, select: ['title'] })).total satisfies number;
+(await scope.get(1))?.title satisfies string | undefined;
+// @ts-expect-error: no such field
+scope.scope({ prise: 5 });
+// @ts-expect-error: only the index commits
+await scope.commit();

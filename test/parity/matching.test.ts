@@ -171,7 +171,8 @@ it('looks words up in a few segments at a time, and finds what one look at them 
       const source = new WordSource({ searcher, segmentCount: batches.length }, null);
       const wanted = ['abca', 'none', 'ab'].map((word) => ({ word, reach: Reach.completions | Reach.inside }));
       const expansions = source.expand(wanted, true);
-      expect(expansions.map((expansion) => recordsOf(expansion).length)).toEqual([16, 0, 16]);
+      // Four of the sixteen segments with such a word have it only in a removed document.
+      expect(expansions.map((expansion) => recordsOf(expansion).length)).toEqual([12, 0, 12]);
       expect(counted(source.expandInSteps(wanted, true))).toEqual({ pauses: 3, value: expansions });
       const near = searcher.listWords('abcab', Nearness.oneEdit, null, null, EVERY_SEGMENT);
       expect(near).toHaveLength(16);
@@ -191,13 +192,16 @@ it('expands words alike when two searches take turns at every pause', async () =
   await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
     for (const searcher of searchers) {
       const newExpander = () =>
-        WordExpander.of({ searcher, segmentCount: 21, documentCount: 21, settings: { profile: PROFILES.text } }, null);
+        WordExpander.of(
+          { searcher, segmentCount: 21, size: 21, cacheShare: 1, settings: { profile: PROFILES.text } },
+          null,
+        );
       const shared = newExpander();
       const searches = queries.map((lookups) => shared.findInSteps(lookups));
       const found = [undefined, undefined];
       while (found.includes(undefined)) for (const at of [0, 1]) found[at] ??= searches[at].next().value;
       expect(found).toEqual(queries.map((lookups) => newExpander().find(lookups)));
-      expect(found[1][0].correction).toBe('abcab');
+      expect(found[1][0].corrections[0]).toBe('abcab');
     }
   });
 });

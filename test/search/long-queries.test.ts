@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { EngineCalls } from '../../src/query/execute/engine-calls.js';
-import { indexOf, seeded } from '../support/index.js';
+import { found, indexOf, seeded } from '../support/index.js';
 
 const WORDS = ['red', 'green', 'blue', 'box'];
 const text = (words, minLength, maxLength) =>
@@ -65,4 +65,12 @@ it('ranks every match of a long query, whichever repeats are folded', async () =
     }),
     seeded(60),
   );
+});
+
+it('keeps the rarest pairs of repeated words, wherever they stand', async () => {
+  const filler = ['of the town', 'in the end of the day', 'to the north in the rain', 'of a kind in a way to a degree'];
+  const index = await indexOf(['england bank', 'bank england', ...filler, ...filler, ...filler]);
+  const query = `bank ${filler.join(' ')} england the of the in a of to in bank england`;
+  const order = await found(index, query, { limit: 20 });
+  expect(order.filter((id) => id < 2)).toEqual([1, 0]);
 });

@@ -144,10 +144,7 @@ export function checkSearch(given: unknown, schema: Schema, isScoped = false): S
   const fields = searchedFields(schema, options.fields);
   const { mode, vector, nearness, semanticWeight, diversity, rerank } = checkModels(options, settings);
   const isNarrow = isScoped || where !== undefined;
-  if (rerank && storedPaths(schema, fields, isNarrow, 'rerank').length < fields.length)
-    throw invalidOption(
-      'rerank reads the stored text, and some searched fields are not stored. List the fields to use',
-    );
+  if (rerank) storedPaths(schema, fields, isNarrow, 'rerank');
   return {
     limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
     offset: checkInteger(offset, 'offset', 0),

@@ -27,10 +27,12 @@ export function checkDocuments(given: unknown): Documents {
 
 function embedded(settings: Settings, embedding: Embedding, signal: AbortSignal | undefined): AddRequest['embed'] {
   if (!settings.vectors?.embedder) return undefined;
-  return async (batch) => {
+  return async (batch, onAnswer) => {
     const texts = modelTextsOf(batch);
     const wanted = texts.filter((_, at) => !batch.vectors[at]);
-    const rows = (await abortable(signal, () => embedding.rowsOf(settings, wanted, 'document', signal))).values();
+    const rows = (
+      await abortable(signal, () => embedding.rowsOf(settings, wanted, 'document', signal, onAnswer))
+    ).values();
     batch.vectors = texts.map((_, at) => batch.vectors[at] ?? rows.next().value);
   };
 }

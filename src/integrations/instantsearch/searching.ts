@@ -9,6 +9,7 @@ import { type Filterable, filtersOf, typeOf } from './filters.js';
 import { HitFormatter, Marker, startIn } from './highlights.js';
 import { badRequest, countIn, namesIn, type Params, textIn } from './protocol.js';
 import {
+  fieldsOf,
   filterableOf,
   highlightOf,
   type Indexes,
@@ -125,6 +126,7 @@ export class Searching {
     const options = {
       ...(params.advancedSyntax === true && { syntax: true }),
       ...target.search,
+      fields: fieldsOf(target),
       signal: context.signal,
     };
     const search: Search = (more) => within(query, conditions, { ...options, ...more });

@@ -42,12 +42,27 @@ export interface Target {
   /** Undefined for all. */
   readonly select: readonly string[] | undefined;
   readonly search: SearchOptions;
+  /** Whether strangers reach it. */
+  readonly isServed: boolean;
 }
 
 export function filterableOf({ index, filterable }: Target): Filterable {
   if (filterable && !Array.isArray(filterable)) return new Map(Object.entries(filterable) as [string, FilterType][]);
   const all = schemaOf(index)?.settings.filterable ?? [];
   return new Map(all.filter(([path]) => !filterable || filterable.includes(path)));
+}
+
+/**
+ * The fields that a client's words are matched against. By prefixes, a stranger can spell out any of those. So where nobody
+ * chose them, as in an index that finds its own, they are the ones that the stranger may read.
+ */
+export function fieldsOf({ index, select, search, isServed }: Target): SearchOptions['fields'] {
+  const schema = schemaOf(index);
+  if (search.fields || !isServed || !select || !schema || schema.settings.fields) return search.fields;
+  const below = namedFields(schema.fields).filter((path) => select.some((above) => path.startsWith(`${above}.`)));
+  const fields = [...new Set([...select, ...below])].filter((path) => path !== schema.settings.idField);
+  if (fields.length > 0) return fields;
+  throw invalidOption('select leaves a client no field to search: list the ones that it may search in search.fields');
 }
 
 /** The stored fields that are searched. */
@@ -90,13 +105,17 @@ export function targetOf(name: string, given: Indexes[string], shared: IndexRule
 
   if (isServed && chosen.select !== undefined) throw invalidOption('Give select beside search, and not within it');
   const preset = isServed ? undefined : 'all';
-  return {
+  const target: Target = {
     index: own.index,
+    isServed,
     wheres,
     select: checkSelect(own.select ?? shared.select ?? chosen.select ?? preset, label),
     filterable: checkFilterable(own.filterable ?? shared.filterable ?? preset, label),
     search: { prefix: true, match, ...chosen, select: undefined },
   };
+  // Its error is the owner's, and should not wait for a request.
+  fieldsOf(target);
+  return target;
 }
 
 /** A list for several indexes may name a field that only one has. */

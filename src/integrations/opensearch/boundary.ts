@@ -4,10 +4,9 @@ import { type Boundary, failing, type Refuse } from '../../indexing/boundary.js'
 import { runPaced } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import type { PendingDocuments } from '../../storage/pending-documents.js';
-import { MemoryRecords } from '../../storage/records/records.js';
 import { type BulkOutcome, sendBulk, type Version } from './bulk.js';
 import type { Description } from './catalogue.js';
-import type { Cluster } from './cluster.js';
+import { backendError, type Cluster } from './cluster.js';
 import { type Fetched, fetchDocuments } from './documents-by-id.js';
 import { filterQuery } from './filter-query.js';
 import { clusterIdOf } from './layout.js';
@@ -16,6 +15,8 @@ import { PRIMARY } from './statistics.js';
 
 /** Under the default of `index.max_result_window`. */
 const IDS_AT_ONCE = 8192;
+/** How many times a document may change between its test and its use. */
+const MOST_ROUNDS = 32;
 const LIMITS = ['scope', 'replace'] as const;
 
 /** A document that the cluster has, and the first filter that it fails. */
@@ -49,22 +50,18 @@ export class ClusterBoundary {
   }
 
   /** Those of some documents that do not pass a filter, by position. */
-  async failing(name: keyof Boundary, { count, records }: PendingDocuments): Promise<number[]> {
+  async failing(name: keyof Boundary, pending: PendingDocuments): Promise<number[]> {
     const filter = this.filters[name];
-    if (!filter || count === 0) return [];
+    if (!filter || pending.count === 0) return [];
     // A document that could not be read may have left some of its values behind.
-    const whole = new MemoryRecords(
-      this.index.settings.filterable,
-      records.rawValues.map((values) => values.slice(0, count)),
-    );
-    for (const id of records.ids) whole.ids.push(id);
-    return [...(await runPaced(failing(filter, { count, records: whole })))];
+    return [...(await runPaced(failing(filter, pending.picked([...pending.records.ids.keys()]))))];
   }
 
   /** Throws unless all may be written, and otherwise gives the standings of those that they would overwrite. */
   async requireInside(pending: PendingDocuments, refuse: Refuse): Promise<Map<string, Standing>> {
     const { ids } = pending.records;
-    for (const position of await this.failing('scope', pending)) throw refuse('leaves', position, ids[position]);
+    const [leaving] = await this.failing('scope', pending);
+    if (leaving !== undefined) throw refuse('leaves', leaving, ids[leaving]);
     const standings = await this.standings(ids);
     for (const [position, id] of ids.entries()) {
       const { outside, _id = '' } = standings.get(clusterIdOf(id)) ?? {};
@@ -106,13 +103,20 @@ export class ClusterBoundary {
     attempt: (left: ReadonlyMap<string, string>) => Promise<BulkOutcome[]>,
   ): Promise<BulkOutcome> {
     const outcome: BulkOutcome = { results: new Map() };
-    for (const left = new Map(sources); left.size > 0 && !outcome.failure; ) {
+    const left = new Map(sources);
+    for (let round = 0; left.size > 0 && !outcome.failure; round++) {
+      this.requireRoundsLeft(round);
       for (const { results, failure } of await attempt(left)) {
         outcome.failure ??= failure;
         for (const [id, result] of results) if (result !== 'noop' && left.delete(id)) outcome.results.set(id, result);
       }
     }
     return outcome;
+  }
+
+  private requireRoundsLeft(round: number): void {
+    if (round < MOST_ROUNDS) return;
+    throw backendError(`test a document of ${this.index.name}`, `others changed it ${MOST_ROUNDS} times meanwhile`);
   }
 
   private send(
@@ -127,10 +131,11 @@ export class ClusterBoundary {
     const cluster = this.cluster.until(this.signal);
     const { name, settings } = this.index;
     const should = LIMITS.map((_name) => ({ bool: { filter: filterQuery(this.filters[_name], settings), _name } }));
-    for (let left = ids; left.length > 0; ) {
-      const found = (await fetchDocuments(cluster, name, left, { _source: withSources, preference: PRIMARY })).filter(
-        (document) => document.found,
-      );
+    for (let [left, round] = [ids, 0]; left.length > 0; round++) {
+      this.requireRoundsLeft(round);
+      // Searches did not see the newest versions of those that are left. This refreshes only their shards.
+      const how = { _source: withSources, preference: PRIMARY, refresh: round > 0 };
+      const found = (await fetchDocuments(cluster, name, left, how)).filter((document) => document.found);
       if (found.length === 0) return;
       const query = { bool: { filter: { ids: { values: found.map(({ _id }) => _id) } }, should } };
       const body = { query, size: found.length, _source: false, seq_no_primary_term: true };
@@ -144,9 +149,6 @@ export class ClusterBoundary {
         standings.set(hit._id, { ...document, outside: LIMITS.find((limit) => !hit.matched_queries?.includes(limit)) });
         return [];
       });
-      // Searches do not see the newest versions of these yet.
-      if (left.length > 0)
-        await cluster.request(`refresh ${name}`, (client) => client.indices.refresh({ index: name }));
     }
   }
 }

@@ -20,7 +20,7 @@ import type { AddResult, UpdateResult } from '../../indexing/results.js';
 import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
 import { searchTrace } from '../../platform/tracing.js';
 import { Scope } from '../../query/parse/scope.js';
-import { allOf, type Filter, parseWhere } from '../../query/parse/where.js';
+import { bothFilters, type Filter, parseWhere } from '../../query/parse/where.js';
 import type { SearchResult } from '../../query/results.js';
 import { Search } from '../../query/search.js';
 import { workLater } from '../../query/work.js';
@@ -134,7 +134,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const removal = checkRemoval(which, this.#index.settings);
     return Array.isArray(removal)
       ? writer.removeIds(removal, this.#inside)
-      : writer.removeWhere(allOf(this.#inside, removal));
+      : writer.removeWhere(bothFilters(this.#inside, removal));
   }
 
   async commit(options?: unknown): Promise<void> {
@@ -162,7 +162,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     const { name, settings } = this.#index;
     const cluster = this.#opened;
     const query = filterQuery(
-      allOf(this.#inside, where === undefined ? undefined : parseWhere(where, settings)),
+      bothFilters(this.#inside, where === undefined ? undefined : parseWhere(where, settings)),
       settings,
     );
     // An export that follows a load must not come out short.

@@ -12,7 +12,7 @@ export async function fetchDocuments(
   cluster: Cluster,
   index: string,
   ids: readonly string[],
-  parameters: { _source: boolean; preference?: string },
+  parameters: { _source: boolean; preference?: string; refresh?: boolean },
 ): Promise<Fetched[]> {
   const action = `read from ${index}`;
   const { docs } = await cluster.request<{ docs: (Fetched & { error?: Refusal })[] }>(action, (client) =>

@@ -2,7 +2,7 @@ import type { TextCondition, TextQuery } from '../../engine/engine.js';
 import type { Collector } from '../../query/collect/collector.js';
 import type { Plan } from '../../query/expand/plan.js';
 import type { Vocabulary } from '../../query/expand/vocabulary.js';
-import { allOf as withinScope } from '../../query/parse/where.js';
+import { bothFilters } from '../../query/parse/where.js';
 import type { SearchRequest } from '../../query/request.js';
 import type { Executor } from '../../query/search.js';
 import type { Work } from '../../query/work.js';
@@ -87,7 +87,7 @@ export class ClusterExecutor implements Executor {
     return fitted((detail) =>
       allOf([
         this.texts.matching(condition, detail),
-        filterQuery(withinScope(this.vocabulary.scope, filter), this.schema.settings),
+        filterQuery(bothFilters(this.vocabulary.scope, filter), this.schema.settings),
       ]),
     );
   }
@@ -95,7 +95,7 @@ export class ClusterExecutor implements Executor {
   private ranking(plan: Plan): Json {
     const { settings } = this.schema;
     const { boosts } = this.request;
-    const filter = withinScope(this.vocabulary.scope, this.request.filter);
+    const filter = bothFilters(this.vocabulary.scope, this.request.filter);
     const scoring = plan.scoring as TextQuery | undefined;
     const query = fitted((detail) => {
       const filters = filter ? [filterQuery(filter, settings)] : [];

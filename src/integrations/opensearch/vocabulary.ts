@@ -5,6 +5,7 @@ import { lengthOf } from '../../analysis/unicode.js';
 import type { Expansion, FieldNumbers, FieldWeight, ListedWord } from '../../engine/engine.js';
 import type { Vocabulary, WordFinder } from '../../query/expand/vocabulary.js';
 import type { Filter } from '../../query/parse/where.js';
+import { RecentlyUsed } from '../../scheduling/recently-used.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { allOf, anyOf, filterQuery } from './filter-query.js';
@@ -58,7 +59,7 @@ export class ClusterVocabulary {
   private readonly expansions = new Map<string, Expansion>();
   private readonly neighbours = new Map<string, ListedWord[]>();
   private readonly names = new Map<string, boolean>();
-  private readonly scopes = new Map<string, ClusterVocabulary>();
+  private readonly scopes = new RecentlyUsed<ClusterVocabulary>(MOST_SCOPES);
 
   constructor(
     readonly index: Description,
@@ -75,11 +76,10 @@ export class ClusterVocabulary {
   within(scope: Filter): ClusterVocabulary {
     const { scopes } = this;
     const key = JSON.stringify(scope);
-    const part = scopes.get(key) ?? new ClusterVocabulary(this.index, this.version, this.wordList, scope, this.counts);
-    // The least recently used come first.
-    if (!scopes.delete(key) && scopes.size === MOST_SCOPES) scopes.delete(scopes.keys().next().value as string);
-    scopes.set(key, part);
-    return part;
+    return (
+      scopes.get(key) ??
+      scopes.add(key, new ClusterVocabulary(this.index, this.version, this.wordList, scope, this.counts))
+    );
   }
 
   /** About how many entries it remembers. */

@@ -8,7 +8,7 @@ import type { AddRequest } from '../../indexing/requests.js';
 import type { AddResult, UpdateResult } from '../../indexing/results.js';
 import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
 import { passesEverything } from '../../query/parse/vacuous-filter.js';
-import { type Filter, allOf as withinScope } from '../../query/parse/where.js';
+import { bothFilters, type Filter } from '../../query/parse/where.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Id, Settings } from '../../schema/settings.js';
@@ -65,7 +65,7 @@ export class ClusterWriter {
       return {
         ...result,
         removed: await this.removeMatches(
-          allOf([filterQuery(withinScope(scope, request.replace), this.index.settings), older]),
+          allOf([filterQuery(bothFilters(scope, request.replace), this.index.settings), older]),
         ),
       };
     });

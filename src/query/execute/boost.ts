@@ -1,5 +1,6 @@
 // What the option `boost` multiplies each document's score by.
 import type { Steps } from '../../scheduling/pacing.js';
+import { RecentlyUsed } from '../../scheduling/recently-used.js';
 import { inSteps } from '../../scheduling/steps.js';
 import type { Segment } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
@@ -58,25 +59,21 @@ function fillFactors(
   }
 }
 
-const caches = new WeakMap<Segment, Map<string, Float32Array>>();
+const caches = new WeakMap<Segment, RecentlyUsed<Float32Array>>();
 
 /** A segment's values never change, so its factors hold for as long as it lives. */
 function* cachedFactors(segment: Segment, boosts: readonly Boost[], key: string): Steps<Float32Array> {
-  const cache = caches.get(segment) ?? new Map<string, Float32Array>();
+  const cache = caches.get(segment) ?? new RecentlyUsed<Float32Array>(CACHED_BOOSTS);
   caches.set(segment, cache);
   const steps = computeFactors(segment, boosts);
-  let factors = cache.get(key);
-  while (!factors) {
+  // Another search may finish the same factors during a pause.
+  for (;;) {
+    const known = cache.get(key);
+    if (known) return known;
     const step = steps.next();
-    if (!step.done) yield;
-    // Another search may have finished the same factors during the pause.
-    factors = step.done ? step.value : cache.get(key);
+    if (step.done) return cache.add(key, step.value);
+    yield;
   }
-  // The least recently used come first.
-  cache.delete(key);
-  if (cache.size === CACHED_BOOSTS) cache.delete(cache.keys().next().value as string);
-  cache.set(key, factors);
-  return factors;
 }
 
 /** For each segment, a factor for each document, or undefined if there is no boost. They must not be changed. */

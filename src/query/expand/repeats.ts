@@ -3,8 +3,8 @@ import type { MatchedWords, Phrase, Term, TextCondition } from '../../engine/eng
 
 /** A query with no more terms or clauses than this is left as it is. */
 const FEW = 16;
-/** How many times in all a word may stand again, for a pair that it makes. Past that, its new pairs earn nothing. */
-const MOST_REPEATS = 8;
+/** A pair with a repeated word has that word read again. So many such pairs count, or one for so many distinct words. */
+const [REPEATED_PAIRS, WORDS_PER_REPEATED_PAIR] = [4, 4];
 
 export const NO_WEIGHTS = { weight: 0, exactWeight: 0, leadWeight: 0, pairWeight: 0 };
 
@@ -22,41 +22,61 @@ export class PhraseKeys {
 
 const wordsOf = (terms: readonly Term[]): Phrase => terms.map(({ matched }) => matched);
 
+/** A term, after those that its pair needs. */
+const runEndingAt = (terms: readonly Term[], at: number): readonly Term[] =>
+  terms.slice(Math.max(0, at + 1 - terms[at].phraseLength), at + 1);
+
+/** The keys of the pairs that count: those that cost no second reading, and the heaviest of the others. */
+function countedPairs(terms: readonly Term[], keys: PhraseKeys): Set<string> {
+  const firsts = new Map<MatchedWords, Term>();
+  const counted = new Set<string>();
+  const repeated = new Map<string, number>();
+  for (const [at, term] of terms.entries()) {
+    if (!firsts.has(term.matched)) firsts.set(term.matched, term);
+    if (term.pairWeight === 0) continue;
+    const run = runEndingAt(terms, at);
+    const key = keys.of(wordsOf(run));
+    // Words that earn nothing apart, as those of a split do, may be a document's only match. Their pair always stays.
+    if (term.weight === 0 || run.every((one) => firsts.get(one.matched) === one)) counted.add(key);
+    else if (!counted.has(key)) repeated.set(key, (repeated.get(key) ?? 0) + term.pairWeight);
+  }
+  const most = Math.max(REPEATED_PAIRS, firsts.size / WORDS_PER_REPEATED_PAIR);
+  for (const [key] of [...repeated].sort(([, a], [, b]) => b - a).slice(0, most)) counted.add(key);
+  return counted;
+}
+
 class FoldedTerms {
   readonly terms: Draft[] = [];
   private readonly keys = new PhraseKeys();
   /** The terms that hold the weights of words, and of pairs. */
   private readonly ofWords = new Map<string, Draft>();
   private readonly ofPairs = new Map<string, Draft>();
-  private repeatsLeft = MOST_REPEATS;
+  private readonly counted: Set<string>;
 
-  /** `before` are the terms that its pair needs. A score is linear in the weights, so those of a repeat are added up. */
-  add(term: Term, before: readonly Term[]): void {
-    const wordKey = `${this.keys.of([term.matched])} ${term.ignoresExtras}`;
-    const appended = term.pairWeight > 0 ? this.addPair(term, before, this.ofWords.has(wordKey)) : undefined;
-    if (term.weight === 0) return;
-    const holder = this.ofWords.get(wordKey) ?? appended ?? this.append(term);
-    this.ofWords.set(wordKey, holder);
-    holder.weight += term.weight;
-    holder.exactWeight += term.exactWeight;
-    holder.leadWeight += term.leadWeight;
+  /** A score is linear in the weights, so those of a repeat are added up. */
+  constructor(terms: readonly Term[]) {
+    this.counted = countedPairs(terms, this.keys);
+    for (const [at, term] of terms.entries()) {
+      const appended = term.pairWeight > 0 ? this.addPair(term, runEndingAt(terms, at)) : undefined;
+      if (term.weight === 0) continue;
+      const wordKey = `${this.keys.of([term.matched])} ${term.ignoresExtras}`;
+      const holder = this.ofWords.get(wordKey) ?? appended ?? this.append(term);
+      this.ofWords.set(wordKey, holder);
+      holder.weight += term.weight;
+      holder.exactWeight += term.exactWeight;
+      holder.leadWeight += term.leadWeight;
+    }
   }
 
   /** Gives the term that it appends for the word, if it does. */
-  private addPair(term: Term, before: readonly Term[], isRepeat: boolean): Draft | undefined {
-    const key = this.keys.of(wordsOf([...before, term]));
+  private addPair(term: Term, run: readonly Term[]): Draft | undefined {
+    const key = this.keys.of(wordsOf(run));
     const known = this.ofPairs.get(key);
-    if (known) {
-      known.pairWeight += term.pairWeight;
-      return undefined;
-    }
+    if (known) known.pairWeight += term.pairWeight;
+    if (known || !this.counted.has(key)) return undefined;
+    const before = run.slice(0, -1);
     const follows = this.keys.of(wordsOf(this.terms.slice(-before.length))) === this.keys.of(wordsOf(before));
-    const missing = follows ? [] : before;
-    // Words that earn nothing apart, as those of a split do, may be a document's only match. Their pair always stays.
-    const repeats = term.weight > 0 ? missing.length + Number(isRepeat) : 0;
-    if (repeats > this.repeatsLeft) return undefined;
-    this.repeatsLeft -= repeats;
-    for (const earlier of missing) this.append(earlier);
+    for (const earlier of follows ? [] : before) this.append(earlier);
     const appended = Object.assign(this.append(term), { pairWeight: term.pairWeight });
     this.ofPairs.set(key, appended);
     return appended;
@@ -71,10 +91,9 @@ class FoldedTerms {
 
 export function foldedTerms(terms: readonly Term[]): readonly Term[] {
   if (terms.length <= FEW) return terms;
-  const folded = new FoldedTerms();
-  for (const [at, term] of terms.entries()) folded.add(term, terms.slice(Math.max(0, at + 1 - term.phraseLength), at));
+  const folded = new FoldedTerms(terms).terms;
   // A query whose words are all absent may still match a name.
-  return folded.terms.length > 0 ? folded.terms : terms.slice(0, 1);
+  return folded.length > 0 ? folded : terms.slice(0, 1);
 }
 
 /** The same condition, with each phrase and each clause once. */

@@ -1,7 +1,7 @@
 import { NumenError } from '../../errors.js';
 import type { Settings } from '../../schema/settings.js';
 import { passesEverything } from './vacuous-filter.js';
-import { afterAltering, allOf, type Filter, parseWhere } from './where.js';
+import { afterAltering, bothFilters, type Filter, parseWhere } from './where.js';
 
 /** The filter of `index.scope`. It outlasts any `alter` that keeps its fields. */
 export class Scope {
@@ -20,7 +20,7 @@ export class Scope {
         'INVALID_QUERY',
         'Every document would pass the filter of this scope, as it does when the filter or a list in it is empty',
       );
-    this.filter = allOf(outer?.filterFor(parsedFor), own);
+    this.filter = bothFilters(outer?.filterFor(parsedFor), own);
     this.latest = { settings: parsedFor, filter: this.filter };
   }
 

@@ -135,7 +135,10 @@ export function parseWhere(where: unknown, settings: Settings, option = 'where')
 }
 
 /** What passes both. A missing filter passes everything. */
-export function allOf<Second extends Filter | undefined>(first: Filter | undefined, second: Second): Filter | Second {
+export function bothFilters<Second extends Filter | undefined>(
+  first: Filter | undefined,
+  second: Second,
+): Filter | Second {
   return first && second ? { kind: 'and', filters: [first, second] } : (first ?? second);
 }
 

@@ -120,6 +120,24 @@ const PARTS = {
     };
   },
 
+  async longQueries(folder) {
+    const documents = seededDocuments(130_000);
+    const counts = new Map();
+    for (const word of longText(200_000).match(/[a-z]+/g)) counts.set(word, (counts.get(word) ?? 0) + 1);
+    const commonest = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
+    const repeated = Array.from({ length: 1000 }, (_, at) => commonest[(at * at + (at >> 3)) % 4]).join(' ');
+    const asks = { once: commonest.slice(0, 4).join(' '), repeated, distinct: commonest.slice(0, 1000).join(' ') };
+    await (await reopened(folder, documents)).close();
+    const results = {};
+    for (const engine of ['native', 'fallback']) {
+      const index = await openIndex(folder, { readOnly: true, engine });
+      for (const query of [...queries.slice(0, 100), heavyQuery(0)]) await index.search(query, { count: true });
+      for (const [name, query] of Object.entries(asks))
+        results[`${engine} ${name}`] = await watched(() => index.search(query, { count: true }));
+    }
+    return results;
+  },
+
   async awaitedLoops(folder) {
     const index = await reopened(folder, seededDocuments(10_000));
     const loop = (call) =>

@@ -238,7 +238,9 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     const { state } = this.#open.lifecycle;
     const filter = this.#scope?.filterFor(state.settings);
     const finding = filter && runPaced(idsOutside(filter, state, [id]));
-    const [outside, result] = await Promise.all([finding, (async () => read(state))()]);
+    const [outside, result] = finding
+      ? await Promise.all([finding, (async () => read(state))()])
+      : [undefined, await read(state)];
     // A loop of awaited calls would otherwise never let a timer run.
     if (mustPause()) await pause();
     return outside?.has(id) ? undefined : result;

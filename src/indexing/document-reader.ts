@@ -103,7 +103,7 @@ export class DocumentReader {
     this.requireSmallEnough(document);
     const first = batch.texts.length;
     if (settings.fields) this.readFields(document, batch);
-    else if (this.discover(document, '', 0, batch)) groupByField(batch, first);
+    else if (this.discover(document, '', 0, batch) && interleaves(batch.fields, first)) groupByField(batch, first);
     let length = 0;
     for (let at = first; at < batch.texts.length; at++) length += batch.texts[at].length + 1;
     if (length - 1 > this.maxLength) throw this.tooLarge(`${length - 1} characters of text`, this.maxLength);
@@ -282,6 +282,16 @@ function addText(batch: TextBatch, field: number, text: string): void {
   if (text === '') return;
   batch.texts.push(text);
   batch.fields.push(field);
+}
+
+/** Whether a field comes back after another. Most documents have their keys in the order in which those were numbered. */
+function interleaves(fields: readonly number[], first: number): boolean {
+  for (let at = first + 1, highest = fields[first]; at < fields.length; at++) {
+    const field = fields[at];
+    if (field > highest) highest = field;
+    else if (field !== fields[at - 1] && fields.indexOf(field, first) < at) return true;
+  }
+  return false;
 }
 
 /** Brings together the texts of each field, in the order in which the fields first appear. */

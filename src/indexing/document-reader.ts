@@ -4,7 +4,7 @@ import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
 import { messageOf, NumenError } from '../errors.js';
 import { DocumentSize, MAX_ITEMS, MAX_STORED_LENGTH } from '../schema/document-size.js';
-import { isListed, isPartial, lackingPaths } from '../schema/partial-documents.js';
+import { isListed, isPartial, isStored, lackingPaths } from '../schema/partial-documents.js';
 import { leafPaths, parentsOf, property, visitPath } from '../schema/paths.js';
 import { project } from '../schema/projection.js';
 import type { FilterType, Id, Settings } from '../schema/settings.js';
@@ -140,7 +140,9 @@ export class DocumentReader {
     const replacedHas = destination.pathsOf?.(id);
     const isLost = (path: string): boolean => {
       if (this.noun === 'patch' && !parentsOf(path).some((key) => Object.hasOwn(document, key))) return false;
-      return replacedHas?.(path) ?? (!destination.pathsOf || !settings.fields || isListed(settings, path));
+      if (replacedHas) return replacedHas(path);
+      // An index that cannot tell what it would replace may have any path that it stores.
+      return !settings.fields || isListed(settings, path) || (!destination.pathsOf && isStored(settings, path));
     };
     const lost = lackingPaths(document).find(({ path }) => isLost(path));
     // The scope refuses that id itself, and tells nothing of its document.

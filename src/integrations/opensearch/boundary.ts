@@ -134,7 +134,7 @@ export class ClusterBoundary {
     for (let [left, round] = [ids, 0]; left.length > 0; round++) {
       this.requireRoundsLeft(round);
       // Searches did not see the newest versions of those that are left. This refreshes only their shards.
-      const how = { _source: withSources, preference: PRIMARY, refresh: round > 0 };
+      const how = { _source: withSources, preference: PRIMARY, refresh: round > 0, realtime: round === 0 };
       const found = (await fetchDocuments(cluster, name, left, how)).filter((document) => document.found);
       if (found.length === 0) return;
       const query = { bool: { filter: { ids: { values: found.map(({ _id }) => _id) } }, should } };

@@ -7,12 +7,12 @@ export interface Fetched extends Version {
   _source?: Source;
 }
 
-/** Each document as it is now, whether or not searches see that yet. */
+/** Each document as it is now, whether or not searches see that yet. `refresh` takes effect only without `realtime`. */
 export async function fetchDocuments(
   cluster: Cluster,
   index: string,
   ids: readonly string[],
-  parameters: { _source: boolean; preference?: string; refresh?: boolean },
+  parameters: { _source: boolean; preference?: string; refresh?: boolean; realtime?: boolean },
 ): Promise<Fetched[]> {
   const action = `read from ${index}`;
   const { docs } = await cluster.request<{ docs: (Fetched & { error?: Refusal })[] }>(action, (client) =>

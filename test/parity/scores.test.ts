@@ -10,7 +10,7 @@ import { CountCode } from '../../src/engine/fallback/segment/count-code.js';
 import { runAtOnce } from '../../src/scheduling/pacing.js';
 import { onVariant, VARIANTS } from '../support/engines.js';
 import { indexOf, seeded } from '../support/index.js';
-import { plainScores } from '../support/plain-scorer.js';
+import { FUNCTION_WORDS, plainScores } from '../support/plain-scorer.js';
 
 // They hold one another or start alike, but none is an inflection of another, or made of two others.
 const WORDS = [
@@ -34,19 +34,46 @@ const indexesOf = (list) =>
     }),
   );
 
-it('scores as the manual says, on every kernel', async () => {
-  const property = fc.asyncProperty(documents, query, async (given, asked) => {
-    // Commas keep neighbours from being joined.
-    const list = [...given, { title: [], body: WORDS }];
-    const expected = plainScores(list, FIELDS, asked);
-    for (const index of await indexesOf(list)) {
+async function expectPlainScores(list, queries) {
+  const indexes = await indexesOf(list);
+  for (const asked of queries) {
+    const expected = plainScores(list, FIELDS, asked).map((score) => expect.closeTo(score, 4));
+    for (const index of indexes) {
       const scores = list.map(() => 0);
-      for (const { id, score } of index.searchSync(asked.join(', '), { limit: 100, tolerate: { typos: false } }).hits)
-        scores[id] = score;
-      expect(scores).toEqual(expected.map((score) => expect.closeTo(score, 4)));
+      for (const { id, score } of index.searchSync(asked.join(' '), { limit: 100 }).hits) scores[id] = score;
+      expect(scores, asked.join(' ')).toEqual(expected);
     }
-  });
+  }
+}
+
+it('scores words and names as the manual says, on every kernel', async () => {
+  const property = fc.asyncProperty(documents, query, (given, asked) =>
+    expectPlainScores([...given, { title: [], body: WORDS }], [asked]),
+  );
   await fc.assert(property, seeded(60));
+});
+
+it('scores corrections, joins, splits, inflections and function words as the manual says, on every kernel', async () => {
+  const held = [
+    ...[...WORDS, ...FUNCTION_WORDS, 'pane', 'beat', 'oxtreewindow'],
+    ...['batter', 'better', 'bitter', 'butter', 'knife', 'knives', 'wolf', 'solves', 'flies'],
+  ];
+  const absent = ['botter', 'magnit', 'wnidow', 'elektromagnit', 'oxtree', 'oxwindow', 'wolves', 'fly', 'qqqq'];
+  const runs = ['window pane', 'be at', 'ox tree window'].map((run) => run.split(' '));
+  // Each index favours a few words, so that others are rare in it. No field is short enough to be a name.
+  const lists = fc.array(fc.constantFrom(...held), { minLength: 3, maxLength: 14, size: 'max' }).chain((favourites) => {
+    const piece = fc.constantFrom(...favourites.map((word) => [word]), ['window', 'pane'], ['ox', 'tree']);
+    const field = fc.array(piece, { minLength: 17, maxLength: 24 }).map((pieces) => pieces.flat());
+    const document = fc.record({ title: fc.oneof(fc.constant([]), field), body: field });
+    return fc.array(document, { minLength: 1, maxLength: 45, size: 'max' });
+  });
+  const asked = fc
+    .array(fc.constantFrom(...[...held, ...absent].map((word) => [word]), ...runs), { minLength: 1, maxLength: 4 })
+    .map((pieces) => pieces.flat().slice(0, 4));
+  const property = fc.asyncProperty(lists, fc.array(asked, { minLength: 16, maxLength: 16 }), (given, queries) =>
+    expectPlainScores([...given, { title: [], body: held }], queries),
+  );
+  await fc.assert(property, seeded(20));
 });
 
 it('prunes no hit of a page of any length, on any kernel', async () => {

@@ -1,32 +1,69 @@
 // The `text` score, written from docs/ranking.md and sharing no logic with the source. It takes documents whose fields
-// are lists of plain lower-case words, and queries that need no correction, joining, inflection or function word.
+// are lists of words that plain-words.ts takes, and a query of up to four. Only a query as it was typed matches a name.
 import { NAME_LEVELS } from '../../src/query/expand/weights.js';
-import { matchesWord } from './match-rule.js';
 import { nameScore, totalScore, wordScore } from './plain-engine.js';
+import { PlainWords } from './plain-words.js';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-function similarity(query, word) {
-  if (query === word) return 1;
-  if (!matchesWord(query, word)) return 0;
-  const [own, other] = [`^${query}$`, `^${word}$`];
-  let shared = 0;
-  while (own[shared] === other[shared]) shared++;
-  const isInside = shared <= query.length && word.includes(query);
-  const holds = (end) => (isInside ? end > 3 && (end <= query.length || word.endsWith(query)) : end < shared);
-  const worth = (end) => 1 / (1 + end / 2);
-  const ends = [...own].map((_, end) => end).filter((end) => end >= 3);
-  const share = sum(ends.filter(holds).map(worth)) / (sum(ends.map(worth)) + worth(query.length + 1));
-  return Math.max(1, Math.round(Math.min(share, 0.9) * 64)) / 64;
+const TELLTALES = ['the', 'of', 'and'];
+export const FUNCTION_WORDS = [...TELLTALES, 'be', 'at'];
+
+function isEnglish(words) {
+  const counts = TELLTALES.map((word) => words.occurrences(word));
+  return counts.filter(Boolean).length > 1 && sum(counts) >= 0.01 * words.texts.flat().length;
 }
 
-function weightOf(query, documents) {
-  const texts = documents.map((document) => Object.values(document).flat());
-  const holders = sum(texts.flatMap((words) => [...new Set(words)]).map((word) => similarity(query, word)));
-  const occurrences = sum(texts.flat().map((word) => similarity(query, word)));
-  const held = Math.min(holders, documents.length);
-  const idf = Math.max(0.05, Math.log(1 + (documents.length - held + 0.5) / (held + 0.5)));
-  return holders === 0 ? 0 : idf * ((occurrences + 18) / (holders + 15)) * query.length ** 0.4;
+function rarityOf({ similarities }, words) {
+  const total = (count) => sum([...similarities].map(([word, share]) => share * count(word)));
+  const [holders, occurrences] = [total((word) => words.holders(word)), total((word) => words.occurrences(word))];
+  const held = Math.min(holders, words.texts.length);
+  const idf = Math.max(0.05, Math.log(1 + (words.texts.length - held + 0.5) / (held + 0.5)));
+  return holders === 0 ? 0 : idf * ((occurrences + 18) / (holders + 15));
+}
+
+function weightOf(match, words) {
+  const filler = FUNCTION_WORDS.includes(match.meant) && isEnglish(words) ? 0.1 : 1;
+  return rarityOf(match, words) * match.meant.length ** 0.4 * filler * (match.isCorrected ? 0.8 : 1);
+}
+
+const termOf = ({ similarities }, weight, pairWeight, prefersExact) => ({
+  similarities: new Map([...similarities].map(([word, share]) => [word, 64 * share])),
+  weight: 0.7 * weight,
+  exactWeight: 0.3 * weight,
+  leadWeight: 0.12 * weight,
+  pairWeight,
+  phraseLength: 2,
+  prefersExact,
+});
+
+/** The runs of two or three query words that the index has as one, by their positions. */
+function joinsOf(query, words) {
+  const runs = [2, 3].flatMap((length) =>
+    query.slice(length - 1).map((_, at) => [...query.keys()].slice(at, at + length)),
+  );
+  return runs.filter((run) => words.all.includes(run.map((at) => query[at]).join('')));
+}
+
+function joinedTerm(run, query, weights, words) {
+  const match = words.literal(run.map((at) => query[at]).join(''));
+  const isFiller = isEnglish(words) && run.every((at) => FUNCTION_WORDS.includes(query[at]));
+  const most = isFiller ? sum(run.map((at) => weights[at])) : Number.POSITIVE_INFINITY;
+  return termOf(match, 0.3 * Math.min(weightOf(match, words), most), 0, true);
+}
+
+/** The parts earn only where they stand together, and then as one word that is as rare as the rarer. */
+function splitTerms(word, { isKnown }, words) {
+  const isHeld = words.all.includes(word);
+  if (word.length < 5 || (isKnown && !isHeld)) return [];
+  const splits = words
+    .splits(word, isHeld ? 3 : 2)
+    .filter((parts) => !isHeld || !parts.some((part) => FUNCTION_WORDS.includes(part)));
+  return splits.flatMap((parts) => {
+    const [first, second] = parts.map((part) => words.literal(part));
+    const weight = Math.max(rarityOf(first, words), rarityOf(second, words)) * word.length ** 0.4;
+    return [termOf(first, 0, 0, true), termOf(second, 0, (isHeld ? 0.3 : 0.9) * weight, true)];
+  });
 }
 
 /** A name is worth some multiple of the most that the words could earn. */
@@ -40,21 +77,22 @@ function nameKeyOf(query, terms) {
 
 /** The score of each document. */
 export function plainScores(documents, fieldWeights, query) {
-  const vocabulary = [...new Set(documents.flatMap((document) => Object.values(document).flat()))];
-  const weights = query.map((word) => weightOf(word, documents));
-  const terms = query.map((asked, at) => ({
-    similarities: new Map(vocabulary.map((word) => [word, 64 * similarity(asked, word)])),
-    weight: 0.7 * weights[at],
-    exactWeight: 0.3 * weights[at],
-    leadWeight: 0.12 * weights[at],
-    pairWeight: 0.6 * Math.sqrt((weights[at - 1] ?? 0) * weights[at]),
-    phraseLength: 2,
-    prefersExact: vocabulary.includes(asked),
-  }));
+  const words = new PlainWords(documents.map((document) => Object.values(document).flat()));
+  const joins = joinsOf(query, words);
+  const matches = query.map((word, at) => words.matching(word, !joins.flat().includes(at)));
+  const weights = matches.map((match) => weightOf(match, words));
+  const typed = matches.map((match, at) =>
+    termOf(match, weights[at], 0.6 * Math.sqrt((weights[at - 1] ?? 0) * weights[at]), words.all.includes(query[at])),
+  );
+  const terms = [
+    ...typed,
+    ...joins.map((run) => joinedTerm(run, query, weights, words)),
+    ...query.flatMap((word, at) => splitTerms(word, matches[at], words)),
+  ];
   const fields = Object.entries(fieldWeights).map(([field, weight]) => ({ field, weight }));
   return documents.map((given) => {
     const document = Object.fromEntries(fields.map(({ field }) => [field, { items: [given[field]], extras: [] }]));
-    const byName = nameScore(document, [nameKeyOf(query, terms)], fields, 2);
+    const byName = nameScore(document, [nameKeyOf(query, typed)], fields, 2);
     return totalScore(wordScore(document, { terms, saturation: 1 }, fields), byName);
   });
 }

@@ -10,15 +10,16 @@ import { CACHE } from './workloads.mjs';
 export const RELEASE = '4df6656';
 const TO_STDERR = ['ignore', 2, 2];
 
-/** A built checkout of the release, from this repository's history. */
-export function buildRelease() {
-  const checkout = join(CACHE, `release-${RELEASE}`);
+/** A built checkout of a commit, from this repository's history. */
+export function buildCommit(name) {
+  const commit = execFileSync('git', ['rev-parse', '--short', name], { cwd: ROOT, encoding: 'utf8' }).trim();
+  const checkout = join(CACHE, `commit-${commit}`);
   if (existsSync(checkout)) return checkout;
-  console.error(`Building release ${RELEASE}`);
+  console.error(`Building ${commit}`);
   const cwd = `${checkout}.partial`;
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd, { recursive: true });
-  const archive = execFileSync('git', ['archive', RELEASE], { cwd: ROOT, maxBuffer: 2 ** 30 });
+  const archive = execFileSync('git', ['archive', commit], { cwd: ROOT, maxBuffer: 2 ** 30 });
   execFileSync('tar', ['-x'], { cwd, input: archive });
   execFileSync(process.execPath, ['scripts/build.mjs', '--require-native'], { cwd, stdio: TO_STDERR });
   renameSync(cwd, checkout);

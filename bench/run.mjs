@@ -6,7 +6,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { ROOT } from '../scripts/addon.mjs';
 import { compareOn, KINDS } from './compare/rounds.mjs';
 import { measureService, measureTenMillion, SERVICE_STEPS } from './large/rounds.mjs';
-import { buildRelease, RELEASE } from './programs.mjs';
+import { buildCommit, RELEASE } from './programs.mjs';
 import { formatReport } from './report/pages.mjs';
 import { SYSTEMS } from './systems.mjs';
 import { CACHE, WORKLOADS } from './workloads.mjs';
@@ -49,7 +49,7 @@ const flags = new Command('npm run bench --')
 // By a signal's default action, the process would leave its pinned child running.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 mkdirSync(CACHE, { recursive: true });
-if (flags.systems.some((system) => SYSTEMS[system].checkout === 'release')) flags.release ??= buildRelease();
+if (flags.systems.some((system) => SYSTEMS[system].checkout === 'release')) flags.release ??= buildCommit(RELEASE);
 
 const results = {
   machine: `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`,

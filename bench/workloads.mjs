@@ -21,6 +21,9 @@ export function collectionPath(name) {
   return join(process.env.NUMEN_DATA, name);
 }
 
+/** Real web searches, with their misspellings. */
+export const queryLog = () => JSON.parse(readFileSync(join(collectionPath('query-log'), 'queries.json'), 'utf8'));
+
 export function* seededTexts(count) {
   const corpus = new SeededCorpus(1);
   for (let made = 0; made < count; made++) yield corpus.text();

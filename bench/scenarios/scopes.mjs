@@ -1,17 +1,17 @@
 // What a scope costs beside `where`, and beside a write with no scope. It needs NUMEN_DATA and dict-gcide.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openIndex } from '../../dist/index.js';
 import { longestStall, readWorkload, seconds } from '../timing.mjs';
-import { collectionPath, prepare } from '../workloads.mjs';
+import { prepare, queryLog } from '../workloads.mjs';
 
 const [WARM_UP, TIMED, TURN] = [1000, 2000, 100];
 const scratch = mkdtempSync(join(tmpdir(), 'numen-scopes-'));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 const { documents } = await readWorkload(await prepare('gcide'));
-const queries = JSON.parse(readFileSync(join(collectionPath('query-log'), 'queries.json'), 'utf8'));
+const queries = queryLog();
 
 /** The mean µs of each call. They take turns, so that all meet the same noise. */
 async function compare(calls) {

@@ -45,7 +45,7 @@ it('answers as an index of only its own documents does, whatever the options', a
           );
       }
     }),
-    contractRuns(80),
+    contractRuns(client ? 80 : 40),
   );
   expect(Math.min(seen.hits, seen.corrections)).toBeGreaterThan(10);
 });

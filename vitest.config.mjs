@@ -22,8 +22,11 @@ const ONCE = [
 const ON_EACH_ENGINE = ['api', 'search', 'contract', 'storage', 'compat'].map((folder) => `test/${folder}/*.test.ts`);
 const TIMEOUT = process.env.NUMEN_LONG ? 3_600_000 : 120_000;
 
+/** These tests start hundreds of processes that need no TLS, and each would first parse the extra certificates. */
+const OFFLINE = { NODE_EXTRA_CA_CERTS: '' };
+
 const project = (name, include, env) => ({
-  test: { ...compiledSource, name, include, env, testTimeout: TIMEOUT, isolate: false },
+  test: { ...compiledSource, name, include, env: { ...OFFLINE, ...env }, testTimeout: TIMEOUT, isolate: false },
 });
 
 export default defineConfig({

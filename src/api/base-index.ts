@@ -199,17 +199,12 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     return () => ({ index: this.#open.path, query, options });
   }
 
-  /** @internal What is within reach of a snapshot of the whole index. The caller holds that, and must release this too. */
-  protected *partOf(whole: Snapshot): Steps<Snapshot> {
-    return this.#scope ? yield* narrowed(whole, this.#scope.filterFor(whole.settings)) : whole.hold();
-  }
-
   /** @internal */
   protected withSnapshot<Result>(read: (snapshot: Snapshot) => Result): Result {
     const whole = this.#open.lifecycle.snapshot();
     let part: Snapshot | undefined;
     try {
-      part = this.#scope && runAtOnce(this.partOf(whole));
+      part = this.#scope && runAtOnce(narrowed(whole, this.#scope.filterFor(whole.settings)));
       return read(part ?? whole);
     } finally {
       part?.release();
@@ -222,7 +217,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     const whole = this.#open.lifecycle.snapshot();
     let part: Snapshot | undefined;
     try {
-      part = this.#scope && (await runPaced(this.partOf(whole)));
+      part = this.#scope && (await runPaced(narrowed(whole, this.#scope.filterFor(whole.settings))));
       return await read(part ?? whole);
     } finally {
       part?.release();

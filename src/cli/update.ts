@@ -1,5 +1,6 @@
 // `numen index --update`.
 import type { Id, SearchIndex, UpdateResult } from '../index.js';
+import { isId } from '../indexing/document-reader.js';
 import type { Row } from '../input/json.js';
 import { withShortCoordinate } from '../input/points.js';
 import { describe } from '../schema/values.js';
@@ -17,9 +18,9 @@ function twinOf(id: unknown): Id | undefined {
 /** A table cannot tell `7` from `"7"`. So where the index lacks a patch's id and has its twin, the patch is for that. */
 async function documentOf(index: SearchIndex<Row, unknown>, given: unknown): Promise<[Id, Row] | undefined> {
   for (const id of [given, twinOf(given)]) {
-    const isId = typeof id === 'string' || Number.isSafeInteger(id);
-    const document = isId && (await index.get(id as Id));
-    if (document) return [id as Id, document as Row];
+    if (!isId(id)) continue;
+    const document = await index.get(id);
+    if (document) return [id, document as Row];
   }
   return undefined;
 }

@@ -167,7 +167,8 @@ export class DocumentReader {
     const isKept = (path: string): boolean =>
       path === 'id' || path === 'vector' || this.settings.filterable.some(([kept]) => kept === path);
     if (Object.keys(item).every(isKept)) return;
-    for (const path of leafPaths(item, isKept))
+    const [path] = leafPaths(item, isKept);
+    if (path !== undefined)
       throw this.invalid(
         `has ${describe(path)}, and an index of vectors keeps only id, vector and its filterable fields. Leave it out, or make it filterable`,
       );

@@ -1,5 +1,5 @@
 // What an index gives back when it stores only some of each document. Added again, those would lose the rest.
-import { leafPaths, mentions, parentsOf, valuesAt, visitPath } from './paths.js';
+import { isAtOrBelow, leafPaths, mentions, parentsOf, valuesAt, visitPath } from './paths.js';
 import { project } from './projection.js';
 import type { Id, Schema, Settings } from './settings.js';
 import { namedFields } from './vacant-fields.js';
@@ -9,13 +9,13 @@ const UNSTORED = Symbol.for('numen-search.unstored');
 const STORED = Symbol.for('numen-search.stored');
 
 export function isStored({ store }: Settings, path: string): boolean {
-  return store === true || (store || []).some((kept) => path === kept || path.startsWith(`${kept}.`));
+  return store === true || (store || []).some((kept) => isAtOrBelow(path, kept));
 }
 
 /** Whether a path is stored, or some path below it is. */
 export function isPartlyStored(settings: Settings, path: string): boolean {
   const { store } = settings;
-  return isStored(settings, path) || (Array.isArray(store) && store.some((kept) => kept.startsWith(`${path}.`)));
+  return isStored(settings, path) || (Array.isArray(store) && store.some((kept) => isAtOrBelow(kept, path)));
 }
 
 /** The paths that an index searches or filters, and does not store. */
@@ -71,5 +71,5 @@ export function lackingPaths(document: object): { path: string; isSurelyOwn: boo
 
 /** Whether the options of an index name a path, or one above it. */
 export function isListed({ fields, filterable }: Settings, path: string): boolean {
-  return [...(fields ?? []), ...filterable].some(([listed]) => path === listed || path.startsWith(`${listed}.`));
+  return [...(fields ?? []), ...filterable].some(([listed]) => isAtOrBelow(path, listed));
 }

@@ -54,6 +54,9 @@ export function mentions(document: object, path: string): boolean {
   return false;
 }
 
+/** Whether a path is `above`, or lies below it. */
+export const isAtOrBelow = (path: string, above: string): boolean => path === above || path.startsWith(`${above}.`);
+
 /** The shorter paths that lead to a path. Each may also be one key, since a key can hold dots itself. */
 export function parentsOf(path: string): string[] {
   return Array.from(path.matchAll(/\./g), ({ index }) => path.slice(0, index));

@@ -1,9 +1,10 @@
 // The lists of attributes in a request, such as `attributesToRetrieve: ['*', '-secret']`.
+import { isAtOrBelow } from '../../schema/paths.js';
 import { project } from '../../schema/projection.js';
 import { isRecord } from '../../schema/values.js';
 
 export const isWithin = (field: string, names: readonly string[]): boolean =>
-  names.some((name) => name === '*' || field === name || field.startsWith(`${name}.`));
+  names.some((name) => name === '*' || isAtOrBelow(field, name));
 
 /** A copy that lacks some dotted paths. `field` is the path of the value itself. */
 function without(value: unknown, paths: readonly string[], field?: string): unknown {

@@ -6,6 +6,7 @@ import { invalidOption, NumenError } from '../../errors.js';
 import type { SearchResult } from '../../query/results.js';
 import { schemaOf } from '../../schema/described.js';
 import { isPartlyStored, isStored } from '../../schema/partial-documents.js';
+import { isAtOrBelow } from '../../schema/paths.js';
 import type { FilterType } from '../../schema/settings.js';
 import { namedFields } from '../../schema/vacant-fields.js';
 import { describe, isRecord } from '../../schema/values.js';
@@ -59,7 +60,7 @@ export function filterableOf({ index, filterable }: Target): Filterable {
 export function fieldsOf({ index, select, search, isServed }: Target): SearchOptions['fields'] {
   const schema = schemaOf(index);
   if (search.fields || !isServed || !select || !schema || schema.settings.fields) return search.fields;
-  const below = namedFields(schema.fields).filter((path) => select.some((above) => path.startsWith(`${above}.`)));
+  const below = namedFields(schema.fields).filter((path) => select.some((above) => isAtOrBelow(path, above)));
   const fields = [...new Set([...select, ...below])].filter((path) => path !== schema.settings.idField);
   if (fields.length > 0) return fields;
   throw invalidOption('select leaves a client no field to search: list the ones that it may search in search.fields');

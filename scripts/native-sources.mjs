@@ -6,8 +6,8 @@ import { ROOT } from './addon.mjs';
 
 const UNITS = [
   ['platform', 'analysis', 'segment'],
-  ['search', 'store'],
-  ['vectors', 'binding'],
+  ['words', 'search'],
+  ['vectors', 'store', 'binding'],
 ];
 
 process.chdir(ROOT);

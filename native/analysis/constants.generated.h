@@ -34,19 +34,28 @@ inline constexpr uint32_t kMaxMixedRuns = 4;
 inline constexpr uint32_t kMaxSpellingLength = 40;
 inline constexpr uint32_t kMaxWordLength = 128;
 inline constexpr uint32_t kMinFragment = 4;
-struct Nearness {
-  static constexpr uint32_t kOneEdit = 1;
-  static constexpr uint32_t kTwoEdits = 2;
-  static constexpr uint32_t kSound = 3;
-};
 struct Reach {
   static constexpr uint32_t kExact = 0;
   static constexpr uint32_t kCompletions = 1;
   static constexpr uint32_t kInside = 2;
   static constexpr uint32_t kForms = 4;
-  static constexpr uint32_t kBeginnings = 8;
-  static constexpr uint32_t kMisspelt = 16;
-  static constexpr uint32_t kRuns = 32;
+  static constexpr uint32_t kMisspelt = 8;
+  static constexpr uint32_t kRun = 16;
+  static constexpr uint32_t kParts = 32;
+  static constexpr uint32_t kOneEdit = 64;
+  static constexpr uint32_t kSound = 128;
+  static constexpr uint32_t kTwoEdits = 256;
+};
+struct RowAt {
+  static constexpr uint32_t kId = 0;
+  static constexpr uint32_t kShared = 1;
+  static constexpr uint32_t kAnchors = 2;
+  static constexpr uint32_t kDocuments = 3;
+  static constexpr uint32_t kOccurrences = 4;
+  static constexpr uint32_t kHolders = 5;
+  static constexpr uint32_t kTextStart = 6;
+  static constexpr uint32_t kTextEnd = 7;
+  static constexpr uint32_t kSize = 8;
 };
 inline constexpr uint32_t kShortestStem = 3;
 struct Script {

@@ -30,15 +30,9 @@ class KeyedWord {
 
   uint32_t fragmentKey(uint32_t start) const { return key(kFragmentTag, slice(start, start + kMinFragment)); }
 
-  // The key of one part of a word of `length` code points, read `shift` places along in this word. A word has one
-  // more part than it may have edits, with a letter left out between parts, so no edit, not even a swap, touches two
-  // of them, and one part always survives.
-  std::optional<uint32_t> partKey(int length, int edits, int part, int shift) const {
-    const int start = part * (length + 1) / (edits + 1) + shift;
-    const int end = (part + 1) * (length + 1) / (edits + 1) - 1 + shift;
-    if (start < 0 || end > static_cast<int>(length_)) return {};
-    return key(length * 8 + edits * 2 + part - 2, slice(start, end));
-  }
+  // A word is filed under all but its first letter, which leads to it from a slip in that letter.
+  std::string_view tail() const { return slice(std::min(length_, 1u), length_); }
+  uint32_t tailKey(std::string_view tail) const { return key(kTailTag, tail); }
 
   std::optional<uint32_t> soundKey() const {
     const Respelling respelt(bytes_);
@@ -55,13 +49,12 @@ class KeyedWord {
     // The sorted word list finds a fragment at the very start.
     for (uint32_t start = 1; start + kMinFragment <= length_; start++) visit(fragmentKey(start));
     if (!isSpelt()) return;
-    for (int part = 0; part <= 1; part++) visit(*partKey(length_, 1, part, 0));
-    for (int part = 0; part <= 2 && length_ >= 6; part++) visit(*partKey(length_, 2, part, 0));
+    visit(tailKey(tail()));
     if (const auto sound = soundKey()) visit(*sound);
   }
 
  private:
-  static constexpr uint32_t kFragmentTag = 0, kSoundTag = 1, kMinSkeleton = 3;
+  static constexpr uint32_t kFragmentTag = 0, kSoundTag = 1, kTailTag = 2, kMinSkeleton = 3;
 
   std::string_view slice(uint32_t start, uint32_t end) const {
     return {bytes_.data() + bounds_[start], bounds_[end] - bounds_[start]};

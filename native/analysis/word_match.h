@@ -51,24 +51,43 @@ inline bool reachesByPrefix(uint32_t length, uint32_t otherLength, uint32_t shar
 
 inline bool reachesInside(uint32_t length, uint32_t reach) { return reach & Reach::kInside && length >= kMinFragment; }
 
+inline bool reachesOnlyItself(uint32_t length, uint32_t reach) {
+  return reach == Reach::kExact || (length < 3 && !(reach & Reach::kCompletions));
+}
+
+// Words are too short to repay a call of the library, here and in the next.
+inline size_t sharedBytes(std::string_view a, std::string_view b) {
+  size_t same = 0;
+  for (const size_t most = std::min(a.size(), b.size()); same < most && a[same] == b[same];) same++;
+  return same;
+}
+
+// Whether a word holds a text anywhere but at its start.
+inline bool holdsLater(std::string_view word, std::string_view text) {
+  for (size_t at = 1; at + text.size() <= word.size(); at++) {
+    if (sharedBytes({word.data() + at, text.size()}, text) == text.size()) return true;
+  }
+  return false;
+}
+
 struct Overlap {
-  uint32_t shared, anchors, length;
+  uint32_t shared, anchors;
 };
 
 // How a query word matches a word of a document, if it does.
 inline std::optional<Overlap> overlapOf(const KeyedWord& keyed, std::string_view word, uint32_t reach) {
   const std::string_view query = keyed.bytes();
-  const uint32_t length = countPoints(word);
-  size_t same = std::mismatch(query.begin(), query.end(), word.begin(), word.end()).first - query.begin();
+  size_t same = sharedBytes(query, word);
   while (same > 0 && same < query.size() && continuesPoint(query[same])) same--;
-  const uint32_t shared = countPoints(query.substr(0, same));
-  if (shared < keyed.length() && reachesInside(keyed.length(), reach) && word.find(query) != word.npos) {
-    return Overlap{keyed.length(), word.ends_with(query) ? Anchor::kEnd : 0, length};
-  }
-  if (!reachesByPrefix(keyed.length(), length, shared, reach)) return {};
+  const uint32_t shared =
+      query.size() == keyed.length() ? static_cast<uint32_t>(same) : countPoints(query.substr(0, same));
+  if (shared < keyed.length() && reachesInside(keyed.length(), reach) && holdsLater(word, query))
+    return Overlap{keyed.length(), word.ends_with(query) ? Anchor::kEnd : 0};
+  if (!reachesByPrefix(keyed.length(), shared + countPoints(word.substr(same)), shared, reach)) return {};
   const bool needsEndings = shared == kShortestStem && (shared < keyed.length() || !(reach & Reach::kCompletions));
   if (needsEndings && !(mayBeInflected(word) && mayBeInflected(query))) return {};
-  return Overlap{shared, query == word ? Anchor::kStart | Anchor::kEnd : Anchor::kStart, length};
+  const bool isItself = same == query.size() && same == word.size();
+  return Overlap{shared, isItself ? Anchor::kStart | Anchor::kEnd : Anchor::kStart};
 }
 
 }  // namespace numen

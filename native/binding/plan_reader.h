@@ -1,9 +1,15 @@
 #pragma once
 
 #include "analysis/unicode.h"
-#include "search/query.h"
+#include "search/searcher.h"
 
 namespace numen {
+
+// A ranking, and the first of its hits whose id and document are wanted.
+struct PageRequest {
+  uint32_t readFrom;
+  Ranking ranking;
+};
 
 // Reads the numbers that src/engine/native/plan-writer.ts writes. A list is its length and then its items.
 class PlanReader {
@@ -12,25 +18,25 @@ class PlanReader {
   explicit PlanReader(std::span<const uint32_t> numbers, std::vector<std::shared_ptr<Factors>> factors = {})
       : numbers_(numbers), factors_(std::move(factors)) {}
 
-  std::vector<Ranking> rankings() { return list(&PlanReader::ranking); }
+  Questions questions() { return {fields(), flag(), list(&PlanReader::probe), names()}; }
+  std::vector<PageRequest> pages() { return list(&PlanReader::page); }
 
   Matching matching() {
-    Matching result{{}, list(&PlanReader::field)};
-    if (integer(1)) {
-      result.condition = list(&PlanReader::feature);
-    } else {
-      result.condition = condition();
-    }
-    return result;
+    SearchedFields searched = fields();
+    if (flag()) return {std::move(searched), list(&PlanReader::feature)};
+    return {std::move(searched), TextConditions{terms(), list(&PlanReader::condition)}};
   }
 
  private:
+  static constexpr size_t kMostDepth = 128;
+
   const uint32_t* take(size_t count) {
     if (count > numbers_.size() - at_) throw std::invalid_argument("The plan is cut short");
     return numbers_.data() + std::exchange(at_, at_ + count);
   }
 
   double number() { return loadUnaligned<double>(take(2)); }
+  bool flag() { return *take(1) != 0; }
 
   uint32_t integer(size_t most = UINT32_MAX) {
     const uint32_t value = *take(1);
@@ -39,53 +45,100 @@ class PlanReader {
   }
 
   template <typename Item>
-  std::vector<Item> list(Item (PlanReader::*readItem)(), size_t most = UINT32_MAX) {
-    std::vector<Item> items(integer(std::min(most, numbers_.size() - at_)));
-    for (Item& item : items) item = (this->*readItem)();
+  std::vector<Item> list(Item (PlanReader::*readItem)(), size_t least = 0, size_t most = UINT32_MAX) {
+    const size_t count = integer(std::min(most, numbers_.size() - at_));
+    if (count < least) throw std::invalid_argument("A list of the plan is too short");
+    std::vector<Item> items;
+    items.reserve(count);
+    while (items.size() < count) items.push_back((this->*readItem)());
     return items;
   }
 
-  FieldWeight field() { return {integer(kMaxFields - 1), number()}; }
-  WeightedFeature feature() { return {integer(), number()}; }
-
-  Term term() {
-    return {matched(), number(), number(), number(), number(), integer(), integer(1) == 1, integer(1) == 1};
-  }
-  NameKey name() { return {text(), integer(1) == 1, number(), number(), number(), number(), number(), number()}; }
-  std::vector<NameKey> names() { return list(&PlanReader::name); }
-  std::shared_ptr<Factors> factors() { return factors_.at(integer()); }
-  Phrase phrase() { return list(&PlanReader::matched); }
-  std::vector<Phrase> phrases() { return list(&PlanReader::phrase); }
-
-  TextCondition condition() { return {list(&PlanReader::phrases), names(), phrases(), phrases()}; }
-
-  // A list of code points.
+  // A list of UTF-16 units, with no lone surrogate.
   std::string text() {
     std::string bytes;
-    for (uint32_t left = integer(); left > 0; left--) appendPoint(bytes, integer(0x10ffff));
+    const size_t count = integer();
+    for (const uint32_t *at = take(count), *end = at + count; at < end; at++) {
+      if (*at < 0x80) {
+        bytes.push_back(static_cast<char>(*at));
+      } else if ((*at & 0xfc00) == 0xd800 && at + 1 < end) {
+        appendPoint(bytes, 0x10000 + ((at[0] & 0x3ff) << 10 | (at[1] & 0x3ff)));
+        at++;
+      } else {
+        appendPoint(bytes, *at & 0xffff);
+      }
+    }
     return bytes;
   }
 
-  MatchedWords matched() {
-    const size_t count = integer();
-    const auto* first = reinterpret_cast<const MatchedWord*>(take(count * sizeof(MatchedWord) / 4));
-    return {first, first + count};
+  uint32_t field() { return integer(kMaxFields - 1); }
+  FieldWeight fieldWeight() { return {field(), number()}; }
+  SearchedFields fields() { return SearchedFields(list(&PlanReader::fieldWeight, 0, kMaxFields)); }
+  WeightedFeature feature() { return {integer(), number()}; }
+  Probe probe() { return {text(), integer(), flag(), flag(), integer(), integer(), integer()}; }
+  SoughtName name() { return SoughtName({text(), flag(), number(), number(), number(), number(), number(), number()}); }
+  std::vector<SoughtName> names() { return list(&PlanReader::name); }
+  std::shared_ptr<Factors> factors() { return factors_.at(integer()); }
+  MatchedWord word() { return {integer(), integer(kFullSimilarity)}; }
+
+  std::optional<Completions> completions() {
+    if (!flag()) return {};
+    return Completions{text(), integer(kFullSimilarity - 1), integer()};
   }
 
-  Ranking ranking() {
-    Ranking result{{}, list(&PlanReader::field), integer(), list(&PlanReader::factors)};
-    if (integer(1)) {
-      result.query = list(&PlanReader::feature);
-    } else {
-      result.query = TextQuery{list(&PlanReader::term, kMaxTerms), names(), number(),
-                               integer(1) ? std::optional(condition()) : std::nullopt};
-    }
-    return result;
+  std::optional<FieldSet> fieldSet() {
+    if (!flag()) return {};
+    FieldSet set;
+    for (const uint32_t number : list(&PlanReader::field)) set.set(number);
+    return set;
   }
+
+  Term term() {
+    Term read{
+        list(&PlanReader::word), completions(), integer(), fieldSet(), number(), number(), number(), flag(), flag()};
+    std::ranges::sort(read.words, std::greater(), &MatchedWord::similarity);
+    return read;
+  }
+
+  std::vector<Term> terms() {
+    std::vector<Term> read = list(&PlanReader::term, 0, UINT16_MAX);
+    termCount_ = read.size();
+    return read;
+  }
+
+  uint32_t termPosition() {
+    const uint32_t position = integer();
+    if (position >= termCount_) throw std::invalid_argument("The plan names no term");
+    return position;
+  }
+
+  Bonus bonus() { return {list(&PlanReader::termPosition, 2), number()}; }
+
+  Condition condition() {
+    Condition read{static_cast<Condition::Kind>(integer(Condition::kName))};
+    if (++depth_ > kMostDepth) throw std::invalid_argument("The plan nests too deep");
+    if (read.kind == Condition::kPhrase) {
+      read.phrase = list(&PlanReader::termPosition, 1);
+    } else if (read.kind == Condition::kName) {
+      read.names = names();
+    } else {
+      read.parts = list(&PlanReader::condition);
+    }
+    depth_--;
+    return read;
+  }
+
+  std::variant<TextQuery, PaperQuery> query() {
+    if (flag()) return list(&PlanReader::feature);
+    return TextQuery{terms(), list(&PlanReader::bonus), names(), number(),
+                     flag() ? std::optional(condition()) : std::nullopt};
+  }
+
+  PageRequest page() { return {integer(), {fields(), integer(), list(&PlanReader::factors), query()}}; }
 
   std::span<const uint32_t> numbers_;
   std::vector<std::shared_ptr<Factors>> factors_;
-  size_t at_ = 0;
+  size_t at_ = 0, termCount_ = 0, depth_ = 0;
 };
 
 }  // namespace numen

@@ -1,6 +1,7 @@
 #include "analysis/utf8.h"
 #include "binding/segment_lists.h"
 #include "segment/build.h"
+#include "words/list_writer.h"
 
 namespace numen {
 namespace {
@@ -46,6 +47,7 @@ Napi::Value wrapSegment(Napi::Env env, const std::shared_ptr<SegmentReader>& seg
   result.Set("handle", Handle::wrap(env, segment, segment->pages().heapSize()));
   result.Set("byteLength", static_cast<double>(segment->pages().size()));
   result.Set("documentCount", segment->documentCount());
+  result.Set("wordBytes", segment->sizeOf(Section::kWordBytes));
   result.Set("totalLength", segment->totalLength());
   return result;
 }
@@ -76,7 +78,7 @@ Napi::Value buildSync(const Napi::CallbackInfo& call) {
 }
 
 Napi::Value merge(const Napi::CallbackInfo& call) {
-  const Searcher::Segments segments = segmentsOf(call[1]);
+  const Segments segments = segmentsOf(call[1]);
   const Masks live = masksOf(call[2], segments);
   auto build = [profile = Handle::unwrap<Profile>(call[0]), segments, live, threads = sizeOf(call[3])] {
     Corpus corpus;
@@ -84,6 +86,13 @@ Napi::Value merge(const Napi::CallbackInfo& call) {
     return buildSegment(*profile, corpus, threads);
   };
   return run(call[4], std::move(build), wrapSegment);
+}
+
+Napi::Value listWords(const Napi::CallbackInfo& call) {
+  auto write = [profile = Handle::unwrap<Profile>(call[0]), segments = segmentsOf(call[1])] {
+    return writeWordList(*profile, segments);
+  };
+  return run(call[2], std::move(write), wrapSegment);
 }
 
 Napi::Value open(const Napi::CallbackInfo& call) {
@@ -130,6 +139,7 @@ void defineSegmentCalls(Napi::Object exports) {
   define<finish>(exports, "finish");
   define<buildSync>(exports, "buildSync");
   define<merge>(exports, "merge");
+  define<listWords>(exports, "listWords");
   define<open>(exports, "open");
   define<createRoom>(exports, "createRoom");
   define<fillRoom>(exports, "fillRoom");

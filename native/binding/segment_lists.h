@@ -6,14 +6,14 @@
 
 namespace numen {
 
-inline Searcher::Segments segmentsOf(Napi::Value value) {
+inline Segments segmentsOf(Napi::Value value) {
   const auto handles = value.As<Napi::Array>();
-  Searcher::Segments segments;
+  Segments segments;
   for (uint32_t i = 0; i < handles.Length(); i++) segments.push_back(Handle::unwrap<SegmentReader>(handles.Get(i)));
   return segments;
 }
 
-inline Masks masksOf(Napi::Value value, const Searcher::Segments& segments) {
+inline Masks masksOf(Napi::Value value, const Segments& segments) {
   Masks masks(value.IsNull() ? 0 : segments.size());
   for (uint32_t i = 0; i < masks.size(); i++) {
     const Napi::Value mask = value.As<Napi::Array>().Get(i);

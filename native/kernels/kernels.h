@@ -50,9 +50,18 @@ inline uint64_t loadBigEndian(const uint8_t* from) {
   return half(from) << 32 | half(from + 4);
 }
 
+// The baseline CPU has no instruction for this, and the library's function costs a call.
+inline uint32_t countBits(uint32_t bits) {
+  bits -= bits >> 1 & 0x55555555;
+  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+  return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__) || defined(__clang__)
   __builtin_prefetch(address);
+  // GCC takes a function that only prefetches for one with no effect, and drops its calls.
+  asm volatile("");
 #endif
 }
 
@@ -74,26 +83,34 @@ struct WeightedBitmap {
   int32_t value;
 };
 
-// What one group of a posting list adds to the cells of its documents; see search/score_bounds.h.
-struct BoundSteps {
-  int32_t tag;
-  // For a cell that this term has added to already, one that the term before has, and any other.
-  int32_t byGap[3];
+// What one group of a posting list adds to the cells of its documents; see search/cells.h.
+struct Stepping {
+  uint32_t* cells;
+  // Each step is multiplied by its document's level, over 256. The mask keeps a document number among them.
+  const uint8_t* levels;
+  uint32_t levelMask;
+  // Tags: of this pass, of the first that may have left the rest of a sequence, and of the segment's first.
+  uint32_t own, pairing, oldest;
+  // Steps: for a cell that has this pass's tag, one that has a tag from `pairing` on, and any other.
+  uint32_t again, paired, fresh;
+  // A document is noted as its bound reaches this.
+  uint32_t least;
 };
 
-// Sets totals = (first ? 0 : totals) + (cells + base) × scales × factor, or 0 outside the mask if there is one. Then
-// `peaks` holds the largest total of each block, and the cells are zero.
+// Sets totals = (first ? 0 : totals) + cells × scales × factor, or 0 outside the mask if there is one. Then `peaks`
+// holds the largest total of each block.
 struct Scaling {
-  int32_t* cells;
+  const int32_t* cells;
   const float* scales;
   const uint32_t* mask;
   float *totals, *peaks;
   size_t blocks;
-  float base, factor;
-  // A block whose cells are all below this may get a peak of 0, and keep its old totals.
-  int32_t leastCell;
+  float factor;
   bool first;
 };
+
+// A word's signature has this many bits for letters; see analysis/signature.h.
+inline constexpr uint32_t kSignatureLetters = 26;
 
 // Asks for the dot product of each query with each row, query by query. `length` is a multiple of kVectorStep.
 struct Tile {
@@ -117,7 +134,10 @@ struct Kernels {
                       uint32_t* edges);
   // Sets each sum to the total value of the bitmaps that hold its document.
   void (*sumBitmaps)(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t blocks);
-  void (*stepBitmap)(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps);
+  // Steps the documents of a bitmap, or with none every document. It writes those that it notes, and returns their end.
+  uint16_t* (*stepBitmap)(const Stepping& stepping, const uint8_t* bits, size_t blocks, uint16_t* noted);
+  // For each block of signatures, a bit for each that may be within so many edits, one or two, of `own`.
+  void (*markNear)(const uint32_t* signatures, size_t blocks, uint32_t own, uint32_t edits, uint32_t* marks);
   void (*addScaled)(const Scaling& scaling);
   // A bit for each total of one block that reaches the threshold.
   uint32_t (*markAtLeast)(const float* block, float threshold);

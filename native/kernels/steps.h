@@ -9,14 +9,27 @@
 
 namespace numen {
 
-inline constexpr int32_t kTagMask = kMaxTerms;
-// Stands for the most that any field can score, so a sum may stop there and still be a bound.
-inline constexpr int32_t kCellLimit = 1 << 29;
+// A cell has a tag in its low bits, and a bound above.
+inline constexpr uint32_t kTagBits = 12, kTagMask = (1 << kTagBits) - 1;
+// It is above the most that any document can score, so a sum may stop there and still be a bound.
+inline constexpr int32_t kMostBound = (1 << (32 - kTagBits)) - 1;
 
-inline int32_t stepCell(int32_t cell, const BoundSteps& steps) {
-  // A lookup, not a condition: which case holds is as good as random.
-  const auto gap = static_cast<uint32_t>(steps.tag - (cell & kTagMask));
-  return std::min(cell + static_cast<int32_t>(gap) + steps.byGap[std::min(gap, 2u)], kCellLimit | steps.tag);
+struct SteppedCell {
+  uint32_t cell;
+  bool isNoted;
+};
+
+// Which case holds is as good as random, so this has masks in place of branches.
+NUMEN_INLINE inline SteppedCell stepCell(const Stepping& stepping, uint32_t cell, uint32_t level) {
+  const auto from = [tag = static_cast<int32_t>(cell & kTagMask)](uint32_t first) {
+    return -static_cast<uint32_t>(tag >= static_cast<int32_t>(first));
+  };
+  const uint32_t step = stepping.fresh + ((stepping.paired - stepping.fresh) & from(stepping.pairing)) +
+                        ((stepping.again - stepping.paired) & from(stepping.own));
+  const auto before = static_cast<int32_t>(cell >> kTagBits & from(stepping.oldest));
+  const int32_t after = std::min(before + static_cast<int32_t>((step * level + 255) >> 8), kMostBound);
+  const auto least = static_cast<int32_t>(stepping.least);
+  return {static_cast<uint32_t>(after) << kTagBits | stepping.own, ((after >= least) & (before < least)) != 0};
 }
 
 // Writes the edges of 64 bytes, given a bit for each byte that belongs to a piece. Writing eight at a time, past the

@@ -1,66 +1,79 @@
 #include "search/listed_names.h"
 
-#include "segment/name_list.h"
+#include "analysis/unicode.h"
 
 namespace numen {
 namespace {
 
-// Reading more documents than this costs more than finding them through the words.
-constexpr size_t kMostListedHolders = 256;
+constexpr uint32_t kSignBits = 4, kMostSigns = kNameStartLetters + 1;
 
-using Starts = std::span<const uint32_t>;
+// The bits of the signs from a position on.
+uint64_t signsFrom(uint32_t position) { return ~0ull >> position * kSignBits; }
 
-Starts startingWith(Starts starts, std::string_view signs) {
-  const uint32_t least = nameStartOf(signs, 0), most = nameStartOf(signs, 15);
-  size_t first = 0;
-  for (size_t left = starts.size(); left > 1; left -= left / 2)
-    first += starts[first + left / 2] < least ? left / 2 : 0;
-  starts = starts.subspan(first + (!starts.empty() && starts[first] < least));
-  if (starts.empty() || starts[0] > most) return starts.first(0);
-  return {starts.begin(), std::ranges::upper_bound(starts, most)};
-}
-
-// Each way to drop, swap, change or add a sign at one place.
-template <typename Visit>
-void forEachEdit(const std::string& signs, size_t at, Visit visit) {
-  std::string dropped = signs, swapped = signs, changed = signs, added = signs;
-  visit(dropped.erase(at, 1));
-  if (at + 1 < signs.size()) std::swap(swapped[at], swapped[at + 1]);
-  visit(swapped);
-  added.insert(at, 1, 0);
-  for (char sign = 0; sign < 16; sign++) {
-    changed[at] = added[at] = sign;
-    if (sign == signs[at]) continue;
-    visit(changed);
-    visit(added);
+// The starts that some signs begin. Many are looked for side by side, so that their loads overlap.
+class StartSearch {
+ public:
+  void add(uint64_t signs, uint32_t count) {
+    least_[size_] = static_cast<uint32_t>((signs & ~signsFrom(count)) >> 32);
+    most_[size_++] = static_cast<uint32_t>((signs | signsFrom(count)) >> 32);
   }
-}
+
+  // Calls `visit(range)` for each that begins any, and forgets them all.
+  template <typename Visit>
+  void run(const uint32_t* starts, NameRange among, Visit visit) {
+    const size_t size = std::exchange(size_, 0);
+    uint32_t firsts[kMost];
+    std::fill_n(firsts, size, among.first);
+    for (uint32_t left = among.end - among.first; left > 1; left -= left / 2) {
+      for (size_t at = 0; at < size; at++)
+        firsts[at] += left / 2 & -uint32_t{starts[firsts[at] + left / 2] < least_[at]};
+    }
+    for (size_t at = 0; at < size && among.first < among.end; at++) {
+      const uint32_t first = firsts[at] + (starts[firsts[at]] < least_[at]);
+      if (first == among.end || starts[first] > most_[at]) continue;
+      visit(NameRange{first,
+                      static_cast<uint32_t>(std::upper_bound(starts + first, starts + among.end, most_[at]) - starts)});
+    }
+  }
+
+ private:
+  static constexpr size_t kMost = 32;
+
+  uint32_t least_[kMost], most_[kMost];
+  size_t size_ = 0;
+};
 
 }  // namespace
 
-std::optional<std::vector<uint32_t>> listedHoldersOf(const NameKey& key, const SegmentReader& segment) {
-  if (segment.isFormat1()) return {};
-  const Starts all = segment.items<uint32_t>(Section::kNameStarts, 0, segment.countOf(Section::kNameStarts));
-  Starts sharing = all;
-  std::vector<uint32_t> holders;
-  bool isCrowded = false;
-  const auto addHolders = [&](std::string_view signs) {
-    const Starts found = startingWith(sharing, signs);
-    isCrowded |= found.size() > kMostListedNames || holders.size() > kMostListedHolders;
-    if (isCrowded || found.empty()) return;
-    const size_t first = found.data() - all.data();
-    for (const uint16_t document : segment.items<uint16_t>(Section::kNameDocuments, first, first + found.size()))
-      holders.push_back(document);
-  };
-  std::string signs;
-  appendSigns(key.text, kNameStartLetters + 1, signs);
-  addHolders(signs);
-  for (size_t at = 0; key.allowsEdit && at < std::min<size_t>(signs.size(), kNameStartLetters) && !isCrowded; at++) {
-    sharing = startingWith(sharing, std::string_view(signs).substr(0, at));
-    if (sharing.empty()) break;
-    forEachEdit(signs, at, addHolders);
+SoughtName::SoughtName(NameKey given) : key(std::move(given)), typed(Letters::ofKey(key)), length(0) {
+  for (size_t at = 0; at < key.text.size();) {
+    const uint64_t point = readPoint(key.text, at);
+    if (point != ' ' && ++length <= kMostSigns) signs |= (point & 15) << (64 - length * kSignBits);
   }
-  return isCrowded ? std::nullopt : std::optional(std::move(holders));
+}
+
+void findListedNames(const SoughtName& name, std::span<const uint32_t> starts, std::vector<NameRange>& ranges) {
+  const auto addRange = [&](NameRange range) { ranges.push_back(range); };
+  const uint32_t count = std::min(name.length, kMostSigns);
+  NameRange sharing{0, static_cast<uint32_t>(starts.size())};
+  StartSearch search;
+  search.add(name.signs, count);
+  search.run(starts.data(), sharing, addRange);
+  // Each way to drop, swap, change or add a sign at each place.
+  for (uint32_t at = 0; name.key.allowsEdit && at < std::min(count, kNameStartLetters) && sharing.end > 0; at++) {
+    const uint64_t one = 1ull << (64 - (at + 1) * kSignBits), before = name.signs & ~signsFrom(at);
+    const uint64_t own = name.signs & one * 15, after = name.signs & signsFrom(at + 1), next = after & (one - one / 16);
+    search.add(before | after << kSignBits, count - 1);
+    if (at + 1 < count) search.add(before | next << kSignBits | own >> kSignBits | (after ^ next), count);
+    for (uint64_t sign = 0; sign < 16; sign++) {
+      if (sign * one == own) continue;
+      search.add(before | sign * one | after, count);
+      search.add(before | sign * one | (own | after) >> kSignBits, count + 1);
+    }
+    search.run(starts.data(), sharing, addRange);
+    search.add(name.signs, at + 1);
+    search.run(starts.data(), std::exchange(sharing, {}), [&](NameRange range) { sharing = range; });
+  }
 }
 
 }  // namespace numen

@@ -1,29 +1,34 @@
 #include "search/matcher.h"
 
-#include <functional>
-
 #include "search/name_finder.h"
 
 namespace numen {
 namespace {
 
+// Reading a document costs about as much as marking this many postings.
+constexpr size_t kMarksPerDocument = 200;
+
+// Tells how many blocks are left with a document, and empties the bitmap if none is.
 template <typename Operation>
-void combine(Bitmap& target, const Bitmap& other, Operation operation) {
-  for (size_t i = 0; i < target.size(); i++) target[i] = operation(target[i], other[i]);
+size_t combine(Bitmap& target, const Bitmap& other, Operation operation) {
+  uint32_t filled = 0;
+  for (size_t i = 0; i < target.size(); i++) filled += (target[i] = operation(target[i], other[i])) != 0;
+  if (filled == 0) target.clear();
+  return filled;
 }
 
-bool isEmpty(const Bitmap& bits) {
-  return std::ranges::all_of(bits, [](uint32_t word) { return word == 0; });
+size_t intersect(Bitmap& target, const Bitmap& other) {
+  if (other.empty()) target.clear();
+  return combine(target, other, std::bit_and());
 }
 
-bool isAmong(const std::vector<uint32_t>& sorted, uint32_t token) {
-  return sorted.size() == 1 ? sorted[0] == token : std::ranges::binary_search(sorted, token);
+void subtract(Bitmap& target, const Bitmap& other) {
+  if (!other.empty()) combine(target, other, [](uint32_t own, uint32_t taken) { return own & ~taken; });
 }
 
-std::bitset<kMaxFields> searchedBy(const SegmentScope& scope) {
-  std::bitset<kMaxFields> searched;
-  for (const FieldWeight& entry : scope.fields) searched.set(entry.field);
-  return searched;
+void unite(Bitmap& target, Bitmap&& other) {
+  if (target.empty()) target.swap(other);
+  if (!other.empty()) combine(target, other, std::bit_or());
 }
 
 Bitmap allowedBy(const SegmentScope& scope) {
@@ -33,141 +38,188 @@ Bitmap allowedBy(const SegmentScope& scope) {
   return all;
 }
 
-void markDocuments(Postings postings, const std::bitset<kMaxFields>& searched, Bitmap& bits) {
+template <typename IsSearched>
+void markDocuments(Postings postings, IsSearched isSearched, Bitmap& bits) {
+  uint32_t* const words = bits.data();
+  const size_t blocks = bits.size();
   while (postings.next()) {
-    if (!searched[postings.field]) continue;
+    if (!isSearched(postings.field)) continue;
     if (postings.dense) {
-      for (size_t i = 0; i < bits.size(); i++) bits[i] |= loadUnaligned<uint32_t>(postings.data + i * 4);
+      for (size_t i = 0; i < blocks; i++) words[i] |= loadUnaligned<uint32_t>(postings.data + i * 4);
       continue;
     }
-    postings.forEachDocument([&](uint32_t document) {
-      if (document / 32 < bits.size()) bits[document / 32] |= 1u << document % 32;
+    postings.forEachDocument([=](uint32_t document) {
+      if (document / 32 < blocks) words[document / 32] |= 1u << document % 32;
     });
   }
 }
 
 }  // namespace
 
-Matcher::Matcher(const SegmentScope& scope, const TextCondition& condition)
-    : scope_(scope), searched_(searchedBy(scope)), candidates_(allowedBy(scope)) {
-  for (const Phrase& phrase : condition.required) require({&phrase, 1});
-  if (isEmpty(candidates_)) return;
-  const Bitmap withRequired = candidates_;
-  const size_t firstClause = required_.size();
-  for (const auto& clause : condition.clauses) require(clause);
-  admitNames(condition.names, withRequired, firstClause);
-  if (condition.excluded.empty()) return;
-  excluded_ = choiceOf(condition.excluded);
-  combine(candidates_, excluded_.certain, std::bit_xor());
+Candidates Matcher::candidates(const Condition& condition) {
+  Candidates allowed{allowedBy(search_.scope), {}, search_.scope.segment.documentCount()};
+  if (!search_.scope.mask.empty()) allowed.count = intersect(allowed.possible, search_.scope.mask);
+  return narrow(condition, allowed);
 }
 
-bool Matcher::matches(uint32_t document) const {
-  return std::ranges::all_of(required_, [&](const Choice& choice) { return holds(choice, document); }) &&
-         (excluded_.sequences.empty() || !holds(excluded_, document));
-}
-
-Bitmap Matcher::all() && {
-  if (required_.empty() && excluded_.sequences.empty()) return std::move(candidates_);
-  forEachBit(reinterpret_cast<const uint8_t*>(candidates_.data()), candidates_.size(), [&](uint32_t document) {
-    if (!matches(document)) candidates_[document / 32] &= ~(1u << document % 32);
+Bitmap Matcher::all(const Condition& condition) {
+  Candidates found = candidates(condition);
+  forEachBit(found.doubtful, [&](uint32_t document) {
+    if (!meets(condition, document, search_.occurrencesIn(document)))
+      found.possible[document / 32] ^= 1u << document % 32;
   });
-  return std::move(candidates_);
+  found.possible.resize(search_.scope.segment.blocks());
+  return std::move(found.possible);
 }
 
-void Matcher::require(std::span<const Phrase> phrases) {
-  if (isEmpty(candidates_)) return;
-  Choice choice = choiceOf(phrases);
-  candidates_ = choice.certain;
-  for (const Sequence& sequence : choice.sequences) combine(candidates_, sequence.holdersOfWords, std::bit_or());
-  if (candidates_ != choice.certain) required_.push_back(std::move(choice));
+bool Matcher::any(const Condition& condition) {
+  Candidates found = candidates(condition);
+  subtract(found.possible, found.doubtful);
+  bool isMet = !found.possible.empty();
+  forEachBit(found.doubtful,
+             [&](uint32_t document) { isMet = isMet || meets(condition, document, search_.occurrencesIn(document)); });
+  return isMet;
 }
 
-// A name meets every clause.
-void Matcher::admitNames(std::span<const NameKey> keys, const Bitmap& among, size_t firstClause) {
-  const std::span<Choice> clauses = std::span(required_).subspan(firstClause);
-  if (keys.empty() || (clauses.empty() && candidates_ == among)) return;
-  NameFinder names(scope_, keys);
-  for (const NamedDocument& named : names.candidates()) {
-    const uint32_t document = named.document, bit = 1u << document % 32;
-    const auto isCertain = [&](const Choice& clause) { return hasBit(clause.certain, document); };
-    if (!hasBit(among, document) || (hasBit(candidates_, document) && std::ranges::all_of(clauses, isCertain)))
+// The result lies among the possible documents, whatever their doubts.
+Candidates Matcher::narrow(const Condition& condition, const Candidates& among) {
+  if (among.possible.empty()) return {};
+  switch (condition.kind) {
+    case Condition::kAll:
+      return withAll(condition.parts, among);
+    case Condition::kAny:
+      return withAny(condition.parts, among);
+    case Condition::kPhrase:
+      return withPhrase(condition.phrase, among);
+    case Condition::kName:
+      return withName(condition.names, among);
+    case Condition::kNot:
+      break;
+  }
+  Candidates barred = withAny(condition.parts, among), left{among.possible, std::move(barred.doubtful), among.count};
+  subtract(barred.possible, left.doubtful);
+  subtract(left.possible, barred.possible);
+  return left;
+}
+
+Candidates Matcher::withAll(std::span<const Condition> parts, const Candidates& among) {
+  if (parts.empty()) return {among.possible, {}, among.count};
+  Candidates left = narrow(parts[0], among);
+  for (const Condition& part : parts.subspan(1)) {
+    Candidates next = narrow(part, left);
+    intersect(left.doubtful, next.possible);
+    unite(next.doubtful, std::move(left.doubtful));
+    left = std::move(next);
+  }
+  return left;
+}
+
+Candidates Matcher::withAny(std::span<const Condition> parts, const Candidates& among) {
+  Candidates found;
+  // The single words share one bitmap.
+  Bitmap holders;
+  for (const Condition& part : parts) {
+    if (part.kind == Condition::kPhrase && part.phrase.size() == 1 && isWorthReading(part.phrase[0], among.count)) {
+      markHolders(part.phrase[0], holders);
       continue;
-    if (names.scoreOf(document) == 0) continue;
-    candidates_[document / 32] |= bit;
-    for (Choice& clause : clauses) clause.certain[document / 32] |= bit;
-  }
-}
-
-// Its bitmaps hold only candidates.
-Matcher::Choice Matcher::choiceOf(std::span<const Phrase> phrases) const {
-  Choice choice{Bitmap(candidates_.size()), {}};
-  for (const Phrase& phrase : phrases) {
-    if (phrase.size() == 1) {
-      addHolders(phrase[0], choice.certain);
-    } else if (Sequence sequence = sequenceOf(phrase); !sequence.words.empty()) {
-      choice.sequences.push_back(std::move(sequence));
     }
+    Candidates met = narrow(part, among);
+    found.count = std::max(found.count, met.count);
+    subtract(met.possible, met.doubtful);
+    unite(found.possible, std::move(met.possible));
+    unite(found.doubtful, std::move(met.doubtful));
   }
-  combine(choice.certain, candidates_, std::bit_and());
-  return choice;
+  found.count = std::max(found.count, intersect(holders, among.possible));
+  unite(found.possible, std::move(holders));
+  subtract(found.doubtful, found.possible);
+  unite(found.possible, Bitmap(found.doubtful));
+  return found;
 }
 
-void Matcher::addHolders(const MatchedWords& matched, Bitmap& bits) const {
-  for (const MatchedWord& word : scope_.wordsOf(matched)) {
-    for (const uint32_t ordinal : word.ordinals()) markDocuments(scope_.segment.wordPostings(ordinal), searched_, bits);
-  }
-}
-
-// It has no words if no candidate holds them all.
-Matcher::Sequence Matcher::sequenceOf(const Phrase& phrase) const {
-  if (std::ranges::any_of(phrase, [&](const MatchedWords& word) { return scope_.wordsOf(word).empty(); })) return {};
-  Sequence sequence{candidates_, {}};
-  for (const MatchedWords& matched : phrase) {
-    Bitmap holders(candidates_.size());
-    addHolders(matched, holders);
-    combine(sequence.holdersOfWords, holders, std::bit_and());
-    if (isEmpty(sequence.holdersOfWords)) return {};
-    Tokens& tokens = sequence.words.emplace_back();
-    for (const MatchedWord& word : scope_.wordsOf(matched)) {
-      for (const uint32_t ordinal : word.ordinals()) tokens.push_back(scope_.segment.tokenOf(ordinal));
+Candidates Matcher::withPhrase(const Phrase& phrase, const Candidates& among) {
+  if (std::ranges::any_of(phrase, [&](uint32_t term) { return search_.placed[term].isAbsent(); })) return {};
+  Phrase terms = phrase;
+  std::ranges::sort(terms, {}, [&](uint32_t term) { return std::pair(search_.placed[term].documents, term); });
+  terms.erase(std::ranges::unique(terms).begin(), terms.end());
+  Candidates left{among.possible, {}, among.count};
+  bool isSettled = phrase.size() == 1;
+  for (const uint32_t term : terms) {
+    if (left.possible.empty()) break;
+    if (!isWorthReading(term, left.count)) {
+      isSettled = false;
+      continue;
     }
-    std::ranges::sort(tokens);
+    Bitmap holders;
+    markHolders(term, holders);
+    left.count = intersect(left.possible, holders);
   }
-  return sequence;
+  if (!isSettled) left.doubtful = left.possible;
+  return left;
 }
 
-bool Matcher::holds(const Choice& choice, uint32_t document) const {
-  return hasBit(choice.certain, document) || std::ranges::any_of(choice.sequences, [&](const Sequence& sequence) {
-           return hasBit(sequence.holdersOfWords, document) &&
-                  holdsInOrder(scope_.segment.tokensOf(document), sequence.words);
-         });
+Candidates Matcher::withName(std::span<const SoughtName> names, const Candidates& among) const {
+  const auto named = NameFinder(search_.scope, among.possible).candidates(names);
+  Bitmap bits(named.empty() ? 0 : among.possible.size());
+  for (const NamedDocument& item : named) bits[item.document / 32] |= 1u << item.document % 32;
+  return {bits, bits, named.size()};
 }
 
-bool Matcher::holdsInOrder(Units units, const std::vector<Tokens>& words) const {
-  bool searching = false;
-  for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
-    size_t matched = 0;
-    for (const uint16_t* next = at; searching && next < end; matched++) {
-      if (!isAmong(words[matched], readToken(next, end))) break;
-      if (matched + 1 == words.size()) return true;
-    }
-    const uint32_t token = readToken(at, end);
-    if (token < kMaxFields) searching = searched_[token];
-    if (token == kExtras) searching = false;
+// Whether reading a term's postings is quicker than looking for it in the candidates.
+bool Matcher::isWorthReading(uint32_t term, size_t candidates) const {
+  const PlacedTerm& placed = search_.placed[term];
+  if (placed.completesEverywhere && wanted_ == Wanted::kFew) return false;
+  // Beyond this share of the blocks, they no longer tell how many documents there are.
+  const bool isDense = candidates * 4 > search_.scope.segment.blocks();
+  return isDense || placed.documents <= candidates * kMarksPerDocument;
+}
+
+void Matcher::markHolders(uint32_t term, Bitmap& bits) const {
+  const SegmentScope& scope = search_.scope;
+  if (search_.placed[term].isAbsent()) return;
+  bits.resize(scope.segment.blocks());
+  const auto isSearched = [&](uint32_t field) { return scope.fields.has(field) && search_.terms[term].isIn(field); };
+  forEachOrdinal(scope.segment, search_.placed[term],
+                 [&](uint32_t ordinal) { markDocuments(scope.segment.wordPostings(ordinal), isSearched, bits); });
+}
+
+bool Matcher::meets(const Condition& condition, uint32_t document, std::span<const Occurrence> found) {
+  lastOccurrences_.resize(search_.terms.size());
+  earlierOccurrences_.resize(found.size());
+  for (uint32_t at = 0; at < found.size(); at++)
+    earlierOccurrences_[at] = std::exchange(lastOccurrences_[found[at].term], at + 1);
+  const bool isMet = holds(condition, document, found);
+  for (const Occurrence& word : found) lastOccurrences_[word.term] = 0;
+  return isMet;
+}
+
+bool Matcher::holds(const Condition& condition, uint32_t document, std::span<const Occurrence> found) {
+  const auto holdsPart = [&](const Condition& part) { return holds(part, document, found); };
+  switch (condition.kind) {
+    case Condition::kAll:
+      return std::ranges::all_of(condition.parts, holdsPart);
+    case Condition::kAny:
+      return std::ranges::any_of(condition.parts, holdsPart);
+    case Condition::kNot:
+      return std::ranges::none_of(condition.parts, holdsPart);
+    case Condition::kName:
+      return names_.score(search_.scope, condition.names, document) > 0;
+    case Condition::kPhrase:
+      break;
+  }
+  for (uint32_t next = lastOccurrences_[condition.phrase.back()]; next != 0; next = earlierOccurrences_[next - 1]) {
+    if (condition.phrase.size() == 1 || similarityBefore(found, next - 1, condition.phrase) > 0) return true;
   }
   return false;
 }
 
-Bitmap matchSegment(const SegmentScope& scope, const TextCondition& condition) {
-  return Matcher(scope, condition).all();
-}
-
 Bitmap matchSegment(const SegmentScope& scope, const PaperQuery& query) {
-  const auto searched = searchedBy(scope);
   Bitmap matches(scope.segment.blocks());
-  for (const WeightedFeature& entry : query)
-    markDocuments(scope.segment.featurePostings(entry.feature), searched, matches);
-  combine(matches, allowedBy(scope), std::bit_and());
+  for (const WeightedFeature& entry : query) {
+    markDocuments(
+        scope.segment.featurePostings(entry.feature), [&](uint32_t field) { return scope.fields.has(field); }, matches);
+  }
+  intersect(matches, allowedBy(scope));
+  matches.resize(scope.segment.blocks());
   return matches;
 }
 

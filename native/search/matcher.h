@@ -1,56 +1,53 @@
 #pragma once
 
-#include <bitset>
-
-#include "search/query.h"
+#include "search/name_scorer.h"
+#include "search/segment_search.h"
 
 namespace numen {
+
+// The documents of a segment that may meet a condition. Here an empty bitmap holds none.
+struct Candidates {
+  Bitmap possible;
+  // Those of them that only their token streams can settle.
+  Bitmap doubtful;
+  // About how many are possible, where they are few.
+  size_t count = 0;
+};
 
 // Which documents of a segment meet a condition. The postings give the candidates. Only a token stream shows whether
 // words stand in order, so that is checked for one document at a time, and a ranking asks about few.
 class Matcher {
  public:
-  Matcher(const SegmentScope& scope, const TextCondition& condition);
+  // How many of the matches will be asked for.
+  enum class Wanted { kFew, kAll };
 
-  // Every match is among these, which are all under the mask.
-  const Bitmap& candidates() const { return candidates_; }
-  // Call only for a candidate.
-  bool matches(uint32_t document) const;
-  Bitmap all() &&;
+  Matcher(SegmentSearch& search, Wanted wanted) : search_(search), wanted_(wanted) {}
+
+  // Those under the mask.
+  Candidates candidates(const Condition& condition);
+  // `found` are the document's occurrences.
+  bool meets(const Condition& condition, uint32_t document, std::span<const Occurrence> found);
+  Bitmap all(const Condition& condition);
+  bool any(const Condition& condition);
 
  private:
-  using Tokens = std::vector<uint32_t>;
+  Candidates narrow(const Condition& condition, const Candidates& among);
+  Candidates withAll(std::span<const Condition> parts, const Candidates& among);
+  Candidates withAny(std::span<const Condition> parts, const Candidates& among);
+  Candidates withPhrase(const Phrase& phrase, const Candidates& among);
+  Candidates withName(std::span<const SoughtName> names, const Candidates& among) const;
+  bool isWorthReading(uint32_t term, size_t candidates) const;
+  void markHolders(uint32_t term, Bitmap& bits) const;
+  bool holds(const Condition& condition, uint32_t document, std::span<const Occurrence> found);
 
-  // A phrase of several words.
-  struct Sequence {
-    Bitmap holdersOfWords;
-    std::vector<Tokens> words;
-  };
-
-  // Some phrases, of which a document may hold any.
-  struct Choice {
-    Bitmap certain;
-    std::vector<Sequence> sequences;
-  };
-
-  void require(std::span<const Phrase> phrases);
-  void admitNames(std::span<const NameKey> keys, const Bitmap& among, size_t firstClause);
-  Choice choiceOf(std::span<const Phrase> phrases) const;
-  void addHolders(const MatchedWords& matched, Bitmap& bits) const;
-  Sequence sequenceOf(const Phrase& phrase) const;
-  bool holds(const Choice& choice, uint32_t document) const;
-  bool holdsInOrder(Units units, const std::vector<Tokens>& words) const;
-
-  const SegmentScope& scope_;
-  std::bitset<kMaxFields> searched_;
-  Bitmap candidates_;
-  // Only those that the postings leave in doubt.
-  std::vector<Choice> required_;
-  Choice excluded_;
+  SegmentSearch& search_;
+  Wanted wanted_;
+  NameScorer names_;
+  // By term, one more than the position of its last occurrence in the document; and by occurrence, of the one before.
+  std::vector<uint32_t> lastOccurrences_, earlierOccurrences_;
 };
 
-// Finds every matching document of a segment, without scores.
-Bitmap matchSegment(const SegmentScope& scope, const TextCondition& condition);
+// Every document under the mask that has one of the features.
 Bitmap matchSegment(const SegmentScope& scope, const PaperQuery& query);
 
 }  // namespace numen

@@ -1,7 +1,7 @@
 #include "search/name_finder.h"
 
 #include "analysis/unicode.h"
-#include "search/listed_names.h"
+#include "search/name_scorer.h"
 
 namespace numen {
 namespace {
@@ -33,27 +33,62 @@ void putInOrder(std::vector<NamedDocument>& named, size_t blocks) {
              [&](uint32_t document) { named.push_back({document, highest[document]}); });
 }
 
-bool isShortField(const SegmentReader& segment, uint32_t field, uint32_t document) {
-  const float* scales = segment.scalesOf(field);
-  return scales && scales[document] >= static_cast<float>(scaleOf(kMaxNameWords));
+// The most that a name of at least this many code points can earn in a field of weight 1.
+double mostWorth(const SoughtName& name, size_t length) {
+  const NameKey& key = name.key;
+  const size_t covered = name.typed.text.size() + key.allowsEdit;
+  const double part = std::max(key.start, key.unfinished) * std::max(key.respacedShare, 1.0);
+  if (length > covered) return part * (1 + key.coverageShare * covered / length) * kMargin;
+  return std::max({part, key.whole, key.respacedWhole}) * (1 + key.coverageShare) * kMargin;
 }
 
 }  // namespace
 
-NameFinder::NameFinder(const SegmentScope& scope, std::span<const NameKey> keys) : scope_(scope), keys_(keys) {
-  for (const NameKey& key : keys) typed_.push_back(Letters::ofKey(key));
-  for (const auto [field, weight] : scope.fields) weights_[field] = weight;
+std::vector<NamedDocument> NameFinder::candidates(std::span<const SoughtName> names, double least, bool onlyListed) {
+  for (const SoughtName& name : names) {
+    if (mostWorth(name, 0) * scope_.fields.heaviest < least) continue;
+    const size_t before = candidates_.size();
+    const double unlisted = addListed(name, least);
+    hasMissed_ |= unlisted > 0 && onlyListed;
+    if (unlisted == 0 || unlisted < least || onlyListed) continue;
+    candidates_.resize(before);
+    addByFirstWord(name, least);
+  }
+  if (candidates_.empty()) return {};
+  putInOrder(candidates_, scope_.segment.blocks());
+  NameScorer scorer;
+  for (NamedDocument& item : candidates_) {
+    if (item.bound == kUnknown) item.bound = static_cast<float>(scorer.score(scope_, names, item.document) * kMargin);
+  }
+  std::erase_if(candidates_, [&](const NamedDocument& item) { return item.bound == 0 || item.bound < least; });
+  return std::move(candidates_);
 }
 
-std::vector<NamedDocument> NameFinder::candidates(double least) {
-  for (size_t at = 0; at < keys_.size(); at++) addCandidates(keys_[at], typed_[at], least);
-  std::vector<NamedDocument> named = std::exchange(candidates_, {});
-  putInOrder(named, scope_.segment.blocks());
-  for (NamedDocument& item : named) {
-    if (item.bound == kUnknown) item.bound = scoreOf(item.document);
+double NameFinder::addListed(const SoughtName& name, double least) {
+  const SegmentReader& segment = scope_.segment;
+  if (segment.isFormat1()) return kUnknown;
+  const auto starts = segment.items<uint32_t>(Section::kNameStarts, 0, segment.countOf(Section::kNameStarts));
+  std::vector<NameRange> ranges;
+  findListedNames(name, starts, ranges);
+  // Format 2 has none, so there a name may be of any length, in any field.
+  const bool hasShapes = segment.sizeOf(Section::kNameShapes) > 0;
+  const uint32_t shortest = std::min(name.length - name.key.allowsEdit, 255u);
+  double unlisted = 0;
+  for (const auto [first, end] : ranges) {
+    if (!hasShapes && end - first > kMostListedNames) return kUnknown;
+    const auto documents = segment.items<uint16_t>(Section::kNameDocuments, first, end);
+    const auto shapes = hasShapes ? segment.items<uint16_t>(Section::kNameShapes, first, end) : Units();
+    for (uint32_t at = 0; at < documents.size(); at++) {
+      const uint32_t length = hasShapes ? shapes[at] & 255 : shortest;
+      // The names of a start go by length, so those that were left out are no shorter than the last.
+      if (at >= kMostListedNames && starts[first + at] == starts[first + at - kMostListedNames])
+        unlisted = std::max(unlisted, mostWorth(name, length) * scope_.fields.heaviest);
+      if (length < shortest || !scope_.isUnder(mask_, documents[at])) continue;
+      const double bound = hasShapes ? mostWorth(name, length) * scope_.fields.weightOf(shapes[at] >> 8) : kUnknown;
+      if (bound > 0 && bound >= least) candidates_.push_back({documents[at], static_cast<float>(bound)});
+    }
   }
-  std::erase_if(named, [&](const NamedDocument& item) { return item.bound == 0 || item.bound < least; });
-  return named;
+  return unlisted;
 }
 
 // Calls `visit(document, weight of the field)`.
@@ -62,35 +97,28 @@ void NameFinder::forEachName(uint32_t firstWord, Visit visit) const {
   const SegmentReader& segment = scope_.segment;
   const CountCode code = scope_.countCode;
   for (Postings postings = segment.wordPostings(firstWord); postings.next();) {
-    const double weight = weights_[postings.field];
+    const double weight = scope_.fields.weightOf(postings.field);
     if (weight == 0 || !code.mayStartName(postings.count)) continue;
     // Where the postings do not mark names, a short field stands for one.
     const float* scales = code.marksNames ? nullptr : segment.scalesOf(postings.field);
     const float least = scales ? static_cast<float>(scaleOf(kMaxNameWords)) : 0;
     postings.forEachDocument([&](uint32_t document) {
-      if (isConsidered(document) && !(scales && scales[document] < least)) visit(document, weight);
+      if (scope_.isUnder(mask_, document) && !(scales && scales[document] < least)) visit(document, weight);
     });
   }
 }
 
-void NameFinder::addCandidates(const NameKey& key, const Letters& typed, double least) {
-  if (const auto listed = listedHoldersOf(key, scope_.segment)) {
-    for (const uint32_t document : *listed) {
-      if (isConsidered(document)) candidates_.push_back({document, kUnknown});
-    }
-    return;
-  }
-  const double heaviest = std::ranges::max(weights_);
-  const double longest = static_cast<double>(typed.text.size() + key.allowsEdit);
-  for (const auto& first : WordWalk::along(scope_.segment, typed.utf8(), {true, key.unfinished > 0, key.allowsEdit})) {
-    const uint32_t length = countPoints(scope_.segment.word(first.ordinal));
-    if (first.rest.empty() && length > longest) {
+void NameFinder::addByFirstWord(const SoughtName& name, double least) {
+  const NameKey& key = name.key;
+  const SortedWords& words = scope_.segment.words();
+  for (const auto& first : WordWalk::along(words, name.typed.utf8(), {true, key.unfinished > 0, key.allowsEdit})) {
+    const uint32_t length = countPoints(words[first.ordinal]);
+    if (first.rest.empty() && length > name.typed.text.size() + key.allowsEdit) {
       // The key ends within the first word, so it covers no more of the name than it does of that word.
-      const double worth =
-          key.unfinished * std::max(key.respacedShare, 1.0) * (1 + key.coverageShare * longest / length);
-      if (worth * heaviest * kMargin < least) continue;
+      const double worth = mostWorth(name, length);
+      if (worth * scope_.fields.heaviest < least) continue;
       forEachName(first.ordinal, [&](uint32_t document, double weight) {
-        candidates_.push_back({document, static_cast<float>(worth * weight * kMargin)});
+        candidates_.push_back({document, static_cast<float>(worth * weight)});
       });
       continue;
     }
@@ -107,7 +135,8 @@ std::optional<Bitmap> NameFinder::holdersOfNext(const NameKey& key, const WordWa
   const SegmentReader& segment = scope_.segment;
   size_t documents = 0;
   for (Postings postings = segment.wordPostings(first.ordinal); postings.next();) {
-    if (weights_[postings.field] > 0 && scope_.countCode.mayStartName(postings.count)) documents += postings.size;
+    if (scope_.fields.weightOf(postings.field) > 0 && scope_.countCode.mayStartName(postings.count))
+      documents += postings.size;
   }
   const std::string_view rest = std::string_view(first.rest).substr(first.rest.starts_with(' '));
   const bool mayEdit = key.allowsEdit && !first.isEdited;
@@ -116,7 +145,7 @@ std::optional<Bitmap> NameFinder::holdersOfNext(const NameKey& key, const WordWa
   if (mayEdit && (countPoints(rest) <= kLeastEdited || first.rest.starts_with(' '))) return {};
   const bool mayEndWithin =
       key.unfinished > 0 && (key.allowsEdit || key.respacedShare > 0 || key.text.find(' ') != key.text.npos);
-  const auto words = WordWalk::along(segment, rest, {true, mayEndWithin, mayEdit});
+  const auto words = WordWalk::along(segment.words(), rest, {true, mayEndWithin, mayEdit});
   if (words.size() > documents) return {};
   size_t postingCount = 0;
   for (const auto& word : words) postingCount += segment.statisticsOf(word.ordinal).documents;
@@ -130,57 +159,6 @@ std::optional<Bitmap> NameFinder::holdersOfNext(const NameKey& key, const WordWa
     }
   }
   return holders;
-}
-
-float NameFinder::scoreOf(uint32_t document) {
-  const Units units = scope_.segment.tokensOf(document);
-  double best = 0, weight = 0;
-  uint32_t words[kMaxNameWords];
-  size_t count = 0;
-  uint32_t field = 0, position = 0;
-  const auto endText = [&] {
-    if (weight > 0 && count > 0 && count <= kMaxNameWords) best = std::max(best, worthOf({words, count}) * weight);
-    count = 0;
-  };
-  for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
-    const uint32_t token = readToken(at, end);
-    position++;
-    if (token >= kFirstWord) {
-      if (count < kMaxNameWords) words[count] = token;
-      count++;
-      continue;
-    }
-    endText();
-    if (token != kItemBreak) {
-      weight = token < kMaxFields ? weights_[token] : 0;
-      field = token;
-      position = 0;
-    }
-    // A name that the postings could not lead to counts for nothing, whatever else the document holds.
-    if (weight > 0 && !scope_.countCode.marksNames &&
-        (position >= kLeadWords || !isShortField(scope_.segment, field, document)))
-      weight = 0;
-  }
-  endText();
-  return static_cast<float>(best);
-}
-
-double NameFinder::worthOf(std::span<const uint32_t> tokens) {
-  // Many documents have the same name in a field such as a brand or a country.
-  if (std::ranges::equal(tokens, lastTokens_)) return lastWorth_;
-  name_.clear();
-  for (const uint32_t token : tokens) {
-    name_.append(scope_.segment.wordOfToken(token));
-    // Each further word is a cache miss.
-    bool mayMatch = false;
-    for (size_t at = 0; at < keys_.size(); at++) mayMatch |= mayStartMatch(keys_[at], typed_[at], name_);
-    if (!mayMatch) return 0;
-  }
-  lastTokens_.assign(tokens.begin(), tokens.end());
-  lastWorth_ = 0;
-  for (size_t at = 0; at < keys_.size(); at++)
-    lastWorth_ = std::max(lastWorth_, nameWorth(keys_[at], typed_[at], name_));
-  return lastWorth_;
 }
 
 }  // namespace numen

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "search/query.h"
-#include "search/word_walk.h"
+#include "words/word_walk.h"
 
 namespace numen {
 
@@ -10,41 +10,31 @@ struct NamedDocument {
   float bound;
 };
 
-// The name list tells which documents to read. Where it is crowded, a name's first word is found in the word list, and
-// the postings tell which documents have a name that starts with that word.
+// The name list tells which documents to read. Where it is crowded, a name's first word is found among the segment's
+// words, and the postings tell which documents have a name that starts with that word.
 class NameFinder {
  public:
-  NameFinder(const SegmentScope& scope, std::span<const NameKey> keys);
+  NameFinder(const SegmentScope& scope, const Bitmap& mask) : scope_(scope), mask_(mask) {}
 
   // The documents under the mask that may have a matching name, in order, each with the most that it can score.
-  // It leaves out any that cannot score `least`.
-  std::vector<NamedDocument> candidates(double least = 0);
-  // The best of a document's names, or 0 if none matches.
-  float scoreOf(uint32_t document);
+  // It leaves out any that cannot score `least`, and with `onlyListed` those that the name list leaves out.
+  std::vector<NamedDocument> candidates(std::span<const SoughtName> names, double least = 0, bool onlyListed = false);
+  // Whether `onlyListed` has left any out.
+  bool hasMissed() const { return hasMissed_; }
 
  private:
-  void addCandidates(const NameKey& key, const Letters& typed, double least);
-  bool isConsidered(uint32_t document) const {
-    return document < scope_.segment.documentCount() && (scope_.mask.empty() || hasBit(scope_.mask, document));
-  }
+  // Gives the most that a name which is not listed can score.
+  double addListed(const SoughtName& name, double least);
+  void addByFirstWord(const SoughtName& name, double least);
   std::optional<Bitmap> holdersOfNext(const NameKey& key, const WordWalk::Found& first) const;
   template <typename Visit>
   void forEachName(uint32_t firstWord, Visit visit) const;
-  double worthOf(std::span<const uint32_t> tokens);
 
   const SegmentScope& scope_;
-  std::span<const NameKey> keys_;
-  std::vector<Letters> typed_;
-  std::array<double, kMaxFields> weights_{};
+  const Bitmap& mask_;
   // A document may come several times.
   std::vector<NamedDocument> candidates_;
-  Letters name_;
-  std::vector<uint32_t> lastTokens_;
-  double lastWorth_ = 0;
+  bool hasMissed_ = false;
 };
-
-inline double combineScores(double byWords, double byName) {
-  return byName > 0 ? std::max(byWords, byName) + std::min(byWords, byName) / kTieBreakDivisor : byWords;
-}
 
 }  // namespace numen

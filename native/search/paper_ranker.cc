@@ -42,18 +42,18 @@ void sumField(const SegmentScope& scope, const PaperQuery& query, uint32_t field
 
 }  // namespace
 
-void rankSegment(const SegmentScope& scope, const PaperQuery& query, TopHits& top) {
+void rankAll(std::span<const SegmentScope> scopes, const Vocabulary&, const PaperQuery& query, TopHits& top) {
   if (query.empty()) return;
   Accumulators& accumulators = Accumulators::ofThisThread();
   const double units = unitsFor(query);
-  if (!accumulators.sum(scope, 0, units, 0,
-                        [&](uint32_t field, double) { sumField(scope, query, field, units, accumulators.cells); }))
-    return;
-  if (scope.factors) accumulators.multiply(scope.factors);
-  accumulators.forEachAtLeast(accumulators.cutFor(top.limit(), top.threshold()), [&](uint32_t document, float score) {
-    top.offer(scope.addressOf(document), score);
-    return true;
-  });
+  for (const SegmentScope& scope : scopes) {
+    if (!accumulators.sum(scope, units,
+                          [&](uint32_t field) { sumField(scope, query, field, units, accumulators.cells); }))
+      continue;
+    if (scope.factors) accumulators.multiply(scope.factors->byDocument.data());
+    accumulators.forEachAtLeast(accumulators.cutFor(top.limit(), top.threshold()),
+                                [&](uint32_t document, float score) { top.offer(scope.addressOf(document), score); });
+  }
 }
 
 }  // namespace numen

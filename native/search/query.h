@@ -1,48 +1,61 @@
-// What TypeScript plans; src/engine/engine.ts describes each part.
+// What TypeScript plans; src/engine/query.ts describes each part.
 #pragma once
 
-#include <optional>
-#include <ranges>
 #include <variant>
-#include <vector>
 
-#include "analysis/name_match.h"
-#include "segment/reader.h"
+#include "search/listed_names.h"
+#include "words/holders.h"
 
 namespace numen {
-
-struct MatchedWord {
-  uint32_t segment, ordinal, similarity, documents, words;
-
-  auto ordinals() const { return std::views::iota(ordinal, ordinal + words); }
-};
-
-// In segment order, and within a segment most similar first.
-using MatchedWords = std::vector<MatchedWord>;
 
 // Raises a bound to cover the rounding of single-precision arithmetic.
 inline constexpr double kMargin = 1.0001;
 
-struct Term {
-  MatchedWords matched;
-  double weight, exactWeight, leadWeight, pairWeight;
-  uint32_t phraseLength;
-  bool prefersExact, ignoresExtras;
+struct MatchedWord {
+  uint32_t id, similarity;
 };
 
-using Phrase = std::vector<MatchedWords>;
+struct Completions {
+  std::string start;
+  uint32_t similarity, documents;
+};
 
-struct TextCondition {
-  std::vector<std::vector<Phrase>> clauses;
-  std::vector<NameKey> names;
-  std::vector<Phrase> required, excluded;
+struct Term {
+  // The most similar first.
+  std::vector<MatchedWord> words;
+  std::optional<Completions> completions;
+  uint32_t documents;
+  std::optional<FieldSet> fields;
+  double weight, exactWeight, leadWeight;
+  bool prefersExact, ignoresExtras;
+
+  bool isIn(uint32_t field) const { return !fields || (*fields)[field]; }
+};
+
+// Positions among a query's terms.
+using Phrase = std::vector<uint32_t>;
+
+struct Bonus {
+  Phrase phrase;
+  double weight;
+};
+
+struct Condition {
+  enum Kind : uint32_t { kAll, kAny, kNot, kPhrase, kName };
+
+  Kind kind;
+  // Under kNot, none of them may hold.
+  std::vector<Condition> parts = {};
+  Phrase phrase = {};
+  std::vector<SoughtName> names = {};
 };
 
 struct TextQuery {
   std::vector<Term> terms;
-  std::vector<NameKey> names;
+  std::vector<Bonus> bonuses;
+  std::vector<SoughtName> names;
   double saturation;
-  std::optional<TextCondition> condition = {};
+  std::optional<Condition> condition = {};
 };
 
 struct WeightedFeature {
@@ -57,20 +70,55 @@ struct FieldWeight {
   double weight;
 };
 
-// One for each document of a segment, padded to whole blocks.
-using Factors = std::vector<float>;
+class SearchedFields {
+ public:
+  explicit SearchedFields(std::vector<FieldWeight> list) : list_(std::move(list)) {
+    for (size_t at = 0; at < list_.size(); at++) {
+      places_[list_[at].field] = static_cast<uint16_t>(at + 1);
+      lightest = std::min(lightest, list_[at].weight);
+      heaviest = std::max(heaviest, list_[at].weight);
+    }
+  }
+
+  auto begin() const { return list_.begin(); }
+  auto end() const { return list_.end(); }
+  size_t size() const { return list_.size(); }
+  bool has(uint32_t field) const { return places_[field] != 0; }
+  // Call only for one that it has.
+  size_t placeOf(uint32_t field) const { return places_[field] - 1; }
+  double weightOf(uint32_t field) const { return has(field) ? list_[placeOf(field)].weight : 0; }
+
+  double lightest = std::numeric_limits<double>::infinity(), heaviest = 0;
+
+ private:
+  std::vector<FieldWeight> list_;
+  std::array<uint16_t, kMaxFields> places_{};
+};
+
+// A boost's, for one segment.
+struct Factors {
+  // One for each document, padded to whole blocks.
+  std::vector<float> byDocument;
+  float greatest;
+};
 
 struct Ranking {
-  std::variant<TextQuery, PaperQuery> query;
-  std::vector<FieldWeight> fields;
+  SearchedFields fields;
   size_t limit;
   // One for each segment, or none.
   std::vector<std::shared_ptr<Factors>> factors;
+  std::variant<TextQuery, PaperQuery> query;
+};
+
+// Conditions that share their terms.
+struct TextConditions {
+  std::vector<Term> terms;
+  std::vector<Condition> conditions;
 };
 
 struct Matching {
-  std::variant<TextCondition, PaperQuery> condition;
-  std::vector<FieldWeight> fields;
+  SearchedFields fields;
+  std::variant<TextConditions, PaperQuery> query;
 };
 
 // One segment, as one search sees it.
@@ -80,25 +128,17 @@ struct SegmentScope {
   // Its position among the searcher's segments.
   uint32_t position;
   const Bitmap& mask;
-  std::span<const FieldWeight> fields;
+  const SearchedFields& fields;
   CountCode countCode;
   // Null if there is no boost.
-  const float* factors = nullptr;
-
-  // What the near matches of a term that prefers exact ones count for, in a field of this weight.
-  double nearShare(double weight) const { return std::ranges::min(fields, {}, &FieldWeight::weight).weight / weight; }
-
-  SegmentScope under(const Bitmap& other) const {
-    return {kernels, segment, position, other, fields, countCode, factors};
-  }
+  const Factors* factors = nullptr;
 
   uint64_t addressOf(uint32_t document) const { return uint64_t{position} * kSegmentCapacity + document; }
-
-  std::span<const MatchedWord> wordsOf(const MatchedWords& matched) const {
-    const auto first = std::partition_point(matched.begin(), matched.end(),
-                                            [&](const MatchedWord& word) { return word.segment < position; });
-    return {first, std::partition_point(first, matched.end(),
-                                        [&](const MatchedWord& word) { return word.segment == position; })};
+  float factorOf(uint32_t document) const { return factors ? factors->byDocument[document] : 1; }
+  float greatestFactor() const { return factors ? factors->greatest : 1; }
+  // Whether a number from a file is that of a document under a mask.
+  bool isUnder(const Bitmap& bits, uint32_t document) const {
+    return document < segment.documentCount() && (bits.empty() || hasBit(bits, document));
   }
 };
 

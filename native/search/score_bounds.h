@@ -1,21 +1,59 @@
-// A cell holds a bound in its high bits and, in its low bits, one plus the last term that added to it. That tag tells
-// a document that has the previous term, and so may hold the pair, from one that has this term already.
 #pragma once
 
-#include "search/accumulators.h"
-#include "search/name_finder.h"
+#include "search/cells.h"
+#include "search/reading_order.h"
 
 namespace numen {
 
-// The most that a term can add to a field's sum, leaving out its pair.
-inline double ceilingOf(const Term& term, double saturation) {
-  return (term.weight + term.exactWeight) * (saturation + 1) + term.leadWeight;
-}
+// A searched field that a segment has.
+struct FieldHere {
+  uint32_t field;
+  // Its weight, times the scale of its highest level.
+  double reach;
+  float perLevel;
+  // What the near matches of a term that prefers exact ones count for.
+  double nearShare;
+  const uint8_t* levels;
+  uint32_t levelMask;
+};
 
-// Fills the accumulators with an upper bound on the score of every document, from the postings alone. A skipped term is
-// not read, and counts for every document with its ceiling. A bound below the threshold may be left out. Returns false
-// if the segment has none of the fields.
-bool boundScores(const SegmentScope& scope, const TextQuery& query, std::span<const NamedDocument> named,
-                 const std::vector<bool>& skipped, float threshold, Accumulators& accumulators);
+// Adds up, from the postings alone, a number that each document's score by words cannot exceed.
+class ScoreBounds {
+ public:
+  // `reach` is the sum of the fields'.
+  ScoreBounds(const SegmentSearch& search, double saturation, std::span<const FieldHere> fields, double reach,
+              const ReadingOrder& order);
+
+  // Reads the essential terms, and gives the documents to which they could add `least`. Some numbers may be damaged.
+  // Only those get true bounds, unless `boundsAll`. Leaving out groups of more than `largest` documents spoils them all.
+  std::span<const uint16_t> readEssential(double least, bool boundsAll, uint32_t largest = UINT32_MAX);
+  // Reads a deferred term, for some documents only. They must come in the order of the readings.
+  void readDeferred(size_t reading, std::span<const uint16_t> documents);
+
+  // From the terms that have been read.
+  float boundOf(uint32_t document) const { return static_cast<float>(cells_.boundOf(document)) * perUnit_; }
+
+ private:
+  uint32_t tagOf(size_t reading, size_t field) const;
+  void readPass(size_t reading, size_t field, std::span<const uint16_t> among);
+
+  const SegmentSearch& search_;
+  double saturation_;
+  std::span<const FieldHere> fields_;
+  const ReadingOrder& order_;
+  Cells& cells_;
+  // How many make a score of 1.
+  double units_;
+  float perUnit_;
+  // Where there are too many passes, neighbours share a tag, and their number is shifted by this.
+  uint32_t tagShift_ = 0, oldest_;
+  // In units: what all the essential passes can add, and what a document needs of that.
+  double mostEssential_ = 0;
+  uint32_t least_ = 1, largest_ = UINT32_MAX;
+  bool boundsAll_ = true;
+  // How many readings have been made, and have left their tags.
+  size_t readCount_ = 0;
+  uint16_t* noted_;
+};
 
 }  // namespace numen

@@ -1,89 +1,44 @@
 #include "search/searcher.h"
 
-#include "search/lexicon.h"
 #include "search/matcher.h"
 #include "search/name_finder.h"
 #include "search/rankers.h"
 
 namespace numen {
 
-Searcher::Searcher(Profile profile, Segments segments, Masks live)
-    : profile_(std::move(profile)), segments_(std::move(segments)), live_(std::move(live)) {
-  for (size_t position = 0; position < segments_.size(); position++) {
-    uint32_t liveCount = 0;
-    for (const uint32_t bits : live_[position]) liveCount += bits == ~0u ? 32 : std::popcount(bits);
-    removedCounts_.push_back(live_[position].empty() ? 0 : segments_[position]->documentCount() - liveCount);
+Searcher::Searcher(Profile profile, Segments segments, Masks live, std::vector<ListedSegments> lists)
+    : profile_(std::move(profile)),
+      segments_(std::move(segments)),
+      live_(std::move(live)),
+      vocabulary_(segments_, std::move(lists)) {
+  for (const Bitmap& mask : live_) {
+    for (const uint32_t bits : mask) removedCount_ += countBits(~bits);
   }
 }
 
-void Searcher::expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields, SegmentRange range,
-                      std::vector<ReachedWord>& reached) const {
-  const KeyedWord query(profile_, word);
-  const size_t start = reached.size();
-  for (uint32_t position = range.first; position < std::min<size_t>(range.end, segments_.size()); position++) {
-    const Lexicon lexicon(*segments_[position]);
-    lexicon.forEachMatch(
-        query, reach == Reach::kRuns ? Reach::kExact : reach,
-        [&](uint32_t ordinal, const Overlap& overlap) { reached.push_back({position, ordinal, overlap}); });
-    if (reach != Reach::kRuns) continue;
-    const WordRun run = lexicon.longerWords(word, live_[position], fields);
-    if (run.words == 0) continue;
-    reached.push_back({position,
-                       run.first,
-                       {query.length(), Anchor::kStart, 0},
-                       run.documents,
-                       run.occurrences,
-                       run.holders,
-                       run.words});
+Answer Searcher::lookUp(const Questions& questions, const Masks& masks, Allowance allowance) const {
+  Answer answer;
+  answer.numbers.reserve(2048);
+  answer.text.reserve(2048);
+  for (const SoughtName& name : questions.names) answer.numbers.push_back(hasName(name, questions.fields, masks));
+  Holding holding{orLive(masks), {}, questions.isEveryField && masks.empty() ? removedCount_ : SIZE_MAX};
+  if (!questions.isEveryField) {
+    holding.fields.emplace();
+    for (const FieldWeight& searched : questions.fields) holding.fields->set(searched.field);
   }
-  addStatistics(std::span(reached).subspan(start), reach, fields);
+  numen::lookUp(profile_, vocabulary_, questions.probes, holding, allowance, answer);
+  return answer;
 }
 
-// A word's statistics are two cache misses away, one after the other. Those of the next words are fetched meanwhile.
-void Searcher::addStatistics(std::span<ReachedWord> words, uint32_t reach,
-                             const std::optional<FieldSet>& fields) const {
-  constexpr size_t kAhead = 12;
-  for (size_t at = 0; at < words.size() + 2 * kAhead; at++) {
-    if (at < words.size()) segments_[words[at].segment]->prefetchPostingOffset(words[at].ordinal);
-    if (const size_t next = at - kAhead; at >= kAhead && next < words.size())
-      segments_[words[next].segment]->prefetchPostings(words[next].ordinal);
-    if (at < 2 * kAhead) continue;
-    ReachedWord& word = words[at - 2 * kAhead];
-    if (word.isRun()) continue;
-    const SegmentReader& segment = *segments_[word.segment];
-    const auto [documents, occurrences] = segment.statisticsOf(word.ordinal);
-    // Most words begin with a very common one, whose live documents would take long to count.
-    const uint32_t most = reach == Reach::kBeginnings ? 1 : documents;
-    const bool hasEnough = !fields && documents - most >= removedCounts_[word.segment];
-    word.documents = documents;
-    word.occurrences = occurrences;
-    word.holders = hasEnough ? most : std::min(most, countHolders(segment, word.ordinal, live_[word.segment], fields));
-  }
-}
-
-bool Searcher::hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const {
+bool Searcher::hasName(const SoughtName& name, const SearchedFields& fields, const Masks& masks) const {
+  NameScorer scorer;
   for (uint32_t position = 0; position < segments_.size(); position++) {
-    const SegmentScope scope = scopeOf(position, {}, fields);
-    NameFinder names(scope, keys);
-    for (const NamedDocument& named : names.candidates()) {
-      if (names.scoreOf(named.document) > 0) return true;
+    const SegmentScope scope = scopeOf(position, masks, fields);
+    for (const NamedDocument& named : NameFinder(scope, scope.mask).candidates({&name, 1})) {
+      if (scorer.score(scope, {&name, 1}, named.document) > 0) return true;
     }
   }
   return false;
-}
-
-std::vector<ListedWord> Searcher::listWords(std::string_view word, uint32_t nearness, const Masks& masks,
-                                            const std::optional<FieldSet>& fields, SegmentRange range) const {
-  const KeyedWord query(profile_, word);
-  std::vector<ListedWord> words;
-  for (uint32_t position = range.first; position < std::min<size_t>(range.end, segments_.size()); position++) {
-    const Lexicon lexicon(*segments_[position]);
-    for (const uint32_t ordinal : lexicon.near(query, nearness)) {
-      const uint32_t documents = countHolders(*segments_[position], ordinal, maskOf(position, masks), fields);
-      if (documents > 0) words.push_back({segments_[position]->word(ordinal), documents});
-    }
-  }
-  return words;
 }
 
 std::vector<std::string_view> Searcher::wordsAt(size_t address, std::span<const uint8_t> fields) const {
@@ -100,27 +55,45 @@ std::vector<std::string_view> Searcher::wordsAt(size_t address, std::span<const 
 }
 
 std::vector<Hit> Searcher::rank(const Ranking& ranking, const Masks& masks) const {
-  TopHits top(ranking.limit);
-  for (uint32_t position = 0; position < segments_.size() && ranking.limit > 0; position++) {
-    SegmentScope scope = scopeOf(position, masks, ranking.fields);
-    if (!ranking.factors.empty()) {
-      const Factors& factors = *ranking.factors.at(position);
-      if (factors.size() != scope.segment.blocks() * kBlock)
-        scope.segment.pages().fail("it holds another number of documents");
-      scope.factors = factors.data();
-    }
-    std::visit([&](const auto& query) { rankSegment(scope, query, top); }, ranking.query);
+  if (ranking.limit == 0) return {};
+  std::vector<SegmentScope> scopes;
+  scopes.reserve(segments_.size());
+  for (uint32_t position = 0; position < segments_.size(); position++) {
+    SegmentScope& scope = scopes.emplace_back(scopeOf(position, masks, ranking.fields));
+    if (ranking.factors.empty()) continue;
+    scope.factors = ranking.factors.at(position).get();
+    if (scope.factors->byDocument.size() != scope.segment.blocks() * kBlock)
+      scope.segment.pages().fail("it holds another number of documents");
   }
+  TopHits top(ranking.limit);
+  std::visit([&](const auto& query) { rankAll(scopes, vocabulary_, query, top); }, ranking.query);
   return std::move(top).ranked();
 }
 
 Masks Searcher::match(const Matching& matching, const Masks& masks) const {
   Masks matches;
+  const auto* text = std::get_if<TextConditions>(&matching.query);
+  const PlacedTerms terms(vocabulary_, text ? text->terms : std::span<const Term>());
   for (uint32_t position = 0; position < segments_.size(); position++) {
-    const SegmentScope scope = scopeOf(position, masks, matching.fields);
-    matches.push_back(std::visit([&](const auto& what) { return matchSegment(scope, what); }, matching.condition));
+    SegmentSearch search(scopeOf(position, masks, matching.fields), terms);
+    matches.push_back(text ? Matcher(search, Matcher::Wanted::kAll).all(text->conditions.at(0))
+                           : matchSegment(search.scope, std::get<PaperQuery>(matching.query)));
   }
   return matches;
+}
+
+size_t Searcher::firstMet(const Matching& matching, const Masks& masks) const {
+  const auto& [givenTerms, conditions] = std::get<TextConditions>(matching.query);
+  const PlacedTerms terms(vocabulary_, givenTerms);
+  size_t first = conditions.size();
+  for (uint32_t position = 0; position < segments_.size() && first > 0; position++) {
+    SegmentSearch search(scopeOf(position, masks, matching.fields), terms);
+    Matcher matcher(search, Matcher::Wanted::kFew);
+    for (size_t at = 0; at < first; at++) {
+      if (matcher.any(conditions[at])) first = at;
+    }
+  }
+  return first;
 }
 
 }  // namespace numen

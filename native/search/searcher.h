@@ -1,71 +1,56 @@
 #pragma once
 
-#include <memory>
-
-#include "analysis/word_match.h"
-#include "search/completions.h"
 #include "search/query.h"
 #include "vectors/nearest.h"
+#include "words/completions.h"
+#include "words/lookup.h"
 
 namespace numen {
 
-// For each segment, the documents to consider.
-using Masks = std::vector<Bitmap>;
-
-// The positions of some neighbouring segments.
-struct SegmentRange {
-  uint32_t first, end;
-};
-
-// One record of an expansion, as `ExpansionAt` lays it out.
-struct ReachedWord {
-  uint32_t segment, ordinal;
-  Overlap overlap;
-  uint32_t documents = 0, occurrences = 0, holders = 0, words = 1;
-
-  bool isRun() const { return overlap.length == 0; }
+struct Questions {
+  SearchedFields fields;
+  // Whether they are all that the index has.
+  bool isEveryField;
+  std::vector<Probe> probes;
+  std::vector<SoughtName> names;
 };
 
 // Searches a fixed list of segments, from any number of threads. Empty `masks` stand for the live documents.
 class Searcher {
  public:
-  using Segments = std::vector<std::shared_ptr<SegmentReader>>;
-
-  Searcher(Profile profile, Segments segments, Masks live);
+  Searcher(Profile profile, Segments segments, Masks live, std::vector<ListedSegments> lists);
 
   const Segments& segments() const { return segments_; }
+  const Vocabulary& vocabulary() const { return vocabulary_; }
 
-  // Appends a record for each match.
-  void expand(std::string_view word, uint32_t reach, const std::optional<FieldSet>& fields, SegmentRange range,
-              std::vector<ReachedWord>& reached) const;
-  std::vector<ListedWord> listWords(std::string_view word, uint32_t nearness, const Masks& masks,
-                                    const std::optional<FieldSet>& fields, SegmentRange range) const;
+  // The numbers start with 1 for each name that a document has, or else 0, and go on as `numen::lookUp` has them.
+  Answer lookUp(const Questions& questions, const Masks& masks, Allowance allowance) const;
   std::vector<ListedWord> complete(std::string_view prefix, size_t limit, const Masks& masks) const {
-    return commonestCompletions(segments_, masks.empty() ? live_ : masks, live_, prefix, limit);
+    return commonestCompletions(vocabulary_, orLive(masks), live_, prefix, limit);
   }
-  bool hasName(std::span<const NameKey> keys, std::span<const FieldWeight> fields) const;
   std::vector<std::string_view> wordsAt(size_t address, std::span<const uint8_t> fields) const;
   std::vector<Hit> rank(const Ranking& ranking, const Masks& masks) const;
   std::vector<std::vector<Hit>> nearest(const VectorQueries& queries, const Masks& masks, size_t threads) const {
-    return findNearest(profile_, segments_, masks.empty() ? live_ : masks, queries, threads);
+    return findNearest(profile_, segments_, orLive(masks), queries, threads);
   }
+  // The documents that meet the first condition.
   Masks match(const Matching& matching, const Masks& masks) const;
+  // The position of the first condition that any document meets, or their number.
+  size_t firstMet(const Matching& matching, const Masks& masks) const;
 
  private:
-  void addStatistics(std::span<ReachedWord> words, uint32_t reach, const std::optional<FieldSet>& fields) const;
-  const Bitmap& maskOf(uint32_t position, const Masks& masks) const {
-    return (masks.empty() ? live_ : masks)[position];
-  }
-  SegmentScope scopeOf(uint32_t position, const Masks& masks, std::span<const FieldWeight> fields) const {
-    return {*profile_.kernels,           *segments_[position], position, maskOf(position, masks), fields,
+  const Masks& orLive(const Masks& masks) const { return masks.empty() ? live_ : masks; }
+  SegmentScope scopeOf(uint32_t position, const Masks& masks, const SearchedFields& fields) const {
+    return {*profile_.kernels,           *segments_[position], position, orLive(masks)[position], fields,
             CountCode(profile_.analyser)};
   }
+  bool hasName(const SoughtName& name, const SearchedFields& fields, const Masks& masks) const;
 
   Profile profile_;
   Segments segments_;
   Masks live_;
-  // For each segment.
-  std::vector<uint32_t> removedCounts_;
+  Vocabulary vocabulary_;
+  size_t removedCount_ = 0;
 };
 
 }  // namespace numen

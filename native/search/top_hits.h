@@ -16,7 +16,9 @@ struct Hit {
 class TopHits {
  public:
   explicit TopHits(size_t limit, float least = std::numeric_limits<float>::denorm_min())
-      : limit_(limit), threshold_(least) {}
+      : limit_(limit), threshold_(least) {
+    hits_.reserve(std::min<size_t>(limit, 64));
+  }
 
   size_t limit() const { return limit_; }
   size_t size() const { return hits_.size(); }
@@ -38,6 +40,8 @@ class TopHits {
     std::push_heap(hits_.begin(), hits_.end(), IsBetter());
     if (hits_.size() == limit_) threshold_ = hits_.front().score;
   }
+
+  const std::vector<Hit>& unordered() const { return hits_; }
 
   std::vector<Hit> ranked() && {
     std::sort_heap(hits_.begin(), hits_.end(), IsBetter());

@@ -25,7 +25,6 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
                                writeSparseLists(profile.vectors, corpus)};
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));
   Occurrences occurrences = corpus.roomForOccurrences();
-  KeyTable keys;
   NameList names;
   const uint32_t middle = threads > 1 ? corpus.documentCount / 2 : corpus.documentCount;
   const bool hasWordPostings = profile.features == Profile::Features::kWords;
@@ -33,13 +32,11 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   const uint32_t marks = hasWordPostings ? kInLead | (code.marksNames ? kStartsName : 0) : 0;
   std::vector<TokenStreams> streams(threads);
   const auto firstOf = [&](size_t range) { return static_cast<uint32_t>(corpus.documentCount * range / threads); };
-  // The key table takes longest, so it starts first, and all that needs no postings is done beside it.
-  constexpr size_t kSingleTasks = 4;
+  constexpr size_t kSingleTasks = 3;
   runInParallel(kSingleTasks + threads, threads, [&](size_t task) {
-    if (task == 0 && hasWordPostings) keys = writeKeyTable(profile, corpus);
-    if (task == 1) corpus.invertUpTo(middle, marks, occurrences);
-    if (task == 2 && threads > 1) corpus.invertFrom(middle, marks, occurrences);
-    if (task == 3 && hasWordPostings) names = writeNameList(corpus);
+    if (task == 0) corpus.invertUpTo(middle, marks, occurrences);
+    if (task == 1 && threads > 1) corpus.invertFrom(middle, marks, occurrences);
+    if (task == 2 && hasWordPostings) names = writeNameList(corpus);
     if (const size_t range = task - kSingleTasks; task >= kSingleTasks)
       streams[range] = packStreams(corpus, firstOf(range), firstOf(range + 1));
   });
@@ -47,7 +44,7 @@ std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corp
   const PostingsSections postings = hasWordPostings ? textPostings(corpus, occurrences, code, threads)
                                                     : paperPostings(profile, corpus, occurrences, threads);
   occurrences = {};
-  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, keys, names, streams, vectors, threads));
+  auto pages = std::make_unique<Pages>(writeSections(corpus, postings, names, streams, vectors, threads));
   return std::make_shared<SegmentReader>(*profile.kernels, std::move(pages));
 }
 

@@ -177,16 +177,18 @@ bool Corpus::startsName(const uint16_t* at, const uint16_t* end, uint32_t place)
   return words <= kMaxNameWords;
 }
 
-void Corpus::forEachName(uint32_t document, const std::function<void(Units)>& visit) const {
+void Corpus::forEachName(uint32_t document, const std::function<void(uint32_t, Units)>& visit) const {
   const auto isShort = [&](uint32_t field) { return lengths[field][document] - 1 < kMaxNameWords; };
   if (!hasArrays_ && std::ranges::none_of(fields, isShort)) return;
   const uint16_t* const end = tokens.data() + tokenOffsets[document + 1];
+  uint32_t field = 0;
   for (const uint16_t* at = tokens.data() + tokenOffsets[document]; at < end;) {
+    if (*at < kMaxFields) field = *at;
     const bool areExtras = *at++ == kExtras;
     const uint16_t* const start = at;
     uint32_t words = 0;
     for (; at < end && *at >= kFirstWord; words++) readToken(at, end);
-    if (!areExtras && words > 0 && words <= kMaxNameWords) visit({start, at});
+    if (!areExtras && words > 0 && words <= kMaxNameWords) visit(field, {start, at});
   }
 }
 

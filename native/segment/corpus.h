@@ -8,7 +8,7 @@
 #include "analysis/string_table.h"
 #include "analysis/tokens.h"
 #include "platform/growing.h"
-#include "segment/header.h"
+#include "segment/sorted_words.h"
 
 namespace numen {
 
@@ -16,13 +16,6 @@ namespace numen {
 using Bitmap = std::vector<uint32_t>;
 
 inline bool hasBit(const Bitmap& bits, uint32_t position) { return bits[position / 32] >> (position % 32) & 1; }
-
-// A word's first eight bytes, as an integer that orders as they do.
-inline uint64_t headOf(std::string_view word) {
-  uint64_t head = 0;
-  for (size_t at = 0; at < 8; at++) head = head << 8 | (at < word.size() ? static_cast<uint8_t>(word[at]) : 0);
-  return head;
-}
 
 // Marks a place as lying in its field's lead.
 inline constexpr uint32_t kInLead = 1 << 24;
@@ -53,8 +46,8 @@ class Corpus {
     return {wordBytes.data() + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]};
   }
 
-  // Calls `visit(units)` for each text of a document that is short enough to be a name.
-  void forEachName(uint32_t document, const std::function<void(Units)>& visit) const;
+  // Calls `visit(field, units)` for each text of a document that is short enough to be a name.
+  void forEachName(uint32_t document, const std::function<void(uint32_t, Units)>& visit) const;
   // For a token of the streams here.
   std::string_view wordOfToken(uint32_t token) const { return word(tokenWords[rankedTokens[token] - kFirstWord]); }
 

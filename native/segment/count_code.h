@@ -7,6 +7,8 @@ namespace numen {
 // How a group of a word's postings holds its count. The lowest bit says that the word is in the field's lead. From
 // analyser 2 on, the next says that it starts a name.
 struct CountCode {
+  static constexpr uint32_t kLead = 1;
+
   bool marksNames;
 
   explicit CountCode(const Analyser& analyser) : marksNames(analyser.version >= 2) {}
@@ -16,7 +18,7 @@ struct CountCode {
   }
 
   uint32_t countOf(uint32_t code) const { return code >> (marksNames ? 2 : 1); }
-  bool isInLead(uint32_t code) const { return code & 1; }
+  bool isInLead(uint32_t code) const { return code & kLead; }
   bool mayStartName(uint32_t code) const { return code & (marksNames ? 2 : 1); }
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 namespace numen {
 inline constexpr uint32_t kCodeBlock = 32;
+inline constexpr uint32_t kCommonCompletions = 8;
 inline constexpr uint32_t kFullSimilarity = 64;
 struct Header {
   static constexpr uint32_t kMagic = 0;
@@ -20,13 +21,13 @@ inline constexpr uint32_t kLengthOffset = 20;
 inline constexpr uint32_t kMaxNameWords = 16;
 inline constexpr uint32_t kMaxRankedFrequency = 65535;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;
-inline constexpr uint32_t kMaxTerms = 4095;
 inline constexpr uint32_t kMostInHead = 15;
 inline constexpr uint32_t kMostInTable = 63;
 inline constexpr uint32_t kMostListedNames = 32;
 inline constexpr uint32_t kNameStartLetters = 8;
 inline constexpr uint32_t kNormUnits = 2097152;
 inline constexpr uint32_t kPageBytes = 16384;
+inline constexpr uint32_t kPlacementWords = 32;
 struct Precision {
   static constexpr uint32_t kFloat32 = 0;
   static constexpr uint32_t kInt8 = 1;
@@ -36,10 +37,10 @@ struct Precision {
 inline constexpr uint32_t kRotationRounds = 3;
 inline constexpr uint32_t kSamplesPerCluster = 48;
 inline constexpr uint32_t kSectionAlignment = 64;
-inline constexpr uint32_t kSectionCount = 25;
+inline constexpr uint32_t kSectionCount = 30;
 inline constexpr uint32_t kSegmentCapacity = 65536;
 inline constexpr uint32_t kSegmentMagic = 1447908686;
-inline constexpr uint32_t kSegmentVersion = 2;
+inline constexpr uint32_t kSegmentVersion = 3;
 inline constexpr uint32_t kStreamPadding = 16;
 struct Section {
   static constexpr uint32_t kWordOffsets = 0;
@@ -67,6 +68,11 @@ struct Section {
   static constexpr uint32_t kCentres = 22;
   static constexpr uint32_t kClusters = 23;
   static constexpr uint32_t kCodes = 24;
+  static constexpr uint32_t kNameShapes = 25;
+  static constexpr uint32_t kDocumentSums = 26;
+  static constexpr uint32_t kRepeatSums = 27;
+  static constexpr uint32_t kPlacementOffsets = 28;
+  static constexpr uint32_t kPlacements = 29;
 };
 inline constexpr uint32_t kTableBlock = 64;
 inline constexpr uint32_t kTieBreakDivisor = 64;

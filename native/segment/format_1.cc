@@ -1,7 +1,5 @@
 #include "segment/format_1.h"
 
-#include "segment/numbers.h"
-
 namespace numen::format1 {
 
 bool isUsedBy(const Pages& pages) { return std::memcmp(pages.need(0, 4), "NUMS", 4) == 0; }
@@ -21,20 +19,6 @@ PackedTable tableOf(const Pages& pages, Extent section) {
   std::vector<uint32_t> directory(PackedTable::blocksFor(count) * 2 + 1);
   for (uint32_t block = 0; block * 2 < directory.size(); block++) directory[block * 2] = block * 32;
   return {pages, section.offset, count, std::move(directory)};
-}
-
-// An entry has an ordinal in its low bits, and repeats the bits of its key above those.
-std::span<const uint8_t> gapsUnder(uint32_t key, std::span<const uint32_t> bucket, uint32_t wordCount) {
-  thread_local Growing<uint8_t> gaps;
-  const auto checkBits = static_cast<uint32_t>(~0ull << std::bit_width(wordCount));
-  uint8_t *const start = gaps.reserve(bucket.size() * kMaxNumberBytes), *out = start;
-  uint32_t previous = 0;
-  for (const uint32_t entry : bucket) {
-    const uint32_t ordinal = entry & ~checkBits;
-    if ((entry ^ key) & checkBits || (out != start && ordinal == previous)) continue;
-    out = writeNumber(out, ordinal - std::exchange(previous, ordinal));
-  }
-  return {start, out};
 }
 
 }  // namespace numen::format1

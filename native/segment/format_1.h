@@ -13,7 +13,4 @@ SegmentHeader readHeader(const Pages& pages);
 // A plain array of 32-bit integers, read in place.
 PackedTable tableOf(const Pages& pages, Extent section);
 
-// The gaps between the ordinals that a bucket of the key table has for a key. They last until this thread's next call.
-std::span<const uint8_t> gapsUnder(uint32_t key, std::span<const uint32_t> bucket, uint32_t wordCount);
-
 }  // namespace numen::format1

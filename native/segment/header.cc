@@ -10,7 +10,7 @@ SegmentHeader readTaggedHeader(const Pages& pages) {
   const auto integer = [&](size_t position) { return loadUnaligned<uint32_t>(pages.need(position * 4, 4)); };
   if (integer(Header::kMagic) != kSegmentMagic) pages.fail("it is not a segment");
   const uint32_t version = integer(Header::kVersion);
-  if (version != kSegmentVersion) {
+  if (version < 2 || version > kSegmentVersion) {
     throw Error("FORMAT_UNSUPPORTED",
                 pages.name() + " has format " + std::to_string(version) + ", which this release cannot read");
   }

@@ -10,6 +10,8 @@ namespace numen {
 struct NameList {
   Growing<uint32_t> starts;
   Growing<uint16_t> documents;
+  // A name's field in the high byte, and its number of code points, up to 255, in the low.
+  Growing<uint16_t> shapes;
 };
 
 NameList writeNameList(const Corpus& corpus);

@@ -1,5 +1,7 @@
 #include "segment/packed_table.h"
 
+#include "segment/format_1.h"
+
 namespace numen {
 
 std::vector<uint32_t> PackedTable::pack(std::span<const uint32_t> values) {
@@ -41,6 +43,11 @@ PackedTable::PackedTable(const Pages& pages, Extent section) : pages_(pages) {
   if (headBytes > section.size) pages.fail("a table is cut short");
   directory_ = reinterpret_cast<const uint32_t*>(pages.need(section.offset, headBytes)) + 1;
   bitsOffset_ = section.offset + headBytes;
+}
+
+PackedTable tableOf(const Pages& pages, const SegmentHeader& header, uint32_t section) {
+  if (header.version == 1) return format1::tableOf(pages, header.sections[section]);
+  return {pages, header.sections[section]};
 }
 
 }  // namespace numen

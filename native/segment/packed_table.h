@@ -76,4 +76,7 @@ class PackedTable {
   const uint32_t* directory_ = nullptr;
 };
 
+// A section of a segment of any format.
+PackedTable tableOf(const Pages& pages, const SegmentHeader& header, uint32_t section);
+
 }  // namespace numen

@@ -26,10 +26,15 @@ class Pages {
     if (offset > size() || length > size() - offset) fail("an offset is out of range");
     if (file_ && length > 0) {
       const size_t first = offset / kPageBytes, last = (offset + length - 1) / kPageBytes;
-      if (first != last || !isVerified(first)) [[unlikely]]
+      if (last > first + 1 || !isVerified(first) || !isVerified(last)) [[unlikely]]
         verify(first, last);
     }
     return bytes_.data() + offset;
+  }
+
+  // Whether so many bytes from a place among its own can be read. They may be unverified.
+  bool holds(const uint8_t* from, size_t length) const {
+    return length <= static_cast<size_t>(bytes_.data() + size() - from);
   }
 
   void prefetch(size_t offset) const { numen::prefetch(bytes_.data() + std::min(offset, size())); }

@@ -6,8 +6,15 @@
 
 namespace numen {
 
+template <typename Visit>
+void forEachBit(const std::vector<uint32_t>& bits, Visit visit) {
+  forEachBit(reinterpret_cast<const uint8_t*>(bits.data()), bits.size(), visit);
+}
+
 struct WordStatistics {
   uint32_t documents, occurrences;
+
+  void operator+=(WordStatistics other) { *this = {documents + other.documents, occurrences + other.occurrences}; }
 };
 
 // How the posting lists of a segment are written.
@@ -53,6 +60,9 @@ class Postings {
     if (size >= form_.leastPacked) return forEachPacked(visit);
     for (const uint8_t *at = data, *end = at_; at < end; at += 2) visit(loadUnaligned<uint16_t>(at));
   }
+
+  // Whether `data` is a plain list, from which so many documents can be copied, though the group may have fewer.
+  bool canCopy(size_t documents) const { return !dense && pages_->holds(data, documents * 2); }
 
   uint32_t field = 0, count = 0, size = 0;
   bool dense = false;

@@ -8,78 +8,25 @@ SegmentReader::SegmentReader(const Kernels& kernels, std::unique_ptr<Pages> page
     : kernels_(kernels),
       pages_(std::move(pages)),
       header_(readHeader(*pages_)),
-      wordOffsets_(tableOf(Section::kWordOffsets)),
+      words_(*pages_, header_),
       wordTokens_(tableOf(Section::kWordTokens)),
       tokenWords_(tableOf(Section::kTokenWords)),
       tokenOffsets_(tableOf(Section::kTokenOffsets)),
       postingOffsets_(tableOf(Section::kPostingOffsets)),
-      keyOffsets_(tableOf(Section::kKeyOffsets)),
       onlyExtraBit_(isFormat1() ? format1::kOnlyExtraBit : onlyExtraBitFor(wordCount())),
       postingsForm_{documentCount(), isFormat1() || countOf(Section::kFeatures) > 0 ? kNeverPacked : kLeastPacked,
                     !isFormat1()},
-      rowBytes_(sizeOf(Section::kVectors) / std::max(1u, documentCount())) {
-  if (wordCount() + 1 != wordOffsets_.size()) pages_->fail("it is not a segment");
-}
-
-PackedTable SegmentReader::tableOf(uint32_t section) const {
-  if (isFormat1()) return format1::tableOf(*pages_, header_.sections[section]);
-  return {*pages_, header_.sections[section]};
-}
-
-inline bool SegmentReader::sortsBefore(uint32_t ordinal, std::string_view text, uint64_t head) const {
-  const auto [start, end] = wordOffsets_.pairAt(ordinal);
-  // Other sections follow the words, so eight bytes can be read wherever one starts.
-  const uint64_t first = loadBigEndian(pages_->need(offsetOf(Section::kWordBytes) + start, 8));
-  const uint64_t own = end - start < 8 ? first & ~(~0ull >> (end - start) * 8) : first;
-  return own == head ? word(ordinal) < text : own < head;
-}
-
-uint32_t SegmentReader::firstWordFrom(std::string_view text) const {
-  constexpr size_t kPrefetchedLines = 9;
-  // The samples lie close together, and as a rule leave one run of words to search.
-  const auto samples = wordSamples();
-  const uint64_t head = headOf(text);
-  size_t before = 0;
-  for (size_t left = samples.size(); left > 1; left -= left / 2)
-    before += samples[before + left / 2] < head ? left / 2 : 0;
-  size_t after = before;
-  while (after < samples.size() && samples[after] <= head) after++;
-  auto low = static_cast<uint32_t>(before * kWordsPerSample);
-  auto left = static_cast<uint32_t>((after < samples.size() ? after * kWordsPerSample : wordCount()) - low);
-  if (left == 0) return low;
-  const size_t firstByte = offsetOf(Section::kWordBytes) + wordOffsets_.leastNear(low);
-  for (size_t line = 0; line < kPrefetchedLines; line++) pages_->prefetch(firstByte + line * 64);
-  for (; left > 1; left -= left / 2) low += sortsBefore(low + left / 2, text, head) ? left / 2 : 0;
-  return low + sortsBefore(low, text, head);
-}
-
-std::pair<uint32_t, uint32_t> SegmentReader::wordsStarting(std::string_view prefix) const {
-  // No word holds this byte, so it sorts after every ending.
-  const uint32_t first = firstWordFrom(prefix), end = firstWordFrom(std::string(prefix) + '\xff');
-  return {first, std::max(first, end)};
-}
-
-KeyList SegmentReader::wordsUnder(uint32_t key) const {
-  const uint32_t bucket = key & (keyOffsets_.size() - 2);
-  if (isFormat1())
-    return {*pages_, format1::gapsUnder(key, entry<uint32_t>(keyOffsets_, Section::kKeyWords, bucket), wordCount())};
-  return KeyList::find(*pages_, entry<uint8_t>(keyOffsets_, Section::kKeyWords, bucket), key, wordCount());
-}
+      rowBytes_(sizeOf(Section::kVectors) / std::max(1u, documentCount())) {}
 
 uint32_t SegmentReader::format1OrdinalOf(uint32_t token) const {
   if (!hasOrdinals_) {
-    const std::lock_guard lock(ordinalsMutex_);
+    const std::lock_guard lock(mutex_);
     ordinals_.resize(wordCount());
     for (uint32_t ordinal = 0; ordinal < wordCount() && !hasOrdinals_; ordinal++)
       ordinals_[tokenOf(ordinal) - kFirstWord] = ordinal;
     hasOrdinals_ = true;
   }
   return ordinals_[token - kFirstWord];
-}
-
-std::string_view SegmentReader::wordOfToken(uint32_t token) const {
-  if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
-  return word(isFormat1() ? format1OrdinalOf(token) : tokenWords_[token - kFirstWord]);
 }
 
 Units SegmentReader::tokensOf(uint32_t document) const {
@@ -95,6 +42,33 @@ const float* SegmentReader::scalesOf(uint32_t field) const {
   const size_t row = std::find(fields.begin(), fields.end(), field) - fields.begin();
   if (row == fields.size()) return nullptr;
   return items<float>(Section::kScales, row * blocks() * kBlock, (row + 1) * blocks() * kBlock).data();
+}
+
+const ScaleLevels* SegmentReader::levelsOf(uint32_t field) const {
+  if (const ScaleLevels* known = levelsByField_[field].load(std::memory_order_acquire)) return known;
+  const float* scales = scalesOf(field);
+  if (!scales) return nullptr;
+  const std::lock_guard lock(mutex_);
+  if (levelsByField_[field]) return levelsByField_[field];
+  ScaleLevels& made = levels_.emplace_back();
+  made.levels.resize(std::bit_ceil(blocks() * kBlock));
+  // Floats that are not negative order as their bits do, which lets both loops use SIMD. Damaged ones are held in
+  // range.
+  const auto bitsAt = [scales, most = std::bit_cast<int32_t>(static_cast<float>(scaleOf(0)))](size_t document) {
+    return std::clamp(loadUnaligned<int32_t>(scales + document), 0, most);
+  };
+  auto greatest = std::bit_cast<int32_t>(static_cast<float>(scaleOf(kMaxSegmentBytes)));
+  const size_t count = documentCount();
+  for (size_t document = 0; document < count; document++) greatest = std::max(greatest, bitsAt(document));
+  made.greatest = std::bit_cast<float>(greatest);
+  const float perScale = (ScaleLevels::kHighest - 0.5f) / made.greatest;
+  made.greatest = ScaleLevels::kHighest / perScale;
+  uint8_t* const levels = made.levels.data();
+  for (size_t document = 0; document < count; document++) {
+    const int32_t bits = bitsAt(document);
+    levels[document] = static_cast<uint8_t>(static_cast<int32_t>(std::bit_cast<float>(bits) * perScale) + (bits > 0));
+  }
+  return levelsByField_[field] = &made;
 }
 
 WordStatistics SegmentReader::statisticsOf(uint32_t ordinal) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <mutex>
 
@@ -10,7 +11,17 @@
 
 namespace numen {
 
-// Reads a segment, checking each offset against its section.
+// A field's scales in a byte each, rounded up: four times as many fit the cache.
+struct ScaleLevels {
+  static constexpr uint32_t kHighest = 255;
+
+  // The scale of the highest level.
+  float greatest = 0;
+  // Their number is a power of two, so that masking keeps a damaged document number inside.
+  std::vector<uint8_t> levels;
+};
+
+// Reads a segment, or a word list, checking each offset against its section.
 class SegmentReader final : public TokenSource {
  public:
   SegmentReader(const Kernels& kernels, std::unique_ptr<Pages> pages);
@@ -22,6 +33,7 @@ class SegmentReader final : public TokenSource {
   bool isFormat1() const { return header_.version == 1; }
   size_t blocks() const { return blockCount(documentCount()); }
 
+  uint32_t sizeOf(uint32_t section) const { return header_.sections[section].size; }
   // How many 32-bit integers a section holds.
   uint32_t countOf(uint32_t section) const { return sizeOf(section) / 4; }
 
@@ -36,21 +48,16 @@ class SegmentReader final : public TokenSource {
     return items<uint32_t>(section, position, position + 1)[0];
   }
 
-  std::string_view word(uint32_t ordinal) const {
-    const auto bytes = entry<char>(wordOffsets_, Section::kWordBytes, ordinal);
-    return {bytes.data(), bytes.size()};
+  // One entry of a section that a table of offsets divides.
+  template <typename T>
+  NUMEN_INLINE std::span<const T> entry(const PackedTable& offsets, uint32_t section, size_t position) const {
+    const auto [start, end] = offsets.pairAt(position);
+    return items<T>(section, start, end);
   }
 
-  // The ordinal of the first word that does not sort before this text.
-  uint32_t firstWordFrom(std::string_view text) const;
-  // The first and the end of the ordinals of the words that start so.
-  std::pair<uint32_t, uint32_t> wordsStarting(std::string_view prefix) const;
-  // The first eight bytes of every kWordsPerSample-th word, as `headOf` gives them. Format 1 has none.
-  std::span<const uint64_t> wordSamples() const {
-    return items<uint64_t>(Section::kWordSamples, 0, sizeOf(Section::kWordSamples) / 8);
-  }
-  // Read the list before asking for another.
-  KeyList wordsUnder(uint32_t key) const;
+  PackedTable tableOf(uint32_t section) const { return numen::tableOf(*pages_, header_, section); }
+  const SortedWords& words() const { return words_; }
+
   // Nobody wrote such a word, so it is not suggested.
   bool isOnlyExtra(uint32_t ordinal) const { return wordTokens_[ordinal] & onlyExtraBit_; }
 
@@ -60,16 +67,22 @@ class SegmentReader final : public TokenSource {
     return token;
   }
 
-  std::string_view wordOfToken(uint32_t token) const override;
+  uint32_t ordinalOf(uint32_t token) const {
+    if (token - kFirstWord >= wordCount()) pages_->fail("a token names no word");
+    return isFormat1() ? format1OrdinalOf(token) : tokenWords_[token - kFirstWord];
+  }
+
+  std::string_view wordOfToken(uint32_t token) const override { return words_[ordinalOf(token)]; }
 
   // Each starts to load what a search is about to read.
-  void prefetchWordTables(uint32_t ordinal) const {
-    postingOffsets_.prefetch(ordinal);
-    wordTokens_.prefetch(ordinal);
-  }
+  void prefetchToken(uint32_t ordinal) const { wordTokens_.prefetch(ordinal); }
+  void prefetchTokenOffset(uint32_t document) const { tokenOffsets_.prefetch(document); }
   void prefetchPostingOffset(uint32_t ordinal) const { postingOffsets_.prefetch(ordinal); }
   void prefetchPostings(uint32_t ordinal) const {
-    pages_->prefetch(offsetOf(Section::kPostings) + postingOffsets_[ordinal]);
+    constexpr size_t kMostBytes = 512;
+    const auto [start, end] = postingOffsets_.pairAt(ordinal);
+    for (size_t at = start & ~63u; at < std::min<size_t>(end, start + kMostBytes); at += 64)
+      pages_->prefetch(offsetOf(Section::kPostings) + at);
   }
   void prefetchTokens(uint32_t document) const {
     const size_t offset = offsetOf(Section::kTokens) + size_t{tokenOffsets_[document]};
@@ -92,6 +105,8 @@ class SegmentReader final : public TokenSource {
 
   // Each document's scale in a field, or null if no document has the field.
   const float* scalesOf(uint32_t field) const;
+  // Likewise. They are worked out at first use.
+  const ScaleLevels* levelsOf(uint32_t field) const;
   WordStatistics statisticsOf(uint32_t ordinal) const;
   // A word's posting list, past its statistics.
   Postings wordPostings(uint32_t ordinal) const {
@@ -104,18 +119,7 @@ class SegmentReader final : public TokenSource {
 
  private:
   size_t offsetOf(uint32_t section) const { return header_.sections[section].offset; }
-  uint32_t sizeOf(uint32_t section) const { return header_.sections[section].size; }
-  PackedTable tableOf(uint32_t section) const;
   uint32_t format1OrdinalOf(uint32_t token) const;
-  // `head` is the text's.
-  bool sortsBefore(uint32_t ordinal, std::string_view text, uint64_t head) const;
-
-  // One entry of a section that a table of offsets divides.
-  template <typename T>
-  NUMEN_INLINE std::span<const T> entry(const PackedTable& offsets, uint32_t section, size_t position) const {
-    const auto [start, end] = offsets.pairAt(position);
-    return items<T>(section, start, end);
-  }
 
   Postings postings(size_t position) const {
     return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), postingsForm_};
@@ -124,14 +128,18 @@ class SegmentReader final : public TokenSource {
   const Kernels& kernels_;
   std::unique_ptr<Pages> pages_;
   SegmentHeader header_;
-  PackedTable wordOffsets_, wordTokens_, tokenWords_, tokenOffsets_, postingOffsets_, keyOffsets_;
+  SortedWords words_;
+  PackedTable wordTokens_, tokenWords_, tokenOffsets_, postingOffsets_;
   uint32_t onlyExtraBit_;
   PostingsForm postingsForm_;
   size_t rowBytes_;
   // Format 1 has no `tokenWords_`, so these are found at first use.
   mutable std::vector<uint32_t> ordinals_;
-  mutable std::mutex ordinalsMutex_;
   mutable std::atomic<bool> hasOrdinals_ = false;
+  mutable std::deque<ScaleLevels> levels_;
+  mutable std::array<std::atomic<const ScaleLevels*>, kMaxFields> levelsByField_{};
+  // For all that is worked out at first use.
+  mutable std::mutex mutex_;
 };
 
 }  // namespace numen

@@ -6,7 +6,6 @@
 #include "analysis/profile.h"
 #include "segment/corpus.h"
 #include "segment/count_code.h"
-#include "segment/key_table.h"
 #include "segment/name_list.h"
 #include "segment/postings_writer.h"
 #include "segment/token_streams.h"
@@ -31,8 +30,7 @@ PostingsSections textPostings(const Corpus& corpus, const Occurrences& occurrenc
 PostingsSections paperPostings(const Profile& profile, const Corpus& corpus, const Occurrences& occurrences,
                                size_t threads);
 
-Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const KeyTable& keys,
-                               const NameList& names, std::span<const TokenStreams> streams,
-                               const VectorSections& vectors, size_t threads);
+Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& postings, const NameList& names,
+                               std::span<const TokenStreams> streams, const VectorSections& vectors, size_t threads);
 
 }  // namespace numen

@@ -99,6 +99,23 @@ uint8_t* BlockCompressor::compress(std::span<const uint8_t> block, uint8_t* out)
   return written < end ? writeLiterals(window + written, end - written, 0, out) : out;
 }
 
+void prefetchMatches(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted) {
+  const uint8_t* in = block.data();
+  const uint8_t* const end = in + block.size();
+  for (size_t at = 0; at < wanted && in < end;) {
+    size_t literals = *in >> 4, length = *in & 15;
+    in++;
+    if (literals == kLongLength && !readLongLength(in, end, literals)) return;
+    if (literals + 2 > static_cast<size_t>(end - in)) return;
+    at += literals;
+    const size_t distance = loadUnaligned<uint16_t>(in + literals);
+    in += literals + 2;
+    prefetch(dictionary.data() + std::min(dictionary.size() + at - distance, dictionary.size()));
+    if (length == kLongLength && !readLongLength(in, end, length)) return;
+    at += length + kMinMatch;
+  }
+}
+
 bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted, uint8_t* out) {
   const uint8_t* in = block.data();
   const uint8_t* const end = in + block.size();

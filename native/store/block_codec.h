@@ -36,4 +36,7 @@ class BlockCompressor {
 [[nodiscard]] bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted,
                                    uint8_t* out);
 
+// Starts to load the parts of a dictionary that a block needs. Decoding alone would wait for a few at a time.
+void prefetchMatches(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted);
+
 }  // namespace numen

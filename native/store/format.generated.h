@@ -5,6 +5,7 @@ namespace numen {
 inline constexpr uint32_t kDictionaryBytes = 32768;
 inline constexpr uint32_t kDocumentSeparator = 10;
 inline constexpr uint32_t kHole = 0;
+inline constexpr uint32_t kIdsPerBlock = 32;
 inline constexpr uint32_t kLongLength = 15;
 inline constexpr uint32_t kMatchHashBits = 14;
 inline constexpr uint32_t kMatchMargin = 8;

@@ -72,11 +72,20 @@ RunReader::Extent RunReader::extentOf(size_t first, size_t count) const {
   return {start, end - 1};
 }
 
-std::string RunReader::read(Extent extent) const {
+void RunReader::prefetchBlock(Extent extent) const {
+  if (extent.start < kDictionaryBytes) return;
+  const RunLayout layout(documentCount_, textLength_);
+  const size_t inBlocks = extent.start - kDictionaryBytes;
+  const size_t start = layout.blocks + endBefore(layout.blockEnds, inBlocks / kStoredBlockBytes);
+  // About half of what is decoded is read.
+  const size_t decoded = std::min<size_t>(kStoredBlockBytes, inBlocks % kStoredBlockBytes + extent.end - extent.start);
+  for (size_t at = start; at < std::min(start + decoded * 5 / 8 + 64, bytes_.size()); at += 64) prefetch(&bytes_[at]);
+}
+
+void RunReader::append(Extent extent, std::string& text) const {
   const RunLayout layout(documentCount_, textLength_);
   const auto dictionary = need(layout.dictionary, layout.dictionaryLength);
-  std::string text;
-  text.reserve(extent.end - extent.start);
+  const size_t textStart = text.size();
   size_t at = extent.start;
   const auto take = [&](const uint8_t* bytes, size_t count) {
     text.append(reinterpret_cast<const char*>(bytes), count);
@@ -89,10 +98,12 @@ std::string RunReader::read(Extent extent) const {
     const size_t skipped = (at - kDictionaryBytes) % kStoredBlockBytes;
     const size_t wanted = std::min<size_t>(kStoredBlockBytes, skipped + extent.end - at);
     const size_t start = endBefore(layout.blockEnds, block), end = endBefore(layout.blockEnds, block + 1);
-    if (start > end || !decompressBlock(need(layout.blocks + start, end - start), dictionary, wanted, decoded)) fail();
+    if (start > end) fail();
+    const auto packed = need(layout.blocks + start, end - start);
+    if (text.size() == textStart) prefetchMatches(packed, dictionary, wanted);
+    if (!decompressBlock(packed, dictionary, wanted, decoded)) fail();
     take(decoded + skipped, wanted - skipped);
   }
-  return text;
 }
 
 std::span<const uint8_t> RunReader::need(size_t offset, size_t length) const {

@@ -34,7 +34,19 @@ class RunReader {
   RunReader(const Pages& pages, size_t start, size_t length);
 
   Extent extentOf(size_t first, size_t count) const;
-  std::string read(Extent extent) const;
+  void append(Extent extent, std::string& text) const;
+
+  std::string read(Extent extent) const {
+    std::string text;
+    text.reserve(extent.end - extent.start);
+    append(extent, text);
+    return text;
+  }
+
+  void prefetchExtent(size_t document) const {
+    prefetch(bytes_.data() + std::min(kRunHeaderBytes + 4 * document, bytes_.size()));
+  }
+  void prefetchBlock(Extent extent) const;
 
  private:
   void readHeader();

@@ -4,7 +4,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gapsOf } from './gaps.js';
 
-const OUTPUT = new URL('../../src/query/expand/han-variants.generated.ts', import.meta.url);
+const OUTPUT = new URL('../../src/query/words/han-variants.generated.ts', import.meta.url);
 
 const characterOf = (code: string): string => String.fromCodePoint(Number.parseInt(code.slice('U+'.length), 16));
 

@@ -20,7 +20,7 @@ export const SHORTEST_STEM = 3;
 /** Longer words get no spelling keys. */
 export const MAX_SPELLING_LENGTH = 40;
 
-/** Which words a query word matches besides itself. These are bits, and combine. */
+/** Which words of the index a probe reaches, besides its own word. The first three are bits that combine. */
 export const Reach = {
   exact: 0,
   /** Any word that starts with it. */
@@ -29,16 +29,37 @@ export const Reach = {
   inside: 2,
   /** Words that start alike. */
   forms: 4,
-  /** Words that it starts with. This combines with no other, and tells of their holders only whether there are any. */
-  beginnings: 8,
   /** Words one edit away, or with `completions` those that start one edit away. No digit is edited. */
-  misspelt: 16,
-  /** The word and its completions, of which an engine may give many as one record. This combines with no other. */
-  runs: 32,
+  misspelt: 8,
+  /** Its completions, all in one row. */
+  run: 16,
+  /** The words into which it could be split. */
+  parts: 32,
+  /** Words of letters that are one edit away. */
+  oneEdit: 64,
+  /** Words that sound alike. It combines with the next. */
+  sound: 128,
+  /** Words of letters that are within two edits, and keep its first letter. */
+  twoEdits: 256,
 } as const;
 
-/** Which listed words to return as text. */
-export const Nearness = { oneEdit: 1, twoEdits: 2, sound: 3 } as const;
+/** The layout of a row of a lookup's answer: one word of the index that a probe reached. */
+export const RowAt = {
+  /** The word's number, by which a plan names it. It holds for one searcher. */
+  id: 0,
+  /** How many code points of the probe's word it holds. For a part, how many come before it. */
+  shared: 1,
+  anchors: 2,
+  /** These two are stored counts, of all fields, and of removed documents too. */
+  documents: 3,
+  occurrences: 4,
+  /** If the probe counts them, how many live documents hold it in the searched fields. Otherwise as `documents`. */
+  holders: 5,
+  /** Where it lies in the answer's text. A run has none. */
+  textStart: 6,
+  textEnd: 7,
+  size: 8,
+} as const;
 
 /** Where a word of the index holds the part that it shares with a query word. */
 export const Anchor = { start: 1, end: 2 } as const;

@@ -7,6 +7,7 @@ import { unicode } from './unicode.js';
 
 const FRAGMENT_TAG = 0;
 const SOUND_TAG = 1;
+const TAIL_TAG = 2;
 const MIN_SKELETON = 3;
 
 /** A word, as a byte string, that can be sliced by code point. */
@@ -27,23 +28,24 @@ export class KeyedWord {
   }
 
   prefix(length: number): string {
-    return this.bytes.slice(0, this.bounds[length]);
+    return this.slice(0, length);
+  }
+
+  slice(start: number, end: number): string {
+    return this.bytes.slice(this.bounds[start], this.bounds[end]);
   }
 
   fragmentKey(start: number): number {
-    return this.key(FRAGMENT_TAG, this.bytes.slice(this.bounds[start], this.bounds[start + MIN_FRAGMENT]));
+    return this.key(FRAGMENT_TAG, this.slice(start, start + MIN_FRAGMENT));
   }
 
-  /**
-   * The key of one part of a word of `length` code points, read `shift` places along in this word. A word has one
-   * more part than it may have edits, with a letter left out between parts, so no edit, not even a swap, touches two
-   * of them, and one part always survives.
-   */
-  partKey(length: number, edits: number, part: number, shift: number): number | undefined {
-    const start = Math.floor((part * (length + 1)) / (edits + 1)) + shift;
-    const end = Math.floor(((part + 1) * (length + 1)) / (edits + 1)) - 1 + shift;
-    if (start < 0 || end > this.length) return undefined;
-    return this.key(length * 8 + edits * 2 + part - 2, this.bytes.slice(this.bounds[start], this.bounds[end]));
+  /** All but its first letter. A word is filed under that, which leads to it from a slip in the letter. */
+  get tail(): string {
+    return this.slice(Math.min(1, this.length), this.length);
+  }
+
+  tailKey(tail: string): number {
+    return this.key(TAIL_TAG, tail);
   }
 
   soundKey(): number | undefined {
@@ -61,14 +63,13 @@ export class KeyedWord {
     return this.length >= 3 && (this.firstKind() === Kind.letter || this.firstKind() === Kind.digit);
   }
 
-  forEachKey(visit: (key: number) => void): void {
+  /** `forEachEditKey` gives those that lead to it from its misspellings. */
+  forEachKey(visit: (key: number) => void, forEachEditKey = (): void => visit(this.tailKey(this.tail))): void {
     if (!this.isFiled) return;
     // The sorted word list finds a fragment at the very start.
     for (let start = 1; start + MIN_FRAGMENT <= this.length; start++) visit(this.fragmentKey(start));
     if (!this.isSpelt) return;
-    for (let edits = 1; edits <= (this.length >= 6 ? 2 : 1); edits++) {
-      for (let part = 0; part <= edits; part++) visit(this.partKey(this.length, edits, part, 0) as number);
-    }
+    forEachEditKey();
     const sound = this.soundKey();
     if (sound !== undefined) visit(sound);
   }
@@ -82,7 +83,7 @@ export class KeyedWord {
   }
 
   /** The tag is added, not hashed: CRC is linear, so tags in its input would collide in patterns. */
-  private key(tag: number, bytes: string): number {
+  key(tag: number, bytes: string): number {
     return (this.hash(bytes) + Math.imul(tag, 0x9e3779b1)) | 0;
   }
 }

@@ -52,7 +52,6 @@ export function countPoints(bytes: string, end: number): number {
 export interface Overlap {
   readonly shared: number;
   readonly anchors: number;
-  readonly length: number;
 }
 
 /** How a query word matches a word of a document, if it does. Both are byte strings. */
@@ -64,21 +63,12 @@ export function overlapOf(query: string, word: string, reach: number): Overlap |
   while (same > 0 && same < query.length && (query.charCodeAt(same) & 0xc0) === 0x80) same--;
   const shared = countPoints(query, same);
   if (shared < queryLength && reachesInside(queryLength, reach) && word.includes(query)) {
-    return { shared: queryLength, anchors: word.endsWith(query) ? Anchor.end : 0, length };
+    return { shared: queryLength, anchors: word.endsWith(query) ? Anchor.end : 0 };
   }
   if (!reachesByPrefix(queryLength, length, shared, reach)) return undefined;
   const needsEndings = shared === SHORTEST_STEM && (shared < queryLength || !(reach & Reach.completions));
   if (needsEndings && !(mayBeInflected(word) && mayBeInflected(query))) return undefined;
-  return { shared, anchors: query === word ? Anchor.start | Anchor.end : Anchor.start, length };
-}
-
-/** Whether a match is the query word itself or, for an unfinished one, a word that it may become. */
-export function isWhole({ shared, anchors }: Overlap, queryLength: number, reach: number): boolean {
-  return (
-    (anchors & Anchor.start) > 0 &&
-    shared === queryLength &&
-    ((anchors & Anchor.end) > 0 || (reach & Reach.completions) > 0)
-  );
+  return { shared, anchors: query === word ? Anchor.start | Anchor.end : Anchor.start };
 }
 
 /** Whether a query word matches no word but itself. */

@@ -3,7 +3,7 @@ import { maxTextLength } from '../analysis/profile.js';
 import { createEngine } from '../engine/selection.js';
 import { type SparseVector, sparseDot } from '../engine/vectors.js';
 import { NumenError } from '../errors.js';
-import { paperVector } from '../query/expand/paper-plan.js';
+import { paperVector } from '../query/plan/paper-plan.js';
 import { textVector } from '../query/text-vector.js';
 import { describe } from '../schema/values.js';
 import { checkChoice, checkOptions } from './options/checks.js';

@@ -5,7 +5,7 @@ import { whileReading } from '../indexing/document-feed.js';
 import { isId } from '../indexing/document-reader.js';
 import type { UpdateResult } from '../indexing/results.js';
 import { searchTrace } from '../platform/tracing.js';
-import { masksFor, masksOf } from '../query/execute/filter.js';
+import { masksOf } from '../query/execute/filter.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
 import { bothFilters, parseWhere } from '../query/parse/where.js';
 import type { SearchRequest } from '../query/request.js';
@@ -197,8 +197,8 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     const { where } = checkOptions(options, ['where'], 'didYouMean');
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'didYouMean');
-      const masks = await runPaced(masksFor(where, snapshot));
-      return runPaced(correct(snapshot, checkQuery(query), masks));
+      const request = checkSearch({ where }, snapshot);
+      return workLater(correct(this.engineCalls(snapshot, undefined), checkQuery(query), request), undefined);
     });
   }
 

@@ -12,6 +12,20 @@ export interface RunInFile {
 
 export type PackedRun = Uint8Array | RunInFile;
 
+/** Some stored documents that were compressed together. */
+export interface Run {
+  /** The number in its segment of its first document. */
+  readonly first: number;
+  readonly count: number;
+  readonly packed: PackedRun;
+}
+
+/** Where a segment's ids and stored documents lie, as far as they are bytes that an engine can read. */
+export interface RecordPlaces {
+  readonly ids: { readonly start: number; readonly byteLength: number } | undefined;
+  readonly runs: readonly Run[];
+}
+
 /** Compresses runs, and keeps its working memory between them. */
 export interface RunPacker {
   /** Each hole of the templates takes the next of the strings, as JSON. There must be a template. Calls may overlap. */

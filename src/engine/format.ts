@@ -2,7 +2,7 @@
 
 /** "NUMV", read as a little-endian integer: the start of a searchable part that states its version. */
 export const SEGMENT_MAGIC = 0x564d554e;
-export const SEGMENT_VERSION = 2;
+export const SEGMENT_VERSION = 3;
 /** A document number fits 16 bits, and a segment's accumulators fit the cache. */
 export const SEGMENT_CAPACITY = 65536;
 export const MAX_SEGMENT_BYTES = 0x7fff0000;
@@ -19,8 +19,8 @@ export const TIE_BREAK_DIVISOR = 64;
 export const LENGTH_OFFSET = 20;
 /** The similarity of a word to itself. Similarities are integers, so their sums do not depend on order. */
 export const FULL_SIMILARITY = 64;
-/** A term's number must fit the 12 low bits of an accumulator. */
-export const MAX_TERMS = 4095;
+/** The completions of a term are taken to be in every document, and are not read, if one in this many has some. */
+export const COMMON_COMPLETIONS = 8;
 /** Squared `paper` values are summed as integers in units of one over this. */
 export const NORM_UNITS = 2097152;
 
@@ -62,8 +62,15 @@ export const Section = {
   centres: 22,
   clusters: 23,
   codes: 24,
+  nameShapes: 25,
+  documentSums: 26,
+  repeatSums: 27,
+  placementOffsets: 28,
+  placements: 29,
 } as const;
-export const SECTION_COUNT = 25;
+export const SECTION_COUNT = 30;
+/** A placement tells which of this many neighbouring words of a word list one segment has. */
+export const PLACEMENT_WORDS = 32;
 /** Sections start on cache lines. */
 export const SECTION_ALIGNMENT = 64;
 /** The values of a packed table share a base and a width in blocks of this many. One bit each fills eight bytes. */

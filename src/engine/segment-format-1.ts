@@ -20,14 +20,3 @@ export function format1Directory(count: number): Uint32Array {
   for (let block = 0; block * 2 < directory.length; block++) directory[block * 2] = block * 32;
   return directory;
 }
-
-/** An entry of a bucket has an ordinal in its low bits, and repeats the bits of its key above those. */
-export function format1WordsUnder(key: number, bucket: Uint32Array, wordCount: number): number[] {
-  const checkBits = -1 << (32 - Math.clz32(wordCount));
-  const ordinals: number[] = [];
-  for (const entry of bucket) {
-    if (((entry ^ key) & checkBits) === 0 && ordinals.at(-1) !== (entry & ~checkBits))
-      ordinals.push(entry & ~checkBits);
-  }
-  return ordinals;
-}

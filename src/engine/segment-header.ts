@@ -23,7 +23,7 @@ export function readHeader(name: string, integer: (position: number) => number):
   if (integer(Header.magic) === FORMAT_1_MAGIC) return readFormat1Header(integer, sections);
   if (integer(Header.magic) !== SEGMENT_MAGIC) throw corrupt(name, 'it is not a segment');
   const version = integer(Header.version);
-  if (version !== SEGMENT_VERSION)
+  if (version < 2 || version > SEGMENT_VERSION)
     throw new NumenError('FORMAT_UNSUPPORTED', `${name} has format ${version}, which this release cannot read`);
   for (let at = Header.sections, left = integer(Header.sectionCount); left > 0; at += 3, left--) {
     const tag = integer(at);

@@ -20,3 +20,5 @@ export const SKIP_SHIFT = 6;
 export const HOLE = 0;
 /** Between two documents. JSON holds none of these either. */
 export const DOCUMENT_SEPARATOR = 10;
+/** Ids lie in blocks of this many. With fewer, a cache would spend more on each block than on its ids. */
+export const IDS_PER_BLOCK = 32;

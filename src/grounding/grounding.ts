@@ -1,6 +1,6 @@
 import { wrongOption } from '../api/options/checks.js';
 import { NumenError } from '../errors.js';
-import { isListedFunctionWord } from '../query/expand/function-words.js';
+import { isListedFunctionWord } from '../query/words/function-words.js';
 import { Evidence, gramsOf, type Unit, unitsOf } from './evidence.js';
 import { type Span, sentencesOf } from './sentences.js';
 

@@ -1,4 +1,5 @@
-import type { FieldNumbers, FieldWeight, VectorQueries } from '../engine/engine.js';
+import type { VectorQueries } from '../engine/engine.js';
+import type { FieldNumbers, FieldWeight } from '../engine/query.js';
 import type { Point } from '../schema/points.js';
 import type { Bound, Filter } from './parse/where.js';
 import type { Reranker } from './results.js';

@@ -1,31 +1,39 @@
-// The one path of a query: parse, expand, execute, collect, present.
+// The one path of a query: parse, look its words up, plan, execute, collect, present.
 
-import type { Steps } from '../scheduling/pacing.js';
+import type { Asker } from '../engine/lookup.js';
+import type { TextConditions } from '../engine/query.js';
 import type { Schema } from '../schema/settings.js';
 import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
-import type { Plan } from './expand/plan.js';
-import { planQuery } from './expand/plan-query.js';
-import { mayBeRespelt, type Respelling, respellingsOf, respelt, trialOf } from './expand/respellings.js';
-import type { Vocabulary } from './expand/vocabulary.js';
-import { parseQuery } from './parse/parse-query.js';
-import { type Clause, literalQuery, type Query, type QueryTree } from './parse/query-tree.js';
+import { needsPreparing, parseQuery, prepare } from './parse/parse-query.js';
+import type { Query, QueryTree } from './parse/query-tree.js';
+import { HeldWords } from './plan/corrections-report.js';
+import { evidenceOf, trustsCorrections } from './plan/evidence.js';
+import { planPaper } from './plan/paper-plan.js';
+import { listing, type Plan, wordless } from './plan/plan.js';
+import { QueryWords } from './plan/query-words.js';
+import { mayBeRespelt, Respellings } from './plan/respellings.js';
+import { TextPlan } from './plan/text-plan.js';
+import type { Vocabulary } from './plan/vocabulary.js';
+import { needsEvidence } from './plan/word-graph.js';
 import type { SearchRequest } from './request.js';
-import type { Correction, SearchResult } from './results.js';
+import type { Correction, Hit, SearchResult } from './results.js';
 import type { Work } from './work.js';
 
 /** Where queries run: on the segments of a snapshot, or on a cluster. It serves one request. */
 export interface Executor {
   readonly schema: Schema;
-  /** Lends the words of the index to the planner. */
-  expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned>;
-  /** Whether any live document matches, whatever the request's filter. */
-  matchesAny(plan: Plan): Work<boolean>;
-  /** Whether any that passes the request's filter does. */
-  passesAny(plan: Plan): Work<boolean>;
+  readonly vocabulary: Vocabulary;
+  /** Answers questions about the words of the searched fields, until there are no more. */
+  lookUp(asker: Asker): Work<void>;
+  /** The position of the first condition that a live document meets, or their number. `cost` is as a plan's. */
+  firstMet(conditions: TextConditions, cost: number, mustPassFilter: boolean): Work<number>;
   /** Finds the matches, and gives what each collector makes of them. `vector` is the query's, in the modes that use one. */
   execute(plan: Plan, vector: Uint8Array | undefined, collectors: readonly Collector[]): Work<unknown[]>;
 }
+
+const hasWords = (query: Query): query is QueryTree =>
+  query.kind === 'words' && query.clauses.length + query.edges.length + query.excluded.length > 0;
 
 /** Runs any number of queries under one request. */
 export class Search {
@@ -41,14 +49,21 @@ export class Search {
   /** `embedded` is the embedder's row for the text, where the request needs one. */
   *run(text: string, embedded?: Uint8Array): Work<SearchResult<unknown>> {
     const { executor, request, collectors } = this;
-    const query = yield* parseQuery(text, request, executor.schema.settings);
-    let plan = yield* this.plan(query);
-    if (mayBeRespelt(query, request) && !(yield* executor.matchesAny(plan)))
-      plan = (yield* this.respell(query)) ?? plan;
+    const { settings } = executor.schema;
+    const prepared = needsPreparing(text, settings) ? yield* prepare(text, settings) : undefined;
+    const query = parseQuery(text, request, settings, prepared);
+    let plan = hasWords(query) ? yield* this.plan(query, request) : this.planWithoutWords(query);
     const vector = request.vector ?? (query.kind === 'blank' ? undefined : embedded);
-    const collected = yield* executor.execute(plan, vector, collectors);
+    let collected = yield* executor.execute(plan, vector, collectors);
+    if ((collected[0] as Hit[]).length === 0 && plan instanceof TextPlan && mayBeRespelt(plan.query, request)) {
+      const respelt = yield* this.respell(plan);
+      if (respelt) [plan, collected] = [respelt, yield* executor.execute(respelt, vector, collectors)];
+    }
     const result: SearchResult<unknown> = { hits: [] };
-    for (let at = 0; at < collectors.length; at++) yield* collectors[at].present(collected[at], result, plan) ?? [];
+    for (let at = 0; at < collectors.length; at++) {
+      const presenting = collectors[at].present(collected[at], result, plan);
+      if (presenting) yield* presenting;
+    }
     // An empty list has no collector.
     if (request.facets) result.facets ??= {};
     if (request.stats) result.stats ??= {};
@@ -56,49 +71,46 @@ export class Search {
     return result;
   }
 
-  private plan(query: Query): Work<Plan> {
-    return this.executor.expand((vocabulary) => planQuery(query, this.request, vocabulary));
+  *plan(query: QueryTree, request: SearchRequest): Work<TextPlan> {
+    const { vocabulary } = this.executor;
+    const words = new QueryWords(query, request, vocabulary);
+    yield* this.executor.lookUp(words);
+    const plan = new TextPlan(words.graph(), request, vocabulary);
+    if (!needsEvidence(request)) return plan;
+    const isTrusted = !request.tolerate.typos || trustsCorrections(plan.graph);
+    const asTyped = { ...request, tolerate: { ...request.tolerate, typos: false } };
+    plan.evidence = isTrusted ? evidenceOf(plan) : (yield* this.plan(query, asTyped)).evidence;
+    return plan;
+  }
+
+  private planWithoutWords(query: Query): Plan {
+    if (query.kind === 'grams') return planPaper(query, this.request, this.executor.vocabulary);
+    return query.kind === 'blank' ? listing(query) : wordless(query, this.request);
   }
 
   /** Words are corrected by the whole index, but a word that no document under `where` has must not be shown. */
   private *correctionsOf(plan: Plan): Work<Correction[]> {
-    const shown = new Map<string, boolean>();
+    const { executor, request } = this;
     const corrections: Correction[] = [];
     for (const { typed, readings } of plan.misspellings()) {
-      for (const reading of readings) {
-        if (!shown.has(reading)) shown.set(reading, !this.request.filter || (yield* this.isHeldUnderFilter(reading)));
-        if (!shown.get(reading)) continue;
-        corrections.push({ word: typed, searched: reading });
-        break;
-      }
+      const words = new HeldWords(readings);
+      if (request.filter) yield* executor.lookUp(words);
+      const first = request.filter ? yield* executor.firstMet(words.conditions(), plan.cost, true) : 0;
+      if (first < readings.length) corrections.push({ word: typed, searched: readings[first] });
     }
     return corrections;
   }
 
-  private *isHeldUnderFilter(word: string): Work<boolean> {
-    const { executor } = this;
-    const request: SearchRequest = { ...this.request, mode: 'lexical' };
-    return yield* executor.passesAny(
-      yield* executor.expand((vocabulary) => planQuery(literalQuery(word), request, vocabulary)),
-    );
-  }
-
-  /** The plan of the likeliest respelling that matches something. */
-  private *respell(query: QueryTree): Work<Plan | undefined> {
-    let open = yield* this.executor.expand((vocabulary) => respellingsOf(query, this.request, vocabulary));
-    const promising = new Set<Clause>();
-    while (open.length > 0) {
-      const [first] = open;
-      // One trial rules out all the respellings of most words.
-      const tried = promising.has(first.clause) ? [first] : open.filter(({ clause }) => clause === first.clause);
-      if (!(yield* this.matchesWith(query, tried))) open = open.filter((respelling) => !tried.includes(respelling));
-      else if (tried.length === 1) return yield* this.plan(respelt(query, first));
-      else promising.add(first.clause);
-    }
-    return undefined;
-  }
-
-  private *matchesWith(query: QueryTree, respellings: readonly Respelling[]): Work<boolean> {
-    return yield* this.executor.matchesAny(yield* this.plan(trialOf(query, respellings)));
+  /** Where nothing matches, even before `where`: the plan of the likeliest respelling that matches something. */
+  private *respell(plan: TextPlan): Work<Plan | undefined> {
+    const { executor, request } = this;
+    const mayHaveMatches = request.filter !== undefined || request.offset > 0 || request.limit === 0;
+    if (mayHaveMatches && (yield* executor.firstMet(plan.matching(), plan.cost, false)) === 0) return undefined;
+    const respellings = new Respellings(plan.graph, request, executor.vocabulary);
+    yield* executor.lookUp(respellings);
+    const trials = respellings.trials();
+    const { length } = trials.conditions;
+    const first = length > 0 ? yield* executor.firstMet(trials, plan.cost * length, false) : 0;
+    return first < length ? yield* this.plan(respellings.respelt(first), request) : undefined;
   }
 }

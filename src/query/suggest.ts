@@ -1,30 +1,37 @@
 import { Reach } from '../analysis/constants.js';
 import { Role } from '../analysis/text-words.js';
 import type { Masks } from '../engine/engine.js';
+import type { Answers, Asker, Questions } from '../engine/lookup.js';
+import { NO_CEILING } from '../engine/lookup.js';
 import type { Steps } from '../scheduling/pacing.js';
-import type { Snapshot } from '../storage/snapshot.js';
+import type { Settings } from '../schema/settings.js';
 import type { EngineCalls } from './execute/engine-calls.js';
-import { masksOf } from './execute/filter.js';
 import { Matches } from './execute/matches.js';
-import { nearestWords } from './expand/corrections.js';
-import { lookupOf } from './expand/lookup.js';
-import { planQuery } from './expand/plan-query.js';
-import { WordSource } from './expand/word-source.js';
-import { parseWords } from './parse/parse-query.js';
-import { isWithin } from './parse/query-tree.js';
+import { SegmentExecutor } from './execute/segment-executor.js';
+import { parseWords, prepare } from './parse/parse-query.js';
+import { isWithin, type QueryTree } from './parse/query-tree.js';
+import { nearestWords } from './plan/corrections.js';
 import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
+import { Search } from './search.js';
+import { askFurther, askOneEdit, Round } from './words/probes.js';
+import { type SoughtWord, wordOfClause } from './words/sought-word.js';
 import type { Work } from './work.js';
 
+const WORDS_PER_ROUND = 48;
 const PLAIN = { prefix: false, syntax: false, matchAll: false, tolerate: { typos: true, forms: true, inside: true } };
+
+function* parse(text: string, settings: Settings, options: Parameters<typeof parseWords>[2]): Steps<QueryTree> {
+  return parseWords(text, settings, options, yield* prepare(text, settings));
+}
 
 /** The documents that a search for the text before the last word finds, or null for all. */
 function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest): Work<Masks | null> {
-  const { snapshot } = engine;
-  const masks = yield* masksOf(request.filter, snapshot);
-  const tree = yield* parseWords(earlier, snapshot.settings, request);
+  const executor = new SegmentExecutor(engine, request);
+  const masks = yield* executor.applyFilter();
+  const tree = yield* parse(earlier, engine.snapshot.settings, request);
   if (tree.clauses.length === 0) return masks;
-  const plan = yield* planQuery(tree, request, snapshot);
+  const plan = yield* new Search(executor, request).plan(tree, request);
   return yield* new Matches(engine, plan, undefined, request, masks).all();
 }
 
@@ -33,7 +40,7 @@ function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest
  * lend their words.
  */
 export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
-  const { clauses } = yield* parseWords(query, engine.snapshot.settings, PLAIN);
+  const { clauses } = yield* parse(query, engine.snapshot.settings, PLAIN);
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
@@ -48,19 +55,46 @@ export function* complete(engine: EngineCalls, query: string, request: SearchReq
     .map(({ word, documents }) => ({ text: earlier + word, count: documents }));
 }
 
+/** Finds the nearest word of the index to each of some. A word is its own nearest neighbour. */
+class NearestWords implements Asker {
+  readonly nearest: (string | undefined)[] = [];
+  private asked: { word: string; oneEdit: number; further: number }[] = [];
+
+  constructor(private readonly words: readonly SoughtWord[]) {}
+
+  questions(): Questions | undefined {
+    const round = new Round();
+    this.asked = this.words.slice(this.nearest.length, this.nearest.length + WORDS_PER_ROUND).map((sought) => {
+      round.first(sought.word, Reach.exact);
+      return { word: sought.word, oneEdit: askOneEdit(sought, round, NO_CEILING), further: askFurther(sought, round) };
+    });
+    return round.isEmpty ? undefined : round;
+  }
+
+  learn(answers: Answers): void {
+    for (const { word, oneEdit, further } of this.asked) {
+      const words = nearestWords(word, answers, oneEdit, further).map((near) => near.word);
+      this.nearest.push(words.includes(word) ? word : words[0]);
+    }
+  }
+}
+
 /** The query with each unknown word replaced by its commonest neighbour, or undefined if that changes nothing. */
-export function* correct(snapshot: Snapshot, query: string, masks: Masks | null): Steps<string | undefined> {
+export function* correct(engine: EngineCalls, query: string, request: SearchRequest): Work<string | undefined> {
+  const masks = yield* new SegmentExecutor(engine, request).applyFilter();
+  const { clauses, synonyms } = yield* parse(query, engine.snapshot.settings, PLAIN);
+  const open = clauses
+    .filter(({ word }) => !synonyms.some(({ start, end }) => isWithin(word, start, end)))
+    .map((clause) => ({ word: clause.word, sought: wordOfClause(clause, query, PLAIN.tolerate) }))
+    .filter(({ sought }) => sought.reach & Reach.forms);
+  const words = new NearestWords(open.map(({ sought }) => sought));
+  yield* engine.lookUp(words, { fields: request.fields, isEveryField: true, masks });
   let corrected = '';
   let copied = 0;
-  const source = new WordSource(snapshot, null);
-  const { clauses, synonyms } = yield* parseWords(query, snapshot.settings, PLAIN);
-  for (const { word } of clauses) {
-    if (synonyms.some(({ start, end }) => isWithin(word, start, end))) continue;
-    const { length, reach } = lookupOf(word, query, false, PLAIN.tolerate);
-    // A word is its own nearest neighbour.
-    const nearest = reach & Reach.forms ? yield* nearestWords(source, word.text, length, masks) : [];
-    if (nearest.length === 0 || nearest.some((near) => near.word === word.text)) continue;
-    corrected += query.slice(copied, word.start) + nearest[0].word;
+  for (const [at, { word }] of open.entries()) {
+    const nearest = words.nearest[at] ?? word.text;
+    if (nearest === word.text) continue;
+    corrected += query.slice(copied, word.start) + nearest;
     copied = word.end;
   }
   return copied > 0 ? corrected + query.slice(copied) : undefined;

@@ -5,9 +5,9 @@ import { isExtra, Role, type Word } from '../analysis/text-words.js';
 import { lengthOf } from '../analysis/unicode.js';
 import { saturate, scaleOf } from '../engine/scoring.js';
 import { toByteString } from '../platform/bytes.js';
-import { gramWeight } from './expand/similarity.js';
-import { kindWeight } from './expand/terms.js';
-import { WEIGHTS } from './expand/weights.js';
+import { kindWeight } from './plan/parts.js';
+import { gramWeight } from './plan/similarity.js';
+import { WEIGHTS } from './plan/weights.js';
 
 /** A word's features, each with its share of the word. The whole word starts with a space, so that no gram equals it. */
 function featuresOf({ ngrams }: Profile, { text, role }: Word): [string, number][] {

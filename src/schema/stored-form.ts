@@ -41,9 +41,7 @@ export function toStoredForm(document: object): string {
   return joinForm(json, dates);
 }
 
-function parseForm(form: string): object {
-  if (form[0] === '{') return JSON.parse(form);
-  const [document, dates]: [object, Path[]] = JSON.parse(form);
+function withDatesRestored([document, dates]: [object, Path[]]): object {
   for (const path of dates) {
     const own = (parent: unknown, key: string | number): unknown =>
       parent && Object.hasOwn(parent, key) ? (parent as Record<string, unknown>)[key] : undefined;
@@ -55,10 +53,24 @@ function parseForm(form: string): object {
   return document;
 }
 
-export function fromStoredForm(form: string): object {
+const unparsable = (error: unknown): Error => corrupt('A stored document', 'it cannot be parsed', error);
+
+/** `parsed` is what `JSON.parse` gives for a stored form. */
+export function fromParsedForm(parsed: unknown): object {
   try {
-    return parseForm(form);
+    if (typeof parsed !== 'object' || !parsed) throw new Error('It is no object');
+    return Array.isArray(parsed) ? withDatesRestored(parsed as [object, Path[]]) : parsed;
   } catch (error) {
-    throw corrupt('A stored document', 'it cannot be parsed', error);
+    throw unparsable(error);
   }
 }
+
+function parseStored(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw unparsable(error);
+  }
+}
+
+export const fromStoredForm = (form: string): object => fromParsedForm(parseStored(form));

@@ -3,6 +3,7 @@ import type { Bitmap, SegmentIndex } from '../engine/engine.js';
 import type { SegmentEntry } from './commit/manifest.js';
 import { IdTable } from './records/id-table.js';
 import type { MemoryRecords, Records } from './records/records.js';
+import type { WordList } from './words/word-list.js';
 
 /** The most text, ids and values that one segment may hold, in UTF-16 units. It bounds a build's memory. */
 export const MAX_CHARACTERS = 40 * 2 ** 20;
@@ -22,6 +23,10 @@ export interface SegmentFile {
  * and may move to a file with the same content. It is freed when the last of its holders lets go.
  */
 export class Segment {
+  /** The word list that serves it, and its place among the segments that the list was made from. */
+  listed: { readonly list: WordList; readonly place: number } | undefined;
+  /** Set while a list is being made for it. */
+  listing: Promise<void> | undefined;
   private holders = 1;
   private table: IdTable | undefined;
 
@@ -77,7 +82,15 @@ export class Segment {
   }
 
   release(): void {
-    if (--this.holders === 0) this.freeContent();
+    if (--this.holders > 0) return;
+    this.freeContent();
+    this.listed?.list.release();
+  }
+
+  listIn(list: WordList, place: number): void {
+    list.hold();
+    this.listed?.list.release();
+    this.listed = { list, place };
   }
 
   moveTo(file: SegmentFile): void {

@@ -4,10 +4,14 @@ import type { FeatureCounts } from '../analysis/grams.js';
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Bitmap, Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { Cache } from '../scheduling/cache.js';
 import { RecentlyUsed } from '../scheduling/recently-used.js';
 import type { Id, Settings } from '../schema/settings.js';
 import type { Records } from './records/records.js';
-import { countLive, type SegmentView } from './segment.js';
+import { countLive, type Segment, type SegmentView } from './segment.js';
+import { listRest, listRestSync } from './words/listing.js';
+import { listsOf } from './words/listing-policy.js';
+import type { WordList } from './words/word-list.js';
 
 /** How many scopes of one snapshot keep what their searches have learnt. */
 const MOST_PARTS = 32;
@@ -19,10 +23,13 @@ export class Snapshot {
   readonly documentCount: number;
   readonly live: Masks;
   readonly analyser: Analyser;
+  readonly cache = new Cache();
   private holders = 1;
   /** By filter. */
   private readonly parts = new RecentlyUsed<Snapshot>(MOST_PARTS, (part) => part.release());
-  private cachedSearcher: Searcher | undefined;
+  /** A search that is under way may still use an earlier one. */
+  private readonly searchers: Searcher[] = [];
+  private lists: WordList[] | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -40,25 +47,40 @@ export class Snapshot {
     this.live = views.map(({ live }) => live);
   }
 
+  get segments(): Segment[] {
+    return this.views.map(({ segment }) => segment);
+  }
+
   get totalLength(): number {
     return this.views.reduce((sum, { segment }) => sum + segment.index.totalLength, 0);
   }
 
-  get segmentCount(): number {
-    return this.views.length;
-  }
-
-  /** How much of a cache's budget it may use. All the parts of a snapshot together get as much as it does. */
-  get cacheShare(): number {
-    return this.whole ? 1 / MOST_PARTS : 1;
-  }
-
+  /** It knows no words until `listWords` has been called. */
   get searcher(): Searcher {
-    this.cachedSearcher ??= this.engine.createSearcher(
-      this.views.map(({ segment }) => segment.index),
-      this.live,
-    );
-    return this.cachedSearcher;
+    if (this.searchers.length === 0) this.addSearcher(new Map());
+    return this.searchers[this.searchers.length - 1];
+  }
+
+  /** Gives the searcher its word lists. Undefined if it is done already. */
+  listWords(): Promise<void> | undefined {
+    if (this.lists) return undefined;
+    const listing = listRest(this.engine, this.segments);
+    if (listing) return listing.then(() => this.listWordsSync());
+    this.listWordsSync();
+    return undefined;
+  }
+
+  listWordsSync(): void {
+    if (this.lists) return;
+    listRestSync(this.engine, this.segments);
+    const lists = listsOf(this.segments);
+    this.addSearcher(lists);
+    // Ids hold only for these lists, whatever serves the segments later.
+    this.lists = Array.from(lists.keys(), (list) => list.hold());
+  }
+
+  textsOf(ids: readonly number[]): string[] {
+    return this.searcher.textsOf(ids);
   }
 
   countFeatures(text: string): FeatureCounts {
@@ -96,8 +118,19 @@ export class Snapshot {
 
   release(): void {
     if (--this.holders > 0) return;
-    this.cachedSearcher?.release();
+    this.cache.close();
+    for (const held of [...this.searchers, ...(this.lists ?? [])]) held.release();
     for (const part of this.parts.values()) part.release();
     for (const { segment } of this.views) segment.release();
+  }
+
+  private addSearcher(lists: Map<WordList, number[]>): void {
+    const segments = this.views.map(({ segment, live }) => ({
+      index: segment.index,
+      live,
+      recordPlaces: () => segment.records.places(),
+    }));
+    const listed = Array.from(lists, ([{ index }, positions]) => ({ list: index, positions }));
+    this.searchers.push(this.engine.createSearcher(segments, listed));
   }
 }

@@ -23,7 +23,8 @@ function scan(words, query, { typos, forms, inside }, isForm) {
   const within = (edits) => words.filter((other) => isNear(query, other, edits)).sort();
   const isTypo = typos && query.length >= 4 && !words.includes(query);
   const names = isTypo ? within(1) : [];
-  const nearest = isTypo && names.length === 0 && query.length >= 8 ? within(2) : names;
+  const nearest =
+    isTypo && names.length === 0 && query.length >= 8 ? within(2).filter((other) => other[0] === query[0]) : names;
   // Without `typos`, a slip before the last letter of an unknown word does not pass for a form.
   const isSlip = (other) =>
     !typos && !words.includes(query) && !other.startsWith(query.slice(0, -1)) && isNear(query, other, 1);

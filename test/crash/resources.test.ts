@@ -75,7 +75,7 @@ it('keeps little of what it has read from large documents', () => {
 // ASan has an allocator of its own, which keeps freed memory, so under it the resident size says nothing of ours.
 it.runIf(hasAddon && ON_LINUX && !process.env.ASAN_OPTIONS)('gives a small index no huge page of its own', () => {
   const { stdout, stderr } = runScript(
-    `const documents = Array.from({ length: 13000 }, (_, id) => ({ id, text: 'entry number ' + id * 7919 }));
+    `const documents = Array.from({ length: 17000 }, (_, id) => ({ id, text: 'entry number ' + id * 7919 }));
      const indexes = [];
      const fill = async () => {
        while (indexes.push(createIndex({ store: false })) % 40) await indexes.at(-1).add(documents);

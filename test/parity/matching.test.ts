@@ -1,91 +1,97 @@
 // The engines' conditions and word lookups, against a referee that reads every document.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Anchor, Nearness, Reach } from '../../src/analysis/constants.js';
-import { Role } from '../../src/analysis/text-words.js';
-import { PROFILES } from '../../src/api/options/profile.js';
-import { EVERY_SEGMENT } from '../../src/engine/engine.js';
-import { lookupOf } from '../../src/query/expand/lookup.js';
-import { WordExpander } from '../../src/query/expand/word-expander.js';
-import { WordSource } from '../../src/query/expand/word-source.js';
+import { Anchor, Reach, RowAt } from '../../src/analysis/constants.js';
+import { Round } from '../../src/query/words/probes.js';
 import { seeded } from '../support/index.js';
 import { holdsPhrase, nameScore } from '../support/plain-engine.js';
 import { isOneEditAway } from '../support/plain-names.js';
 import {
   corpus,
   fieldWeights,
+  holdingOf,
   matchedWords,
   nameKey,
-  recordsOf,
+  pageOf,
+  rowsOf,
   similarities,
   typedText,
   withSearchers,
 } from '../support/small-corpus.js';
 
-const TOLERANT = { forms: true, typos: true, inside: true };
 const several = (arbitrary) => fc.array(arbitrary, { minLength: 10, maxLength: 10 });
-const phrases = (maxLength) => fc.array(fc.array(similarities, { minLength: 1, maxLength: 3 }), { maxLength });
-const condition = fc.record({
-  clauses: fc.array(phrases(3), { maxLength: 2 }),
-  names: fc.array(nameKey, { maxLength: 2 }),
-  required: phrases(1),
-  excluded: phrases(2),
-});
+const TERM_COUNT = 5;
+const terms = fc.array(
+  fc.record({ similarities, fields: fc.oneof({ arbitrary: fc.constant(null), weight: 3 }, fc.subarray([0, 1, 2])) }),
+  { minLength: TERM_COUNT, maxLength: TERM_COUNT },
+);
+const { condition } = fc.letrec((tie) => ({
+  condition: fc.oneof(
+    { maxDepth: 3 },
+    fc.record({
+      kind: fc.constant('phrase'),
+      phrase: fc.array(fc.nat(TERM_COUNT - 1), { minLength: 1, maxLength: 3 }),
+    }),
+    fc.record({ kind: fc.constant('name'), keys: fc.array(nameKey, { maxLength: 2 }) }),
+    {
+      arbitrary: fc.record({
+        kind: fc.constantFrom('all', 'any', 'not'),
+        parts: fc.array(tie('condition'), { maxLength: 3 }),
+      }),
+      weight: 4,
+    },
+  ),
+}));
+const WEIGHTS = { weight: 1, exactWeight: 0.3, leadWeight: 0.1, prefersExact: false, ignoresExtras: false };
 
-/** A ranking that checks the condition as it goes gives what one of the matches alone does. */
-function expectSameRanking(searcher, condition, fields, matches) {
-  const weights = {
-    weight: 1,
-    exactWeight: 0.3,
-    leadWeight: 0.1,
-    pairWeight: 0.5,
-    phraseLength: 2,
-    prefersExact: false,
-  };
-  const terms = [...condition.clauses.flat(2), ...condition.required.flat()].map((matched) => ({
-    matched,
-    ...weights,
-  }));
-  const query = { terms, names: condition.names, saturation: 1 };
-  const pages = (asked, masks) =>
-    searcher
-      .rankSync(
-        [1, 100].map((limit) => ({ query: asked, fields, limit })),
-        masks,
-      )
-      .flatMap((page) => [...page])
-      .join();
-  expect(pages({ ...query, condition }, null)).toBe(pages(query, matches));
+function meets(document, { kind, parts, phrase, keys }, terms, fields, analyser) {
+  if (kind === 'name') return nameScore(document, keys, fields, analyser) > 0;
+  if (kind === 'phrase') {
+    const shared = fields.filter(({ field }) => phrase.every((term) => terms[term].fields?.includes(field) ?? true));
+    return holdsPhrase(
+      document,
+      phrase.map((term) => terms[term].similarities),
+      shared,
+    );
+  }
+  const met = parts.filter((part) => meets(document, part, terms, fields, analyser)).length;
+  return { all: met === parts.length, any: met > 0, not: met === 0 }[kind];
 }
 
-it('matches clauses or names, with all that is required and nothing excluded', async () => {
-  let byNameAlone = 0;
-  const property = fc.asyncProperty(corpus(1, 40), several(fc.tuple(condition, fieldWeights)), (given, list) =>
+it('matches any tree of phrases and names, and ranks only its matches', async () => {
+  const verdicts = [0, 0];
+  const property = fc.asyncProperty(corpus(1, 40), several(fc.tuple(terms, condition, fieldWeights)), (given, list) =>
     withSearchers(given, ({ searchers, documents }) => {
-      for (const [{ clauses, names, required, excluded }, fields] of list) {
-        const [matches, ...others] = searchers.map((searcher) => {
-          const lookUp = (some) => some.map((phrase) => phrase.map((words) => matchedWords(searcher, words)));
-          const asked = { clauses: clauses.map(lookUp), names, required: lookUp(required), excluded: lookUp(excluded) };
-          const bitmaps = searcher.matchSync({ condition: asked, fields }, null);
-          expectSameRanking(searcher, asked, fields, bitmaps);
-          return bitmaps.map((bits) => [...bits]);
-        });
-        for (const other of others) expect(other).toEqual(matches);
-        for (const document of documents) {
-          const holds = (phrase) => holdsPhrase(document.fields, phrase, fields);
-          const meetsClauses = clauses.every((clause) => clause.some(holds));
-          const passes = document.isLive && required.every(holds) && !excluded.some(holds);
-          const isNamed = nameScore(document.fields, names, fields, given.analyser) > 0;
-          const at = document.address % 65_536;
-          const isMatch = ((matches[document.segment][at >> 5] >>> (at & 31)) & 1) === 1;
-          expect(isMatch).toBe(passes && (meetsClauses || isNamed));
-          byNameAlone += Number(isMatch && !meetsClauses);
+      for (const [asked, condition, fields] of list) {
+        const expected = documents.filter(
+          (document) => document.isLive && meets(document.fields, condition, asked, fields, given.analyser),
+        );
+        verdicts[0] += expected.length;
+        verdicts[1] += documents.length - expected.length;
+        for (const searcher of searchers) {
+          const terms = asked.map((term) => ({
+            ...term,
+            ...WEIGHTS,
+            matched: matchedWords(searcher, term.similarities),
+          }));
+          const matching = { query: { terms, conditions: [condition] }, fields };
+          const matches = searcher.matchSync(matching, null);
+          const isMatch = ({ segment, address }) => (matches[segment][(address % 65_536) >> 5] >>> (address & 31)) & 1;
+          expect(documents.filter(isMatch).map(({ address }) => address)).toEqual(
+            expected.map(({ address }) => address),
+          );
+          expect(searcher.firstMetSync(matching, null)).toBe(expected.length > 0 ? 0 : 1);
+          const query = { terms, bonuses: [{ phrase: [0, 1], weight: 0.5 }], names: [], saturation: 1 };
+          for (const limit of [1, 100])
+            expect(pageOf(searcher, { query: { ...query, condition }, fields, limit })).toEqual(
+              pageOf(searcher, { query, fields, limit }, matches),
+            );
         }
       }
     }),
   );
   await fc.assert(property, seeded(50));
-  expect(byNameAlone).toBeGreaterThan(50);
+  expect(Math.min(...verdicts)).toBeGreaterThan(1000);
 });
 
 it('knows whether a live document has a name', async () => {
@@ -95,7 +101,10 @@ it('knows whether a live document has a name', async () => {
       for (const [key, fields] of list) {
         const live = documents.filter(({ isLive }) => isLive);
         const expected = live.some((document) => nameScore(document.fields, [key], fields, given.analyser) > 0);
-        for (const searcher of searchers) expect(searcher.hasName(key, fields)).toBe(expected);
+        for (const searcher of searchers)
+          expect(searcher.lookUpSync({ probes: [], names: [key] }, holdingOf(fields), 1e9).hasNames()).toEqual([
+            expected,
+          ]);
         answers.add(expected);
       }
     }),
@@ -109,7 +118,6 @@ const isAlike = (typed, word) => typed === word || isOneEditAway(typed, word);
 const RULES = new Map([
   [Reach.exact, (typed, word) => word === typed],
   [Reach.completions, (typed, word) => word.startsWith(typed)],
-  [Reach.beginnings, (typed, word) => typed.startsWith(word)],
   [Reach.misspelt, isAlike],
   [
     Reach.misspelt | Reach.completions,
@@ -130,25 +138,24 @@ it('finds the words of each reach, and counts their live holders in the searched
         const numbers = weights?.map(({ field }) => field) ?? null;
         for (const [reach, reaches] of RULES) {
           const expected = {};
-          for (const { segment, fields, isLive } of documents) {
+          for (const { fields, isLive } of documents) {
             const searched = wordsIn(fields.filter((_, field) => numbers?.includes(field) ?? true));
             for (const word of new Set(wordsIn(fields).filter((word) => reaches(typed, word)))) {
               const isWhole = reach & Reach.misspelt ? isAlike(typed, word) : typed === word;
-              expected[`${segment} ${word}`] ??= { length: [...word].length, isWhole, documents: 0, holders: 0 };
-              expected[`${segment} ${word}`].documents++;
-              expected[`${segment} ${word}`].holders += Number(isLive && searched.includes(word));
+              expected[word] ??= { isWhole, documents: 0, holders: 0 };
+              expected[word].documents++;
+              expected[word].holders += Number(isLive && searched.includes(word));
             }
           }
-          if (reach === Reach.beginnings)
-            for (const record of Object.values(expected)) record.holders = Math.min(1, record.holders);
+          const held = Object.entries(expected).filter(([, { holders }]) => holders > 0);
           for (const searcher of searchers) {
-            const records = recordsOf(searcher.expand([typed], [reach], numbers, EVERY_SEGMENT)[0]);
-            const words = searcher.textsOf(records.flatMap(({ segment, ordinal }) => [segment, ordinal]));
-            const found = records.map(({ segment, length, anchors, documents, holders }, at) => [
-              `${segment} ${words[at]}`,
-              { length, isWhole: (anchors & Anchor.end) > 0, documents, holders },
+            const rows = rowsOf(searcher, typed, reach, weights);
+            expect(searcher.textsOf(rows.map(({ id }) => id))).toEqual(rows.map(({ text }) => text));
+            const found = rows.map(({ text, anchors, documents, holders }) => [
+              text,
+              { isWhole: (anchors & Anchor.end) > 0, documents, holders },
             ]);
-            expect(found.sort(), `${typed}, reach ${reach}`).toEqual(Object.entries(expected).sort());
+            expect(found.sort(), `${typed}, reach ${reach}`).toEqual(held.sort());
           }
         }
       }
@@ -157,51 +164,19 @@ it('finds the words of each reach, and counts their live holders in the searched
   await fc.assert(property, seeded(40));
 });
 
-it('looks words up in a few segments at a time, and finds what one look at them all does', async () => {
-  const words = ['abcab', 'abcabc', 'cabcab', 'abcba'];
-  const batches = Array.from({ length: 21 }, (_, at) => [{ texts: [[words[at % 4]], [], []], isLive: at % 5 > 0 }]);
-  const counted = (steps) => {
-    for (let pauses = 0; ; pauses++) {
-      const { done, value } = steps.next();
-      if (done) return { pauses, value };
-    }
-  };
-  await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
+it('gives up a lookup that would read too many words, and gives the same answers without holding the event loop', async () => {
+  const text = Array.from({ length: 3000 }, (_, at) => `abca${at.toString(36)}`).join(' ');
+  const batches = [[{ texts: [[text], [], []], isLive: true }]];
+  await withSearchers({ batches, analyser: 2 }, async ({ searchers }) => {
     for (const searcher of searchers) {
-      const source = new WordSource({ searcher, segmentCount: batches.length }, null);
-      const wanted = ['abca', 'none', 'ab'].map((word) => ({ word, reach: Reach.completions | Reach.inside }));
-      const expansions = source.expand(wanted, true);
-      // Four of the sixteen segments with such a word have it only in a removed document.
-      expect(expansions.map((expansion) => recordsOf(expansion).length)).toEqual([12, 0, 12]);
-      expect(counted(source.expandInSteps(wanted, true))).toEqual({ pauses: 3, value: expansions });
-      const near = searcher.listWords('abcab', Nearness.oneEdit, null, null, EVERY_SEGMENT);
-      expect(near).toHaveLength(16);
-      expect(counted(source.near('abcab', Nearness.oneEdit))).toEqual({ pauses: 3, value: near });
-    }
-  });
-});
-
-it('expands words alike when two searches take turns at every pause', async () => {
-  const words = ['abcab', 'abcabc', 'cabcab', 'abcba'];
-  const batches = Array.from({ length: 21 }, (_, at) => [{ texts: [[words[at % 4]], [], []], isLive: true }]);
-  const lookupsOf = (query) =>
-    query
-      .split(' ')
-      .map((text) => lookupOf({ text, role: Role.word, start: 0, end: text.length }, text, false, TOLERANT));
-  const queries = ['abca abcabb abca cabcab', 'abcabb cabcab abca'].map(lookupsOf);
-  await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
-    for (const searcher of searchers) {
-      const newExpander = () =>
-        WordExpander.of(
-          { searcher, segmentCount: 21, size: 21, cacheShare: 1, settings: { profile: PROFILES.text } },
-          null,
-        );
-      const shared = newExpander();
-      const searches = queries.map((lookups) => shared.findInSteps(lookups));
-      const found = [undefined, undefined];
-      while (found.includes(undefined)) for (const at of [0, 1]) found[at] ??= searches[at].next().value;
-      expect(found).toEqual(queries.map((lookups) => newExpander().find(lookups)));
-      expect(found[1][0].corrections[0]).toBe('abcab');
+      const round = new Round();
+      round.first('abca', Reach.completions);
+      expect(searcher.lookUpSync(round, holdingOf(null), 1000)).toBeUndefined();
+      const answers = await searcher.lookUp(round, holdingOf(null));
+      const rows = rowsOf(searcher, 'abca', Reach.completions);
+      expect(rows).toHaveLength(3000);
+      expect(answers.textOf(answers.firstRow(0))).toBe(rows[0].text);
+      expect((answers.endRow(0) - answers.firstRow(0)) / RowAt.size).toBe(3000);
     }
   });
 });
@@ -211,10 +186,10 @@ it('reaches a word by three letters only if both go on with an ending', async ()
   const batches = [[{ texts: [[text], [], []], isLive: true }]];
   await withSearchers({ batches, analyser: 2 }, ({ searchers }) => {
     for (const searcher of searchers) {
-      const reached = (word, reach = Reach.forms) => {
-        const records = recordsOf(searcher.expand([word], [reach], null, EVERY_SEGMENT)[0]);
-        return searcher.textsOf(records.flatMap(({ segment, ordinal }) => [segment, ordinal])).join(' ');
-      };
+      const reached = (word, reach = Reach.forms) =>
+        rowsOf(searcher, word, reach)
+          .map(({ text }) => text)
+          .join(' ');
       expect(reached('run')).toBe('run rune runes runner running runs runt');
       expect(reached('runs')).toBe('run rune runes runner running runs runt');
       expect(reached('rung')).toBe('rung');

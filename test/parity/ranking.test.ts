@@ -6,8 +6,9 @@ import { nameScore, totalScore, wordScore } from '../support/plain-engine.js';
 import {
   corpus,
   fieldWeights,
-  matchedWords,
   nameKey,
+  pageOf,
+  queryOf,
   similarities,
   typedText,
   withSearchers,
@@ -26,6 +27,16 @@ const term = fc.record({
   phraseLength: fc.constantFrom(2, 2, 3, 4),
   prefersExact: fc.boolean(),
   ignoresExtras: fc.boolean(),
+  fields: fc.oneof({ arbitrary: fc.constant(null), weight: 3 }, fc.subarray([0, 1, 2])),
+  // The count is only a hint of how to read them, so it need not be true.
+  completions: fc.oneof(
+    { arbitrary: fc.constant(undefined), weight: 3 },
+    fc.record({
+      start: fc.constantFrom('a', 'ab', 'c', 'я'),
+      similarity: fc.constantFrom(58, 20),
+      documents: fc.constantFrom(1, 1000),
+    }),
+  ),
 });
 const terms = fc.array(term, { maxLength: 5 }).map((list) =>
   list.map(({ weights: [weight, exactWeight, leadWeight], ...rest }) => ({
@@ -44,10 +55,8 @@ const names = fc.array(nameKey, { maxLength: 2 });
 const someNames = fc.array(nameKey, { minLength: 1, maxLength: 2 });
 const none = fc.constant([]);
 
-const pairsOf = (ranked) => Array.from({ length: ranked.length / 2 }, (_, at) => [ranked[2 * at], ranked[2 * at + 1]]);
-
 function expectRefereeAgrees(ranked, documents, search, analyser) {
-  const scores = new Map(pairsOf(ranked));
+  const scores = new Map(ranked);
   const wrong = documents.flatMap(({ address, fields, isLive, factor }) => {
     const byWords = wordScore(fields, search, search.fields);
     const byName = nameScore(fields, search.names, search.fields, analyser);
@@ -57,7 +66,7 @@ function expectRefereeAgrees(ranked, documents, search, analyser) {
     return agrees ? [] : [{ address, score, wanted, fields }];
   });
   expect(wrong).toEqual([]);
-  expect(pairsOf(ranked)).toEqual([...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]));
+  expect(ranked).toEqual([...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]));
 }
 
 /** Gives the number of hits. */
@@ -67,19 +76,14 @@ async function expectExactRankings(given, list) {
     for (const search of list) {
       const limits = [documents.length, 1, 2, 3, 10];
       const [expected, ...others] = searchers.map((searcher) => {
-        const terms = search.terms.map((term) => ({ ...term, matched: matchedWords(searcher, term.similarities) }));
-        const ranking = { query: { ...search, terms }, fields: search.fields };
-        const rankings = limits.map((limit) => ({
-          ...ranking,
-          limit,
-          factors: search.isBoosted ? factors : undefined,
-        }));
-        return searcher.rankSync(rankings, null).map((ranked) => [...ranked]);
+        const query = queryOf(searcher, search);
+        const ranking = { query, fields: search.fields, factors: search.isBoosted ? factors : undefined };
+        return limits.map((limit) => pageOf(searcher, { ...ranking, limit }));
       });
       expectRefereeAgrees(expected[0], documents, search, given.analyser);
-      const heads = limits.map((limit) => expected[0].slice(0, 2 * limit));
+      const heads = limits.map((limit) => expected[0].slice(0, limit));
       for (const pages of [expected, ...others]) expect(pages, JSON.stringify(search.names)).toEqual(heads);
-      hits += expected[0].length / 2;
+      hits += expected[0].length;
     }
   });
   return hits;

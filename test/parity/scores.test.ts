@@ -1,13 +1,5 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { PROFILES } from '../../src/api/options/profile.js';
-import { FallbackEngine } from '../../src/engine/fallback/engine.js';
-import { DocumentScorer } from '../../src/engine/fallback/search/document-scorer.js';
-import { wordsIn } from '../../src/engine/fallback/search/scope.js';
-import { boundScores } from '../../src/engine/fallback/search/score-bounds.js';
-import { Scratch } from '../../src/engine/fallback/search/scratch.js';
-import { CountCode } from '../../src/engine/fallback/segment/count-code.js';
-import { runAtOnce } from '../../src/scheduling/pacing.js';
 import { onVariant, VARIANTS } from '../support/engines.js';
 import { indexOf, seeded } from '../support/index.js';
 import { FUNCTION_WORDS, plainScores } from '../support/plain-scorer.js';
@@ -85,56 +77,4 @@ it('prunes no hit of a page of any length, on any kernel', async () => {
     }
   });
   await fc.assert(property, seeded(20));
-});
-
-it('bounds every score from above, whatever the weights are and whichever terms are skipped', () => {
-  const weight = fc.oneof(fc.constant(0), fc.double({ min: 0.001, max: 10, noNaN: true }));
-  const term = fc.record({
-    similarities: fc.array(fc.oneof(fc.constant(0), fc.constant(64), fc.nat(64)), { minLength: 13, maxLength: 13 }),
-    weights: fc.record({ weight, exactWeight: weight, leadWeight: weight, pairWeight: weight }),
-    rules: fc.record({ phraseLength: fc.constantFrom(2, 3), prefersExact: fc.boolean() }),
-    isSkipped: fc.boolean(),
-  });
-  const property = fc.property(documents, fc.array(term, { minLength: 1, maxLength: 4 }), (list, terms) => {
-    const texts = [WORDS, [], ...list.flatMap(({ title, body }) => [title, body])].map((field) => field.join(' '));
-    const segment = new FallbackEngine({}, PROFILES.text).buildSync({
-      texts,
-      fields: texts.map((_, at) => at % 2),
-      ends: Array.from({ length: texts.length / 2 }, (_, at) => 2 * at + 2),
-      vectors: [],
-    });
-    const matchedBy = (similarities) =>
-      similarities
-        .map((similarity, ordinal) => [0, ordinal, similarity, 1, 1])
-        .filter(([, , similarity]) => similarity > 0)
-        .sort((a, b) => b[2] - a[2]);
-    const scoring = {
-      terms: terms.map(({ similarities, weights, rules }) => ({
-        ...weights,
-        ...rules,
-        matched: new Uint32Array(matchedBy(similarities).flat()),
-      })),
-      saturation: 1,
-    };
-    const fields = Object.values(FIELDS).map((weight, field) => ({ field, weight }));
-    const scope = { segment, position: 0, mask: null, fields, countCode: new CountCode(PROFILES.text) };
-    const matched = scoring.terms.map((term) => wordsIn(term.matched, 0));
-    const scratch = new Scratch();
-    const bounds = scratch.bounds.values;
-    runAtOnce(
-      boundScores(
-        scratch,
-        scope,
-        scoring,
-        matched,
-        new Map(),
-        new Set([...terms.keys()].filter((at) => terms[at].isSkipped)),
-      ),
-    );
-    const scorer = new DocumentScorer(scope, scoring, matched, scratch);
-    const scores = Array.from({ length: segment.documentCount }, (_, document) => scorer.score(document));
-    scorer.release();
-    for (const [document, score] of scores.entries()) expect(bounds[document]).toBeGreaterThanOrEqual(score);
-  });
-  fc.assert(property, seeded(300));
 });

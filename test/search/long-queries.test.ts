@@ -22,12 +22,13 @@ it('gives an engine little more to do for a thousand repeats than for each word 
   );
   const [rankings, conditions] = [
     rank.mock.calls.map(([{ query }]) => query),
-    match.mock.calls.map(([{ condition }]) => condition),
+    match.mock.calls.map(([{ query }]) => query.conditions[0]),
   ];
   vi.restoreAllMocks();
   expect([rankings.length > 1, conditions.length]).toEqual([true, 2]);
   expect(Math.max(rankings.length, ...rankings.map(({ terms }) => terms.length))).toBeLessThan(24);
-  expect(Math.max(...conditions.map(({ clauses, excluded }) => clauses.length + excluded.length))).toBeLessThan(10);
+  const partsOf = ({ kind, parts }) => (kind === 'all' || kind === 'not' ? parts.flatMap(partsOf) : [kind]);
+  expect(Math.max(...conditions.map((condition) => partsOf(condition).length))).toBeLessThan(10);
 });
 
 it('scores repeated words as the sum of their parts', async () => {

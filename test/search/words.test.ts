@@ -144,13 +144,17 @@ it('suggests a word that is a joined form too by the live documents alone, whate
   expect(await index.suggest('plugi')).toEqual([]);
 });
 
-it('matches by the live holders of a common word, before any merge', async () => {
+it('counts replaced documents among those that drown a short word, but only until a merge', async () => {
   const texts = [
     ['earring', 300],
     ['ring', 120],
     ['filler', 2000],
   ].flatMap(([text, count]) => Array(count).fill(text));
   const index = await indexOf(texts);
+  const total = async () => (await index.search('ring', { count: true })).total;
+  expect(await total()).toBe(420);
   await index.add(texts.slice(0, 100).map((text, id) => ({ id, text })));
-  expect((await index.search('ring', { count: true })).total).toBe(420);
+  expect(await total()).toBe(120);
+  await index.compact();
+  expect(await total()).toBe(420);
 });

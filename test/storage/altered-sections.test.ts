@@ -54,9 +54,9 @@ it('passes over a section that it does not know, and does without the word sampl
 it('refuses a newer version', async () => {
   const folder = await newIndex();
   const bytes = firstSegmentIn(folder);
-  bytes.writeUInt32LE(3, 4 * Header.version);
+  bytes.writeUInt32LE(4, 4 * Header.version);
   replaceFirstSegment(folder, bytes);
-  await expectFailure(() => answersOf(folder), 'FORMAT_UNSUPPORTED', /has format 3/);
+  await expectFailure(() => answersOf(folder), 'FORMAT_UNSUPPORTED', /has format 4/);
 });
 
 /** Changes some bytes of one of the extents at a time. `ask` must answer or say INDEX_CORRUPT, and sometimes say so. */
@@ -80,7 +80,8 @@ async function expectNoOtherFailure(folder, extents, ask) {
 
 it.each([
   [1, () => frozenCopy('text')],
-  [2, newIndex],
+  [2, () => frozenCopy('text', 2)],
+  [3, newIndex],
 ])('answers or says INDEX_CORRUPT, whatever a searchable section of format %i holds', async (version, folderOf) => {
   const folder = await folderOf();
   const whole = firstSegmentIn(folder);

@@ -12,9 +12,9 @@ export function changeManifest(folder, change) {
   writeFileSync(join(folder, 'manifest.numen'), encodeManifest(manifest));
 }
 
-export function frozenCopy(name) {
+export function frozenCopy(name, format = 1) {
   const folder = temporaryFolder();
-  cpSync(new URL(`../compat/format-1/${name}`, import.meta.url), folder, { recursive: true });
+  cpSync(new URL(`../compat/format-${format}/${name}`, import.meta.url), folder, { recursive: true });
   return folder;
 }
 

@@ -1,6 +1,6 @@
 // The `text` score, written from docs/ranking.md and sharing no logic with the source. It takes documents whose fields
 // are lists of words that plain-words.ts takes, and a query of up to four. Only a query as it was typed matches a name.
-import { NAME_LEVELS } from '../../src/query/expand/weights.js';
+import { NAME_LEVELS } from '../../src/query/plan/weights.js';
 import { nameScore, totalScore, wordScore } from './plain-engine.js';
 import { PlainWords } from './plain-words.js';
 
@@ -27,6 +27,8 @@ function weightOf(match, words) {
   return rarityOf(match, words) * match.meant.length ** 0.4 * filler * (match.isCorrected ? 0.8 : 1);
 }
 
+const pairWeight = (weights, at) => 0.6 * Math.sqrt((weights[at - 1] ?? 0) * weights[at]);
+
 const termOf = ({ similarities }, weight, pairWeight, prefersExact) => ({
   similarities: new Map([...similarities].map(([word, share]) => [word, 64 * share])),
   weight: 0.7 * weight,
@@ -45,15 +47,19 @@ function joinsOf(query, words) {
   return runs.filter((run) => words.all.includes(run.map((at) => query[at]).join('')));
 }
 
+/** What some typed words can earn together, which no other way to write them may pass. */
+function typedWeight(run, query, weights, words) {
+  if (!run.every((at) => words.all.includes(query[at]))) return Number.POSITIVE_INFINITY;
+  return sum(run.map((at, place) => weights[at] + (place > 0 ? pairWeight(weights, at) : 0)));
+}
+
 function joinedTerm(run, query, weights, words) {
   const match = words.literal(run.map((at) => query[at]).join(''));
-  const isFiller = isEnglish(words) && run.every((at) => FUNCTION_WORDS.includes(query[at]));
-  const most = isFiller ? sum(run.map((at) => weights[at])) : Number.POSITIVE_INFINITY;
-  return termOf(match, 0.3 * Math.min(weightOf(match, words), most), 0, true);
+  return termOf(match, 0.3 * Math.min(weightOf(match, words), typedWeight(run, query, weights, words)), 0, true);
 }
 
 /** The parts earn only where they stand together, and then as one word that is as rare as the rarer. */
-function splitTerms(word, { isKnown }, words) {
+function splitTerms(word, { isKnown }, most, words) {
   const isHeld = words.all.includes(word);
   if (word.length < 5 || (isKnown && !isHeld)) return [];
   const splits = words
@@ -61,7 +67,7 @@ function splitTerms(word, { isKnown }, words) {
     .filter((parts) => !isHeld || !parts.some((part) => FUNCTION_WORDS.includes(part)));
   return splits.flatMap((parts) => {
     const [first, second] = parts.map((part) => words.literal(part));
-    const weight = Math.max(rarityOf(first, words), rarityOf(second, words)) * word.length ** 0.4;
+    const weight = Math.min(most, Math.max(rarityOf(first, words), rarityOf(second, words)) * word.length ** 0.4);
     return [termOf(first, 0, 0, true), termOf(second, 0, (isHeld ? 0.3 : 0.9) * weight, true)];
   });
 }
@@ -82,12 +88,12 @@ export function plainScores(documents, fieldWeights, query) {
   const matches = query.map((word, at) => words.matching(word, !joins.flat().includes(at)));
   const weights = matches.map((match) => weightOf(match, words));
   const typed = matches.map((match, at) =>
-    termOf(match, weights[at], 0.6 * Math.sqrt((weights[at - 1] ?? 0) * weights[at]), words.all.includes(query[at])),
+    termOf(match, weights[at], pairWeight(weights, at), words.all.includes(query[at])),
   );
   const terms = [
     ...typed,
     ...joins.map((run) => joinedTerm(run, query, weights, words)),
-    ...query.flatMap((word, at) => splitTerms(word, matches[at], words)),
+    ...query.flatMap((word, at) => splitTerms(word, matches[at], typedWeight([at], query, weights, words), words)),
   ];
   const fields = Object.entries(fieldWeights).map(([field, weight]) => ({ field, weight }));
   return documents.map((given) => {

@@ -85,7 +85,9 @@ export class PlainWords {
 
   nearest(query) {
     const close = query.length >= 4 ? this.within(query, 1) : [];
-    return close.length === 0 && query.length >= 8 ? this.within(query, 2) : close;
+    return close.length === 0 && query.length >= 8
+      ? this.within(query, 2).filter((word) => word[0] === query[0])
+      : close;
   }
 
   commonerSpellings(query) {

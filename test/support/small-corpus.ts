@@ -1,11 +1,11 @@
 // Documents and queries for tests that call the engines directly, from so few letters that names nearly match.
 import fc from 'fast-check';
 import { analyserOf } from '../../src/analysis/analyser.js';
-import { Reach } from '../../src/analysis/constants.js';
+import { Reach, RowAt } from '../../src/analysis/constants.js';
 import { isExtra } from '../../src/analysis/text-words.js';
 import { PROFILES } from '../../src/api/options/profile.js';
-import { EVERY_SEGMENT, ExpansionAt } from '../../src/engine/engine.js';
 import { createEngine } from '../../src/engine/selection.js';
+import { Round } from '../../src/query/words/probes.js';
 import { onVariant, VARIANTS } from './engines.js';
 
 const FIELD_COUNT = 3;
@@ -35,6 +35,8 @@ export const corpus = (minLength, maxLength) =>
     batches: fc.array(fc.array(document, { minLength, maxLength, size: 'max' }), { minLength: 1, maxLength: 3 }),
     analyser: fc.constantFrom(2, 1),
     isMerged: fc.boolean(),
+    // Which word list serves each segment.
+    lists: fc.array(fc.nat(1), { minLength: 3, maxLength: 3 }),
   });
 
 export const fieldWeights = fc
@@ -96,7 +98,7 @@ function maskOf(documents) {
 }
 
 /** Calls `check` with a searcher for each kernel, and with the documents as the referee reads them. */
-export async function withSearchers({ batches, analyser, isMerged }, check) {
+export async function withSearchers({ batches, analyser, isMerged, lists = [] }, check) {
   const survivors = batches.flat().filter(({ isLive }) => isLive);
   const merges = isMerged && survivors.length > 0;
   const bySegment = merges ? [survivors] : batches;
@@ -106,8 +108,14 @@ export async function withSearchers({ batches, analyser, isMerged }, check) {
     const engine = onVariant(variant, (choice) => createEngine({ choice, threads: 1 }, profileOf(analyser)));
     const built = batches.map((documents) => engine.buildSync(batchOf(documents)));
     const segments = merges ? [await engine.merge(built, batches.map(maskOf), 1)] : built;
-    searchers.push(engine.createSearcher(segments, bySegment.map(maskOf)));
-    held.push(...new Set([...built, ...segments]));
+    const listed = [0, 1]
+      .map((list) => [...segments.keys()].filter((position) => (lists[position] ?? 0) === list))
+      .filter((positions) => positions.length > 0)
+      .map((positions) => ({ positions, list: engine.listWordsSync(positions.map((position) => segments[position])) }));
+    const recordPlaces = () => ({ ids: undefined, runs: [] });
+    const searched = segments.map((index, position) => ({ index, live: maskOf(bySegment[position]), recordPlaces }));
+    searchers.push(engine.createSearcher(searched, listed));
+    held.push(...new Set([...built, ...segments]), ...listed.map(({ list }) => list));
   }
   const documents = bySegment.flatMap((list, segment) =>
     list.map(({ texts, isLive, factor }, at) => ({
@@ -129,21 +137,53 @@ export async function withSearchers({ batches, analyser, isMerged }, check) {
   }
 }
 
-export const recordsOf = (expansion) =>
-  Array.from({ length: expansion.length / ExpansionAt.size }, (_, at) =>
-    Object.fromEntries(Object.entries(ExpansionAt).map(([name, i]) => [name, expansion[at * ExpansionAt.size + i]])),
-  );
+const EVERY_FIELD = Array.from({ length: FIELD_COUNT }, (_, field) => ({ field, weight: 1 }));
+export const holdingOf = (fields) => ({ fields: fields ?? EVERY_FIELD, isEveryField: !fields, masks: null });
 
-/** The `MatchedWords` of a map from words to their similarities. */
-export function matchedWords(searcher, similarityByWord) {
-  const rows = [...similarityByWord].flatMap(([text, similarity]) =>
-    recordsOf(searcher.expand([text], [Reach.exact], null, EVERY_SEGMENT)[0]).map(({ segment, ordinal, documents }) => [
-      segment,
-      ordinal,
-      similarity,
-      documents,
-      1,
-    ]),
-  );
-  return new Uint32Array(rows.sort((a, b) => a[0] - b[0] || b[2] - a[2]).flat());
+/** The answer to one probe. */
+export function rowsOf(searcher, word, reach, fields = null) {
+  const round = new Round();
+  round.first(word, reach, true);
+  const answers = searcher.lookUpSync(round, holdingOf(fields), Number.POSITIVE_INFINITY);
+  const rows = [];
+  for (let row = answers.firstRow(0); row < answers.endRow(0); row += RowAt.size) {
+    const numbers = Object.entries(RowAt).map(([name, at]) => [name, answers.numbers[row + at]]);
+    rows.push({ ...Object.fromEntries(numbers), text: answers.textOf(row) });
+  }
+  return rows;
 }
+
+/** The `MatchedWords` of a map from words to their similarities, and perhaps of the longer words that start so. */
+export function matchedWords(searcher, similarityByWord, completions = undefined) {
+  const rows = [...similarityByWord].flatMap(([text, similarity]) =>
+    rowsOf(searcher, text, Reach.exact).map((row) => ({ ...row, similarity })),
+  );
+  return {
+    ids: rows.map(({ id }) => id),
+    similarities: rows.map(({ similarity }) => similarity),
+    completions,
+    postings: rows.reduce((sum, { documents }) => sum + documents, completions?.documents ?? 0),
+  };
+}
+
+/** The referee's terms each have the bonus of the phrase that they end, and an engine takes those as a list. */
+export function queryOf(searcher, { terms, names, saturation }) {
+  return {
+    terms: terms.map((term) => ({
+      ...term,
+      fields: term.fields ?? null,
+      matched: matchedWords(searcher, term.similarities, term.completions),
+    })),
+    bonuses: terms.flatMap(({ pairWeight, phraseLength }, at) => {
+      const phrase = Array.from({ length: phraseLength }, (_, place) => at + 1 - phraseLength + place);
+      return phrase[0] < 0 ? [] : [{ phrase, weight: pairWeight }];
+    }),
+    names,
+    saturation,
+    condition: undefined,
+  };
+}
+
+/** Pairs of address and score. */
+export const pageOf = (searcher, ranking, masks = null) =>
+  searcher.rankSync({ ...ranking, shownFrom: ranking.limit }, masks).map(({ address, score }) => [address, score]);

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { Reach } from '../../src/analysis/constants.js';
 import { overlapOf } from '../../src/analysis/word-match.js';
-import { isForm } from '../../src/query/expand/forms.js';
-import { inflectionsOf } from '../../src/query/expand/inflections.js';
+import { isForm } from '../../src/query/words/forms.js';
+import { inflectionsOf } from '../../src/query/words/inflections.js';
 
 const pairs = (...lines) => lines.flatMap((line) => line.split(' ').map((pair) => pair.split(':')));
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { hanVariants } from '../../src/query/expand/han-variants.js';
+import { hanVariants } from '../../src/query/words/han-variants.js';
 
 it.each([
   ['a traditional character', '電', ['电']],

@@ -28,7 +28,7 @@ function deflated(forms) {
 const range = (length) => Array.from({ length }, (_, at) => at);
 
 it('decodes ids once, though they take more than the shared cache', async () => {
-  const ids = range(200_000).map((at) => `https://example.org/${at}/`.padEnd(180, 'x'));
+  const ids = range(400_000).map((at) => `https://example.org/${at}/`.padEnd(180, 'x'));
   const { section, read } = sectionOf(await collect(writeIds(ids)));
   const records = readIds(section, ids.length);
   onTestFinished(() => records.release());
@@ -41,9 +41,9 @@ it('decodes ids once, though they take more than the shared cache', async () => 
 it.each([
   ['é', true],
   ['ж', false],
-])('charges 20 million of %s for the bytes that they take in memory', (letter, fits) => {
-  const ids = range(20);
-  const { records, read } = deflated(Array(20).fill(letter.repeat(1e6)));
+])('charges 40 million of %s for the bytes that they take in memory', (letter, fits) => {
+  const ids = range(40);
+  const { records, read } = deflated(Array(40).fill(letter.repeat(1e6)));
   for (const at of ids) records.stored(at);
   read.mockClear();
   records.stored(0);

@@ -3,13 +3,13 @@ import { TEXT_ANALYSER_1, TEXT_ANALYSER_2 } from '../../src/analysis/analyser.js
 import { Reach } from '../../src/analysis/constants.js';
 import { Role } from '../../src/analysis/text-words.js';
 import { overlapOf } from '../../src/analysis/word-match.js';
-import { continuationsOf, variantsOf } from '../../src/query/expand/variants.js';
+import { continuationsOf, variantsOf } from '../../src/query/words/spellings.js';
 
 /** The lookup of the query's last word, which in Hangul and Han is its last pair. */
 function lastLookup(query, reach) {
   const { text, role } = TEXT_ANALYSER_2.wordsOf(query).findLast((word) => word.role !== Role.spelling);
   const accented = role === Role.word && query !== text ? query : undefined;
-  return { word: text, role, length: [...text].length, reach, accented };
+  return { word: text, role, length: [...text].length, reach, varies: true, accented };
 }
 
 const bytes = (word) => Buffer.from(word).toString('latin1');
@@ -79,6 +79,7 @@ describe('another spelling', () => {
   });
 
   it.each([
+    ['берега', 'берез'],
     ['mueller', 'muller'],
     ['poet', 'pot'],
     ['poet', 'pót'],

@@ -1,10 +1,8 @@
 #include "kernels/code_block.h"
 #include "kernels/products.h"
-#include "kernels/steps.h"
+#include "kernels/vector_loops.h"
 
 #ifdef NUMEN_X86
-#include <numeric>
-
 #include "kernels/avx2/avx2.h"
 
 namespace numen {
@@ -51,67 +49,7 @@ NUMEN_AVX2 void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitmap
   }
 }
 
-NUMEN_AVX2 void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps) {
-  const __m256i tag = _mm256_set1_epi32(steps.tag), limit = _mm256_set1_epi32(kCellLimit | steps.tag);
-  const __m256i byGap = _mm256_setr_epi32(steps.byGap[0], steps.byGap[1], steps.byGap[2], 0, 0, 0, 0, 0);
-  for (size_t block = 0; block < blocks; block++) {
-    const __m256i word = _mm256_set1_epi32(loadUnaligned<int32_t>(bits + block * 4));
-    for (int part = 0; part < 4; part++, cells += 8) {
-      const __m256i cell = load(cells);
-      const __m256i gap = _mm256_sub_epi32(tag, _mm256_and_si256(cell, _mm256_set1_epi32(kTagMask)));
-      const __m256i step = _mm256_permutevar8x32_epi32(byGap, _mm256_min_epu32(gap, _mm256_set1_epi32(2)));
-      const __m256i added = _mm256_and_si256(_mm256_add_epi32(gap, step), lanesOf(word, part));
-      store(cells, _mm256_min_epi32(_mm256_add_epi32(cell, added), limit));
-    }
-  }
-}
-
-// Clears the blocks that cannot matter, and lists the others.
-NUMEN_AVX2 size_t listLiveBlocks(const Scaling& scaling, uint16_t* live) {
-  const __m256i least = _mm256_set1_epi32(scaling.leastCell - 1);
-  size_t count = 0;
-  for (size_t block = 0, blocks = scaling.blocks; block < blocks; block++) {
-    int32_t* cells = scaling.cells + block * kBlock;
-    const __m256i parts[4] = {load(cells), load(cells + 8), load(cells + 16), load(cells + 24)};
-    const __m256i most = _mm256_max_epi32(_mm256_max_epi32(parts[0], parts[1]), _mm256_max_epi32(parts[2], parts[3]));
-    const bool isLive = _mm256_movemask_epi8(_mm256_cmpgt_epi32(most, least)) != 0;
-    const __m256i kept = _mm256_set1_epi32(-int32_t{isLive});
-    for (int part = 0; part < 4; part++) store(cells + part * 8, _mm256_and_si256(parts[part], kept));
-    live[count] = static_cast<uint16_t>(block);
-    count += isLive;
-  }
-  return count;
-}
-
-NUMEN_AVX2 void addScaled(const Scaling& scaling) {
-  constexpr size_t kAhead = 12;
-  const auto [allCells, allScales, mask, allTotals, peaks, blocks, base, factor, leastCell, first] = scaling;
-  uint16_t live[kSegmentCapacity / kBlock + 1];
-  const size_t count = leastCell > 0 ? listLiveBlocks(scaling, live) : blocks;
-  if (leastCell == 0) std::iota(live, live + count, uint16_t{0});
-  std::fill_n(peaks, blocks, 0.0f);
-  for (size_t at = 0; at < count; at++) {
-    const float* coming = allScales + live[std::min(at + kAhead, count - 1)] * kBlock;
-    for (const size_t offset : {size_t{0}, kBlock / 2, kBlock - 1}) prefetch(coming + offset);
-    const size_t block = live[at];
-    int32_t* cells = allCells + block * kBlock;
-    const float* scales = allScales + block * kBlock;
-    float* totals = allTotals + block * kBlock;
-    __m256i peak = _mm256_setzero_si256();
-    for (int part = 0; part < 4; part++, cells += 8, scales += 8, totals += 8) {
-      const __m256 sum = _mm256_add_ps(_mm256_cvtepi32_ps(load(cells)), _mm256_set1_ps(base));
-      const __m256 scaled = _mm256_mul_ps(_mm256_mul_ps(sum, _mm256_loadu_ps(scales)), _mm256_set1_ps(factor));
-      __m256i values = _mm256_castps_si256(first ? scaled : _mm256_add_ps(_mm256_loadu_ps(totals), scaled));
-      if (mask) values = _mm256_and_si256(values, lanesOf(_mm256_set1_epi32(static_cast<int32_t>(mask[block])), part));
-      store(totals, values);
-      store(cells, _mm256_setzero_si256());
-      peak = _mm256_max_epi32(peak, values);
-    }
-    __m128i half = _mm_max_epi32(_mm256_castsi256_si128(peak), _mm256_extracti128_si256(peak, 1));
-    half = _mm_max_epi32(half, _mm_shuffle_epi32(half, 0x4e));
-    peaks[block] = _mm_cvtss_f32(_mm_castsi128_ps(_mm_max_epi32(half, _mm_shuffle_epi32(half, 0xb1))));
-  }
-}
+NUMEN_VECTOR_LOOPS(NUMEN_AVX2)
 
 NUMEN_AVX2 uint32_t markAtLeast(const float* block, float threshold) {
   uint32_t marks = 0;
@@ -125,17 +63,19 @@ NUMEN_AVX2 uint32_t markAtLeast(const float* block, float threshold) {
 }  // namespace
 
 const Kernels& avx2Kernels() {
-  static const Kernels kernels{"avx2",
-                               crc32ByTable,
-                               sse42Kernels().crc32c,
-                               findEdges,
-                               sumBitmaps,
-                               stepBitmap,
-                               addScaled,
-                               markAtLeast,
-                               {multiplyFloatsAvx2, multiplyBytesAvx2, multiplyBitsAvx2},
-                               sse42Kernels().unpackUnits,
-                               boundCodesAvx2};
+  static const Kernels kernels = [] {
+    Kernels table = sse42Kernels();
+    table.name = "avx2";
+    table.findEdges = findEdges;
+    table.sumBitmaps = sumBitmaps;
+    table.markAtLeast = markAtLeast;
+    table.boundCodes = boundCodesAvx2;
+    table.multiply[Precision::kFloat32] = multiplyFloatsAvx2;
+    table.multiply[Precision::kInt8] = multiplyBytesAvx2;
+    table.multiply[Precision::kBinary] = multiplyBitsAvx2;
+    useVectorLoops(table);
+    return table;
+  }();
   return kernels;
 }
 

@@ -1,6 +1,7 @@
 // The loops over vectors, 64 bytes at a time. The loops over text gain nothing from that width, and are those of AVX2.
 #include "kernels/code_block.h"
 #include "kernels/products.h"
+#include "kernels/vector_loops.h"
 
 #ifdef NUMEN_X86
 #include <immintrin.h>
@@ -157,6 +158,8 @@ NUMEN_AVX512 void boundCodes(const CodeQuery& query, const uint8_t* block, float
   boundsOfSums(query, block, sums, bounds);
 }
 
+NUMEN_VECTOR_LOOPS(NUMEN_AVX512)
+
 }  // namespace
 
 const Kernels& avx512Kernels() {
@@ -167,6 +170,7 @@ const Kernels& avx512Kernels() {
     table.multiply[Precision::kInt8] = multiplyBytes;
     table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };
     table.boundCodes = boundCodes;
+    useVectorLoops(table);
     return table;
   }();
   return kernels;

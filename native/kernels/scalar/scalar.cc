@@ -1,6 +1,6 @@
 #include "kernels/code_block.h"
 #include "kernels/products.h"
-#include "kernels/steps.h"
+#include "kernels/vector_loops.h"
 
 namespace numen {
 namespace {
@@ -28,34 +28,6 @@ void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitmaps, size_t b
   }
 }
 
-void stepBitmap(int32_t* cells, const uint8_t* bits, size_t blocks, const BoundSteps& steps) {
-  forEachBit(bits, blocks, [cells, steps](uint32_t document) { cells[document] = stepCell(cells[document], steps); });
-}
-
-void addScaled(const Scaling& scaling) {
-  auto [cells, scales, mask, totals, peaks, blocks, base, factor, leastCell, first] = scaling;
-  for (size_t block = 0; block < blocks; block++, cells += kBlock, scales += kBlock, totals += kBlock) {
-    int32_t most = 0;
-    for (size_t i = 0; i < kBlock; i++) most = std::max(most, cells[i]);
-    if (most < leastCell) {
-      std::fill_n(cells, kBlock, 0);
-      peaks[block] = 0;
-      continue;
-    }
-    float sums[kBlock];
-    for (size_t i = 0; i < kBlock; i++) sums[i] = (static_cast<float>(cells[i]) + base) * scales[i] * factor;
-    for (size_t i = 0; i < kBlock && !first; i++) sums[i] += totals[i];
-    for (uint32_t barred = mask ? ~mask[block] : 0; barred != 0; barred &= barred - 1)
-      sums[std::countr_zero(barred)] = 0;
-    // Floats that are not negative order as their bits do, and an integer maximum needs no care for NaN.
-    int32_t peak = 0;
-    for (size_t i = 0; i < kBlock; i++) peak = std::max(peak, std::bit_cast<int32_t>(sums[i]));
-    peaks[block] = std::bit_cast<float>(peak);
-    std::copy_n(sums, kBlock, totals);
-    std::fill_n(cells, kBlock, 0);
-  }
-}
-
 uint32_t markAtLeast(const float* block, float threshold) {
   uint32_t marks = 0;
   for (size_t i = 0; i < kBlock; i++) marks |= uint32_t{block[i] >= threshold} << i;
@@ -77,11 +49,12 @@ const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes
 }  // namespace
 
 const Kernels& scalarKernels() {
-  static const Kernels kernels{
-      "scalar",    crc32ByTable,    crc32cByTable,
-      findEdges,   sumBitmaps,      stepBitmap,
-      addScaled,   markAtLeast,     {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
-      unpackUnits, boundCodesScalar};
+  static const Kernels kernels{"scalar",        crc32ByTable,
+                               crc32cByTable,   findEdges,
+                               sumBitmaps,      loops::stepBitmap,
+                               loops::markNear, loops::addScaled,
+                               markAtLeast,     {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
+                               unpackUnits,     boundCodesScalar};
   return kernels;
 }
 

@@ -1,7 +1,7 @@
 #include "kernels/code_block.h"
 #include "kernels/products.h"
-#include "kernels/steps.h"
 #include "kernels/unit_shuffles.h"
+#include "kernels/vector_loops.h"
 
 #ifdef NUMEN_X86
 #include <immintrin.h>
@@ -89,6 +89,8 @@ NUMEN_SSE42 void sumBitmaps(int32_t* sums, std::span<const WeightedBitmap> bitma
   }
 }
 
+NUMEN_VECTOR_LOOPS(NUMEN_SSE42)
+
 NUMEN_SSE42 size_t dotBits(const uint8_t* a, const uint8_t* b, size_t length) { return countSharedBits(a, b, length); }
 
 NUMEN_SSE42 uint32_t markAtLeast(const float* block, float threshold) {
@@ -146,6 +148,7 @@ const Kernels& sse42Kernels() {
     table.unpackUnits = unpackUnits;
     table.boundCodes = boundCodes;
     table.multiply[Precision::kBinary] = [](const Tile& tile) { multiplyEach(tile, dotBits); };
+    useVectorLoops(table);
     return table;
   }();
   return kernels;

@@ -1,4 +1,4 @@
-import type { FieldWeight } from '../../engine/engine.js';
+import type { FieldWeight } from '../../engine/query.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { checkQueryLength } from '../../query/parse/limits.js';
 import { fieldOfType, parseWhere } from '../../query/parse/where.js';

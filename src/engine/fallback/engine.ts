@@ -7,13 +7,24 @@ import type { TextBatch } from '../../analysis/text-batch.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
 import { runAtOnce, runPaced, type Steps } from '../../scheduling/pacing.js';
 import { COPY_STEP, inSteps } from '../../scheduling/steps.js';
-import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
+import type {
+  Engine,
+  EngineInfo,
+  FileExtent,
+  ListedSegments,
+  Masks,
+  SearchedSegment,
+  Searcher,
+  SegmentBuilder,
+  SegmentIndex,
+} from '../engine.js';
 import type { VectorSpace } from '../vectors.js';
 import { FallbackSearcher } from './search/searcher.js';
 import { buildSegment } from './segment/build.js';
 import { Pages } from './segment/pages.js';
 import { SegmentReader } from './segment/reader.js';
 import { FALLBACK_DOCUMENT_CODEC } from './store/document-codec.js';
+import { writeWordList } from './words/list-writer.js';
 
 /** The engine in TypeScript. It runs on the calling thread, and pauses often in long work. */
 export class FallbackEngine implements Engine {
@@ -54,6 +65,14 @@ export class FallbackEngine implements Engine {
     return runPaced(buildSegment(this.profile, this.space, segments as SegmentReader[], live));
   }
 
+  listWords(segments: readonly SegmentIndex[]): Promise<SegmentIndex> {
+    return runPaced(writeWordList(this.profile, segments as SegmentReader[]));
+  }
+
+  listWordsSync(segments: readonly SegmentIndex[]): SegmentIndex {
+    return runAtOnce(writeWordList(this.profile, segments as SegmentReader[]));
+  }
+
   open(file: FileExtent): SegmentIndex {
     const pages = Pages.open(file);
     try {
@@ -70,7 +89,14 @@ export class FallbackEngine implements Engine {
     return new SegmentReader(Pages.inMemory(copy));
   }
 
-  createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {
-    return new FallbackSearcher(this.profile, this.space, segments as SegmentReader[], live);
+  createSearcher(segments: readonly SearchedSegment[], lists: readonly ListedSegments[]): Searcher {
+    const readers = segments.map(({ index }) => index as SegmentReader);
+    return new FallbackSearcher(
+      this.profile,
+      this.space,
+      readers,
+      segments.map(({ live }) => live),
+      lists,
+    );
   }
 }

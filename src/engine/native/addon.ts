@@ -10,6 +10,7 @@ export interface BuiltSegment {
   readonly byteLength: number;
   readonly documentCount: number;
   readonly totalLength: number;
+  readonly wordBytes: number;
 }
 
 export type BatchArguments = [
@@ -21,6 +22,14 @@ export type BatchArguments = [
 ];
 
 type RunArguments = [bytesOrSegment: Uint8Array | Handle, start: number, length: number, first: number, count: number];
+
+type PlanCall<Quota> = [searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: Quota];
+
+/** Where a call gives only the text, it has written the numbers over its plan. */
+export interface Answer {
+  readonly numbers: Uint32Array;
+  readonly text: string;
+}
 
 export type ScanShape = [limit: number, least: number, effort: number, threads: number];
 
@@ -48,6 +57,8 @@ export interface Addon {
   finish(builder: Handle, quota: Handle): Promise<BuiltSegment>;
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number, quota: Handle): Promise<BuiltSegment>;
+  listWords(profile: Handle, segments: Handle[], quota: null): BuiltSegment;
+  listWords(profile: Handle, segments: Handle[], quota: Handle): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
   createRoom(byteLength: number): Handle;
   fillRoom(room: Handle, offset: number, bytes: Uint8Array): void;
@@ -64,30 +75,23 @@ export interface Addon {
   ): Promise<Uint8Array>;
   unpackSync(...documentsAndLimit: [...RunArguments, mostBytes: number]): string | undefined;
   unpack(...documentsAndQuota: [...RunArguments, quota: Handle]): Promise<string>;
-  createSearcher(profile: Handle, segments: Handle[], live: Masks): Handle;
-  expand(searcher: Handle, words: string, fields: Uint8Array | null, first: number, end: number): Uint32Array;
-  textsOf(searcher: Handle, places: Uint32Array): string;
-  hasName(searcher: Handle, plan: Uint32Array): boolean;
+  createRecords(idsStart: number, idsLength: number, runs: Uint32Array, bytes: (Uint8Array | null)[]): Handle;
+  createSearcher(
+    profile: Handle,
+    segments: Handle[],
+    live: Masks,
+    records: Handle[],
+    lists: Handle[],
+    positions: Int32Array[],
+  ): Handle;
+  lookUp(...call: [...PlanCall<null>, mostWords: number]): Answer | string | undefined;
+  lookUp(...call: [...PlanCall<Handle>, mostWords: number]): Promise<Answer>;
+  textsOf(searcher: Handle, ids: Uint32Array): string;
   createFactors(factors: Float32Array): Handle;
-  listWords(
-    searcher: Handle,
-    word: string,
-    nearness: number,
-    masks: Masks | null,
-    fields: Uint8Array | null,
-    first: number,
-    end: number,
-  ): string;
   complete(searcher: Handle, prefix: string, limit: number, masks: Masks | null, quota: Handle): Promise<string>;
   wordsAt(searcher: Handle, address: number, fields: Uint8Array): string;
-  rank(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null, factors: Handle[]): Float64Array;
-  rank(
-    searcher: Handle,
-    plan: Uint32Array,
-    masks: Masks | null,
-    quota: Handle,
-    factors: Handle[],
-  ): Promise<Float64Array>;
+  rank(...call: [...PlanCall<null>, factors: Handle[] | null]): Answer | string;
+  rank(...call: [...PlanCall<Handle>, factors: Handle[] | null]): Promise<Answer>;
   nearest(searcher: Handle, rows: Uint8Array, masks: Masks | null, quota: null, ...shape: ScanShape): Float64Array;
   nearest(
     searcher: Handle,
@@ -96,8 +100,10 @@ export interface Addon {
     quota: Handle,
     ...shape: ScanShape
   ): Promise<Float64Array>;
-  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: null): Uint32Array;
-  match(searcher: Handle, plan: Uint32Array, masks: Masks | null, quota: Handle): Promise<Uint32Array>;
+  match(...call: PlanCall<null>): Uint32Array;
+  match(...call: PlanCall<Handle>): Promise<Uint32Array>;
+  firstMet(...call: PlanCall<null>): number;
+  firstMet(...call: PlanCall<Handle>): Promise<number>;
 }
 
 export type LoadedAddon = { addon: Addon; kernels: string[] } | { addon?: undefined; reason: string };

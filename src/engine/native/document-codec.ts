@@ -5,7 +5,7 @@ import { guarded, guardedLater } from './failures.js';
 
 const sourceOf = (run: PackedRun): Uint8Array | Handle =>
   'index' in run ? (run.index as SegmentIndex & BuiltSegment).handle : run;
-const startOf = (run: PackedRun): number => ('index' in run ? run.start : 0);
+export const startOf = (run: PackedRun): number => ('index' in run ? run.start : 0);
 
 export class NativeDocumentCodec implements DocumentCodec {
   constructor(

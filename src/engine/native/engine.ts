@@ -5,15 +5,31 @@ import type { TextBatch } from '../../analysis/text-batch.js';
 import { uninitialisedBytes } from '../../platform/bytes.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { COPY_STEP, inSteps } from '../../scheduling/steps.js';
-import type { Engine, EngineInfo, FileExtent, Masks, Searcher, SegmentBuilder, SegmentIndex } from '../engine.js';
+import type {
+  Engine,
+  EngineInfo,
+  FileExtent,
+  ListedSegments,
+  Masks,
+  SearchedSegment,
+  Searcher,
+  SegmentBuilder,
+  SegmentIndex,
+} from '../engine.js';
 import { Precision } from '../format.js';
 import type { VectorSpace } from '../vectors.js';
 import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
-import { NativeDocumentCodec } from './document-codec.js';
+import { NativeDocumentCodec, startOf } from './document-codec.js';
 import { guarded, guardedLater } from './failures.js';
 import { NativeSearcher } from './searcher.js';
 
-type NativeSegment = SegmentIndex & BuiltSegment;
+/** The addon points into the runs that are in memory, so whatever holds its handle must hold them too. */
+interface NativeRecords {
+  readonly handle: Handle;
+  readonly bytes: readonly (Uint8Array | null)[];
+}
+
+type NativeSegment = SegmentIndex & BuiltSegment & { records?: NativeRecords };
 
 const handlesOf = (segments: readonly SegmentIndex[]): Handle[] =>
   segments.map((segment) => (segment as NativeSegment).handle);
@@ -87,6 +103,16 @@ export class NativeEngine implements Engine {
     );
   }
 
+  async listWords(segments: readonly SegmentIndex[]): Promise<SegmentIndex> {
+    // A quota of its own, since a search may be waiting for it, and must not wait for a load too.
+    const quota = this.addon.createQuota(1);
+    return this.adopt(await guardedLater(() => this.addon.listWords(this.profile, handlesOf(segments), quota)));
+  }
+
+  listWordsSync(segments: readonly SegmentIndex[]): SegmentIndex {
+    return this.adopt(guarded(() => this.addon.listWords(this.profile, handlesOf(segments), null)));
+  }
+
   open({ path, byteLength, checksum }: FileExtent): SegmentIndex {
     return this.adopt(guarded(() => this.addon.open(this.profile, path, byteLength, checksum)));
   }
@@ -98,9 +124,30 @@ export class NativeEngine implements Engine {
     return this.adopt(guarded(() => addon.load(this.profile, room)));
   }
 
-  createSearcher(segments: readonly SegmentIndex[], live: Masks): Searcher {
-    const handle = guarded(() => this.addon.createSearcher(this.profile, handlesOf(segments), live));
-    return new NativeSearcher(this.addon, handle, this.quotas.searches, this.threads);
+  createSearcher(segments: readonly SearchedSegment[], lists: readonly ListedSegments[]): Searcher {
+    const records = segments.map((segment) => this.recordsOf(segment));
+    const handle = guarded(() =>
+      this.addon.createSearcher(
+        this.profile,
+        handlesOf(segments.map(({ index }) => index)),
+        segments.map(({ live }) => live),
+        records.map(({ handle }) => handle),
+        handlesOf(lists.map(({ list }) => list)),
+        lists.map(({ positions }) => Int32Array.from(positions)),
+      ),
+    );
+    return new NativeSearcher(this.addon, handle, this.quotas.searches, this.threads, records);
+  }
+
+  private recordsOf({ index, recordPlaces }: SearchedSegment): NativeRecords {
+    const segment = index as NativeSegment;
+    if (segment.records) return segment.records;
+    const { ids, runs } = recordPlaces();
+    const numbers = runs.flatMap(({ first, count, packed }) => [first, count, startOf(packed), packed.byteLength]);
+    const bytes = runs.map(({ packed }) => ('index' in packed ? null : packed));
+    const handle = this.addon.createRecords(ids?.start ?? 0, ids?.byteLength ?? 0, Uint32Array.from(numbers), bytes);
+    segment.records = { handle, bytes };
+    return segment.records;
   }
 
   private adopt(built: BuiltSegment): NativeSegment {

@@ -1,17 +1,13 @@
 // Writes plans as the numbers that native/binding/plan_reader.h reads. A list is its length and then its items.
 
 import type { NameKey } from '../../analysis/name-match.js';
-import { pointsOf } from '../../analysis/unicode.js';
-import {
-  type FieldWeight,
-  MatchedWordAt,
-  type MatchedWords,
-  type Matching,
-  type PaperQuery,
-  type Phrase,
-  type Ranking,
-  type TextCondition,
-} from '../engine.js';
+import type { Holding } from '../engine.js';
+import type { Questions } from '../lookup.js';
+import type { Condition, FieldWeight, Matching, PaperQuery, Ranking, Term, TextQuery } from '../query.js';
+
+const CONDITION_KINDS = ['all', 'any', 'not', 'phrase', 'name'];
+/** No item takes more numbers than this, besides its lists. */
+const ITEM_ROOM = 32;
 
 /** Reused, since the addon has copied a plan by the time that its call returns. */
 let numbers = new Uint32Array(2 ** 15);
@@ -19,126 +15,161 @@ let length = 0;
 const real = new Float64Array(1);
 const halvesOfReal = new Uint32Array(real.buffer);
 
-function grow(size: number): void {
-  const larger = new Uint32Array(size);
-  larger.set(numbers);
-  numbers = larger;
-}
-
-function reserve(extra: number): void {
-  if (length + extra > numbers.length) grow((length + extra) * 2);
-}
-
-function write(integer: number): void {
-  reserve(1);
-  numbers[length++] = integer;
+/** Writes the length of a list of `size` numbers an item, and makes room for it and for what follows. */
+function startList(count: number, size: number): void {
+  const needed = length + count * size + ITEM_ROOM;
+  if (needed > numbers.length) {
+    const larger = new Uint32Array(needed * 2);
+    larger.set(numbers);
+    numbers = larger;
+  }
+  numbers[length++] = count;
 }
 
 function writeReal(value: number): void {
-  reserve(2);
   real[0] = value;
   numbers[length++] = halvesOfReal[0];
   numbers[length++] = halvesOfReal[1];
 }
 
+function writeIntegers(integers: readonly number[]): void {
+  startList(integers.length, 1);
+  for (let at = 0; at < integers.length; at++) numbers[length++] = integers[at];
+}
+
+function writeText(text: string): void {
+  startList(text.length, 1);
+  for (let at = 0; at < text.length; at++) numbers[length++] = text.charCodeAt(at);
+}
+
 function writeFields(fields: readonly FieldWeight[]): void {
-  write(fields.length);
-  for (const { field, weight } of fields) {
-    write(field);
-    writeReal(weight);
+  startList(fields.length, 3);
+  for (let at = 0; at < fields.length; at++) {
+    numbers[length++] = fields[at].field;
+    writeReal(fields[at].weight);
   }
-}
-
-function writeWords(matched: MatchedWords): void {
-  write(matched.length / MatchedWordAt.size);
-  reserve(matched.length);
-  numbers.set(matched, length);
-  length += matched.length;
-}
-
-function writePhrases(phrases: readonly Phrase[]): void {
-  write(phrases.length);
-  for (const phrase of phrases) {
-    write(phrase.length);
-    phrase.forEach(writeWords);
-  }
-}
-
-function writeName(key: NameKey): void {
-  const points = pointsOf(key.text);
-  write(points.length);
-  points.forEach(write);
-  write(Number(key.allowsEdit));
-  writeReal(key.whole);
-  writeReal(key.respacedWhole);
-  writeReal(key.start);
-  writeReal(key.unfinished);
-  writeReal(key.respacedShare);
-  writeReal(key.coverageShare);
 }
 
 function writeNames(keys: readonly NameKey[]): void {
-  write(keys.length);
-  keys.forEach(writeName);
+  startList(keys.length, 0);
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at];
+    writeText(key.text);
+    numbers[length++] = key.allowsEdit ? 1 : 0;
+    writeReal(key.whole);
+    writeReal(key.respacedWhole);
+    writeReal(key.start);
+    writeReal(key.unfinished);
+    writeReal(key.respacedShare);
+    writeReal(key.coverageShare);
+  }
 }
 
-function writeCondition({ clauses, names, required, excluded }: TextCondition): void {
-  write(clauses.length);
-  clauses.forEach(writePhrases);
-  writeNames(names);
-  writePhrases(required);
-  writePhrases(excluded);
+function writeTerms(terms: readonly Term[]): void {
+  startList(terms.length, 0);
+  for (let at = 0; at < terms.length; at++) {
+    const term = terms[at];
+    const { ids, similarities, completions, postings } = term.matched;
+    startList(ids.length, 2);
+    for (let word = 0; word < ids.length; word++) {
+      numbers[length++] = ids[word];
+      numbers[length++] = similarities[word];
+    }
+    numbers[length++] = completions ? 1 : 0;
+    if (completions) {
+      writeText(completions.start);
+      numbers[length++] = completions.similarity;
+      numbers[length++] = Math.min(completions.documents, 2 ** 31);
+    }
+    numbers[length++] = Math.min(postings, 2 ** 31);
+    numbers[length++] = term.fields ? 1 : 0;
+    if (term.fields) writeIntegers(term.fields);
+    writeReal(term.weight);
+    writeReal(term.exactWeight);
+    writeReal(term.leadWeight);
+    numbers[length++] = term.prefersExact ? 1 : 0;
+    numbers[length++] = term.ignoresExtras ? 1 : 0;
+  }
+}
+
+function writeCondition(condition: Condition): void {
+  numbers[length++] = CONDITION_KINDS.indexOf(condition.kind);
+  if (condition.kind === 'phrase') writeIntegers(condition.phrase);
+  else if (condition.kind === 'name') writeNames(condition.keys);
+  else writeConditions(condition.parts);
+}
+
+function writeConditions(conditions: readonly Condition[]): void {
+  startList(conditions.length, 0);
+  for (let at = 0; at < conditions.length; at++) writeCondition(conditions[at]);
 }
 
 function writePaperQuery({ features, weights }: PaperQuery): void {
-  write(1);
-  write(features.length);
+  startList(features.length, 3);
   for (let at = 0; at < features.length; at++) {
-    write(features[at]);
+    numbers[length++] = features[at];
     writeReal(weights[at]);
   }
 }
 
+function writeTextQuery({ terms, bonuses, names, saturation, condition }: TextQuery): void {
+  writeTerms(terms);
+  startList(bonuses.length, 0);
+  for (let at = 0; at < bonuses.length; at++) {
+    writeIntegers(bonuses[at].phrase);
+    writeReal(bonuses[at].weight);
+  }
+  writeNames(names);
+  writeReal(saturation);
+  numbers[length++] = condition ? 1 : 0;
+  if (condition) writeCondition(condition);
+}
+
+export function writeQuestions({ probes, names }: Questions, { fields, isEveryField }: Holding): Uint32Array {
+  length = 0;
+  writeFields(fields);
+  numbers[length++] = isEveryField ? 1 : 0;
+  startList(probes.length, 0);
+  for (let at = 0; at < probes.length; at++) {
+    const probe = probes[at];
+    writeText(probe.word);
+    numbers[length++] = probe.reach;
+    numbers[length++] = probe.startsGroup ? 1 : 0;
+    numbers[length++] = probe.countsHolders ? 1 : 0;
+    numbers[length++] = probe.ceiling;
+    numbers[length++] = probe.shortestPart;
+    numbers[length++] = probe.mostParts;
+  }
+  writeNames(names);
+  return numbers;
+}
+
+/** It numbers the factors of all the rankings in order. */
 export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
   length = 0;
-  write(rankings.length);
-  let factorCount = 0;
-  for (const { query, fields, limit, factors } of rankings) {
+  startList(rankings.length, 0);
+  for (let at = 0, factorCount = 0; at < rankings.length; at++) {
+    const { query, fields, limit, factors, shownFrom } = rankings[at];
+    numbers[length++] = Math.min(shownFrom, limit);
     writeFields(fields);
-    write(limit);
-    write(factors?.length ?? 0);
-    for (const _ of factors ?? []) write(factorCount++);
-    if ('features' in query) {
-      writePaperQuery(query);
-      continue;
-    }
-    write(0);
-    write(query.terms.length);
-    for (const term of query.terms) {
-      writeWords(term.matched);
-      writeReal(term.weight);
-      writeReal(term.exactWeight);
-      writeReal(term.leadWeight);
-      writeReal(term.pairWeight);
-      write(term.phraseLength);
-      write(Number(term.prefersExact));
-      write(term.ignoresExtras ? 1 : 0);
-    }
-    writeNames(query.names);
-    writeReal(query.saturation);
-    write(query.condition ? 1 : 0);
-    if (query.condition) writeCondition(query.condition);
+    numbers[length++] = limit;
+    startList(factors ? factors.length : 0, 1);
+    for (let left = factors ? factors.length : 0; left > 0; left--) numbers[length++] = factorCount++;
+    numbers[length++] = 'features' in query ? 1 : 0;
+    if ('features' in query) writePaperQuery(query);
+    else writeTextQuery(query);
   }
   return numbers;
 }
 
-export function writeMatching({ condition, fields }: Matching): Uint32Array {
+export function writeMatching({ query, fields }: Matching): Uint32Array {
   length = 0;
   writeFields(fields);
-  if ('features' in condition) writePaperQuery(condition);
+  numbers[length++] = 'features' in query ? 1 : 0;
+  if ('features' in query) writePaperQuery(query);
   else {
-    write(0);
-    writeCondition(condition);
+    writeTerms(query.terms);
+    writeConditions(query.conditions);
   }
   return numbers;
 }

@@ -1,22 +1,12 @@
-import type { NameKey } from '../../analysis/name-match.js';
 import { joinViews } from '../../platform/views.js';
-import type {
-  Bitmap,
-  Expansion,
-  FieldNumbers,
-  FieldWeight,
-  ListedWord,
-  Masks,
-  Matching,
-  Ranked,
-  Ranking,
-  Searcher,
-  SegmentRange,
-  VectorQueries,
-} from '../engine.js';
-import type { Addon, Handle, ScanShape } from './addon.js';
-import { guarded, guardedLater } from './failures.js';
-import { writeMatching, writeRankings } from './plan-writer.js';
+import { runPaced } from '../../scheduling/pacing.js';
+import type { Bitmap, Holding, ListedWord, Masks, Ranked, Searcher, VectorQueries } from '../engine.js';
+import { Answers, type Questions } from '../lookup.js';
+import type { FieldWeight, Matching, Ranking, Scored, TextConditions } from '../query.js';
+import type { Addon, Answer, Handle, ScanShape } from './addon.js';
+import { guarded, guardedLater, rethrow } from './failures.js';
+import { PageReader } from './pages.js';
+import { writeMatching, writeQuestions, writeRankings } from './plan-writer.js';
 
 /** Splits an array in which each list follows its number of items. */
 function split<List extends Float64Array | Uint32Array>(all: List, itemSize: number): List[] {
@@ -41,61 +31,46 @@ const shapeOf = ({ limit, least, effort }: VectorQueries, threads: number): Scan
   threads,
 ];
 
-const NO_MATCHES = new Uint32Array();
+const ANY_NUMBER = Number.MAX_SAFE_INTEGER;
 /** A boost is used again and again, so the addon keeps its copy for as long as the factors live. */
 const copiedFactors = new WeakMap<Float32Array, Handle>();
 
-/** Words cross the boundary in one string, with a space after each. No word holds a space. */
+/** A list of words comes back as one string, with a space after each. No word holds a space. */
 export class NativeSearcher implements Searcher {
   constructor(
     private readonly addon: Addon,
     private readonly handle: Handle,
     private readonly quota: Handle,
     private readonly threads: number,
+    /** What the addon's searcher points into. */
+    readonly kept: unknown,
   ) {}
 
-  expand(
-    words: readonly string[],
-    reaches: readonly number[],
-    fields: FieldNumbers,
-    { first, end }: SegmentRange,
-  ): Expansion[] {
-    let request = '';
-    for (let i = 0; i < words.length; i++) request += `${String.fromCharCode(48 + reaches[i])}${words[i]} `;
-    const records = guarded(() =>
-      this.addon.expand(this.handle, request, fields && new Uint8Array(fields), first, end),
+  lookUpSync(questions: Questions, holding: Holding, mostWords: number): Answers | undefined {
+    const plan = writeQuestions(questions, holding);
+    let answer: Answer | string | undefined;
+    try {
+      answer = this.addon.lookUp(this.handle, plan, holding.masks, null, Math.min(mostWords, ANY_NUMBER));
+    } catch (error) {
+      rethrow(error);
+    }
+    if (typeof answer === 'string') return new Answers(plan, answer, questions.names.length);
+    return answer && new Answers(answer.numbers, answer.text, questions.names.length);
+  }
+
+  async lookUp(questions: Questions, holding: Holding): Promise<Answers> {
+    const { numbers, text } = await guardedLater(() =>
+      this.addon.lookUp(this.handle, writeQuestions(questions, holding), holding.masks, this.quota, ANY_NUMBER),
     );
-    const expansions: Expansion[] = [];
-    for (let at = 0; at < records.length; at += 1 + records[at])
-      expansions.push(records[at] === 0 ? NO_MATCHES : records.subarray(at + 1, at + 1 + records[at]));
-    return expansions;
+    return new Answers(numbers, text, questions.names.length);
   }
 
-  textsOf(places: readonly number[]): string[] {
-    return guarded(() => this.addon.textsOf(this.handle, new Uint32Array(places))).split(' ', places.length / 2);
-  }
-
-  hasName(key: NameKey, fields: readonly FieldWeight[]): boolean {
-    const condition = { clauses: [], names: [key], required: [], excluded: [] };
-    return guarded(() => this.addon.hasName(this.handle, writeMatching({ condition, fields })));
-  }
-
-  listWords(
-    word: string,
-    nearness: number,
-    masks: Masks | null,
-    fields: FieldNumbers,
-    { first, end }: SegmentRange,
-  ): ListedWord[] {
-    return listedOf(
-      guarded(() =>
-        this.addon.listWords(this.handle, word, nearness, masks, fields && new Uint8Array(fields), first, end),
-      ),
-    );
+  textsOf(ids: readonly number[]): string[] {
+    return guarded(() => this.addon.textsOf(this.handle, new Uint32Array(ids))).split(' ', ids.length);
   }
 
   async complete(prefix: string, limit: number, masks: Masks | null): Promise<ListedWord[]> {
-    const most = Math.min(limit, Number.MAX_SAFE_INTEGER);
+    const most = Math.min(limit, ANY_NUMBER);
     return listedOf(await guardedLater(() => this.addon.complete(this.handle, prefix, most, masks, this.quota)));
   }
 
@@ -106,20 +81,24 @@ export class NativeSearcher implements Searcher {
       .slice(0, -1);
   }
 
-  rankSync(rankings: readonly Ranking[], masks: Masks | null): Ranked[] {
-    return split(
-      guarded(() => this.addon.rank(this.handle, writeRankings(rankings), masks, null, this.factorsOf(rankings))),
-      2,
-    );
+  rankSync(ranking: Ranking, masks: Masks | null): Scored[] {
+    const plan = writeRankings([ranking]);
+    let answer: Answer | string;
+    try {
+      answer = this.addon.rank(this.handle, plan, masks, null, ranking.factors ? this.factorsOf([ranking]) : null);
+    } catch (error) {
+      rethrow(error);
+    }
+    const page =
+      typeof answer === 'string' ? new PageReader(plan, answer) : new PageReader(answer.numbers, answer.text);
+    return page.read(ranking);
   }
 
-  async rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Ranked[]> {
-    return split(
-      await guardedLater(() =>
-        this.addon.rank(this.handle, writeRankings(rankings), masks, this.quota, this.factorsOf(rankings)),
-      ),
-      2,
+  async rank(rankings: readonly Ranking[], masks: Masks | null): Promise<Scored[][]> {
+    const { numbers, text } = await guardedLater(() =>
+      this.addon.rank(this.handle, writeRankings(rankings), masks, this.quota, this.factorsOf(rankings)),
     );
+    return runPaced(new PageReader(numbers, text).readAll(rankings));
   }
 
   nearestSync(queries: VectorQueries, masks: Masks | null): Ranked[] {
@@ -150,6 +129,14 @@ export class NativeSearcher implements Searcher {
       await guardedLater(() => this.addon.match(this.handle, writeMatching(matching), masks, this.quota)),
       1,
     );
+  }
+
+  firstMetSync(matching: Matching<TextConditions>, masks: Masks | null): number {
+    return guarded(() => this.addon.firstMet(this.handle, writeMatching(matching), masks, null));
+  }
+
+  firstMet(matching: Matching<TextConditions>, masks: Masks | null): Promise<number> {
+    return guardedLater(() => this.addon.firstMet(this.handle, writeMatching(matching), masks, this.quota));
   }
 
   release(): void {

@@ -264,6 +264,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     if (isCurrent && known.vocabulary.entryCount < MAX_VOCABULARY_ENTRIES) return known.vocabulary;
     const index = await describeAgain(cluster, known?.vocabulary.index ?? this.#index);
     const vocabulary = new ClusterVocabulary(index, version, this.#shared.wordList);
+    this.#shared.known?.vocabulary.close();
     this.#shared.known = { vocabulary, until: performance.now() + VOCABULARY_LIFE };
     return vocabulary;
   }

@@ -1,21 +1,19 @@
-import type { TextCondition, TextQuery } from '../../engine/engine.js';
+import type { Asker } from '../../engine/lookup.js';
+import type { TextConditions, TextQuery } from '../../engine/query.js';
 import type { Collector } from '../../query/collect/collector.js';
-import type { Plan } from '../../query/expand/plan.js';
-import type { Vocabulary } from '../../query/expand/vocabulary.js';
 import { bothFilters } from '../../query/parse/where.js';
+import type { Plan } from '../../query/plan/plan.js';
 import type { SearchRequest } from '../../query/request.js';
 import type { Executor } from '../../query/search.js';
 import type { Work } from '../../query/work.js';
 import { waitFor } from '../../query/work.js';
-import type { Steps } from '../../scheduling/pacing.js';
-import { runPaced } from '../../scheduling/pacing.js';
 import type { Schema } from '../../schema/settings.js';
 import { boosted } from './boost-query.js';
 import type { Cluster, Json } from './cluster.js';
 import type { Collecting, Reply } from './collecting/collecting.js';
 import { collectingOf } from './collecting/collecting-of.js';
 import { allOf, filterQuery } from './filter-query.js';
-import { matchesAny } from './statistics.js';
+import { matchEach } from './statistics.js';
 import { fitted, TextQueries } from './text-query.js';
 import type { ClusterVocabulary } from './vocabulary.js';
 
@@ -31,7 +29,7 @@ export class ClusterExecutor implements Executor {
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly vocabulary: ClusterVocabulary,
+    readonly vocabulary: ClusterVocabulary,
     private readonly request: SearchRequest,
   ) {
     this.texts = new TextQueries(vocabulary, vocabulary.searched(request.fields));
@@ -41,17 +39,18 @@ export class ClusterExecutor implements Executor {
     return this.vocabulary.index;
   }
 
-  expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned> {
-    return waitFor(() => this.vocabulary.answer(this.cluster, (vocabulary) => runPaced(plan(vocabulary))));
+  lookUp(asker: Asker): Work<void> {
+    return waitFor(async () => {
+      for (let questions = asker.questions(); questions; questions = asker.questions())
+        asker.learn(await this.vocabulary.lookUp(this.cluster, questions, this.request));
+    });
   }
 
-  matchesAny(plan: Plan): Work<boolean> {
-    return waitFor(() => matchesAny(this.cluster, this.vocabulary.index, this.matchingUnder(plan, undefined)));
-  }
-
-  passesAny(plan: Plan): Work<boolean> {
-    return waitFor(() =>
-      matchesAny(this.cluster, this.vocabulary.index, this.matchingUnder(plan, this.request.filter)),
+  firstMet({ terms, conditions }: TextConditions, _cost: number, mustPassFilter: boolean): Work<number> {
+    const filter = mustPassFilter ? this.request.filter : undefined;
+    const queries = conditions.map((condition) => this.matchingUnder({ terms, conditions: [condition] }, filter));
+    return waitFor(async () =>
+      [...(await matchEach(this.cluster, this.vocabulary.index, queries)), true].indexOf(true),
     );
   }
 
@@ -59,7 +58,9 @@ export class ClusterExecutor implements Executor {
     const parts = collectors.map((collector) => collectingOf(collector, this.schema.settings));
     // Every query is built before any is sent, since building one can fail.
     const ranking = this.ranking(plan);
-    const ownQueries = parts.map(({ ownScope }) => ownScope && this.matchingUnder(plan, ownScope.filter));
+    const ownQueries = parts.map(
+      ({ ownScope }) => ownScope && this.matchingUnder(plan.matching() as TextConditions, ownScope.filter),
+    );
     return waitFor(() => {
       const shared = this.search(
         ranking,
@@ -82,8 +83,7 @@ export class ClusterExecutor implements Executor {
     });
   }
 
-  private matchingUnder(plan: Plan, filter: SearchRequest['filter']): Json {
-    const condition = plan.condition() as TextCondition;
+  private matchingUnder(condition: TextConditions, filter: SearchRequest['filter']): Json {
     return fitted((detail) =>
       allOf([
         this.texts.matching(condition, detail),
@@ -99,7 +99,7 @@ export class ClusterExecutor implements Executor {
     const scoring = plan.scoring as TextQuery | undefined;
     const query = fitted((detail) => {
       const filters = filter ? [filterQuery(filter, settings)] : [];
-      if (plan.narrows) filters.push(this.texts.matching(plan.condition() as TextCondition, detail));
+      if (plan.narrows) filters.push(this.texts.matching(plan.matching() as TextConditions, detail));
       return this.texts.ranking(scoring, filters, plan.narrows, detail);
     });
     return boosted(query, boosts, settings, !scoring);

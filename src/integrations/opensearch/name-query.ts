@@ -6,6 +6,7 @@ import { wordEndsOf } from './layout.js';
 import { editedStart, plainStart, startingWith } from './start-patterns.js';
 
 export interface SearchedField {
+  readonly number: number;
   readonly name: string;
   readonly weight: number;
 }

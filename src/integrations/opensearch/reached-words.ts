@@ -4,14 +4,12 @@ import { Letters, type NameKey, nameWorth } from '../../analysis/name-match.js';
 import { nearTest } from '../../analysis/near-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import { type Overlap, overlapOf, reachesOnlyItself } from '../../analysis/word-match.js';
+import type { Probe } from '../../engine/lookup.js';
 import { toByteString } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import type { Cluster, Json } from './cluster.js';
 import { SAME_COPY } from './statistics.js';
 import type { WordList } from './word-list.js';
-
-/** A word, with its reach or its nearness. */
-export type Question = readonly [word: string, kind: number];
 
 export interface ReachedWord extends Overlap {
   readonly word: string;
@@ -22,18 +20,34 @@ interface Candidate {
   readonly bytes: string;
 }
 
-const needsList = ([word, reach]: Question): boolean =>
-  reach !== Reach.beginnings && ((reach & Reach.misspelt) > 0 || !reachesOnlyItself(lengthOf(word), reach));
+/** A cluster's query names each word, so it gives the words of a run one by one. */
+export const reachOf = ({ reach }: Probe): number => (reach === Reach.run ? Reach.completions : reach);
 
-const walkedTo = (word: string, isEqual: boolean): ReachedWord => ({
+function needsList(probe: Probe): boolean {
+  const reach = reachOf(probe);
+  return reach !== Reach.parts && (reach >= Reach.misspelt || !reachesOnlyItself(lengthOf(probe.word), reach));
+}
+
+const walkedTo = (word: string, isEqual: boolean, shared = 0): ReachedWord => ({
   word,
-  shared: 0,
+  shared,
   anchors: Anchor.start | (isEqual ? Anchor.end : 0),
-  length: lengthOf(word),
 });
 
-function beginningsOf(word: string): ReachedWord[] {
-  return [...word].map((_, at, points) => walkedTo(points.slice(0, at + 1).join(''), at === points.length - 1));
+/** Every stretch of the word that some split could have. */
+function partsOf({ word, shortestPart, mostParts }: Probe): ReachedWord[] {
+  const points = [...word];
+  const parts: ReachedWord[] = [];
+  const isEdge = (at: number): boolean => at === 0 || at === points.length;
+  const cuts = [...points.keys(), points.length].filter(
+    (at) => isEdge(at) || Math.min(at, points.length - at) >= shortestPart,
+  );
+  for (const start of cuts) {
+    for (const end of cuts.filter((at) => at - start >= shortestPart && at - start < points.length))
+      if (mostParts > 2 || isEdge(start) || isEdge(end))
+        parts.push(walkedTo(points.slice(start, end).join(''), true, start));
+  }
+  return parts;
 }
 
 /** A word is misspelt in the ways that a name of one word is. */
@@ -48,7 +62,7 @@ function misspeltAs(text: string, reach: number, candidates: readonly Candidate[
   });
 }
 
-function overlapping([word, reach]: Question, candidates: readonly Candidate[], list: WordList): ReachedWord[] {
+function overlapping(word: string, reach: number, candidates: readonly Candidate[], list: WordList): ReachedWord[] {
   const bytes = toByteString(word);
   // Any match holds the word's first three bytes, which rules out most candidates cheaply.
   const others = candidates.filter((other) => other.word !== word && other.bytes.includes(bytes.slice(0, 3)));
@@ -63,31 +77,25 @@ async function candidatesOf(cluster: Cluster, list: WordList, queries: Json[]): 
   return Array.from(await list.find(cluster, queries, SAME_COPY), (word) => ({ word, bytes: toByteString(word) }));
 }
 
-/** For each word and reach. No document need hold what it gives. */
+/** For each probe. No document need hold what it gives. */
 export async function reachedWords(
   cluster: Cluster,
   list: WordList,
-  questions: readonly Question[],
+  probes: readonly Probe[],
 ): Promise<ReachedWord[][]> {
-  const queries = questions.filter(needsList).map(([word, reach]) => list.reachedBy(word, reach));
+  const queries = probes.filter(needsList).map((probe) => list.reachedBy(probe.word, reachOf(probe)));
   const candidates = await candidatesOf(cluster, list, queries);
   const reached: ReachedWord[][] = [];
-  for (const question of questions) {
-    const [word, reach] = question;
-    if (reach === Reach.beginnings) reached.push(beginningsOf(word));
+  for (const probe of probes) {
+    const [word, reach] = [probe.word, reachOf(probe)];
+    if (reach === Reach.parts) reached.push(partsOf(probe));
     else if (reach & Reach.misspelt) reached.push(misspeltAs(word, reach, candidates));
-    else reached.push(overlapping(question, needsList(question) ? candidates : [], list));
+    else if (reach < Reach.oneEdit) reached.push(overlapping(word, reach, needsList(probe) ? candidates : [], list));
+    else {
+      const isNear = nearTest(list.keyed(word), reach);
+      reached.push(candidates.filter(({ bytes }) => isNear(bytes)).map((near) => walkedTo(near.word, true)));
+    }
     if (mustPause()) await pause();
   }
   return reached;
-}
-
-/** For each word and nearness. */
-export async function nearWords(cluster: Cluster, list: WordList, questions: readonly Question[]): Promise<string[][]> {
-  const queries = questions.map(([word, nearness]) => list.near(word, nearness));
-  const candidates = await candidatesOf(cluster, list, queries);
-  return questions.map(([word, nearness]) => {
-    const isNear = nearTest(list.keyed(word), nearness);
-    return candidates.filter(({ bytes }) => isNear(bytes)).map((near) => near.word);
-  });
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Statistics } from '../../query/expand/weights.js';
+import type { Statistics } from '../../query/plan/weights.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { allOf, anyOf } from './filter-query.js';
@@ -91,9 +91,18 @@ export async function countHolders(
   return aggregations.words.buckets.map(({ doc_count }) => doc_count);
 }
 
-/** Each shard stops at its first match. */
+/** For each query, whether a document matches. Each shard stops at its first. */
+export async function matchEach(cluster: Cluster, index: Description, queries: readonly Json[]): Promise<boolean[]> {
+  const replies = await cluster.searchAll(
+    queries.map((query) => ({
+      index: index.name,
+      preference: PRIMARY,
+      body: { query, size: 0, track_total_hits: true, terminate_after: 1 },
+    })),
+  );
+  return replies.map(({ hits }) => (hits.total?.value ?? 0) > 0);
+}
+
 export async function matchesAny(cluster: Cluster, index: Description, query: Json): Promise<boolean> {
-  const body = { query, size: 0, track_total_hits: true, terminate_after: 1 };
-  const { hits } = await cluster.search(index.name, body, { preference: PRIMARY });
-  return (hits.total?.value ?? 0) > 0;
+  return (await matchEach(cluster, index, [query]))[0];
 }

@@ -1,6 +1,6 @@
 // A plan, in the cluster's query language.
-import type { Phrase, TextCondition, TextQuery } from '../../engine/engine.js';
 import { TIE_BREAK_DIVISOR } from '../../engine/format.js';
+import type { Condition, Term, TextConditions, TextQuery } from '../../engine/query.js';
 import { scaleOf } from '../../engine/scoring.js';
 import { NumenError } from '../../errors.js';
 import type { Json } from './cluster.js';
@@ -50,13 +50,20 @@ export class TextQueries {
   }
 
   /** The documents that the embedded index would match. */
-  matching({ clauses, names, required, excluded }: TextCondition, { parts }: Detail): Json {
-    const byWords = allOf(clauses.map((phrases) => anyOf(this.holding(phrases, parts))));
-    return allOf([
-      anyOf([byWords, ...this.names.matching(names)]),
-      ...required.map((phrase) => anyOf(this.holding([phrase]))),
-      ...(excluded.length > 0 ? [noneOf(this.holding(excluded))] : []),
-    ]);
+  matching({ terms, conditions: [whole] }: TextConditions, { parts }: Detail): Json {
+    const queryOf = (condition: Condition, most: number): Json => {
+      if (condition.kind === 'name') return anyOf(this.names.matching(condition.keys));
+      if (condition.kind === 'all') return allOf(condition.parts.map((part) => queryOf(part, most)));
+      const choices = condition.kind === 'phrase' ? [condition] : condition.parts;
+      const phrases = choices.flatMap((part) =>
+        part.kind === 'phrase' ? [part.phrase.map((term) => terms[term])] : [],
+      );
+      const others = choices.filter(({ kind }) => kind !== 'phrase').map((part) => queryOf(part, most));
+      // A phrase that is one way among several makes do with fewer forms. One that is required or excluded needs them all.
+      const queries = [...this.holding(phrases, condition.kind === 'any' ? most : undefined), ...others];
+      return condition.kind === 'not' ? noneOf(queries) : anyOf(queries);
+    };
+    return queryOf(whole, parts);
   }
 
   /** Scores the documents that pass the filters. Unless scoring is `optional`, a hit must also have a word or a name. */
@@ -67,26 +74,36 @@ export class TextQueries {
   }
 
   /** As `combineScores` has it. */
-  private scores({ terms, names }: TextQuery, detail: Detail): Json[] {
-    const { words, totalLength, documentCount } = this.vocabulary;
-    const forms = terms.map(({ matched }) => formsOf(matched, words));
+  private scores(query: TextQuery, detail: Detail): Json[] {
+    const { terms, names } = query;
+    const { totalLength, documentCount } = this.vocabulary;
+    const forms = terms.map(({ matched }) => formsOf(matched, this.vocabulary));
     const usualScale = scaleOf(totalLength / documentCount);
     const leastWeight = Math.min(...this.fields.map(({ weight }) => weight));
     const byWords = this.fields.flatMap((field) =>
-      new WordScores(field, detail, usualScale, leastWeight).of(terms, forms),
+      new WordScores(field, detail, usualScale, leastWeight).of(query, forms),
     );
     const byName = best(this.names.scoring(names), 0);
     return best([...(byWords.length > 0 ? [anyOf(byWords)] : []), ...byName], 1 / TIE_BREAK_DIVISOR);
   }
 
   /** A document holds one of the phrases if it matches one of these. Several words in order get `most` forms each. */
-  private holding(phrases: readonly Phrase[], most = Number.POSITIVE_INFINITY): Json[] {
-    const all = phrases.map((phrase) => phrase.map((matched) => formsOf(matched, this.vocabulary.words)));
-    const possible = all.filter((phrase) => phrase.every((forms) => forms.length > 0));
-    const singles = [...new Set(wordsOf(possible.filter(({ length }) => length === 1).flat(2)))];
-    return this.fields.flatMap(({ name }) => [
-      ...(singles.length > 0 ? [{ terms: { [`value.${name}`]: singles } }] : []),
-      ...possible.filter(({ length }) => length > 1).map((phrase) => inOrder(name, phrase, most)),
-    ]);
+  private holding(phrases: readonly (readonly Term[])[], most = Number.POSITIVE_INFINITY): Json[] {
+    const all = phrases.map((terms) => ({
+      terms,
+      forms: terms.map(({ matched }) => formsOf(matched, this.vocabulary)),
+    }));
+    return this.fields.flatMap(({ name, number }) => {
+      const possible = all
+        .filter(({ terms, forms }) =>
+          terms.every(({ fields }, at) => forms[at].length > 0 && (fields?.includes(number) ?? true)),
+        )
+        .map(({ forms }) => forms);
+      const singles = [...new Set(wordsOf(possible.filter(({ length }) => length === 1).flat(2)))];
+      return [
+        ...(singles.length > 0 ? [{ terms: { [`value.${name}`]: singles } }] : []),
+        ...possible.filter(({ length }) => length > 1).map((phrase) => inOrder(name, phrase, most)),
+      ];
+    });
   }
 }

@@ -1,65 +1,65 @@
-import { Anchor, Reach } from '../../analysis/constants.js';
-import { countFeatures } from '../../analysis/grams.js';
+import { Reach } from '../../analysis/constants.js';
+import { countFeatures, type FeatureCounts } from '../../analysis/grams.js';
 import type { NameKey } from '../../analysis/name-match.js';
 import { lengthOf } from '../../analysis/unicode.js';
-import type { Expansion, FieldNumbers, FieldWeight, ListedWord } from '../../engine/engine.js';
-import type { Vocabulary, WordFinder } from '../../query/expand/vocabulary.js';
+import {
+  type Answers,
+  answersOf,
+  documentsFound,
+  NO_CEILING,
+  type Probe,
+  type Questions,
+  type Row,
+} from '../../engine/lookup.js';
+import type { FieldNumbers, FieldWeight } from '../../engine/query.js';
 import type { Filter } from '../../query/parse/where.js';
+import type { Vocabulary } from '../../query/plan/vocabulary.js';
+import type { SearchRequest } from '../../query/request.js';
+import { Cache } from '../../scheduling/cache.js';
 import { RecentlyUsed } from '../../scheduling/recently-used.js';
+import type { Settings } from '../../schema/settings.js';
 import type { Description } from './catalogue.js';
-import type { Cluster, Json } from './cluster.js';
+import type { Cluster } from './cluster.js';
 import { allOf, anyOf, filterQuery } from './filter-query.js';
 import { nameOf } from './layout.js';
 import { nameQueriesOf, type SearchedField } from './name-query.js';
-import { nearWords, type Question, type ReachedWord, reachedWords } from './reached-words.js';
+import { type ReachedWord, reachedWords, reachOf } from './reached-words.js';
 import { matchesAny, type Version } from './statistics.js';
 import { WordCounts, type WordGroup } from './word-counts.js';
 import type { WordList } from './word-list.js';
 
-/** A word that is still unknown passes for one that this many documents hold, so that no correction is sought for it. */
-const MANY_HOLDERS = 2 ** 30;
-
 /** How many scopes keep what they have learnt. */
 const MOST_SCOPES = 32;
+const NAME_BYTES = 300;
 
-/** What the planner asked of some fields and is not known yet, by the keys of the answers. */
-interface OpenWords {
-  readonly fields: FieldNumbers;
-  readonly reached: Map<string, Question>;
-  readonly near: Map<string, Question>;
-}
-
-/** What one run of the planner left open. */
-interface Round {
-  readonly words: Map<string, OpenWords>;
-  readonly names: Map<string, Json>;
-}
-
-function openIn({ words }: Round, fields: FieldNumbers): OpenWords {
-  const open = words.get(String(fields)) ?? { fields, reached: new Map(), near: new Map() };
-  words.set(String(fields), open);
-  return open;
-}
-
-function groupOf([typed, reach]: Question, reached: readonly ReachedWord[]): WordGroup {
+function groupOf(probe: Probe, reached: readonly ReachedWord[]): WordGroup {
   const words = reached.map(({ word }) => word);
-  const isUnfinished = reach & Reach.completions && !(reach & Reach.misspelt);
-  return { words, completions: isUnfinished ? words.filter((word) => word !== typed && word.startsWith(typed)) : [] };
+  const isUnfinished = reachOf(probe) & Reach.completions && !(probe.reach & Reach.misspelt);
+  return {
+    words,
+    completions: isUnfinished ? words.filter((word) => word !== probe.word && word.startsWith(probe.word)) : [],
+  };
 }
 
-/**
- * One version of a cluster's words, fetched as queries need them. The planner cannot wait for an answer, so it runs
- * on what is known, and again once the cluster has answered what was not, until it asks nothing new.
- */
-export class ClusterVocabulary {
-  /** By ordinal, the words that have been met so far. */
-  readonly words: string[] = [];
-  private readonly ordinals = new Map<string, number>();
-  private readonly counts: WordCounts;
-  private readonly expansions = new Map<string, Expansion>();
-  private readonly neighbours = new Map<string, ListedWord[]>();
-  private readonly names = new Map<string, boolean>();
-  private readonly scopes = new RecentlyUsed<ClusterVocabulary>(MOST_SCOPES);
+/** Which probes are within their ceilings, as far as the rows that are known can tell. */
+function withinCeilings(probes: readonly Probe[], rows: readonly (readonly Row[] | undefined)[]): boolean[] {
+  let found = 0;
+  return probes.map((probe, at) => {
+    if (probe.startsGroup) found = 0;
+    if (found > probe.ceiling) return false;
+    found += documentsFound(probe, lengthOf(probe.word), rows[at] ?? []);
+    return true;
+  });
+}
+
+/** One version of a cluster's words, fetched as queries need them. It answers the lookups that an engine does. */
+export class ClusterVocabulary implements Vocabulary {
+  readonly cache = new Cache();
+  /** By id, the words that have been met so far. */
+  private readonly words: string[] = [];
+  private readonly ids = new Map<string, number>();
+  readonly counts: WordCounts;
+  private readonly scopes = new RecentlyUsed<ClusterVocabulary>(MOST_SCOPES, (scope) => scope.close());
 
   constructor(
     readonly index: Description,
@@ -84,8 +84,7 @@ export class ClusterVocabulary {
 
   /** About how many entries it remembers. */
   get entryCount(): number {
-    const own = this.counts.entryCount + this.expansions.size + this.neighbours.size + this.names.size;
-    return [...this.scopes.values()].reduce((sum, { entryCount }) => sum + entryCount, own);
+    return [...this.scopes.values()].reduce((sum, { entryCount }) => sum + entryCount, this.counts.entryCount);
   }
 
   get documentCount(): number {
@@ -97,96 +96,84 @@ export class ClusterVocabulary {
   }
 
   searched(fields: readonly FieldWeight[]): SearchedField[] {
-    return fields.map(({ field, weight }) => ({ name: nameOf(this.index.fields[field]), weight }));
+    return fields.map(({ field, weight }) => ({ number: field, name: nameOf(this.index.fields[field]), weight }));
   }
 
-  async answer<Result>(cluster: Cluster, plan: (vocabulary: Vocabulary) => Promise<Result>): Promise<Result> {
-    for (;;) {
-      const round: Round = { words: new Map(), names: new Map() };
-      // The planner remembers answers by this object, so a new one makes it forget the stand-ins.
-      const result = await plan({
-        settings: this.index.settings,
-        size: this.version.size,
-        documentCount: this.documentCount,
-        totalLength: this.totalLength,
-        segmentCount: 1,
-        cacheShare: 1,
-        countFeatures: (text) => countFeatures(this.index.settings.profile, text),
-        searcher: this.finderFor(round),
-      });
-      if (round.words.size + round.names.size === 0) return result;
-      await Promise.all([
-        ...Array.from(round.words.values(), (open) => this.learnWords(cluster, open)),
-        ...Array.from(round.names, async ([key, query]) =>
-          this.names.set(key, await matchesAny(cluster, this.index, query)),
-        ),
-      ]);
-    }
+  get settings(): Settings {
+    return this.index.settings;
   }
 
-  private finderFor(round: Round): WordFinder {
-    return {
-      expand: (words, reaches, fields) =>
-        words.map((word, at) => {
-          const reach = reaches[at] === Reach.runs ? Reach.completions : reaches[at];
-          const key = `${fields} ${reach} ${word}`;
-          if (!this.expansions.has(key)) openIn(round, fields).reached.set(key, [word, reach]);
-          return this.expansions.get(key) ?? this.standIn(word, reach);
-        }),
-      listWords: (word, nearness, _masks, fields) => {
-        const key = `${fields} ${nearness} ${word}`;
-        if (!this.neighbours.has(key)) openIn(round, fields).near.set(key, [word, nearness]);
-        return this.neighbours.get(key) ?? [];
-      },
-      textsOf: (places) => places.filter((_, at) => at % 2 === 1).map((ordinal) => this.words[ordinal]),
-      hasName: (name, fields) => this.hasName(name, fields, round),
-    };
+  textsOf(ids: readonly number[]): string[] {
+    return ids.map((id) => this.words[id]);
   }
 
-  private standIn(word: string, reach: number): Expansion {
-    if (reach === Reach.beginnings) return new Uint32Array();
-    const length = lengthOf(word);
-    return Uint32Array.of(0, this.ordinalOf(word), length, Anchor.start | Anchor.end, length, 1, 1, MANY_HOLDERS, 1);
+  countFeatures(text: string): FeatureCounts {
+    return countFeatures(this.settings.profile, text);
   }
 
-  private hasName(name: NameKey, fields: readonly FieldWeight[], round: Round): boolean {
-    // A key that was made from stand-ins is not worth a search.
-    if (round.words.size > 0) return true;
-    const key = JSON.stringify([name, fields]);
-    const queries = this.names.has(key) ? [] : nameQueriesOf(this.index.layout, this.searched(fields)).matching([name]);
-    if (queries.length > 0) round.names.set(key, allOf([anyOf(queries), filterQuery(this.scope, this.index.settings)]));
-    return this.names.get(key) ?? false;
+  /** A search that is under way can still use it. */
+  close(): void {
+    this.cache.close();
+    for (const scope of this.scopes.values()) scope.close();
   }
 
-  private async learnWords(cluster: Cluster, { fields, reached, near }: OpenWords): Promise<void> {
-    const { counts, wordList } = this;
-    const [matches, lists] = await Promise.all([
-      reachedWords(cluster, wordList, [...reached.values()]),
-      nearWords(cluster, wordList, [...near.values()]),
+  async lookUp(cluster: Cluster, { probes, names }: Questions, request: SearchRequest): Promise<Answers> {
+    const [hasNames, rows] = await Promise.all([
+      Promise.all(names.map((name) => this.hasName(cluster, name, request.fields))),
+      this.answer(cluster, probes, request.fieldNumbers),
     ]);
-    const groups = Array.from(reached.values(), (question, at) => groupOf(question, matches[at]));
-    await counts.learn(cluster, [...groups, ...lists.map((words) => ({ words, completions: [] }))], fields);
-    for (const [at, key] of [...reached.keys()].entries()) {
-      const records = matches[at].flatMap(({ word, shared, anchors, length }) => {
-        const { documents, occurrences } = counts.of(word);
-        const holders = counts.holders(word, fields);
-        if (holders === 0) return [];
-        return [0, this.ordinalOf(word), shared, anchors, length, documents, occurrences, holders, 1];
-      });
-      this.expansions.set(key, new Uint32Array(records));
-    }
-    for (const [at, key] of [...near.keys()].entries()) {
-      const listed = lists[at].map((word) => ({ word, documents: counts.holders(word, fields) }));
-      this.neighbours.set(
-        key,
-        listed.filter(({ documents }) => documents > 0),
-      );
-    }
+    return answersOf(hasNames, rows);
   }
 
-  private ordinalOf(word: string): number {
-    const ordinal = this.ordinals.get(word) ?? this.words.push(word) - 1;
-    this.ordinals.set(word, ordinal);
-    return ordinal;
+  /** The probes with a ceiling wait for the others, which rule out most of them. */
+  private async answer(cluster: Cluster, probes: readonly Probe[], fields: FieldNumbers): Promise<Row[][]> {
+    const rows: (Row[] | undefined)[] = [];
+    const ask = async (chosen: number[]): Promise<void> => {
+      const found =
+        chosen.length > 0
+          ? await this.rowsOf(
+              cluster,
+              chosen.map((at) => probes[at]),
+              fields,
+            )
+          : [];
+      for (const [which, at] of chosen.entries()) rows[at] = found[which];
+    };
+    await ask([...probes.keys()].filter((at) => probes[at].ceiling === NO_CEILING));
+    await ask(withinCeilings(probes, rows).flatMap((isWithin, at) => (isWithin && !rows[at] ? at : [])));
+    return withinCeilings(probes, rows).map((isWithin, at) => (isWithin ? (rows[at] ?? []) : []));
+  }
+
+  private async rowsOf(cluster: Cluster, probes: readonly Probe[], fields: FieldNumbers): Promise<Row[][]> {
+    const { counts } = this;
+    const reached = await reachedWords(cluster, this.wordList, probes);
+    await counts.learn(
+      cluster,
+      probes.map((probe, at) => groupOf(probe, reached[at])),
+      fields,
+    );
+    return reached.map((words) =>
+      words.flatMap(({ word, shared, anchors }) => {
+        const holders = counts.holders(word, fields);
+        return holders > 0 ? { id: this.idOf(word), text: word, shared, anchors, ...counts.of(word), holders } : [];
+      }),
+    );
+  }
+
+  private async hasName(cluster: Cluster, name: NameKey, fields: readonly FieldWeight[]): Promise<boolean> {
+    const key = JSON.stringify([name, fields]);
+    const known = this.cache.get(key) as boolean | undefined;
+    if (known !== undefined) return known;
+    const queries = nameQueriesOf(this.index.layout, this.searched(fields)).matching([name]);
+    const query = allOf([anyOf(queries), filterQuery(this.scope, this.settings)]);
+    const has = queries.length > 0 && (await matchesAny(cluster, this.index, query));
+    this.cache.keep(key, has, NAME_BYTES);
+    return has;
+  }
+
+  private idOf(word: string): number {
+    const id = this.ids.get(word) ?? this.words.push(word) - 1;
+    this.ids.set(word, id);
+    return id;
   }
 }

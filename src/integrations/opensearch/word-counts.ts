@@ -1,5 +1,5 @@
-import type { FieldNumbers } from '../../engine/engine.js';
-import type { Statistics } from '../../query/expand/weights.js';
+import type { FieldNumbers } from '../../engine/query.js';
+import type { Statistics } from '../../query/plan/weights.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { allOf } from './filter-query.js';

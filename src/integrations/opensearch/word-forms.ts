@@ -1,7 +1,8 @@
 // The words of the index that stand for a query word, and how a cluster finds them side by side.
-import { MatchedWordAt, type MatchedWords } from '../../engine/engine.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
+import type { MatchedWords } from '../../engine/query.js';
 import type { Json } from './cluster.js';
+import type { ClusterVocabulary } from './vocabulary.js';
 
 export interface Form {
   readonly word: string;
@@ -10,16 +11,13 @@ export interface Form {
   readonly documents: number;
 }
 
-/** The word itself comes first, and then the forms that will touch the most scores. `words` is by ordinal. */
-export function formsOf(matched: MatchedWords, words: readonly string[]): Form[] {
-  const forms: Form[] = [];
-  for (let at = 0; at < matched.length; at += MatchedWordAt.size) {
-    forms.push({
-      word: words[matched[at + MatchedWordAt.ordinal]],
-      similarity: matched[at + MatchedWordAt.similarity] / FULL_SIMILARITY,
-      documents: matched[at + MatchedWordAt.documents],
-    });
-  }
+/** The word itself comes first, and then the forms that will touch the most scores. */
+export function formsOf({ ids, similarities }: MatchedWords, vocabulary: ClusterVocabulary): Form[] {
+  const forms = vocabulary.textsOf(ids).map((word, at) => ({
+    word,
+    similarity: similarities[at] / FULL_SIMILARITY,
+    documents: vocabulary.counts.of(word).documents,
+  }));
   const importance = ({ similarity, documents }: Form): number =>
     similarity === 1 ? Number.MAX_VALUE : similarity ** 2 * documents;
   return forms.sort((a, b) => importance(b) - importance(a));

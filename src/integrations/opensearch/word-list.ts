@@ -1,6 +1,5 @@
 import { MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import { HASHERS } from '../../analysis/crc.js';
-import { keysNear } from '../../analysis/near-words.js';
 import { KeyedWord } from '../../analysis/word-keys.js';
 import { reachesInside, searchedPrefix } from '../../analysis/word-match.js';
 import { NumenError } from '../../errors.js';
@@ -9,6 +8,7 @@ import { mustPause, pause } from '../../scheduling/pacing.js';
 import { sendBulk } from './bulk.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
+import { keysNear, keysOf } from './edit-keys.js';
 import { editedStart, startingWith } from './start-patterns.js';
 
 /** The default of `index.max_terms_count`, which bounds the list of words that a query can name. */
@@ -22,7 +22,7 @@ const MAX_REMEMBERED = 1_000_000;
 const keyText = (key: number): string => (key >>> 0).toString(36);
 
 /**
- * Every word that was ever written, in an index of its own, under the keys of a segment's word list. It only grows, so
+ * Every word that was ever written, in an index of its own, under the keys that lead to it. It only grows, so
  * writers cannot conflict. Whether a document still holds a word is asked of the documents.
  */
 export class WordList {
@@ -46,9 +46,7 @@ export class WordList {
   async file(cluster: Cluster, words: readonly string[], signal: AbortSignal | undefined): Promise<void> {
     const sources = new Map<string, string>();
     for (const word of words.filter((word) => !this.filed.has(word))) {
-      const keys: string[] = [];
-      this.keyed(word).forEachKey((key) => keys.push(keyText(key)));
-      sources.set(word, JSON.stringify({ word, keys }));
+      sources.set(word, JSON.stringify({ word, keys: keysOf(this.keyed(word)).map(keyText) }));
       if (mustPause()) await pause();
     }
     const { results, failure } = await sendBulk(cluster.client, this.index.words, 'create', sources, signal);
@@ -61,16 +59,12 @@ export class WordList {
   reachedBy(word: string, reach: number): Json {
     if (reach & Reach.misspelt) return startingWith('word', [editedStart(word)]);
     const query = this.keyed(word);
+    if (reach >= Reach.oneEdit) return { terms: { keys: keysNear(query, reach).map(keyText) } };
     const prefix = { prefix: { word: [...word].slice(0, searchedPrefix(query.bytes, query.length, reach)).join('') } };
     if (!reachesInside(query.length, reach)) return prefix;
     const last = query.length - MIN_FRAGMENT;
     const fragments = [0, last >> 1, last].map((start) => ({ term: { keys: keyText(query.fragmentKey(start)) } }));
     return { bool: { should: [prefix, { bool: { filter: fragments } }] } };
-  }
-
-  /** A query for the words that may be near this one. */
-  near(word: string, nearness: number): Json {
-    return { terms: { keys: keysNear(this.keyed(word), nearness).map(keyText) } };
   }
 
   /** The words that any of the queries finds. */

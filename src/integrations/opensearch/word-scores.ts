@@ -1,7 +1,7 @@
 // What the terms of a plan earn in one field, in the cluster's query language.
-import type { Term } from '../../engine/engine.js';
+import type { Bonus, Term, TextQuery } from '../../engine/query.js';
 import { saturate } from '../../engine/scoring.js';
-import { WEIGHTS } from '../../query/expand/weights.js';
+import { WEIGHTS } from '../../query/plan/weights.js';
 import type { Json } from './cluster.js';
 import { VALUE_UNIT } from './layout.js';
 import type { SearchedField } from './name-query.js';
@@ -38,12 +38,24 @@ export class WordScores {
   ) {}
 
   /** `forms` are those of each term. The scores of the queries add up. */
-  of(terms: readonly Term[], forms: readonly Form[][]): Json[] {
-    const scoring = forms.map((all) => all.filter(({ similarity }) => similarity > 0));
-    return terms.flatMap((term, at) => [
-      ...(term.weight > 0 ? this.lessIfRespelt(this.word(term, scoring[at]), term, forms[at]) : []),
-      ...(term.pairWeight > 0 ? this.phrase(term, scoring.slice(at + 1 - term.phraseLength, at + 1)) : []),
-    ]);
+  of({ terms, bonuses }: TextQuery, forms: readonly Form[][]): Json[] {
+    const { number } = this.field;
+    const scoring = forms.map((all, at) =>
+      (terms[at].fields?.includes(number) ?? true) ? all.filter(({ similarity }) => similarity > 0) : [],
+    );
+    const standsAlone = ({ phrase }: Bonus): boolean => phrase.every((term) => terms[term].weight > 0);
+    return [
+      ...terms.flatMap((term, at) =>
+        term.weight > 0 ? this.lessIfRespelt(this.word(term, scoring[at]), term, forms[at]) : [],
+      ),
+      ...bonuses.flatMap((bonus) =>
+        this.phrase(
+          bonus.weight,
+          bonus.phrase.map((term) => scoring[term]),
+          standsAlone(bonus),
+        ),
+      ),
+    ];
   }
 
   private word(term: Term, forms: readonly Form[]): Json[] {
@@ -81,12 +93,11 @@ export class WordScores {
     }));
   }
 
-  private phrase(term: Term, positions: readonly Form[][]): Json[] {
+  private phrase(bonus: number, positions: readonly Form[][], earnsApart: boolean): Json[] {
     if (positions.some(({ length }) => length === 0)) return [];
     const { name, weight } = this.field;
     const { pairs, parts } = this.detail;
-    const worthOf = (first: Form, second: Form): number =>
-      weight * term.pairWeight * first.similarity * second.similarity;
+    const worthOf = (first: Form, second: Form): number => weight * bonus * first.similarity * second.similarity;
     const before = wordsOf(positions.slice(0, -2).map(([form]) => form));
     const [firsts, seconds] = positions.slice(-2).map((forms) => forms.slice(0, pairs));
     const queries: Json[] = firsts
@@ -99,7 +110,7 @@ export class WordScores {
         return { match_phrase: { [`order.${name}`]: { query, boost: worthOf(first, second) / positions.length } } };
       });
     // The parts of a split word earn nothing apart, so their rarer forms would otherwise be no hit.
-    if (term.weight === 0 && positions.reduce((ways, { length }) => ways * length, 1) > queries.length) {
+    if (!earnsApart && positions.reduce((ways, { length }) => ways * length, 1) > queries.length) {
       const boost = worthOf(firsts[firsts.length - 1], seconds[seconds.length - 1]) * this.usualScale;
       queries.push({ constant_score: { filter: inOrder(name, positions, parts), boost } });
     }

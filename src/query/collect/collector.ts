@@ -1,6 +1,6 @@
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Matches } from '../execute/matches.js';
-import type { Plan } from '../expand/plan.js';
+import type { Plan } from '../plan/plan.js';
 import type { SearchResult } from '../results.js';
 import type { Work } from '../work.js';
 

@@ -1,10 +1,10 @@
 // Maximal marginal relevance: each next hit is the one with the best balance of its score and its unlikeness to those before.
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import type { Scored } from '../../engine/query.js';
 import { decodeRow, sparseDot, sparseRowAt, type VectorSpace } from '../../engine/vectors.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { vectorReader } from '../../storage/segment-sections.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import type { Scored } from '../execute/engine-calls.js';
 
 /** Hits are reordered within each run of this many, so pages of any size neither repeat a hit nor skip one. */
 const POOL = 50;

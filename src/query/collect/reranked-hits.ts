@@ -1,9 +1,9 @@
+import type { Scored } from '../../engine/query.js';
 import { NumenError } from '../../errors.js';
 import { modelText } from '../../schema/model-text.js';
 import { visitPath } from '../../schema/paths.js';
 import type { Schema } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';
-import type { Scored } from '../execute/engine-calls.js';
 import type { Matches } from '../execute/matches.js';
 import type { Reranking, SearchRequest } from '../request.js';
 import type { Work } from '../work.js';

@@ -1,10 +1,11 @@
 import { analyserOf } from '../../analysis/analyser.js';
+import type { Scored } from '../../engine/query.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { markPartial, selected, unstoredPaths } from '../../schema/partial-documents.js';
-import type { Schema } from '../../schema/settings.js';
-import type { Scored } from '../execute/engine-calls.js';
+import type { Id, Schema } from '../../schema/settings.js';
+import { fromParsedForm } from '../../schema/stored-form.js';
 import type { Matches } from '../execute/matches.js';
-import type { Plan } from '../expand/plan.js';
+import type { Plan } from '../plan/plan.js';
 import { explain } from '../present/explain.js';
 import { addHighlights } from '../present/highlight.js';
 import type { SearchRequest } from '../request.js';
@@ -17,6 +18,8 @@ import { ByDistance } from './sort/by-distance.js';
 import { firstByKeys } from './sort/sorted-hits.js';
 
 const HITS_PER_STEP = 64;
+
+const isId = (id: unknown): id is Id => typeof id === 'number' || typeof id === 'string';
 
 function* addDistances(hits: Hit<unknown>[], byDistance: ByDistance, page: Scored[]): Work<void> {
   const distances = yield* byDistance.valuesOf(page);
@@ -31,22 +34,29 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   ) {}
 
   *collect(matches: Matches): Work<Hit<unknown>[]> {
-    const { engine, snapshot, plan } = matches;
+    const { engine, snapshot } = matches;
+    const { store } = snapshot.settings;
     const page = this.request.limit === 0 ? [] : yield* this.page(matches);
     const hits: Hit<unknown>[] = [];
-    for (const { address, score } of page) {
-      const document = snapshot.settings.store ? yield* engine.storedAt(address) : undefined;
-      if (hits.push({ id: snapshot.idAt(address), score, document }) % HITS_PER_STEP === 0) yield;
+    for (let at = 0; at < page.length; at++) {
+      const { address, score, id, stored } = page[at];
+      const document = stored ? fromParsedForm(stored) : store ? yield* engine.storedAt(address) : undefined;
+      if (hits.push({ id: isId(id) ? id : snapshot.idAt(address), score, document }) % HITS_PER_STEP === 0) yield;
     }
+    const { sort, mode, explain } = this.request;
+    if (sort.length > 0 || mode !== 'lexical' || explain) yield* this.addDetails(matches, hits, page);
+    return hits;
+  }
+
+  private *addDetails(matches: Matches, hits: Hit<unknown>[], page: Scored[]): Work<void> {
+    const { engine, snapshot, plan } = matches;
     const near = this.request.sort.find((key) => key.kind === 'distance');
     if (near) yield* addDistances(hits, new ByDistance(snapshot, near.field, near.from), page);
     const similarities = yield* matches.similaritiesOf(page);
     if (similarities) for (let at = 0; at < page.length; at++) hits[at].similarity = similarities.get(page[at].address);
-    if (this.request.explain) {
-      const explanations = yield* explain(engine, plan, this.request, page);
-      for (let at = 0; at < hits.length; at++) hits[at].explanation = explanations[at];
-    }
-    return hits;
+    if (!this.request.explain) return;
+    const explanations = yield* explain(engine, plan, this.request, page);
+    for (let at = 0; at < hits.length; at++) hits[at].explanation = explanations[at];
   }
 
   present(hits: Hit<unknown>[], result: SearchResult<unknown>, plan: Plan): Steps<void> | undefined {
@@ -60,8 +70,11 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
   }
 
   protected *page(matches: Matches): Work<Scored[]> {
-    const { offset, limit } = this.request;
-    const first = yield* this.first(matches, offset + limit);
+    const { offset, limit, sort, distinct, diversity } = this.request;
+    const isByScore = sort.length === 0 && distinct === undefined && diversity === 0;
+    const first = yield* isByScore
+      ? matches.best(offset + limit, undefined, offset)
+      : this.first(matches, offset + limit);
     return offset > 0 ? first.slice(offset) : first;
   }
 

@@ -1,8 +1,8 @@
 import { listBits } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import type { Scored } from '../../engine/query.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import type { Scored } from './engine-calls.js';
 
 /** The best matches of a query with no words to rank by. Each scores its boost's factor, and ties keep write order. */
 export function* mostBoosted(

@@ -1,7 +1,10 @@
 import { setBit } from '../../engine/bitmap.js';
-import type { Bitmap, ListedWord, Masks, Matching, Ranked, Ranking, VectorQueries } from '../../engine/engine.js';
+import type { Bitmap, Holding, ListedWord, Masks, Ranked, VectorQueries } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
-import type { Steps } from '../../scheduling/pacing.js';
+import type { Answers, Asker } from '../../engine/lookup.js';
+import type { Matching, Ranking, Scored, TextConditions } from '../../engine/query.js';
+import { scoredOf } from '../../engine/ranked.js';
+import { mustPause, pause } from '../../scheduling/pacing.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Nearness } from '../request.js';
@@ -11,20 +14,10 @@ import type { SearchQueue } from './search-queue.js';
 import { INLINE_COST } from './search-queue.js';
 
 const HITS_PER_STEP = 16384;
-
-/** A document, by its address in a snapshot. */
-export interface Scored {
-  readonly address: number;
-  readonly score: number;
-}
-
-function* scoredOf(ranked: Ranked): Steps<Scored[]> {
-  const scored: Scored[] = [];
-  for (let at = 0; at < ranked.length; at += 2) {
-    if (scored.push({ address: ranked[at], score: ranked[at + 1] }) % HITS_PER_STEP === 0) yield;
-  }
-  return scored;
-}
+/** In postings: what it costs to score a hit and read it, and to clear and fill a bit for this many documents. */
+const [HIT_COST, DOCUMENTS_PER_POSTING] = [200, 16];
+/** A lookup that reads fewer words than this is done sooner than it could be handed to another thread. */
+const INLINE_WORDS = 20_000;
 
 /** The slow steps of searching one snapshot. Each `cost` is about how many postings the step reads. */
 export class EngineCalls {
@@ -34,26 +27,55 @@ export class EngineCalls {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  *rank(ranking: Ranking, masks: Masks | null, cost: number): Work<Scored[]> {
-    const { searcher } = this.snapshot;
-    const ranked = yield* perform({
-      now: () => searcher.rankSync([ranking], masks)[0],
-      soon: () => this.queue.rank({ ranking, masks, cost }, searcher, this.signal),
+  /** Answers all its rounds. A lookup that proves large starts again on a thread. */
+  lookUp(asker: Asker, holding: Holding): Work<void> {
+    const { snapshot } = this;
+    return perform({
+      now() {
+        snapshot.listWordsSync();
+        for (let questions = asker.questions(); questions; questions = asker.questions())
+          asker.learn(snapshot.searcher.lookUpSync(questions, holding, Number.POSITIVE_INFINITY) as Answers);
+      },
+      soon: () => {
+        const listing = snapshot.listWords();
+        return listing ? listing.then(() => this.lookUpSoon(asker, holding)) : this.lookUpSoon(asker, holding);
+      },
     });
-    return yield* scoredOf(ranked);
+  }
+
+  /** Only a search that may wait needs the plan's cost. */
+  rank(ranking: Ranking, masks: Masks | null, plan: { readonly cost: number }): Work<Scored[]> {
+    const { searcher } = this.snapshot;
+    return perform({
+      now: () => searcher.rankSync(ranking, masks),
+      soon: () =>
+        this.queue.rank({ ranking, masks, cost: plan.cost + ranking.limit * HIT_COST }, searcher, this.signal),
+    });
+  }
+
+  firstMet(matching: Matching<TextConditions>, masks: Masks | null, cost: number): Work<number> {
+    const { searcher } = this.snapshot;
+    return this.queued(
+      cost,
+      () => searcher.firstMetSync(matching, masks),
+      () => searcher.firstMet(matching, masks),
+    );
   }
 
   match(matching: Matching, masks: Masks | null, cost: number): Work<Bitmap[]> {
     const { searcher } = this.snapshot;
     return this.queued(
-      cost,
+      cost + this.snapshot.documentCount / DOCUMENTS_PER_POSTING,
       () => searcher.matchSync(matching, masks),
       () => searcher.match(matching, masks),
     );
   }
 
   complete(prefix: string, limit: number, masks: Masks | null): Work<ListedWord[]> {
-    return waitFor(() => this.queue.run(() => this.snapshot.searcher.complete(prefix, limit, masks), this.signal));
+    return waitFor(async () => {
+      await this.snapshot.listWords();
+      return this.queue.run(() => this.snapshot.searcher.complete(prefix, limit, masks), this.signal);
+    });
   }
 
   /** One list for each row. */
@@ -83,6 +105,26 @@ export class EngineCalls {
     const document = address % SEGMENT_CAPACITY;
     const form = yield* perform({ now: () => records.stored(document), soon: () => records.storedSoon(document) });
     return fromStoredForm(form as string);
+  }
+
+  private lookUpSoon(asker: Asker, holding: Holding): void | Promise<void> {
+    const { searcher } = this.snapshot;
+    const goOn = (): void | Promise<void> => {
+      this.signal?.throwIfAborted();
+      return this.lookUpSoon(asker, holding);
+    };
+    for (;;) {
+      if (mustPause()) return pause().then(goOn);
+      const questions = asker.questions();
+      if (!questions) return;
+      const answers = searcher.lookUpSync(questions, holding, INLINE_WORDS);
+      if (answers) asker.learn(answers);
+      else
+        return this.queue
+          .run(() => searcher.lookUp(questions, holding), this.signal)
+          .then((late) => asker.learn(late))
+          .then(goOn);
+    }
   }
 
   private rankVectors(queries: VectorQueries, masks: Masks | null): Work<Ranked[]> {

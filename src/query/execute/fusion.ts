@@ -1,7 +1,7 @@
 import type { Masks } from '../../engine/engine.js';
+import type { Scored } from '../../engine/query.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Work } from '../work.js';
-import type { Scored } from './engine-calls.js';
 
 /** The semantic score at this rank counts as 0. A cosine has no natural zero: each model has a range of its own. */
 const BACKGROUND_RANK = 100;

@@ -1,16 +1,16 @@
 import { intersect, lowestBit, unite } from '../../engine/bitmap.js';
-import type { Bitmap, Masks, PaperQuery, TextCondition } from '../../engine/engine.js';
+import type { Bitmap, Masks } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import type { PaperQuery, Scored, TextConditions, TextQuery } from '../../engine/query.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import type { Plan } from '../expand/plan.js';
 import type { Filter } from '../parse/where.js';
+import type { Plan } from '../plan/plan.js';
 import type { Nearness, SearchRequest } from '../request.js';
 import type { Work } from '../work.js';
 import { boostFactors } from './boost.js';
 import { mostBoosted } from './boosted-listing.js';
-import type { EngineCalls, Scored } from './engine-calls.js';
+import type { EngineCalls } from './engine-calls.js';
 import { masksOf } from './filter.js';
-import { isFirstKeystroke, keptPage } from './first-keystrokes.js';
 import type { Fusion, Ranker } from './fusion.js';
 import { fuse } from './fusion.js';
 
@@ -26,6 +26,11 @@ function firstInWriteOrder(matches: readonly Bitmap[], limit: number): Scored[] 
     }
   }
   return first;
+}
+
+function narrowedScoring(plan: Plan): TextQuery {
+  const { terms, bonuses, names, saturation } = plan.scoring as TextQuery;
+  return { terms, bonuses, names, saturation, condition: (plan.matching() as TextConditions).conditions[0] };
 }
 
 /** The documents of a snapshot that match one query, as collectors see them. Nothing is computed until one asks. */
@@ -67,16 +72,27 @@ export class Matches {
     return masks ? this.unfiltered.map((bits, at) => intersect(bits.slice(), masks[at] as Bitmap)) : this.unfiltered;
   }
 
-  /** The best matches, by score and then write order. `among` chooses some of them. */
-  *best(limit: number, among?: readonly Bitmap[]): Work<Scored[]> {
+  /**
+   * The best matches, by score and then write order. `among` chooses some of them. Those from `shownFrom` on may come with
+   * their records.
+   */
+  best(limit: number, among?: readonly Bitmap[], shownFrom = limit): Work<Scored[]> {
     const most = Math.min(limit, this.snapshot.size);
-    if (most === 0) return [];
-    if (!among && this.narrowsWhileRanking) return yield* this.byWords(this.masks, most, true);
     // Unless the plan narrows, a document with a score is a match, so the matches need not be found first.
-    if (!this.vector) return yield* this.byWords(among ?? (this.plan.narrows ? yield* this.all() : this.masks), most);
+    if (most === 0 || (!this.vector && (among || !this.plan.narrows)))
+      return this.byWords(among ?? this.masks, most, false, shownFrom);
+    if (this.vector) return this.byVector(this.vector, most, among);
+    return this.narrowsWhileRanking ? this.byWords(this.masks, most, true, shownFrom) : this.amongAll(most, shownFrom);
+  }
+
+  private *amongAll(limit: number, shownFrom: number): Work<Scored[]> {
+    return yield* this.byWords(yield* this.all(), limit, false, shownFrom);
+  }
+
+  private *byVector(vector: Uint8Array, most: number, among: readonly Bitmap[] | undefined): Work<Scored[]> {
     this.narrowed ??= this.plan.narrows ? yield* this.matchWords(this.masks) : undefined;
     const candidates = this.narrowed ?? this.masks;
-    this.ranker ??= yield* this.rankerWith(this.vector, candidates);
+    this.ranker ??= yield* this.rankerWith(vector, candidates);
     // Hybrid scores are scaled by all the candidates, so that a least similarity drops hits and changes no score.
     return yield* this.ranker(
       among ?? (this.isFused && this.hasLeastSimilarity ? yield* this.all() : candidates),
@@ -112,28 +128,26 @@ export class Matches {
     if (!this.vector || !this.hasLeastSimilarity) return matches;
     const near = yield* this.engine.allNear(this.vector, this.request.nearness, matches);
     if (!this.isFused) return near;
-    const evidence = this.plan.evidence ? yield* this.plan.evidence() : (this.plan.scoring as PaperQuery);
+    const evidence = this.plan.evidence ?? (this.plan.scoring as PaperQuery);
     for (const [position, bits] of (yield* this.matchWords(matches, evidence)).entries()) unite(near[position], bits);
     return near;
   }
 
-  private matchWords(masks: Masks | null, condition = this.plan.condition()): Work<Bitmap[]> {
-    return this.engine.match({ condition, fields: this.request.fields }, masks, this.plan.cost);
+  private matchWords(masks: Masks | null, query = this.plan.matching()): Work<Bitmap[]> {
+    return this.engine.match({ query, fields: this.request.fields }, masks, this.plan.cost);
   }
 
-  private *byWords(masks: Masks | null, limit: number, narrows = false): Work<Scored[]> {
-    const { scoring, cost } = this.plan;
+  private *byWords(masks: Masks | null, limit: number, narrows = false, shownFrom = limit): Work<Scored[]> {
+    const { plan } = this;
     if (limit === 0) return [];
     const { fields, boosts } = this.request;
-    const factors = yield* boostFactors(this.snapshot, boosts);
-    if (scoring) {
-      const query = narrows ? { ...scoring, condition: this.plan.condition() as TextCondition } : scoring;
-      const rank = (): Work<Scored[]> => this.engine.rank({ query, fields, limit, factors }, masks, cost + limit * 200);
-      const isKept = masks === null && isFirstKeystroke(this.plan, this.request, limit);
-      return yield* isKept ? keptPage(this.snapshot, this.plan, this.request, limit, rank) : rank();
+    const factors = boosts.length > 0 ? yield* boostFactors(this.snapshot, boosts) : undefined;
+    if (!plan.scoring) {
+      const matches = masks as Bitmap[];
+      return factors ? yield* mostBoosted(matches, factors, limit) : firstInWriteOrder(matches, limit);
     }
-    const matches = masks as Bitmap[];
-    return factors ? yield* mostBoosted(matches, factors, limit) : firstInWriteOrder(matches, limit);
+    const query = narrows ? narrowedScoring(plan) : plan.scoring;
+    return yield* this.engine.rank({ query, fields, limit, factors, shownFrom }, masks, plan);
   }
 
   private byMeaning(vector: Uint8Array, nearness: Nearness): Ranker {

@@ -1,4 +1,5 @@
-import type { Masks, Ranked, Ranking, Searcher } from '../../engine/engine.js';
+import type { Masks, Searcher } from '../../engine/engine.js';
+import type { Ranking, Scored } from '../../engine/query.js';
 import { afterThisTurn } from '../../platform/event-loop.js';
 
 /** Less work than this, in postings, is done sooner than it could be handed to another thread. */
@@ -15,7 +16,7 @@ export interface RankRequest {
 interface Caller {
   readonly ranking: Ranking;
   readonly signal: AbortSignal | undefined;
-  resolve(ranked: Ranked): void;
+  resolve(ranked: Scored[]): void;
   reject(error: unknown): void;
 }
 
@@ -54,11 +55,11 @@ export class SearchQueue {
     });
   }
 
-  rank(request: RankRequest, searcher: Searcher, signal: AbortSignal | undefined): Ranked | Promise<Ranked> {
+  rank(request: RankRequest, searcher: Searcher, signal: AbortSignal | undefined): Scored[] | Promise<Scored[]> {
     const { ranking, masks, cost } = request;
-    if (this.mostRunning === 1 && cost < INLINE_COST) return searcher.rankSync([ranking], masks)[0];
+    if (this.mostRunning === 1 && cost < INLINE_COST) return searcher.rankSync(ranking, masks);
     const batch = this.batchFor(searcher, masks);
-    const ranked = new Promise<Ranked>((resolve, reject) => batch.callers.push({ ranking, signal, resolve, reject }));
+    const ranked = new Promise<Scored[]>((resolve, reject) => batch.callers.push({ ranking, signal, resolve, reject }));
     batch.cost += cost;
     if (isFull(batch)) this.send();
     else this.sendAfterThisTurn();
@@ -108,7 +109,9 @@ export class SearchQueue {
     const isAlone = this.running === 1 && this.waiting.length === 0;
     try {
       const results =
-        isAlone && cost < INLINE_COST ? searcher.rankSync(rankings, masks) : await searcher.rank(rankings, masks);
+        isAlone && cost < INLINE_COST
+          ? rankings.map((ranking) => searcher.rankSync(ranking, masks))
+          : await searcher.rank(rankings, masks);
       for (const [at, { resolve }] of callers.entries()) resolve(results[at]);
     } catch (error) {
       for (const { reject } of callers) reject(error);

@@ -1,10 +1,9 @@
-import { isEmpty } from '../../engine/bitmap.js';
 import type { Masks } from '../../engine/engine.js';
-import type { Steps } from '../../scheduling/pacing.js';
-import type { Schema } from '../../schema/settings.js';
+import type { Asker } from '../../engine/lookup.js';
+import type { TextConditions } from '../../engine/query.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import type { Collector } from '../collect/collector.js';
-import type { Plan } from '../expand/plan.js';
-import type { Vocabulary } from '../expand/vocabulary.js';
+import type { Plan } from '../plan/plan.js';
 import type { SearchRequest } from '../request.js';
 import type { Executor } from '../search.js';
 import type { Work } from '../work.js';
@@ -14,40 +13,32 @@ import { Matches } from './matches.js';
 
 /** Runs queries on the segments of a snapshot. */
 export class SegmentExecutor implements Executor {
-  private masks: Masks | null | undefined;
-  /** What `passesAny` found, so that executing the plan need not find it again. */
-  private readonly probed = new WeakMap<Plan, Matches>();
+  readonly schema: Snapshot;
+  readonly vocabulary: Snapshot;
+  private masks: Masks | null = null;
 
   constructor(
     private readonly engine: EngineCalls,
     private readonly request: SearchRequest,
-  ) {}
-
-  get schema(): Schema {
-    return this.engine.snapshot;
+  ) {
+    this.schema = this.vocabulary = engine.snapshot;
   }
 
-  expand<Planned>(plan: (vocabulary: Vocabulary) => Steps<Planned>): Work<Planned> {
-    return plan(this.engine.snapshot);
+  lookUp(asker: Asker): Work<void> {
+    const { fields, fieldNumbers } = this.request;
+    return this.engine.lookUp(asker, { fields, isEveryField: fieldNumbers === null, masks: null });
   }
 
-  *passesAny(plan: Plan): Work<boolean> {
-    const matches = new Matches(this.engine, plan, undefined, this.request, yield* this.applyFilter());
-    this.probed.set(plan, matches);
-    return !(yield* matches.all()).every(isEmpty);
-  }
-
-  *matchesAny(plan: Plan): Work<boolean> {
-    if (yield* this.passesAny(plan)) return true;
-    const matches = this.probed.get(plan) as Matches;
-    return this.request.filter !== undefined && !(yield* matches.allUnder(undefined)).every(isEmpty);
+  *firstMet(query: TextConditions, cost: number, mustPassFilter: boolean): Work<number> {
+    const masks = mustPassFilter ? yield* this.applyFilter() : null;
+    return yield* this.engine.firstMet({ query, fields: this.request.fields }, masks, cost);
   }
 
   *execute(plan: Plan, vector: Uint8Array | undefined, collectors: readonly Collector[]): Work<unknown[]> {
-    const matches =
-      this.probed.get(plan) ?? new Matches(this.engine, plan, vector, this.request, yield* this.applyFilter());
+    const masks = this.request.filter ? yield* this.applyFilter() : null;
+    const matches = new Matches(this.engine, plan, vector, this.request, masks);
     const collected: unknown[] = [];
-    for (const collector of collectors) collected.push(yield* collector.collect(matches));
+    for (let at = 0; at < collectors.length; at++) collected.push(yield* collectors[at].collect(matches));
     return collected;
   }
 

@@ -5,9 +5,9 @@ import { isExtra, Role } from '../../analysis/text-words.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Settings } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
-import { Alternatives, CONJUNCTIONS } from './alternatives.js';
+import { CONJUNCTIONS, Edges } from './edges.js';
 import { withKanaInPairs } from './kana.js';
-import { checkCount } from './limits.js';
+import { checkCount, MAX_QUERY_WORDS } from './limits.js';
 import { readOperators } from './operators.js';
 import type { Clause, Query, QueryTree } from './query-tree.js';
 import { SynonymTable } from './synonym-table.js';
@@ -16,6 +16,8 @@ import { findSynonyms } from './synonyms.js';
 const UNITS_PER_STEP = 512;
 const NONE: never[] = [];
 const NOT_QUOTED: ReadonlySet<Word> = new Set();
+
+const isPlaced = ({ role }: Word): boolean => !isExtra(role);
 
 type ParseOptions = Pick<SearchRequest, 'prefix' | 'syntax' | 'matchAll' | 'tolerate'>;
 
@@ -47,59 +49,59 @@ function treeOf(
 ): QueryTree {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   const all = given.filter(({ role }) => role !== Role.part);
-  checkCount(all.reduce((count, { role }) => count + Number(!isExtra(role)), 0));
-  const {
-    words: kept,
-    phrases,
-    excluded,
-  } = options.syntax ? readOperators(text, all) : { words: all, phrases: NONE, excluded: NONE };
+  if (all.length > MAX_QUERY_WORDS) checkCount(all.filter(isPlaced).length);
+  const operators = options.syntax ? readOperators(text, all) : undefined;
+  const kept = operators?.words ?? all;
+  const phrases = operators?.phrases ?? NONE;
   const quoted = phrases.length > 0 ? new Set(phrases.flat()) : NOT_QUOTED;
   const words = withKanaInPairs(kept, text, quoted);
-  const typed = words.filter(({ role }) => !isExtra(role));
-  const placed = words === kept ? typed : kept.filter(({ role }) => !isExtra(role));
+  const typed = words.filter(isPlaced);
+  const placed = words === kept ? typed : kept.filter(isPlaced);
   const openEnd = options.prefix ? text.length : -1;
   const clauses: Clause[] = [];
-  for (const word of typed) {
-    const isUnfinished = word.end === openEnd && clauses.length === typed.length - 1;
-    clauses.push({
-      word,
-      isQuoted: quoted.has(word),
-      isUnfinished,
-      alternatives: [],
-      synonyms: [],
-      needsAlternative: false,
-      isOptional:
-        options.prefix &&
-        clauses.length > 0 &&
-        clauses.length === typed.length - 1 &&
-        !quoted.has(word) &&
-        awaitsNextWord(word, isUnfinished),
-      isRespelt: false,
-    });
+  for (let at = 0; at < typed.length; at++) {
+    const word = typed[at];
+    const isLast = options.prefix && at === typed.length - 1;
+    const isQuoted = phrases.length > 0 && quoted.has(word);
+    const isUnfinished = isLast && word.end === openEnd;
+    const isOptional = isLast && at > 0 && !isQuoted && awaitsNextWord(word, isUnfinished);
+    clauses.push({ word, isQuoted, isUnfinished, synonyms: NONE, needsEdge: false, isOptional, isRespelt: false });
   }
-  const extra = words.filter(({ role }) => isExtra(role));
+  const extra = typed.length < words.length ? words.filter(({ role }) => isExtra(role)) : [];
   const found = table ? findSynonyms(placed, extra, table) : NONE;
-  const others = new Alternatives(text, clauses, openEnd, options);
-  const alternatives = others.addAll(placed, extra);
-  const synonyms = table ? found.filter((synonym) => others.addSynonym(synonym)) : NONE;
-  return { kind: 'words', text, placed, clauses, alternatives, synonyms, phrases, excluded };
+  const edges = new Edges(text, clauses, openEnd, options);
+  edges.addAll(placed, extra);
+  const synonyms = table ? found.filter((synonym) => edges.addSynonym(synonym)) : NONE;
+  const excluded = operators?.excluded ?? NONE;
+  return { kind: 'words', text, placed, clauses, edges: edges.all, synonyms, phrases, excluded };
 }
 
-export function* parseWords(text: string, settings: Settings, options: ParseOptions): Steps<QueryTree> {
-  const analyser = analyserOf(settings.profile);
-  const isLong = text.length > UNITS_PER_STEP;
-  const words = isLong ? yield* wordsInSteps(text, analyser) : analyser.wordsOf(text);
-  const synonyms = settings.synonyms === undefined ? undefined : yield* SynonymTable.of(settings);
-  const tree = treeOf(text, words, options, synonyms);
-  if (isLong) yield;
-  return tree;
+/** What a query needs that may take long: the words of a long text, and the index's table of synonyms. */
+export interface Prepared {
+  readonly words?: readonly Word[] | undefined;
+  readonly synonyms?: SynonymTable | undefined;
 }
 
-export function* parseQuery(text: string, request: SearchRequest, settings: Settings): Steps<Query> {
+const UNPREPARED: Prepared = { words: undefined, synonyms: undefined };
+
+/** Whether to `prepare`. Most queries can do without. */
+export const needsPreparing = (text: string, { synonyms, profile }: Settings): boolean =>
+  (text.length > UNITS_PER_STEP || synonyms !== undefined) && profile.name === 'text';
+
+export function* prepare(text: string, settings: Settings): Steps<Prepared> {
+  const words = text.length > UNITS_PER_STEP ? yield* wordsInSteps(text, analyserOf(settings.profile)) : undefined;
+  return { words, synonyms: settings.synonyms === undefined ? undefined : yield* SynonymTable.of(settings) };
+}
+
+export function parseWords(text: string, settings: Settings, options: ParseOptions, prepared = UNPREPARED): QueryTree {
+  return treeOf(text, prepared.words ?? analyserOf(settings.profile).wordsOf(text), options, prepared.synonyms);
+}
+
+export function parseQuery(text: string, request: SearchRequest, settings: Settings, prepared?: Prepared): Query {
   if (text.trim() === '') return { kind: 'blank', text };
   const needsWords = request.mode !== 'semantic' || request.matchAll || request.syntax || request.highlight;
   if (!needsWords) return { kind: 'meaning', text };
-  if (settings.profile.name === 'text') return yield* parseWords(text, settings, request);
+  if (settings.profile.name === 'text') return parseWords(text, settings, request, prepared);
   checkCount(text.match(/\S+/g)?.length ?? 0);
   return { kind: 'grams', text };
 }

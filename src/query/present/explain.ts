@@ -1,11 +1,10 @@
 import { foldedWordOf } from '../../analysis/spelling-words.js';
 import { Role } from '../../analysis/text-words.js';
-import type { TextQuery } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
+import type { Scored } from '../../engine/query.js';
 import { boostFactors } from '../execute/boost.js';
-import type { EngineCalls, Scored } from '../execute/engine-calls.js';
-import type { Plan, TermSource } from '../expand/plan.js';
-import { PhraseKeys } from '../expand/repeats.js';
+import type { EngineCalls } from '../execute/engine-calls.js';
+import type { Plan, TermSource } from '../plan/plan.js';
 import type { SearchRequest } from '../request.js';
 import type { Contribution } from '../results.js';
 import type { Work } from '../work.js';
@@ -38,21 +37,20 @@ function* explainWords(
 ): Work<Contribution[][]> {
   const { snapshot } = engine;
   const masks = snapshot.masksOf(addresses);
+  const [limit, cost] = [addresses.length, { cost: plan.cost }];
   const held: string[][] = [];
   for (const address of addresses) {
     held.push([...new Set(snapshot.searcher.wordsAt(address, fields))]);
     yield;
   }
   const explanations = addresses.map((): Contribution[] => []);
-  const keys = new PhraseKeys();
   const rankings = new Map<string, Map<number, number>>();
   for (const source of plan.sources()) {
-    const terms = source.terms();
-    const key = JSON.stringify(terms.map((term) => ({ ...term, matched: keys.of([term.matched]) })));
+    const { key } = source;
     let scores = rankings.get(key);
     if (!scores) {
-      const ranking = { query: { ...(plan.scoring as TextQuery), terms, names: [] }, fields, limit: addresses.length };
-      const ranked = source.words.every(({ size }) => size > 0) ? yield* engine.rank(ranking, masks, plan.cost) : [];
+      const ranking = { query: source.query(), fields, limit, factors: undefined, shownFrom: limit };
+      const ranked = source.words.some(({ isEmpty }) => isEmpty) ? [] : yield* engine.rank(ranking, masks, cost);
       scores = new Map(ranked.map(({ address, score }) => [address, score]));
       rankings.set(key, scores);
     }

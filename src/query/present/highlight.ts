@@ -2,7 +2,7 @@ import type { Analyser } from '../../analysis/analyser.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { valuesAt } from '../../schema/paths.js';
 import type { Path } from '../../schema/stored-form.js';
-import type { Plan } from '../expand/plan.js';
+import type { Plan } from '../plan/plan.js';
 import type { Highlight, Hit } from '../results.js';
 import { markNames } from './name-marks.js';
 import { type ReadWord, SoughtWords } from './sought-words.js';

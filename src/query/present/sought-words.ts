@@ -1,8 +1,8 @@
 // What a query marks in a text: single words, and words that must stand together.
 import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import type { Plan, WordSets } from '../expand/plan.js';
 import type { Query } from '../parse/query-tree.js';
+import type { Plan, WordSets } from '../plan/plan.js';
 
 const WORDS_PER_STEP = 8192;
 const NONE: readonly never[] = [];
@@ -30,6 +30,8 @@ export class SoughtWords {
   /** Each has two words or more. */
   readonly phrases: WordSets[] = [];
   private readonly reasons = new Map<string, Reason[]>();
+  /** Any word that starts so is marked. */
+  private readonly starts: [string, Reason][] = [];
 
   static *of(plan: Plan): Steps<SoughtWords> {
     const sought = new SoughtWords();
@@ -62,8 +64,11 @@ export class SoughtWords {
       this.phrases.push(words);
       return;
     }
+    const { start } = words[0];
+    if (start !== undefined) this.starts.push([start, reason]);
     let count = 0;
-    for (const word of words[0]) {
+    for (const word of words[0].words) {
+      if (start !== undefined && word.startsWith(start)) continue;
       const known = this.reasons.get(word);
       if (known) known.push(reason);
       else this.reasons.set(word, [reason]);
@@ -74,6 +79,7 @@ export class SoughtWords {
   /** A joined form follows its parts. It is left out when they show why it matched, as `kettle` does in `steel-kettle`. */
   private reasonsFor({ text, role, start }: Word, earlier: readonly ReadWord[]): readonly Reason[] {
     let reasons: readonly Reason[] = this.reasons.get(text) ?? NONE;
+    for (const [start, reason] of this.starts) if (text.startsWith(start)) reasons = [...reasons, reason];
     if (role !== Role.joined && role !== Role.span) return reasons;
     for (let at = earlier.length - 1; reasons.length > 0 && earlier[at]?.start >= start; at--) {
       reasons = reasons.filter((reason) => !earlier[at].reasons.includes(reason));

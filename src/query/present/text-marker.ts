@@ -1,6 +1,6 @@
 import { isExtra, Role } from '../../analysis/text-words.js';
 import type { Path } from '../../schema/stored-form.js';
-import type { WordSets } from '../expand/plan.js';
+import type { WordSets } from '../plan/plan.js';
 import type { Highlight } from '../results.js';
 import type { ReadWord } from './sought-words.js';
 

@@ -22,18 +22,21 @@ const SEGMENT_KEYS = [
   'live',
 ];
 
-export interface SegmentEntry {
+export interface FileEntry {
   readonly name: string;
+  readonly byteLength: number;
+  readonly checksum: number;
+}
+
+export interface SegmentEntry extends FileEntry {
   /** The version of its records. Format 1 has no such key. */
   readonly format?: number;
   readonly documents: number;
   /** The segment's `characters`. */
   readonly weight: number;
   readonly storedBytes?: number;
-  readonly byteLength: number;
   /** Where the table of its records starts. */
   readonly tableOffset: number;
-  readonly checksum: number;
 }
 
 /** One commit: all that a reader needs. */

@@ -1,12 +1,11 @@
 // Ids are kept in blocks, each a JSON array.
+import { IDS_PER_BLOCK } from '../../engine/store-format.js';
 import { bytesOf, utf8Bytes, utf8Length, utf8Text } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import type { Id } from '../../schema/settings.js';
 import { IdBlockCache, memoryOf } from './block-cache.js';
 import type { Section } from './sections.js';
 
-/** A hit decodes one block. With fewer, the cache would spend more on each block than on its ids. */
-export const IDS_PER_BLOCK = 32;
 /** In UTF-16 units. */
 const CHUNK_LENGTH = 2 ** 16;
 
@@ -36,7 +35,7 @@ export class IdBlocks {
   private readonly cache: IdBlockCache;
 
   constructor(
-    private readonly section: Section,
+    readonly section: Section,
     private readonly offsets: ArrayLike<number>,
     private readonly idsPerBlock: number,
   ) {

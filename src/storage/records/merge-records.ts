@@ -1,12 +1,12 @@
 import { hasBit, listBits } from '../../engine/bitmap.js';
-import type { DocumentCodec } from '../../engine/document-codec.js';
+import type { DocumentCodec, Run } from '../../engine/document-codec.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { mustPause, pause, runPaced } from '../../scheduling/pacing.js';
 import type { Filterable } from '../../schema/settings.js';
 import type { Values } from '../../schema/values.js';
 import { DocumentPacker, RUN_CHARACTERS } from './document-packer.js';
 import { inMemory } from './document-sections.js';
-import type { PackedDocuments, Run } from './packed-documents.js';
+import type { PackedDocuments } from './packed-documents.js';
 import { MemoryRecords, type Records, valueReaders } from './records.js';
 
 /** In bytes. A shorter run is compressed again, together with its neighbours. */

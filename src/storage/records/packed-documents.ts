@@ -1,17 +1,9 @@
-import type { DocumentCodec, PackedRun } from '../../engine/document-codec.js';
+import type { DocumentCodec, PackedRun, Run } from '../../engine/document-codec.js';
 import { pause } from '../../scheduling/pacing.js';
 
 /** In bytes. A longer document is decoded off the event loop, where the caller can wait. */
 const LARGE_DOCUMENT = 2 ** 18;
 const ANY_LENGTH = 2 ** 32;
-
-/** Some stored documents that were compressed together. */
-export interface Run {
-  /** The number in its segment of its first document. */
-  readonly first: number;
-  readonly count: number;
-  readonly packed: PackedRun;
-}
 
 /** The position of the last of some ascending numbers that is not above the document. */
 export function placeAmong(starts: ArrayLike<number>, document: number): number {

@@ -1,4 +1,4 @@
-import type { DocumentCodec } from '../../engine/document-codec.js';
+import type { DocumentCodec, RecordPlaces } from '../../engine/document-codec.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Filterable, Id } from '../../schema/settings.js';
@@ -56,6 +56,10 @@ export class FileRecords implements Records {
   get packed(): PackedDocuments | undefined {
     const { documents } = this.parts;
     return documents instanceof PackedDocuments ? documents : undefined;
+  }
+
+  places(): RecordPlaces {
+    return { ids: this.entry.format === undefined ? undefined : this.parts.ids.section, runs: this.packed?.runs ?? [] };
   }
 
   id(document: number): Id {

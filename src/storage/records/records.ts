@@ -1,3 +1,4 @@
+import type { RecordPlaces } from '../../engine/document-codec.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Filterable, Id } from '../../schema/settings.js';
@@ -12,6 +13,7 @@ import type { PackedDocuments } from './packed-documents.js';
 export interface Records extends IdSource {
   /** The compressed runs that hold its first stored documents, or all of them. */
   readonly packed: PackedDocuments | undefined;
+  places(): RecordPlaces;
   /** The document as `stored-form.ts` writes it, if the index stores documents. */
   stored(document: number): string | undefined;
   /** The same, but a large document is read off the event loop. */
@@ -42,6 +44,10 @@ export class MemoryRecords implements Records {
     /** By filterable field, and then by document. */
     readonly rawValues: Values[][] = filterable.map(() => []),
   ) {}
+
+  places(): RecordPlaces {
+    return { ids: undefined, runs: this.packed?.runs ?? [] };
+  }
 
   id(document: number): Id {
     return this.ids[document];

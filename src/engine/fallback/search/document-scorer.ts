@@ -1,158 +1,109 @@
-import { EXTRAS, FIRST_WORD, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
-import { longToken } from '../../../analysis/tokens.js';
-import type { Term, TextQuery } from '../../engine.js';
-import { FULL_SIMILARITY, LEAD_WORDS } from '../../format.js';
+import { FULL_SIMILARITY } from '../../format.js';
+import type { Term, TextQuery } from '../../query.js';
 import { saturate } from '../../scoring.js';
-import type { MatchedWord, SegmentScope } from './scope.js';
-import { nearShareOf } from './scope.js';
-import type { Scratch } from './scratch.js';
+import type { SearchedFields } from './scope.js';
+import { type Occurrence, similarityBefore } from './term-finder.js';
 
 /** Similarities are in units of `FULL_SIMILARITY`. */
-interface Occurrences {
-  exact: number;
+class Counts {
+  exact = 0;
   /** The sum of the similarities of the others. */
-  near: number;
+  near = 0;
+  completion = 0;
 }
 
 /** What a field holds of one term. */
 class Tally {
-  readonly placed: Occurrences = { exact: 0, near: 0 };
-  readonly extra: Occurrences = { exact: 0, near: 0 };
+  readonly placed = new Counts();
+  readonly extra = new Counts();
   respelt = 0;
   lead = 0;
-  pair = 0;
-  lastSimilarity = 0;
-  /** How many terms stand together in order, up to the last word of this one. */
-  lastRun = 0;
-  lastPosition = -2;
-  isTouched = false;
-
-  clear(): void {
-    this.placed.exact = this.placed.near = this.extra.exact = this.extra.near = 0;
-    this.respelt = this.lead = this.pair = 0;
-    this.lastPosition = -2;
-    this.isTouched = false;
-  }
 }
 
-interface Link {
-  readonly token: number;
-  readonly term: number;
-  readonly similarity: number;
-  next: number;
-}
-
-/** The `text` score of a document, from its token stream. This defines the score; postings only bound it. */
+/** The `text` score of a document by its words. This defines the score; postings only bound it. */
 export class DocumentScorer {
-  private readonly links: Link[] = [];
-  private readonly tallies: Tally[] = [];
+  private readonly tallies: (Tally | undefined)[];
+  /** By term, the bonuses whose phrases end with it. */
+  private readonly endings: number[][];
+  /** By bonus, the best product of the similarities of its last two words. */
+  private readonly products: number[];
   private readonly touched: number[] = [];
-  private readonly weights: number[] = [];
-  private readonly firstLinks: Uint32Array;
-  private readonly leastWeight: number;
-  private readonly scales: (Float32Array | undefined)[] = [];
+  private readonly earned: number[] = [];
 
   constructor(
-    private readonly scope: SegmentScope,
     private readonly query: TextQuery,
-    matched: readonly MatchedWord[][],
-    scratch: Scratch,
+    private readonly fields: SearchedFields,
   ) {
-    for (const { field, weight } of scope.fields) {
-      this.weights[field] = weight;
-      this.scales[field] = scope.segment.scalesOf(field);
-    }
-    const tokenCount = FIRST_WORD + scope.segment.wordCount;
-    if (scratch.firstLinks.length < tokenCount) scratch.firstLinks = new Uint32Array(tokenCount);
-    const { firstLinks } = scratch;
-    this.firstLinks = firstLinks;
-    for (let term = 0; term < matched.length; term++) {
-      this.tallies.push(new Tally());
-      for (const { ordinal, similarity } of matched[term])
-        this.links.push({ token: scope.segment.tokenOf(ordinal), term, similarity, next: 0 });
-    }
-    // A word's links run from its last term to its first, so that it never pairs with itself.
-    for (let at = 0; at < this.links.length; at++) {
-      const link = this.links[at];
-      link.next = firstLinks[link.token];
-      firstLinks[link.token] = at + 1;
-    }
-    this.leastWeight = nearShareOf(scope, 1);
+    this.tallies = query.terms.map(() => undefined);
+    this.endings = query.terms.map(() => []);
+    this.products = query.bonuses.map(() => 0);
+    for (const [bonus, { phrase }] of query.bonuses.entries()) this.endings[phrase[phrase.length - 1]].unshift(bonus);
   }
 
-  release(): void {
-    for (const { token } of this.links) this.firstLinks[token] = 0;
-  }
-
-  score(document: number): number {
-    const units = this.scope.segment.tokensOf(document);
-    const first = this.firstLinks;
+  /** `scales` are the segment's, by field number. */
+  score(found: readonly Occurrence[], scales: readonly (Float32Array | undefined)[], document: number): number {
     let total = 0;
-    let field = 0;
-    let placed = true;
-    for (let at = 0, position = 0; at < units.length; at++, position++) {
-      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
-      if (token >= FIRST_WORD) {
-        if (first[token] > 0) this.tally(first[token], placed ? position : -1);
-      } else if (token < MAX_FIELDS) {
-        total += this.endField(field, document);
-        field = token;
-        position = -1;
-        placed = true;
-      } else if (token === EXTRAS) placed = false;
+    for (let at = 0; at < found.length; at++) {
+      this.tally(found, at);
+      const { field } = found[at];
+      if (at + 1 < found.length && found[at + 1].field === field) continue;
+      const weight = this.fields.weights[field] as number;
+      total += this.endField(this.fields.lightest / weight) * (scales[field]?.[document] ?? 0) * weight;
     }
-    return Math.fround(total + this.endField(field, document));
+    return Math.fround(total);
   }
 
-  /** An extra word has the position -1. */
-  private tally(firstLink: number, position: number): void {
-    for (let link = firstLink; link !== 0; link = this.links[link - 1].next) {
-      const { term, similarity } = this.links[link - 1];
-      const tally = this.tallies[term];
-      if (!tally.isTouched) this.touched.push(term);
-      tally.isTouched = true;
-      const occurrences = position < 0 ? tally.extra : tally.placed;
-      if (similarity === FULL_SIMILARITY) occurrences.exact++;
-      else occurrences.near += similarity;
-      if (similarity === 0) tally.respelt++;
-      if (position < 0) continue;
-      if (position < LEAD_WORDS) tally.lead = Math.max(tally.lead, similarity);
-      const follows = term > 0 && this.tallies[term - 1].lastPosition === position - 1;
-      tally.lastRun = follows ? this.tallies[term - 1].lastRun + 1 : 1;
-      if (follows && tally.lastRun >= this.query.terms[term].phraseLength)
-        tally.pair = Math.max(tally.pair, similarity * this.tallies[term - 1].lastSimilarity);
-      tally.lastPosition = position;
-      tally.lastSimilarity = similarity;
+  private tally(found: readonly Occurrence[], at: number): void {
+    const { term, similarity, isExtra, isInLead, isCompletion } = found[at];
+    let tally = this.tallies[term];
+    if (!tally) {
+      tally = this.tallies[term] = new Tally();
+      this.touched.push(term);
+    }
+    const counts = isExtra ? tally.extra : tally.placed;
+    if (isCompletion) counts.completion = similarity;
+    else if (similarity === FULL_SIMILARITY) counts.exact++;
+    else counts.near += similarity;
+    if (similarity === 0) tally.respelt++;
+    if (isExtra) return;
+    if (isInLead) tally.lead = Math.max(tally.lead, similarity);
+    for (const bonus of this.endings[term]) {
+      const product = similarity * similarityBefore(found, at, this.query.bonuses[bonus].phrase);
+      if (product <= this.products[bonus]) continue;
+      if (this.products[bonus] === 0) this.earned.push(bonus);
+      this.products[bonus] = product;
     }
   }
 
-  private earnedBy(term: Term, exact: number, near: number, nearShare: number): number {
+  private earnedBy(term: Term, { exact, near, completion }: Counts, nearShare: number): number {
     const { saturation } = this.query;
-    const count = exact + (near / FULL_SIMILARITY) * nearShare;
+    const count = Math.max(exact + (near / FULL_SIMILARITY) * nearShare, (completion / FULL_SIMILARITY) * nearShare);
     return term.weight * saturate(count, saturation) + term.exactWeight * saturate(exact, saturation);
   }
 
   private worthOf(term: Term, tally: Tally, nearShare: number): number {
     const { placed, extra } = tally;
     const respelt = Math.min(tally.respelt, placed.exact);
+    placed.exact -= respelt;
+    placed.near += respelt * (FULL_SIMILARITY - 1);
     const lead = tally.lead === FULL_SIMILARITY ? 1 : (tally.lead / FULL_SIMILARITY) * nearShare;
     // An extra word repeats what stands in the text, so only one of the two counts.
-    const earned = Math.max(
-      this.earnedBy(term, placed.exact - respelt, placed.near + respelt * (FULL_SIMILARITY - 1), nearShare),
-      term.ignoresExtras ? 0 : this.earnedBy(term, extra.exact, extra.near, nearShare),
-    );
-    return earned + term.leadWeight * lead + term.pairWeight * (tally.pair / (FULL_SIMILARITY * FULL_SIMILARITY));
+    const ofExtras = term.ignoresExtras ? 0 : this.earnedBy(term, extra, nearShare);
+    return Math.max(this.earnedBy(term, placed, nearShare), ofExtras) + term.leadWeight * lead;
   }
 
-  private endField(field: number, document: number): number {
-    const scales = this.scales[field];
+  private endField(nearShare: number): number {
+    const { terms, bonuses } = this.query;
     let sum = 0;
-    for (let at = this.touched.pop(); at !== undefined; at = this.touched.pop()) {
-      const term = this.query.terms[at];
-      if (scales)
-        sum += this.worthOf(term, this.tallies[at], term.prefersExact ? this.leastWeight / this.weights[field] : 1);
-      this.tallies[at].clear();
+    for (const at of this.touched) {
+      sum += this.worthOf(terms[at], this.tallies[at] as Tally, terms[at].prefersExact ? nearShare : 1);
+      this.tallies[at] = undefined;
     }
-    return scales ? sum * scales[document] * this.weights[field] : 0;
+    for (const at of this.earned) {
+      sum += bonuses[at].weight * (this.products[at] / (FULL_SIMILARITY * FULL_SIMILARITY));
+      this.products[at] = 0;
+    }
+    this.touched.length = this.earned.length = 0;
+    return sum;
   }
 }

@@ -6,9 +6,9 @@ import { countPoints } from '../../../analysis/word-match.js';
 import { emptyBitmap, intersect, setBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
 import { decoded } from '../segment/postings.js';
-import type { SegmentScope } from './scope.js';
+import type { SegmentReader } from '../segment/reader.js';
+import { type FoundWord, WordWalk } from '../words/word-walk.js';
 import { POSTINGS_PER_DOCUMENT } from './scratch.js';
-import { type FoundWord, WordWalk } from './word-walk.js';
 
 /** Reading this many documents costs as much as a walk through the words, without edits and with them. */
 const [DOCUMENTS_PER_WALK, DOCUMENTS_PER_EDITED_WALK] = [24, 600];
@@ -18,7 +18,8 @@ const [DOCUMENTS_PER_WALK, DOCUMENTS_PER_EDITED_WALK] = [24, 600];
  * where it is quicker to read those.
  */
 export function holdersOfNext(
-  { segment, mask }: SegmentScope,
+  segment: SegmentReader,
+  mask: Bitmap | null,
   key: NameKey,
   first: FoundWord,
   names: number,
@@ -30,7 +31,7 @@ export function holdersOfNext(
   // A walk counts the letters that an edit needs from the start of its own text.
   if (allowsEdit && (countPoints(rest, rest.length) <= LEAST_EDITED || isSpaced)) return undefined;
   const completions = key.unfinished > 0 && (key.allowsEdit || key.respacedShare > 0 || key.text.includes(' '));
-  const words = WordWalk.along(segment, rest, { beginnings: true, completions, allowsEdit });
+  const words = WordWalk.along(segment.words, rest, { beginnings: true, completions, allowsEdit });
   if (words.length > names) return undefined;
   const postingCount = words.reduce((sum, { ordinal }) => sum + segment.statisticsOf(ordinal).documents, 0);
   if (postingCount > names * POSTINGS_PER_DOCUMENT) return undefined;

@@ -1,54 +1,63 @@
-import { EXTRAS, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import type { NameKey } from '../../../analysis/name-match.js';
-import { longToken } from '../../../analysis/tokens.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps } from '../../../scheduling/steps.js';
 import {
   clearBit,
+  countBits,
   emptyBitmap,
   fullBitmap,
-  hasBit,
   intersect,
-  isEmpty,
   listBits,
   setBit,
   subtract,
   unite,
 } from '../../bitmap.js';
-import type { Bitmap, Matching, Phrase, TextCondition } from '../../engine.js';
+import type { Bitmap } from '../../engine.js';
+import type { Condition, PaperQuery, Phrase } from '../../query.js';
 import { decoded, type Postings } from '../segment/postings.js';
+import { SoughtName } from './listed-names.js';
 import { NameFinder } from './name-finder.js';
-import { type SegmentScope, wordsIn } from './scope.js';
+import { nameScoreOf } from './name-scorer.js';
+import type { SegmentScope } from './scope.js';
+import { POSTINGS_PER_DOCUMENT } from './scratch.js';
+import { type Occurrence, similarityBefore, type TermFinder } from './term-finder.js';
 
 /** How many posting lists are read between two chances to pause. */
 const LISTS_PER_STEP = 64;
 
-/** A phrase of several words. */
-interface Sequence {
-  readonly holdersOfWords: Bitmap;
-  /** The tokens that may stand in each place. */
-  readonly words: Set<number>[];
+/** The documents of a segment that may meet a condition. Its bitmaps must not be changed. */
+export interface Candidates {
+  readonly possible: Bitmap;
+  /** Those of them that only their token streams can settle. */
+  readonly doubtful: Bitmap | undefined;
+  /** How many are possible. */
+  readonly count: number;
 }
 
-/** Some phrases, of which a document may hold any. */
-interface Choice {
-  readonly certain: Bitmap;
-  readonly sequences: Sequence[];
-}
+const NONE: Candidates = { possible: new Uint32Array(), doubtful: undefined, count: 0 };
 
-const allowedBy = ({ segment, mask }: SegmentScope): Bitmap => mask?.slice() ?? fullBitmap(segment.documentCount);
+const allowedBy = ({ segment, mask }: SegmentScope): Bitmap => mask ?? fullBitmap(segment.documentCount);
+const candidatesOf = (possible: Bitmap, doubtful?: Bitmap): Candidates => ({
+  possible,
+  doubtful,
+  count: countBits(possible),
+});
+const sureOf = ({ possible, doubtful }: Candidates): Bitmap =>
+  doubtful ? subtract(possible.slice(), doubtful) : possible;
+const union = (a: Bitmap | undefined, b: Bitmap | undefined): Bitmap | undefined =>
+  a && b ? unite(a.slice(), b) : (a ?? b);
 
 function* holdersOf(
-  { segment, fields }: SegmentScope,
-  keys: ArrayLike<number>,
-  postingsOf: (key: number) => Postings | undefined,
+  { segment }: SegmentScope,
+  count: number,
+  postingsOf: (at: number) => Postings | undefined,
+  isSearched: (field: number) => boolean,
 ): Steps<Bitmap> {
-  const searched = new Set(fields.map(({ field }) => field));
   const bits = emptyBitmap(segment.documentCount);
-  yield* inSteps(0, keys.length, LISTS_PER_STEP, (from, to) => {
+  yield* inSteps(0, count, LISTS_PER_STEP, (from, to) => {
     for (let list = from; list < to; list++) {
-      for (const postings = postingsOf(keys[list]); postings?.next(); ) {
-        if (!searched.has(postings.field)) continue;
+      for (const postings = postingsOf(list); postings?.next(); ) {
+        if (!isSearched(postings.field)) continue;
         for (let at = 0, size = postings.decode(); at < size; at++) setBit(bits, decoded[at]);
       }
     }
@@ -56,11 +65,16 @@ function* holdersOf(
   return bits;
 }
 
-/** Finds every matching document of a segment, without scores. */
-export function* matchSegment(scope: SegmentScope, condition: Matching['condition']): Steps<Bitmap> {
-  if (!('features' in condition)) return yield* (yield* Matcher.of(scope, condition)).all();
-  const holders = yield* holdersOf(scope, condition.features, (feature) => scope.segment.featurePostings(feature));
-  return intersect(allowedBy(scope), holders);
+/** Every document under the mask that has one of the features. */
+export function* matchFeatures(scope: SegmentScope, { features }: PaperQuery): Steps<Bitmap> {
+  const isSearched = (field: number): boolean => scope.fields.weights[field] !== undefined;
+  const holders = yield* holdersOf(
+    scope,
+    features.length,
+    (at) => scope.segment.featurePostings(features[at]),
+    isSearched,
+  );
+  return intersect(holders, allowedBy(scope));
 }
 
 /**
@@ -68,102 +82,136 @@ export function* matchSegment(scope: SegmentScope, condition: Matching['conditio
  * words stand in order, so that is checked for one document at a time, and a ranking asks about few.
  */
 export class Matcher {
-  /** Every match is among these, which are all under the mask. */
-  readonly candidates: Bitmap;
-  private readonly searched: Set<number>;
-  /** Only those that the postings leave in doubt. */
-  private readonly required: Choice[] = [];
-  private excluded: Choice = { certain: new Uint32Array(), sequences: [] };
+  private readonly scope: SegmentScope;
+  private readonly names = new Map<readonly NameKey[], SoughtName[]>();
 
-  private constructor(private readonly scope: SegmentScope) {
-    this.searched = new Set(scope.fields.map(({ field }) => field));
-    this.candidates = allowedBy(scope);
+  constructor(
+    private readonly finder: TermFinder,
+    /** How many of the matches will be asked for. */
+    private readonly wanted: 'few' | 'all',
+  ) {
+    this.scope = finder.scope;
   }
 
-  static *of(scope: SegmentScope, condition: TextCondition): Steps<Matcher> {
-    const matcher = new Matcher(scope);
-    for (const phrase of condition.required) yield* matcher.require([phrase]);
-    const [withRequired, firstClause] = [matcher.candidates.slice(), matcher.required.length];
-    for (const clause of condition.clauses) yield* matcher.require(clause);
-    matcher.admitNames(condition.names, withRequired, matcher.required.slice(firstClause));
-    matcher.excluded = yield* matcher.choiceOf(condition.excluded);
-    subtract(matcher.candidates, matcher.excluded.certain);
-    return matcher;
+  /** Those under the mask. */
+  candidates(condition: Condition): Steps<Candidates> {
+    return this.narrow(condition, candidatesOf(allowedBy(this.scope)));
   }
 
-  /** Call only for a candidate. */
-  matches(document: number): boolean {
-    return this.required.every((choice) => this.holds(choice, document)) && !this.holds(this.excluded, document);
+  /** `found` are the document's occurrences. */
+  meets(condition: Condition, document: number, found: readonly Occurrence[]): boolean {
+    const byTerm: number[][] = [];
+    for (const [at, { term }] of found.entries()) if (!byTerm[term]?.push(at)) byTerm[term] = [at];
+    const holds = (part: Condition): boolean => {
+      if (part.kind === 'name') return nameScoreOf(this.scope, this.namesOf(part.keys), document) > 0;
+      if (part.kind !== 'phrase')
+        return part.kind === 'all' ? part.parts.every(holds) : part.parts.some(holds) === (part.kind === 'any');
+      const { phrase } = part;
+      return (
+        byTerm[phrase[phrase.length - 1]]?.some(
+          (at) => phrase.length === 1 || similarityBefore(found, at, phrase) > 0,
+        ) ?? false
+      );
+    };
+    return holds(condition);
   }
 
-  *all(): Steps<Bitmap> {
-    if (this.required.length + this.excluded.sequences.length === 0) return this.candidates;
-    const [matches, documents] = [this.candidates.slice(), listBits(this.candidates)];
+  *all(condition: Condition): Steps<Bitmap> {
+    const { possible, doubtful, count } = yield* this.candidates(condition);
+    const matches = count > 0 ? possible.slice() : emptyBitmap(this.scope.segment.documentCount);
+    const documents = doubtful && count > 0 ? listBits(doubtful) : [];
     yield* inSteps(0, documents.length, HEAVY_STEP / 8, (from, to) => {
-      for (let at = from; at < to; at++) if (!this.matches(documents[at])) clearBit(matches, documents[at]);
+      for (let at = from; at < to; at++)
+        if (!this.meets(condition, documents[at], this.finder.find(documents[at]))) clearBit(matches, documents[at]);
     });
     return matches;
   }
 
-  private *require(phrases: readonly Phrase[]): Steps<void> {
-    if (isEmpty(this.candidates)) return;
-    const choice = yield* this.choiceOf(phrases);
-    this.candidates.set(choice.certain);
-    for (const { holdersOfWords } of choice.sequences) unite(this.candidates, holdersOfWords);
-    if (choice.sequences.length > 0) this.required.push(choice);
-  }
-
-  /** A name meets every clause. */
-  private admitNames(keys: readonly NameKey[], among: Bitmap, clauses: readonly Choice[]): void {
-    const names = new NameFinder({ ...this.scope, mask: among }, keys);
-    const sets = [this.candidates, ...clauses.map(({ certain }) => certain)];
-    for (const document of names.candidates().keys()) {
-      if (sets.every((bits) => hasBit(bits, document)) || names.scoreOf(document) === 0) continue;
-      for (const bits of sets) setBit(bits, document);
-    }
-  }
-
-  /** Its bitmaps hold only candidates. */
-  private *choiceOf(phrases: readonly Phrase[]): Steps<Choice> {
-    const { segment, position } = this.scope;
-    const choice: Choice = { certain: emptyBitmap(segment.documentCount), sequences: [] };
-    for (const phrase of phrases) {
-      const words = phrase.map((matched) => wordsIn(matched, position).map(({ ordinal }) => ordinal));
-      const holdersOfWords = this.candidates.slice();
-      for (const ordinals of words)
-        intersect(holdersOfWords, yield* holdersOf(this.scope, ordinals, (ordinal) => segment.wordPostings(ordinal)));
+  *any(condition: Condition): Steps<boolean> {
+    const { doubtful, count } = yield* this.candidates(condition);
+    const documents = doubtful && count > 0 ? listBits(doubtful) : [];
+    if (count > documents.length) return true;
+    for (const document of documents) {
+      if (this.meets(condition, document, this.finder.find(document))) return true;
       yield;
-      if (words.length === 1) unite(choice.certain, holdersOfWords);
-      else if (!isEmpty(holdersOfWords)) {
-        const tokens = words.map((ordinals) => new Set(ordinals.map((ordinal) => segment.tokenOf(ordinal))));
-        choice.sequences.push({ holdersOfWords, words: tokens });
-      }
-    }
-    return choice;
-  }
-
-  private holds({ certain, sequences }: Choice, document: number): boolean {
-    return (
-      hasBit(certain, document) ||
-      sequences.some(
-        ({ holdersOfWords, words }) => hasBit(holdersOfWords, document) && this.holdsInOrder(document, words),
-      )
-    );
-  }
-
-  private holdsInOrder(document: number, words: Set<number>[]): boolean {
-    const units = this.scope.segment.tokensOf(document);
-    /** How many words of the phrase each open attempt has matched. */
-    let attempts: number[] = [];
-    let searching = false;
-    for (let at = 0; at < units.length; at++) {
-      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
-      if (token < MAX_FIELDS) searching = this.searched.has(token);
-      else if (token === EXTRAS) searching = false;
-      if (attempts.length === 0 && !words[0].has(token)) continue;
-      attempts = [0, ...attempts].filter((done) => searching && words[done].has(token)).map((done) => done + 1);
-      if (attempts.at(-1) === words.length) return true;
     }
     return false;
+  }
+
+  private namesOf(keys: readonly NameKey[]): SoughtName[] {
+    const names = this.names.get(keys) ?? keys.map((key) => new SoughtName(key));
+    this.names.set(keys, names);
+    return names;
+  }
+
+  /** The result lies among the possible documents, whatever their doubts. */
+  private *narrow(condition: Condition, among: Candidates): Steps<Candidates> {
+    if (among.count === 0) return NONE;
+    if (condition.kind === 'phrase') return yield* this.withPhrase(condition.phrase, among);
+    if (condition.kind === 'name') return this.withName(condition.keys, among);
+    if (condition.kind === 'all') return yield* this.withAll(condition.parts, among);
+    const met = yield* this.withAny(condition.parts, among);
+    if (condition.kind === 'any') return met;
+    return met.count > 0
+      ? candidatesOf(subtract(among.possible.slice(), sureOf(met)), met.doubtful)
+      : { ...among, doubtful: undefined };
+  }
+
+  private *withAll(parts: readonly Condition[], among: Candidates): Steps<Candidates> {
+    let left = among;
+    let doubtful: Bitmap | undefined;
+    for (const part of parts) {
+      left = yield* this.narrow(part, left);
+      if (left.count === 0) return NONE;
+      doubtful = union(doubtful, left.doubtful);
+    }
+    return { ...left, doubtful: doubtful && intersect(doubtful.slice(), left.possible) };
+  }
+
+  private *withAny(parts: readonly Condition[], among: Candidates): Steps<Candidates> {
+    let [sure, doubtful]: (Bitmap | undefined)[] = [];
+    for (const part of parts) {
+      const met = yield* this.narrow(part, among);
+      if (met.count === 0) continue;
+      sure = union(sure, sureOf(met));
+      doubtful = union(doubtful, met.doubtful);
+    }
+    return sure ? candidatesOf(union(sure, doubtful) as Bitmap, doubtful && subtract(doubtful.slice(), sure)) : NONE;
+  }
+
+  private *withPhrase(phrase: Phrase, among: Candidates): Steps<Candidates> {
+    const { placed } = this.finder;
+    let left = among;
+    let isSettled = phrase.length === 1;
+    for (const term of [...new Set(phrase)].sort((a, b) => placed[a].documents - placed[b].documents)) {
+      const { documents, completesEverywhere } = placed[term];
+      if (documents === 0 || left.count === 0) return NONE;
+      // Looking for the term in the candidates may be quicker than reading its postings.
+      if ((completesEverywhere && this.wanted === 'few') || documents > left.count * POSTINGS_PER_DOCUMENT)
+        isSettled = false;
+      else left = candidatesOf(intersect(yield* this.holdersOf(term), left.possible));
+      yield;
+    }
+    return { ...left, doubtful: isSettled ? undefined : left.possible };
+  }
+
+  private withName(keys: readonly NameKey[], among: Candidates): Candidates {
+    const { bounds } = new NameFinder(this.scope, among.possible, this.namesOf(keys));
+    if (bounds.size === 0) return NONE;
+    const bits = emptyBitmap(this.scope.segment.documentCount);
+    for (const document of bounds.keys()) setBit(bits, document);
+    return { possible: bits, doubtful: bits, count: bounds.size };
+  }
+
+  private holdersOf(term: number): Steps<Bitmap> {
+    const { segment, fields } = this.scope;
+    const { ordinals, first, end } = this.finder.placed[term];
+    const own = this.finder.terms[term].fields;
+    return holdersOf(
+      this.scope,
+      ordinals.length + end - first,
+      (at) => segment.wordPostings(at < ordinals.length ? ordinals[at] : first + at - ordinals.length),
+      (field) => fields.weights[field] !== undefined && (own?.includes(field) ?? true),
+    );
   }
 }

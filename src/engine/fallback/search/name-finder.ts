@@ -1,104 +1,94 @@
-// The name list tells which documents to read. Where it is crowded, a name's first word is found in the word list, and
-// the postings tell which documents have a name that starts with that word.
+// The name list tells which documents to read. Where it is crowded, a name's first word is found among the segment's
+// words, and the postings tell which documents have a name that starts with that word.
 
-import { FIRST_WORD, ITEM_BREAK, LONG_TOKEN } from '../../../analysis/constants.js';
-import type { NameKey } from '../../../analysis/name-match.js';
-import { Letters, mayStartMatch, nameWorth } from '../../../analysis/name-match.js';
-import { longToken } from '../../../analysis/tokens.js';
-import { fromByteString, toByteString } from '../../../platform/bytes.js';
-import { hasBit } from '../../bitmap.js';
+import { countPoints } from '../../../analysis/word-match.js';
+import { toByteString } from '../../../platform/bytes.js';
 import type { Bitmap } from '../../engine.js';
-import { LEAD_WORDS, MAX_NAME_WORDS } from '../../format.js';
-import { scaleOf } from '../../scoring.js';
+import { MOST_LISTED_NAMES, Section } from '../../format.js';
 import { decoded, type Postings } from '../segment/postings.js';
+import { WordWalk } from '../words/word-walk.js';
 import { holdersOfNext } from './following-words.js';
-import { listedHoldersOf } from './listed-names.js';
-import type { SegmentScope } from './scope.js';
-import { MARGIN } from './score-bounds.js';
-import { WordWalk } from './word-walk.js';
+import type { SoughtName } from './listed-names.js';
+import { SHORT_FIELD } from './name-scorer.js';
+import { isUnder, MARGIN, type SegmentScope } from './scope.js';
 
-/** The least scale of a field that is no longer than a name. */
-const SHORT_FIELD = Math.fround(scaleOf(MAX_NAME_WORDS));
-
-/** The bound of a document that must be read to learn anything. */
-const UNKNOWN = Number.POSITIVE_INFINITY;
+/** The most that a name of at least this many code points can earn in a field of weight 1. */
+function mostWorth({ key, typed }: SoughtName, length: number): number {
+  const covered = typed.text.length + Number(key.allowsEdit);
+  const part = Math.max(key.start, key.unfinished) * Math.max(key.respacedShare, 1);
+  if (length > covered) return part * (1 + (key.coverageShare * covered) / length) * MARGIN;
+  return Math.max(part, key.whole, key.respacedWhole) * (1 + key.coverageShare) * MARGIN;
+}
 
 export class NameFinder {
-  private readonly typed: Letters[];
-  private readonly weights: number[] = [];
+  /** The documents under the mask that may have a matching name, each with the most that it can score. */
+  readonly bounds = new Map<number, number>();
 
+  /** It leaves out any that cannot score `least`, and with `onlyListed` those that the name list leaves out. */
   constructor(
     private readonly scope: SegmentScope,
-    private readonly keys: readonly NameKey[],
+    private readonly mask: Bitmap | null,
+    names: readonly SoughtName[],
+    private readonly least = 0,
+    onlyListed = false,
   ) {
-    this.typed = keys.map(({ text }) => new Letters(text.split(' ')));
-    for (const { field, weight } of scope.fields) this.weights[field] = weight;
+    for (const name of names) {
+      if (mostWorth(name, 0) * scope.fields.heaviest < least) continue;
+      const unlisted = this.addListed(name);
+      if (unlisted > 0 && unlisted >= least && !onlyListed) this.addByFirstWord(name);
+    }
   }
 
-  /** The documents under the mask that may have a matching name, each with the most that it can score. */
-  candidates(): Map<number, number> {
-    const bounds = new Map<number, number>();
-    for (const [at, key] of this.keys.entries()) this.addCandidates(key, this.typed[at], bounds);
-    for (const [document, bound] of bounds) if (bound === UNKNOWN) bounds.set(document, this.scoreOf(document));
-    return bounds;
+  private add(document: number, bound: number, mask: Bitmap | null): void {
+    if (bound > 0 && bound >= this.least && isUnder(this.scope.segment, mask, document))
+      this.bounds.set(document, Math.max(this.bounds.get(document) ?? 0, bound));
   }
 
-  /** The best of a document's names, or 0 if none matches. */
-  scoreOf(document: number): number {
-    const units = this.scope.segment.tokensOf(document);
-    const words: number[] = [];
-    let best = 0;
-    let [weight, field, position] = [0, 0, 0];
-    const endText = (): void => {
-      if (words.length > 0 && words.length <= MAX_NAME_WORDS) best = Math.max(best, this.worthOf(words) * weight);
-      words.length = 0;
-    };
-    for (let at = 0; at < units.length; at++) {
-      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
-      position++;
-      if (token >= FIRST_WORD) {
-        if (weight > 0 && words.length <= MAX_NAME_WORDS) words.push(token);
-        continue;
+  /** Gives the most that a name which is not listed can score. */
+  private addListed(name: SoughtName): number {
+    const { segment, fields } = this.scope;
+    const anyName = mostWorth(name, 0) * fields.heaviest;
+    if (segment.isFormat1) return anyName;
+    const starts = segment.integersOf(Section.nameStarts, 0, segment.countOf(Section.nameStarts));
+    // Format 2 has none, so there a name may be of any length, in any field.
+    const hasShapes = segment.sizeOf(Section.nameShapes) > 0;
+    const shortest = Math.min(name.length - Number(name.key.allowsEdit), 255);
+    let unlisted = 0;
+    for (const [first, end] of name.rangesIn(starts)) {
+      if (!hasShapes && end - first > MOST_LISTED_NAMES) return anyName;
+      const documents = segment.unitsOf(Section.nameDocuments, first, end);
+      const shapes = hasShapes ? segment.unitsOf(Section.nameShapes, first, end) : undefined;
+      for (let at = 0; at < documents.length; at++) {
+        const length = shapes ? shapes[at] & 255 : shortest;
+        const worth = mostWorth(name, length);
+        // The names of a start go by length, so those that were left out are no shorter than the last.
+        if (at >= MOST_LISTED_NAMES && starts[first + at] === starts[first + at - MOST_LISTED_NAMES])
+          unlisted = Math.max(unlisted, worth * fields.heaviest);
+        if (length >= shortest)
+          this.add(documents[at], shapes ? worth * (fields.weights[shapes[at] >>> 8] ?? 0) : anyName, this.mask);
       }
-      endText();
-      if (token !== ITEM_BREAK) [weight, field, position] = [this.weights[token] ?? 0, token, 0];
-      if (weight > 0 && !this.canBeFound(document, field, position)) weight = 0;
     }
-    endText();
-    return Math.fround(best);
+    return unlisted;
   }
 
-  private addCandidates(key: NameKey, typed: Letters, bounds: Map<number, number>): void {
-    const { segment, mask } = this.scope;
-    const listed = listedHoldersOf(key, segment);
-    if (listed) {
-      for (const document of listed)
-        if (document < segment.documentCount && (!mask || hasBit(mask, document))) bounds.set(document, UNKNOWN);
-      return;
-    }
+  private addByFirstWord(name: SoughtName): void {
+    const { key, typed } = name;
+    const { words } = this.scope.segment;
     const wanted = { beginnings: true, completions: key.unfinished > 0, allowsEdit: key.allowsEdit };
-    const longest = typed.text.length + Number(key.allowsEdit);
-    for (const first of WordWalk.along(segment, toByteString(typed.text), wanted)) {
-      const length = segment.wordLength(first.ordinal);
-      if (first.rest === '' && length > longest) {
-        // The key ends within the first word, so it covers no more of the name than it does of that word.
-        const worth = key.unfinished * Math.max(key.respacedShare, 1) * (1 + (key.coverageShare * longest) / length);
-        this.boundNames(first.ordinal, worth * MARGIN, mask, bounds);
-      } else {
-        const among = holdersOfNext(this.scope, key, first, this.countNames(first.ordinal)) ?? mask;
-        this.boundNames(first.ordinal, UNKNOWN, among, bounds);
-      }
+    for (const first of WordWalk.along(words, toByteString(typed.text), wanted)) {
+      const word = words.at(first.ordinal);
+      const length = countPoints(word, word.length);
+      // Where the key ends within the first word, it covers no more of the name than it does of that word.
+      const endsWithin = first.rest === '' && length > typed.text.length + Number(key.allowsEdit);
+      const among = endsWithin
+        ? undefined
+        : holdersOfNext(this.scope.segment, this.mask, key, first, this.countNames(first.ordinal));
+      this.boundNames(first.ordinal, mostWorth(name, endsWithin ? length : 0), among ?? this.mask);
     }
-  }
-
-  /** A name that the postings could not lead to counts for nothing, whatever else the document holds. */
-  private canBeFound(document: number, field: number, position: number): boolean {
-    const { segment, countCode } = this.scope;
-    return countCode.marksNames || (position < LEAD_WORDS && (segment.scalesOf(field)?.[document] ?? 0) >= SHORT_FIELD);
   }
 
   private mayStartName({ field, count }: Postings): boolean {
-    return this.weights[field] > 0 && this.scope.countCode.mayStartName(count);
+    return this.scope.fields.weights[field] !== undefined && this.scope.countCode.mayStartName(count);
   }
 
   private countNames(firstWord: number): number {
@@ -108,29 +98,16 @@ export class NameFinder {
     return count;
   }
 
-  private boundNames(firstWord: number, worth: number, mask: Bitmap | null, bounds: Map<number, number>): void {
-    const { segment, countCode } = this.scope;
+  private boundNames(firstWord: number, worth: number, mask: Bitmap | null): void {
+    const { segment, countCode, fields } = this.scope;
+    if (worth * fields.heaviest < this.least) return;
     for (const postings = segment.wordPostings(firstWord); postings.next(); ) {
       if (!this.mayStartName(postings)) continue;
       // Where the postings do not mark names, a short field stands for one.
       const scales = countCode.marksNames ? undefined : segment.scalesOf(postings.field);
-      for (let at = 0, size = postings.decode(); at < size; at++) {
-        const document = decoded[at];
-        if (document >= segment.documentCount || (scales && scales[document] < SHORT_FIELD)) continue;
-        if (!mask || hasBit(mask, document))
-          bounds.set(document, Math.max(bounds.get(document) ?? 0, worth * this.weights[postings.field]));
-      }
+      const bound = worth * (fields.weights[postings.field] as number);
+      for (let at = 0, size = postings.decode(); at < size; at++)
+        if (!scales || scales[decoded[at]] >= SHORT_FIELD) this.add(decoded[at], bound, mask);
     }
-  }
-
-  private worthOf(tokens: readonly number[]): number {
-    const { keys, typed } = this;
-    const name = new Letters();
-    for (const token of tokens) {
-      name.append(fromByteString(this.scope.segment.wordOfToken(token)));
-      // Most texts of a candidate are not the name that made it one, and their first word shows that.
-      if (!keys.some((key, at) => mayStartMatch(key, typed[at], name))) return 0;
-    }
-    return keys.reduce((best, key, at) => Math.max(best, nameWorth(key, typed[at], name)), 0);
   }
 }

@@ -2,8 +2,8 @@ import { logCount } from '../../../analysis/grams.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { inSteps } from '../../../scheduling/steps.js';
 import { hasBit } from '../../bitmap.js';
-import type { PaperQuery } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
+import type { PaperQuery } from '../../query.js';
 import { decoded } from '../segment/postings.js';
 import type { SegmentScope } from './scope.js';
 import type { Scratch } from './scratch.js';
@@ -48,8 +48,9 @@ function addField(totals: Float32Array, sums: Int32Array, scales: Float32Array, 
 export function* rankPaper(scope: SegmentScope, query: PaperQuery, top: TopHits, scratch: Scratch): Steps<void> {
   const { segment } = scope;
   const units = unitsFor(query);
-  const totals = scratch.bounds.values.fill(0, 0, segment.documentCount);
-  for (const { field, weight } of scope.fields) {
+  const totals = scratch.values.fill(0, 0, segment.documentCount);
+  scratch.nextTag = 0;
+  for (const { field, weight } of scope.fields.list) {
     const scales = segment.scalesOf(field);
     if (!scales) continue;
     yield* sumField(scope, query, field, units, scratch.cells);

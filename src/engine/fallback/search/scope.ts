@@ -1,6 +1,29 @@
-import { type Bitmap, type FieldWeight, MatchedWordAt, type MatchedWords } from '../../engine.js';
+import { hasBit } from '../../bitmap.js';
+import type { Bitmap } from '../../engine.js';
+import type { FieldWeight } from '../../query.js';
 import type { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
+
+/** Raises a bound to cover the rounding of single-precision arithmetic. */
+export const MARGIN = 1.0001;
+
+export class SearchedFields {
+  /** By field number. */
+  readonly weights: (number | undefined)[] = [];
+  readonly lightest: number;
+  readonly heaviest: number;
+
+  constructor(readonly list: readonly FieldWeight[]) {
+    let [lightest, heaviest] = [Number.POSITIVE_INFINITY, 0];
+    for (const { field, weight } of list) {
+      this.weights[field] = weight;
+      lightest = Math.min(lightest, weight);
+      heaviest = Math.max(heaviest, weight);
+    }
+    this.lightest = lightest;
+    this.heaviest = heaviest;
+  }
+}
 
 /** One segment, as one search sees it. */
 export interface SegmentScope {
@@ -8,38 +31,12 @@ export interface SegmentScope {
   /** Its position among the searcher's segments. */
   readonly position: number;
   readonly mask: Bitmap | null;
-  readonly fields: readonly FieldWeight[];
+  readonly fields: SearchedFields;
   readonly countCode: CountCode;
   /** Undefined if there is no boost. */
-  readonly factors?: Float32Array | undefined;
+  readonly factors: Float32Array | undefined;
 }
 
-/** What the near matches of a term that prefers exact ones count for, in a field of this weight. */
-export function nearShareOf({ fields }: SegmentScope, weight: number): number {
-  return fields.reduce((least, field) => Math.min(least, field.weight), Number.POSITIVE_INFINITY) / weight;
-}
-
-export interface MatchedWord {
-  readonly ordinal: number;
-  readonly similarity: number;
-  /** Within a run, the mean. */
-  readonly documents: number;
-}
-
-/** The matched words that belong to one segment, most similar first. */
-export function wordsIn(matched: MatchedWords, position: number): MatchedWord[] {
-  let low = 0;
-  for (let high = matched.length / MatchedWordAt.size; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (matched[middle * MatchedWordAt.size] < position) low = middle + 1;
-    else high = middle;
-  }
-  const found: MatchedWord[] = [];
-  for (let at = low * MatchedWordAt.size; at < matched.length && matched[at] === position; at += MatchedWordAt.size) {
-    const [first, words] = [matched[at + MatchedWordAt.ordinal], matched[at + MatchedWordAt.words]];
-    const similarity = matched[at + MatchedWordAt.similarity];
-    const documents = matched[at + MatchedWordAt.documents] / words;
-    for (let ordinal = first; ordinal < first + words; ordinal++) found.push({ ordinal, similarity, documents });
-  }
-  return found;
-}
+/** Whether a number from a file is that of a document under a mask. */
+export const isUnder = (segment: SegmentReader, mask: Bitmap | null, document: number): boolean =>
+  document < segment.documentCount && (!mask || hasBit(mask, document));

@@ -6,34 +6,29 @@ export const POSTINGS_PER_STEP = 2 ** 17;
 /** Reading a document's token stream costs about as much as this many postings, and one more for each term. */
 export const POSTINGS_PER_DOCUMENT = 100;
 
-/** The working memory of one ranking. A ranking may pause, and another run meanwhile, so each borrows its own. */
+/** The working memory of one search. A search may pause, and another run meanwhile, so each borrows its own. */
 export class Scratch {
-  /** For each document, the sum of one field. */
-  readonly cells = new Int32Array(SEGMENT_CAPACITY);
-  /** The documents whose cells are not zero, and room for one more write. Most queries touch few. */
-  readonly touched = new Uint16Array(SEGMENT_CAPACITY + 1);
-  touchedCount = 0;
-  readonly bounds = new Bounds();
-  /** For each token, its first link in a `DocumentScorer` plus one. All zero between uses. */
-  firstLinks = new Uint32Array(0);
-}
-
-/** A bound for each document of a segment, and a list of those whose bound is above zero. */
-export class Bounds {
+  /** For each document, its bound or its total. */
   readonly values = new Float32Array(SEGMENT_CAPACITY);
-  readonly documents = new Uint16Array(SEGMENT_CAPACITY);
-  count = 0;
+  /** Under `text`, the tag of the last pass that added to each bound. Under `paper`, the sum of one field. */
+  readonly cells = new Int32Array(SEGMENT_CAPACITY);
+  /** The first tag that no cell has. It is 0 while they hold sums. */
+  nextTag = 1;
+  /** The documents whose bounds have reached some level, and room for one more write. */
+  readonly noted = new Uint16Array(SEGMENT_CAPACITY + 1);
+  /** A bit for each document that is still a candidate. */
+  readonly kept = new Uint32Array(SEGMENT_CAPACITY / 32);
+  /** For each token, its first link in a `TermFinder` plus one. All zero between uses. */
+  firstLinks = new Uint32Array(0);
 
-  clear(documentCount: number): void {
-    this.values.fill(0, 0, documentCount);
-    this.count = 0;
-  }
-
-  /** `value` is no less than the bound so far. */
-  raise(document: number, value: number): void {
-    const wasZero = this.values[document] === 0;
-    this.values[document] = value;
-    if (wasZero && this.values[document] > 0) this.documents[this.count++] = document;
+  /** Forgets all bounds, and gives the first of so many new tags. */
+  startTags(count: number): number {
+    if (this.nextTag === 0 || this.nextTag + count >= 2 ** 30) {
+      this.cells.fill(0);
+      this.nextTag = 1;
+    }
+    this.nextTag += count;
+    return this.nextTag - count;
   }
 }
 

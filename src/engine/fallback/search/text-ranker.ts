@@ -1,110 +1,126 @@
 import type { Steps } from '../../../scheduling/pacing.js';
-import { inSteps } from '../../../scheduling/steps.js';
+import { sortedInSteps } from '../../../scheduling/steps.js';
 import { hasBit } from '../../bitmap.js';
-import type { TextQuery } from '../../engine.js';
+import type { Bitmap } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
+import type { Condition, TextQuery } from '../../query.js';
 import { combineScores } from '../../scoring.js';
+import { type Candidate, CandidateFinder } from './candidate-finder.js';
 import { DocumentScorer } from './document-scorer.js';
+import { SoughtName } from './listed-names.js';
 import { Matcher } from './matcher.js';
-import { NameFinder } from './name-finder.js';
-import { type MatchedWord, type SegmentScope, wordsIn } from './scope.js';
-import { boundScores, ceilingOf } from './score-bounds.js';
-import { type Bounds, POSTINGS_PER_DOCUMENT, POSTINGS_PER_STEP, type Scratch } from './scratch.js';
-import { TopHits } from './top-hits.js';
+import { nameScoreOf } from './name-scorer.js';
+import type { PlacedTerm } from './placed-terms.js';
+import type { SegmentScope } from './scope.js';
+import { POSTINGS_PER_DOCUMENT, POSTINGS_PER_STEP, type Scratch } from './scratch.js';
+import { TermFinder } from './term-finder.js';
+import type { TopHits } from './top-hits.js';
 
-/** The share of the query's ceiling that skipped terms may hold. More reads fewer postings and scores more documents. */
-const SKIPPED_SHARE = 0.03;
+/**
+ * For each hit that is wanted, the first threshold comes from terms with this many postings, after a look at this many
+ * documents, of which at most this many are scored in each segment.
+ */
+const [SEED_POSTINGS, SEED_DOCUMENTS, SCORED_SEEDS] = [2, 8, 4];
+/** A longer page has so low a threshold that it spares little. */
+const MOST_SEEDED = 1000;
+const MOST_SORTED_AT_ONCE = 4096;
 
-/** Picks the terms that weigh least for the entries that they would cost. */
-function chooseSkipped(
-  query: TextQuery,
-  matched: MatchedWord[][],
-  top: TopHits,
-): { skipped: Set<number>; saved: number } {
-  const costly: { term: number; size: number; ceiling: number }[] = [];
-  let entries = 0;
-  let budget = 0;
-  for (let term = 0; term < matched.length; term++) {
-    let size = 0;
-    for (const { documents } of matched[term]) size += documents;
-    if (size === 0) continue;
-    const ceiling = ceilingOf(query.terms[term], query.saturation);
-    entries += size;
-    budget += SKIPPED_SHARE * ceiling;
-    if (size > POSTINGS_PER_DOCUMENT && ceiling > 0) costly.push({ term, size, ceiling });
+/** Exact top-k: bounds the documents from the postings, and scores those whose bound could still win. */
+export class TextRanker {
+  private readonly names: SoughtName[];
+  private readonly scorer: DocumentScorer;
+  /** The addresses of those that have been scored. */
+  private readonly seeds = new Set<number>();
+
+  constructor(
+    private readonly scopes: readonly SegmentScope[],
+    private readonly placed: readonly (readonly PlacedTerm[])[],
+    private readonly query: TextQuery,
+    private readonly top: TopHits,
+    private readonly scratch: Scratch,
+  ) {
+    this.names = query.names.map((key) => new SoughtName(key));
+    this.scorer = new DocumentScorer(query, scopes[0].fields);
   }
-  const skipped = new Set<number>();
-  let saved = 0;
-  for (const { term, size, ceiling } of costly.sort((a, b) => a.ceiling / a.size - b.ceiling / b.size)) {
-    // With too few other entries to fill the page, the skipped terms would decide it.
-    if (ceiling > budget || (!top.isFull && entries - saved - size < top.limit)) continue;
-    budget -= ceiling;
-    skipped.add(term);
-    saved += size;
-  }
-  return { skipped, saved };
-}
 
-function highestBounds({ mask }: SegmentScope, { values, documents, count }: Bounds, top: TopHits): readonly number[] {
-  const highest = new TopHits(top.limit);
-  for (let at = 0, threshold = top.threshold; at < count; at++) {
-    const document = documents[at];
-    if (values[document] < threshold || (mask && !hasBit(mask, document))) continue;
-    highest.offer(document, values[document]);
-    threshold = Math.max(threshold, highest.threshold);
-  }
-  return highest.addresses;
-}
-
-function candidatesOf(
-  { mask }: SegmentScope,
-  { values, documents, count }: Bounds,
-  threshold: number,
-  done: readonly number[],
-): number[] {
-  for (const document of done) values[document] = 0;
-  const candidates: number[] = [];
-  for (let at = 0; at < count; at++) {
-    const document = documents[at];
-    if (values[document] >= threshold && (!mask || hasBit(mask, document))) candidates.push(document);
-  }
-  return candidates;
-}
-
-/** Exact top-k: bounds every document from the postings, and scores those whose bound could still win. */
-export function* rankText(whole: SegmentScope, query: TextQuery, top: TopHits, scratch: Scratch): Steps<void> {
-  const matcher = query.condition && (yield* Matcher.of(whole, query.condition));
-  const scope = matcher ? { ...whole, mask: matcher.candidates } : whole;
-  if (scope.mask?.every((word) => word === 0)) return;
-  const matched = Array.from(query.terms, (term) => wordsIn(term.matched, scope.position));
-  const names = new NameFinder(scope, query.names);
-  const named = names.candidates();
-  if (named.size === 0 && matched.every((list) => list.length === 0)) return;
-  const { skipped, saved } = chooseSkipped(query, matched, top);
-  const { bounds } = scratch;
-  yield* boundScores(scratch, scope, query, matched, named, skipped);
-  const scorer = new DocumentScorer(scope, query, matched, scratch);
-  const offer = (document: number): void => {
-    if (bounds.values[document] < top.threshold || matcher?.matches(document) === false) return;
-    // It rounds at the same steps as the bound does, so it cannot pass that.
-    const score = Math.fround(combineScores(scorer.score(document), named.get(document) ? names.scoreOf(document) : 0));
-    top.offer(scope.position * SEGMENT_CAPACITY + document, Math.fround(score * (scope.factors?.[document] ?? 1)));
-  };
-  const perStep = Math.ceil(POSTINGS_PER_STEP / (POSTINGS_PER_DOCUMENT + query.terms.length));
-  const offerAll = (documents: readonly number[]): Steps<void> =>
-    inSteps(0, documents.length, perStep, (from, to) => {
-      for (let at = from; at < to; at++) offer(documents[at]);
-    });
-  try {
-    const seeds = highestBounds(scope, bounds, top);
-    yield* offerAll(seeds);
-    let candidates = candidatesOf(scope, bounds, top.threshold, seeds);
-    if (saved > 0 && candidates.length * POSTINGS_PER_DOCUMENT > 4 * saved + scope.segment.documentCount) {
-      yield* boundScores(scratch, scope, query, matched, named, new Set());
-      candidates = candidatesOf(scope, bounds, top.threshold, seeds);
+  *run(): Steps<void> {
+    const { query, top } = this;
+    if (!query.condition && top.limit <= MOST_SEEDED) yield* this.seed();
+    for (const scope of this.scopes) {
+      const [terms, finder] = this.findersOf(scope);
+      try {
+        const matcher = new Matcher(terms, 'few');
+        const allowed = query.condition && (yield* matcher.candidates(query.condition));
+        if (allowed?.count === 0) continue;
+        const candidates = yield* finder.findAll(allowed?.possible ?? scope.mask, top.threshold);
+        yield* this.scoreBest(candidates, terms, finder, matcher, allowed?.doubtful, Number.POSITIVE_INFINITY);
+      } finally {
+        terms.release();
+      }
+      yield;
     }
-    yield* offerAll(candidates.sort((a, b) => bounds.values[b] - bounds.values[a]));
-  } finally {
-    scorer.release();
+  }
+
+  private findersOf(scope: SegmentScope): [TermFinder, CandidateFinder] {
+    const { query, names, scratch } = this;
+    const placed = this.placed[scope.position];
+    return [
+      new TermFinder(scope, query.terms, placed, scratch),
+      new CandidateFinder(scope, query, names, placed, scratch),
+    ];
+  }
+
+  /** The heaviest terms are the rarest, so their best documents are quick to find, and set a threshold for the rest. */
+  private *seed(): Steps<void> {
+    const { terms } = this.query;
+    const { limit } = this.top;
+    const chosen = new Set<number>();
+    let [postings, seen] = [0, 0];
+    for (const term of [...this.placed[0].keys()].sort((a, b) => terms[b].weight - terms[a].weight)) {
+      if (postings < SEED_POSTINGS * limit && terms[term].weight > 0) chosen.add(term);
+      postings += terms[term].matched.postings;
+    }
+    for (let position = 0; position < this.scopes.length && seen < SEED_DOCUMENTS * limit; position++) {
+      const [termFinder, finder] = this.findersOf(this.scopes[position]);
+      try {
+        const found = yield* finder.findLikely(chosen, limit);
+        seen += found.seen;
+        yield* this.scoreBest(found.likely, termFinder, finder, undefined, undefined, SCORED_SEEDS * limit);
+      } finally {
+        termFinder.release();
+      }
+    }
+  }
+
+  /** In falling order of their bounds. With no matcher, they are seeds. */
+  private *scoreBest(
+    candidates: Candidate[],
+    terms: TermFinder,
+    { scales }: CandidateFinder,
+    matcher: Matcher | undefined,
+    doubtful: Bitmap | undefined,
+    most: number,
+  ): Steps<void> {
+    const { top, names, query } = this;
+    const { scope } = terms;
+    const sorted =
+      candidates.length > MOST_SORTED_AT_ONCE
+        ? yield* sortedInSteps(candidates, (a, b) => candidates[a].bound > candidates[b].bound)
+        : candidates.sort((a, b) => b.bound - a.bound);
+    const perStep = Math.ceil(POSTINGS_PER_STEP / (POSTINGS_PER_DOCUMENT + query.terms.length) / 4);
+    for (let at = 0; at < Math.min(sorted.length, most) && sorted[at].bound >= top.threshold; at++) {
+      const { document, unnamedBound } = sorted[at];
+      const address = scope.position * SEGMENT_CAPACITY + document;
+      if (at % perStep === perStep - 1) yield;
+      if (this.seeds.has(address)) continue;
+      if (!matcher) this.seeds.add(address);
+      const byName = sorted[at].byName > 0 ? nameScoreOf(scope, names, document) : 0;
+      if (byName === 0 && unnamedBound < top.threshold) continue;
+      const found = terms.find(document);
+      if (doubtful && hasBit(doubtful, document) && !matcher?.meets(query.condition as Condition, document, found))
+        continue;
+      const score = Math.fround(combineScores(this.scorer.score(found, scales, document), byName));
+      top.offer(address, Math.fround(score * (scope.factors?.[document] ?? 1)));
+    }
   }
 }

@@ -73,7 +73,7 @@ export class Postings extends NumberReader {
     const { bytes } = this.pages;
     this.pages.need(start, position - start);
     let size = 0;
-    if (isBitmap(this.size, this.form.documentCount)) {
+    if (this.isDense) {
       for (let at = start; at < position; at += 4) {
         for (let word = integerAt(bytes, at); word !== 0; word &= word - 1)
           decoded[size++] = (at - start) * 8 + lowestBit(word);
@@ -86,6 +86,20 @@ export class Postings extends NumberReader {
     } else {
       for (let at = start; at < position; at += 2) decoded[size++] = bytes[at] | (bytes[at + 1] << 8);
     }
+    return size;
+  }
+
+  get isDense(): boolean {
+    return isBitmap(this.size, this.form.documentCount);
+  }
+
+  /** As `decode`, for those of some documents that a dense group has. */
+  decodeAmong(documents: readonly number[]): number {
+    const { bytes } = this.pages;
+    this.pages.need(this.start, this.position - this.start);
+    let size = 0;
+    for (const document of documents)
+      if (bytes[this.start + (document >>> 3)] & (1 << (document & 7))) decoded[size++] = document;
     return size;
   }
 

@@ -1,49 +1,46 @@
 import { FIRST_WORD } from '../../../analysis/constants.js';
 import type { TokenSource } from '../../../analysis/tokens.js';
 import { corrupt } from '../../../errors.js';
-import { byteStringReader } from '../../../platform/bytes.js';
 import type { SegmentIndex } from '../../engine.js';
-import { LEAST_PACKED, SEGMENT_CAPACITY, Section } from '../../format.js';
-import { FORMAT_1_ONLY_EXTRA_BIT, format1Directory, format1WordsUnder } from '../../segment-format-1.js';
+import { LEAST_PACKED, MAX_SEGMENT_BYTES, SEGMENT_CAPACITY, Section } from '../../format.js';
+import { scaleOf } from '../../scoring.js';
+import { FORMAT_1_ONLY_EXTRA_BIT, format1Directory } from '../../segment-format-1.js';
 import { type Extent, readHeader } from '../../segment-header.js';
 import { onlyExtraBitFor } from './corpus.js';
 import { NEVER_PACKED } from './group-form.js';
-import { findKeyList, type KeyList } from './key-table.js';
 import { PackedTable } from './packed-table.js';
 import type { Pages } from './pages.js';
 import { Postings, type PostingsForm, type WordStatistics } from './postings.js';
 import { paddedCount } from './sections.js';
+import { SortedWords } from './sorted-words.js';
 import { unpackStream } from './token-streams.js';
-import { narrowBySamples } from './word-samples.js';
 
-/** Reads a segment, checking each offset against its section. */
+/** Reads a segment, or a word list, checking each offset against its section. */
 export class SegmentReader implements SegmentIndex, TokenSource {
   readonly byteLength: number;
   readonly documentCount: number;
   readonly wordCount: number;
   readonly totalLength: number;
+  readonly wordBytes: number;
+  readonly words: SortedWords;
   readonly isFormat1: boolean;
   private readonly sections: readonly Extent[];
-  private readonly wordOffsets: PackedTable;
   private readonly wordTokens: PackedTable;
   private readonly tokenWords: PackedTable;
   private readonly tokenOffsets: PackedTable;
   private readonly postingOffsets: PackedTable;
-  private readonly keyOffsets: PackedTable;
   private readonly onlyExtraBit: number;
   private readonly postingsForm: PostingsForm;
-  private wordSamples: Uint32Array | undefined;
-  private readonly integers: Uint32Array;
+  readonly integers: Uint32Array;
   private readonly units: Uint16Array;
-  private readonly byteStringAt: (start: number, end: number) => string;
   /** By token. Format 1 has no `tokenWords`, so these are found at first use. */
   private ordinals: Uint32Array | undefined;
+  private readonly greatestScales: number[] = [];
 
   constructor(readonly pages: Pages) {
     this.byteLength = pages.bytes.length;
     this.integers = new Uint32Array(pages.bytes.buffer, 0, this.byteLength >>> 2);
     this.units = new Uint16Array(pages.bytes.buffer, 0, this.byteLength >>> 1);
-    this.byteStringAt = byteStringReader(pages.bytes);
     const header = readHeader(pages.name, (position) => {
       pages.need(position * 4, 4);
       return this.integers[position];
@@ -58,19 +55,19 @@ export class SegmentReader implements SegmentIndex, TokenSource {
       this.wordCount < this.byteLength &&
       this.sections.every(({ offset, length }) => offset % 8 === 0 && offset + length <= this.byteLength);
     if (!plausible) throw corrupt(pages.name, 'it is not a segment');
-    this.wordOffsets = this.tableOf(Section.wordOffsets);
+    this.wordBytes = this.sections[Section.wordBytes].length;
+    this.words = new SortedWords(this);
     this.wordTokens = this.tableOf(Section.wordTokens);
     this.tokenWords = this.tableOf(Section.tokenWords);
     this.tokenOffsets = this.tableOf(Section.tokenOffsets);
     this.postingOffsets = this.tableOf(Section.postingOffsets);
-    this.keyOffsets = this.tableOf(Section.keyOffsets);
     this.onlyExtraBit = this.isFormat1 ? FORMAT_1_ONLY_EXTRA_BIT : onlyExtraBitFor(this.wordCount);
     this.postingsForm = {
       documentCount: this.documentCount,
       leastPacked: this.isFormat1 || this.countOf(Section.features) > 0 ? NEVER_PACKED : LEAST_PACKED,
       isTerse: !this.isFormat1,
     };
-    if (this.wordCount + 1 !== this.wordOffsets.size) throw corrupt(pages.name, 'it is not a segment');
+    if (this.wordCount !== this.words.size) throw corrupt(pages.name, 'it is not a segment');
   }
 
   read(offset: number, length: number): Uint8Array {
@@ -79,6 +76,10 @@ export class SegmentReader implements SegmentIndex, TokenSource {
 
   release(): void {
     this.pages.release();
+  }
+
+  sizeOf(section: number): number {
+    return this.sections[section].length;
   }
 
   /** How many 32-bit integers a section holds. */
@@ -109,58 +110,6 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return this.pages.bytes.subarray(first, first + end - start);
   }
 
-  word(ordinal: number): string {
-    const start = this.wordOffsets.at(ordinal);
-    const end = this.wordOffsets.at(ordinal + 1);
-    const offset = this.load(Section.wordBytes, start, end);
-    const { bytes } = this.pages;
-    if (end - start > 12) return this.byteStringAt(offset, offset + end - start);
-    // For a short word, that call costs more than this loop.
-    let word = '';
-    for (let at = offset; at < offset + end - start; at++) word += String.fromCharCode(bytes[at]);
-    return word;
-  }
-
-  /** In code points. */
-  wordLength(ordinal: number): number {
-    const start = this.wordOffsets.at(ordinal);
-    const end = this.wordOffsets.at(ordinal + 1);
-    const offset = this.load(Section.wordBytes, start, end);
-    let length = 0;
-    for (let at = offset; at < offset + end - start; at++) if ((this.pages.bytes[at] & 0xc0) !== 0x80) length++;
-    return length;
-  }
-
-  /** The ordinal of the first word that does not sort before this byte string. */
-  firstWordFrom(text: string): number {
-    this.wordSamples ??= this.integersOf(Section.wordSamples, 0, this.countOf(Section.wordSamples));
-    let [low, high] = narrowBySamples(this.wordSamples, text, this.wordCount);
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.word(middle) < text) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
-  /** The first and the end of the ordinals of the words that start so. */
-  wordsStarting(prefix: string): [first: number, end: number] {
-    // No word holds this byte, so it sorts after every ending.
-    return [this.firstWordFrom(prefix), this.firstWordFrom(`${prefix}\xff`)];
-  }
-
-  wordsUnder(key: number): KeyList {
-    const bucket = key & (this.keyOffsets.size - 2);
-    const start = this.keyOffsets.at(bucket);
-    const end = this.keyOffsets.at(bucket + 1);
-    if (this.isFormat1) {
-      const entries = this.integersOf(Section.keyWords, start, end);
-      return { cost: entries.length, ordinals: () => format1WordsUnder(key, entries, this.wordCount) };
-    }
-    const offset = this.load(Section.keyWords, start, end);
-    return findKeyList(this.pages, offset, offset + end - start, key, this.wordCount);
-  }
-
   /** Nobody wrote such a word, so it is not suggested. */
   isOnlyExtra(ordinal: number): boolean {
     return (this.wordTokens.at(ordinal) & this.onlyExtraBit) !== 0;
@@ -170,14 +119,18 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return this.wordTokens.at(ordinal) & ~this.onlyExtraBit;
   }
 
-  wordOfToken(token: number): string {
-    if (!this.isFormat1) return this.word(this.tokenWords.at(token - FIRST_WORD));
+  ordinalOf(token: number): number {
+    if (!this.isFormat1) return this.tokenWords.at(token - FIRST_WORD);
     if (!this.ordinals) {
       const ordinals = new Uint32Array(FIRST_WORD + this.wordCount);
       for (let ordinal = 0; ordinal < this.wordCount; ordinal++) ordinals[this.tokenOf(ordinal)] = ordinal;
       this.ordinals = ordinals;
     }
-    return this.word(this.ordinals[token]);
+    return this.ordinals[token];
+  }
+
+  wordOfToken(token: number): string {
+    return this.words.at(this.ordinalOf(token));
   }
 
   /** They last until the next call, for any segment. */
@@ -215,6 +168,16 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return this.floatsOf(Section.scales, row * stride, (row + 1) * stride);
   }
 
+  /** The greatest of those. Damaged ones are held in range. */
+  greatestScaleOf(field: number, scales: Float32Array): number {
+    let greatest = this.greatestScales[field] ?? 0;
+    if (greatest > 0) return greatest;
+    for (let document = 0; document < this.documentCount; document++)
+      if (scales[document] > greatest) greatest = scales[document];
+    this.greatestScales[field] = Math.min(Math.max(greatest, scaleOf(MAX_SEGMENT_BYTES)), 1);
+    return this.greatestScales[field];
+  }
+
   statisticsOf(ordinal: number): WordStatistics {
     return this.postings(ordinal).readStatistics();
   }
@@ -250,7 +213,7 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return new Postings(this.pages, offset, offset + end - start, this.postingsForm);
   }
 
-  private tableOf(section: number): PackedTable {
+  tableOf(section: number): PackedTable {
     if (!this.isFormat1) return PackedTable.open(this.pages, this.sections[section]);
     const count = this.countOf(section);
     return new PackedTable(this.pages, this.sections[section].offset, count, format1Directory(count));
@@ -262,7 +225,8 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     return offset + start;
   }
 
-  private load(section: number, start: number, end: number): number {
+  /** Makes a range of a section safe to read, and gives its offset in the bytes of `pages`. */
+  load(section: number, start: number, end: number): number {
     const offset = this.locate(section, start, end);
     this.pages.need(offset, end - start);
     return offset;

@@ -9,7 +9,7 @@ import {
   SEGMENT_VERSION,
   Section,
 } from '../../format.js';
-import type { Corpus } from './corpus.js';
+import type { SegmentHeader } from '../../segment-header.js';
 
 export type Sections = Partial<Record<keyof typeof Section, ArrayBufferView>>;
 
@@ -22,14 +22,17 @@ export function paddedCount(documentCount: number): number {
   return (documentCount + 31) & ~31;
 }
 
-export function* writeSections(corpus: Corpus, sections: Sections): Steps<Uint8Array> {
+export function* writeSections(
+  counts: Omit<SegmentHeader, 'version' | 'sections'>,
+  sections: Sections,
+): Steps<Uint8Array> {
   const header = new Uint32Array(HEADER_BYTES / 4);
   header[Header.magic] = SEGMENT_MAGIC;
   header[Header.version] = SEGMENT_VERSION;
   header[Header.sectionCount] = SECTION_COUNT;
-  header[Header.documentCount] = corpus.documentCount;
-  header[Header.wordCount] = corpus.words.length;
-  header[Header.totalLength] = corpus.totalLength;
+  header[Header.documentCount] = counts.documentCount;
+  header[Header.wordCount] = counts.wordCount;
+  header[Header.totalLength] = counts.totalLength;
   const contents = Object.keys(Section).map((name) => sections[name as keyof Sections] ?? new Uint8Array());
   let end = aligned(HEADER_BYTES);
   for (const [section, content] of contents.entries()) {

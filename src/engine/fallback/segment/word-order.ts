@@ -1,7 +1,7 @@
 import type { Steps } from '../../../scheduling/pacing.js';
 import { ascendingOrder } from '../../../scheduling/radix-sort.js';
 import { HEAVY_STEP, inSteps, sortedOrder } from '../../../scheduling/steps.js';
-import { halfOf } from './word-samples.js';
+import { halfOf } from './sorted-words.js';
 
 /** The positions of some distinct byte strings, in their order. Only those that share eight bytes are compared. */
 export function* sortWords(words: readonly string[]): Steps<Uint32Array> {

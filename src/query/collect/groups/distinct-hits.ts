@@ -1,8 +1,8 @@
 import { clearBit, emptyBitmap, hasBit, setBit } from '../../../engine/bitmap.js';
 import type { Bitmap } from '../../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../../engine/format.js';
+import type { Scored } from '../../../engine/query.js';
 import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import type { Matches } from '../../execute/matches.js';
 import type { Work } from '../../work.js';
 import { Groups } from './groups.js';

@@ -1,9 +1,9 @@
+import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { orderOfNumbers } from '../../../scheduling/radix-sort.js';
 import { boxAround, distance, GREATEST_DISTANCE, type Point } from '../../../schema/points.js';
 import type { Value } from '../../../schema/values.js';
 import type { Snapshot } from '../../../storage/snapshot.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import { ascending, lookUp, type SortOrder } from './sort-order.js';
 import { type Column, type Route, Walk } from './walk.js';
 

@@ -1,10 +1,10 @@
+import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps, LIGHT_STEP, SharedSteps, sortedInSteps } from '../../../scheduling/steps.js';
 import type { Value } from '../../../schema/values.js';
 import type { Snapshot } from '../../../storage/snapshot.js';
 import type { DocValues } from '../../../storage/values/doc-values.js';
 import { LongList } from '../../../storage/values/long-list.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import { lookUp, type SortOrder } from './sort-order.js';
 import { type Column, type Route, type Stop, Walk } from './walk.js';
 

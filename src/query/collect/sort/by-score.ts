@@ -1,9 +1,9 @@
 import { setBit } from '../../../engine/bitmap.js';
 import { SEGMENT_CAPACITY } from '../../../engine/format.js';
+import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
 import type { Value } from '../../../schema/values.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import type { Matches } from '../../execute/matches.js';
 import type { Work } from '../../work.js';
 import { ascending, type Candidates, type SortOrder, type Splits } from './sort-order.js';

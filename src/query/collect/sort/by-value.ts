@@ -1,10 +1,10 @@
 // Sorts as JavaScript compares, which is the order of a value column itself.
 import { countBits } from '../../../engine/bitmap.js';
+import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { inSteps } from '../../../scheduling/steps.js';
 import type { Value } from '../../../schema/values.js';
 import type { Snapshot } from '../../../storage/snapshot.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import { isBefore, SegmentKey } from './segment-key.js';
 import { ascending, type Candidates, LOOKUPS_PER_STEP, lookUp, type SortOrder, type Splits } from './sort-order.js';
 

@@ -1,10 +1,10 @@
 import type { Bitmap } from '../../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../../engine/format.js';
+import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Value } from '../../../schema/values.js';
 import type { Snapshot } from '../../../storage/snapshot.js';
 import type { DocValues } from '../../../storage/values/doc-values.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import type { Work } from '../../work.js';
 
 /** A lookup may read the file. */

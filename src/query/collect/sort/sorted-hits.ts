@@ -1,8 +1,8 @@
 import type { Bitmap } from '../../../engine/engine.js';
+import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { sortedInSteps } from '../../../scheduling/steps.js';
 import type { Value } from '../../../schema/values.js';
-import type { Scored } from '../../execute/engine-calls.js';
 import type { Matches } from '../../execute/matches.js';
 import type { SortKey } from '../../request.js';
 import type { Work } from '../../work.js';

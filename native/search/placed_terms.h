@@ -1,0 +1,53 @@
+#pragma once
+
+#include "search/query.h"
+#include "words/vocabulary.h"
+
+namespace numen {
+
+struct PlacedWord {
+  uint32_t ordinal;
+  uint16_t term, similarity;
+};
+
+// What one segment has of a term.
+struct PlacedTerm {
+  // The most similar first.
+  std::span<const PlacedWord> words;
+  // The ordinals of its completions.
+  uint32_t first = 0, end = 0;
+  // About how many postings it has here.
+  size_t documents = 0;
+  // Whether so many documents have a completion that reading them all would take longer than it saves.
+  bool completesEverywhere = false;
+
+  bool hasCompletions() const { return first < end; }
+  bool isAbsent() const { return words.empty() && !hasCompletions(); }
+};
+
+// The words of a query's terms, by segment.
+class PlacedTerms {
+ public:
+  PlacedTerms(const Vocabulary& vocabulary, std::span<const Term> terms);
+
+  std::span<const Term> terms() const { return terms_; }
+  // One for each term.
+  std::vector<PlacedTerm> in(uint32_t position) const;
+
+ private:
+  const Segments& segments_;
+  std::span<const Term> terms_;
+  size_t documentCount_ = 0;
+  Growing<PlacedWord> words_;
+  std::vector<uint32_t> starts_;
+};
+
+// Calls `visit(ordinal)` for each word of a term, once their postings have been asked for.
+template <typename Visit>
+void forEachOrdinal(const SegmentReader& segment, const PlacedTerm& term, Visit visit) {
+  for (const PlacedWord& word : term.words) segment.prefetchPostings(word.ordinal);
+  for (const PlacedWord& word : term.words) visit(word.ordinal);
+  for (uint32_t ordinal = term.first; ordinal < term.end; ordinal++) visit(ordinal);
+}
+
+}  // namespace numen

@@ -1,0 +1,151 @@
+#include "words/lookup.h"
+
+namespace numen {
+namespace {
+
+uint32_t countUtf16Units(std::string_view text) {
+  uint32_t units = 0;
+  for (const char byte : text) units += !continuesPoint(byte) + (static_cast<uint8_t>(byte) >= 0xf0);
+  return units;
+}
+
+class Lookup {
+ public:
+  Lookup(const Profile& profile, const Vocabulary& vocabulary, const Holding& holding, Allowance allowance,
+         Answer& answer)
+      : profile_(profile), vocabulary_(vocabulary), holding_(holding), allowance_(allowance), answer_(answer) {
+    reached_.reserve(128);
+  }
+
+  void answer(const Probe& probe) {
+    if (probe.startsGroup) found_ = 0;
+    if (found_ > probe.ceiling) return;
+    const KeyedWord query(profile_, probe.word);
+    const size_t first = answer_.numbers.size();
+    if (probe.reach == Reach::kParts) return addParts(query, probe);
+    const uint32_t reach = probe.reach == Reach::kRun ? Reach::kExact : probe.reach;
+    addRows(probe, [&](Lexicon lexicon) { lexicon.addReached(query, reach); });
+    if (probe.reach == Reach::kRun) addRun(query);
+    noteFound(probe.reach, query.length(), first);
+  }
+
+ private:
+  // `find(lexicon)` is called for each list.
+  template <typename Find>
+  void addRows(const Probe& probe, Find find) {
+    reached_.clear();
+    uint32_t number = 0;
+    for (const WordList& list : vocabulary_.lists()) {
+      const size_t first = reached_.size();
+      find(Lexicon(*profile_.kernels, list, number++, allowance_, reached_));
+      for (size_t at = first; at < reached_.size(); at++) list.prefetchStatistics(reached_[at].ordinal);
+    }
+    const bool isFromSeveral = !reached_.empty() && reached_.front().list != reached_.back().list;
+    forEachWord(reached_, isFromSeveral || probe.reach >= Reach::kOneEdit, [&](SameWord word) {
+      const WordStatistics statistics = vocabulary_.statisticsOf(word);
+      const uint32_t holders = holdersOf(word, statistics.documents, probe.countsHolders);
+      if (holders > 0) addRow(vocabulary_.idOf(word), word[0], statistics, holders);
+    });
+  }
+
+  void addRow(uint32_t id, const ReachedWord& word, WordStatistics statistics, uint32_t holders) {
+    const uint32_t start = std::exchange(textLength_, textLength_ + countUtf16Units(word.text));
+    const uint32_t row[RowAt::kSize] = {
+        id, word.shared, word.anchors, statistics.documents, statistics.occurrences, holders, start, textLength_};
+    answer_.numbers.insert(answer_.numbers.end(), row, row + RowAt::kSize);
+    answer_.text.append(word.text);
+  }
+
+  uint32_t holdersOf(SameWord word, uint32_t documents, bool counts) {
+    constexpr size_t kPostingsPerWord = 32, kWordsPerPlace = 4;
+    if (holding_.mostOutside == 0 || (!counts && documents > holding_.mostOutside)) return documents;
+    if (counts) {
+      allowance_.spend(documents / kPostingsPerWord);
+      return vocabulary_.countHolders(word, holding_.masks, holding_.fields);
+    }
+    const auto isHeld = [&](uint32_t position, uint32_t ordinal) {
+      allowance_.spend(kWordsPerPlace);
+      return hasHolder(*vocabulary_.segments()[position], ordinal, holding_.masks[position], holding_.fields);
+    };
+    return vocabulary_.anyPlace(word, isHeld) ? documents : 0;
+  }
+
+  void addRun(const KeyedWord& query) {
+    WordStatistics sums{};
+    bool isHeld = false;
+    for (uint32_t number = 0; number < vocabulary_.lists().size(); number++) {
+      const WordList& list = vocabulary_.lists()[number];
+      auto [first, end] = list.words().starting(query.bytes());
+      if (first < end && list.words()[first] == query.bytes()) first++;
+      sums += list.statisticsOf(first, end);
+      for (ReachedWord word{{}, number, first, 0, 0}; word.ordinal < end && !isHeld; word.ordinal++)
+        isHeld = holdersOf({&word, 1}, vocabulary_.statisticsOf({&word, 1}).documents, false) > 0;
+    }
+    if (isHeld) addRow(0, {{}, 0, 0, query.length(), Anchor::kStart}, sums, sums.documents);
+  }
+
+  // A part starts where a shorter split of the word's beginning ends.
+  void addParts(const KeyedWord& query, const Probe& probe) {
+    uint8_t partsBefore[kMaxWordLength + 1];
+    std::ranges::fill(partsBefore, UINT8_MAX);
+    partsBefore[0] = 0;
+    const uint32_t shortest = std::max(1u, probe.shortestPart);
+    for (uint32_t start = 0; start + shortest <= query.length(); start++) {
+      const uint32_t parts = partsBefore[start] + 1u;
+      if (parts > probe.mostParts) continue;
+      const KeyedWord rest = query.another(query.bytes().substr(query.prefix(start).size()));
+      size_t row = answer_.numbers.size();
+      addRows(probe, [&](Lexicon lexicon) {
+        if (parts < probe.mostParts) lexicon.addBeginnings(rest, shortest, rest.length() - shortest, start);
+        if (start > 0) lexicon.addWord(rest.bytes(), start);
+      });
+      for (; row < answer_.numbers.size(); row += RowAt::kSize) {
+        const uint32_t units = answer_.numbers[row + RowAt::kTextEnd] - answer_.numbers[row + RowAt::kTextStart];
+        uint32_t end = 0;
+        while (end < rest.length() && countUtf16Units(rest.prefix(end)) < units) end++;
+        partsBefore[start + end] = static_cast<uint8_t>(std::min<uint32_t>(partsBefore[start + end], parts));
+      }
+    }
+  }
+
+  void noteFound(uint32_t reach, uint32_t length, size_t first) {
+    size_t whole = 0, longer = 0;
+    for (const uint32_t* row = &answer_.numbers[0] + first; row < std::to_address(answer_.numbers.end());
+         row += RowAt::kSize) {
+      if (row[RowAt::kAnchors] == (Anchor::kStart | Anchor::kEnd)) {
+        whole += row[RowAt::kDocuments];
+      } else if (row[RowAt::kAnchors] == Anchor::kStart &&
+                 (row[RowAt::kShared] == length || reach & Reach::kMisspelt)) {
+        longer += row[RowAt::kDocuments];
+      }
+    }
+    found_ += whole + (whole > 0 || reach & (Reach::kCompletions | Reach::kRun) ? longer : 0);
+  }
+
+  const Profile& profile_;
+  const Vocabulary& vocabulary_;
+  const Holding& holding_;
+  Allowance allowance_;
+  Answer& answer_;
+  std::vector<ReachedWord> reached_;
+  // In UTF-16 units.
+  uint32_t textLength_ = 0;
+  // The documents of what the probes of this group have found so far.
+  size_t found_ = 0;
+};
+
+}  // namespace
+
+void lookUp(const Profile& profile, const Vocabulary& vocabulary, std::span<const Probe> probes, const Holding& holding,
+            Allowance allowance, Answer& answer) {
+  size_t next = answer.numbers.size();
+  answer.numbers.resize(next + probes.size() + 1);
+  Lookup lookup(profile, vocabulary, holding, allowance, answer);
+  for (const Probe& probe : probes) {
+    answer.numbers[next++] = static_cast<uint32_t>(answer.numbers.size());
+    lookup.answer(probe);
+  }
+  answer.numbers[next] = static_cast<uint32_t>(answer.numbers.size());
+}
+
+}  // namespace numen

@@ -1,0 +1,123 @@
+import { EXTRAS, FIRST_WORD, ITEM_BREAK, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
+import { longToken } from '../../../analysis/tokens.js';
+import { LEAD_WORDS } from '../../format.js';
+import type { Phrase, Term } from '../../query.js';
+import type { PlacedTerm } from './placed-terms.js';
+import type { SegmentScope } from './scope.js';
+import type { Scratch } from './scratch.js';
+
+/** One word of a document, as one term matches it. */
+export interface Occurrence {
+  /** Counts through all the document's tokens, so no two fields or items are neighbours. */
+  readonly position: number;
+  readonly term: number;
+  readonly similarity: number;
+  readonly field: number;
+  readonly isExtra: boolean;
+  readonly isInLead: boolean;
+  readonly isCompletion: boolean;
+}
+
+interface Link {
+  readonly token: number;
+  readonly term: number;
+  readonly similarity: number;
+  /** One more than the position of the token's next link, or 0. */
+  readonly next: number;
+}
+
+/**
+ * Where the terms of a phrase stand side by side, up to an occurrence of its last: the similarity of the word before that
+ * one. Otherwise 0.
+ */
+export function similarityBefore(found: readonly Occurrence[], last: number, phrase: Phrase): number {
+  if (found[last].isExtra) return 0;
+  let before = 0;
+  for (
+    let term = phrase.length - 2, position = found[last].position - 1, at = last - 1;
+    term >= 0;
+    term--, position--
+  ) {
+    let best = 0;
+    for (; at >= 0 && found[at].position >= position; at--)
+      if (found[at].position === position && found[at].term === phrase[term])
+        best = Math.max(best, found[at].similarity);
+    if (best === 0) return 0;
+    before ||= best;
+  }
+  return before;
+}
+
+/** Finds a query's terms in the token streams of one segment. It prepares at first use, and must be released. */
+export class TermFinder {
+  private links: Link[] | undefined;
+  /** The terms that have completions here. */
+  private readonly completed: number[] = [];
+
+  constructor(
+    readonly scope: SegmentScope,
+    readonly terms: readonly Term[],
+    readonly placed: readonly PlacedTerm[],
+    private readonly scratch: Scratch,
+  ) {}
+
+  /** Those in the searched fields, in order. */
+  find(document: number): Occurrence[] {
+    const { segment, fields } = this.scope;
+    const links = this.links ?? this.link();
+    const { firstLinks } = this.scratch;
+    const { completed, placed, terms } = this;
+    const units = segment.tokensOf(document);
+    const found: Occurrence[] = [];
+    let [field, leadEnd, isSearched, isExtra] = [0, 0, false, false];
+    const note = (position: number, term: number, similarity: number, isCompletion: boolean): void => {
+      if (terms[term].fields?.includes(field) ?? true)
+        found.push({ position, term, similarity, field, isExtra, isInLead: position < leadEnd, isCompletion });
+    };
+    for (let at = 0, position = 0; at < units.length; at++, position++) {
+      const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
+      if (token < FIRST_WORD) {
+        isExtra = token === EXTRAS || (isExtra && token === ITEM_BREAK);
+        if (token >= MAX_FIELDS) continue;
+        field = token;
+        isSearched = fields.weights[field] !== undefined;
+        leadEnd = position + 1 + LEAD_WORDS;
+      } else if (isSearched) {
+        for (let link = firstLinks[token]; link > 0; link = links[link - 1].next)
+          note(position, links[link - 1].term, links[link - 1].similarity, false);
+        for (let which = 0; which < completed.length; which++) {
+          const [term, ordinal] = [completed[which], segment.ordinalOf(token)];
+          if (ordinal >= placed[term].first && ordinal < placed[term].end)
+            note(position, term, terms[term].matched.completions?.similarity ?? 0, true);
+        }
+      }
+    }
+    return found;
+  }
+
+  release(): void {
+    for (const { token } of this.links ?? []) this.scratch.firstLinks[token] = 0;
+  }
+
+  private link(): Link[] {
+    const { scratch } = this;
+    const { segment } = this.scope;
+    const links: Link[] = [];
+    this.links = links;
+    if (scratch.firstLinks.length < FIRST_WORD + segment.wordCount)
+      scratch.firstLinks = new Uint32Array(FIRST_WORD + segment.wordCount);
+    for (const [term, { ordinals, similarities, first, end }] of this.placed.entries()) {
+      if (first < end) this.completed.push(term);
+      for (let at = 0; at < ordinals.length; at++) {
+        const token = segment.tokenOf(ordinals[at]);
+        scratch.firstLinks[token] = links.push({
+          token,
+          term,
+          similarity: similarities[at],
+          next: scratch.firstLinks[token],
+        });
+      }
+    }
+    return links;
+  }
+}

@@ -1,0 +1,143 @@
+// Answers a query's probes; src/engine/lookup.ts describes each part.
+import { Anchor, Reach } from '../../../analysis/constants.js';
+import type { Hasher } from '../../../analysis/crc.js';
+import { lengthOf } from '../../../analysis/unicode.js';
+import { KeyedWord } from '../../../analysis/word-keys.js';
+import { fromByteString, toByteString } from '../../../platform/bytes.js';
+import type { Steps } from '../../../scheduling/pacing.js';
+import type { Masks } from '../../engine.js';
+import { documentsFound, type Probe, type Row } from '../../lookup.js';
+import type { FieldNumbers } from '../../query.js';
+import { countHolders } from './holders.js';
+import { type Allowance, Lexicon, type ReachedWord } from './lexicon.js';
+import { byWord, type SameWord, type Vocabulary } from './vocabulary.js';
+
+/** In words read: what counting a posting costs, and opening a word's postings in one segment. */
+const [POSTINGS_PER_WORD, WORDS_PER_PLACE] = [32, 4];
+/** Between two chances to pause. */
+const WORDS_PER_STEP = 2048;
+
+/** Which documents may hold a word for it to be found. */
+export interface Holders {
+  readonly masks: Masks;
+  readonly fields: FieldNumbers;
+  /** A word in more documents than this is sure to have a holder. */
+  readonly mostOutside: number;
+}
+
+export class Lookup {
+  private nextPause: number;
+
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    private readonly hash: Hasher,
+    private readonly holders: Holders,
+    private readonly allowance: Allowance,
+  ) {
+    this.nextPause = allowance.left - WORDS_PER_STEP;
+  }
+
+  /** The rows of each. This is the one place where a lookup pauses. */
+  *answer(probes: readonly Probe[]): Steps<Row[][]> {
+    const answers: Row[][] = [];
+    for (let found = 0; answers.length < probes.length && this.allowance.left >= 0; ) {
+      const probe = probes[answers.length];
+      const rows: Row[] = [];
+      answers.push(rows);
+      if (probe.startsGroup) found = 0;
+      if (found > probe.ceiling) continue;
+      const query = new KeyedWord(toByteString(probe.word), this.hash);
+      for (const word of probe.reach === Reach.parts
+        ? this.partsOf(query, probe)
+        : this.reachedBy(query, probe.reach)) {
+        this.addRow(word, probe.countsHolders, rows);
+        if (--this.allowance.left < 0) break;
+        if (this.allowance.left > this.nextPause) continue;
+        this.nextPause = this.allowance.left - WORDS_PER_STEP;
+        yield;
+      }
+      if (probe.reach === Reach.run) this.addRun(query, rows);
+      found += documentsFound(probe, query.length, rows);
+    }
+    return answers;
+  }
+
+  private find(mayRepeat: boolean, add: (lexicon: Lexicon) => void): SameWord[] {
+    const reached: ReachedWord[] = [];
+    const { lists } = this.vocabulary;
+    for (let at = 0; at < lists.length; at++) add(new Lexicon(lists[at], at, this.allowance, reached));
+    return byWord(reached, reached.length > 1 && (mayRepeat || reached[0].list !== reached[reached.length - 1].list));
+  }
+
+  private reachedBy(query: KeyedWord, reach: number): SameWord[] {
+    return this.find(reach >= Reach.oneEdit, (lexicon) =>
+      lexicon.addReached(query, reach === Reach.run ? Reach.exact : reach),
+    );
+  }
+
+  /** A part starts where a shorter split of the word's beginning ends. */
+  private partsOf(query: KeyedWord, { shortestPart, mostParts }: Probe): SameWord[] {
+    const partsBefore = [0];
+    const found: SameWord[] = [];
+    for (let start = 0; start + shortestPart <= query.length; start++) {
+      const parts = (partsBefore[start] ?? mostParts) + 1;
+      if (parts > mostParts) continue;
+      const rest = query.another(query.slice(start, query.length));
+      const words = this.find(false, (lexicon) => {
+        if (parts < mostParts) lexicon.addBeginnings(rest, shortestPart, rest.length - shortestPart, start);
+        if (start > 0) lexicon.addWord(rest.bytes, start);
+      });
+      for (const word of words.filter((one) => this.isHeld(one))) {
+        const end = start + lengthOf(fromByteString(word[0].text));
+        partsBefore[end] = Math.min(partsBefore[end] ?? parts, parts);
+        found.push(word);
+      }
+    }
+    return found;
+  }
+
+  private addRow(word: SameWord, countsHolders: boolean, rows: Row[]): void {
+    const { vocabulary } = this;
+    const { masks, fields, mostOutside } = this.holders;
+    const { documents, occurrences } = vocabulary.statisticsOf(word);
+    let holders = documents;
+    if (countsHolders && mostOutside > 0) {
+      this.allowance.left -= documents / POSTINGS_PER_WORD;
+      holders = vocabulary.countHolders(word, masks, fields);
+    } else if (documents <= mostOutside && !this.isHeld(word)) holders = 0;
+    const { text, shared, anchors } = word[0];
+    if (holders > 0)
+      rows.push({
+        id: vocabulary.idOf(word),
+        text: fromByteString(text),
+        shared,
+        anchors,
+        documents,
+        occurrences,
+        holders,
+      });
+  }
+
+  private isHeld(word: SameWord): boolean {
+    const { masks, fields } = this.holders;
+    return this.vocabulary.anyPlace(word, (position, ordinal) => {
+      if (!masks[position] && !fields) return true;
+      this.allowance.left -= WORDS_PER_PLACE;
+      return countHolders(this.vocabulary.segments[position], ordinal, masks[position], fields, 1) > 0;
+    });
+  }
+
+  private addRun({ bytes, length }: KeyedWord, rows: Row[]): void {
+    const sums = { documents: 0, occurrences: 0 };
+    let isHeld = false;
+    for (const [number, list] of this.vocabulary.lists.entries()) {
+      const [first, end] = list.words.longerThan(bytes);
+      const { documents, occurrences } = list.statisticsOf(first, end);
+      sums.documents += documents;
+      sums.occurrences += occurrences;
+      for (let ordinal = first; ordinal < end && !isHeld; ordinal++)
+        isHeld = this.isHeld([{ text: '', list: number, ordinal, shared: 0, anchors: 0 }]);
+    }
+    if (isHeld) rows.push({ id: 0, text: '', shared: length, anchors: Anchor.start, ...sums, holders: sums.documents });
+  }
+}

@@ -1,0 +1,104 @@
+// What a document must hold to match a query.
+import type { NameKey } from '../../analysis/name-match.js';
+import type { Condition } from '../../engine/query.js';
+import type { SearchRequest } from '../request.js';
+import type { TermTable } from './term-table.js';
+import type { WordGraph } from './word-graph.js';
+import type { WordMatch } from './word-match.js';
+
+/** Some words that must stand together, or one word. */
+export type Way = readonly WordMatch[];
+
+export const EVERY_DOCUMENT: Condition = { kind: 'all', parts: [] };
+export const NO_DOCUMENT: Condition = { kind: 'any', parts: [] };
+/** A list with no more conditions than this is not searched for repeats. */
+const FEW = 16;
+
+/** An engine reads the postings of each part, so a long query's repeats are dropped. */
+function joined(kind: 'all' | 'any' | 'not', parts: Condition[]): Condition {
+  if (parts.length === 1 && kind !== 'not') return parts[0];
+  if (parts.length <= FEW) return { kind, parts };
+  return { kind, parts: [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()] };
+}
+
+function phrasesOf(ways: readonly Way[], table: TermTable): Condition[] {
+  const phrases: Condition[] = [];
+  for (let at = 0; at < ways.length; at++) phrases.push({ kind: 'phrase', phrase: table.phraseOf(ways[at]) });
+  return phrases;
+}
+
+export function anyOf(ways: readonly Way[], names: readonly NameKey[], table: TermTable): Condition {
+  return orName(joined('any', phrasesOf(ways, table)), names);
+}
+
+const orName = (condition: Condition, keys: readonly NameKey[]): Condition =>
+  keys.length > 0 ? { kind: 'any', parts: [condition, { kind: 'name', keys }] } : condition;
+
+/** The ways to meet a clause: with its own word, and with each edge that spans it. */
+export function waysOf({ tree, matches, edges }: WordGraph, clause: number): Way[] {
+  const ways: Way[] = tree.clauses[clause].needsEdge ? [] : [[matches[clause]]];
+  for (let at = 0; at < edges.length; at++)
+    if (edges[at].edge.from <= clause && clause < edges[at].edge.to) ways.push(edges[at].matches);
+  return ways;
+}
+
+export const everyWay = ({ tree, matches, edges }: WordGraph): Way[] => [
+  ...matches.filter((_, at) => !tree.clauses[at].needsEdge).map((match) => [match]),
+  ...edges.map((found) => found.matches),
+];
+
+/** A clause, and about how many postings it takes to find its documents. */
+export interface CostedClause {
+  readonly position: number;
+  readonly condition: Condition;
+  readonly postings: number;
+}
+
+export function costed(position: number, ways: readonly Way[], table: TermTable): CostedClause {
+  let postings = 0;
+  for (let at = 0; at < ways.length; at++) postings += ways[at][0].matched.postings;
+  return { position, condition: joined('any', phrasesOf(ways, table)), postings };
+}
+
+/** Those that `match: 'all'` requires. */
+export function requiredClauses(graph: WordGraph, table: TermTable): CostedClause[] {
+  const required: CostedClause[] = [];
+  for (let at = 0; at < graph.matches.length; at++)
+    if (!graph.tree.clauses[at].isOptional) required.push(costed(at, waysOf(graph, at), table));
+  return required;
+}
+
+/** The rarest goes first, and leaves the others few documents to look at. */
+export function allOf(clauses: CostedClause[]): Condition {
+  return joined(
+    'all',
+    clauses.sort((a, b) => a.postings - b.postings).map(({ condition }) => condition),
+  );
+}
+
+/** Adds the phrases in quotation marks, and the exclusions. */
+export function withOperators(condition: Condition, { phrases, excluded }: WordGraph, table: TermTable): Condition {
+  if (phrases.length + excluded.length === 0) return condition;
+  const barred = excluded.length > 0 ? [joined('not', phrasesOf(excluded, table))] : [];
+  return joined('all', [...phrasesOf(phrases, table), condition, ...barred]);
+}
+
+/** Whether a hit needs several words, or beside a vector, any. */
+export const requiresWords = ({ tree }: WordGraph, { matchAll, mode }: SearchRequest): boolean =>
+  matchAll && tree.clauses.length > (mode === 'lexical' ? 1 : 0);
+
+/** A name meets every clause. */
+export function conditionOf(
+  graph: WordGraph,
+  names: readonly NameKey[],
+  request: SearchRequest,
+  table: TermTable,
+): Condition {
+  // An edit to a name can drop a whole word of the query.
+  const keys = requiresWords(graph, request) ? names.filter(({ allowsEdit }) => !allowsEdit) : names;
+  if (request.matchAll && graph.matches.length > 0)
+    return withOperators(orName(allOf(requiredClauses(graph, table)), keys), graph, table);
+  // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
+  const needsNone = request.mode !== 'lexical' || graph.matches.length + graph.edges.length === 0;
+  return withOperators(needsNone ? EVERY_DOCUMENT : anyOf(everyWay(graph), keys, table), graph, table);
+}

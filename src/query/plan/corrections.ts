@@ -1,0 +1,79 @@
+// The one step of correction: which words of the index a query word may be a misspelling of.
+import { RowAt } from '../../analysis/constants.js';
+import { respell, withinEdits } from '../../analysis/spelling.js';
+import { pointsOf } from '../../analysis/unicode.js';
+import type { Answers } from '../../engine/lookup.js';
+import type { Asked } from '../words/probes.js';
+import type { SoughtWord } from '../words/sought-word.js';
+import { type FamilyCounts, ITSELF } from './family.js';
+
+const MOST_EDITS = 5;
+const NONE: readonly never[] = [];
+
+/** A word of the index, apart from the answer that gave it. */
+export interface NearWord {
+  readonly word: string;
+  readonly id: number;
+  readonly documents: number;
+  readonly occurrences: number;
+  readonly holders: number;
+  /** Whether all of it is near, and not only its start. */
+  readonly isWhole: boolean;
+}
+
+export const nearWordAt = (answers: Answers, row: number): NearWord => ({
+  word: answers.textOf(row),
+  id: answers.numbers[row + RowAt.id],
+  documents: answers.numbers[row + RowAt.documents],
+  occurrences: answers.numbers[row + RowAt.occurrences],
+  holders: answers.numbers[row + RowAt.holders],
+  isWhole: answers.numbers[row + RowAt.anchors] === ITSELF,
+});
+
+const byHolders = (a: NearWord, b: NearWord): number => b.holders - a.holders || (a.word < b.word ? -1 : 1);
+
+/** Those of a probe that are in at least so many documents, commonest first. */
+export function nearWordsOf(answers: Answers, probe: number, least = 0): NearWord[] {
+  const words: NearWord[] = [];
+  for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size)
+    if (answers.numbers[row + RowAt.documents] >= least) words.push(nearWordAt(answers, row));
+  return words.length > 1 ? words.sort(byHolders) : words;
+}
+
+/** A word that does not sound just the same must also share most letters, or random strings would find words. */
+function isPlausible(typed: string, meant: string): boolean {
+  const edits = Math.min(Math.max(2, Math.floor(typed.length / 3)), MOST_EDITS);
+  return withinEdits(pointsOf(typed), pointsOf(meant), edits) || respell(typed) === respell(meant);
+}
+
+/** The words nearest to one, commonest first. */
+export function nearestWords(word: string, answers: Answers, oneEdit: number, further: number): NearWord[] {
+  const close = nearWordsOf(answers, oneEdit);
+  return close.length > 0 ? close : nearWordsOf(answers, further).filter((near) => isPlausible(word, near.word));
+}
+
+/** How many times commoner a neighbour must be to cast doubt on a word. The shorter the word, the more neighbours it has. */
+function doubtingRatio(length: number, documents: number): number {
+  if (length <= 5) return 10 * documents;
+  return documents === 1 ? 2 : 20;
+}
+
+/** Commonest first. For an unfinished word, they include those that only start one edit away. */
+export function correctionsOf(
+  { word, length }: SoughtWord,
+  asked: Asked,
+  answers: Answers,
+  counts: FamilyCounts,
+  isKnown: boolean,
+): readonly NearWord[] {
+  if (!isKnown) {
+    const misspelt = nearWordsOf(answers, asked.misspelt);
+    return misspelt.length > 0 ? misspelt : nearestWords(word, answers, asked.oneEdit, asked.further);
+  }
+  if (counts.itself === 0 || answers.firstRow(asked.oneEdit) === answers.endRow(asked.oneEdit)) return NONE;
+  const documents = counts.itself + counts.longer;
+  // A word with another ending is a form, and is found as one.
+  const stem = word.slice(0, -1);
+  const commoner = nearWordsOf(answers, asked.oneEdit, documents * doubtingRatio(length, documents));
+  return commoner.filter((near) => !near.word.startsWith(stem));
+}

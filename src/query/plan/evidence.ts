@@ -1,0 +1,31 @@
+// What keeps a hybrid hit whose vector is under `minSimilarity`.
+
+import type { TextConditions } from '../../engine/query.js';
+import { isListedFunctionWord } from '../words/function-words.js';
+import { anyOf, type Way } from './conditions.js';
+import { TermTable } from './term-table.js';
+import type { TextPlan } from './text-plan.js';
+import { isMet, type WordGraph } from './word-graph.js';
+
+/**
+ * Nearly any word is one edit from some word of an index, as `bread` is from `read`. So where a word matches nothing even
+ * when corrected, as `banana` may, the query is more likely off the subject than misspelt.
+ */
+export function trustsCorrections(graph: WordGraph): boolean {
+  return graph.tree.clauses.every(({ word }, at) => isMet(graph, at) || isListedFunctionWord(word.text));
+}
+
+/** A word such as `for` is no evidence, unless the query has no other kind. */
+export function evidenceOf({ graph, names }: TextPlan): TextConditions {
+  const { tree, matches, edges, languages } = graph;
+  const tells = ({ text }: { text: string }): boolean => !languages.isLiveFunctionWord(text);
+  const takesAny = !tree.clauses.some(({ word }) => tells(word));
+  const ways: Way[] = [
+    ...tree.clauses.flatMap(({ word, needsEdge }, at) =>
+      !needsEdge && (takesAny || tells(word)) ? [[matches[at]]] : [],
+    ),
+    ...edges.filter(({ edge }) => takesAny || edge.words.some(tells)).map((found) => found.matches),
+  ];
+  const table = new TermTable();
+  return { terms: table.terms, conditions: [anyOf(ways, names, table)] };
+}

@@ -1,0 +1,175 @@
+// The query as a name. docs/ranking.md has the ladder of matches, and why its steps are as far apart as they are.
+
+import type { NameKey } from '../../analysis/name-match.js';
+import { LEAST_EDITED } from '../../analysis/name-match.js';
+import { Role } from '../../analysis/text-words.js';
+import { lengthOf } from '../../analysis/unicode.js';
+import { MAX_NAME_WORDS } from '../../engine/format.js';
+import { scaleOf } from '../../engine/scoring.js';
+import { CONJUNCTIONS } from '../parse/edges.js';
+import { isWithin, type QueryTree } from '../parse/query-tree.js';
+import type { SearchRequest } from '../request.js';
+import { isListedFunctionWord } from '../words/function-words.js';
+import { kindWeight, type Part } from './parts.js';
+import type { Vocabulary } from './vocabulary.js';
+import type { NameLevels } from './weights.js';
+import { MISSPELT_NAME_LEVELS, NAME_LEVELS, rarity, WEIGHTS } from './weights.js';
+import type { WordGraph } from './word-graph.js';
+import type { WordMatch } from './word-match.js';
+
+/** A query of more words is a sentence, and is not corrected as a whole. */
+const MOST_EDITED_WORDS = 6;
+const MOST_SYNONYM_NAMES = 4;
+const ONE_DOCUMENT = { documents: 1, occurrences: 1 };
+const NONE: readonly never[] = [];
+
+const isOpen = ({ clauses }: QueryTree): boolean => clauses[clauses.length - 1].isUnfinished;
+/** A phrase in quotation marks is literal. */
+const takesForms = ({ phrases }: QueryTree, { tolerate }: SearchRequest): boolean =>
+  tolerate.forms && phrases.length === 0;
+
+function textOf({ placed }: QueryTree): string {
+  let text = placed[0].text;
+  for (let at = 1; at < placed.length; at++) text += ` ${placed[at].text}`;
+  return text;
+}
+
+function lacksWord({ clauses, synonyms }: QueryTree, matches: readonly WordMatch[]): boolean {
+  for (let at = 0; at < clauses.length; at++) {
+    const { word } = clauses[at];
+    if (matches[at].isKnown || word.role !== Role.word || isListedFunctionWord(word.text)) continue;
+    if (!synonyms.some(({ start, end }) => isWithin(word, start, end))) return true;
+  }
+  return false;
+}
+
+/** Whether to try the query as a misspelt name, unless some name matches `nameAsTyped`. */
+export function mayBeMisspeltName(
+  tree: QueryTree,
+  matches: readonly WordMatch[],
+  hasCorrection: boolean,
+  request: SearchRequest,
+): boolean {
+  const { length } = tree.placed;
+  if (!request.tolerate.typos || tree.phrases.length > 0 || matches.length === 0 || length === 0) return false;
+  const isDoubtful = hasCorrection || (isOpen(tree) && length > 1) || lacksWord(tree, matches);
+  return isDoubtful && length <= MOST_EDITED_WORDS && textOf(tree).length >= LEAST_EDITED;
+}
+
+export const nameAsTyped = (tree: QueryTree, request: SearchRequest): NameKey =>
+  keyOf(textOf(tree), NAME_LEVELS, 1, isOpen(tree), takesForms(tree, request), 0);
+
+/** The most that the typed words can earn in a field of weight 1. A word that matches nothing counts as a rare one. */
+function unitOf({ clauses }: QueryTree, parts: readonly Part[], documentCount: number): number {
+  let unit = 0;
+  for (let at = 0; at < clauses.length; at++) {
+    const { match, weight, bonus } = parts[at];
+    const earned = match.matched.isEmpty
+      ? rarity(ONE_DOCUMENT, documentCount) * kindWeight(clauses[at].word.role, lengthOf(match.meant))
+      : weight;
+    unit += earned * (WEIGHTS.saturation + 1) + weight * WEIGHTS.lead + bonus;
+  }
+  return unit * scaleOf(0);
+}
+
+/** `salt & pepper` and `salt and pepper` are one name. A single letter may be no conjunction, so it is never left out. */
+function otherConjunctions({ text, placed }: QueryTree): readonly string[] {
+  let typed = 1;
+  while (typed < placed.length - 1 && !(placed[typed].text.length > 1 && CONJUNCTIONS.has(placed[typed].text))) typed++;
+  if (typed >= placed.length - 1 && !text.includes('&')) return NONE;
+  const words = placed.map((word) => word.text);
+  if (typed < placed.length - 1) return [words.toSpliced(typed, 1).join(' ')];
+  const sign = placed.findIndex((word, at) => at > 0 && text.slice(placed[at - 1].end, word.start).includes('&'));
+  return sign > 0 ? [...CONJUNCTIONS].map((word) => words.toSpliced(sign, 0, word).join(' ')) : NONE;
+}
+
+/** The query with a synonym in place of words that no document has. Elsewhere a name would lift it over the typed words. */
+function withSynonyms({ tree: { placed, clauses, synonyms }, matches }: WordGraph): string[] {
+  return synonyms
+    .filter(({ start, end }) => clauses.some(({ word }, at) => isWithin(word, start, end) && !matches[at].documents))
+    .slice(0, MOST_SYNONYM_NAMES)
+    .map(({ words, start, end }) =>
+      [...placed.filter((word) => word.start < start), ...words, ...placed.filter((word) => word.start >= end)]
+        .map((word) => word.text)
+        .join(' '),
+    );
+}
+
+/** Whether no document has some word with the very accents that were typed, or with none if none were. */
+function isOtherwiseAccented({ tree, matches, absentSpellings }: WordGraph): boolean {
+  return matches.some(({ documents, accentedDocuments }, at) => {
+    const isAbsent = absentSpellings.some(({ start }) => start === tree.clauses[at].word.start);
+    return documents > 0 && (accentedDocuments >= documents || isAbsent);
+  });
+}
+
+/** A name is compared by its letters alone. These levels make up for what else was typed. */
+function levelsOf(graph: WordGraph, { prefix }: SearchRequest): NameLevels {
+  const { tree, matches, edges } = graph;
+  // Where accents tell documents apart, the words' score must decide.
+  const accentsMatter =
+    matches.some(({ documents, accentedDocuments }) => accentedDocuments > 0 && accentedDocuments < documents) ||
+    edges.some(({ edge }) => edge.words[0].role === Role.spelling);
+  if (!accentsMatter && !prefix) return NAME_LEVELS;
+  const levels = { ...NAME_LEVELS };
+  if (accentsMatter) Object.assign(levels, { start: isOpen(tree) ? levels.start : 0, coverageShare: 0 });
+  if (isOpen(tree) && isOtherwiseAccented(graph)) levels.whole = levels.respacedWhole = WEIGHTS.otherwiseAccented;
+  // Whoever has typed `react-` is after a longer name than `react`.
+  if (prefix && /[-_/]$/.test(tree.text)) levels.whole = levels.respacedWhole = levels.unfinished * WEIGHTS.nearCeiling;
+  return levels;
+}
+
+function keyOf(
+  text: string,
+  levels: NameLevels,
+  unit: number,
+  isOpen: boolean,
+  respaces: boolean,
+  respacedShare: number,
+  allowsEdit = false,
+): NameKey {
+  return {
+    text,
+    allowsEdit,
+    whole: levels.whole * unit,
+    respacedWhole: respaces ? levels.respacedWhole * unit : 0,
+    start: levels.start * unit,
+    unfinished: isOpen ? levels.unfinished * unit : 0,
+    respacedShare,
+    coverageShare: levels.coverageShare,
+  };
+}
+
+export function nameKeysOf(
+  graph: WordGraph,
+  parts: readonly Part[],
+  request: SearchRequest,
+  { documentCount }: Vocabulary,
+): readonly NameKey[] {
+  const { tree, matches } = graph;
+  const { placed } = tree;
+  if (matches.length === 0 || placed.length === 0 || placed.length > MAX_NAME_WORDS) return NONE;
+  const forms = takesForms(tree, request);
+  const unit = unitOf(tree, parts, documentCount);
+  const [open, lacks, text] = [isOpen(tree), lacksWord(tree, matches), textOf(tree)];
+  // `ther` does not start "the road", unless there is no better reading of it.
+  const respacedShare = forms && (lacks || placed.length > 1) ? WEIGHTS.respacedStart : 0;
+  const levels = levelsOf(graph, request);
+  const keys = [keyOf(text, levels, unit, open, forms, respacedShare)];
+  for (const other of forms ? otherConjunctions(tree) : NONE)
+    keys.push(keyOf(other, levels, unit * WEIGHTS.nearCeiling, open, true, 0));
+  for (const other of tree.synonyms.length > 0 ? withSynonyms(graph) : NONE) {
+    const endsAsTyped = other.endsWith(` ${placed[placed.length - 1].text}`);
+    keys.push(keyOf(other, levels, unit * WEIGHTS.synonymName, open && endsAsTyped, false, 0));
+  }
+  if (!graph.editsName) return keys;
+
+  // Where every word is known, a document that has them all must stay ahead of a name that is only like them.
+  const trust = lacks ? WEIGHTS.misspeltName : WEIGHTS.doubtfulName;
+  keys.push(keyOf(text, MISSPELT_NAME_LEVELS, unit * trust, open, forms, Number(forms), true));
+  const meant = placed
+    .map((word) => matches[tree.clauses.findIndex((clause) => clause.word === word)]?.meant ?? word.text)
+    .join(' ');
+  if (meant !== text) keys.push(keyOf(meant, MISSPELT_NAME_LEVELS, unit * WEIGHTS.correctedName, open, forms, 0));
+  return keys;
+}

@@ -1,0 +1,157 @@
+// Finds what the index has for every word of a query: in one round of questions, and in one more where a word is corrected.
+import { analyserOf } from '../../analysis/analyser.js';
+import { Role } from '../../analysis/text-words.js';
+import type { Answers, Asker, Questions } from '../../engine/lookup.js';
+import type { QueryTree } from '../parse/query-tree.js';
+import type { SearchRequest } from '../request.js';
+import { type Asked, askAbout, Round, UNASKED } from '../words/probes.js';
+import { keyOf, plainWord, type SoughtWord, wordOfClause, wordOfEdge } from '../words/sought-word.js';
+import { nameStartingWith } from './corrections-report.js';
+import { type AskedLanguage, Languages } from './languages.js';
+import { mayBeMisspeltName, nameAsTyped } from './name-keys.js';
+import type { Vocabulary } from './vocabulary.js';
+import { graphOf, needsLiveLanguages, type WordGraph } from './word-graph.js';
+import { askCorrections, readCorrected, readMatch, type WordMatch } from './word-match.js';
+
+/** How many words go to the engine together. It bounds the work between two chances to pause. */
+const WORDS_PER_ROUND = 48;
+/** What a match takes in the cache. A near word stands for its family too, which is added later. */
+const [MATCH_BYTES, MATCHED_WORD_BYTES, NEAR_WORD_BYTES] = [400, 24, 400];
+
+/** A word of the query while it is being looked for. */
+interface OpenWord {
+  readonly sought: SoughtWord;
+  readonly key: string;
+  match: WordMatch | undefined;
+  asked: Asked | undefined;
+  /** The first probe of its corrections' families. */
+  firstCorrection: number;
+}
+
+export class QueryWords implements Asker {
+  private readonly languages: Languages;
+  private readonly fieldsKey: string;
+  /** Those of the clauses, the edges, the exclusions and the phrases, in order. The repeats of a new word share one. */
+  private readonly words: OpenWord[] = [];
+  private readonly newWords = new Map<string, OpenWord>();
+  /** Those that are still to be asked about, and those of the round under way. */
+  private waiting: OpenWord[] = [];
+  private asking: OpenWord[] = [];
+  private readonly askedLanguages: AskedLanguage[] = [];
+  /** By clause. Undefined until every word has been looked for. */
+  private isCorrected: boolean[] | undefined = undefined;
+  /** The position of the whole query among the names that were asked about, and of each corrected word, by clause. */
+  private typedName = UNASKED;
+  private readonly wordNames: number[] = [];
+  private hasNames: readonly boolean[] = [];
+
+  constructor(
+    private readonly tree: QueryTree,
+    private readonly request: SearchRequest,
+    private readonly vocabulary: Vocabulary,
+  ) {
+    const { tolerate, fieldNumbers } = request;
+    const { clauses, edges, excluded, phrases, text } = tree;
+    this.fieldsKey = fieldNumbers ? ` in ${fieldNumbers}` : '';
+    this.languages = Languages.of(vocabulary, this.fieldsKey);
+    for (let at = 0; at < clauses.length; at++) this.seek(wordOfClause(clauses[at], text, tolerate));
+    for (let at = 0; at < edges.length; at++) {
+      const { words } = edges[at];
+      for (let which = 0; which < words.length; which++) this.seek(wordOfEdge(edges[at], words[which], tolerate.forms));
+    }
+    if (excluded.length + phrases.length === 0) return;
+    for (const word of [...excluded, ...phrases].flat()) this.seek(plainWord(word.text, word.role));
+  }
+
+  questions(): Questions | undefined {
+    const round = new Round();
+    const { settings, documentCount } = this.vocabulary;
+    if (this.waiting.length === 0 && !this.isCorrected) this.chooseCorrections(round);
+    this.asking = this.waiting;
+    this.waiting = this.asking.length > WORDS_PER_ROUND ? this.asking.splice(WORDS_PER_ROUND) : [];
+    for (let at = 0; at < this.asking.length; at++) {
+      const word = this.asking[at];
+      if (word.match) word.firstCorrection = askCorrections(word.sought, word.match, round);
+      else word.asked = askAbout(word.sought, round, analyserOf(settings.profile), documentCount);
+      this.languages.askAbout(word.sought.word, round, this.askedLanguages);
+    }
+    return round.isEmpty && this.asking.length === 0 ? undefined : round;
+  }
+
+  learn(answers: Answers): void {
+    const { cache, settings } = this.vocabulary;
+    for (let at = 0; at < this.asking.length; at++) {
+      const word = this.asking[at];
+      const { sought, match } = word;
+      if (match) {
+        match.corrected ??= readCorrected(sought, match, answers, word.firstCorrection, settings.profile);
+        continue;
+      }
+      const read = readMatch(sought, word.asked as Asked, answers, settings.profile);
+      const bytes =
+        MATCH_BYTES + MATCHED_WORD_BYTES * read.matched.ids.length + NEAR_WORD_BYTES * read.nearWords.length;
+      // Most joined forms are in no document, and seldom come again.
+      if (read.isKnown || sought.role !== Role.joined) cache.keep(word.key, read, bytes);
+      word.match = read;
+    }
+    if (this.askedLanguages.length > 0) this.languages.learn(this.askedLanguages.splice(0), answers);
+    if (answers.nameCount > 0) this.hasNames = answers.hasNames();
+  }
+
+  /** Call once there is nothing more to ask. */
+  graph(): WordGraph {
+    const isCorrected = this.isCorrected as boolean[];
+    const matches: WordMatch[] = [];
+    for (let at = 0; at < this.words.length; at++) {
+      const match = this.words[at].match as WordMatch;
+      matches.push(at < isCorrected.length && isCorrected[at] ? (match.corrected as WordMatch) : match);
+    }
+    const editsName = this.typedName !== UNASKED && !this.hasNames[this.typedName];
+    return graphOf(this.tree, matches, this.languages, editsName, (at) => this.hasNames[this.wordNames[at]] === true);
+  }
+
+  private seek(sought: SoughtWord): void {
+    const key = keyOf(sought) + this.fieldsKey;
+    const match = this.vocabulary.cache.get(key) as WordMatch | undefined;
+    const repeated = match ? undefined : this.newWords.get(key);
+    const word = repeated ?? { sought, key, match, asked: undefined, firstCorrection: UNASKED };
+    this.words.push(word);
+    if (match || repeated) return;
+    this.newWords.set(key, word);
+    this.waiting.push(word);
+  }
+
+  /** The `back` of `back pack` is no typo where the index has `backpack`. */
+  private isMetOtherwise(clause: number): boolean {
+    let first = this.tree.clauses.length;
+    for (const { words, from, to } of this.tree.edges) {
+      const spans = from <= clause && clause < to;
+      if (spans && this.words.slice(first, first + words.length).every(({ match }) => match?.isKnown)) return true;
+      first += words.length;
+    }
+    return false;
+  }
+
+  /** It asks all that the second round needs but the families of the corrections, which it leaves waiting. */
+  private chooseCorrections(round: Round): void {
+    const { tree, request, words, languages, askedLanguages } = this;
+    const isCorrected: boolean[] = [];
+    const matches: WordMatch[] = [];
+    for (let at = 0; at < tree.clauses.length; at++) {
+      const match = words[at].match as WordMatch;
+      matches.push(match);
+      isCorrected.push(match.nearWords.length > 0 && !this.isMetOtherwise(at));
+      languages.askAbout(match.meant, round, askedLanguages);
+      if (!isCorrected[at]) continue;
+      if (!match.corrected && !this.waiting.includes(words[at])) this.waiting.push(words[at]);
+      if (match.isKnown) continue;
+      for (const { word } of match.nearWords) languages.askAbout(word, round, askedLanguages);
+      if (request.corrections && request.tolerate.forms)
+        this.wordNames[at] = round.names.push(nameStartingWith(match.meant)) - 1;
+    }
+    this.isCorrected = isCorrected;
+    if (mayBeMisspeltName(tree, matches, isCorrected.includes(true), request))
+      this.typedName = round.names.push(nameAsTyped(tree, request)) - 1;
+    if (needsLiveLanguages(tree, request)) languages.askLive(round, askedLanguages);
+  }
+}

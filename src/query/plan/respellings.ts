@@ -1,0 +1,109 @@
+// A typo can make another real word, as in `stainless steal pan`. Only the other words of the query give it away.
+
+import { Role } from '../../analysis/text-words.js';
+import type { Answers, Asker, Questions } from '../../engine/lookup.js';
+import { NO_CEILING } from '../../engine/lookup.js';
+import type { TextConditions } from '../../engine/query.js';
+import type { QueryTree } from '../parse/query-tree.js';
+import type { SearchRequest } from '../request.js';
+import { askOneEdit, Round, UNASKED } from '../words/probes.js';
+import { plainWord } from '../words/sought-word.js';
+import { allOf, costed, requiredClauses, withOperators } from './conditions.js';
+import { type NearWord, nearWordsOf } from './corrections.js';
+import { TermTable } from './term-table.js';
+import type { Vocabulary } from './vocabulary.js';
+import { isMet, type WordGraph } from './word-graph.js';
+import { exactMatch } from './word-match.js';
+
+const [MOST_WORDS, MOST_RESPELLINGS] = [8, 12];
+const NEAR_WORD_BYTES = 100;
+
+/** Whether a query that matches nothing is worth trying with one word changed. */
+export function mayBeRespelt({ excluded, clauses }: QueryTree, { matchAll, tolerate, mode }: SearchRequest): boolean {
+  // With an exclusion, finding nothing may be the right answer.
+  if (!matchAll || !tolerate.typos || mode !== 'lexical' || excluded.length > 0) return false;
+  return clauses.length > 1 && clauses.length <= MOST_WORDS;
+}
+
+/** One clause of a query, and a neighbour of its word to put in its place. */
+interface Respelling {
+  readonly clause: number;
+  readonly near: NearWord;
+  readonly odds: number;
+}
+
+export class Respellings implements Asker {
+  /** By clause: its word with its neighbours, once they are known. */
+  private readonly neighbours: (readonly NearWord[] | undefined)[] = [];
+  private readonly probes: number[] = [];
+  private readonly keys: string[] = [];
+  private likeliest: Respelling[] = [];
+
+  constructor(
+    private readonly graph: WordGraph,
+    request: SearchRequest,
+    private readonly vocabulary: Vocabulary,
+  ) {
+    const { clauses } = graph.tree;
+    // No change to another word can make up for one that nothing meets.
+    const unmet = clauses.flatMap(({ isOptional }, at) => (isOptional || isMet(graph, at) ? [] : at));
+    for (const [at, { word, isQuoted }] of clauses.entries()) {
+      const mayChange = !isQuoted && word.role === Role.word && unmet.every((other) => other === at);
+      this.keys.push(`near ${word.text} ${request.fieldNumbers}`);
+      this.neighbours.push(mayChange ? (vocabulary.cache.get(this.keys[at]) as NearWord[] | undefined) : []);
+    }
+  }
+
+  questions(): Questions | undefined {
+    const round = new Round();
+    for (const [at, { word }] of this.graph.tree.clauses.entries())
+      this.probes[at] = this.neighbours[at] ? UNASKED : askOneEdit(plainWord(word.text, word.role), round, NO_CEILING);
+    return round.isEmpty ? undefined : round;
+  }
+
+  learn(answers: Answers): void {
+    for (const [at, probe] of this.probes.entries()) {
+      if (this.neighbours[at]) continue;
+      const neighbours = nearWordsOf(answers, probe).slice(0, MOST_RESPELLINGS + 1);
+      this.vocabulary.cache.keep(this.keys[at], neighbours, NEAR_WORD_BYTES * neighbours.length);
+      this.neighbours[at] = neighbours;
+    }
+  }
+
+  /** A condition for each change of one word, likeliest first: a common word in place of a rare one. */
+  trials(): TextConditions {
+    const { graph } = this;
+    const changes: Respelling[] = [];
+    for (const [clause, { word }] of graph.tree.clauses.entries()) {
+      const neighbours = this.neighbours[clause] ?? [];
+      const own = neighbours.find((near) => near.word === word.text)?.holders ?? graph.matches[clause].documents;
+      for (const near of neighbours)
+        if (near.word !== word.text) changes.push({ clause, near, odds: near.holders / (own + 1) });
+    }
+    this.likeliest = changes.sort((a, b) => b.odds - a.odds).slice(0, MOST_RESPELLINGS);
+    const table = new TermTable();
+    const required = changes.length > 0 ? requiredClauses(graph, table) : [];
+    const conditions = this.likeliest.map(({ clause, near }) => {
+      const changed = required.map((one) =>
+        one.position === clause ? costed(clause, [[exactMatch(near)]], table) : one,
+      );
+      return withOperators(allOf(changed), graph, table);
+    });
+    return { terms: table.terms, conditions };
+  }
+
+  /** The query with the change of one of those. */
+  respelt(trial: number): QueryTree {
+    const { tree } = this.graph;
+    const { clause: changed, near } = this.likeliest[trial];
+    const typed = tree.clauses[changed].word;
+    const word = { text: near.word, role: typed.role, start: typed.start, end: typed.end };
+    return {
+      ...tree,
+      placed: tree.placed.map((other) => (other === typed ? word : other)),
+      clauses: tree.clauses.map((clause, at) =>
+        at === changed ? { ...clause, word, synonyms: [], isRespelt: true } : clause,
+      ),
+    };
+  }
+}

@@ -1,0 +1,18 @@
+import type { FeatureCounts } from '../../analysis/grams.js';
+import type { Cache } from '../../scheduling/cache.js';
+import type { Settings } from '../../schema/settings.js';
+
+/** What the planner knows of an index at one moment, besides what it asks. */
+export interface Vocabulary {
+  readonly settings: Settings;
+  /** Removed documents may count here, as they do in a word's statistics. */
+  readonly documentCount: number;
+  /** The number of words in those documents. */
+  readonly totalLength: number;
+  /** For what the planner has learnt of that moment. */
+  readonly cache: Cache;
+  /** The words that some ids stand for. */
+  textsOf(ids: readonly number[]): string[];
+  /** The weighted gram counts of the `paper` method. */
+  countFeatures(text: string): FeatureCounts;
+}

@@ -1,0 +1,148 @@
+// From the answers about one query word to all that it matches.
+import { Reach, RowAt } from '../../analysis/constants.js';
+import type { Profile } from '../../analysis/profile.js';
+import { Role } from '../../analysis/text-words.js';
+import { FULL_SIMILARITY } from '../../engine/format.js';
+import type { Answers } from '../../engine/lookup.js';
+import type { Asked, Round } from '../words/probes.js';
+import { isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
+import type { SpellingKind } from '../words/spellings.js';
+import { correctionsOf, type NearWord } from './corrections.js';
+import { addFamily, type FamilyCounts, isMidWord } from './family.js';
+import { MatchList } from './match-list.js';
+import { splitsOf } from './splits.js';
+import { WEIGHTS } from './weights.js';
+
+/** A report under `where` names the first of them that a document there has. */
+const MOST_NAMED_COMPLETIONS = 8;
+const NONE: readonly never[] = [];
+
+/** As a share of the word itself. A synonym's is that of its own family. */
+const SIMILARITIES: Record<SpellingKind, number> = {
+  variant: WEIGHTS.nearCeiling,
+  inflection: WEIGHTS.inflection,
+  synonym: WEIGHTS.synonym,
+  inflectedSynonym: WEIGHTS.synonym * WEIGHTS.inflection,
+  accented: 0,
+};
+
+/** What the index has for one query word. */
+export class WordMatch {
+  /** How many documents have the word itself. It is 0 if no live one has it in the searched fields. */
+  documents = 0;
+  /** If it was typed with no accents, how many have it with some. */
+  accentedDocuments = 0;
+  /** Whether one holds it, another spelling of it, or if it is unfinished, a word that it may become; or it has synonyms. */
+  isKnown = false;
+  /** The likeliest of the words that it was corrected to, in that order. */
+  corrections: readonly NearWord[] = NONE;
+  /** The ways to write it as several words of the index. */
+  splits: readonly (readonly WordMatch[])[] = NONE;
+  /** What it may be a misspelling of, and then, once a query has needed it, what it matches with those. */
+  nearWords: readonly NearWord[] = NONE;
+  corrected: WordMatch | undefined = undefined;
+
+  constructor(
+    /** The word, or if it is unknown, its correction. */
+    readonly meant: string,
+    readonly matched: MatchList,
+  ) {}
+}
+
+/** For a word that matches only itself. */
+export function exactMatch({ word, id, documents, occurrences }: NearWord): WordMatch {
+  const match = new WordMatch(word, new MatchList());
+  match.matched.add(id, documents, occurrences, FULL_SIMILARITY, false);
+  match.documents = documents;
+  match.isKnown = true;
+  return match;
+}
+
+function addSpellings(
+  sought: SoughtWord,
+  asked: Asked,
+  answers: Answers,
+  counts: FamilyCounts,
+  profile: Profile,
+  match: WordMatch,
+): void {
+  for (let at = 0; at < asked.spellings.length; at++) {
+    const { word, reach, accepts, kind } = asked.spellings[at];
+    const probe = asked.firstSpelling + at;
+    const [first, end] = [answers.firstRow(probe), answers.endRow(probe)];
+    match.isKnown ||= kind === 'synonym';
+    if (first === end || (kind === 'inflection' && isMidWord(sought, counts))) continue;
+    if (kind === 'synonym') {
+      addFamily(plainWord(word, Role.word, reach), answers, probe, SIMILARITIES.synonym, profile, match.matched);
+      continue;
+    }
+    if (kind === 'accented') {
+      for (let row = first; row < end && counts.itself > 0; row += RowAt.size)
+        match.accentedDocuments += answers.numbers[row + RowAt.documents];
+      // Accents tell documents apart only where some have the word without them.
+      if (match.accentedDocuments >= counts.itself) continue;
+    }
+    for (let row = first; row < end; row += RowAt.size) {
+      if (accepts && !accepts(answers.textOf(row))) continue;
+      match.matched.addRow(answers, row, Math.round(SIMILARITIES[kind] * FULL_SIMILARITY), true);
+      match.isKnown = true;
+    }
+  }
+}
+
+export function readMatch(sought: SoughtWord, asked: Asked, answers: Answers, profile: Profile): WordMatch {
+  const match = new WordMatch(sought.word, new MatchList());
+  const counts = addFamily(sought, answers, asked.family, 1, profile, match.matched);
+  match.documents = counts.itself;
+  match.isKnown = counts.itself > 0 || (isUnfinished(sought) && counts.longer > 0);
+  addSpellings(sought, asked, answers, counts, profile, match);
+  if (sought.corrects) match.nearWords = correctionsOf(sought, asked, answers, counts, match.isKnown);
+  const splits = sought.varies ? splitsOf(sought, asked, answers, match.isKnown, counts.itself > 0) : NONE;
+  if (splits.length > 0) match.splits = splits.map((parts) => parts.map(exactMatch));
+  return match;
+}
+
+const wholeCorrections = ({ nearWords }: WordMatch): NearWord[] =>
+  nearWords.filter(({ isWhole }) => isWhole).slice(0, WEIGHTS.neighbours);
+
+const reachOfCorrection = ({ reach }: SoughtWord): number => reach & (Reach.forms | Reach.inside);
+
+/** A correction matches what it would if it were typed. This asks for those families, and gives the first probe. */
+export function askCorrections(sought: SoughtWord, match: WordMatch, round: Round): number {
+  const first = round.probes.length;
+  for (const { word } of wholeCorrections(match)) round.first(word, reachOfCorrection(sought));
+  return first;
+}
+
+export function readCorrected(
+  sought: SoughtWord,
+  match: WordMatch,
+  answers: Answers,
+  first: number,
+  profile: Profile,
+): WordMatch {
+  const whole = wholeCorrections(match);
+  const corrections = whole.length > 0 ? whole : match.nearWords.slice(0, MOST_NAMED_COMPLETIONS);
+  const corrected = new WordMatch(match.isKnown ? sought.word : corrections[0].word, match.matched.copy());
+  corrected.documents = match.documents;
+  corrected.accentedDocuments = match.accentedDocuments;
+  corrected.isKnown = match.isKnown;
+  corrected.splits = match.splits;
+  corrected.corrections = corrections;
+  for (let at = 0; at < whole.length; at++) {
+    const trust = Math.sqrt(whole[at].holders / whole[0].holders) * (match.isKnown ? WEIGHTS.doubtfulTypo : 1);
+    addFamily(
+      plainWord(whole[at].word, Role.word, reachOfCorrection(sought)),
+      answers,
+      first + at,
+      trust,
+      profile,
+      corrected.matched,
+    );
+  }
+  if (!isUnfinished(sought) || match.isKnown) return corrected;
+  const similarity = Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY);
+  for (const { id, documents, occurrences } of match.nearWords)
+    corrected.matched.add(id, documents, occurrences, similarity, true);
+  return corrected;
+}

@@ -1,0 +1,69 @@
+import { TEXT_ANALYSER_1 } from '../../analysis/analyser.js';
+
+/**
+ * For each language, a few words that give it away, a bar, and more of its function words. IDF alone misjudges these:
+ * `what` and `how` fill questions and are rare in documents. Those in the Latin script are written as they are searched,
+ * with no accents.
+ */
+const IN_LATIN_SCRIPT = [
+  `the of and with that this for | a an or but nor if then than so as at by from in into on onto to about between
+   is are was were be been being am do does did done has have had having can could may might must shall should will would
+   i me my we our you your he him his she her it its they them their these those there here any some such each other
+   what which who whom whose when where why how not also very much many please`,
+  `und der nicht ist von mit eine | die das den dem des ein einen einem einer eines oder aber als dass im in an am auf
+   aus bei fur nach zu zum zur uber um vom sind war waren wird wurde wurden werden hat hatte haben kann ich er sie es wir
+   sich sein seine ihre man was wer wen wem wie wo wann warum welche welcher welches welchen welchem viele`,
+  `les est une dans pour qui aux | le la un des du de et ou mais que au en par sur avec sont etait ont il elle ils je
+   nous vous ce cette ces se son sa ses ne pas quel quelle quels quelles quoi quand comment pourquoi combien`,
+  `el los las del por una | la un de y o pero que al en con para es son fue era ha han se su sus lo este esta
+   cual cuales quien quienes cuando donde como cuanto cuantos cuantas`,
+  `il della che di gli sono | lo la le i un una del dei delle e o ma a da in con su per al alla nel nella ha era si
+   quale quali chi cosa quando dove come perche quanto quanti`,
+  `nao uma dos em os ao | o a as um de do da das e ou mas que no na nos nas por para com sao foi se seu sua
+   qual quais quem quando onde como quanto quantos`,
+  `het een van niet zijn voor | de en of maar dat die dit in op aan met te bij uit is was wordt werd heeft ik hij ze
+   wat wie waar wanneer waarom hoe welke hoeveel`,
+];
+const IN_OTHER_SCRIPTS = [
+  `и в не на что с | а но или как к о об от по из за у для до при был была было были это он она они его её их я мы
+   кто где когда почему зачем сколько какой какая какое какие каком какого каких какую каким чем чего ли`,
+  `في من على إلى أن التي | عن مع و أو الذي هذا هذه ذلك هو هي كان كانت تم قد لا ما ماذا متى أين كيف لماذا كم هل أي`,
+  `के है में की और से | का को पर ने एक यह वह हैं था थी थे लिए किया गया क्या कौन किस कब कहाँ कैसे क्यों कितने कितनी कितना किसने`,
+];
+
+/** A language, as the few words that give it away. */
+export type Language = readonly string[];
+type LanguagesByWord = Map<string, Language[]>;
+
+let ofLatinWords: LanguagesByWord | undefined;
+let ofOtherWords: LanguagesByWord | undefined;
+
+function listByWord(languages: readonly string[], split: (list: string) => string[]): LanguagesByWord {
+  const byWord: LanguagesByWord = new Map();
+  for (const language of languages) {
+    const [telltales, others] = language.split('|').map(split);
+    for (const listed of [...telltales, ...others]) byWord.set(listed, [...(byWord.get(listed) ?? []), telltales]);
+  }
+  return byWord;
+}
+
+function latinWords(): LanguagesByWord {
+  ofLatinWords ??= listByWord(IN_LATIN_SCRIPT, (list) => list.trim().split(/\s+/));
+  return ofLatinWords;
+}
+
+function otherWords(): LanguagesByWord {
+  ofOtherWords ??= listByWord(IN_OTHER_SCRIPTS, (list) => TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text));
+  return ofOtherWords;
+}
+
+/** Those that have this function word. The other scripts need the Unicode tables, which ASCII should not wait for. */
+export const languagesOf = (word: string): Language[] | undefined =>
+  (word.charCodeAt(0) < 0x80 ? latinWords() : otherWords()).get(word);
+
+export const everyLanguage = (): Language[] => [
+  ...new Set([...latinWords().values(), ...otherWords().values()].flat()),
+];
+
+/** Whether a word is a function word of any of the languages. */
+export const isListedFunctionWord = (word: string): boolean => languagesOf(word) !== undefined;

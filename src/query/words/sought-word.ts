@@ -1,0 +1,90 @@
+import { Reach } from '../../analysis/constants.js';
+import type { Word } from '../../analysis/text-words.js';
+import { Role } from '../../analysis/text-words.js';
+import { lengthOf } from '../../analysis/unicode.js';
+import type { Clause, Edge } from '../parse/query-tree.js';
+import type { Tolerance } from '../request.js';
+
+/** One word to find in the index, and how. */
+export interface SoughtWord {
+  /** In its searchable form. */
+  readonly word: string;
+  readonly role: number;
+  /** In code points. */
+  readonly length: number;
+  /** It has `Reach.completions` if the word is unfinished. */
+  readonly reach: number;
+  /** Whether it is taken for a misspelling if the index all but lacks it. */
+  readonly corrects: boolean;
+  /** Whether other spellings of the same word count, and for a typed word, its splits. */
+  readonly varies: boolean;
+  /** The word as the query has it, in lower case, if that differs from its searchable form. */
+  readonly accented: string | undefined;
+  /** Other words that count as near matches of it. */
+  readonly synonyms: readonly string[];
+}
+
+const NO_SYNONYMS: readonly string[] = [];
+const HAS_DIGIT = /\d/;
+
+export const isCode = (word: string): boolean => HAS_DIGIT.test(word);
+export const isUnfinished = ({ reach }: SoughtWord): boolean => (reach & Reach.completions) > 0;
+/** Such a synonym is no start of a longer word: `cli` must not find `client`. */
+export const isAcronym = (synonym: string): boolean => /^[a-z]{1,3}$/.test(synonym);
+
+/** A word that nobody typed as such, and that is not corrected. */
+export function plainWord(word: string, role: number, reach: number = Reach.exact, varies = false): SoughtWord {
+  return {
+    word,
+    role,
+    length: lengthOf(word),
+    reach,
+    corrects: false,
+    varies,
+    accented: undefined,
+    synonyms: NO_SYNONYMS,
+  };
+}
+
+/** A word with a digit is a code, and has no forms. */
+const formsOf = (word: string, role: number): number => (role === Role.word && !isCode(word) ? Reach.forms : 0);
+
+/** Nobody typed a synonym, so it has its forms, but is not looked for inside words. */
+export const synonymWord = (word: string, role: number, forms: boolean): SoughtWord =>
+  plainWord(word, role, forms ? formsOf(word, role) : Reach.exact, forms);
+
+export function wordOfClause(
+  { word, isQuoted, isUnfinished, synonyms }: Clause,
+  query: string,
+  tolerate: Tolerance,
+): SoughtWord {
+  const { text, role, start, end } = word;
+  const completions = isUnfinished ? Reach.completions : 0;
+  if (isQuoted) return plainWord(text, role, completions);
+  const isWord = role === Role.word;
+  const isAsTyped = end - start === text.length && query.startsWith(text, start);
+  const typed = isAsTyped ? text : query.slice(start, end).toLowerCase();
+  return {
+    word: text,
+    role,
+    length: lengthOf(text),
+    reach: (tolerate.forms ? formsOf(text, role) : 0) | (isWord && tolerate.inside ? Reach.inside : 0) | completions,
+    corrects: isWord && tolerate.typos && synonyms.length === 0,
+    varies: tolerate.forms,
+    accented: isWord && typed !== text ? typed : undefined,
+    synonyms,
+  };
+}
+
+export function wordOfEdge({ words, seeking }: Edge, word: Word, forms: boolean): SoughtWord {
+  const { text, role } = word;
+  if (seeking === 'synonym') return synonymWord(text, role, forms && !(words.length === 1 && isAcronym(text)));
+  const completions = seeking === 'unfinished' && word === words[words.length - 1] ? Reach.completions : 0;
+  return plainWord(text, role, seeking === 'inside' ? Reach.inside : completions, forms && role === Role.span);
+}
+
+/** The same for words that are sought in the same way. */
+export function keyOf({ word, role, reach, corrects, varies, accented, synonyms }: SoughtWord): string {
+  const key = String.fromCharCode((reach << 5) | (role << 2) | (corrects ? 2 : 0) | (varies ? 1 : 0)) + word;
+  return accented === undefined && synonyms.length === 0 ? key : `${key} ${accented} ${synonyms}`;
+}

@@ -1,0 +1,7 @@
+/** A word that stands for a query word, although its letters do not reach it. */
+export interface Variant {
+  readonly word: string;
+  readonly reach: number;
+  /** Chooses among the words that it reaches. */
+  readonly accepts?: (word: string) => boolean;
+}

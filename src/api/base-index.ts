@@ -14,8 +14,9 @@ import { namedFields } from '../schema/vacant-fields.js';
 import type { Copy } from '../storage/copy.js';
 import { writeExport } from '../storage/exported.js';
 import type { IndexState } from '../storage/index-state.js';
-import { chunksOf } from '../storage/segment-file.js';
+import { chunksOf } from '../storage/paged-file.js';
 import type { Snapshot } from '../storage/snapshot.js';
+import { listsOf } from '../storage/words/listing-policy.js';
 import { checkPath, writeBackup } from './lifecycle/folders.js';
 import type { OpenIndex } from './open-index.js';
 import { checkFlag, checkOptions } from './options/checks.js';
@@ -39,8 +40,13 @@ export interface IndexInfo extends EngineInfo {
   segments: { documents: number; removed: number; bytes: number }[];
 }
 
-function* verify({ views }: Snapshot): Steps<void> {
-  for (const { segment } of views) for (const _chunk of chunksOf(segment, segment.index.byteLength)) yield;
+function* verify({ segments }: Snapshot): Steps<void> {
+  const held = [...segments, ...listsOf(segments).keys()].map((part) => part.hold());
+  try {
+    for (const part of held) for (const _chunk of chunksOf(part, part.index.byteLength)) yield;
+  } finally {
+    for (const part of held) part.release();
+  }
 }
 
 /** What every index does, whatever it searches by: writes, commits and upkeep. */
@@ -161,7 +167,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
   }
 
   /** Lends the index as the writes so far leave it. Closing waits for the copy. */
-  #copy<Written>(takesFormat1: boolean, write: (copy: Copy, format: number) => Promise<Written>): Promise<Written> {
+  #copy<Written>(takesOld: boolean, write: (copy: Copy, format: number) => Promise<Written>): Promise<Written> {
     const { lifecycle, longReads } = this.#open;
     const capture = (): [Snapshot, unknown, number] => [
       lifecycle.snapshot(),
@@ -171,7 +177,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     const copy = async (): Promise<Written> => {
       const [snapshot, metadata, format] = await (lifecycle.writer?.inTurn(capture) ?? capture());
       try {
-        return await write(await liveCopy(snapshot, metadata, takesFormat1), format);
+        return await write(await liveCopy(snapshot, metadata, takesOld), format);
       } finally {
         snapshot.release();
       }

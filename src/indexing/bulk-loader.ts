@@ -7,6 +7,7 @@ import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import { DocumentPacker, RUN_CHARACTERS } from '../storage/records/document-packer.js';
 import { MAX_CHARACTERS, MAX_STORED_BYTES, Segment } from '../storage/segment.js';
+import { listIfLarge } from '../storage/words/listing.js';
 import type { LoadRequest } from './requests.js';
 
 /** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
@@ -70,6 +71,8 @@ export class BulkLoader {
   async finish(): Promise<readonly Segment[]> {
     await this.sendBatch();
     await this.endSegment();
+    await this.building;
+    this.spilling.push(listIfLarge(this.engine, this.segments));
     await Promise.all(this.spilling);
     return this.segments;
   }

@@ -7,8 +7,8 @@ import { heldFields } from '../storage/segment-sections.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { mergeSegments } from './merge-segments.js';
 
-async function* liveSegments(source: Snapshot, takesFormat1: boolean): AsyncGenerator<Segment> {
-  const isFit = ({ segment, live }: SegmentView): boolean => live === null && (takesFormat1 || !segment.isFormat1);
+async function* liveSegments(source: Snapshot, takesOld: boolean): AsyncGenerator<Segment> {
+  const isFit = ({ segment, live }: SegmentView): boolean => live === null && (takesOld || !segment.isOld);
   for (const view of source.views) {
     const segment = isFit(view) ? view.segment.hold() : await mergeSegments(source, [view], source.engine.threads);
     try {
@@ -20,9 +20,9 @@ async function* liveSegments(source: Snapshot, takesFormat1: boolean): AsyncGene
 }
 
 /** The live documents of a snapshot, which the caller holds meanwhile. */
-export async function liveCopy(source: Snapshot, metadata: unknown, takesFormat1: boolean): Promise<Copy> {
+export async function liveCopy(source: Snapshot, metadata: unknown, takesOld: boolean): Promise<Copy> {
   const { engine, settings, views } = source;
   const held = settings.fields ? undefined : await runPaced(heldFields(views));
   const fields = held ? vacated(source.fields, (field) => held.has(field)) : source.fields;
-  return { engine, settings, fields, metadata, segments: liveSegments(source, takesFormat1) };
+  return { engine, settings, fields, metadata, segments: liveSegments(source, takesOld) };
 }

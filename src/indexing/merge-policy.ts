@@ -73,8 +73,7 @@ export function compaction(views: readonly SegmentView[]): SegmentView[][] {
   const runs: SegmentView[][] = [];
   for (let start = 0; start < views.length; ) {
     const end = endOfRun(views, start, views.length);
-    if (end - start > 1 || views[start].live !== null || views[start].segment.isFormat1)
-      runs.push(views.slice(start, end));
+    if (end - start > 1 || views[start].live !== null || views[start].segment.isOld) runs.push(views.slice(start, end));
     start = end;
   }
   return runs;

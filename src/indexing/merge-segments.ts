@@ -14,7 +14,11 @@ export async function mergeSegments(
   threads: number,
   refilled?: PendingDocuments,
 ): Promise<Segment> {
-  const sources = run.map((view) => ({ records: view.segment.records, live: liveBits(view) }));
+  const sources = run.map((view) => ({
+    records: view.segment.records,
+    live: liveBits(view),
+    writeNumberOf: (document: number) => view.segment.writeNumberOf(document),
+  }));
   const records = await mergeRecords(sources, settings.filterable, engine.documentCodec, refilled?.records.rawValues);
   const index = await engine.merge(
     run.map(({ segment }) => segment.index),

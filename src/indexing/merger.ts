@@ -9,13 +9,22 @@ import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
 import { countLive, type Segment, type SegmentView, viewsOfCopies } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
+import { listIfLarge, listTogether } from '../storage/words/listing.js';
+import {
+  bytesOfWords,
+  groupsToListAfresh,
+  LEAST_EAGER,
+  LEAST_SAVED,
+  nextListing,
+  savedLists,
+} from '../storage/words/listing-policy.js';
 import { compaction, isBehind, nextMerge } from './merge-policy.js';
 import { mergeSegments } from './merge-segments.js';
 
 /** Milliseconds before a merge is tried again after a failure, such as a full disk. */
 const RETRY_DELAY = 5000;
 
-/** Merges segments in the background, one merge at a time. Searches and writes go on meanwhile. */
+/** Merges segments in the background, one merge at a time, and then their word lists. Searches and writes go on meanwhile. */
 export class Merger {
   private readonly merges = new SerialQueue();
   private scheduled: Promise<void> | undefined;
@@ -40,6 +49,10 @@ export class Merger {
     this.schedule();
   }
 
+  private get segments(): Segment[] {
+    return this.state.views.map(({ segment }) => segment);
+  }
+
   private schedule(): void {
     if (this.scheduled || this.retry || this.isStopped) return;
     // Not at once: the write that asked for it is still changing the segments.
@@ -59,6 +72,12 @@ export class Merger {
       clearTimeout(this.retry);
       this.retry = undefined;
     } while (this.scheduled);
+  }
+
+  /** Spares the next process that opens the folder a long wait for its first search. A commit must follow. */
+  async listForReaders(): Promise<void> {
+    await this.merges.run(() => this.listNext(LEAST_SAVED));
+    if ([...savedLists(this.segments).keys()].some(({ entry }) => !entry)) this.committer.noteUpkeep();
   }
 
   /** No background merge starts after this. */
@@ -87,7 +106,7 @@ export class Merger {
       const segments = new Set(this.state.views.map(({ segment }) => segment));
       for (;;) {
         const [run] = compaction(this.state.views.filter(({ segment }) => segments.has(segment)));
-        if (!run) return;
+        if (!run) return this.relist(groupsToListAfresh(this.segments));
         for (const { segment } of this.state.views) {
           segments.delete(segment);
           if (segment === run[run.length - 1].segment) break;
@@ -98,9 +117,12 @@ export class Merger {
   }
 
   private async mergeNext(): Promise<void> {
-    const run = nextMerge(this.state.views.filter(({ segment }) => !this.frozen.has(segment)));
+    const { views } = this.state;
+    const run = nextMerge(views.filter(({ segment }) => !this.frozen.has(segment)));
+    let hasListed = false;
     try {
       if (run) await this.merge(run, 1);
+      else hasListed = await this.listNext(LEAST_EAGER);
       this.failing = false;
     } catch (error) {
       if (!this.failing) warn(`A merge failed and will be tried again: ${messageOf(error)}`);
@@ -110,9 +132,10 @@ export class Merger {
         this.schedule();
       }, RETRY_DELAY);
     }
+    const goesOn = run !== undefined || hasListed || this.state.views !== views;
     this.scheduled = undefined;
     this.seenViews = this.state.views;
-    if (run) this.schedule();
+    if (goesOn) this.schedule();
   }
 
   private async merge(run: readonly SegmentView[], threads: number): Promise<void> {
@@ -122,6 +145,32 @@ export class Merger {
       documents: countLive(run),
     });
     await mergeTrace.later(context, () => this.replaceByOne(run, threads));
+    await this.commitUpkeep();
+  }
+
+  /** Tells whether a list of at least so many bytes of words was due. */
+  private async listNext(least: number): Promise<boolean> {
+    const due = nextListing(this.segments, Number.POSITIVE_INFINITY);
+    if (bytesOfWords(due) < least) return false;
+    await this.relist([due]);
+    return true;
+  }
+
+  private async relist(groups: readonly Segment[][]): Promise<void> {
+    const held = groups.flat().map((segment) => segment.hold());
+    const involvesFile = (): boolean => held.some(({ listed }) => listed?.list.deservesFile);
+    let changesFiles = involvesFile();
+    try {
+      for (const group of groups) await listTogether(this.state.engine, group);
+      changesFiles ||= involvesFile();
+    } finally {
+      for (const segment of held) segment.release();
+    }
+    if (held.length > 0) this.state.forgetSnapshot();
+    if (changesFiles) await this.commitUpkeep();
+  }
+
+  private async commitUpkeep(): Promise<void> {
     if (!this.files) return;
     this.committer.noteUpkeep();
     await this.committer.commitMerges();
@@ -133,6 +182,7 @@ export class Merger {
       const merged = await mergeSegments(this.state, run, threads);
       held.push(merged);
       await this.files?.spill(merged);
+      await listIfLarge(this.state.engine, [merged]);
       await this.state.rearranging.run(() => this.install(run, merged));
     } finally {
       for (const segment of held) segment.release();

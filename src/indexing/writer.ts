@@ -6,6 +6,7 @@ import { mustPause, pause, runEagerly, runPaced, type Steps } from '../schedulin
 import { type Rest, SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
 import { Committer } from '../storage/commit/committer.js';
+import { NEWEST_FORMAT } from '../storage/commit/manifest.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
 import type { SegmentView } from '../storage/segment.js';
@@ -165,6 +166,8 @@ export class Writer {
     if (savesWrites) await this.commitNow();
     await this.rewrites.run(() => undefined);
     await this.merger.settle();
+    // An index of an older format stays as it is until something is written.
+    if (savesWrites && this.state.format === NEWEST_FORMAT) await this.merger.listForReaders();
     await (savesWrites ? this.committer.commit() : this.committer.idle());
     this.merger.stop();
     this.uncommitted?.forget();

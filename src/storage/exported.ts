@@ -1,15 +1,25 @@
-// A whole index as one array of bytes: a manifest, and then the bytes of each segment's file. See docs/format.md.
+// A whole index as one array of bytes: a manifest, and then the bytes of the file of each segment and word list. See docs/format.md.
 import { emptyBitmap } from '../engine/bitmap.js';
-import type { Bitmap, Engine } from '../engine/engine.js';
+import type { Bitmap, Engine, SegmentIndex } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt, NumenError } from '../errors.js';
 import { base64Bytes, bytesOf, utf8Text } from '../platform/bytes.js';
 import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
-import { decodeManifest, encodeManifest, type Manifest, NEWEST_FORMAT, type SegmentEntry } from './commit/manifest.js';
+import {
+  decodeManifest,
+  encodeManifest,
+  type FileEntry,
+  type Manifest,
+  NEWEST_FORMAT,
+  type WordListEntry,
+} from './commit/manifest.js';
 import type { Copy } from './copy.js';
 import { IndexState } from './index-state.js';
+import { bytesOfWordList, type FileBytes } from './paged-file.js';
 import { Segment, type SegmentView, viewOf } from './segment.js';
 import { bytesOfSegment, segmentFileOf } from './segment-file.js';
+import { listsOfCopy, serveWith } from './words/listing.js';
+import { WordList } from './words/word-list.js';
 
 const NAME = 'The exported index';
 const SIGNATURE = 'numen-search ';
@@ -17,28 +27,42 @@ const LINE_FEED = 0x0a;
 /** The longest array that every platform can make. */
 const MAX_BYTES = 2 ** 31 - 1;
 
-const checksumBytesOf = ({ byteLength }: SegmentEntry): number => 4 * Math.ceil(byteLength / PAGE_BYTES);
+const checksumBytesOf = ({ byteLength }: FileEntry): number => 4 * Math.ceil(byteLength / PAGE_BYTES);
+const nameOf = (position: number, ending: string): string => `${position.toString(16).padStart(16, '0')}.${ending}`;
 
-/** Nothing in it is random, so the same segments give the same bytes. No segment may be of format 1. */
+/** Nothing in it is random, so the same segments give the same bytes. They must be of the newest format. */
 export async function writeExport(copy: Copy): Promise<Uint8Array<ArrayBuffer>> {
   const { engine, settings, fields, metadata } = copy;
   const parts: Uint8Array[] = [];
-  const segments: SegmentEntry[] = [];
+  const [held, segments, wordLists]: [Segment[], Manifest['segments'][number][], WordListEntry[]] = [[], [], []];
   let length = 0;
   const add = (part: Uint8Array): Uint8Array => {
     length += part.length;
     if (length > MAX_BYTES) throw new NumenError('LIMIT_EXCEEDED', 'An export would be larger than 2 GiB. Use backup');
     return part;
   };
-  for await (const segment of copy.segments) {
-    const { chunks, entryNamed } = bytesOfSegment(engine, segment);
+  const addFile = async <Entry>({ chunks, entryNamed }: FileBytes<Entry>, name: string): Promise<Entry> => {
     for await (const chunk of chunks) {
       parts.push(add(new Uint8Array(chunk)));
       if (mustPause()) await pause();
     }
-    segments.push(entryNamed(`${segments.length.toString(16).padStart(16, '0')}.segment`));
+    return entryNamed(name);
+  };
+  try {
+    for await (const segment of copy.segments) {
+      held.push(segment.hold());
+      const entry = await addFile(bytesOfSegment(engine, segment), nameOf(segments.length, 'segment'));
+      segments.push({ ...entry, writes: segment.writes });
+    }
+    for await (const list of listsOfCopy(engine, held)) {
+      const entry = await addFile(bytesOfWordList(engine, list), nameOf(wordLists.length, 'words'));
+      wordLists.push({ ...entry, segments: list.segments });
+    }
+  } finally {
+    for (const segment of held) segment.release();
   }
-  parts.unshift(add(encodeManifest({ format: NEWEST_FORMAT, commit: 'export', settings, fields, metadata, segments })));
+  const manifest = { format: NEWEST_FORMAT, commit: 'export', settings, fields, metadata, segments, wordLists };
+  parts.unshift(add(encodeManifest(manifest)));
   const bytes = new Uint8Array(length);
   for (let part = parts.pop(); part; part = parts.pop()) {
     length -= part.length;
@@ -54,12 +78,13 @@ export function splitExport(bytes: Uint8Array): { manifest: Manifest; body: Uint
     throw corrupt(NAME, 'it does not start as an export does. It may be an error page, or still compressed');
   const end = bytes.indexOf(LINE_FEED, bytes.indexOf(LINE_FEED) + 1) + 1;
   const manifest = decodeManifest(bytes.subarray(0, end), NAME);
-  const promised = manifest.segments.reduce((sum, entry) => sum + entry.byteLength + checksumBytesOf(entry), end);
+  const files = [...manifest.segments, ...(manifest.wordLists ?? [])];
+  const promised = files.reduce((sum, entry) => sum + entry.byteLength + checksumBytesOf(entry), end);
   if (bytes.length !== promised) throw corrupt(NAME, `it has ${bytes.length} bytes, not ${promised}`);
   return { manifest, body: bytes.subarray(end) };
 }
 
-function* verify(engine: Engine, entry: SegmentEntry, data: Uint8Array, trailer: Uint8Array): Steps<void> {
+function* verify(engine: Engine, entry: FileEntry, data: Uint8Array, trailer: Uint8Array): Steps<void> {
   if (engine.checksum(trailer) !== entry.checksum) throw corrupt(NAME, 'its checksums are wrong');
   for (const [page, checksum] of new Uint32Array(new Uint8Array(trailer).buffer).entries()) {
     if (engine.checksum(data.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)) !== checksum)
@@ -83,16 +108,22 @@ function bitmapOf(encoded: string, documents: number): Bitmap {
 export async function readExport(engine: Engine, manifest: Manifest, body: Uint8Array): Promise<IndexState> {
   const [segments, views]: [Segment[], SegmentView[]] = [[], []];
   let start = 0;
+  const loadNext = async (entry: FileEntry): Promise<SegmentIndex> => {
+    const data = body.subarray(start, start + entry.byteLength);
+    start += data.length + checksumBytesOf(entry);
+    await runPaced(verify(engine, entry, data, body.subarray(start - checksumBytesOf(entry), start)));
+    return runPaced(engine.load(data));
+  };
   try {
-    for (const { live, ...entry } of manifest.segments) {
-      const data = body.subarray(start, start + entry.byteLength);
-      start += data.length + checksumBytesOf(entry);
-      await runPaced(verify(engine, entry, data, body.subarray(start - checksumBytesOf(entry), start)));
-      const index = await runPaced(engine.load(data));
+    for (const { live, writes, ...entry } of manifest.segments) {
+      const index = await loadNext(entry);
       const segment = Segment.inFile(segmentFileOf(index, engine, entry, NAME, manifest.settings.filterable));
       segments.push(segment);
+      segment.writes = writes;
       views.push(viewOf(segment, live === undefined ? null : bitmapOf(live, entry.documents)));
     }
+    for (const entry of manifest.wordLists ?? [])
+      serveWith(new WordList({ index: await loadNext(entry) }, entry.segments.length), entry.segments, segments);
     const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
     state.replaceViews(views);
     return state;

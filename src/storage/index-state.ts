@@ -3,7 +3,7 @@ import type { Steps } from '../scheduling/pacing.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
 import type { Values } from '../schema/values.js';
-import { NEWEST_FORMAT } from './commit/manifest.js';
+import { NEWEST_FORMAT, type WriteRange } from './commit/manifest.js';
 import { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
 import type { Records } from './records/records.js';
@@ -26,6 +26,7 @@ export class IndexState {
   readonly rearranging = new SerialQueue();
   /** The live documents of the buffer. */
   private buffered = new Map<Id, number>();
+  private nextWriteNumber = 0;
   private cachedSnapshot: Snapshot | undefined;
 
   constructor(
@@ -53,7 +54,10 @@ export class IndexState {
   replaceViews(views: readonly SegmentView[]): void {
     const old = this.views;
     this.views = views.filter(({ liveCount }) => liveCount > 0);
-    for (const { segment } of this.views) segment.hold();
+    for (const { segment } of this.views) {
+      segment.hold().writes ??= [this.nextWriteNumber, this.nextWriteNumber + segment.count];
+      this.nextWriteNumber = Math.max(this.nextWriteNumber, (segment.writes as WriteRange)[1]);
+    }
     for (const { segment } of old) segment.release();
     this.forgetSnapshot();
   }

@@ -1,6 +1,6 @@
 import { clearBit, countBits, fullBitmap, hasBit, listBits } from '../engine/bitmap.js';
 import type { Bitmap, SegmentIndex } from '../engine/engine.js';
-import type { SegmentEntry } from './commit/manifest.js';
+import { NEWEST_FORMAT, type SegmentEntry, type WriteRange } from './commit/manifest.js';
 import { IdTable } from './records/id-table.js';
 import type { MemoryRecords, Records } from './records/records.js';
 import type { WordList } from './words/word-list.js';
@@ -27,6 +27,8 @@ export class Segment {
   listed: { readonly list: WordList; readonly place: number } | undefined;
   /** Set while a list is being made for it. */
   listing: Promise<void> | undefined;
+  /** New documents get their write numbers as their segment joins an index. */
+  writes: WriteRange | undefined;
   private holders = 1;
   private table: IdTable | undefined;
 
@@ -39,7 +41,10 @@ export class Segment {
   ) {}
 
   static inMemory(index: SegmentIndex, records: MemoryRecords, characters: number): Segment {
-    return new Segment({ index, records }, characters, records.storedBytes);
+    const segment = new Segment({ index, records }, characters, records.storedBytes);
+    const { writeNumbers } = records;
+    if (writeNumbers.length > 0) segment.writes = [writeNumbers[0], writeNumbers[writeNumbers.length - 1] + 1];
+    return segment;
   }
 
   static inFile(file: SegmentFile): Segment {
@@ -59,8 +64,12 @@ export class Segment {
     return this.content.entry;
   }
 
-  get isFormat1(): boolean {
-    return this.entry !== undefined && this.entry.format === undefined;
+  get format(): number {
+    return this.entry ? (this.entry.format ?? 1) : NEWEST_FORMAT;
+  }
+
+  get isOld(): boolean {
+    return this.format < NEWEST_FORMAT;
   }
 
   /** Removed documents included. */
@@ -74,6 +83,12 @@ export class Segment {
       idHashes: () => this.records.idHashes(),
     });
     return this.table;
+  }
+
+  /** A document keeps it through merges and rewrites, and a later write has a greater one. */
+  writeNumberOf(document: number): number {
+    const [first, end] = this.writes as WriteRange;
+    return end - first === this.count ? first + document : this.records.writeNumbers[document];
   }
 
   hold(): this {

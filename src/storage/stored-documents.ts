@@ -12,6 +12,7 @@ import type { Snapshot } from './snapshot.js';
 export interface StoredDocument {
   readonly address: number;
   readonly id: Id;
+  readonly writeNumber: number;
   readonly form: string | undefined;
   /** By filterable field. */
   readonly values: readonly Values[];
@@ -33,6 +34,7 @@ export async function* storedDocuments(
     yield {
       address: position * SEGMENT_CAPACITY + document,
       id: segment.records.id(document),
+      writeNumber: segment.writeNumberOf(document),
       form: await segment.records.storedSoon(document),
       values: readers.map((valuesOf) => valuesOf(document)),
       vector: vectorOf(document),

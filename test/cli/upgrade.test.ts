@@ -10,16 +10,16 @@ const run = (command, folder, ...flags) => numen([command, '--index', folder, ..
 it('upgrades an index once', () => {
   const folder = frozenCopy('text');
   expect(run('info', folder).stdout).toMatch(/Format +1, analyser 1/);
-  expect(run('upgrade', folder).stdout).toBe('Upgraded 12 documents to format 2, analyser 2.\n');
-  expect(run('upgrade', folder).stdout).toBe('The index stays at format 2, analyser 2.\n');
-  expect(JSON.parse(run('info', folder, '--json').stdout).index).toMatchObject({ format: 2, analyser: 2 });
+  expect(run('upgrade', folder).stdout).toBe('Upgraded 12 documents to format 3, analyser 2.\n');
+  expect(run('upgrade', folder).stdout).toBe('The index stays at format 3, analyser 2.\n');
+  expect(JSON.parse(run('info', folder, '--json').stdout).index).toMatchObject({ format: 3, analyser: 2 });
 });
 
 it('says when the text is not stored', () => {
   const folder = frozenCopy('embedded');
   const reason = expect.stringMatching(/stay at analyser 1.*not stored/);
   expect(run('upgrade', folder)).toMatchObject({ status: 0, stderr: reason });
-  expect(JSON.parse(run('upgrade', folder, '--json').stdout)).toEqual({ format: 2, analyser: 1, size: 12, reason });
+  expect(JSON.parse(run('upgrade', folder, '--json').stdout)).toEqual({ format: 3, analyser: 1, size: 12, reason });
 });
 
 it('creates no index where there is none', () => {

@@ -135,7 +135,7 @@ describe.each(forms)('the frozen index %s, from its %s', (name, form) => {
     const before = await contents();
     await index[convert]();
     await index.check();
-    expect([index.info().format, index.metadata, await contents()]).toEqual([2, metadata, before]);
+    expect([index.info().format, index.metadata, await contents()]).toEqual([3, metadata, before]);
   });
 
   it('takes writes', async () => {

@@ -3,11 +3,20 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createIndex, openIndex, openVectorIndex } from '../../src/index.js';
 import { collect, expectFailure, filesIn, found, ON_WINDOWS, temporaryFolder } from '../support/index.js';
-import { changeManifest, frozenCopy, manifestIn, oldIndexOf } from '../support/old-index.js';
+import { changeManifest, frozenCopy, manifestIn, namedFilesOf, oldIndexOf } from '../support/old-index.js';
 import { SimulatedDisk } from '../support/simulated-disk.js';
 
 const versionsOf = (index) => [index.info().format, index.info().analyser];
 const segmentsIn = (folder) => manifestIn(folder).segments.map(({ name }) => readFileSync(join(folder, name)));
+/** The bytes of each section of the records, and all that comes before them. The write numbers tell of removals too. */
+function contentsOfSegments(folder) {
+  return manifestIn(folder).segments.map(({ name, tableOffset, byteLength }) => {
+    const bytes = readFileSync(join(folder, name));
+    const { writeNumbers: _, ...table } = JSON.parse(bytes.subarray(tableOffset, byteLength));
+    const extents = [[0, table.idHashes[0]], ...Object.values(table)];
+    return extents.map(([offset, length]) => bytes.toString('base64', offset, offset + length));
+  });
+}
 const formatsIn = (folder) => [manifestIn(folder).format, manifestIn(folder).segments.map(({ format = 1 }) => format)];
 const contentOf = (folder) => filesIn(folder).map((name) => [name, readFileSync(join(folder, name), 'base64')]);
 const many = (count) => Array.from({ length: count }, (_, id) => ({ id, text: `Tür ${id}GB can't` }));
@@ -15,7 +24,7 @@ const many = (count) => Array.from({ length: count }, (_, id) => ({ id, text: `T
 const holdingCan = async (index) => (await index.search('"can"', { syntax: true, count: true })).total;
 
 describe('the format', () => {
-  it('is 2 for every new index', async () => {
+  it('is 3 for every new index', async () => {
     const opens = [
       [(folder) => openIndex(folder), 2, { text: 'tea' }],
       [(folder) => openIndex(folder, { profile: 'paper' }), 1, { text: 'tea' }],
@@ -24,48 +33,52 @@ describe('the format', () => {
     for (const [open, analyser, content] of opens) {
       const folder = temporaryFolder();
       await using index = await open(folder);
-      expect(manifestIn(folder).format).toBe(2);
+      expect(manifestIn(folder).format).toBe(3);
       await index.add({ id: 1, ...content });
       expect(await index.upgrade()).toEqual({ analyser });
-      expect(versionsOf(index)).toEqual([2, analyser]);
-      expect(manifestIn(folder)).toMatchObject({ format: 2, segments: [{ format: 2, documents: 1 }] });
+      expect(versionsOf(index)).toEqual([3, analyser]);
+      expect(manifestIn(folder)).toMatchObject({ format: 3, segments: [{ format: 3, documents: 1 }] });
     }
     expect(await createIndex().upgrade()).toEqual({ analyser: 2 });
   });
 
-  it('stays 1, in a backup too, under a writer that changes nothing', async () => {
-    const [folder, backup] = [frozenCopy('text'), temporaryFolder()];
+  it.each([1, 2])('stays %i, in a backup too, under a writer that changes nothing', async (format) => {
+    const [folder, backup] = [frozenCopy('text', format), temporaryFolder()];
     const before = contentOf(folder);
     const index = await openIndex(folder, { profile: 'text' });
     await index.search('lamp');
     await index.remove('missing');
     await index.commit();
     await index.backup(backup);
-    expect(versionsOf(index)).toEqual([1, 1]);
+    expect(versionsOf(index)).toEqual([format, format]);
     await index.close();
     expect(contentOf(folder)).toEqual(before);
-    expect([formatsIn(backup), segmentsIn(backup)]).toEqual([[1, [1, 1]], segmentsIn(folder)]);
+    if (format === 1) expect([formatsIn(backup), segmentsIn(backup)]).toEqual([[1, [1, 1]], segmentsIn(folder)]);
   });
 
-  it('becomes 2 at the first commit, with old segments beside the new until they merge', async () => {
-    const [folder, backup] = [frozenCopy('text'), temporaryFolder()];
-    await using reader = await openIndex(folder, { readOnly: true });
-    await using index = await openIndex(folder);
-    const documents = [...(await collect(index.documents())), { id: 'new', title: "can't" }];
-    await index.add(documents.at(-1));
-    await index.backup(backup);
-    await index.commit();
-    for (const written of [folder, backup]) expect(formatsIn(written)).toEqual([2, expect.arrayContaining([1, 2])]);
-    await reader.refresh();
-    expect(await collect(reader.documents())).toEqual(documents);
-    await index.compact();
-    await reader.refresh();
-    expect(formatsIn(folder)).toEqual([2, [2]]);
-    for (const each of [index, reader]) {
-      expect([versionsOf(each), await holdingCan(each)]).toEqual([[2, 1], 1]);
-      expect(await collect(each.documents())).toEqual(documents);
-    }
-  });
+  it.each([1, 2])(
+    'goes from %i to 3 at the first commit, with old segments beside the new until they merge',
+    async (format) => {
+      const [folder, backup] = [frozenCopy('text', format), temporaryFolder()];
+      await using reader = await openIndex(folder, { readOnly: true });
+      await using index = await openIndex(folder);
+      const documents = [...(await collect(index.documents())), { id: 'new', title: "can't" }];
+      await index.add(documents.at(-1));
+      await index.backup(backup);
+      await index.commit();
+      for (const written of [folder, backup])
+        expect(formatsIn(written)).toEqual([3, expect.arrayContaining([format, 3])]);
+      await reader.refresh();
+      expect(await collect(reader.documents())).toEqual(documents);
+      await index.compact();
+      await reader.refresh();
+      expect(formatsIn(folder)).toEqual([3, [3]]);
+      for (const each of [index, reader]) {
+        expect([versionsOf(each), await holdingCan(each)]).toEqual([[3, format], 2 - format]);
+        expect(await collect(each.documents())).toEqual(documents);
+      }
+    },
+  );
 
   it.each([
     [2, 3],
@@ -81,7 +94,7 @@ describe('the format', () => {
   });
 
   it.each([
-    [3, 2],
+    [4, 2],
     [2, 3],
     [2, '2'],
     [2, null],
@@ -111,11 +124,11 @@ describe('upgrade', () => {
     await using fresh = await openIndex(freshFolder, index.info().options);
     await fresh.add(documents);
     await fresh.commit();
-    expect(segmentsIn(folder)).toEqual(segmentsIn(freshFolder));
+    expect(contentsOfSegments(folder)).toEqual(contentsOfSegments(freshFolder));
     expect(versionsOf(reader)).toEqual([1, 1]);
     expect(await reader.refresh()).toBe(true);
     for (const upgraded of [index, reader]) {
-      expect([versionsOf(upgraded), upgraded.metadata]).toEqual([[2, 2], { cursor: 42 }]);
+      expect([versionsOf(upgraded), upgraded.metadata]).toEqual([[3, 2], { cursor: 42 }]);
       expect(await upgraded.search('café lamp')).toEqual(await fresh.search('café lamp'));
     }
     await expectFailure(() => reader.upgrade(), 'INDEX_READ_ONLY');
@@ -136,7 +149,7 @@ describe('upgrade', () => {
     await using fresh = await openIndex(freshFolder, options);
     await fresh.add(documents.filter(({ id }) => id !== 0 && id !== 17));
     await fresh.commit();
-    expect(segmentsIn(folder)).toEqual(segmentsIn(freshFolder));
+    expect(contentsOfSegments(folder)).toEqual(contentsOfSegments(freshFolder));
   });
 
   it.each(['embedded', 'wide'])('keeps the words of %s, which does not store its text', async (name) => {
@@ -146,10 +159,10 @@ describe('upgrade', () => {
     const before = await found(index, 'lamp', { mode: 'lexical' });
     for (let round = 0; round < 2; round++) {
       expect(await index.upgrade()).toEqual({ analyser: 1, reason: expect.stringMatching(/not stored.*notes\.text/) });
-      expect(manifestIn(folder)).toMatchObject({ format: 2, settings, metadata });
+      expect(manifestIn(folder)).toMatchObject({ format: 3, settings, metadata });
     }
-    expect(versionsOf(index)).toEqual([2, 1]);
-    expect(formatsIn(folder)).toEqual([2, [2, 2]]);
+    expect(versionsOf(index)).toEqual([3, 1]);
+    expect(formatsIn(folder)).toEqual([3, [3, 3]]);
     expect(await found(index, 'lamp', { mode: 'lexical' })).toEqual(before);
   });
 
@@ -197,7 +210,7 @@ describe('upgrade', () => {
     await using reader = await openIndex(folder, { readOnly: true });
     expect((await collect(reader.documents())).slice(-3).map(({ id }) => id)).toEqual([8999, 'before', 'after']);
     expect([reader.size, await holdingCan(reader)]).toEqual([9001, 0]);
-    expect(filesIn(folder)).toHaveLength(reader.info().segments.length + 1);
+    expect(filesIn(folder).sort()).toEqual(namedFilesOf(folder));
   });
 
   it('leaves the index as it was after an abort, or a callback that throws', async () => {
@@ -212,7 +225,7 @@ describe('upgrade', () => {
     await expect(index.upgrade({ onProgress: () => JSON.parse('') })).rejects.toThrow(SyntaxError);
     await expectFailure(() => index.upgrade({ onProgress: 1 }), 'INVALID_OPTION');
     await expectFailure(() => index.upgrade({ force: true }), 'INVALID_OPTION');
-    expect([versionsOf(index), await holdingCan(index)]).toEqual([[2, 1], 17_000]);
+    expect([versionsOf(index), await holdingCan(index)]).toEqual([[3, 1], 17_000]);
     await index.close();
     expect(contentOf(folder)).toEqual(before);
   });
@@ -237,7 +250,7 @@ describe.skipIf(ON_WINDOWS).each(['text', 'paper'])('upgrade of %s on a failing 
   }
   const [OLD, NEW] = [
     [1, 12],
-    [2, 13],
+    [3, 13],
   ];
 
   it('leaves the old commit or the new after a power cut at any call', async () => {

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
 import { ENGINES } from '../support/engines.js';
-import { collect, rounds, temporaryFolder } from '../support/index.js';
+import { collect, found, rounds, temporaryFolder } from '../support/index.js';
+import { frozenCopy } from '../support/old-index.js';
 import { startScript } from '../support/processes.js';
 
 /** Batch n rewrites this many of a ring of ids, so that merges and deletions never stop. */
@@ -64,3 +65,35 @@ it('loses no acknowledged commit and shows no half batch after SIGKILL', async (
       expect((await index.search('', { where: { not: { [name]: null } }, count: true })).total).toBe(documents.length);
   }
 });
+
+it.each([1, 2])(
+  'leaves an index of format %i whole, old or new, after SIGKILL while it is converted',
+  async (format) => {
+    const contentsOf = async (folder) => {
+      await using index = await openIndex(folder, { readOnly: true });
+      await index.check();
+      return [await collect(index.documents()), await found(index, 'hedphones'), index.metadata];
+    };
+    const expected = await contentsOf(frozenCopy('text', format));
+    for (const [round, delay] of fc
+      .sample(fc.noBias(fc.nat(30)), { seed: format, numRuns: rounds(4, 100) })
+      .entries()) {
+      const folder = frozenCopy('text', format);
+      const { child, closed, nextLine } = startScript(
+        `const index = await openIndex(${JSON.stringify(folder)});
+       (await import('node:fs')).writeSync(1, 'open\\n');
+       await index.${round % 4 < 2 ? 'upgrade' : 'compact'}();
+       setInterval(() => {}, 1000);`,
+        { NUMEN_ENGINE: ENGINES[round % ENGINES.length] },
+      );
+      await nextLine();
+      await sleep(delay);
+      child.kill('SIGKILL');
+      expect(await closed).toEqual([null, 'SIGKILL']);
+      expect(await contentsOf(folder)).toEqual(expected);
+      await using index = await openIndex(folder);
+      await index.upgrade();
+      expect([index.info().format, await contentsOf(folder)]).toEqual([3, expected]);
+    }
+  },
+);

@@ -16,21 +16,22 @@ const QUERIES = ['the lighthouse', 'lihgthouse', 'house', '"the light"', 'lamp',
 async function newIndex() {
   const folder = temporaryFolder();
   await using index = await openIndex(folder, { store: false });
-  const textOf = (id) => `${id % 30 ? 'a' : 'lighthouse'} ${id % 2 ? 'the light' : 'lamp lamp'} house${id % 400}`;
+  const textOf = (id) =>
+    `${id % 30 ? 'a' : 'lighthouse'} ${id % 2 ? 'the light' : 'lamp lamp'} house${id % 400} ${id}th${id}x`;
   await index.add(Array.from({ length: 2400 }, (_, id) => ({ id, title: 'lamp', text: textOf(id) })));
   return folder;
 }
 
-function firstSegmentIn(folder) {
-  const [{ name, byteLength }] = manifestIn(folder).segments;
+function firstSegmentIn(folder, kind = 'segments') {
+  const [{ name, byteLength }] = manifestIn(folder)[kind];
   return readFileSync(join(folder, name)).subarray(0, byteLength);
 }
 
-function replaceFirstSegment(folder, bytes) {
+function replaceFirstSegment(folder, bytes, kind = 'segments') {
   const sums = Uint32Array.from({ length: Math.ceil(bytes.length / PAGE_BYTES) }, (_, page) =>
     checksum(bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)),
   );
-  changeManifest(folder, ({ segments: [first] }) => {
+  changeManifest(folder, ({ [kind]: [first] }) => {
     writeFileSync(join(folder, first.name), Buffer.concat([bytes, new Uint8Array(sums.buffer)]));
     first.checksum = checksum(new Uint8Array(sums.buffer));
   });
@@ -60,15 +61,15 @@ it('refuses a newer version', async () => {
 });
 
 /** Changes some bytes of one of the extents at a time. `ask` must answer or say INDEX_CORRUPT, and sometimes say so. */
-async function expectNoOtherFailure(folder, extents, ask) {
-  const whole = firstSegmentIn(folder);
+async function expectNoOtherFailure(folder, extents, ask, kind = 'segments') {
+  const whole = firstSegmentIn(folder, kind);
   const changes = fc.array(fc.tuple(fc.nat(2 ** 20), fc.nat(255)), { minLength: 1, maxLength: 12 });
   let refusals = 0;
   const filled = extents.filter(({ length }) => length > 0);
   const property = fc.asyncProperty(fc.constantFrom(...filled), changes, async ({ offset, length }, list) => {
     const bytes = Buffer.from(whole);
     for (const [place, value] of list) bytes[offset + (place % length)] = value;
-    replaceFirstSegment(folder, bytes);
+    replaceFirstSegment(folder, bytes, kind);
     await ask(folder).catch((error) => {
       if (!(error instanceof NumenError) || error.code !== 'INDEX_CORRUPT') throw error;
       refusals++;
@@ -90,11 +91,26 @@ it.each([
   await expectNoOtherFailure(folder, [{ offset: 8, length: 112 }, ...header.sections], answersOf);
 });
 
+it('answers or says INDEX_CORRUPT, whatever a section of a word list holds', async () => {
+  const folder = await newIndex();
+  const writer = await openIndex(folder);
+  await writer.add(Array.from({ length: 4000 }, (_, at) => ({ id: -at - 1, text: `light${at} houses${at}` })));
+  await writer.close();
+  expect(manifestIn(folder).wordLists).toMatchObject([{ segments: [0, 1] }]);
+  const whole = firstSegmentIn(folder, 'wordLists');
+  const { sections } = readHeader(folder, (position) => whole.readUInt32LE(4 * position));
+  // Most of each section is never read, but its start always is.
+  const starts = sections.map(({ offset, length }) => ({ offset, length: Math.min(length, 64) }));
+  await expectNoOtherFailure(folder, [{ offset: 8, length: 112 }, ...sections, ...starts], answersOf, 'wordLists');
+});
+
 it('answers or says INDEX_CORRUPT, whatever a section of the records holds', async () => {
   const folder = temporaryFolder();
   const writer = await openIndex(folder, { filterable: { price: 'number', tags: 'keyword' } });
   const documentOf = (id) => ({ id, text: `lamp ${id} `.repeat(30), price: id % 7, tags: [`t${id % 3}`, `u${id}`] });
   await writer.add(Array.from({ length: 200 }, (_, id) => documentOf(id)));
+  await writer.remove([3, 90]);
+  await writer.compact();
   await writer.close();
   const table = JSON.parse(firstSegmentIn(folder).subarray(manifestIn(folder).segments[0].tableOffset));
   const extents = Object.values(table).map(([offset, length]) => ({ offset, length }));
@@ -103,6 +119,7 @@ it('answers or says INDEX_CORRUPT, whatever a section of the records holds', asy
     await index.search('lamp', { where: { price: { gt: 2 }, tags: 't1' }, facets: ['tags'], sort: { price: 'desc' } });
     await index.search('', { facets: ['price'], sort: { tags: 'asc' } });
     await collect(index.documents());
+    index.withSnapshot(({ segments }) => segments[0].writeNumberOf(5));
   });
 });
 

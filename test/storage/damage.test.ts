@@ -28,8 +28,9 @@ it('gives the right answer or INDEX_CORRUPT with the name of the file', async ()
     return [await index.searchMany(queries, { limit: 2, facets: ['shelf'] }), await index.get(7)];
   };
   const expected = await ask(true);
+  expect(filesIn(folder).filter((name) => name.endsWith('.words'))).toHaveLength(1);
   const harm = fc.constantFrom('flip', 'flip', 'flip', 'truncate', 'zero', 'extend', 'delete');
-  const property = fc.asyncProperty(fc.nat(2), harm, fc.noBias(fc.nat(2 ** 30)), async (file, kind, place) => {
+  const property = fc.asyncProperty(fc.nat(3), harm, fc.noBias(fc.nat(2 ** 30)), async (file, kind, place) => {
     const path = join(folder, readdirSync(folder).sort()[file]);
     const whole = readFileSync(path);
     const at = (place >> 3) % whole.length;
@@ -59,6 +60,8 @@ async function withManifest(change) {
   return folder;
 }
 
+const withList = (manifest, change) => ({ ...manifest, wordLists: [{ ...manifest.wordLists[0], ...change }] });
+
 it('refuses a newer format, and leaves it alone', async () => {
   const folder = await withManifest(() => ({ format: 99 }));
   const names = readdirSync(folder);
@@ -69,11 +72,26 @@ it('refuses a newer format, and leaves it alone', async () => {
 it.each([
   [
     'a path outside its folder',
-    ({ segments: [first], ...rest }) => ({ ...rest, segments: [{ ...first, name: `../${first.name}` }] }),
+    ({ segments: [first], ...rest }) => ({
+      ...rest,
+      wordLists: [],
+      segments: [{ ...first, name: `../${first.name}` }],
+    }),
   ],
   [
     'a wrong number of documents',
-    ({ segments: [first], ...rest }) => ({ ...rest, segments: [{ ...first, documents: 9000 }] }),
+    ({ segments: [first], ...rest }) => ({
+      ...rest,
+      wordLists: [],
+      segments: [{ ...first, documents: 9000, writes: [0, 9000] }],
+    }),
+  ],
+  ['a word list of a segment that it lacks', (manifest) => withList(manifest, { segments: [0, 2] })],
+  ['a word list that serves a segment twice', (manifest) => withList(manifest, { segments: [0, 0] })],
+  ['a word list outside its folder', (manifest) => withList(manifest, { name: `../${manifest.wordLists[0].name}` })],
+  [
+    'too few write numbers',
+    ({ segments: [first, second], ...rest }) => ({ ...rest, segments: [{ ...first, writes: [0, 1] }, second] }),
   ],
   ['no settings', (manifest) => ({ ...manifest, settings: undefined })],
 ])('refuses a manifest with %s', async (_, change) => {
@@ -85,5 +103,5 @@ it('does not take an index that lost its manifest for an empty one', async () =>
   const { folder } = await sampleIndex();
   rmSync(join(folder, 'manifest.numen'));
   await expectFailure(() => openIndex(folder), 'INDEX_CORRUPT', /manifest\.numen/);
-  expect(filesIn(folder)).toHaveLength(2);
+  expect(filesIn(folder)).toHaveLength(3);
 });

@@ -29,3 +29,9 @@ export async function oldIndexOf(documents, options = {}) {
   await index.add(documents);
   return folder;
 }
+
+/** The files that the last commit needs, sorted. */
+export function namedFilesOf(folder) {
+  const { segments, wordLists = [] } = manifestIn(folder);
+  return ['manifest.numen', ...[...segments, ...wordLists].map(({ name }) => name)].sort();
+}

@@ -6,13 +6,15 @@ import { backgroundTimer } from '../../platform/event-loop.js';
 import { Directory } from '../../platform/folder/directory.js';
 import { warn } from '../../platform/process.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import { type Filterable, haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
-import type { Manifest, SegmentEntry } from '../../storage/commit/manifest.js';
-import { openState, readManifest } from '../../storage/commit/opening.js';
-import { openSegmentFile } from '../../storage/commit/segment-io.js';
+import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
+import type { Manifest } from '../../storage/commit/manifest.js';
+import { type FileOpener, openState, readManifest } from '../../storage/commit/opening.js';
+import { openSegmentFile, openWordListFile } from '../../storage/commit/segment-io.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { Segment } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
+import { listsOf } from '../../storage/words/listing-policy.js';
+import { WordList } from '../../storage/words/word-list.js';
 import { checkAgreement, type SettingsFor } from '../options/index-settings.js';
 import type { Lifecycle, Opening } from './lifecycle.js';
 
@@ -21,15 +23,18 @@ interface Commit {
   readonly state: IndexState;
 }
 
-/** Opens segments, but shares those that the last commit has open already. */
-function sharing(
-  last: IndexState | undefined,
-  directory: Directory,
-  engine: Engine,
-): (entry: SegmentEntry, filterable: Filterable) => Segment {
-  const byName = new Map(last?.views.map(({ segment }) => [segment.entry?.name, segment]));
-  return (entry, filterable) =>
-    byName.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry, filterable));
+/** Opens files, but shares those that the last commit has open already. */
+function sharing(last: IndexState | undefined, directory: Directory, engine: Engine): FileOpener {
+  const segments = new Map(last?.views.map(({ segment }) => [segment.entry?.name, segment]));
+  const lists = (): WordList[] => [...listsOf([...segments.values()]).keys()];
+  return {
+    segment: (entry, filterable) =>
+      segments.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry, filterable)),
+    wordList: (entry) =>
+      lists()
+        .find((list) => list.entry?.name === entry.name)
+        ?.hold() ?? new WordList(openWordListFile(directory, engine, entry), entry.segments.length),
+  };
 }
 
 /** The same options, less those that `alter` can change. */

@@ -10,6 +10,7 @@ import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { Segment } from '../../storage/segment.js';
+import { WordList } from '../../storage/words/word-list.js';
 import { checkAgreement } from '../options/index-settings.js';
 import { MemoryLifecycle, type Opening } from './lifecycle.js';
 
@@ -59,10 +60,11 @@ export class WriterLifecycle extends MemoryLifecycle {
         : firstManifest(opening.settingsFor());
       if (!existing) await directory.replaceManifest(encodeManifest(manifest));
       const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
-      const files = SegmentFiles.after(manifest.segments, directory, engine);
-      state = openState(directory, engine, manifest, (entry, filterable) =>
-        Segment.inFile(files.open(entry, filterable)),
-      );
+      const files = SegmentFiles.after(manifest, directory, engine);
+      state = openState(directory, engine, manifest, {
+        segment: (entry, filterable) => Segment.inFile(files.open(entry, filterable)),
+        wordList: (entry) => new WordList(files.openWordList(entry), entry.segments.length),
+      });
       await files.recover();
       const watch = (writer: Writer): UncommittedWrites => new UncommittedWrites(directory.path, autoCommit, writer);
       const writer = new Writer(state, manifest.metadata, { files, watch });

@@ -93,7 +93,7 @@ async function commitUnlessRewriting(writer: WriterParts, request: AlterRequest)
   request.signal?.throwIfAborted();
   const settings = reusing(state.settings, request.settingsAfter(state.settings));
   if (settings === state.settings) {
-    // As a plain commit, which leaves an index of format 1 as it is if nothing was written.
+    // As a plain commit, which leaves an index of an older format as it is if nothing was written.
     writer.lastChance();
     await writer.committer.commit();
     return undefined;

@@ -4,7 +4,7 @@ import { Snapshot } from '../../storage/snapshot.js';
 import type { FeedOptions } from '../document-feed.js';
 import { mergeSegments } from '../merge-segments.js';
 
-/** The same documents and words, with each segment of format 1 written anew. The caller must release it. */
+/** The same documents and words, with each segment of an older format written anew. The caller must release it. */
 export async function convert(
   source: Snapshot,
   files: SegmentFiles | undefined,
@@ -15,7 +15,7 @@ export async function convert(
   try {
     for (const view of source.views) {
       request.signal?.throwIfAborted();
-      if (view.segment.isFormat1) {
+      if (view.segment.isOld) {
         const segment = await mergeSegments(source, [view], source.engine.threads);
         converted.push(segment);
         await files?.save(segment);

@@ -158,6 +158,7 @@ export class Rewriter {
     if (vector && isSameText) batch.vectors[batch.ends.length] = vector;
     batch.ends.push(batch.texts.length);
     records.ids.push(id);
+    records.writeNumbers.push(document.writeNumber);
     if (form !== undefined) records.loose.add(form);
     this.copyValues(source, document, read, to);
     to.characters += read.characters + values.join('').length + (vector?.length ?? 0) / 4;

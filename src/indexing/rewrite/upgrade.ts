@@ -71,7 +71,7 @@ async function upgraded(
 export async function upgrade(writer: WriterParts, request: UpgradeRequest): Promise<UpgradeResult> {
   const { state, committer, merger, lastChance } = writer;
   request.signal?.throwIfAborted();
-  const hasOldFiles = state.format !== NEWEST_FORMAT || state.views.some(({ segment }) => segment.isFormat1);
+  const hasOldFiles = state.format !== NEWEST_FORMAT || state.views.some(({ segment }) => segment.isOld);
   if (!hasOldFiles && !hasOldWords(state.settings)) {
     lastChance();
     await committer.commit();

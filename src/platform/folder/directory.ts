@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ioError, NumenError, systemCode } from '../../errors.js';
 import { readGivingWay, retryWhileBusy } from './busy-files.js';
-import { SEGMENT_NAME } from './names.js';
+import { DATA_NAME } from './names.js';
 
 export const MANIFEST = 'manifest.numen';
 export const NEXT_MANIFEST = 'manifest.numen.next';
@@ -96,7 +96,7 @@ export class Directory {
   /** The names that no index would have put here. */
   async foreignNames(): Promise<string[]> {
     const isOwn = (name: string): boolean =>
-      name === MANIFEST || name === NEXT_MANIFEST || SEGMENT_NAME.test(name) || LOCK_NAME.test(name);
+      name === MANIFEST || name === NEXT_MANIFEST || DATA_NAME.test(name) || LOCK_NAME.test(name);
     return (await this.list()).filter((name) => !isOwn(name) && !LITTER.includes(name));
   }
 

@@ -1,11 +1,43 @@
+import type { SegmentIndex } from '../../engine/engine.js';
 import { NumenError } from '../../errors.js';
 import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
 import type { Copy } from '../copy.js';
-import { manifestOf } from './folder-manifest.js';
-import type { SegmentEntry } from './manifest.js';
-import { NEWEST_FORMAT } from './manifest.js';
-import { writeSegmentFile } from './segment-io.js';
+import { listsOfCopy } from '../words/listing.js';
+import { manifestOf, type WrittenSegment } from './folder-manifest.js';
+import { NEWEST_FORMAT, type WordListEntry } from './manifest.js';
+import { openIndexFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
+
+/** Gives their manifest, and adds their names to `names` as it goes. */
+async function writeFiles(copy: Copy, format: number, directory: Directory, names: string[]): Promise<Uint8Array> {
+  const { engine, metadata } = copy;
+  const written: WrittenSegment[] = [];
+  for await (const segment of copy.segments) {
+    const entry = await writeSegmentFile(directory, engine, segment);
+    names.push(entry.name);
+    written.push({ entry, live: null, writes: segment.writes });
+  }
+  // The release that wrote an old index can read its backup too, unless a segment had to be written anew.
+  if (format < NEWEST_FORMAT && written.every(({ entry }) => entry.format !== NEWEST_FORMAT)) {
+    const unnumbered = written.map((segment) => ({ ...segment, writes: undefined }));
+    return manifestOf(copy, unnumbered, undefined, metadata, format);
+  }
+  const [indexes, wordLists]: [SegmentIndex[], WordListEntry[]] = [[], []];
+  try {
+    for (const { entry } of written) indexes.push(openIndexFile(directory, engine, entry));
+    for await (const list of listsOfCopy(
+      engine,
+      indexes.map((index) => ({ index })),
+    )) {
+      const entry = await writeWordListFile(directory, engine, list);
+      names.push(entry.name);
+      wordLists.push({ ...entry, segments: list.segments });
+    }
+  } finally {
+    for (const index of indexes) index.release();
+  }
+  return manifestOf(copy, written, wordLists, metadata);
+}
 
 /** Writes a new index, verifying every byte that it copies. `format` is that of the last commit. */
 export async function writeBackup(copy: Copy, format: number, path: string): Promise<void> {
@@ -17,19 +49,13 @@ export async function writeBackup(copy: Copy, format: number, path: string): Pro
   await requireEmpty();
   const lock = await lockFolder(directory.path, 0);
   directory.lock = lock;
-  const entries: SegmentEntry[] = [];
+  const names: string[] = [];
   try {
     await requireEmpty();
     try {
-      for await (const segment of copy.segments) entries.push(await writeSegmentFile(directory, copy.engine, segment));
-      // The release that wrote an old index can read its backup too, unless a segment had to be written anew.
-      const isAsCommitted = entries.every((entry) => entry.format === undefined);
-      const whole = { ...copy, views: entries.map(() => ({ live: null })) };
-      await directory.replaceManifest(
-        manifestOf(whole, entries, copy.metadata, isAsCommitted ? format : NEWEST_FORMAT),
-      );
+      await directory.replaceManifest(await writeFiles(copy, format, directory, names));
     } catch (error) {
-      for (const name of [MANIFEST, NEXT_MANIFEST, ...entries.map((entry) => entry.name)]) await directory.remove(name);
+      for (const name of [MANIFEST, NEXT_MANIFEST, ...names]) await directory.remove(name);
       throw error;
     }
   } finally {

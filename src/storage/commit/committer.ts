@@ -3,15 +3,10 @@ import { commitTrace } from '../../platform/tracing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { IndexState } from '../index-state.js';
 import type { Snapshot } from '../snapshot.js';
-import type { SegmentEntry } from './manifest.js';
+import { listIfLarge } from '../words/listing.js';
+import { LEAST_SAVED } from '../words/listing-policy.js';
 import { NEWEST_FORMAT } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
-
-async function saveAll(files: SegmentFiles, { views }: Snapshot): Promise<SegmentEntry[]> {
-  const entries: SegmentEntry[] = [];
-  for (const { segment } of views) entries.push(await files.save(segment));
-  return entries;
-}
 
 /** Makes the state durable. Commits asked for while one is running share the next. */
 export class Committer {
@@ -89,11 +84,16 @@ export class Committer {
       const { nextMetadata } = this;
       const files = this.files?.withEngine(next.engine);
       await this.traced(next, async () => {
-        const entries = files ? await saveAll(files, next) : [];
-        lastChance();
-        // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
-        this.segmentsChanged = true;
-        await files?.commitOrRestore(next, entries, nextMetadata);
+        await listIfLarge(next.engine, next.segments, LEAST_SAVED);
+        const prepared = await files?.prepare(next, nextMetadata);
+        try {
+          lastChance();
+          // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
+          this.segmentsChanged = true;
+          if (prepared) await files?.commitOrRestore(prepared);
+        } finally {
+          prepared?.release();
+        }
       });
       if (this.files) this.files.engine = next.engine;
       this.state.become(next);
@@ -113,8 +113,8 @@ export class Committer {
     try {
       await this.traced(snapshot, async () => {
         if (!files) return;
-        const entries = await saveAll(files, snapshot);
-        await files.commit(snapshot, entries, nextMetadata);
+        const prepared = await files.prepare(snapshot, nextMetadata);
+        await files.commit(prepared).finally(prepared.release);
       });
     } catch (error) {
       this.segmentsChanged = true;

@@ -6,17 +6,27 @@ import { base64Bytes, base64Text } from '../../platform/bytes.js';
 import { deflateSync, inflateSync } from '../../platform/compression.js';
 import { randomName } from '../../platform/folder/directory.js';
 import type { Schema } from '../../schema/settings.js';
-import { encodeManifest, NEWEST_FORMAT, type SegmentEntry } from './manifest.js';
+import { encodeManifest, NEWEST_FORMAT, type SegmentEntry, type WordListEntry, type WriteRange } from './manifest.js';
 
-/** `entries` describe the files of the snapshot's segments. */
+export interface WrittenSegment {
+  readonly entry: SegmentEntry;
+  readonly live: Bitmap | null;
+  readonly writes: WriteRange | undefined;
+}
+
 export function manifestOf(
-  { settings, fields, views }: Schema & { readonly views: readonly { readonly live: Bitmap | null }[] },
-  entries: readonly SegmentEntry[],
+  { settings, fields }: Schema,
+  written: readonly WrittenSegment[],
+  wordLists: readonly WordListEntry[] | undefined,
   metadata: unknown,
   format = NEWEST_FORMAT,
 ): Uint8Array {
-  const segments = views.map(({ live }, at) => (live ? { ...entries[at], live: encodeBitmap(live) } : entries[at]));
-  return encodeManifest({ format, commit: randomName(), settings, fields, metadata, segments });
+  const segments = written.map(({ entry, live, writes }) => ({
+    ...entry,
+    writes,
+    live: live ? encodeBitmap(live) : undefined,
+  }));
+  return encodeManifest({ format, commit: randomName(), settings, fields, metadata, segments, wordLists });
 }
 
 const encodedBitmaps = new WeakMap<Bitmap, string>();

@@ -4,11 +4,11 @@ import { checksum } from '../../analysis/crc.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import { corrupt, NumenError } from '../../errors.js';
 import { joinBytes, utf8Bytes, utf8Text } from '../../platform/bytes.js';
-import { SEGMENT_NAME } from '../../platform/folder/names.js';
+import { DATA_NAME } from '../../platform/folder/names.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
 import type { Settings } from '../../schema/settings.js';
 
-export const NEWEST_FORMAT = 2;
+export const NEWEST_FORMAT = 3;
 const LINE_FEED = 0x0a;
 const SEGMENT_KEYS = [
   'name',
@@ -20,7 +20,9 @@ const SEGMENT_KEYS = [
   'tableOffset',
   'checksum',
   'live',
+  'writes',
 ];
+const WORD_LIST_KEYS = ['name', 'byteLength', 'checksum', 'segments'];
 
 export interface FileEntry {
   readonly name: string;
@@ -29,7 +31,7 @@ export interface FileEntry {
 }
 
 export interface SegmentEntry extends FileEntry {
-  /** The version of its records. Format 1 has no such key. */
+  /** Format 1 has no such key. */
   readonly format?: number;
   readonly documents: number;
   /** The segment's `characters`. */
@@ -37,6 +39,14 @@ export interface SegmentEntry extends FileEntry {
   readonly storedBytes?: number;
   /** Where the table of its records starts. */
   readonly tableOffset: number;
+}
+
+/** The write numbers of a segment's first document, and of its last plus one. */
+export type WriteRange = readonly [first: number, end: number];
+
+export interface WordListEntry extends FileEntry {
+  /** For each segment that it was made from, the position in the manifest, or -1 if it no longer serves that one. */
+  readonly segments: readonly number[];
 }
 
 /** One commit: all that a reader needs. */
@@ -48,8 +58,10 @@ export interface Manifest {
   /** Paths, by field number. */
   readonly fields: readonly string[];
   readonly metadata?: unknown;
-  /** In write order. `live` is there when documents have been removed. */
-  readonly segments: readonly (SegmentEntry & { readonly live?: string })[];
+  /** In write order. `live` is there when documents have been removed, and `writes` from format 3 on. */
+  readonly segments: readonly (SegmentEntry & { readonly live?: string; readonly writes?: WriteRange })[];
+  /** A segment that none of them serves is listed by whoever searches it. */
+  readonly wordLists?: readonly WordListEntry[];
 }
 
 /** The first line is the same in every format version, so that damage is never taken for a newer format. */
@@ -62,21 +74,24 @@ export function encodeManifest(manifest: Manifest): Uint8Array {
   return joinBytes([utf8Bytes(firstLine(body)), body]);
 }
 
-function isSound({
-  name,
-  documents,
-  weight,
-  storedBytes = 0,
-  byteLength,
-  tableOffset,
-  checksum,
-}: SegmentEntry): boolean {
-  const numbers = [documents, weight, storedBytes, byteLength, tableOffset, checksum];
-  const inRange = numbers.every((number) => Number.isInteger(number) && number >= 0 && number < 2 ** 32);
-  return inRange && documents <= SEGMENT_CAPACITY && typeof name === 'string' && SEGMENT_NAME.test(name);
+const isSize = (number: number): boolean => Number.isInteger(number) && number >= 0 && number < 2 ** 32;
+
+const isSoundFile = ({ name, byteLength, checksum }: FileEntry): boolean =>
+  typeof name === 'string' && DATA_NAME.test(name) && isSize(byteLength) && isSize(checksum);
+
+function isSound(entry: Manifest['segments'][number]): boolean {
+  const { documents, weight, storedBytes = 0, tableOffset, writes: [first, end] = [0, documents] } = entry;
+  return (
+    isSoundFile(entry) &&
+    [documents, weight, storedBytes, tableOffset].every(isSize) &&
+    documents <= SEGMENT_CAPACITY &&
+    [first, end].every(Number.isSafeInteger) &&
+    end - first >= documents
+  );
 }
 
-function isWhole({ segments, fields, settings }: Manifest): boolean {
+function isWhole({ segments, wordLists = [], fields, settings }: Manifest): boolean {
+  const served = wordLists.flatMap((list) => list.segments.filter((at) => at !== -1));
   const lists = [fields, settings.filterable, settings.profile.ngrams];
   const {
     profile: { dimension },
@@ -84,6 +99,8 @@ function isWhole({ segments, fields, settings }: Manifest): boolean {
   } = settings;
   return (
     segments.every(isSound) &&
+    wordLists.every((list) => isSoundFile(list) && list.segments.every((at) => at === -1 || at in segments)) &&
+    new Set(served).size === served.length &&
     lists.every(({ length }) => length <= MAX_FIELDS) &&
     dimension >= 1 &&
     (!vectors || vectors.dimension >= 1)
@@ -103,12 +120,13 @@ function requireKnownAnalyser({ format, settings }: Manifest, path: string): voi
 function requireKnownFormat(manifest: Manifest, path: string): void {
   if (!isVersionUpTo(NEWEST_FORMAT, manifest.format))
     throw unsupportedFormat(path, `format ${manifest.format}, and this release reads up to format ${NEWEST_FORMAT}`);
-  requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments']);
+  requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments', 'wordLists']);
+  for (const list of manifest.wordLists ?? []) requireKnownKeys(path, list, WORD_LIST_KEYS);
   requireKnownSettings(path, manifest.settings);
   requireKnownAnalyser(manifest, path);
   for (const segment of manifest.segments) {
     requireKnownKeys(path, segment, SEGMENT_KEYS);
-    if (segment.format !== undefined && (segment.format !== NEWEST_FORMAT || manifest.format === 1))
+    if (segment.format !== undefined && (segment.format === 1 || !isVersionUpTo(manifest.format, segment.format)))
       throw unsupportedFormat(path, `format ${manifest.format} with a segment of format ${segment.format}`);
   }
 }

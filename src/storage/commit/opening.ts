@@ -1,12 +1,14 @@
 import type { Engine } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
 import { type Directory, MANIFEST } from '../../platform/folder/directory.js';
-import { SEGMENT_NAME } from '../../platform/folder/names.js';
+import { DATA_NAME } from '../../platform/folder/names.js';
 import type { Filterable } from '../../schema/settings.js';
 import { IndexState } from '../index-state.js';
 import { type Segment, viewOf } from '../segment.js';
+import { serveWith } from '../words/listing.js';
+import type { WordList } from '../words/word-list.js';
 import { decodeBitmap } from './folder-manifest.js';
-import { decodeManifest, type Manifest, type SegmentEntry } from './manifest.js';
+import { decodeManifest, type Manifest, type SegmentEntry, type WordListEntry } from './manifest.js';
 
 /** A reader looks often, and long synonyms would take milliseconds to decode each time. */
 const bytesRead = new WeakMap<Manifest, Uint8Array>();
@@ -17,7 +19,7 @@ const bytesRead = new WeakMap<Manifest, Uint8Array>();
  */
 export async function readManifest(directory: Directory, known?: Manifest): Promise<Manifest | undefined> {
   let bytes = await directory.readManifest();
-  if (!bytes && (await directory.list()).some((name) => SEGMENT_NAME.test(name))) {
+  if (!bytes && (await directory.list()).some((name) => DATA_NAME.test(name))) {
     // An index may have appeared between the two looks.
     bytes = await directory.readManifest();
     if (!bytes) throw corrupt(directory.pathOf(MANIFEST), 'it is missing');
@@ -30,23 +32,26 @@ export async function readManifest(directory: Directory, known?: Manifest): Prom
   return manifest;
 }
 
-/** Opens every segment now, so that a writer may delete their files later. */
-export function openState(
-  directory: Directory,
-  engine: Engine,
-  manifest: Manifest,
-  openSegment: (entry: SegmentEntry, filterable: Filterable) => Segment,
-): IndexState {
+/** Each method gives something that the caller must release. */
+export interface FileOpener {
+  segment(entry: SegmentEntry, filterable: Filterable): Segment;
+  wordList(entry: WordListEntry): WordList;
+}
+
+/** Opens every file now, so that a writer may delete it later. */
+export function openState(directory: Directory, engine: Engine, manifest: Manifest, open: FileOpener): IndexState {
   const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
   state.format = manifest.format;
   const opened: Segment[] = [];
   try {
-    const views = manifest.segments.map(({ live, ...entry }) => {
-      const segment = openSegment(entry, manifest.settings.filterable);
+    const views = manifest.segments.map(({ live, writes, ...entry }) => {
+      const segment = open.segment(entry, manifest.settings.filterable);
       opened.push(segment);
+      segment.writes = writes;
       if (live === undefined) return viewOf(segment);
       return viewOf(segment, decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)));
     });
+    for (const entry of manifest.wordLists ?? []) serveWith(open.wordList(entry), entry.segments, opened);
     state.replaceViews(views);
     return state;
   } finally {

@@ -1,14 +1,16 @@
 import type { Engine } from '../../engine/engine.js';
 import { indexClosed } from '../../errors.js';
 import type { Directory } from '../../platform/folder/directory.js';
-import { SEGMENT_NAME } from '../../platform/folder/names.js';
+import { DATA_NAME } from '../../platform/folder/names.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Filterable } from '../../schema/settings.js';
 import type { Segment, SegmentFile } from '../segment.js';
 import type { Snapshot } from '../snapshot.js';
+import { savedLists } from '../words/listing-policy.js';
+import type { WordList, WordListFile } from '../words/word-list.js';
 import { manifestOf } from './folder-manifest.js';
-import type { SegmentEntry } from './manifest.js';
-import { openSegmentFile, writeSegmentFile } from './segment-io.js';
+import type { FileEntry, Manifest, SegmentEntry, WordListEntry } from './manifest.js';
+import { openSegmentFile, openWordListFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
 
 /** A segment of this size leaves memory at once. A smaller one waits for a commit or a merge. */
 const SPILL_CHARACTERS = 4 * 2 ** 20;
@@ -22,7 +24,14 @@ interface Ledger {
   closed: boolean;
 }
 
-/** A writer's segment files. One is deleted when no segment uses it and no manifest that could be on disk names it. */
+/** A manifest whose files have been written. They are kept until `release`. */
+export interface PreparedCommit {
+  readonly manifest: Uint8Array;
+  readonly names: readonly string[];
+  release(): void;
+}
+
+/** A writer's files of segments and word lists. One is deleted when nothing uses it and no manifest that could be on disk names it. */
 export class SegmentFiles {
   private readonly saving = new WeakMap<Segment, Promise<SegmentEntry>>();
 
@@ -33,8 +42,8 @@ export class SegmentFiles {
     private readonly ledger: Ledger,
   ) {}
 
-  static after(lastCommit: readonly SegmentEntry[], directory: Directory, engine: Engine): SegmentFiles {
-    const committed = new Set(lastCommit.map(({ name }) => name));
+  static after({ segments, wordLists = [] }: Manifest, directory: Directory, engine: Engine): SegmentFiles {
+    const committed = new Set([...segments, ...wordLists].map(({ name }) => name));
     return new SegmentFiles(directory, engine, {
       committed,
       unused: new Set(),
@@ -48,15 +57,13 @@ export class SegmentFiles {
     return engine === this.engine ? this : new SegmentFiles(this.directory, engine, this.ledger);
   }
 
-  /** Closing the file that this gives also lets it be deleted. `filterable` is for one that was there already. */
+  /** `filterable` is for one that was there already. */
   open(entry: SegmentEntry, filterable?: Filterable): SegmentFile {
-    const file = openSegmentFile(this.directory, this.engine, entry, filterable);
-    const close = (): void => {
-      file.close();
-      this.ledger.unused.add(entry.name);
-      if (!this.ledger.committed.has(entry.name)) void this.sweep();
-    };
-    return { ...file, close };
+    return this.deletable(entry, () => openSegmentFile(this.directory, this.engine, entry, filterable));
+  }
+
+  openWordList(entry: FileEntry): WordListFile {
+    return this.deletable(entry, () => openWordListFile(this.directory, this.engine, entry));
   }
 
   /** Deletes what an earlier writer left uncommitted. */
@@ -64,7 +71,7 @@ export class SegmentFiles {
     // That writer may have died before its last manifest was durable, and the one before needs its files until then.
     await this.directory.sync();
     for (const name of await this.directory.list()) {
-      if (SEGMENT_NAME.test(name) && !this.ledger.committed.has(name)) this.ledger.unused.add(name);
+      if (DATA_NAME.test(name) && !this.ledger.committed.has(name)) this.ledger.unused.add(name);
     }
     await this.sweep();
   }
@@ -82,20 +89,41 @@ export class SegmentFiles {
     return saved;
   }
 
-  /** `entries` describe the files of the snapshot's segments. */
-  async commit(snapshot: Snapshot, entries: readonly SegmentEntry[], metadata: unknown): Promise<void> {
-    await this.replaceManifest(
-      manifestOf(snapshot, entries, metadata),
-      entries.map(({ name }) => name),
-    );
+  /** Writes whatever the snapshot has only in memory. Call for one commit at a time. */
+  async prepare(snapshot: Snapshot, metadata: unknown): Promise<PreparedCommit> {
+    const { views, segments } = snapshot;
+    const entries: SegmentEntry[] = [];
+    for (const segment of segments) entries.push(await this.save(segment));
+    const lists = savedLists(segments);
+    const release = (): void => {
+      for (const [list] of lists) list.release();
+    };
+    for (const [list] of lists) list.hold();
+    try {
+      const wordLists: WordListEntry[] = [];
+      for (const [list, positions] of lists) {
+        const { name, byteLength, checksum } = await this.saveWordList(list);
+        wordLists.push({ name, byteLength, checksum, segments: positions });
+      }
+      const written = views.map(({ segment, live }, at) => ({ entry: entries[at], live, writes: segment.writes }));
+      const names = [...entries, ...wordLists].map(({ name }) => name);
+      return { manifest: manifestOf(snapshot, written, wordLists, metadata), names, release };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  commit({ manifest, names }: PreparedCommit): Promise<void> {
+    return this.replaceManifest(manifest, names);
   }
 
   /** A commit can fail after its manifest is in place. This one then puts the last manifest back, if the disk allows. */
-  async commitOrRestore(snapshot: Snapshot, entries: readonly SegmentEntry[], metadata: unknown): Promise<void> {
+  async commitOrRestore(prepared: PreparedCommit): Promise<void> {
     const last = await this.directory.readManifest();
     const lastNames = [...this.ledger.committed];
     try {
-      await this.commit(snapshot, entries, metadata);
+      await this.commit(prepared);
     } catch (error) {
       if (last) await this.replaceManifest(last, lastNames).catch(() => undefined);
       throw error;
@@ -119,13 +147,26 @@ export class SegmentFiles {
 
   private async moveToFile(segment: Segment): Promise<SegmentEntry> {
     const entry = await writeSegmentFile(this.directory, this.engine, segment);
-    try {
-      segment.moveTo(this.open(entry));
-    } catch (error) {
-      this.ledger.unused.add(entry.name);
-      throw error;
-    }
+    segment.moveTo(this.open(entry));
     return entry;
+  }
+
+  private async saveWordList(list: WordList): Promise<FileEntry> {
+    if (!list.entry) list.moveTo(this.openWordList(await writeWordListFile(this.directory, this.engine, list)));
+    return list.entry as FileEntry;
+  }
+
+  /** The file may be deleted once it is closed, or if it cannot be opened. */
+  private deletable<File extends { close(): void }>({ name }: FileEntry, open: () => File): File {
+    this.ledger.unused.add(name);
+    const file = open();
+    this.ledger.unused.delete(name);
+    const close = (): void => {
+      file.close();
+      this.ledger.unused.add(name);
+      if (!this.ledger.committed.has(name)) void this.sweep();
+    };
+    return { ...file, close };
   }
 
   private sweep(): Promise<void> {

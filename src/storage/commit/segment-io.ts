@@ -1,16 +1,32 @@
-import type { Engine } from '../../engine/engine.js';
+import type { Engine, SegmentIndex } from '../../engine/engine.js';
 import { type Directory, randomName } from '../../platform/folder/directory.js';
 import type { Filterable } from '../../schema/settings.js';
+import { bytesOfWordList, type FileBytes } from '../paged-file.js';
 import type { Segment, SegmentFile } from '../segment.js';
 import { bytesOfSegment, segmentFileOf } from '../segment-file.js';
-import type { SegmentEntry } from './manifest.js';
+import type { WordList, WordListFile } from '../words/word-list.js';
+import type { FileEntry, SegmentEntry } from './manifest.js';
 
-export async function writeSegmentFile(directory: Directory, engine: Engine, segment: Segment): Promise<SegmentEntry> {
-  const name = `${randomName()}.segment`;
-  const { chunks, entryNamed } = bytesOfSegment(engine, segment);
-  await directory.write(name, chunks);
-  return entryNamed(name);
+async function writeFile<Entry>(directory: Directory, ending: string, bytes: FileBytes<Entry>): Promise<Entry> {
+  const name = `${randomName()}.${ending}`;
+  await directory.write(name, bytes.chunks);
+  return bytes.entryNamed(name);
 }
+
+export const writeSegmentFile = (directory: Directory, engine: Engine, segment: Segment): Promise<SegmentEntry> =>
+  writeFile(directory, 'segment', bytesOfSegment(engine, segment));
+
+export const writeWordListFile = (
+  directory: Directory,
+  engine: Engine,
+  list: Pick<WordList, 'index'>,
+): Promise<FileEntry> => writeFile(directory, 'words', bytesOfWordList(engine, list));
+
+export const openIndexFile = (
+  directory: Directory,
+  engine: Engine,
+  { name, byteLength, checksum }: FileEntry,
+): SegmentIndex => engine.open({ path: directory.pathOf(name), byteLength, checksum });
 
 export function openSegmentFile(
   directory: Directory,
@@ -18,12 +34,11 @@ export function openSegmentFile(
   entry: SegmentEntry,
   filterable: Filterable | undefined,
 ): SegmentFile {
-  const path = directory.pathOf(entry.name);
-  return segmentFileOf(
-    engine.open({ path, byteLength: entry.byteLength, checksum: entry.checksum }),
-    engine,
-    entry,
-    path,
-    filterable,
-  );
+  const index = openIndexFile(directory, engine, entry);
+  return segmentFileOf(index, engine, entry, directory.pathOf(entry.name), filterable);
+}
+
+export function openWordListFile(directory: Directory, engine: Engine, entry: FileEntry): WordListFile {
+  const index = openIndexFile(directory, engine, entry);
+  return { entry, index, close: () => index.release() };
 }

@@ -15,6 +15,7 @@ const LEAST_COPIED_RUN = 2 ** 17;
 interface RecordsSource {
   readonly records: Records;
   readonly live: Bitmap;
+  writeNumberOf(document: number): number;
 }
 
 /** Nothing of a removed document may outlast a merge, and any of a run's documents may be in its dictionary. */
@@ -23,7 +24,8 @@ function canCopy({ first, count, packed }: Run, live: Bitmap): boolean {
   return packed.byteLength >= LEAST_COPIED_RUN;
 }
 
-async function copyIdsAndValues({ records, live }: RecordsSource, to: MemoryRecords, fields: number): Promise<void> {
+async function copyIdsAndValues(source: RecordsSource, to: MemoryRecords, fields: number): Promise<void> {
+  const { records, live } = source;
   // A segment of small writes may never have needed its columns, and making them would cost more than the merge.
   const readers =
     records instanceof MemoryRecords
@@ -31,6 +33,7 @@ async function copyIdsAndValues({ records, live }: RecordsSource, to: MemoryReco
       : await runPaced(valueReaders(records, fields));
   for (const document of listBits(live)) {
     for (let field = 0; field < readers.length; field++) to.rawValues[field].push(readers[field](document));
+    to.writeNumbers.push(source.writeNumberOf(document));
     if (to.ids.push(records.id(document)) % 8 === 0 && mustPause()) await pause();
   }
 }

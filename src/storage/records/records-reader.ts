@@ -13,12 +13,14 @@ import { PackedDocuments } from './packed-documents.js';
 import type { Records } from './records.js';
 import { readSections, type Section } from './sections.js';
 import { readValueColumn } from './value-column.js';
+import { readWriteNumbers } from './write-numbers.js';
 
-/** Where the records of one file lie, in either format. */
+/** Where the records of one file lie, in any format. */
 export interface RecordParts {
   readonly idHashes: Section;
   readonly ids: IdBlocks;
   values(field: number): Steps<DocValues>;
+  writeNumbers?(): Float64Array;
   /** Undefined if the index stores no documents. */
   readonly documents: Pick<Records, 'stored' | 'storedSoon'> | undefined;
 }
@@ -34,6 +36,7 @@ function partsOf(
     idHashes: section('idHashes'),
     ids: readIds(section('ids'), documents),
     values: (field) => readValueColumn(section(`values.${field}`), documents),
+    writeNumbers: () => readWriteNumbers(section('writeNumbers'), documents),
     documents: readDocuments(section, documents, codec, cache),
   };
 }
@@ -43,6 +46,7 @@ export class FileRecords implements Records {
   private cachedParts: RecordParts | undefined;
   private readonly cache = new BlockCache();
   private hashes: Int32Array | undefined;
+  private numbers: Float64Array | undefined;
   private readonly docValues: SharedSteps<DocValues>[] = [];
 
   constructor(
@@ -56,6 +60,12 @@ export class FileRecords implements Records {
   get packed(): PackedDocuments | undefined {
     const { documents } = this.parts;
     return documents instanceof PackedDocuments ? documents : undefined;
+  }
+
+  get writeNumbers(): Float64Array {
+    this.numbers ??= this.parts.writeNumbers?.();
+    if (!this.numbers) throw this.file.unreadable();
+    return this.numbers;
   }
 
   places(): RecordPlaces {

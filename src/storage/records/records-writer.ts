@@ -7,10 +7,12 @@ import type { PackedDocuments } from './packed-documents.js';
 import type { MemoryRecords } from './records.js';
 import { type Chunks, writeSections } from './sections.js';
 import { writeValueColumn } from './value-column.js';
+import { encodeWriteNumbers, hasGaps } from './write-numbers.js';
 
 function* sectionsOf(records: MemoryRecords, documents: PackedDocuments): Generator<[string, Chunks]> {
   yield ['idHashes', [bytesOf(records.idHashes())]];
   yield ['ids', writeIds(records.ids)];
+  if (hasGaps(records.writeNumbers)) yield ['writeNumbers', [encodeWriteNumbers(records.writeNumbers)]];
   for (const field of records.rawValues.keys()) yield [`values.${field}`, writeValueColumn(records, field)];
   yield* documentSections(documents);
 }

@@ -20,6 +20,8 @@ export interface Records extends IdSource {
   storedSoon(document: number): string | undefined | Promise<string>;
   /** `field` is a position in the settings' filterable fields. It takes steps where the column must be made first. */
   values(field: number): Steps<DocValues>;
+  /** By document. Ask only if they have gaps. */
+  readonly writeNumbers: ArrayLike<number>;
 }
 
 /** For reading most documents: by filterable field, a function that gives a document's values. */
@@ -32,6 +34,8 @@ export function* valueReaders(records: Records, fields: number): Steps<((documen
 /** Records that are being collected, or that have no file yet. */
 export class MemoryRecords implements Records {
   readonly ids: Id[] = [];
+  /** New documents have none until their segment joins an index. */
+  readonly writeNumbers: number[] = [];
   packed: PackedDocuments | undefined;
   /** The stored documents after those. Only a load puts templates here, and it packs them before any is read. */
   loose = new LooseDocuments();

@@ -1,7 +1,7 @@
 // Gives segments their word lists.
 import type { Engine, SegmentIndex } from '../../engine/engine.js';
 import type { Segment } from '../segment.js';
-import { bytesOfWords, nextListing } from './listing-policy.js';
+import { bytesOfWords, groupsThatFit, LEAST_EAGER, LEAST_SAVED, nextListing } from './listing-policy.js';
 import { WordList } from './word-list.js';
 
 /** In bytes of words: how much a search may list again to keep the lists few, and how much it lists without a thread. */
@@ -10,8 +10,13 @@ const [MOST_RELISTED, MOST_AT_ONCE] = [2 ** 18, 2 ** 13];
 const isListed = ({ listed }: Segment): boolean => listed !== undefined;
 
 function serve(segments: readonly Segment[], index: SegmentIndex): void {
-  const list = new WordList({ index }, segments.length);
-  for (const [place, segment] of segments.entries()) segment.listIn(list, place);
+  const list = new WordList({ index }, segments.length, bytesOfWords(segments) >= LEAST_SAVED);
+  serveWith(list, [...segments.keys()], segments);
+}
+
+/** Takes over a list. `positions` are among the segments, as a manifest gives them. */
+export function serveWith(list: WordList, positions: readonly number[], segments: readonly Segment[]): void {
+  for (const [place, position] of positions.entries()) segments[position]?.listIn(list, place);
   list.release();
 }
 
@@ -50,4 +55,25 @@ export function listRest(engine: Engine, segments: readonly Segment[]): Promise<
     serve(due, engine.listWordsSync(due.map(({ index }) => index)));
   }
   return undefined;
+}
+
+/** Spares the first search of some new segments a long wait. */
+export async function listIfLarge(engine: Engine, segments: readonly Segment[], least = LEAST_EAGER): Promise<void> {
+  if (bytesOfWords(segments.filter((segment) => !isListed(segment))) >= least) await listRest(engine, segments);
+}
+
+/** The lists of a copy's segments, each with the positions of those that it serves. It can be read until the next. */
+export async function* listsOfCopy(
+  engine: Engine,
+  segments: readonly Pick<Segment, 'index'>[],
+): AsyncGenerator<{ index: SegmentIndex; segments: number[] }> {
+  for (const group of groupsThatFit(segments)) {
+    if (bytesOfWords(group) < LEAST_SAVED) continue;
+    const index = await engine.listWords(group.map((member) => member.index));
+    try {
+      yield { index, segments: group.map((member) => segments.indexOf(member)) };
+    } finally {
+      index.release();
+    }
+  }
 }

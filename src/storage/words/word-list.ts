@@ -19,6 +19,8 @@ export class WordList {
     private content: WordListFile | { readonly entry?: undefined; readonly index: SegmentIndex },
     /** How many it was made from. Some may be gone. */
     readonly segmentCount: number,
+    /** A small list is made again sooner than a file for it is written. */
+    readonly deservesFile = true,
   ) {}
 
   get index(): SegmentIndex {

@@ -7,7 +7,7 @@ import { ROOT } from '../scripts/addon.mjs';
 import { Failure } from './pinned.mjs';
 import { CACHE } from './workloads.mjs';
 
-export const RELEASE = '4df6656';
+export const RELEASE = 'aa817c9';
 const TO_STDERR = ['ignore', 2, 2];
 
 /** A built checkout of a commit, from this repository's history. */

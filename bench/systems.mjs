@@ -13,7 +13,7 @@ const numen = (title, checkout, engine) => ({
   title,
   ...inNode('numen', engine),
   checkout,
-  matches: [...EXACT, 'prefix'],
+  matches: [...EXACT, 'prefix', 'strict'],
   hasThreads: engine === 'native',
   canSkipStore: engine === 'native',
 });

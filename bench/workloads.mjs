@@ -13,6 +13,8 @@ export const CACHE = fileURLToPath(new URL('.cache', import.meta.url));
 const GCIDE = '/usr/share/dictd/gcide';
 const FORTUNES = '/usr/share/games/fortunes/ru';
 const QUERY_COUNT = 1000;
+/** The first queries of the log warm a process, and the others are timed. */
+const LOG_WARM_UP = 2000;
 /** One query of the catalogue in this many is typed, so that the slow systems finish a pass too. */
 const TYPED_STRIDE = 10;
 
@@ -51,16 +53,19 @@ function queriesFrom(texts, count) {
 }
 
 /** Each line of dictd's index is a headword, and its entry's offset and length in base 64. Headwords share entries. */
-function dictionary() {
+function dictionary(copies = 1) {
   const digits = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
   const numberOf = (text) => [...text].reduce((value, digit) => value * 64 + digits.indexOf(digit), 0);
   const lines = readFileSync(`${GCIDE}.index`, 'utf8').trim().split('\n');
   const lengths = new Map(lines.map((line) => line.split('\t').slice(1).map(numberOf)));
   const bytes = gunzipSync(readFileSync(`${GCIDE}.dict.dz`));
   const entries = [...lengths].sort(([a], [b]) => a - b).map(([at, length]) => bytes.toString('utf8', at, at + length));
+  const texts = entries.map((entry) => entry.replace(/\s+/g, ' ').trim());
+  const log = queryLog();
   return {
-    records: asRecords(entries.map((entry) => entry.replace(/\s+/g, ' ').trim())),
-    queries: distinct(JSON.parse(readFileSync(join(collectionPath('web-queries'), 'queries.json'), 'utf8'))),
+    records: asRecords(Array(copies).fill(texts).flat()),
+    queries: log.slice(LOG_WARM_UP),
+    warmUp: log.slice(0, LOG_WARM_UP),
   };
 }
 
@@ -91,9 +96,24 @@ function keystrokes() {
   };
 }
 
-/** `kinds` are the passes of compare/rounds.mjs. The first is the workload's main one. */
+/**
+ * `kinds` are the passes of compare/rounds.mjs. The first is the workload's main one. With `warmsInPlace`, the
+ * warm-up searches the real index. `systems` limits it to those.
+ */
 export const WORKLOADS = {
-  gcide: { title: 'GCIDE', load: dictionary, kinds: ['any', 'all', 'phrase', 'fuzzy', 'cold', 'warm'] },
+  gcide: {
+    title: 'GCIDE',
+    load: dictionary,
+    kinds: ['any', 'all', 'phrase', 'strict', 'fuzzy', 'cold'],
+    warmsInPlace: true,
+  },
+  gcide8: {
+    title: 'GCIDE eight times over',
+    load: () => dictionary(8),
+    kinds: ['any'],
+    warmsInPlace: true,
+    systems: ['numen', 'release', 'tantivy', 'seekstorm'],
+  },
   limit: { title: 'LIMIT (rebuilt)', load: () => collection('limit-rebuilt'), kinds: ['any'] },
   scifact: {
     title: 'SciFact',

@@ -10,7 +10,7 @@ import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { seconds, streamCorpus, textOf, timeEach } from '../timing.mjs';
 
-const CALLERS = 32;
+const [CALLERS, MOST_CONCURRENT] = [32, 2000];
 
 const job = await json(process.stdin);
 const driver = await import(`../peers/${job.driver}.mjs`);
@@ -64,7 +64,10 @@ async function measurePass({ match, queries, warmUp, mostMs, isConcurrent }) {
   const openMs = driver.open && performance.now() - start;
   const first = await ask(searcher, queries, match, mostMs);
   const { times: repeated } = await ask(searcher, queries, match, job.warmUpMs);
-  const concurrent = isConcurrent && searcher.searchLater ? await concurrentRate(searcher, queries, match) : undefined;
+  const concurrent =
+    isConcurrent && searcher.searchLater
+      ? await concurrentRate(searcher, queries.slice(0, MOST_CONCURRENT), match)
+      : undefined;
   await searcher.close?.();
   return { openMs, ...first, repeated, concurrent };
 }

@@ -12,30 +12,33 @@ export const KINDS = {
   all: { title: 'all words', match: 'all' },
   phrase: { title: 'phrases', match: 'phrase' },
   fuzzy: { title: 'fuzzy', match: 'fuzzy' },
-  cold: { title: 'any words, no warm-up', match: 'any', warmUpMs: 0, runsOnce: true },
-  warm: { title: 'any words, long warm-up', match: 'any', warmUpMs: 5000, runsOnce: true },
+  strict: { title: 'any words, `tolerate` off', match: 'strict' },
+  cold: { title: 'the first 300 of a new process', match: 'any', coldQueries: 300 },
   typos: { title: 'typos', match: 'any', hasTypos: true },
   'fuzzy-typos': { title: 'typos, fuzzy', match: 'fuzzy', hasTypos: true },
   keystrokes: { title: 'keystrokes', match: 'prefix' },
 };
 /** A pass ends after this many milliseconds. One that is judged has longer, since only a whole one has an nDCG. */
-const [LONGEST_PASS, LONGEST_JUDGED_PASS] = [3000, 20_000];
+const [LONGEST_PASS, LONGEST_LOG_PASS, LONGEST_JUDGED_PASS] = [3000, 6000, 20_000];
 /** A peer whose round takes more milliseconds than this has no more rounds. */
 const SLOW_ROUND = 20_000;
+/** The floors rest on these, so they have every round. */
+const RIVALS = ['numen', 'release', 'fallback', 'release-fallback', 'tantivy'];
 
 /** An entry is a system with its cores and its `store`. Only the default one has more than the main pass. */
 function entriesFor(name, flags) {
-  const { kinds } = WORKLOADS[name];
+  const { kinds, systems } = WORKLOADS[name];
   const setups = flags.cores.flatMap((cores) => flags.store.map((store) => ({ cores, store })));
   return setups.flatMap(({ cores, store }) =>
     flags.systems.flatMap((system) => {
       const { title, matches, only, hasThreads, canSkipStore, staysInMemory, isNodePeer } = SYSTEMS[system];
       const known = kinds.filter((kind) => matches.includes(KINDS[kind].match));
       const takesPart = only ? only.includes(name) : known.length > 0;
+      if (systems && (!systems.includes(system) || cores > 1 || !store)) return [];
       if (!takesPart || (cores > 1 && !(hasThreads && store)) || (!store && !canSkipStore)) return [];
       const asked = known
         .filter((kind) => flags.kinds.includes(kind) && (kind === kinds[0] || (cores === 1 && store)))
-        .filter((kind) => !(staysInMemory && 'warmUpMs' in KINDS[kind]));
+        .filter((kind) => !(staysInMemory && KINDS[kind].coldQueries));
       return [{ system, title, isNodePeer, cores, store, kinds: asked, rounds: [] }];
     }),
   );
@@ -56,18 +59,28 @@ function ndcgOf(hits, { documents, queries, judgements }) {
   return scoreRun(new Map(run), judgements).ndcg10;
 }
 
-function summaryOf({ openMs, times, hits, repeated, concurrent }, { dataset }) {
+/** A pass that ran out of time gives the same share of what it reached to the warm-up. */
+function summaryOf({ openMs, times: all, hits, repeated, concurrent }, { dataset }, { queries, untimed }) {
+  const times = all.slice(Math.floor((all.length * untimed) / queries.length));
   return {
     first: perSecond(times),
     p50: percentile(times, 0.5),
     p99: percentile(times, 0.99),
     repeated: perSecond(repeated),
     concurrent,
-    reopenMs: openMs && openMs + times[0],
+    reopenMs: openMs && openMs + all[0],
     answered: times.length,
     hitsPerQuery: sum(hits.map((page) => page.length)) / hits.length,
     ndcg: dataset && ndcgOf(hits, dataset),
   };
+}
+
+function passOf(kind, { queries, typos, warmUp, warmsInPlace, dataset }) {
+  const { match, hasTypos, coldQueries } = KINDS[kind];
+  const mostMs = dataset ? LONGEST_JUDGED_PASS : warmsInPlace ? LONGEST_LOG_PASS : LONGEST_PASS;
+  if (coldQueries) return { match, mostMs, queries: queries.slice(0, coldQueries), warmUp: [], untimed: 0 };
+  if (warmsInPlace) return { match, mostMs, queries: [...warmUp, ...queries], warmUp: [], untimed: warmUp.length };
+  return { match, mostMs, queries: hasTypos ? typos : queries, warmUp, untimed: 0 };
 }
 
 async function runRound(entry, workload, flags, folder) {
@@ -76,24 +89,18 @@ async function runRound(entry, workload, flags, folder) {
   const settings = { variant, language, fields, hasPhrases, store: entry.store, checkout: flags[checkout] };
   const common = { driver, settings, folder, warmUpDocuments: WARM_UP.documents, warmUpMs: WARM_UP.milliseconds };
   const run = (job) => runPinned(command(), { ...common, ...job }, entry.cores);
-  const kinds = entry.kinds.filter((kind) => entry.rounds.length === 0 || !KINDS[kind].runsOnce);
+  const { kinds } = entry;
   const passes = kinds.map((kind) => ({
-    match: KINDS[kind].match,
-    queries: KINDS[kind].hasTypos ? workload.typos : workload.queries,
-    warmUp: KINDS[kind].warmUpMs === 0 ? [] : workload.warmUp,
-    mostMs: workload.dataset ? LONGEST_JUDGED_PASS : LONGEST_PASS,
+    ...passOf(kind, workload),
     isConcurrent: hasThreads && entry.store && kind === entry.kinds[0],
   }));
   const { indexing, passes: answers } = await run({ corpus: workload.corpus, passes: staysInMemory ? passes : [] });
   const diskBytes = staysInMemory ? undefined : folderBytes(join(folder, 'real'));
-  for (const [at, pass] of staysInMemory ? [] : passes.entries()) {
-    const warmUpMs = KINDS[kinds[at]].warmUpMs || WARM_UP.milliseconds;
-    answers.push(...(await run({ passes: [pass], warmUpMs })).passes);
-  }
+  for (const pass of staysInMemory ? [] : passes) answers.push(...(await run({ passes: [pass] })).passes);
   const summaries = kinds.map((kind, at) => {
     checkHits(answers[at].hits, workload, entry, kind);
     if (flags.hits) showHits(`${entry.title}, ${KINDS[kind].title}`, passes[at].queries, answers[at].hits, flags.hits);
-    return [kind, summaryOf(answers[at], workload)];
+    return [kind, summaryOf(answers[at], workload, passes[at])];
   });
   return { ...indexing, diskBytes, passes: Object.fromEntries(summaries) };
 }
@@ -105,12 +112,13 @@ function showHits(title, queries, hits, count) {
 }
 
 export async function compareOn(name, flags) {
-  const { title, kinds, judgedBy } = WORKLOADS[name];
+  const { title, kinds, judgedBy, warmsInPlace } = WORKLOADS[name];
   const source = await prepare(name, flags.documents);
   const workload = {
     ...(await readWorkload(source)),
     corpus: join(source, 'corpus.jsonl'),
     hasPhrases: kinds.includes('phrase'),
+    warmsInPlace,
     dataset: judgedBy && (await loadDataset(collectionPath(judgedBy))),
   };
   const entries = entriesFor(name, flags);
@@ -124,7 +132,7 @@ export async function compareOn(name, flags) {
         SYSTEMS[entry.system].command();
         const start = performance.now();
         entry.rounds.push(await runRound(entry, workload, flags, folder));
-        const isSlowPeer = !SYSTEMS[entry.system].checkout && performance.now() - start > SLOW_ROUND;
+        const isSlowPeer = !RIVALS.includes(entry.system) && performance.now() - start > SLOW_ROUND;
         // The floors of report/targets.mjs read these setups on GCIDE alone.
         if (isSlowPeer || (name !== 'gcide' && (cores > 1 || !store))) finished.add(entry);
       } catch (error) {

@@ -20,11 +20,13 @@ import { CALLS, REQUESTS, SERVICE_OPTIONS, serviceDocument, serviceDocuments } f
 
 /** The calls of a request end early after this many milliseconds, once there are three after the first. */
 const LONGEST_REQUEST = 2000;
+const MOST_QUERIES = 1000;
 const [EARLIER_WRITES, COMMIT_MS] = [2000, 250];
 
 const job = await json(process.stdin);
 const { openIndex } = await importBuild(job.checkout);
-const { queries, warmUp } = job.source ? describeWorkload(job.source) : job;
+const { queries: allQueries, warmUp } = job.source ? describeWorkload(job.source) : job;
+const queries = allQueries.slice(0, MOST_QUERIES);
 const open = (name, options = { readOnly: true }) =>
   openIndex(join(job.folder, name), { engine: 'native', ...options });
 

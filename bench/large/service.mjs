@@ -30,40 +30,36 @@ export async function* serviceDocuments(source) {
 
 /**
  * `ask` gives a list of what was found. No two calls are alike, so that a kept answer cannot stand in for the work:
- * each has other words, other bounds or a deeper page. `floor` is the least speed-up over the release, in `judged`.
+ * each has other words, other bounds or a deeper page. `floor` and `goal` are speed-ups over the release, in `judged`.
  */
 export const REQUESTS = {
   range: {
     title: 'The first range filter after opening',
-    floor: 8,
     judged: 'firstMs',
     ask: async (index, call, queries) =>
       (await index.search(queries[call], { where: { price: { gte: call * 50, lt: call * 50 + 400 } } })).hits,
   },
   newest: {
     title: 'Blank query, newest first',
-    floor: 20,
     ask: async (index, call) => (await index.search('', { sort: { date: 'desc' }, offset: call })).hits,
   },
   cheapest: {
     title: '`the`, cheapest first',
-    floor: 5,
     ask: async (index, call) => (await index.search('the', { sort: { price: 'asc' }, offset: call })).hits,
   },
   prefix: {
     title: 'A one-letter `prefix`',
     floor: 6,
+    goal: 40,
     ask: async (index, call) => (await index.search(LETTERS[call], { prefix: true })).hits,
   },
-  suggest: { title: '`suggest` for one letter', floor: 6, ask: (index, call) => index.suggest(LETTERS[call]) },
+  suggest: { title: '`suggest` for one letter', ask: (index, call) => index.suggest(LETTERS[call]) },
   phrase: {
     title: 'The phrase `"of the"`',
-    floor: 8,
     ask: async (index, call) => (await index.search('"of the"', { syntax: true, offset: call })).hits,
   },
   facet: {
     title: 'A facet on a unique field',
-    floor: 10,
     ask: async (index, call) => (await index.search('', { facets: { code: { limit: 10 + call } } })).facets.code,
   },
 };

@@ -1,7 +1,13 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-const OPTIONS = { any: {}, all: { match: 'all' }, phrase: { syntax: true }, prefix: { prefix: true } };
+const OPTIONS = {
+  any: {},
+  all: { match: 'all' },
+  phrase: { syntax: true },
+  prefix: { prefix: true },
+  strict: { tolerate: { typos: false, forms: false, inside: false } },
+};
 
 /** The package of a built checkout: this one, or the release. */
 export const importBuild = (checkout) => import(pathToFileURL(join(checkout, 'dist/index.js')));

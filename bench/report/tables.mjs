@@ -23,7 +23,10 @@ const whole = (count) => count.toLocaleString('en-US');
 /** A rate from a pass that ran out of time says how many queries it is of. */
 function firstPass(workload, entry, kind) {
   const answered = passFigure(entry, kind, 'answered');
-  return show(passFigure(entry, kind)) + (answered < workload.queries ? ` (of ${Math.round(answered)})` : '');
+  return (
+    show(passFigure(entry, kind)) +
+    (answered < (KINDS[kind].coldQueries ?? workload.queries) ? ` (of ${Math.round(answered)})` : '')
+  );
 }
 
 function mainTable(workload, heading, entries) {

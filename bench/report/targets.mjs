@@ -7,14 +7,15 @@ import {
   entryOf,
   indexingRate,
   paragraphs,
+  passFigure,
   queryRate,
   ratio,
-  show,
   stepFigure,
   table,
 } from './figures.mjs';
 
-const [REQUEST_GOAL_MS, LONGEST_STALL_MS, WRITE_AND_SEARCH_MS] = [5, 20, 4];
+/** Timings are noisy, so this share of the release's speed counts as no slower. */
+const NO_WORSE = 0.9;
 const atLeast = (value, bound) => value >= bound;
 const atMost = (value, bound) => value <= bound;
 
@@ -34,82 +35,85 @@ export function overNodePeers({ workloads }, rateOf) {
   });
 }
 
-function ratiosTable(results) {
-  const { gcide } = results.workloads;
-  const over = (pick, ours, theirs, options, theirOptions = options) =>
-    ratio(pick(gcide, entryOf(gcide, ours, options)), pick(gcide, entryOf(gcide, theirs, theirOptions)));
-  function worst(title, rateOf) {
-    const all = overNodePeers(results, rateOf).sort((a, b) => a.value - b.value);
+const judged = (heading, rows) =>
+  table(
+    [heading, 'Ratio', 'Floor', 'Goal', 'Reached'],
+    rows.map(([title, value, floor, goal, meets]) => [title, value, floor, goal, verdict(value, floor, goal, meets)]),
+  );
+
+/** One system's figure over another's, on a workload. */
+const over = (workload, pick, ours, theirs, options, theirOptions = options) =>
+  ratio(pick(workload, entryOf(workload, ours, options)), pick(workload, entryOf(workload, theirs, theirOptions)));
+
+function peersTable(results) {
+  const { gcide, gcide8 } = results.workloads;
+  const rateOf = (system, kind) => passFigure(entryOf(gcide, system), kind);
+  function worst(title, pick) {
+    const all = overNodePeers(results, pick).sort((a, b) => a.value - b.value);
     const where = all[0] ? `: the least of ${all.length} is ${all[0].peer} on ${all[0].workload}` : '';
     return [`${title}, over the fastest Node peer, on every workload${where}`, all[0]?.value];
   }
-  const p99 = (system) => stepFigure(results.tenMillion, system, 'plain', 'p99Ms');
-  const rows = [
-    ['Indexing, over tantivy', over(indexingRate, 'numen', 'tantivy'), 2.5, 4],
+  return judged('GCIDE, unless it says otherwise', [
+    ['Queries, over tantivy', over(gcide, queryRate, 'numen', 'tantivy'), 0.6, 2],
+    ['The same, eight times over', over(gcide8, queryRate, 'numen', 'tantivy'), 0.4, 2],
+    ['With `tolerate` off, over the same tantivy', ratio(rateOf('numen', 'strict'), rateOf('tantivy', 'any')), 1.3, 3],
+    ["`match: 'all'`, over our own `'any'`", ratio(rateOf('numen', 'all'), rateOf('numen', 'any')), 1, 2],
+    [...worst('Queries', queryRate), 1.5, 10],
+    ['Indexing, over tantivy', over(gcide, indexingRate, 'numen', 'tantivy'), 2.5, 4],
     [...worst('Indexing', indexingRate), 2, 5],
-    ['Indexing, `store: false`, over the release', over(indexingRate, 'numen', 'release', { store: false }), 0.9, 1.5],
-    ['Indexing, two cores over one', over(indexingRate, 'numen', 'numen', { cores: 2 }, {}), 1.5, 1.85],
-    ['First-pass queries, over tantivy', over(queryRate, 'numen', 'tantivy'), 0.4, 1],
-    [...worst('First-pass queries', queryRate), 2, 10],
-    ["Size, over tantivy's with every word (less is better)", over(diskMB, 'numen', 'tantivy-words'), 1.4, 1, atMost],
-    ["The fallback's indexing, over the release's", over(indexingRate, 'fallback', 'release-fallback'), 1, 2],
-    ["The fallback's queries, over the release's", over(queryRate, 'fallback', 'release-fallback'), 1, 2],
+    ['Indexing, two cores over one', over(gcide, indexingRate, 'numen', 'numen', { cores: 2 }, {}), 1.5, 1.85],
     [
-      'Ten million seeded documents, first-pass p99, speed-up over the release',
-      ratio(p99('release'), p99('numen')),
-      4,
-      10,
+      "Size, over tantivy's with every word (less is better)",
+      over(gcide, diskMB, 'numen', 'tantivy-words'),
+      1.4,
+      1,
+      atMost,
     ],
-  ];
-  return table(
-    ['GCIDE, unless it says otherwise', 'Ratio', 'Floor', 'Goal', 'Reached'],
-    rows.map(([title, value, floor, goal, meets]) => [title, value, floor, goal, verdict(value, floor, goal, meets)]),
-  );
+  ]);
 }
 
-function requestsTable({ service }) {
-  const rows = Object.entries(REQUESTS).map(([name, { title, floor, judged = 'medianMs' }]) => {
-    const [ours, release] = ['numen', 'release'].map((system) => stepFigure(service, system, name, judged));
-    const speedUp = ratio(release, ours);
-    const reached = ours <= REQUEST_GOAL_MS ? 'goal' : verdict(speedUp, floor);
-    return [title, ours, release, speedUp, floor, REQUEST_GOAL_MS, reached];
-  });
-  return table(['The service', 'ms', 'Release, ms', 'Speed-up', 'Floor', 'Goal, ms', 'Reached'], rows);
+function releaseTable({ workloads: { gcide, names }, service, tenMillion }) {
+  const sooner = (timeOf) => ratio(timeOf('release'), timeOf('numen'));
+  const ofStep = (part, step, name) => sooner((system) => stepFigure(part, system, step, name));
+  const ofKeystrokes = (name) => sooner((system) => passFigure(entryOf(names, system), 'keystrokes', name));
+  const requests = Object.entries(REQUESTS).map(([name, { title, floor = NO_WORSE, goal, judged = 'medianMs' }]) => [
+    `${title}, on a million`,
+    ofStep(service, name, judged),
+    floor,
+    goal,
+  ]);
+  const longestStall = (system) =>
+    Math.max(
+      ...[...Object.keys(REQUESTS), 'plain', 'updates'].map(
+        (step) => stepFigure(service, system, step, 'stallMs') ?? 0,
+      ),
+    );
+  return judged('Speed-up over the release', [
+    ['Queries', over(gcide, queryRate, 'numen', 'release'), NO_WORSE],
+    [
+      'The first 300 queries of a new process',
+      over(gcide, (_, entry) => passFigure(entry, 'cold'), 'numen', 'release'),
+      2.5,
+      8,
+    ],
+    ['Keystrokes on Debian names, p50', ofKeystrokes('p50'), 2, 8],
+    ['Keystrokes on Debian names, p99', ofKeystrokes('p99'), 2, 8],
+    ["The fallback's queries", over(gcide, queryRate, 'fallback', 'release-fallback'), 2, 5],
+    ['Ten million, p50', ofStep(tenMillion, 'plain', 'medianMs'), 5, 25],
+    ['Ten million, p99', ofStep(tenMillion, 'plain', 'p99Ms'), 5, 25],
+    ['A write and then a search, on a million', ofStep(service, 'updates', 'medianMs'), 3, 8],
+    ...requests,
+    ['Reopening a million, and a first search', ofStep(service, 'reopen', 'firstMs'), NO_WORSE],
+    ['The longest event-loop stall, on a million', sooner(longestStall), NO_WORSE],
+    [
+      'Peak anonymous memory in loading a million',
+      sooner((system) => buildOf(service, system)?.load?.memoryMB),
+      NO_WORSE,
+    ],
+    ['Indexing', over(gcide, indexingRate, 'numen', 'release'), NO_WORSE],
+    ["The fallback's indexing", over(gcide, indexingRate, 'fallback', 'release-fallback'), NO_WORSE],
+    ['Size', over(gcide, diskMB, 'release', 'numen'), 1],
+  ]);
 }
 
-/** Memory and reopening time may be no worse than the release's. */
-function limitsTable({ service }) {
-  const both = (pick) => ['numen', 'release'].map(pick);
-  const ofStep = (step, name) => both((system) => stepFigure(service, system, step, name));
-  const stalls = both((system) => {
-    const steps = [...Object.keys(REQUESTS), 'plain', 'updates'];
-    const all = steps.map((step) => stepFigure(service, system, step, 'stallMs')).filter(Number.isFinite);
-    return all.length > 0 ? Math.max(...all) : undefined;
-  });
-  const [plain] = ofStep('plain', 'medianMs');
-  const memory = both((system) => buildOf(service, system)?.load?.memoryMB);
-  const reopening = ofStep('reopen', 'firstMs');
-  const rows = [
-    ['The longest event-loop stall, ms', ...stalls, LONGEST_STALL_MS],
-    [
-      'A write and then a search, ms',
-      ...ofStep('updates', 'medianMs'),
-      plain && Math.max(2 * plain, WRITE_AND_SEARCH_MS),
-    ],
-    ['Peak anonymous memory in the load, MB', ...memory, memory[1]],
-    ['Reopening and a first search, ms', ...reopening, reopening[1]],
-  ];
-  const isWithin = (value, limit) => (value === undefined || !limit ? 'not run' : value <= limit ? 'yes' : '**no**');
-  return table(
-    ['The service', 'NUMEN', 'Release', 'Limit', 'Within it'],
-    [
-      ['A plain search, ms', ...ofStep('plain', 'medianMs').map(show)],
-      ...rows.map(([title, ours, release, limit]) => [title, ours, release, limit, isWithin(ours, limit)]),
-    ],
-  );
-}
-
-export function formatTargets(results) {
-  const service = results.service ? [requestsTable(results), limitsTable(results)] : ['The service was not run.'];
-  return paragraphs('## Targets', ratiosTable(results), ...service);
-}
+export const formatTargets = (results) => paragraphs('## Targets', peersTable(results), releaseTable(results));

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 namespace numen {
+inline constexpr uint32_t kAlwaysCounted = 64;
 inline constexpr uint32_t kCodeBlock = 32;
 inline constexpr uint32_t kCommonCompletions = 8;
 inline constexpr uint32_t kFullSimilarity = 64;

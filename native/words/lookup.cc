@@ -58,11 +58,12 @@ class Lookup {
 
   uint32_t holdersOf(SameWord word, uint32_t documents, bool counts) {
     constexpr size_t kPostingsPerWord = 32, kWordsPerPlace = 4;
-    if (holding_.mostOutside == 0 || (!counts && documents > holding_.mostOutside)) return documents;
-    if (counts) {
-      allowance_.spend(documents / kPostingsPerWord);
+    if (holding_.mostOutside == 0) return documents;
+    if (counts || documents <= kAlwaysCounted) {
+      allowance_.spend(kWordsPerPlace + documents / kPostingsPerWord);
       return vocabulary_.countHolders(word, holding_.masks, holding_.fields);
     }
+    if (documents > holding_.mostOutside) return documents;
     const auto isHeld = [&](uint32_t position, uint32_t ordinal) {
       allowance_.spend(kWordsPerPlace);
       return hasHolder(*vocabulary_.segments()[position], ordinal, holding_.masks[position], holding_.fields);
@@ -113,10 +114,10 @@ class Lookup {
     for (const uint32_t* row = &answer_.numbers[0] + first; row < std::to_address(answer_.numbers.end());
          row += RowAt::kSize) {
       if (row[RowAt::kAnchors] == (Anchor::kStart | Anchor::kEnd)) {
-        whole += row[RowAt::kDocuments];
+        whole += row[RowAt::kHolders];
       } else if (row[RowAt::kAnchors] == Anchor::kStart &&
                  (row[RowAt::kShared] == length || reach & Reach::kMisspelt)) {
-        longer += row[RowAt::kDocuments];
+        longer += row[RowAt::kHolders];
       }
     }
     found_ += whole + (whole > 0 || reach & (Reach::kCompletions | Reach::kRun) ? longer : 0);

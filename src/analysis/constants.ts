@@ -53,7 +53,7 @@ export const RowAt = {
   /** These two are stored counts, of all fields, and of removed documents too. */
   documents: 3,
   occurrences: 4,
-  /** If the probe counts them, how many live documents hold it in the searched fields. Otherwise as `documents`. */
+  /** For a rare word, or if the probe counts them: the live documents that hold it in the searched fields. Otherwise as `documents`. */
   holders: 5,
   /** Where it lies in the answer's text. A run has none. */
   textStart: 6,

@@ -21,6 +21,8 @@ export const LENGTH_OFFSET = 20;
 export const FULL_SIMILARITY = 64;
 /** The completions of a term are taken to be in every document, and are not read, if one in this many has some. */
 export const COMMON_COMPLETIONS = 8;
+/** A few removals would sway the count of a word in no more documents than this, so its live holders are always counted. */
+export const ALWAYS_COUNTED = 64;
 /** Squared `paper` values are summed as integers in units of one over this. */
 export const NORM_UNITS = 2097152;
 

@@ -78,9 +78,9 @@ export interface Row {
  */
 export function documentsFound({ reach }: Probe, length: number, rows: readonly Row[]): number {
   let [whole, longer] = [0, 0];
-  for (const { anchors, shared, documents } of reach === Reach.parts ? [] : rows) {
-    if (anchors === (Anchor.start | Anchor.end)) whole += documents;
-    else if (anchors === Anchor.start && (shared === length || reach & Reach.misspelt)) longer += documents;
+  for (const { anchors, shared, holders } of reach === Reach.parts ? [] : rows) {
+    if (anchors === (Anchor.start | Anchor.end)) whole += holders;
+    else if (anchors === Anchor.start && (shared === length || reach & Reach.misspelt)) longer += holders;
   }
   return whole + (whole > 0 || reach & (Reach.completions | Reach.run) ? longer : 0);
 }

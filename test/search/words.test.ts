@@ -144,7 +144,13 @@ it('suggests a word that is a joined form too by the live documents alone, whate
   expect(await index.suggest('plugi')).toEqual([]);
 });
 
-it('counts replaced documents among those that drown a short word, but only until a merge', async () => {
+it('never lets removed documents drown a rare word', async () => {
+  const index = await indexOf([...Array(9).fill('earring'), ...Array(3).fill('ring'), ...Array(200).fill('filler')]);
+  await index.add([0, 1, 2].map((id) => ({ id, text: 'earring' })));
+  expect((await index.search('ring', { count: true })).total).toBe(12);
+});
+
+it('counts replaced documents among those that drown a common word, but only until a merge', async () => {
   const texts = [
     ['earring', 300],
     ['ring', 120],

@@ -36,7 +36,7 @@ const byHolders = (a: NearWord, b: NearWord): number => b.holders - a.holders ||
 export function nearWordsOf(answers: Answers, probe: number, least = 0): NearWord[] {
   const words: NearWord[] = [];
   for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size)
-    if (answers.numbers[row + RowAt.documents] >= least) words.push(nearWordAt(answers, row));
+    if (answers.numbers[row + RowAt.holders] >= least) words.push(nearWordAt(answers, row));
   return words.length > 1 ? words.sort(byHolders) : words;
 }
 

@@ -37,9 +37,9 @@ export function countFamily(length: number, answers: Answers, probe: number): Fa
   const counts = { itself: 0, longer: 0, inside: 0 };
   for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size) {
     const anchors = numbers[row + RowAt.anchors];
-    if (anchors === ITSELF) counts.itself = numbers[row + RowAt.documents];
-    else if (anchors !== Anchor.start) counts.inside += numbers[row + RowAt.documents];
-    else if (numbers[row + RowAt.shared] === length) counts.longer += numbers[row + RowAt.documents];
+    if (anchors === ITSELF) counts.itself = numbers[row + RowAt.holders];
+    else if (anchors !== Anchor.start) counts.inside += numbers[row + RowAt.holders];
+    else if (numbers[row + RowAt.shared] === length) counts.longer += numbers[row + RowAt.holders];
   }
   return counts;
 }

@@ -50,10 +50,10 @@ export class WordMatch {
 }
 
 /** For a word that matches only itself. */
-export function exactMatch({ word, id, documents, occurrences }: NearWord): WordMatch {
+export function exactMatch({ word, id, documents, occurrences, holders }: NearWord): WordMatch {
   const match = new WordMatch(word, new MatchList());
   match.matched.add(id, documents, occurrences, FULL_SIMILARITY, false);
-  match.documents = documents;
+  match.documents = holders;
   match.isKnown = true;
   return match;
 }
@@ -78,7 +78,7 @@ function addSpellings(
     }
     if (kind === 'accented') {
       for (let row = first; row < end && counts.itself > 0; row += RowAt.size)
-        match.accentedDocuments += answers.numbers[row + RowAt.documents];
+        match.accentedDocuments += answers.numbers[row + RowAt.holders];
       // Accents tell documents apart only where some have the word without them.
       if (match.accentedDocuments >= counts.itself) continue;
     }

@@ -6,6 +6,7 @@ import { KeyedWord } from '../../../analysis/word-keys.js';
 import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Masks } from '../../engine.js';
+import { ALWAYS_COUNTED } from '../../format.js';
 import { documentsFound, type Probe, type Row } from '../../lookup.js';
 import type { FieldNumbers } from '../../query.js';
 import { countHolders } from './holders.js';
@@ -101,7 +102,7 @@ export class Lookup {
     const { masks, fields, mostOutside } = this.holders;
     const { documents, occurrences } = vocabulary.statisticsOf(word);
     let holders = documents;
-    if (countsHolders && mostOutside > 0) {
+    if ((countsHolders || documents <= ALWAYS_COUNTED) && mostOutside > 0) {
       this.allowance.left -= documents / POSTINGS_PER_WORD;
       holders = vocabulary.countHolders(word, masks, fields);
     } else if (documents <= mostOutside && !this.isHeld(word)) holders = 0;

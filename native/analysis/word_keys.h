@@ -30,9 +30,9 @@ class KeyedWord {
 
   uint32_t fragmentKey(uint32_t start) const { return key(kFragmentTag, slice(start, start + kMinFragment)); }
 
-  // A word is filed under all but its first letter, which leads to it from a slip in that letter.
   std::string_view tail() const { return slice(std::min(length_, 1u), length_); }
-  uint32_t tailKey(std::string_view tail) const { return key(kTailTag, tail); }
+  // A word that is too short for a fragment after its first letter is filed under its tail, for slips in that letter.
+  uint32_t tailKey() const { return key(kTailTag, tail()); }
 
   std::optional<uint32_t> soundKey() const {
     const Respelling respelt(bytes_);
@@ -49,7 +49,7 @@ class KeyedWord {
     // The sorted word list finds a fragment at the very start.
     for (uint32_t start = 1; start + kMinFragment <= length_; start++) visit(fragmentKey(start));
     if (!isSpelt()) return;
-    visit(tailKey(tail()));
+    if (length_ <= kMinFragment) visit(tailKey());
     if (const auto sound = soundKey()) visit(*sound);
   }
 

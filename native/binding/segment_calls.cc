@@ -47,7 +47,7 @@ Napi::Value wrapSegment(Napi::Env env, const std::shared_ptr<SegmentReader>& seg
   result.Set("handle", Handle::wrap(env, segment, segment->pages().heapSize()));
   result.Set("byteLength", static_cast<double>(segment->pages().size()));
   result.Set("documentCount", segment->documentCount());
-  result.Set("wordBytes", segment->sizeOf(Section::kWordBytes));
+  result.Set("wordBytes", segment->hasWordPostings() ? segment->sizeOf(Section::kWordBytes) : 0);
   result.Set("totalLength", segment->totalLength());
   return result;
 }

@@ -13,6 +13,8 @@ constexpr size_t kDocumentsPerLook = 6;
 constexpr size_t kLooksPerWord = 30;
 // For each document that is wanted. Larger groups are those of low counts, where the best documents seldom are.
 constexpr size_t kLargestLikelyGroup = 16;
+// For each document that is wanted: so many names set a threshold with no help from the words.
+constexpr size_t kLikelyNames = 2;
 constexpr float kUnbounded = std::numeric_limits<float>::infinity();
 
 size_t looksFor(const PlacedTerm& term, uint32_t documentCount) {
@@ -147,9 +149,14 @@ size_t CandidateFinder::findLikely(const SegmentSearch& search, std::span<const 
   const SegmentScope& scope = search.scope;
   start(scope);
   if (fields_.empty()) return 0;
+  const auto add = [&](uint64_t document, float bound, bool isNamed) {
+    found.push({bound, static_cast<uint32_t>(scope.addressOf(0) + document), kUnbounded, isNamed, false});
+  };
+  TopHits named(count * kLikelyNames);
+  const bool knowsNamed = NameFinder(scope, scope.mask).offerListed(query_.names, named) && !named.isFull();
+  for (const auto [document, bound] : named.unordered()) add(document, bound, true);
+  if (named.isFull()) return SIZE_MAX / 2;
   chooseReadings(search, query_, 0, terms, order_);
-  NameFinder names(scope, scope.mask);
-  const auto named = names.candidates(query_.names, 0, true);
   ScoreBounds bounds(search, query_.saturation, fields_, reach_, order_);
   TopHits best(count);
   size_t seen = 0;
@@ -158,12 +165,9 @@ size_t CandidateFinder::findLikely(const SegmentSearch& search, std::span<const 
     best.offer(document, bounds.boundOf(document) * scope.factorOf(document));
     seen++;
   }
-  const auto add = [&](uint64_t document, float bound) {
-    const bool isNamed = names.hasMissed() || std::ranges::binary_search(named, document, {}, &NamedDocument::document);
-    found.push({bound, static_cast<uint32_t>(scope.addressOf(0) + document), kUnbounded, isNamed, false});
-  };
-  for (const auto [document, bound] : best.unordered()) add(document, bound);
-  for (const auto [document, bound] : named) add(document, bound * scope.factorOf(document));
+  for (const auto [document, bound] : best.unordered()) {
+    if (std::ranges::count(named.unordered(), document, &Hit::address) == 0) add(document, bound, !knowsNamed);
+  }
   return seen + named.size();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/name_match.h"
-#include "segment/reader.h"
+#include "segment/name_list.h"
 
 namespace numen {
 
@@ -9,12 +9,17 @@ namespace numen {
 struct SoughtName {
   explicit SoughtName(NameKey given);
 
+  // The most that a name can earn in a field of weight 1: any of at least so many code points, or one that looks so.
+  double mostWorth(size_t length) const;
+  double mostWorth(const Outline& name) const;
+
   NameKey key;
   Letters typed;
-  // Its code points, but for spaces.
-  uint32_t length;
-  // The low four bits of the first of those, with the first highest.
-  uint64_t signs = 0;
+  Outline outline;
+
+ private:
+  // For a name of which the key covers so many code points.
+  double worthOf(const Outline& name, uint32_t covered, bool isRespaced) const;
 };
 
 // Positions in a segment's name list.
@@ -23,6 +28,6 @@ struct NameRange {
 };
 
 // Appends the parts of the list that have the names which the key may match. They may overlap.
-void findListedNames(const SoughtName& name, std::span<const uint32_t> starts, std::vector<NameRange>& ranges);
+void findListedNames(const SoughtName& name, std::span<const uint32_t> starts, Growing<NameRange>& ranges);
 
 }  // namespace numen

@@ -1,13 +1,10 @@
 #include "search/name_finder.h"
 
 #include "analysis/unicode.h"
-#include "search/name_scorer.h"
 
 namespace numen {
 namespace {
 
-// The bound of a document that must be read to learn anything.
-constexpr float kUnknown = std::numeric_limits<float>::infinity();
 // Reading this many documents costs as much as a walk through the words, without edits and with them.
 constexpr uint32_t kDocumentsPerWalk = 24, kDocumentsPerEditedWalk = 600;
 // Reading a document costs as much as this many postings.
@@ -33,62 +30,50 @@ void putInOrder(std::vector<NamedDocument>& named, size_t blocks) {
              [&](uint32_t document) { named.push_back({document, highest[document]}); });
 }
 
-// The most that a name of at least this many code points can earn in a field of weight 1.
-double mostWorth(const SoughtName& name, size_t length) {
-  const NameKey& key = name.key;
-  const size_t covered = name.typed.text.size() + key.allowsEdit;
-  const double part = std::max(key.start, key.unfinished) * std::max(key.respacedShare, 1.0);
-  if (length > covered) return part * (1 + key.coverageShare * covered / length) * kMargin;
-  return std::max({part, key.whole, key.respacedWhole}) * (1 + key.coverageShare) * kMargin;
-}
-
 }  // namespace
 
-std::vector<NamedDocument> NameFinder::candidates(std::span<const SoughtName> names, double least, bool onlyListed) {
-  for (const SoughtName& name : names) {
-    if (mostWorth(name, 0) * scope_.fields.heaviest < least) continue;
-    const size_t before = candidates_.size();
-    const double unlisted = addListed(name, least);
-    hasMissed_ |= unlisted > 0 && onlyListed;
-    if (unlisted == 0 || unlisted < least || onlyListed) continue;
-    candidates_.resize(before);
-    addByFirstWord(name, least);
-  }
-  if (candidates_.empty()) return {};
-  putInOrder(candidates_, scope_.segment.blocks());
-  NameScorer scorer;
-  for (NamedDocument& item : candidates_) {
-    if (item.bound == kUnknown) item.bound = static_cast<float>(scorer.score(scope_, names, item.document) * kMargin);
-  }
-  std::erase_if(candidates_, [&](const NamedDocument& item) { return item.bound == 0 || item.bound < least; });
-  return std::move(candidates_);
-}
-
-double NameFinder::addListed(const SoughtName& name, double least) {
+template <typename Visit>
+double NameFinder::forEachListed(const SoughtName& name, double least, Visit visit) const {
   const SegmentReader& segment = scope_.segment;
-  if (segment.isFormat1()) return kUnknown;
+  const double most = name.mostWorth(0) * scope_.fields.heaviest * kMargin;
+  if (most < least) return 0;
+  if (!segment.hasNameList()) return most;
   const auto starts = segment.items<uint32_t>(Section::kNameStarts, 0, segment.countOf(Section::kNameStarts));
-  std::vector<NameRange> ranges;
+  thread_local Growing<NameRange> buffer;
+  Growing<NameRange>& ranges = buffer;
+  ranges.clear();
   findListedNames(name, starts, ranges);
-  // Format 2 has none, so there a name may be of any length, in any field.
-  const bool hasShapes = segment.sizeOf(Section::kNameShapes) > 0;
-  const uint32_t shortest = std::min(name.length - name.key.allowsEdit, 255u);
   double unlisted = 0;
   for (const auto [first, end] : ranges) {
-    if (!hasShapes && end - first > kMostListedNames) return kUnknown;
-    const auto documents = segment.items<uint16_t>(Section::kNameDocuments, first, end);
-    const auto shapes = hasShapes ? segment.items<uint16_t>(Section::kNameShapes, first, end) : Units();
-    for (uint32_t at = 0; at < documents.size(); at++) {
-      const uint32_t length = hasShapes ? shapes[at] & 255 : shortest;
-      // The names of a start go by length, so those that were left out are no shorter than the last.
-      if (at >= kMostListedNames && starts[first + at] == starts[first + at - kMostListedNames])
-        unlisted = std::max(unlisted, mostWorth(name, length) * scope_.fields.heaviest);
-      if (length < shortest || !scope_.isUnder(mask_, documents[at])) continue;
-      const double bound = hasShapes ? mostWorth(name, length) * scope_.fields.weightOf(shapes[at] >> 8) : kUnknown;
-      if (bound > 0 && bound >= least) candidates_.push_back({documents[at], static_cast<float>(bound)});
+    const uint32_t* tails = segment.items<uint32_t>(Section::kNameTails, first, end).data();
+    const uint32_t* shapes = segment.items<uint32_t>(Section::kNameShapes, first, end).data();
+    const uint16_t* documents = segment.items<uint16_t>(Section::kNameDocuments, first, end).data();
+    const auto looksOf = [&, first = first](size_t at) { return std::tie(shapes[at], tails[at], starts[first + at]); };
+    for (size_t at = 0; at < end - first; at++) {
+      const double worth = name.mostWorth(Outline::of(starts[first + at], tails[at], shapes[at]));
+      const double bound = worth * scope_.fields.weightOf(Outline::fieldOf(shapes[at])) * kMargin;
+      if (bound == 0 || bound < least) continue;
+      if (at >= kMostListedNames && looksOf(at) == looksOf(at - kMostListedNames)) unlisted = std::max(unlisted, bound);
+      if (scope_.isUnder(mask_, documents[at])) visit(documents[at], static_cast<float>(bound));
     }
   }
   return unlisted;
+}
+
+std::vector<NamedDocument> NameFinder::candidates(std::span<const SoughtName> names, double least) {
+  const auto add = [&](uint32_t document, float bound) { candidates_.push_back({document, bound}); };
+  for (const SoughtName& name : names) {
+    if (const double unlisted = forEachListed(name, least, add); unlisted > 0) addByFirstWord(name, least, unlisted);
+  }
+  putInOrder(candidates_, scope_.segment.blocks());
+  return std::move(candidates_);
+}
+
+bool NameFinder::offerListed(std::span<const SoughtName> names, TopHits& best) const {
+  const auto offer = [&](uint32_t document, float bound) { best.offer(document, bound * scope_.factorOf(document)); };
+  bool hasAll = true;
+  for (const SoughtName& name : names) hasAll &= forEachListed(name, 0, offer) == 0;
+  return hasAll;
 }
 
 // Calls `visit(document, weight of the field)`.
@@ -108,24 +93,21 @@ void NameFinder::forEachName(uint32_t firstWord, Visit visit) const {
   }
 }
 
-void NameFinder::addByFirstWord(const SoughtName& name, double least) {
+void NameFinder::addByFirstWord(const SoughtName& name, double least, double most) {
   const NameKey& key = name.key;
   const SortedWords& words = scope_.segment.words();
   for (const auto& first : WordWalk::along(words, name.typed.utf8(), {true, key.unfinished > 0, key.allowsEdit})) {
     const uint32_t length = countPoints(words[first.ordinal]);
-    if (first.rest.empty() && length > name.typed.text.size() + key.allowsEdit) {
-      // The key ends within the first word, so it covers no more of the name than it does of that word.
-      const double worth = mostWorth(name, length);
-      if (worth * scope_.fields.heaviest < least) continue;
-      forEachName(first.ordinal, [&](uint32_t document, double weight) {
-        candidates_.push_back({document, static_cast<float>(worth * weight)});
-      });
-      continue;
-    }
-    const std::optional<Bitmap> next = holdersOfNext(key, first);
+    // Where the key ends within the first word, it covers no more of the name than it does of that word.
+    const bool endsWithin = first.rest.empty() && length > name.typed.text.size() + key.allowsEdit;
+    const double worth = name.mostWorth(endsWithin ? length : 0) * kMargin;
+    if (worth * scope_.fields.heaviest < least) continue;
+    const std::optional<Bitmap> next = endsWithin ? std::nullopt : holdersOfNext(key, first);
     if (next && next->empty()) continue;
-    forEachName(first.ordinal, [&](uint32_t document, double) {
-      if (!next || hasBit(*next, document)) candidates_.push_back({document, kUnknown});
+    forEachName(first.ordinal, [&](uint32_t document, double weight) {
+      const double bound = std::min(worth * weight, most);
+      if (bound > 0 && bound >= least && (!next || hasBit(*next, document)))
+        candidates_.push_back({document, static_cast<float>(bound)});
     });
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/query.h"
+#include "search/top_hits.h"
 #include "words/word_walk.h"
 
 namespace numen {
@@ -17,15 +18,16 @@ class NameFinder {
   NameFinder(const SegmentScope& scope, const Bitmap& mask) : scope_(scope), mask_(mask) {}
 
   // The documents under the mask that may have a matching name, in order, each with the most that it can score.
-  // It leaves out any that cannot score `least`, and with `onlyListed` those that the name list leaves out.
-  std::vector<NamedDocument> candidates(std::span<const SoughtName> names, double least = 0, bool onlyListed = false);
-  // Whether `onlyListed` has left any out.
-  bool hasMissed() const { return hasMissed_; }
+  // It leaves out any that cannot score `least`.
+  std::vector<NamedDocument> candidates(std::span<const SoughtName> names, double least = 0);
+  // Offers those that the name list has. Tells whether it has them all.
+  bool offerListed(std::span<const SoughtName> names, TopHits& best) const;
 
  private:
-  // Gives the most that a name which is not listed can score.
-  double addListed(const SoughtName& name, double least);
-  void addByFirstWord(const SoughtName& name, double least);
+  // Calls `visit(document, bound)`. Gives the most that a name which is not listed can score.
+  template <typename Visit>
+  double forEachListed(const SoughtName& name, double least, Visit visit) const;
+  void addByFirstWord(const SoughtName& name, double least, double most);
   std::optional<Bitmap> holdersOfNext(const NameKey& key, const WordWalk::Found& first) const;
   template <typename Visit>
   void forEachName(uint32_t firstWord, Visit visit) const;
@@ -34,7 +36,6 @@ class NameFinder {
   const Bitmap& mask_;
   // A document may come several times.
   std::vector<NamedDocument> candidates_;
-  bool hasMissed_ = false;
 };
 
 }  // namespace numen

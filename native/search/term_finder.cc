@@ -40,24 +40,29 @@ uint32_t similarityBefore(std::span<const Occurrence> found, size_t last, const 
 
 TermFinder::TermFinder(const SegmentScope& scope, std::span<const Term> terms, std::span<const PlacedTerm> placed)
     : scope_(scope), terms_(terms), placed_(placed) {
-  constexpr size_t kSlotsPerWord = 2, kMarksPerWord = 64, kLeastMarks = 1024, kMostMarks = 65536;
+  constexpr size_t kSlotsPerWord = 2, kMarksPerWord = 64, kLeastMarks = 1024, kMostMarks = 65536, kMostLinked = 256;
+  const auto linkedEnd = [](const PlacedTerm& term) { return term.end - term.first > kMostLinked ? term.first : term.end; };
   size_t count = 0;
-  for (size_t term = 0; term < placed.size(); term++) {
-    for (const PlacedWord& word : placed[term].words) scope.segment.prefetchToken(word.ordinal);
-    count += placed[term].words.size();
-    if (placed[term].hasCompletions()) completed_.push_back(static_cast<uint16_t>(term));
+  for (size_t at = 0; at < placed.size(); at++) {
+    const PlacedTerm& term = placed[at];
+    for (const PlacedWord& word : term.words) scope.segment.prefetchToken(word.ordinal);
+    count += term.words.size() + linkedEnd(term) - term.first;
+    if (linkedEnd(term) < term.end) completed_.push_back(static_cast<uint16_t>(at));
   }
   firstLinks_.resize(std::bit_ceil(count * kSlotsPerWord + 1));
   filter_.assign(std::bit_ceil(std::clamp(count * kMarksPerWord, kLeastMarks, kMostMarks)), !completed_.empty());
   links_.reserve(count);
-  for (const PlacedTerm& term : placed) {
-    for (const PlacedWord& word : term.words) {
-      const uint32_t token = scope.segment.tokenOf(word.ordinal);
+  for (size_t at = 0; at < placed.size(); at++) {
+    const auto link = [&](uint32_t ordinal, uint32_t similarity, bool isCompletion) {
+      const uint32_t token = scope.segment.tokenOf(ordinal);
       filter_[token & (filter_.size() - 1)] = 1;
       uint32_t& first = firstLinks_[token & (firstLinks_.size() - 1)];
-      links_.push({token, first, word.term, word.similarity});
+      links_.push({token, first, static_cast<uint16_t>(at), static_cast<uint8_t>(similarity), isCompletion});
       first = static_cast<uint32_t>(links_.size());
-    }
+    };
+    for (const PlacedWord& word : placed[at].words) link(word.ordinal, word.similarity, false);
+    for (uint32_t ordinal = placed[at].first; ordinal < linkedEnd(placed[at]); ordinal++)
+      link(ordinal, terms[at].completions->similarity, true);
   }
 }
 
@@ -97,7 +102,8 @@ std::span<const Occurrence> TermFinder::find(uint32_t document) const {
                   at < leadEnd, isCompletion});
     };
     for (uint32_t link = firstLinks_[token & (firstLinks_.size() - 1)]; link != 0; link = links_[link - 1].next) {
-      if (links_[link - 1].token == token) note(links_[link - 1].term, links_[link - 1].similarity, false);
+      const Link& linked = links_[link - 1];
+      if (linked.token == token) note(linked.term, linked.similarity, linked.isCompletion);
     }
     for (const uint16_t term : completed_) {
       if (scope_.segment.ordinalOf(token) - placed_[term].first < placed_[term].end - placed_[term].first)

@@ -28,7 +28,9 @@ class TermFinder {
  private:
   struct Link {
     uint32_t token, next;
-    uint16_t term, similarity;
+    uint16_t term;
+    uint8_t similarity;
+    bool isCompletion;
   };
 
   uint64_t notableIn(Units units) const;
@@ -41,7 +43,7 @@ class TermFinder {
   // A hash table by a token's low bits. Each holds one plus the position of a link, or 0.
   std::vector<uint32_t> firstLinks_;
   Growing<Link> links_;
-  // The terms that have completions here.
+  // The terms that have too many completions here for a link each.
   std::vector<uint16_t> completed_;
 };
 

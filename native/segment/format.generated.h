@@ -38,7 +38,7 @@ struct Precision {
 inline constexpr uint32_t kRotationRounds = 3;
 inline constexpr uint32_t kSamplesPerCluster = 48;
 inline constexpr uint32_t kSectionAlignment = 64;
-inline constexpr uint32_t kSectionCount = 30;
+inline constexpr uint32_t kSectionCount = 31;
 inline constexpr uint32_t kSegmentCapacity = 65536;
 inline constexpr uint32_t kSegmentMagic = 1447908686;
 inline constexpr uint32_t kSegmentVersion = 3;
@@ -74,6 +74,7 @@ struct Section {
   static constexpr uint32_t kRepeatSums = 27;
   static constexpr uint32_t kPlacementOffsets = 28;
   static constexpr uint32_t kPlacements = 29;
+  static constexpr uint32_t kNameTails = 30;
 };
 inline constexpr uint32_t kTableBlock = 64;
 inline constexpr uint32_t kTieBreakDivisor = 64;

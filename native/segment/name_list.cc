@@ -5,40 +5,42 @@
 
 namespace numen {
 
-void appendSigns(std::string_view text, size_t most, std::string& signs) {
-  for (size_t at = 0; at < text.size() && signs.size() < most;) {
-    const char32_t point = readPoint(text, at);
-    if (point != ' ') signs.push_back(static_cast<char>(point & 15));
-  }
+void Outline::append(std::string_view word) {
+  size_t at = 0;
+  while (at < word.size() && length < kOutlineLetters)
+    signs |= uint64_t{readPoint(word, at) & 15} << (64 - ++length * kSignBits);
+  length += countPoints(word.substr(at));
+  if (length - 1 < kOutlineLetters) ends |= 1 << (length - 1);
 }
 
 NameList writeNameList(const Corpus& corpus) {
+  constexpr uint32_t kHashBits = 12;
   struct Name {
-    uint32_t start;
-    uint16_t document, shape;
+    uint32_t start, tail, shape;
+    uint16_t document, hash;
   };
   Growing<Name> names;
-  std::string signs;
   uint32_t document = 0;
   const std::function addName = [&](uint32_t field, Units units) {
-    signs.clear();
-    uint32_t length = 0;
-    for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
-      const std::string_view word = corpus.wordOfToken(readToken(at, end));
-      appendSigns(word, kNameStartLetters, signs);
-      length += countPoints(word);
-    }
-    const auto shape = static_cast<uint16_t>(field << 8 | std::min(length, 255u));
-    names.push({nameStartOf(signs, 0), static_cast<uint16_t>(document), shape});
+    Outline outline;
+    for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;)
+      outline.append(corpus.wordOfToken(readToken(at, end)));
+    const uint32_t tail = static_cast<uint32_t>(outline.signs), shape = outline.shapeIn(field);
+    const auto hash = static_cast<uint16_t>((tail * 0x9e3779b1 + shape * 0x85ebca6b) >> (32 - kHashBits));
+    names.push({static_cast<uint32_t>(outline.signs >> 32), tail, shape, static_cast<uint16_t>(document), hash});
   };
   for (; document < corpus.documentCount; document++) corpus.forEachName(document, addName);
-  radixSort(names, 40, [](const Name& name) { return uint64_t{name.start} << 8 | (name.shape & 255); });
+  // The hash brings together those that look alike.
+  radixSort(names, 32 + kHashBits, [](const Name& name) { return uint64_t{name.start} << kHashBits | name.hash; });
+  const auto looksOf = [&](size_t at) { return std::tie(names[at].start, names[at].tail, names[at].shape); };
   NameList list;
-  for (size_t at = 0; at < names.size(); at++) {
-    if (at > kMostListedNames && names[at - kMostListedNames - 1].start == names[at].start) continue;
+  for (size_t at = 0, repeats = 0; at < names.size(); at++) {
+    repeats = at > 0 && looksOf(at) == looksOf(at - 1) ? repeats + 1 : 0;
+    if (repeats > kMostListedNames) continue;
     list.starts.push(names[at].start);
-    list.documents.push(names[at].document);
+    list.tails.push(names[at].tail);
     list.shapes.push(names[at].shape);
+    list.documents.push(names[at].document);
   }
   return list;
 }

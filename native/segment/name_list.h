@@ -1,29 +1,35 @@
 // The names of a segment, sorted by how they start. It leads a search straight to the few that are worth reading.
 #pragma once
 
-#include <string>
-
 #include "segment/corpus.h"
 
 namespace numen {
 
+inline constexpr uint32_t kSignBits = 4, kOutlineLetters = 2 * kNameStartLetters, kLongestOutline = 255;
+
+// What the name list knows of a name.
+struct Outline {
+  // The low four bits of each of its first code points, with the first highest.
+  uint64_t signs = 0;
+  // A bit for each of those that ends a word, with the first lowest.
+  uint32_t ends = 0;
+  // In code points.
+  uint32_t length = 0;
+
+  void append(std::string_view word);
+
+  uint32_t shapeIn(uint32_t field) const { return ends << 16 | field << 8 | std::min(length, kLongestOutline); }
+  static Outline of(uint32_t start, uint32_t tail, uint32_t shape) {
+    return {uint64_t{start} << 32 | tail, shape >> 16, shape & 255};
+  }
+  static uint32_t fieldOf(uint32_t shape) { return shape >> 8 & 255; }
+};
+
 struct NameList {
-  Growing<uint32_t> starts;
+  Growing<uint32_t> starts, tails, shapes;
   Growing<uint16_t> documents;
-  // A name's field in the high byte, and its number of code points, up to 255, in the low.
-  Growing<uint16_t> shapes;
 };
 
 NameList writeNameList(const Corpus& corpus);
-
-// Appends the low four bits of each code point but a space, until there are `most`.
-void appendSigns(std::string_view text, size_t most, std::string& signs);
-
-// The first signs as one integer that orders as they do. `padding` stands in for any that are missing.
-inline uint32_t nameStartOf(std::string_view signs, uint32_t padding) {
-  uint32_t start = 0;
-  for (size_t at = 0; at < kNameStartLetters; at++) start = start << 4 | (at < signs.size() ? signs[at] : padding);
-  return start;
-}
 
 }  // namespace numen

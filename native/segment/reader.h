@@ -31,6 +31,10 @@ class SegmentReader final : public TokenSource {
   uint32_t totalLength() const { return header_.totalLength; }
   uint32_t wordCount() const override { return header_.wordCount; }
   bool isFormat1() const { return header_.version == 1; }
+  // That of format 2 tells too little of each name to be worth reading.
+  bool hasNameList() const { return header_.version >= 3; }
+  // Under `paper`, the postings are of features.
+  bool hasWordPostings() const { return sizeOf(Section::kFeatures) == 0 && postingOffsets_.size() > wordCount(); }
   size_t blocks() const { return blockCount(documentCount()); }
 
   uint32_t sizeOf(uint32_t section) const { return header_.sections[section].size; }
@@ -75,6 +79,7 @@ class SegmentReader final : public TokenSource {
   std::string_view wordOfToken(uint32_t token) const override { return words_[ordinalOf(token)]; }
 
   // Each starts to load what a search is about to read.
+  void prefetch(uint32_t section, size_t offset) const { pages_->prefetch(offsetOf(section) + offset); }
   void prefetchToken(uint32_t ordinal) const { wordTokens_.prefetch(ordinal); }
   void prefetchTokenOffset(uint32_t document) const { tokenOffsets_.prefetch(document); }
   void prefetchPostingOffset(uint32_t ordinal) const { postingOffsets_.prefetch(ordinal); }

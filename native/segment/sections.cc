@@ -31,6 +31,7 @@ Growing<uint8_t> writeSections(const Corpus& corpus, const PostingsSections& pos
   out.put(Section::kNameStarts, names.starts);
   out.put(Section::kNameDocuments, names.documents);
   out.put(Section::kNameShapes, names.shapes);
+  out.put(Section::kNameTails, names.tails);
   out.put(Section::kVectorOffsets, vectors.lists.rowOffsets);
   out.put(Section::kSparseIndices, vectors.lists.indices);
   out.put(Section::kSparseStarts, vectors.lists.starts);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "kernels/kernels.h"
 
@@ -67,21 +68,22 @@ void copyMatch(std::span<const uint8_t> dictionary, uint8_t* out, size_t at, siz
 
 void BlockCompressor::setDictionary(const uint8_t* dictionary) {
   std::memcpy(window_.data(), dictionary, kDictionaryBytes);
-  ofDictionary_.fill(0);
+  table_.fill(0);
   for (size_t at = 0; at + kMatchMargin <= kDictionaryBytes; at++)
-    ofDictionary_[hashOfFive(&window_[at])] = static_cast<uint16_t>(at);
+    table_[hashOfFive(&window_[at])] = static_cast<uint16_t>(at);
 }
 
 uint8_t* BlockCompressor::compress(std::span<const uint8_t> block, uint8_t* out) {
   uint8_t* const window = window_.data();
   std::memcpy(window + kDictionaryBytes, block.data(), block.size());
-  table_ = ofDictionary_;
+  // Each slot that the block changes, above what it held, so that the next block sees the dictionary alone.
+  uint32_t changes[kStoredBlockBytes], *changed = changes;
   const size_t end = kDictionaryBytes + block.size();
   size_t written = kDictionaryBytes;
   for (size_t at = written; at + kMatchMargin <= end;) {
-    uint16_t& slot = table_[hashOfFive(window + at)];
-    size_t from = slot;
-    slot = static_cast<uint16_t>(at);
+    const uint32_t slot = hashOfFive(window + at);
+    size_t from = std::exchange(table_[slot], static_cast<uint16_t>(at));
+    *changed++ = slot << 16 | static_cast<uint32_t>(from);
     if (loadUnaligned<uint32_t>(window + from) != loadUnaligned<uint32_t>(window + at)) {
       at += 1 + ((at - written) >> kSkipShift);
       continue;
@@ -96,24 +98,8 @@ uint8_t* BlockCompressor::compress(std::span<const uint8_t> block, uint8_t* out)
     if (matchCode >= kLongLength) out = writeLongLength(matchCode, out);
     written = at = matchEnd;
   }
+  for (; changed > changes; changed--) table_[changed[-1] >> 16] = static_cast<uint16_t>(changed[-1]);
   return written < end ? writeLiterals(window + written, end - written, 0, out) : out;
-}
-
-void prefetchMatches(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted) {
-  const uint8_t* in = block.data();
-  const uint8_t* const end = in + block.size();
-  for (size_t at = 0; at < wanted && in < end;) {
-    size_t literals = *in >> 4, length = *in & 15;
-    in++;
-    if (literals == kLongLength && !readLongLength(in, end, literals)) return;
-    if (literals + 2 > static_cast<size_t>(end - in)) return;
-    at += literals;
-    const size_t distance = loadUnaligned<uint16_t>(in + literals);
-    in += literals + 2;
-    prefetch(dictionary.data() + std::min(dictionary.size() + at - distance, dictionary.size()));
-    if (length == kLongLength && !readLongLength(in, end, length)) return;
-    at += length + kMinMatch;
-  }
 }
 
 bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted, uint8_t* out) {
@@ -125,7 +111,7 @@ bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> di
     in++;
     if (literals == kLongLength && !readLongLength(in, end, literals)) return false;
     const size_t left = end - in;
-    if (literals > left || literals > kStoredBlockBytes - at) return false;
+    if (literals > left || literals > kLongBlockBytes - at) return false;
     if (literals <= kCopySlack && left >= kCopySlack) {
       std::memcpy(out + at, in, kCopySlack);
     } else {
@@ -140,7 +126,7 @@ bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> di
     in += 2;
     if (length == kLongLength && !readLongLength(in, end, length)) return false;
     length += kMinMatch;
-    if (distance == 0 || distance > at + dictionary.size() || length > kStoredBlockBytes - at) return false;
+    if (distance == 0 || distance > at + dictionary.size() || length > kLongBlockBytes - at) return false;
     // Which of the two holds a match is hard to predict, so this is written to need no branch.
     const bool isInDictionary = distance > at;
     const size_t back = distance - (isInDictionary ? at : 0);

@@ -24,19 +24,14 @@ class BlockCompressor {
 
  private:
   // By hash, the last position in the window that had it.
-  using Table = std::array<uint16_t, size_t{1} << kMatchHashBits>;
-
-  Table ofDictionary_{}, table_{};
+  std::array<uint16_t, size_t{1} << kMatchHashBits> table_{};
   // The dictionary and then the block.
   std::array<uint8_t, kDictionaryBytes + kStoredBlockBytes + kCopySlack> window_{};
 };
 
 // Decodes a block until it has `wanted` bytes, and tells whether it was sound so far. `out` needs room for
-// kStoredBlockBytes + kCopySlack.
+// kLongBlockBytes + kCopySlack.
 [[nodiscard]] bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted,
                                    uint8_t* out);
-
-// Starts to load the parts of a dictionary that a block needs. Decoding alone would wait for a few at a time.
-void prefetchMatches(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted);
 
 }  // namespace numen

@@ -4,13 +4,15 @@
 namespace numen {
 inline constexpr uint32_t kDictionaryBytes = 32768;
 inline constexpr uint32_t kDocumentSeparator = 10;
+inline constexpr uint32_t kHasShortBlocks = 1073741824;
 inline constexpr uint32_t kHole = 0;
 inline constexpr uint32_t kIdsPerBlock = 32;
+inline constexpr uint32_t kLongBlockBytes = 2048;
 inline constexpr uint32_t kLongLength = 15;
-inline constexpr uint32_t kMatchHashBits = 14;
+inline constexpr uint32_t kMatchHashBits = 16;
 inline constexpr uint32_t kMatchMargin = 8;
 inline constexpr uint32_t kMinMatch = 4;
 inline constexpr uint32_t kRunHeaderBytes = 8;
 inline constexpr uint32_t kSkipShift = 6;
-inline constexpr uint32_t kStoredBlockBytes = 2048;
+inline constexpr uint32_t kStoredBlockBytes = 1024;
 }  // namespace numen

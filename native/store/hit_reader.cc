@@ -60,10 +60,10 @@ void appendRecords(std::span<const HitPlace> hits, size_t mostBytes, std::string
   for (size_t at = 0; at < hits.size(); at++) {
     open[at].ids = idBlockOf(hits[at]);
     for (size_t line = 0; line < std::min<size_t>(open[at].ids.size(), 512); line += 64) prefetch(&open[at].ids[line]);
-    if (open[at].run) open[at].extent = open[at].run->extentOf(open[at].inRun, 1);
+    if (open[at].run) open[at].run->prefetchBlockEnds(open[at].extent = open[at].run->extentOf(open[at].inRun, 1));
   }
   for (const OpenHit& hit : open) {
-    if (hit.run) hit.run->prefetchBlock(hit.extent);
+    if (hit.run) hit.run->prefetchBlocks(hit.extent);
   }
   for (size_t at = 0; at < hits.size(); at++) {
     const auto& [ids, run, inRun, extent] = open[at];

@@ -5,18 +5,6 @@
 namespace numen {
 namespace {
 
-// Where the parts of a run start.
-struct RunLayout {
-  RunLayout(size_t documentCount, size_t textLength)
-      : dictionaryLength(std::min<size_t>(textLength, kDictionaryBytes)),
-        blockCount((textLength - dictionaryLength + kStoredBlockBytes - 1) / kStoredBlockBytes),
-        blockEnds(kRunHeaderBytes + 4 * documentCount),
-        dictionary(blockEnds + 4 * blockCount),
-        blocks(dictionary + dictionaryLength) {}
-
-  size_t dictionaryLength, blockCount, blockEnds, dictionary, blocks;
-};
-
 void storeInteger(uint8_t* to, size_t value) {
   const auto integer = static_cast<uint32_t>(value);
   std::memcpy(to, &integer, 4);
@@ -33,10 +21,10 @@ std::span<const uint8_t> RunWriter::pack() {
     storeInteger(packed_.reserve(4), at - text.begin());
     packed_.setEnd(packed_.end() + 4);
   }
-  const RunLayout layout(documentCount, text.size());
+  const RunLayout layout(documentCount, text.size(), kStoredBlockBytes);
   packed_.reserve(layout.blocks + layout.blockCount * kMostPackedBlockBytes);
   uint8_t* const run = packed_.data();
-  storeInteger(run, documentCount);
+  storeInteger(run, documentCount + kHasShortBlocks);
   storeInteger(run + 4, text.size());
   uint8_t* out = std::copy_n(text.data(), layout.dictionaryLength, run + layout.dictionary);
   if (layout.blockCount > 0) compressor_.setDictionary(text.data());
@@ -59,9 +47,11 @@ RunReader::RunReader(const Pages& pages, size_t start, size_t length) : pages_(&
 
 void RunReader::readHeader() {
   const uint8_t* header = need(0, kRunHeaderBytes).data();
-  documentCount_ = loadUnaligned<uint32_t>(header);
+  const auto first = loadUnaligned<uint32_t>(header);
+  documentCount_ = first & ~kHasShortBlocks;
   textLength_ = loadUnaligned<uint32_t>(header + 4);
-  if (RunLayout(documentCount_, textLength_).blocks > bytes_.size()) fail();
+  layout_ = {documentCount_, textLength_, first & kHasShortBlocks ? kStoredBlockBytes : kLongBlockBytes};
+  if (layout_.blocks > bytes_.size()) fail();
 }
 
 RunReader::Extent RunReader::extentOf(size_t first, size_t count) const {
@@ -72,35 +62,33 @@ RunReader::Extent RunReader::extentOf(size_t first, size_t count) const {
   return {start, end - 1};
 }
 
-void RunReader::prefetchBlock(Extent extent) const {
+void RunReader::prefetchBlockEnds(Extent extent) const {
+  if (extent.start >= kDictionaryBytes) prefetch(&bytes_[layout_.blockEnds + 4 * layout_.blockOf(extent.start) - 4]);
+}
+
+void RunReader::prefetchBlocks(Extent extent) const {
   if (extent.start < kDictionaryBytes) return;
-  const RunLayout layout(documentCount_, textLength_);
-  const size_t inBlocks = extent.start - kDictionaryBytes;
-  const size_t start = layout.blocks + endBefore(layout.blockEnds, inBlocks / kStoredBlockBytes);
+  const size_t start = layout_.blocks + endBefore(layout_.blockEnds, layout_.blockOf(extent.start));
   // About half of what is decoded is read.
-  const size_t decoded = std::min<size_t>(kStoredBlockBytes, inBlocks % kStoredBlockBytes + extent.end - extent.start);
+  const size_t decoded = std::min<size_t>(kLongBlockBytes, layout_.placeOf(extent.start) + extent.end - extent.start);
   for (size_t at = start; at < std::min(start + decoded * 5 / 8 + 64, bytes_.size()); at += 64) prefetch(&bytes_[at]);
 }
 
 void RunReader::append(Extent extent, std::string& text) const {
-  const RunLayout layout(documentCount_, textLength_);
-  const auto dictionary = need(layout.dictionary, layout.dictionaryLength);
-  const size_t textStart = text.size();
+  const auto dictionary = need(layout_.dictionary, layout_.dictionaryLength);
   size_t at = extent.start;
   const auto take = [&](const uint8_t* bytes, size_t count) {
     text.append(reinterpret_cast<const char*>(bytes), count);
     at += count;
   };
   if (at < dictionary.size()) take(&dictionary[at], std::min(extent.end, dictionary.size()) - at);
-  uint8_t decoded[kStoredBlockBytes + kCopySlack];
+  uint8_t decoded[kLongBlockBytes + kCopySlack];
   while (at < extent.end) {
-    const size_t block = (at - kDictionaryBytes) / kStoredBlockBytes;
-    const size_t skipped = (at - kDictionaryBytes) % kStoredBlockBytes;
-    const size_t wanted = std::min<size_t>(kStoredBlockBytes, skipped + extent.end - at);
-    const size_t start = endBefore(layout.blockEnds, block), end = endBefore(layout.blockEnds, block + 1);
+    const size_t block = layout_.blockOf(at), skipped = layout_.placeOf(at);
+    const size_t wanted = std::min(size_t{1} << layout_.blockShift, skipped + extent.end - at);
+    const size_t start = endBefore(layout_.blockEnds, block), end = endBefore(layout_.blockEnds, block + 1);
     if (start > end) fail();
-    const auto packed = need(layout.blocks + start, end - start);
-    if (text.size() == textStart) prefetchMatches(packed, dictionary, wanted);
+    const auto packed = need(layout_.blocks + start, end - start);
     if (!decompressBlock(packed, dictionary, wanted, decoded)) fail();
     take(decoded + skipped, wanted - skipped);
   }

@@ -1,12 +1,31 @@
 // A run of stored documents: its tables, its dictionary and its blocks. See docs/format.md.
 #pragma once
 
+#include <bit>
 #include <string>
 
 #include "segment/pages.h"
 #include "store/block_codec.h"
 
 namespace numen {
+
+// Where the parts of a run start.
+struct RunLayout {
+  RunLayout() = default;
+  RunLayout(size_t documentCount, size_t textLength, size_t blockBytes)
+      : blockShift(std::countr_zero(blockBytes)),
+        dictionaryLength(std::min<size_t>(textLength, kDictionaryBytes)),
+        blockCount((textLength - dictionaryLength + blockBytes - 1) >> blockShift),
+        blockEnds(kRunHeaderBytes + 4 * documentCount),
+        dictionary(blockEnds + 4 * blockCount),
+        blocks(dictionary + dictionaryLength) {}
+
+  // For a position in the text, past the dictionary: its block, and its place there.
+  size_t blockOf(size_t position) const { return (position - kDictionaryBytes) >> blockShift; }
+  size_t placeOf(size_t position) const { return position - kDictionaryBytes - (blockOf(position) << blockShift); }
+
+  size_t blockShift, dictionaryLength, blockCount, blockEnds, dictionary, blocks;
+};
 
 // Can be used again, which spares the page faults of new memory.
 class RunWriter {
@@ -46,7 +65,8 @@ class RunReader {
   void prefetchExtent(size_t document) const {
     prefetch(bytes_.data() + std::min(kRunHeaderBytes + 4 * document, bytes_.size()));
   }
-  void prefetchBlock(Extent extent) const;
+  void prefetchBlockEnds(Extent extent) const;
+  void prefetchBlocks(Extent extent) const;
 
  private:
   void readHeader();
@@ -58,6 +78,7 @@ class RunReader {
   std::span<const uint8_t> bytes_;
   const Pages* pages_ = nullptr;
   size_t start_ = 0, documentCount_ = 0, textLength_ = 0;
+  RunLayout layout_;
 };
 
 }  // namespace numen

@@ -18,17 +18,17 @@ KeyTable writeKeyTable(const Profile& profile, std::span<const uint32_t> wordOff
 class KeyList {
  public:
   KeyList(const Pages& pages, std::span<const uint8_t> gaps)
-      : pages_(pages), at_(gaps.data()), end_(at_ + gaps.size()) {}
+      : pages_(&pages), at_(gaps.data()), end_(at_ + gaps.size()) {}
 
   static KeyList find(const Pages& pages, std::span<const uint8_t> bucket, uint32_t key, uint32_t wordCount);
 
   // One to three for each word that is left, as a rule.
   size_t byteLength() const { return end_ - at_; }
   bool empty() const { return at_ == end_; }
-  uint32_t takeOrdinal() { return ordinal_ += readNumber(pages_, at_, end_); }
+  uint32_t takeOrdinal() { return ordinal_ += readNumber(*pages_, at_, end_); }
 
  private:
-  const Pages& pages_;
+  const Pages* pages_;
   const uint8_t *at_, *end_;
   uint32_t ordinal_ = 0;
 };

@@ -72,7 +72,23 @@ void Lexicon::addBeginnings(const KeyedWord& text, uint32_t shortest, uint32_t l
   }
 }
 
-void Lexicon::addFamily(const KeyedWord& query, uint32_t reach) {
+// The words that hold the query's letters from `first` on, anywhere but at their start, are among these.
+KeyList Lexicon::underRarestFragment(const KeyedWord& query, uint32_t first) const {
+  uint32_t keys[kMaxWordLength], count = 0;
+  keys[0] = 0;
+  for (; first + count + kMinFragment <= query.length(); count++)
+    list_.prefetchBucketOffset(keys[count] = query.fragmentKey(first + count));
+  for (uint32_t at = 0; at < count; at++) list_.prefetchBucket(keys[at]);
+  KeyList rarest = list_.wordsUnder(keys[0]);
+  for (uint32_t at = 1; at < count && !rarest.empty(); at++) {
+    const KeyList keyed = list_.wordsUnder(keys[at]);
+    if (keyed.byteLength() < rarest.byteLength()) rarest = keyed;
+  }
+  return rarest;
+}
+
+void Lexicon::addFamily(const KeyedWord& query, uint32_t asked) {
+  const uint32_t reach = asked & ~Reach::kRun;
   if (reachesOnlyItself(query.length(), reach)) return addWord(query.bytes(), query.length());
   const std::string_view prefix = searchedPrefix(query, reach);
   const auto check = [&](uint32_t ordinal, std::string_view word) {
@@ -82,16 +98,14 @@ void Lexicon::addFamily(const KeyedWord& query, uint32_t reach) {
     const std::string_view word = words_[ordinal];
     if (sharedBytes(word, prefix) < prefix.size()) break;
     allowance_.spend(1);
-    check(ordinal, word);
+    if (asked & Reach::kRun && word.size() > query.bytes().size() && word.starts_with(query.bytes())) {
+      ordinal = std::max(ordinal, words_.starting(query.bytes()).second - 1);
+    } else {
+      check(ordinal, word);
+    }
   }
   if (!reachesInside(query.length(), reach)) return;
-  std::optional<KeyList> rarest;
-  for (uint32_t start = 0; start + kMinFragment <= query.length(); start++) {
-    const KeyList keyed = list_.wordsUnder(query.fragmentKey(start));
-    if (keyed.empty()) return;
-    if (!rarest || keyed.byteLength() < rarest->byteLength()) rarest.emplace(keyed);
-  }
-  forEachUnder(*rarest, [&](uint32_t ordinal, std::string_view word) {
+  forEachUnder(underRarestFragment(query, 0), [&](uint32_t ordinal, std::string_view word) {
     if (holdsLater(word, query.bytes()) && !word.starts_with(prefix)) check(ordinal, word);
   });
 }
@@ -134,12 +148,13 @@ void Lexicon::addWithSameFirstLetter(const KeyedWord& query, uint32_t edits) {
 
 // The first letter is wrong, missing, one too many, or swapped with the second.
 void Lexicon::addWithOtherFirstLetter(const KeyedWord& query) {
-  for (const std::string_view tail : {query.tail(), query.bytes()}) {
-    forEachUnder(list_.wordsUnder(query.tailKey(tail)), [&](uint32_t ordinal, std::string_view word) {
-      if (word.ends_with(tail) && query.another(word).tail() == tail && query.another(word).isSpelt())
-        add(word, ordinal);
-    });
-  }
+  const auto check = [&](uint32_t ordinal, std::string_view word) {
+    if (word.empty() || !word.ends_with(query.tail())) return;
+    const std::string_view tail = word.substr(nextPoint(word, 0));
+    if ((tail == query.tail() || tail == query.bytes()) && query.another(word).isSpelt()) add(word, ordinal);
+  };
+  if (query.length() <= kMinFragment) forEachUnder(list_.wordsUnder(query.tailKey()), check);
+  if (query.length() >= kMinFragment) forEachUnder(underRarestFragment(query, query.length() > kMinFragment), check);
   const KeyedWord rest = query.another(query.tail());
   if (!rest.isSpelt()) return;
   addWord(rest.bytes(), 0);

@@ -51,6 +51,7 @@ class Lexicon {
   void forEachWordOf(HasMore hasMore, TakeOrdinal takeOrdinal, Visit visit) const;
   template <typename Visit>
   void forEachUnder(KeyList keyed, Visit visit);
+  KeyList underRarestFragment(const KeyedWord& query, uint32_t first) const;
   void addFamily(const KeyedWord& query, uint32_t reach);
   void addMisspelt(const KeyedWord& query, uint32_t reach);
   void addWithSameFirstLetter(const KeyedWord& query, uint32_t edits);

@@ -23,9 +23,8 @@ class Lookup {
     const KeyedWord query(profile_, probe.word);
     const size_t first = answer_.numbers.size();
     if (probe.reach == Reach::kParts) return addParts(query, probe);
-    const uint32_t reach = probe.reach == Reach::kRun ? Reach::kExact : probe.reach;
-    addRows(probe, [&](Lexicon lexicon) { lexicon.addReached(query, reach); });
-    if (probe.reach == Reach::kRun) addRun(query);
+    addRows(probe, [&](Lexicon lexicon) { lexicon.addReached(query, probe.reach); });
+    if (probe.reach & Reach::kRun) addRun(query);
     noteFound(probe.reach, query.length(), first);
   }
 

@@ -20,7 +20,7 @@ WordList::WordList(ListedSegments listed, const Segments& segments)
 }
 
 KeyList WordList::wordsUnder(uint32_t key) const {
-  const auto bucket = reader_->entry<uint8_t>(keyOffsets_, Section::kKeyWords, key & (keyOffsets_.size() - 2));
+  const auto bucket = reader_->entry<uint8_t>(keyOffsets_, Section::kKeyWords, bucketOf(key));
   return KeyList::find(reader_->pages(), bucket, key, words_.size());
 }
 

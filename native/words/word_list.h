@@ -30,6 +30,8 @@ class WordList {
 
   const SortedWords& words() const { return words_; }
   KeyList wordsUnder(uint32_t key) const;
+  void prefetchBucketOffset(uint32_t key) const { keyOffsets_.prefetch(bucketOf(key)); }
+  void prefetchBucket(uint32_t key) const { reader_->prefetch(Section::kKeyWords, keyOffsets_[bucketOf(key)]); }
   // The sums over a range of words.
   WordStatistics statisticsOf(uint32_t first, uint32_t end) const;
 
@@ -54,6 +56,8 @@ class WordList {
   }
 
  private:
+  size_t bucketOf(uint32_t key) const { return key & (keyOffsets_.size() - 2); }
+
   std::shared_ptr<SegmentReader> reader_;
   std::vector<uint32_t> positions_;
   const Segments& segments_;

@@ -31,7 +31,7 @@ export const Reach = {
   forms: 4,
   /** Words one edit away, or with `completions` those that start one edit away. No digit is edited. */
   misspelt: 8,
-  /** Its completions, all in one row. */
+  /** Its completions, all in one row. It combines with `inside` and `forms`, which then leave those out. */
   run: 16,
   /** The words into which it could be split. */
   parts: 32,

@@ -39,13 +39,14 @@ export class KeyedWord {
     return this.key(FRAGMENT_TAG, this.slice(start, start + MIN_FRAGMENT));
   }
 
-  /** All but its first letter. A word is filed under that, which leads to it from a slip in the letter. */
+  /** All but its first letter. */
   get tail(): string {
     return this.slice(Math.min(1, this.length), this.length);
   }
 
-  tailKey(tail: string): number {
-    return this.key(TAIL_TAG, tail);
+  /** A word that is too short for a fragment after its first letter is filed under this, for slips in that letter. */
+  tailKey(): number {
+    return this.key(TAIL_TAG, this.tail);
   }
 
   soundKey(): number | undefined {
@@ -64,12 +65,13 @@ export class KeyedWord {
   }
 
   /** `forEachEditKey` gives those that lead to it from its misspellings. */
-  forEachKey(visit: (key: number) => void, forEachEditKey = (): void => visit(this.tailKey(this.tail))): void {
+  forEachKey(visit: (key: number) => void, forEachEditKey?: () => void): void {
     if (!this.isFiled) return;
     // The sorted word list finds a fragment at the very start.
     for (let start = 1; start + MIN_FRAGMENT <= this.length; start++) visit(this.fragmentKey(start));
     if (!this.isSpelt) return;
-    forEachEditKey();
+    if (forEachEditKey) forEachEditKey();
+    else if (this.length <= MIN_FRAGMENT) visit(this.tailKey());
     const sound = this.soundKey();
     if (sound !== undefined) visit(sound);
   }

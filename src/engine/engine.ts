@@ -30,7 +30,7 @@ export interface SegmentIndex {
   readonly documentCount: number;
   /** The number of words in all of its documents. */
   readonly totalLength: number;
-  /** The length of its distinct words together, in UTF-8. */
+  /** The length of its distinct words together, in UTF-8. It is 0 under `paper`, whose words are never looked up. */
   readonly wordBytes: number;
   /** Bytes of the segment, or of its file, once their checksums hold. They may be put in `spare`, if it is given. */
   read(offset: number, length: number, spare?: Uint8Array): Uint8Array;

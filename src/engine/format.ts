@@ -69,8 +69,9 @@ export const Section = {
   repeatSums: 27,
   placementOffsets: 28,
   placements: 29,
+  nameTails: 30,
 } as const;
-export const SECTION_COUNT = 30;
+export const SECTION_COUNT = 31;
 /** A placement tells which of this many neighbouring words of a word list one segment has. */
 export const PLACEMENT_WORDS = 32;
 /** Sections start on cache lines. */
@@ -79,9 +80,9 @@ export const SECTION_ALIGNMENT = 64;
 export const TABLE_BLOCK = 64;
 /** The word samples section has the first eight bytes of one word in this many. */
 export const WORDS_PER_SAMPLE = 64;
-/** A name's start holds four bits of each of this many letters. */
+/** A name's start holds four bits, a sign, of each of this many letters, and its tail those of as many more. */
 export const NAME_START_LETTERS = 8;
-/** The name list has one entry more than this for a start that is crowded, and leaves out its other names. */
+/** The name list has one entry more than this for names that look alike there, and leaves out the rest of those. */
 export const MOST_LISTED_NAMES = 32;
 /** The key table has the least power of two of buckets with at most this many entries to a bucket. */
 export const KEYS_PER_BUCKET = 32;

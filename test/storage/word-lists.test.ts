@@ -91,3 +91,14 @@ it('erases from the lists too, even the words of a segment that was dropped whol
   await index.compact();
   expect([isOnDisk(wordOf(4567)), isOnDisk(wordOf(7)), await bestFor(index, 7)]).toEqual([false, true, 7]);
 });
+
+it('makes none under the paper profile', async () => {
+  const folder = temporaryFolder();
+  const index = await openIndex(folder, { profile: 'paper' });
+  const made = watchListing(index);
+  await index.add(documentsOf(0, 4000));
+  await index.compact();
+  await index.export();
+  await index.close();
+  expect([made(), manifestIn(folder).wordLists]).toEqual([0, []]);
+});

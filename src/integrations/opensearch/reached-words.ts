@@ -21,7 +21,8 @@ interface Candidate {
 }
 
 /** A cluster's query names each word, so it gives the words of a run one by one. */
-export const reachOf = ({ reach }: Probe): number => (reach === Reach.run ? Reach.completions : reach);
+export const reachOf = ({ reach }: Probe): number =>
+  reach & Reach.run ? (reach & ~Reach.run) | Reach.completions : reach;
 
 function needsList(probe: Probe): boolean {
   const reach = reachOf(probe);

@@ -92,8 +92,9 @@ export function askFurther({ word, length }: SoughtWord, round: Round): number {
 
 export function askAbout(sought: SoughtWord, round: Round, analyser: Analyser, documentCount: number): Asked {
   const { word, length, reach, corrects } = sought;
-  // So short a start reaches nothing but its completions, and they are all equally good.
-  const family = round.first(word, isUnfinished(sought) && word.length < MIN_FRAGMENT ? Reach.run : reach);
+  // A very short start reaches nothing but its completions.
+  const besideRun = word.length < MIN_FRAGMENT ? 0 : reach & ~Reach.completions;
+  const family = round.first(word, isUnfinished(sought) ? Reach.run | besideRun : reach);
   const hasDigit = (corrects || sought.varies) && isCode(word);
   let [unknownParts, knownParts, misspelt, oneEdit] = [UNASKED, UNASKED, UNASKED, UNASKED];
   if (sought.varies && sought.role === Role.word && word.length >= LEAST_SPLIT_LETTERS) {

@@ -55,7 +55,9 @@ export function groupsThatFit<Item extends Listable>(segments: readonly Item[]):
 export function groupsToListAfresh(segments: readonly Segment[]): Segment[][] {
   const hasOwnList = (group: readonly Segment[]): boolean =>
     group.every(({ listed }) => listed?.list === group[0].listed?.list && listed?.list.segmentCount === group.length);
-  return groupsThatFit(segments).filter((group) => !hasOwnList(group));
+  return groupsThatFit(segments).filter(
+    (group) => group.some(({ index, listed }) => listed || index.wordBytes > 0) && !hasOwnList(group),
+  );
 }
 
 /**

@@ -4,7 +4,7 @@ import { TIE_BREAK_DIVISOR } from '../../format.js';
 import type { TextQuery } from '../../query.js';
 import { combineScores } from '../../scoring.js';
 import type { SoughtName } from './listed-names.js';
-import { NameFinder } from './name-finder.js';
+import { forEachListed, NameFinder } from './name-finder.js';
 import type { PlacedTerm } from './placed-terms.js';
 import { chooseReadings, type Reading } from './reading-order.js';
 import { isUnder, MARGIN, type SegmentScope } from './scope.js';
@@ -18,6 +18,8 @@ const DOCUMENTS_PER_LOOK = 6;
 const LOOKS_PER_WORD = 30;
 /** For each hit that is wanted. The larger groups are those of low counts, where the best documents seldom are. */
 const LARGEST_LIKELY_GROUP = 16;
+/** For each hit that is wanted: so many names set a threshold with no help from the words. */
+const LIKELY_NAMES = 2;
 const greatestFactors = new WeakMap<Float32Array, number>();
 
 /** A document that could reach the page. */
@@ -35,6 +37,9 @@ function greatestOf(factors: Float32Array | undefined): number {
   if (factors) greatestFactors.set(factors, greatest);
   return greatest;
 }
+
+const likelyOf = ({ addresses, scores }: TopHits, byName: number): Candidate[] =>
+  addresses.map((document, at) => ({ document, bound: scores[at], unnamedBound: Number.POSITIVE_INFINITY, byName }));
 
 const mostOf = (readings: readonly Reading[]): number => readings.reduce((sum, { most }) => sum + most, 0);
 
@@ -102,20 +107,23 @@ export class CandidateFinder {
   /** The best few by some terms alone, and by their names. Their bounds may be too low. */
   *findLikely(terms: ReadonlySet<number>, count: number): Steps<{ likely: Candidate[]; seen: number }> {
     const { scope, scratch } = this;
+    const named = new TopHits(count * LIKELY_NAMES);
+    const offer = (document: number, bound: number): void =>
+      named.offer(document, bound * (scope.factors?.[document] ?? 1));
+    let knowsNamed = true;
+    for (const name of this.names) knowsNamed = forEachListed(scope, scope.mask, name, 0, offer) === 0 && knowsNamed;
+    const likely = likelyOf(named, 1);
+    if (likely.length === named.limit) return { likely, seen: Number.POSITIVE_INFINITY };
     const readings = chooseReadings(this.query, this.placed, 0, terms);
     const bounds = new ScoreBounds(scope, this.query, this.placed, this.fields, readings, scratch);
     yield* bounds.readEssential(0, count * LARGEST_LIKELY_GROUP);
     const best = new TopHits(count);
-    for (const document of scratch.noted.subarray(0, bounds.notedCount))
-      if (isUnder(scope.segment, scope.mask, document))
+    for (let at = 0; at < bounds.notedCount; at++) {
+      const document = scratch.noted[at];
+      if (isUnder(scope.segment, scope.mask, document) && !named.addresses.includes(document))
         best.offer(document, bounds.boundOf(document) * (scope.factors?.[document] ?? 1));
-    const named = new NameFinder(scope, scope.mask, this.names, 0, true).bounds;
-    // Any of them may have a name that the name list leaves out.
-    const likely = Array.from(new Set([...best.addresses, ...named.keys()]), (document) => {
-      const bound = Math.max(bounds.boundOf(document), named.get(document) ?? 0) * (scope.factors?.[document] ?? 1);
-      return { document, bound, unnamedBound: Number.POSITIVE_INFINITY, byName: this.names.length };
-    });
-    return { likely, seen: bounds.notedCount + named.size };
+    }
+    return { likely: likely.concat(likelyOf(best, Number(!knowsNamed))), seen: bounds.notedCount + likely.length };
   }
 
   private looksFor({ term, documents }: Reading): number {

@@ -6,7 +6,7 @@ export class TopHits {
   gains = 0;
   /** In the order of the heap. */
   readonly addresses: number[] = [];
-  private readonly scores: number[] = [];
+  readonly scores: number[] = [];
 
   constructor(
     readonly limit: number,

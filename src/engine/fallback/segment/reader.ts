@@ -23,7 +23,9 @@ export class SegmentReader implements SegmentIndex, TokenSource {
   readonly totalLength: number;
   readonly wordBytes: number;
   readonly words: SortedWords;
-  readonly isFormat1: boolean;
+  /** That of format 2 tells too little of each name to be worth reading. */
+  readonly hasNameList: boolean;
+  private readonly isFormat1: boolean;
   private readonly sections: readonly Extent[];
   private readonly wordTokens: PackedTable;
   private readonly tokenWords: PackedTable;
@@ -50,17 +52,19 @@ export class SegmentReader implements SegmentIndex, TokenSource {
     this.totalLength = header.totalLength;
     this.sections = header.sections;
     this.isFormat1 = header.version === 1;
+    this.hasNameList = header.version >= 3;
     const plausible =
       this.documentCount <= SEGMENT_CAPACITY &&
       this.wordCount < this.byteLength &&
       this.sections.every(({ offset, length }) => offset % 8 === 0 && offset + length <= this.byteLength);
     if (!plausible) throw corrupt(pages.name, 'it is not a segment');
-    this.wordBytes = this.sections[Section.wordBytes].length;
     this.words = new SortedWords(this);
     this.wordTokens = this.tableOf(Section.wordTokens);
     this.tokenWords = this.tableOf(Section.tokenWords);
     this.tokenOffsets = this.tableOf(Section.tokenOffsets);
     this.postingOffsets = this.tableOf(Section.postingOffsets);
+    const hasWordPostings = this.sizeOf(Section.features) === 0 && this.postingOffsets.size > this.wordCount;
+    this.wordBytes = hasWordPostings ? this.sizeOf(Section.wordBytes) : 0;
     this.onlyExtraBit = this.isFormat1 ? FORMAT_1_ONLY_EXTRA_BIT : onlyExtraBitFor(this.wordCount);
     this.postingsForm = {
       documentCount: this.documentCount,

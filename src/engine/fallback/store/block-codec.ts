@@ -1,6 +1,7 @@
 // Blocks of literals and matches, coded as in LZ4. A match may reach back into a dictionary that precedes the block.
 import {
   DICTIONARY_BYTES,
+  LONG_BLOCK_BYTES,
   LONG_LENGTH,
   MATCH_HASH_BITS,
   MATCH_MARGIN,
@@ -32,24 +33,26 @@ export class BlockCompressor {
   private readonly words = new DataView(this.window.buffer);
   /** By hash, the last position in the window that had it. */
   private readonly table = new Uint16Array(2 ** MATCH_HASH_BITS);
-  private readonly ofDictionary = new Uint16Array(2 ** MATCH_HASH_BITS);
+  /** Each slot that a block changes, above what it held, so that the next block sees the dictionary alone. */
+  private readonly changes = new Int32Array(STORED_BLOCK_BYTES);
 
   constructor(dictionary: Uint8Array) {
     this.window.set(dictionary);
-    for (let at = 0; at + MATCH_MARGIN <= DICTIONARY_BYTES; at++) this.ofDictionary[hashOfFive(this.words, at)] = at;
+    for (let at = 0; at + MATCH_MARGIN <= DICTIONARY_BYTES; at++) this.table[hashOfFive(this.words, at)] = at;
   }
 
   /** Writes from `start`, and returns where it ended. */
   compress(block: Uint8Array, out: Uint8Array, start: number): number {
-    const { window, words, table } = this;
+    const { window, words, table, changes } = this;
     window.set(block, DICTIONARY_BYTES);
-    table.set(this.ofDictionary);
+    let changed = 0;
     const end = DICTIONARY_BYTES + block.length;
     let written = DICTIONARY_BYTES;
     let to = start;
     for (let at = written; at + MATCH_MARGIN <= end; ) {
       const slot = hashOfFive(words, at);
       const distance = at - table[slot];
+      changes[changed++] = (slot << 16) | table[slot];
       table[slot] = at;
       if (words.getInt32(at - distance, true) !== words.getInt32(at, true)) {
         at += 1 + ((at - written) >> SKIP_SHIFT);
@@ -66,6 +69,7 @@ export class BlockCompressor {
       written = matchEnd;
       at = matchEnd;
     }
+    while (changed-- > 0) table[changes[changed] >>> 16] = changes[changed];
     return written < end ? this.writeLiterals(written, end, 0, out, to) : to;
   }
 
@@ -91,7 +95,7 @@ export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wante
       if (from === end) return false;
       more = block[from++];
     }
-    if (literals > end - from || literals > STORED_BLOCK_BYTES - at) return false;
+    if (literals > end - from || literals > LONG_BLOCK_BYTES - at) return false;
     for (; literals > 0; literals--) out[at++] = block[from++];
     if (at >= wanted) break;
 
@@ -102,7 +106,7 @@ export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wante
       more = block[from++];
     }
     const matchEnd = at + length + MIN_MATCH;
-    if (distance === 0 || distance > at + dictionary.length || matchEnd > STORED_BLOCK_BYTES) return false;
+    if (distance === 0 || distance > at + dictionary.length || matchEnd > LONG_BLOCK_BYTES) return false;
     for (const stop = Math.min(matchEnd, distance); at < stop; at++)
       out[at] = dictionary[dictionary.length + at - distance];
     for (; at < matchEnd; at++) out[at] = out[at - distance];

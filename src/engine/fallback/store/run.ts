@@ -2,13 +2,19 @@
 import { uninitialisedBytes, utf8Text } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { PackedRun } from '../../document-codec.js';
-import { DICTIONARY_BYTES, RUN_HEADER_BYTES, STORED_BLOCK_BYTES } from '../../store-format.js';
+import {
+  DICTIONARY_BYTES,
+  HAS_SHORT_BLOCKS,
+  LONG_BLOCK_BYTES,
+  RUN_HEADER_BYTES,
+  STORED_BLOCK_BYTES,
+} from '../../store-format.js';
 import { BlockCompressor, decompressBlock, MOST_PACKED_BLOCK_BYTES } from './block-codec.js';
 
-const BLOCKS_PER_STEP = 16;
-const decoded = new Uint8Array(STORED_BLOCK_BYTES);
+const BLOCKS_PER_STEP = 32;
+const decoded = new Uint8Array(LONG_BLOCK_BYTES);
 /** For a text that is read within one step. */
-const shortText = new Uint8Array(STORED_BLOCK_BYTES);
+const shortText = new Uint8Array(LONG_BLOCK_BYTES);
 
 /** Where the parts of a run start. */
 class RunLayout {
@@ -17,9 +23,13 @@ class RunLayout {
   readonly dictionary: number;
   readonly blocks: number;
 
-  constructor(documentCount: number, textLength: number) {
+  constructor(
+    documentCount: number,
+    textLength: number,
+    readonly blockBytes: number,
+  ) {
     const dictionaryLength = Math.min(textLength, DICTIONARY_BYTES);
-    this.blockCount = Math.ceil((textLength - dictionaryLength) / STORED_BLOCK_BYTES);
+    this.blockCount = Math.ceil((textLength - dictionaryLength) / blockBytes);
     this.blockEnds = RUN_HEADER_BYTES + 4 * documentCount;
     this.dictionary = this.blockEnds + 4 * this.blockCount;
     this.blocks = this.dictionary + dictionaryLength;
@@ -28,10 +38,10 @@ class RunLayout {
 
 /** `ends` are the positions in the text after each document's separator. */
 export function* packRun(text: Uint8Array, ends: readonly number[]): Steps<Uint8Array> {
-  const layout = new RunLayout(ends.length, text.length);
+  const layout = new RunLayout(ends.length, text.length, STORED_BLOCK_BYTES);
   const run = uninitialisedBytes(layout.blocks + layout.blockCount * MOST_PACKED_BLOCK_BYTES);
   const integers = new Uint32Array(run.buffer, run.byteOffset, layout.dictionary / 4);
-  integers.set([ends.length, text.length]);
+  integers.set([ends.length + HAS_SHORT_BLOCKS, text.length]);
   integers.set(ends, RUN_HEADER_BYTES / 4);
   const dictionary = text.subarray(0, DICTIONARY_BYTES);
   run.set(dictionary, layout.dictionary);
@@ -73,8 +83,10 @@ export class RunExtent {
     count: number,
   ) {
     const header = bytesAt(run, 0, RUN_HEADER_BYTES);
-    const [documentCount, textLength] = [integerAt(header, 0), integerAt(header, 4)];
-    this.layout = new RunLayout(documentCount, textLength);
+    const documentCount = integerAt(header, 0) % HAS_SHORT_BLOCKS;
+    const textLength = integerAt(header, 4);
+    const blockBytes = integerAt(header, 0) & HAS_SHORT_BLOCKS ? STORED_BLOCK_BYTES : LONG_BLOCK_BYTES;
+    this.layout = new RunLayout(documentCount, textLength, blockBytes);
     this.head = bytesAt(run, 0, this.layout.blocks);
     requireSound(first + count <= documentCount);
     this.start = this.endBefore(RUN_HEADER_BYTES, first);
@@ -89,8 +101,8 @@ export class RunExtent {
 
   /** Reads from the file at once, and leaves the decoding to the steps. */
   text(): Steps<string> {
-    const { blocks, blockEnds } = this.layout;
-    const blocksUpTo = (position: number): number => Math.max(0, position - DICTIONARY_BYTES) / STORED_BLOCK_BYTES;
+    const { blocks, blockEnds, blockBytes } = this.layout;
+    const blocksUpTo = (position: number): number => Math.max(0, position - DICTIONARY_BYTES) / blockBytes;
     const start = this.endBefore(blockEnds, Math.floor(blocksUpTo(this.start)));
     const end = this.endBefore(blockEnds, Math.ceil(blocksUpTo(this.end)));
     return this.decode(bytesAt(this.run, blocks + start, end - start), start);
@@ -102,9 +114,9 @@ export class RunExtent {
     const text = byteLength <= shortText.length ? shortText.subarray(0, byteLength) : uninitialisedBytes(byteLength);
     if (start < dictionary.length) text.set(dictionary.subarray(start, end));
     for (let at = Math.max(start, dictionary.length), done = 1; at < end; done++) {
-      const block = Math.floor((at - DICTIONARY_BYTES) / STORED_BLOCK_BYTES);
-      const skipped = (at - DICTIONARY_BYTES) % STORED_BLOCK_BYTES;
-      const wanted = Math.min(STORED_BLOCK_BYTES, skipped + end - at);
+      const block = Math.floor((at - DICTIONARY_BYTES) / layout.blockBytes);
+      const skipped = (at - DICTIONARY_BYTES) % layout.blockBytes;
+      const wanted = Math.min(layout.blockBytes, skipped + end - at);
       const from = this.endBefore(layout.blockEnds, block) - packedStart;
       const to = this.endBefore(layout.blockEnds, block + 1) - packedStart;
       requireSound(from >= 0 && from <= to && to <= packed.length);

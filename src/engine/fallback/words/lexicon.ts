@@ -90,7 +90,18 @@ export class Lexicon {
     return this.spend(keyed.cost) ? keyed.ordinals() : [];
   }
 
-  private addFamily(query: KeyedWord, reach: number): void {
+  /** The words that hold the query's letters from `first` on, anywhere but at their start, are among these. */
+  private underRarestFragment(query: KeyedWord, first: number): number[] {
+    let rarest = this.list.wordsUnder(query.fragmentKey(first));
+    for (let start = first + 1; start + MIN_FRAGMENT <= query.length && rarest.cost > 0; start++) {
+      const keyed = this.list.wordsUnder(query.fragmentKey(start));
+      if (keyed.cost < rarest.cost) rarest = keyed;
+    }
+    return this.ordinalsOf(rarest);
+  }
+
+  private addFamily(query: KeyedWord, asked: number): void {
+    const reach = asked & ~Reach.run;
     const { words } = this;
     if (reachesOnlyItself(query.length, reach)) {
       this.addWord(query.bytes, query.length);
@@ -102,15 +113,12 @@ export class Lexicon {
       if (overlap) this.add(word, ordinal, overlap.shared, overlap.anchors);
     };
     const [first, end] = words.starting(prefix);
-    if (!this.spend(end - first)) return;
-    for (let ordinal = first; ordinal < end; ordinal++) check(ordinal, words.at(ordinal));
+    const [runFirst, runEnd] = asked & Reach.run ? words.longerThan(query.bytes) : [end, end];
+    if (!this.spend(end - first - (runEnd - runFirst))) return;
+    for (let ordinal = first; ordinal < runFirst; ordinal++) check(ordinal, words.at(ordinal));
+    for (let ordinal = runEnd; ordinal < end; ordinal++) check(ordinal, words.at(ordinal));
     if (!reachesInside(query.length, reach)) return;
-    let rarest = this.list.wordsUnder(query.fragmentKey(0));
-    for (let start = 1; start + MIN_FRAGMENT <= query.length && rarest.cost > 0; start++) {
-      const keyed = this.list.wordsUnder(query.fragmentKey(start));
-      if (keyed.cost < rarest.cost) rarest = keyed;
-    }
-    for (const ordinal of this.ordinalsOf(rarest)) {
+    for (const ordinal of this.underRarestFragment(query, 0)) {
       const word = ordinal >= first && ordinal < end ? '' : words.at(ordinal);
       if (word.includes(query.bytes)) check(ordinal, word);
     }
@@ -155,9 +163,9 @@ export class Lexicon {
   /** The first letter is wrong, missing, one too many, or swapped with the second. */
   private withOtherFirstLetter(query: KeyedWord): number[] {
     const rest = query.another(query.tail);
-    const filed = [query.tail, query.bytes].flatMap((tail) =>
-      this.ordinalsOf(this.list.wordsUnder(query.tailKey(tail))),
-    );
+    const isShort = query.length <= MIN_FRAGMENT;
+    const short = isShort ? this.ordinalsOf(this.list.wordsUnder(query.tailKey())) : [];
+    const filed = query.length < MIN_FRAGMENT ? short : short.concat(this.underRarestFragment(query, Number(!isShort)));
     const found = [rest.bytes, rest.prefix(1) + query.prefix(1) + rest.tail].map((word) => this.words.find(word));
     return [...filed, ...found.filter((ordinal) => ordinal >= 0)];
   }

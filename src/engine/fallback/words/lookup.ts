@@ -57,7 +57,7 @@ export class Lookup {
         this.nextPause = this.allowance.left - WORDS_PER_STEP;
         yield;
       }
-      if (probe.reach === Reach.run) this.addRun(query, rows);
+      if (probe.reach & Reach.run) this.addRun(query, rows);
       found += documentsFound(probe, query.length, rows);
     }
     return answers;
@@ -71,9 +71,7 @@ export class Lookup {
   }
 
   private reachedBy(query: KeyedWord, reach: number): SameWord[] {
-    return this.find(reach >= Reach.oneEdit, (lexicon) =>
-      lexicon.addReached(query, reach === Reach.run ? Reach.exact : reach),
-    );
+    return this.find(reach >= Reach.oneEdit, (lexicon) => lexicon.addReached(query, reach));
   }
 
   /** A part starts where a shorter split of the word's beginning ends. */

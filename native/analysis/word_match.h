@@ -62,10 +62,11 @@ inline size_t sharedBytes(std::string_view a, std::string_view b) {
   return same;
 }
 
-// Whether a word holds a text anywhere but at its start.
+// Whether a word holds a text of two bytes or more, anywhere but at its start.
 inline bool holdsLater(std::string_view word, std::string_view text) {
+  const auto start = loadUnaligned<uint16_t>(text.data());
   for (size_t at = 1; at + text.size() <= word.size(); at++) {
-    if (sharedBytes({word.data() + at, text.size()}, text) == text.size()) return true;
+    if (loadUnaligned<uint16_t>(&word[at]) == start && sharedBytes({&word[at], text.size()}, text) == text.size()) return true;
   }
   return false;
 }

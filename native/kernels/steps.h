@@ -9,10 +9,10 @@
 
 namespace numen {
 
-// A cell has a tag in its low bits, and a bound above.
-inline constexpr uint32_t kTagBits = 12, kTagMask = (1 << kTagBits) - 1;
+// A cell has a tag in its high bits, and a bound below.
+inline constexpr uint32_t kBoundBits = 20, kLastTag = ~0u >> kBoundBits;
 // It is above the most that any document can score, so a sum may stop there and still be a bound.
-inline constexpr int32_t kMostBound = (1 << (32 - kTagBits)) - 1;
+inline constexpr int32_t kMostBound = (1 << kBoundBits) - 1;
 
 struct SteppedCell {
   uint32_t cell;
@@ -21,15 +21,15 @@ struct SteppedCell {
 
 // Which case holds is as good as random, so this has masks in place of branches.
 NUMEN_INLINE inline SteppedCell stepCell(const Stepping& stepping, uint32_t cell, uint32_t level) {
-  const auto from = [tag = static_cast<int32_t>(cell & kTagMask)](uint32_t first) {
+  const auto from = [tag = static_cast<int32_t>(cell >> kBoundBits)](uint32_t first) {
     return -static_cast<uint32_t>(tag >= static_cast<int32_t>(first));
   };
   const uint32_t step = stepping.fresh + ((stepping.paired - stepping.fresh) & from(stepping.pairing)) +
                         ((stepping.again - stepping.paired) & from(stepping.own));
-  const auto before = static_cast<int32_t>(cell >> kTagBits & from(stepping.oldest));
+  const auto before = static_cast<int32_t>(cell & kMostBound & from(stepping.oldest));
   const int32_t after = std::min(before + static_cast<int32_t>((step * level + 255) >> 8), kMostBound);
   const auto least = static_cast<int32_t>(stepping.least);
-  return {static_cast<uint32_t>(after) << kTagBits | stepping.own, ((after >= least) & (before < least)) != 0};
+  return {stepping.own << kBoundBits | static_cast<uint32_t>(after), ((after >= least) & (before < least)) != 0};
 }
 
 // Writes the edges of 64 bytes, given a bit for each byte that belongs to a piece. Writing eight at a time, past the
@@ -45,7 +45,7 @@ inline size_t writeEdges(uint64_t pieces, bool& inPiece, uint32_t base, uint32_t
 }
 
 template <typename Visit>
-void forEachBit(const uint8_t* bits, size_t blocks, Visit visit) {
+NUMEN_INLINE inline void forEachBit(const uint8_t* bits, size_t blocks, Visit visit) {
   for (size_t block = 0; block < blocks; block++) {
     for (auto word = loadUnaligned<uint32_t>(bits + block * 4); word != 0; word &= word - 1) {
       visit(static_cast<uint32_t>(block * kBlock + std::countr_zero(word)));

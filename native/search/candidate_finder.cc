@@ -51,10 +51,10 @@ void CandidateFinder::start(const SegmentScope& scope) {
   }
 }
 
-inline void CandidateFinder::open(const SegmentScope& scope, uint32_t document, float byWords, float byName) {
+inline CandidateFinder::Open CandidateFinder::open(const SegmentScope& scope, uint32_t document, float byWords, float byName) const {
   float reach = 0;
   for (const FieldHere& field : fields_) reach += field.perLevel * field.levels[document];
-  open_.push({static_cast<uint16_t>(document), byWords, reach, byName, scope.factorOf(document)});
+  return {static_cast<uint16_t>(document), byWords, reach, byName, scope.factorOf(document)};
 }
 
 // The least that could reach the page, whether it is the greater or the lesser of a document's two scores.
@@ -100,12 +100,19 @@ void CandidateFinder::findUnder(const SegmentSearch& search, const Bitmap& mask,
   if (named.empty() && order_.essential == 0) return;
   ScoreBounds bounds(search, query_.saturation, fields_, reach_, order_);
   const auto noted = bounds.readEssential(needed - unread * reach_, !named.empty());
-  for (const auto [document, byName] : named) open(scope, document, bounds.boundOf(document), byName);
+  Open* opened = open_.reserve(named.size() + noted.size());
+  const auto withAll = static_cast<float>(unread);
+  for (const auto [document, byName] : named) {
+    *opened = open(scope, document, bounds.boundOf(document), byName);
+    opened += opened->boundWith(withAll) >= threshold;
+  }
   for (const uint32_t document : noted) {
     if (!scope.isUnder(mask, document)) continue;
-    if (named.empty() || !std::ranges::binary_search(named, document, {}, &NamedDocument::document))
-      open(scope, document, bounds.boundOf(document), 0);
+    if (!named.empty() && std::ranges::binary_search(named, document, {}, &NamedDocument::document)) continue;
+    const Open item = *opened = open(scope, document, bounds.boundOf(document), 0);
+    opened += item.byWordsWith(withAll) * item.factor >= threshold;
   }
+  open_.setEnd(opened);
   const auto assumed = static_cast<float>(readDeferred(search, bounds, unread, threshold));
   Candidate* next = found.reserve(open_.size());
   for (const Open& item : open_) {

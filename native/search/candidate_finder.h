@@ -43,7 +43,7 @@ class CandidateFinder {
   };
 
   void start(const SegmentScope& scope);
-  void open(const SegmentScope& scope, uint32_t document, float byWords, float byName);
+  Open open(const SegmentScope& scope, uint32_t document, float byWords, float byName) const;
   double readDeferred(const SegmentSearch& search, ScoreBounds& bounds, double unread, float threshold);
   double leastNameScore(const SegmentSearch& search, double threshold) const;
   void findUnder(const SegmentSearch& search, const Bitmap& mask, float threshold, Growing<Candidate>& found);

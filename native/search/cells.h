@@ -12,7 +12,7 @@ namespace numen {
 // Each thread has one, and reuses it.
 class Cells {
  public:
-  static constexpr uint32_t kMostTags = kTagMask / 2;
+  static constexpr uint32_t kMostTags = kLastTag / 2;
 
   static Cells& ofThisThread() {
     thread_local const auto cells = std::make_unique<Cells>();
@@ -21,7 +21,7 @@ class Cells {
 
   // Forgets all bounds, and gives the first of so many new tags.
   uint32_t start(uint32_t tags) {
-    if (nextTag_ + tags > kTagMask) {
+    if (nextTag_ + tags > kLastTag) {
       std::fill_n(cells, kSegmentCapacity, 0);
       nextTag_ = 1;
     }
@@ -30,7 +30,7 @@ class Cells {
   }
 
   uint32_t boundOf(uint32_t document) const {
-    return (cells[document] & kTagMask) >= oldest_ ? cells[document] >> kTagBits : 0;
+    return cells[document] >> kBoundBits >= oldest_ ? cells[document] & kMostBound : 0;
   }
 
   // As long as the largest segment, so that no document number from a file can fall outside it.

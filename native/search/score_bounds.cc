@@ -1,19 +1,42 @@
 #include "search/score_bounds.h"
 
-#include "search/posting_batch.h"
-
 namespace numen {
 namespace {
 
 // A bitmap with at least one document in this many is stepped with vector instructions.
 constexpr size_t kDocumentsPerDenseOne = 8;
 
-// The steps of one pass, for each similarity and count.
+// Steps the documents that `forEach(visit)` gives, and returns the new end of the noted ones.
+template <typename ForEach>
+NUMEN_INLINE inline uint16_t* stepEach(const Stepping& stepping, uint16_t* noted, ForEach forEach) {
+  uint32_t* const cells = stepping.cells;
+  const uint8_t* const levels = stepping.levels;
+  const uint32_t oldest = stepping.oldest << kBoundBits, own = stepping.own << kBoundBits;
+  const uint32_t first = stepping.pairing == 0 ? stepping.paired : stepping.fresh;
+  const uint32_t levelMask = stepping.levelMask, least = stepping.least;
+  forEach([&](uint32_t document) {
+    const uint32_t cell = cells[document], level = levels[document & levelMask];
+    *noted = static_cast<uint16_t>(document);
+    // Most documents are met only once.
+    if (cell < oldest) [[likely]] {
+      const uint32_t bound = (first * level + 255) >> 8;
+      cells[document] = own | bound;
+      noted += bound >= least;
+    } else {
+      const SteppedCell stepped = stepCell(stepping, cell, level);
+      cells[document] = stepped.cell;
+      noted += stepped.isNoted;
+    }
+  });
+  return noted;
+}
+
+// The steps of one pass, for each similarity and count. It remembers the latest.
 class PassSteps {
  public:
   // `units` are those of a step at the highest level.
   PassSteps(const Term& term, const Reading& reading, double saturation, double nearShare, double units,
-            bool knowsRepeats, uint32_t leastStep)
+            CountCode code, bool knowsRepeats, uint32_t leastStep)
       : weight_(static_cast<float>(term.weight * units)),
         exactWeight_(static_cast<float>(term.exactWeight * units)),
         leadWeight_(static_cast<float>(term.leadWeight * units)),
@@ -21,63 +44,48 @@ class PassSteps {
         phrases_(static_cast<float>(reading.phrases * units)),
         saturation_(static_cast<float>(saturation)),
         nearShare_(term.prefersExact ? static_cast<float>(nearShare) : 1),
+        code_(code),
         knowsRepeats_(knowsRepeats),
         leastStep_(leastStep) {}
 
   // A count of 0 stands for completions, which count once however many there are.
-  void set(Stepping& stepping, uint32_t wholeSimilarity, uint32_t wholeCount, bool isInLead) const {
-    const float similarity = static_cast<float>(wholeSimilarity) / kFullSimilarity;
-    const float share = similarity == 1 ? 1 : similarity * nearShare_, count = static_cast<float>(wholeCount);
-    const float bonus = (similarity == 1 ? exactWeight_ * curve(count) : 0) + (isInLead ? leadWeight_ * share : 0);
-    const float fresh = weight_ * curve(share * std::max(count, 1.0f)) + bonus;
-    stepping.fresh = toStep(fresh);
-    stepping.paired = toStep(fresh + pairs_ * similarity + phrases_);
-    // A more similar word came first, so this one starts some way up the saturation curve.
-    const float rise = curve(share * (count + 1)) - curve(share);
-    stepping.again = knowsRepeats_ ? toStep(weight_ * rise + bonus) : stepping.paired;
+  NUMEN_INLINE void set(Stepping& stepping, uint32_t similarity, uint32_t code) {
+    const size_t slot = code % kSlots;
+    const uint64_t key = uint64_t{code} << 8 | similarity;
+    if (std::exchange(keys_[slot], key) != key) known_[slot] = stepsOf(similarity, code);
+    stepping.again = known_[slot].again;
+    stepping.paired = known_[slot].paired;
+    stepping.fresh = known_[slot].fresh;
   }
 
  private:
+  static constexpr size_t kSlots = 8;
+
+  struct Steps {
+    uint32_t again, paired, fresh;
+  };
+
+  Steps stepsOf(uint32_t wholeSimilarity, uint32_t code) const {
+    const float similarity = static_cast<float>(wholeSimilarity) / kFullSimilarity;
+    const float share = similarity == 1 ? 1 : similarity * nearShare_, count = static_cast<float>(code_.countOf(code));
+    const float bonus =
+        (similarity == 1 ? exactWeight_ * curve(count) : 0) + (code_.isInLead(code) ? leadWeight_ * share : 0);
+    const float fresh = weight_ * curve(share * std::max(count, 1.0f)) + bonus;
+    const uint32_t paired = toStep(fresh + pairs_ * similarity + phrases_);
+    // A more similar word came first, so this one starts some way up the saturation curve.
+    const float rise = curve(share * (count + 1)) - curve(share);
+    return {knowsRepeats_ ? toStep(weight_ * rise + bonus) : paired, paired, toStep(fresh)};
+  }
+
   float curve(float count) const { return count * (saturation_ + 1) / (count + saturation_); }
   uint32_t toStep(float value) const { return value > 0 ? static_cast<uint32_t>(value) + 1 : leastStep_; }
 
   float weight_, exactWeight_, leadWeight_, pairs_, phrases_, saturation_, nearShare_;
+  CountCode code_;
   bool knowsRepeats_;
   uint32_t leastStep_;
-};
-
-// The steps that a batch knows: for the last similarity, those of the commonest counts.
-class StepKinds {
- public:
-  StepKinds(const PassSteps& steps, CountCode code, PostingBatch& batch) : steps_(steps), code_(code), batch_(batch) {}
-
-  // A count of 0 stands for completions.
-  NUMEN_INLINE size_t kindOf(uint32_t similarity, uint32_t code) {
-    const size_t slot = code % kSlots;
-    if (keys_[slot] != (uint64_t{code} << 8 | similarity)) learn(slot, similarity, code);
-    return kinds_[slot];
-  }
-
- private:
-  static constexpr size_t kSlots = 16;
-
-  void learn(size_t slot, uint32_t similarity, uint32_t code) {
-    if (count_ == PostingBatch::kKinds) {
-      batch_.flush();
-      std::ranges::fill(keys_, count_ = 0);
-    }
-    Stepping stepping{};
-    steps_.set(stepping, similarity, code_.countOf(code), code_.isInLead(code));
-    batch_.setSteps(count_, stepping);
-    keys_[slot] = uint64_t{code} << 8 | similarity;
-    kinds_[slot] = count_++;
-  }
-
-  const PassSteps& steps_;
-  CountCode code_;
-  PostingBatch& batch_;
   uint64_t keys_[kSlots] = {};
-  uint8_t kinds_[kSlots], count_ = 0;
+  Steps known_[kSlots];
 };
 
 }  // namespace
@@ -88,8 +96,7 @@ ScoreBounds::ScoreBounds(const SegmentSearch& search, double saturation, std::sp
       saturation_(saturation),
       fields_(fields),
       order_(order),
-      cells_(Cells::ofThisThread()),
-      noted_(cells_.noted) {
+      cells_(Cells::ofThisThread()) {
   double most = 0;
   for (const Reading& reading : order.readings) most += reading.most() * reach;
   units_ = most > 0 ? kMostBound / 2 / most : 1;
@@ -108,84 +115,93 @@ uint32_t ScoreBounds::tagOf(size_t reading, size_t field) const {
   return oldest_ + static_cast<uint32_t>(pass >> tagShift_);
 }
 
-// `among` has the documents of a deferred reading.
-void ScoreBounds::readPass(size_t at, size_t fieldAt, std::span<const uint16_t> among) {
+// Calls `read(stepping, group)` for each group of a term in a field. No group stands for every document.
+template <typename Read>
+void ScoreBounds::readPass(size_t at, size_t fieldAt, Read read) {
   const Reading& reading = order_.readings[at];
   const FieldHere& field = fields_[fieldAt];
   const Term& term = search_.terms[reading.term];
   if (!term.isIn(field.field)) return;
   const PlacedTerm& placed = search_.placed[reading.term];
   const SegmentScope& scope = search_.scope;
-  const bool isDeferred = at >= order_.essential;
   // A term that earns nothing alone must still lead to the documents where a deferred one may complete its phrase.
-  const PassSteps steps(term, reading, saturation_, field.nearShare, units_ * field.reach * 256 / ScaleLevels::kHighest,
-                        tagShift_ == 0, order_.essential < order_.readings.size());
+  PassSteps steps(term, reading, saturation_, field.nearShare, units_ * field.reach * 256 / ScaleLevels::kHighest,
+                  scope.countCode, tagShift_ == 0, order_.essential < order_.readings.size());
   const uint32_t own = tagOf(at, fieldAt);
   // Any document may have a partner that was never read.
   const bool mayAllPair = reading.partner == at || readCount_ < at;
   const uint32_t pairing = mayAllPair                               ? 0
                            : reading.partner == Reading::kNoPartner ? own
                                                                     : tagOf(reading.partner, fieldAt);
-  PostingBatch batch({cells_.cells, field.levels, field.levelMask, own, pairing, oldest_, 0, 0, 0, least_},
-                     isDeferred ? cells_.kept : nullptr, noted_);
-  StepKinds kinds(steps, scope.countCode, batch);
-  // No bits stand for every document.
-  const auto addDense = [&](const uint8_t* bits, size_t kind) {
-    if (isDeferred) {
-      return batch.addEach(kind, [&](auto visit) {
-        for (const uint32_t document : among) {
-          if (!bits || bits[document / 8] >> document % 8 & 1) visit(document);
-        }
-      });
-    }
-    batch.flush();
-    noted_ = scope.kernels.stepBitmap(batch.steppingOf(kind), bits, scope.segment.blocks(), noted_);
-  };
-  // A document is in one group of a word. So where the term has no other, a group that adds too little can be left out.
-  const bool isLone = !isDeferred && !boundsAll_ && placed.words.size() == 1 && !placed.hasCompletions();
-  const double leastStep = isLone ? least_ / kMargin - mostEssential_ + reading.most() * field.reach * units_ : 0;
-  const auto readWord = [&](uint32_t ordinal, uint32_t similarity, uint32_t codeMask) {
-    for (Postings group = scope.segment.wordPostings(ordinal); group.next() && group.field <= field.field;) {
-      if (group.field != field.field || group.size > largest_) continue;
-      const size_t kind = kinds.kindOf(similarity, group.count & codeMask);
-      if (group.size >= kLeastPacked && batch.steppingOf(kind).paired < leastStep) continue;
-      if (group.dense && (isDeferred || group.size * kDocumentsPerDenseOne >= scope.segment.documentCount())) {
-        addDense(group.data, kind);
-      } else {
-        batch.add(group, kind);
-      }
-    }
-  };
+  Stepping stepping{cells_.cells, field.levels, field.levelMask, own, pairing, oldest_, 0, 0, 0, least_};
   const uint32_t completion = placed.hasCompletions() ? term.completions->similarity : 0;
-  auto word = placed.words.begin();
-  for (; word != placed.words.end() && word->similarity > completion; word++)
-    readWord(word->ordinal, word->similarity, ~0u);
-  if (placed.completesEverywhere) {
-    addDense(nullptr, kinds.kindOf(completion, CountCode::kLead));
-  } else {
-    for (uint32_t ordinal = placed.first; ordinal < placed.end; ordinal++)
-      readWord(ordinal, completion, CountCode::kLead);
+  const PlacedWord *word = placed.words.data(), *const end = word + placed.words.size();
+  // The most similar go first. Spelling words come last, and only ever lower a score.
+  for (uint32_t completing = placed.first;;) {
+    const bool isWord = word < end && word->similarity > (completing < placed.end ? completion : 0);
+    if (!isWord && completing == placed.end) return;
+    if (!isWord && placed.completesEverywhere) {
+      steps.set(stepping, completion, CountCode::kLead);
+      read(stepping, nullptr);
+      completing = placed.end;
+      continue;
+    }
+    const uint32_t similarity = isWord ? word->similarity : completion, codeMask = isWord ? ~0u : CountCode::kLead;
+    Postings group = scope.segment.wordPostings(isWord ? word++->ordinal : completing++);
+    while (group.next() && group.field <= field.field) {
+      if (group.field != field.field) continue;
+      steps.set(stepping, similarity, group.count & codeMask);
+      read(stepping, &group);
+    }
   }
-  // Spelling words come last, and only ever lower a score.
-  for (; word != placed.words.end() && word->similarity > 0; word++) readWord(word->ordinal, word->similarity, ~0u);
-  batch.flush();
 }
 
 std::span<const uint16_t> ScoreBounds::readEssential(double least, bool boundsAll, uint32_t largest) {
   least_ = static_cast<uint32_t>(std::clamp<double>(least * units_ / kMargin / kMargin, 1, kMostBound));
-  boundsAll_ = boundsAll;
-  largest_ = largest;
   readCount_ = order_.essential;
+  const SegmentScope& scope = search_.scope;
+  const size_t leastDense = scope.segment.documentCount() / kDocumentsPerDenseOne;
+  uint16_t* noted = cells_.noted;
   for (size_t field = 0; field < fields_.size(); field++) {
-    for (size_t reading = 0; reading < order_.essential; reading++) readPass(reading, field, {});
+    for (size_t at = 0; at < order_.essential; at++) {
+      const Reading& reading = order_.readings[at];
+      const PlacedTerm& placed = search_.placed[reading.term];
+      // A document is in one group of a word. So where the term has no other, a group that adds too little can be left out.
+      const bool isLone = !boundsAll && placed.words.size() == 1 && !placed.hasCompletions();
+      const double ownMost = reading.most() * fields_[field].reach * units_;
+      const auto leastStep = static_cast<uint32_t>(isLone ? std::max(0.0, least_ / kMargin - mostEssential_ + ownMost) : 0);
+      readPass(at, field, [&](const Stepping& stepping, const Postings* group) {
+        if (group && (group->size > largest || stepping.paired < leastStep)) return;
+        if (!group || (group->dense && group->size >= leastDense)) {
+          noted = scope.kernels.stepBitmap(stepping, group ? group->data : nullptr, scope.segment.blocks(), noted);
+        } else {
+          noted = stepEach(stepping, noted, [&](auto visit) { group->forEachDocument(visit); });
+        }
+      });
+    }
   }
-  return {cells_.noted, noted_};
+  return {cells_.noted, noted};
 }
 
 void ScoreBounds::readDeferred(size_t reading, std::span<const uint16_t> documents) {
-  std::fill_n(cells_.kept, search_.scope.segment.blocks(), 0);
-  for (const uint32_t document : documents) cells_.kept[document / 32] |= 1u << document % 32;
-  for (size_t field = 0; field < fields_.size(); field++) readPass(reading, field, documents);
+  uint32_t* const kept = cells_.kept;
+  std::fill_n(kept, search_.scope.segment.blocks(), 0);
+  for (const uint32_t document : documents) kept[document / 32] |= 1u << document % 32;
+  const auto step = [](const Stepping& stepping, uint32_t document) {
+    stepping.cells[document] = stepCell(stepping, stepping.cells[document], stepping.levels[document & stepping.levelMask]).cell;
+  };
+  for (size_t field = 0; field < fields_.size(); field++) {
+    readPass(reading, field, [&](const Stepping& stepping, const Postings* group) {
+      if (group && !group->dense) {
+        return group->forEachDocument([&](uint32_t document) {
+          if (kept[document / 32] >> document % 32 & 1) [[unlikely]] step(stepping, document);
+        });
+      }
+      for (const uint32_t document : documents) {
+        if (!group || group->data[document / 8] >> document % 8 & 1) step(stepping, document);
+      }
+    });
+  }
   readCount_ += readCount_ == reading;
 }
 

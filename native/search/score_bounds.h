@@ -35,7 +35,8 @@ class ScoreBounds {
 
  private:
   uint32_t tagOf(size_t reading, size_t field) const;
-  void readPass(size_t reading, size_t field, std::span<const uint16_t> among);
+  template <typename Read>
+  void readPass(size_t reading, size_t field, Read read);
 
   const SegmentSearch& search_;
   double saturation_;
@@ -49,11 +50,9 @@ class ScoreBounds {
   uint32_t tagShift_ = 0, oldest_;
   // In units: what all the essential passes can add, and what a document needs of that.
   double mostEssential_ = 0;
-  uint32_t least_ = 1, largest_ = UINT32_MAX;
-  bool boundsAll_ = true;
+  uint32_t least_ = 1;
   // How many readings have been made, and have left their tags.
   size_t readCount_ = 0;
-  uint16_t* noted_;
 };
 
 }  // namespace numen

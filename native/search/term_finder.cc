@@ -12,10 +12,12 @@ bool isLowHalf(Units units, size_t at) {
   return (at - first) % 2 == 1;
 }
 
-// The end of the lead of a field whose first word would be at `at`.
-uint32_t leadEndFrom(Units units, uint32_t at) {
-  for (uint32_t word = 0; word < kLeadWords && at < units.size(); word++) at += 1 + (units[at] >= kLongToken);
-  return at;
+// Whether the word at `at` is in the lead of a field whose first word is at `first`.
+bool isInLead(Units units, uint32_t first, uint32_t at) {
+  if (at - first < kLeadWords || at - first >= 2 * kLeadWords) return at - first < kLeadWords;
+  uint32_t words = 0;
+  for (; first < at; words++) first += 1 + (units[first] >= kLongToken);
+  return words < kLeadWords;
 }
 
 }  // namespace
@@ -51,6 +53,8 @@ TermFinder::TermFinder(const SegmentScope& scope, std::span<const Term> terms, s
   }
   firstLinks_.resize(std::bit_ceil(count * kSlotsPerWord + 1));
   filter_.assign(std::bit_ceil(std::clamp(count * kMarksPerWord, kLeastMarks, kMostMarks)), !completed_.empty());
+  for (const uint32_t field : scope.segment.fields()) filter_[field % kMaxFields] = 1;
+  filter_[kItemBreak] = filter_[kExtras] = 1;
   links_.reserve(count);
   for (size_t at = 0; at < placed.size(); at++) {
     const auto link = [&](uint32_t ordinal, uint32_t similarity, bool isCompletion) {
@@ -71,8 +75,12 @@ inline uint64_t TermFinder::notableIn(Units units) const {
   const uint8_t* const filter = filter_.data();
   const size_t mask = filter_.size() - 1;
   uint64_t notable = 0;
-  for (size_t at = units.size(); at-- > 0;)
-    notable = notable * 2 + (filter[units[at] & mask] | (units[at] < kFirstWord));
+  size_t at = units.size();
+  for (; at % 4 != 0; at--) notable = notable * 2 + filter[units[at - 1] & mask];
+  for (; at > 0; at -= 4) {
+    const auto pair = [&](size_t end) { return filter[units[end - 1] & mask] * 2u + filter[units[end - 2] & mask]; };
+    notable = notable * 16 + (pair(at) * 4 + pair(at - 2));
+  }
   return notable;
 }
 
@@ -81,7 +89,7 @@ std::span<const Occurrence> TermFinder::find(uint32_t document) const {
   Growing<Occurrence>& found = buffer;
   found.clear();
   const Units units = scope_.segment.tokensOf(document);
-  uint32_t field = 0, leadEnd = 0;
+  uint32_t field = 0, fieldStart = 0;
   bool isSearched = false, isExtra = false;
   const auto visit = [&](uint32_t at) {
     const bool isLong = isLowHalf(units, at);
@@ -92,14 +100,14 @@ std::span<const Occurrence> TermFinder::find(uint32_t document) const {
       if (token >= kMaxFields) return;
       field = token;
       isSearched = scope_.fields.has(field);
-      leadEnd = leadEndFrom(units, at + 1);
+      fieldStart = at + 1;
       return;
     }
     if (!isSearched) return;
     const auto note = [&](uint16_t term, uint32_t similarity, bool isCompletion) {
       if (!terms_[term].isIn(field)) return;
       found.push({at - isLong, at + 1, term, static_cast<uint8_t>(similarity), static_cast<uint8_t>(field), isExtra,
-                  at < leadEnd, isCompletion});
+                  isInLead(units, fieldStart, at - isLong), isCompletion});
     };
     for (uint32_t link = firstLinks_[token & (firstLinks_.size() - 1)]; link != 0; link = links_[link - 1].next) {
       const Link& linked = links_[link - 1];

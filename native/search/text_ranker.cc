@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 
 #include "search/candidate_finder.h"
@@ -12,8 +13,8 @@ namespace {
 constexpr size_t kSeedPostings = 2, kSeedDocuments = 8, kScoredSeeds = 4;
 // A longer page has so low a threshold that it spares little.
 constexpr size_t kMostSeeded = 1000;
-// Candidates are put in order, and their streams fetched, this many at a time at first.
-constexpr size_t kFirstBatch = 16, kPrefetched = 8;
+// A candidate's stream is fetched this many ahead, and its offset twice as many.
+constexpr size_t kPrefetched = 6;
 constexpr size_t kMostWaiting = 1 << 16;
 
 // All that a ranking keeps of one segment.
@@ -83,27 +84,37 @@ class TextRanker {
     isSeeding_ = false;
   }
 
-  // In falling order of their bounds.
-  void scoreWaiting(size_t most = SIZE_MAX) {
-    const auto isHigher = [](const Candidate& a, const Candidate& b) { return a.bound > b.bound; };
-    const auto isOut = [&](const Candidate& candidate) { return candidate.bound < top_.threshold(); };
-    Candidate *first = waiting_.begin(), *end = waiting_.end();
-    for (size_t batch = kFirstBatch, done = 0; first < end && done < most; done += batch, batch *= 2) {
-      Candidate* const last = first + std::min({batch, most - done, static_cast<size_t>(end - first)});
-      std::nth_element(first, last, end, isHigher);
-      std::sort(first, last, isHigher);
-      const auto size = static_cast<size_t>(last - first);
-      for (size_t at = 0; at < size + 2 * kPrefetched; at++) {
-        if (at < size) prefetchOffset(first[at]);
-        if (at - kPrefetched < size) prefetchDocument(first[at - kPrefetched]);
-        if (at < 2 * kPrefetched) continue;
-        if (isOut(first[at - 2 * kPrefetched])) break;
-        score(first[at - 2 * kPrefetched]);
-      }
-      first = last;
-      end = std::remove_if(first, end, isOut);
+  // Roughly by falling bound: a sort by comparisons would take longer than scoring the few that it spares.
+  std::span<const Candidate> takeWaiting() {
+    constexpr size_t kMostBuckets = 4096;
+    // Floats that are not negative order as their bits do.
+    const auto bitsOf = [](const Candidate& candidate) { return std::bit_cast<uint32_t>(candidate.bound); };
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    for (const Candidate& candidate : waiting_) {
+      lowest = std::min(lowest, bitsOf(candidate));
+      highest = std::max(highest, std::isinf(candidate.bound) ? 0 : bitsOf(candidate));
     }
+    highest = std::max(highest, lowest);
+    const int shift = std::bit_width((highest - lowest) / std::clamp<size_t>(waiting_.size(), 1, kMostBuckets));
+    const auto bucketOf = [&](const Candidate& candidate) { return (highest - std::min(highest, bitsOf(candidate))) >> shift; };
+    bucketStarts_.assign(((highest - lowest) >> shift) + 2, 0);
+    for (const Candidate& candidate : waiting_) bucketStarts_[bucketOf(candidate) + 1]++;
+    std::partial_sum(bucketStarts_.begin(), bucketStarts_.end(), bucketStarts_.begin());
+    sorted_.clear();
+    sorted_.setEnd(sorted_.reserve(waiting_.size()) + waiting_.size());
+    for (const Candidate& candidate : waiting_) sorted_[bucketStarts_[bucketOf(candidate)]++] = candidate;
     waiting_.clear();
+    return sorted_.view();
+  }
+
+  void scoreWaiting(size_t most = SIZE_MAX) {
+    const auto all = takeWaiting(), sorted = all.first(std::min(most, all.size()));
+    const auto isOpen = [&](size_t at) { return at < sorted.size() && sorted[at].bound >= top_.threshold(); };
+    for (size_t at = 0; at < sorted.size() + 2 * kPrefetched; at++) {
+      if (isOpen(at)) prefetchOffset(sorted[at]);
+      if (isOpen(at - kPrefetched)) prefetchDocument(sorted[at - kPrefetched]);
+      if (isOpen(at - 2 * kPrefetched)) score(sorted[at - 2 * kPrefetched]);
+    }
   }
 
   void prefetchOffset(const Candidate& candidate) const {
@@ -144,7 +155,8 @@ class TextRanker {
   CandidateFinder finder_;
   DocumentScorer scorer_;
   NameScorer names_;
-  Growing<Candidate> waiting_;
+  Growing<Candidate> waiting_, sorted_;
+  Growing<uint32_t> bucketStarts_;
   // The addresses of those that have been scored, ascending.
   std::vector<uint32_t> seeds_;
   bool isSeeding_ = false;

@@ -45,6 +45,8 @@ PackedTable::PackedTable(const Pages& pages, Extent section) : pages_(pages) {
   bitsOffset_ = section.offset + headBytes;
 }
 
+uint32_t PackedTable::after(size_t position) const { return (*this)[position + 1]; }
+
 PackedTable tableOf(const Pages& pages, const SegmentHeader& header, uint32_t section) {
   if (header.version == 1) return format1::tableOf(pages, header.sections[section]);
   return {pages, header.sections[section]};

@@ -26,7 +26,7 @@ class PackedTable {
 
   uint32_t size() const { return count_; }
 
-  uint32_t operator[](size_t position) const {
+  NUMEN_INLINE uint32_t operator[](size_t position) const {
     const Cell cell = cellOf(position);
     return cell.valueFrom(bitsOf(cell));
   }
@@ -37,7 +37,7 @@ class PackedTable {
     const uint64_t bits = bitsOf(cell);
     const bool holdsBoth = (position + 1) % kTableBlock != 0 && position + 1 < count_ && cell.width <= kPairedWidth;
     if (!holdsBoth) [[unlikely]]
-      return {cell.valueFrom(bits), (*this)[position + 1]};
+      return {cell.valueFrom(bits), after(position)};
     return {cell.valueFrom(bits), cell.valueFrom(bits >> cell.width)};
   }
 
@@ -56,6 +56,8 @@ class PackedTable {
 
     uint32_t valueFrom(uint64_t bits) const { return least + static_cast<uint32_t>(bits & ~(~0ull << width)); }
   };
+
+  uint32_t after(size_t position) const;
 
   NUMEN_INLINE Cell cellOf(size_t position) const {
     if (position >= count_) pages_.fail("an offset is out of range");

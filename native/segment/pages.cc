@@ -5,7 +5,9 @@
 namespace numen {
 
 Pages::Pages(Growing<uint8_t> bytes)
-    : name_("A segment in memory"), memory_(std::move(bytes)), bytes_(memory_.view()) {}
+    : name_("A segment in memory"), memory_(std::move(bytes)), bytes_(memory_.view()), verifiedEnds_(1) {
+  verifiedEnds_[0] = size();
+}
 
 Pages::Pages(const Kernels& kernels, std::string path, size_t size, uint32_t checksum)
     : name_(std::move(path)), kernels_(&kernels), file_(std::in_place, name_) {
@@ -13,24 +15,29 @@ Pages::Pages(const Kernels& kernels, std::string path, size_t size, uint32_t che
   if (file_->bytes().size() != size + pageCount * 4) fail("its size is wrong");
   if (kernels.crc32c(file_->bytes().data() + size, pageCount * 4) != checksum) fail("its checksums are wrong");
   bytes_ = file_->bytes().first(size);
-  verified_ = std::vector<std::atomic<bool>>(pageCount);
+  lastPage_ = std::max<size_t>(pageCount, 1) - 1;
+  verifiedEnds_ = std::vector<std::atomic<size_t>>(lastPage_ + 1);
 }
 
 void Pages::fail(const char* problem) const { throwCorrupt(name_, problem); }
 
-void Pages::verify(size_t first, size_t last) const {
+void Pages::verify(size_t offset, size_t length) const {
+  if (offset > size() || length > size() - offset) fail("an offset is out of range");
+  if (length == 0) return;
+  const size_t first = offset / kPageBytes, last = (offset + length - 1) / kPageBytes;
   for (size_t page = first; page <= last; page++) {
-    if (!isVerified(page)) verify(page);
+    if (verifiedEnds_[page].load(std::memory_order_relaxed) == 0) verifyPage(page);
   }
+  verifiedEnds_[first].store(std::min((last + 1) * kPageBytes, size()), std::memory_order_relaxed);
 }
 
-void Pages::verify(size_t page) const {
+void Pages::verifyPage(size_t page) const {
   const size_t start = page * kPageBytes;
   const uint32_t found = kernels_->crc32c(bytes_.data() + start, std::min<size_t>(kPageBytes, size() - start));
   if (found != loadUnaligned<uint32_t>(bytes_.data() + size() + page * 4)) {
     throwCorrupt(name_, "the checksum of page " + std::to_string(page) + " is wrong");
   }
-  verified_[page].store(true, std::memory_order_relaxed);
+  verifiedEnds_[page].store(std::min(start + kPageBytes, size()), std::memory_order_relaxed);
 }
 
 }  // namespace numen

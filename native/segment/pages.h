@@ -23,18 +23,11 @@ class Pages {
   size_t heapSize() const { return memory_.size(); }
 
   NUMEN_INLINE const uint8_t* need(size_t offset, size_t length) const {
-    if (offset > size() || length > size() - offset) fail("an offset is out of range");
-    if (file_ && length > 0) {
-      const size_t first = offset / kPageBytes, last = (offset + length - 1) / kPageBytes;
-      if (last > first + 1 || !isVerified(first) || !isVerified(last)) [[unlikely]]
-        verify(first, last);
-    }
+    const size_t page = std::min(offset / kPageBytes, lastPage_);
+    // The second test is for a sum that wraps, and is folded away wherever both are known to be small.
+    if (offset + length > verifiedEnds_[page].load(std::memory_order_relaxed) || offset + length < offset) [[unlikely]]
+      verify(offset, length);
     return bytes_.data() + offset;
-  }
-
-  // Whether so many bytes from a place among its own can be read. They may be unverified.
-  bool holds(const uint8_t* from, size_t length) const {
-    return length <= static_cast<size_t>(bytes_.data() + size() - from);
   }
 
   void prefetch(size_t offset) const { numen::prefetch(bytes_.data() + std::min(offset, size())); }
@@ -42,16 +35,17 @@ class Pages {
   [[noreturn]] void fail(const char* problem) const;
 
  private:
-  bool isVerified(size_t page) const { return verified_[page].load(std::memory_order_relaxed); }
-  void verify(size_t first, size_t last) const;
-  void verify(size_t page) const;
+  void verify(size_t offset, size_t length) const;
+  void verifyPage(size_t page) const;
 
   std::string name_;
   const Kernels* kernels_ = nullptr;
   Growing<uint8_t> memory_;
   std::optional<MappedFile> file_;
   std::span<const uint8_t> bytes_;
-  mutable std::vector<std::atomic<bool>> verified_;
+  size_t lastPage_ = 0;
+  // For each page, how far the bytes from its start on are known to be sound. In memory, one stands for them all.
+  mutable std::vector<std::atomic<size_t>> verifiedEnds_;
 };
 
 }  // namespace numen

@@ -55,14 +55,11 @@ class Postings {
   }
 
   template <typename Visit>
-  void forEachDocument(Visit visit) const {
+  NUMEN_INLINE void forEachDocument(Visit visit) const {
     if (dense) return forEachBit(data, blockCount(form_.documentCount), visit);
     if (size >= form_.leastPacked) return forEachPacked(visit);
     for (const uint8_t *at = data, *end = at_; at < end; at += 2) visit(loadUnaligned<uint16_t>(at));
   }
-
-  // Whether `data` is a plain list, from which so many documents can be copied, though the group may have fewer.
-  bool canCopy(size_t documents) const { return !dense && pages_->holds(data, documents * 2); }
 
   uint32_t field = 0, count = 0, size = 0;
   bool dense = false;
@@ -78,7 +75,7 @@ class Postings {
   }
 
   template <typename Visit>
-  void forEachPacked(Visit& visit) const {
+  NUMEN_INLINE void forEachPacked(Visit& visit) const {
     const uint8_t *low = data, *const lowEnd = data + size;
     // The number of this word's first bit, less the documents so far.
     uint32_t high = 0;

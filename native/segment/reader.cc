@@ -38,7 +38,7 @@ Units SegmentReader::tokensOf(uint32_t document) const {
 }
 
 const float* SegmentReader::scalesOf(uint32_t field) const {
-  const auto fields = items<uint32_t>(Section::kFields, 0, countOf(Section::kFields));
+  const auto fields = this->fields();
   const size_t row = std::find(fields.begin(), fields.end(), field) - fields.begin();
   if (row == fields.size()) return nullptr;
   return items<float>(Section::kScales, row * blocks() * kBlock, (row + 1) * blocks() * kBlock).data();

@@ -108,13 +108,15 @@ class SegmentReader final : public TokenSource {
     return items<uint8_t>(Section::kVectors, bounds[0], bounds[1]);
   }
 
+  // Those that any document has, ascending.
+  std::span<const uint32_t> fields() const { return items<uint32_t>(Section::kFields, 0, countOf(Section::kFields)); }
   // Each document's scale in a field, or null if no document has the field.
   const float* scalesOf(uint32_t field) const;
   // Likewise. They are worked out at first use.
   const ScaleLevels* levelsOf(uint32_t field) const;
   WordStatistics statisticsOf(uint32_t ordinal) const;
   // A word's posting list, past its statistics.
-  Postings wordPostings(uint32_t ordinal) const {
+  NUMEN_INLINE Postings wordPostings(uint32_t ordinal) const {
     Postings found = postings(ordinal);
     found.readStatistics();
     return found;
@@ -126,7 +128,7 @@ class SegmentReader final : public TokenSource {
   size_t offsetOf(uint32_t section) const { return header_.sections[section].offset; }
   uint32_t format1OrdinalOf(uint32_t token) const;
 
-  Postings postings(size_t position) const {
+  NUMEN_INLINE Postings postings(size_t position) const {
     return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), postingsForm_};
   }
 

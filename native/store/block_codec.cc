@@ -9,6 +9,9 @@
 namespace numen {
 namespace {
 
+// No sequence with a short length of each kind takes more than this, packed or not.
+constexpr ptrdiff_t kShortSequence = 2 * kCopySlack;
+
 // Of five bytes. Four would find more matches, but short ones that save little and take time.
 uint32_t hashOfFive(const uint8_t* at) {
   return (loadUnaligned<uint32_t>(at) * 0x9e3779b1 + loadUnaligned<uint32_t>(at + 1) * 0x85ebca6b) >>
@@ -49,7 +52,7 @@ bool readLongLength(const uint8_t*& in, const uint8_t* end, size_t& length) {
   return true;
 }
 
-// For a match that is long, overlaps itself, or runs from the dictionary into the block.
+// The match may be long, overlap itself, or run from the dictionary into the block.
 void copyMatch(std::span<const uint8_t> dictionary, uint8_t* out, size_t at, size_t distance, size_t length) {
   const size_t end = at + length;
   if (distance > at) {
@@ -105,7 +108,24 @@ uint8_t* BlockCompressor::compress(std::span<const uint8_t> block, uint8_t* out)
 bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted, uint8_t* out) {
   const uint8_t* in = block.data();
   const uint8_t* const end = in + block.size();
+  const uint8_t* const dictionaryEnd = dictionary.data() + dictionary.size();
   for (size_t at = 0; at < wanted;) {
+    // Nearly every sequence has few literals and a short match from far enough back, and so needs few checks.
+    for (const size_t stop = std::min(wanted, size_t{kLongBlockBytes} - kShortSequence); at < stop && end - in >= kShortSequence;) {
+      const size_t literals = *in >> 4, length = (*in & 15) + kMinMatch, middle = at + literals;
+      const size_t distance = loadUnaligned<uint16_t>(in + 1 + literals);
+      // Which of the two holds a match is hard to predict, so this is written to need no branch.
+      const size_t inDictionary = -size_t{distance > middle}, back = distance - (middle & inDictionary);
+      if (literals == kLongLength || length > kCopySlack || back < kCopySlack || back > dictionary.size()) [[unlikely]]
+        break;
+      const auto written = reinterpret_cast<uintptr_t>(out + middle);
+      const uintptr_t sourceEnd = written + ((reinterpret_cast<uintptr_t>(dictionaryEnd) - written) & inDictionary);
+      std::memcpy(out + at, in + 1, kCopySlack);
+      std::memcpy(out + middle, reinterpret_cast<const uint8_t*>(sourceEnd - back), kCopySlack);
+      in += 3 + literals;
+      at = middle + length;
+    }
+    if (at >= wanted) break;
     if (in == end) return false;
     size_t literals = *in >> 4, length = *in & 15;
     in++;
@@ -127,15 +147,7 @@ bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> di
     if (length == kLongLength && !readLongLength(in, end, length)) return false;
     length += kMinMatch;
     if (distance == 0 || distance > at + dictionary.size() || length > kLongBlockBytes - at) return false;
-    // Which of the two holds a match is hard to predict, so this is written to need no branch.
-    const bool isInDictionary = distance > at;
-    const size_t back = distance - (isInDictionary ? at : 0);
-    const uint8_t* const sourceEnd = isInDictionary ? dictionary.data() + dictionary.size() : out + at;
-    if (length <= kCopySlack && back >= kCopySlack) {
-      std::memcpy(out + at, sourceEnd - back, kCopySlack);
-    } else {
-      copyMatch(dictionary, out, at, distance, length);
-    }
+    copyMatch(dictionary, out, at, distance, length);
     at += length;
   }
   return true;

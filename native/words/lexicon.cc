@@ -25,6 +25,38 @@ class Spelling {
   size_t length_ = 0;
 };
 
+// Hyyrö's count of edits, swaps included, with a bit for each byte of one word. It has no branch to mispredict.
+class EditCounter {
+ public:
+  static constexpr size_t kLongest = 32;
+
+  // It must have from 1 to kLongest bytes.
+  explicit EditCounter(std::string_view word) : length_(static_cast<uint32_t>(word.size())) {
+    for (size_t at = 0; at < word.size(); at++) places_[word[at] % kLetters] |= 1u << at;
+  }
+
+  // It takes some bytes for the same, so it may count too few.
+  uint32_t leastEditsTo(std::string_view other) const {
+    uint32_t rises = ~0u, falls = 0, level = 0, before = 0;
+    for (const char byte : other) {
+      const uint32_t same = places_[byte % kLetters];
+      level = (((same & rises) + rises) ^ rises) | same | falls | ((~level & same) << 1 & before);
+      const uint32_t up = (falls | ~(level | rises)) << 1 | 1, down = (level & rises) << 1;
+      rises = down | ~(level | up);
+      falls = up & level;
+      before = same;
+    }
+    const auto count = [&](uint32_t bits) { return countBits(bits & ~0u >> (32 - length_)); };
+    return static_cast<uint32_t>(other.size()) + count(rises) - count(falls);
+  }
+
+ private:
+  static constexpr size_t kLetters = 32;
+
+  uint32_t places_[kLetters] = {};
+  uint32_t length_;
+};
+
 }  // namespace
 
 // Reading a word misses the cache twice, so they are read some at a time.
@@ -135,14 +167,14 @@ void Lexicon::addWithSameFirstLetter(const KeyedWord& query, uint32_t edits) {
   }
   allowance_.spend(passed.size());
   const Spelling spelling(query.bytes());
-  const bool isAscii = query.bytes().size() == query.length();
+  // An edit to a longer code point is several to its bytes.
+  const bool canCount = query.bytes().size() == query.length() && query.length() <= EditCounter::kLongest;
+  const EditCounter counter(canCount ? query.bytes() : " ");
   size_t next = 0;
   forEachWordOf([&] { return next < passed.size(); }, [&] { return passed[next++]; },
                 [&](uint32_t ordinal, std::string_view word) {
-                  const bool isNear = isAscii && countPoints(word) == word.size()
-                                          ? withinEdits(query.bytes(), word, edits)
-                                          : withinEdits(spelling.points(), Spelling(word).points(), edits);
-                  if (isNear) add(word, ordinal);
+                  if (canCount && counter.leastEditsTo(word) > edits && countPoints(word) == word.size()) return;
+                  if (withinEdits(spelling.points(), Spelling(word).points(), edits)) add(word, ordinal);
                 });
 }
 

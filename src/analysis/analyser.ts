@@ -1,4 +1,4 @@
-import { Kind, Trait } from './constants.js';
+import { Kind, MAX_WORD_LENGTH, Trait } from './constants.js';
 import { PaperWords } from './paper-words.js';
 import type { Profile, ProfileName } from './profile.js';
 import { Role, TextWords, type Word, type WordSink } from './text-words.js';
@@ -11,6 +11,7 @@ export interface WordSplitter {
 
 /** A splitter keeps buffers as long as its longest text, so none is kept after a text longer than this. */
 const LONGEST_KEPT = 65536;
+const PLAIN_WORD = new RegExp(`(?<=^| )[A-Za-z][a-z]{0,${MAX_WORD_LENGTH - 1}}(?= |$)`, 'g');
 
 /**
  * The rules by which text becomes words. An index keeps the analyser that it was created with, since it may not hold
@@ -50,7 +51,16 @@ export class Analyser {
     this.splitter ??= this.createSplitter((word, role, start, end) => {
       this.collected.push({ text: word, role, start, end });
     });
-    this.splitter.split(text, 0, text.length);
+    // No word depends on what lies across a space, and most that stand between two need none of the rules.
+    let unsplit = 0;
+    for (PLAIN_WORD.lastIndex = 0; this.name === 'text'; ) {
+      const plain = PLAIN_WORD.exec(text);
+      if (!plain) break;
+      if (plain.index > unsplit + 1) this.splitter.split(text, unsplit, plain.index);
+      unsplit = PLAIN_WORD.lastIndex;
+      words.push({ text: plain[0].toLowerCase(), role: Role.word, start: plain.index, end: unsplit });
+    }
+    if (unsplit < text.length) this.splitter.split(text, unsplit, text.length);
     this.collected = [];
     if (text.length > LONGEST_KEPT) this.splitter = undefined;
     return words;

@@ -16,7 +16,7 @@ export function withinEdits(a: ArrayLike<number>, b: ArrayLike<number>, edits: n
 }
 
 function soundAt(word: string, at: number): string {
-  const next = word[at + 1];
+  const next = at + 1 < word.length ? word[at + 1] : '';
   switch (word[at]) {
     case 'c':
       return next === 'e' || next === 'i' || next === 'y' ? 's' : 'k';

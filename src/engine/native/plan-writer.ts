@@ -71,10 +71,11 @@ function writeTerms(terms: readonly Term[]): void {
     const term = terms[at];
     const { ids, similarities, completions, postings } = term.matched;
     startList(ids.length, 2);
-    for (let word = 0; word < ids.length; word++) {
-      numbers[length++] = ids[word];
-      numbers[length++] = similarities[word];
+    for (let word = 0, to = length; word < ids.length; word++, to += 2) {
+      numbers[to] = ids[word];
+      numbers[to + 1] = similarities[word];
     }
+    length += 2 * ids.length;
     numbers[length++] = completions ? 1 : 0;
     if (completions) {
       writeText(completions.start);

@@ -43,7 +43,9 @@ export function splitEdge(
   share: number,
   isUnfinished: boolean,
 ): Edge {
-  const words = parts.map((text) => ({ text, role: word.role, start: word.start, end: word.end }));
+  const words: Word[] = [];
+  while (words.length < parts.length)
+    words.push({ text: parts[words.length], role: word.role, start: word.start, end: word.end });
   return { words, from: at, to: at + 1, share, seeking: isUnfinished ? 'unfinished' : 'literal', isSpaced: false };
 }
 

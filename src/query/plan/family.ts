@@ -80,7 +80,8 @@ export function addFamily(
   const hasForms = !isMidWord(sought, counts);
   const mayRepeat = list.ids.length > 0;
   // Neighbours are mostly alike in what they share and where.
-  let [lastOverlap, lastSimilarity] = [-1, 0];
+  let lastOverlap = -1;
+  let lastSimilarity = 0;
   for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size) {
     const shared = numbers[row + RowAt.shared];
     const anchors = numbers[row + RowAt.anchors];

@@ -55,8 +55,8 @@ export class Languages {
   /** Asks what `isFunctionWord` needs to know of a word. */
   askAbout(word: string, round: Round, asked: AskedLanguage[]): void {
     const languages = languagesOf(word);
-    if (languages)
-      for (const language of languages) if (!this.present.has(language)) ask(language, false, round, asked);
+    for (let at = 0; languages && at < languages.length; at++)
+      if (!this.present.has(languages[at])) ask(languages[at], false, round, asked);
   }
 
   /** Asks what `isLiveFunctionWord` needs to know. */

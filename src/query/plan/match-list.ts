@@ -64,8 +64,14 @@ export class MatchList implements MatchedWords, Statistics {
   }
 
   copy(): MatchList {
-    const lists = { ids: this.ids.slice(), similarities: this.similarities.slice(), positions: undefined };
-    return Object.assign(new MatchList(), this, lists);
+    const copy = new MatchList();
+    copy.ids = this.ids.slice();
+    copy.similarities = this.similarities.slice();
+    copy.completions = this.completions;
+    copy.postings = this.postings;
+    copy.documentUnits = this.documentUnits;
+    copy.occurrenceUnits = this.occurrenceUnits;
+    return copy;
   }
 
   private positionOf(id: number): number {

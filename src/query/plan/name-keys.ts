@@ -38,7 +38,7 @@ function lacksWord({ clauses, synonyms }: QueryTree, matches: readonly WordMatch
   for (let at = 0; at < clauses.length; at++) {
     const { word } = clauses[at];
     if (matches[at].isKnown || word.role !== Role.word || isListedFunctionWord(word.text)) continue;
-    if (!synonyms.some(({ start, end }) => isWithin(word, start, end))) return true;
+    if (synonyms.length === 0 || !synonyms.some(({ start, end }) => isWithin(word, start, end))) return true;
   }
   return false;
 }
@@ -107,9 +107,10 @@ function isOtherwiseAccented({ tree, matches, absentSpellings }: WordGraph): boo
 function levelsOf(graph: WordGraph, { prefix }: SearchRequest): NameLevels {
   const { tree, matches, edges } = graph;
   // Where accents tell documents apart, the words' score must decide.
-  const accentsMatter =
-    matches.some(({ documents, accentedDocuments }) => accentedDocuments > 0 && accentedDocuments < documents) ||
-    edges.some(({ edge }) => edge.words[0].role === Role.spelling);
+  let accentsMatter = false;
+  for (let at = 0; at < matches.length; at++)
+    accentsMatter ||= matches[at].accentedDocuments > 0 && matches[at].accentedDocuments < matches[at].documents;
+  for (let at = 0; at < edges.length; at++) accentsMatter ||= edges[at].edge.words[0].role === Role.spelling;
   if (!accentsMatter && !prefix) return NAME_LEVELS;
   const levels = { ...NAME_LEVELS };
   if (accentsMatter) Object.assign(levels, { start: isOpen(tree) ? levels.start : 0, coverageShare: 0 });
@@ -140,6 +141,24 @@ function keyOf(
   };
 }
 
+function addSynonymKeys(graph: WordGraph, levels: NameLevels, unit: number, keys: NameKey[]): void {
+  const { tree } = graph;
+  for (const other of withSynonyms(graph)) {
+    const endsAsTyped = other.endsWith(` ${tree.placed[tree.placed.length - 1].text}`);
+    keys.push(keyOf(other, levels, unit * WEIGHTS.synonymName, isOpen(tree) && endsAsTyped, false, 0));
+  }
+}
+
+function correctedText({ tree: { placed, clauses }, matches }: WordGraph): string {
+  let text = '';
+  for (let at = 0; at < placed.length; at++) {
+    let clause = 0;
+    while (clause < clauses.length && clauses[clause].word !== placed[at]) clause++;
+    text += (at > 0 ? ' ' : '') + (clause < clauses.length ? matches[clause].meant : placed[at].text);
+  }
+  return text;
+}
+
 export function nameKeysOf(
   graph: WordGraph,
   parts: readonly Part[],
@@ -151,25 +170,23 @@ export function nameKeysOf(
   if (matches.length === 0 || placed.length === 0 || placed.length > MAX_NAME_WORDS) return NONE;
   const forms = takesForms(tree, request);
   const unit = unitOf(tree, parts, documentCount);
-  const [open, lacks, text] = [isOpen(tree), lacksWord(tree, matches), textOf(tree)];
+  const open = isOpen(tree);
+  const lacks = lacksWord(tree, matches);
+  const text = textOf(tree);
   // `ther` does not start "the road", unless there is no better reading of it.
   const respacedShare = forms && (lacks || placed.length > 1) ? WEIGHTS.respacedStart : 0;
   const levels = levelsOf(graph, request);
   const keys = [keyOf(text, levels, unit, open, forms, respacedShare)];
-  for (const other of forms ? otherConjunctions(tree) : NONE)
-    keys.push(keyOf(other, levels, unit * WEIGHTS.nearCeiling, open, true, 0));
-  for (const other of tree.synonyms.length > 0 ? withSynonyms(graph) : NONE) {
-    const endsAsTyped = other.endsWith(` ${placed[placed.length - 1].text}`);
-    keys.push(keyOf(other, levels, unit * WEIGHTS.synonymName, open && endsAsTyped, false, 0));
-  }
+  const others = forms ? otherConjunctions(tree) : NONE;
+  for (let at = 0; at < others.length; at++)
+    keys.push(keyOf(others[at], levels, unit * WEIGHTS.nearCeiling, open, true, 0));
+  if (tree.synonyms.length > 0) addSynonymKeys(graph, levels, unit, keys);
   if (!graph.editsName) return keys;
 
   // Where every word is known, a document that has them all must stay ahead of a name that is only like them.
   const trust = lacks ? WEIGHTS.misspeltName : WEIGHTS.doubtfulName;
   keys.push(keyOf(text, MISSPELT_NAME_LEVELS, unit * trust, open, forms, Number(forms), true));
-  const meant = placed
-    .map((word) => matches[tree.clauses.findIndex((clause) => clause.word === word)]?.meant ?? word.text)
-    .join(' ');
+  const meant = correctedText(graph);
   if (meant !== text) keys.push(keyOf(meant, MISSPELT_NAME_LEVELS, unit * WEIGHTS.correctedName, open, forms, 0));
   return keys;
 }

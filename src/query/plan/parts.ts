@@ -47,7 +47,9 @@ const continuesRun = (before: Word, word: Word): boolean =>
 function addTyped(graph: WordGraph, documentCount: number, parts: Part[]): void {
   const { matches } = graph;
   const { clauses } = graph.tree;
-  let [previous, runLength, runWeight] = [0, 0, 0];
+  let previous = 0;
+  let runLength = 0;
+  let runWeight = 0;
   for (let at = 0; at < clauses.length; at++) {
     const { word } = clauses[at];
     const weight = weightOf(word.role, matches[at], graph, documentCount);
@@ -68,10 +70,11 @@ function addTyped(graph: WordGraph, documentCount: number, parts: Part[]): void 
 /** Several words weigh what one word of their length would, if it were as rare as the rarest. */
 function ownWeightOf({ edge, matches }: FoundEdge, graph: WordGraph, documentCount: number): number {
   if (matches.length === 1) return weightOf(edge.words[0].role, matches[0], graph, documentCount);
-  let [rarest, length] = [0, 0];
-  for (const { matched, meant } of matches) {
-    rarest = Math.max(rarest, rarity(matched, documentCount));
-    length += lengthOf(meant);
+  let rarest = 0;
+  let length = 0;
+  for (let at = 0; at < matches.length; at++) {
+    rarest = Math.max(rarest, rarity(matches[at].matched, documentCount));
+    length += lengthOf(matches[at].meant);
   }
   return rarest * kindWeight(Role.word, Math.min(length, MAX_WORD_LENGTH));
 }

@@ -123,11 +123,12 @@ export class QueryWords implements Asker {
 
   /** The `back` of `back pack` is no typo where the index has `backpack`. */
   private isMetOtherwise(clause: number): boolean {
-    let first = this.tree.clauses.length;
-    for (const { words, from, to } of this.tree.edges) {
-      const spans = from <= clause && clause < to;
-      if (spans && this.words.slice(first, first + words.length).every(({ match }) => match?.isKnown)) return true;
-      first += words.length;
+    const { clauses, edges } = this.tree;
+    for (let at = 0, next = clauses.length; at < edges.length; at++) {
+      let isMet = edges[at].from <= clause && clause < edges[at].to;
+      for (const end = next + edges[at].words.length; next < end; next++)
+        isMet &&= (this.words[next].match as WordMatch).isKnown;
+      if (isMet) return true;
     }
     return false;
   }
@@ -145,7 +146,8 @@ export class QueryWords implements Asker {
       if (!isCorrected[at]) continue;
       if (!match.corrected && !this.waiting.includes(words[at])) this.waiting.push(words[at]);
       if (match.isKnown) continue;
-      for (const { word } of match.nearWords) languages.askAbout(word, round, askedLanguages);
+      for (let near = 0; near < match.nearWords.length; near++)
+        languages.askAbout(match.nearWords[near].word, round, askedLanguages);
       if (request.corrections && request.tolerate.forms)
         this.wordNames[at] = round.names.push(nameStartingWith(match.meant)) - 1;
     }

@@ -12,7 +12,7 @@ export function gramWeight(end: number): number {
  * The share of a query word's features that another word has: the grams of `^word$`, and the word as a whole. The
  * other word holds the first `shared` of its `length` code points, with the anchors given.
  */
-export function similarity({ ngrams }: Profile, length: number, shared: number, anchors: number): number {
+function shareOfFeatures({ ngrams }: Profile, length: number, shared: number, anchors: number): number {
   if (anchors === (Anchor.start | Anchor.end)) return FULL_SIMILARITY;
   const first = anchors & Anchor.start ? 0 : 1;
   const last = anchors & Anchor.end ? length + 1 : shared;
@@ -26,4 +26,14 @@ export function similarity({ ngrams }: Profile, length: number, shared: number, 
     }
   }
   return Math.max(1, Math.round(Math.min(held / total, WEIGHTS.nearCeiling) * FULL_SIMILARITY));
+}
+
+/** There are few cases, and a query meets the same ones again and again. */
+const similarities = new WeakMap<Profile, number[][]>();
+
+export function similarity(profile: Profile, length: number, shared: number, anchors: number): number {
+  const byLength = similarities.get(profile) ?? (similarities.set(profile, []).get(profile) as number[][]);
+  byLength[length] ??= new Array(4 * (length + 1)).fill(0);
+  byLength[length][4 * shared + anchors] ||= shareOfFeatures(profile, length, shared, anchors);
+  return byLength[length][4 * shared + anchors];
 }

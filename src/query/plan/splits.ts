@@ -16,46 +16,57 @@ const NONE: readonly never[] = [];
 
 export type Split = readonly NearWord[];
 
-const shortestOf = (parts: Split): number => Math.min(...parts.map(({ word }) => word.length));
-
-/** Whether any of the parts ends where the word does. Most words have some first part, and no last. */
-function hasLastPart(length: number, answers: Answers, probe: number): boolean {
-  for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size)
-    if (answers.numbers[row + RowAt.shared] + lengthOf(answers.textOf(row)) === length) return true;
-  return false;
+function shortestOf(parts: Split): number {
+  let shortest = parts[0].word.length;
+  for (let at = 1; at < parts.length; at++) shortest = Math.min(shortest, parts[at].word.length);
+  return shortest;
 }
 
-/** By where they start, longest first. */
-function partsOf(answers: Answers, probe: number): NearWord[][] {
-  const parts: NearWord[][] = [];
-  for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size) {
-    const start = answers.numbers[row + RowAt.shared];
-    parts[start] = [...(parts[start] ?? []), nearWordAt(answers, row)].sort((a, b) => b.word.length - a.word.length);
+/** The first parts of a split, as the last of them and those before. */
+interface Beginning {
+  readonly row: number;
+  readonly end: number;
+  readonly before: Beginning | undefined;
+}
+
+function splitOf(answers: Answers, last: Beginning): Split {
+  const parts: NearWord[] = [];
+  for (let part: Beginning | undefined = last; part; part = part.before) parts.push(nearWordAt(answers, part.row));
+  return parts.reverse();
+}
+
+/** Adds each way to go on from a beginning by one part, longest first. Only a first part may be one digit. */
+function addLonger(before: Beginning | undefined, answers: Answers, probe: number, longer: Beginning[]): void {
+  const from = before ? before.end : 0;
+  // The rows of one start come in the order of their bytes, and so shortest first.
+  for (let row = answers.endRow(probe) - RowAt.size, first = answers.firstRow(probe); row >= first; row -= RowAt.size) {
+    if (answers.numbers[row + RowAt.shared] !== from) continue;
+    const length = lengthOf(answers.textOf(row));
+    if (from === 0 || length > 1) longer.push({ row, end: from + length, before });
   }
-  return parts;
 }
 
-/** The splits into the fewest words, but for a number, whose groups may be anyhow. Only its first may be one digit. */
+/** The splits into the fewest words, but for a number, whose groups may be anyhow. */
 function findSplits(length: number, answers: Answers, probe: number, rule: SplitRule): readonly Split[] {
-  if (!hasLastPart(length, answers, probe)) return NONE;
   const isNumber = rule === SPLIT_RULES.number;
-  const parts = partsOf(answers, probe);
   const done: Split[] = [];
-  let open = [{ split: NONE as Split, from: 0 }];
-  for (let count = 1; count <= rule.mostParts && (isNumber || done.length === 0); count++) {
-    const next: typeof open = [];
-    for (const { split, from } of open) {
-      for (const part of parts[from] ?? NONE) {
-        const end = from + lengthOf(part.word);
-        if (from > 0 && end - from < 2) continue;
-        if (end === length) done.push([...split, part]);
-        else next.push({ split: [...split, part], from: end });
-      }
+  let open: Beginning[] = [];
+  addLonger(undefined, answers, probe, open);
+  for (let count = 2; count <= rule.mostParts && open.length > 0 && (isNumber || done.length === 0); count++) {
+    const longer: Beginning[] = [];
+    for (let at = 0; at < Math.min(open.length, MOST_OPEN); at++) addLonger(open[at], answers, probe, longer);
+    open = [];
+    for (let at = 0; at < longer.length; at++) {
+      if (longer[at].end === length) done.push(splitOf(answers, longer[at]));
+      else open.push(longer[at]);
     }
-    open = next.slice(0, MOST_OPEN);
   }
+  if (done.length < 2) return done;
   return done.sort((a, b) => shortestOf(b) - shortestOf(a)).slice(0, isNumber ? MOST_OPEN : MOST_SPLITS);
 }
+
+const hasNoFunctionWord = (parts: Split): boolean =>
+  !isListedFunctionWord(parts[0].word) && !isListedFunctionWord(parts[1].word);
 
 /** `isHeld` says whether the index has the word itself, and `isKnown` whether it has some spelling or form of it. */
 export function splitsOf(
@@ -68,7 +79,7 @@ export function splitsOf(
   if (isKnown && answers.firstRow(asked.unknownParts) === answers.endRow(asked.unknownParts)) {
     const splits = isHeld ? findSplits(length, answers, asked.knownParts, SPLIT_RULES.known) : NONE;
     // A word of the index is split only into two true words, so that `therapist` is not `the rapist`.
-    return splits.length > 0 ? splits.filter((parts) => !parts.some((part) => isListedFunctionWord(part.word))) : NONE;
+    return splits.length > 0 ? splits.filter(hasNoFunctionWord) : NONE;
   }
   if (!isCode(word)) return isKnown ? NONE : findSplits(length, answers, asked.unknownParts, SPLIT_RULES.unknown);
   // The query has the split into thousands already.

@@ -57,12 +57,12 @@ function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: 
   const isShort = clauses.length <= SHORT_QUERY;
   const isKnownWord = match.isKnown && !isCode(clauses[at].word.text);
   if (clauses.length > MOST_SPLIT_CLAUSES || (isKnownWord && !isShort)) return;
-  for (const matches of isShort ? match.splits : match.splits.slice(0, MOST_SPLITS)) {
-    const parts = matches.map(({ meant }) => meant);
-    edges.push({
-      edge: splitEdge(parts, clauses[at], at, isKnownWord ? WEIGHTS.joined : WEIGHTS.split, false),
-      matches,
-    });
+  const share = isKnownWord ? WEIGHTS.joined : WEIGHTS.split;
+  for (let which = 0; which < match.splits.length && (isShort || which < MOST_SPLITS); which++) {
+    const matches = match.splits[which];
+    const parts: string[] = [];
+    while (parts.length < matches.length) parts.push(matches[parts.length].meant);
+    edges.push({ edge: splitEdge(parts, clauses[at], at, share, false), matches });
   }
 }
 

@@ -69,7 +69,8 @@ function addSpellings(
   for (let at = 0; at < asked.spellings.length; at++) {
     const { word, reach, accepts, kind } = asked.spellings[at];
     const probe = asked.firstSpelling + at;
-    const [first, end] = [answers.firstRow(probe), answers.endRow(probe)];
+    const first = answers.firstRow(probe);
+    const end = answers.endRow(probe);
     match.isKnown ||= kind === 'synonym';
     if (first === end || (kind === 'inflection' && isMidWord(sought, counts))) continue;
     if (kind === 'synonym') {

@@ -20,9 +20,9 @@ const GREEK = endings(
   '[αεηιουω]{1,2}[νσ]?|(?<=[αεηιουω])[νσ]',
   'ουμε|[αε][μτ]ε|[αεο]ι?ται|ονται|ατ(?:α|οσ|ων)|(?<=α)τ(?:α|οσ|ων)',
 );
-const GERMAN_VERB_ENDINGS = /^(?:t en|en t)$/;
-const PLURAL_AND_VOWEL = /^(?:s e|e s)$/;
-const VOWEL = /[aeiouyаеиоуыэюяіїєαεηιουω]/;
+const VOWELS = 'aeiouyаеиоуыэюяіїєαεηιουω';
+
+const isVowel = (letter: string | undefined): boolean => letter !== undefined && VOWELS.includes(letter);
 
 function endingsOfScript(word: string): RegExp | undefined {
   const unit = word.charCodeAt(0);
@@ -34,7 +34,7 @@ function endingsOfScript(word: string): RegExp | undefined {
 function hasEnding(word: string, stem: number, known: RegExp): boolean {
   if (stem === word.length) return true;
   // After a longer stem, a vowel is evidence enough: `cells` and `cellular`.
-  if (stem === LONGEST_DOUBTFUL_STEM && VOWEL.test(word[stem]) && !VOWEL.test(word[stem - 1])) return true;
+  if (stem === LONGEST_DOUBTFUL_STEM && isVowel(word[stem]) && !isVowel(word[stem - 1])) return true;
   known.lastIndex = stem;
   return known.test(word);
 }
@@ -46,13 +46,15 @@ export function isForm(typed: string, other: string): boolean {
   while (shared < typed.length && typed[shared] === other[shared]) shared++;
   if (!known || shared > LONGEST_DOUBTFUL_STEM || (shared === typed.length && shared > SHORTEST_STEM)) return true;
   // `hats` and `hate` each add an ending to `hat`, but only a noun has the first.
-  if (PLURAL_AND_VOWEL.test(`${typed.slice(shared)} ${other.slice(shared)}`)) return false;
+  const own = typed.slice(shared);
+  const others = other.slice(shared);
+  if (own === 's' ? others === 'e' : own === 'e' && others === 's') return false;
   if (hasEnding(typed, shared, known) && hasEnding(other, shared, known)) return true;
   // A lone t is an ending only beside a German infinitive: `liegt` and `liegen`, but not `cart` and `care`.
-  if (GERMAN_VERB_ENDINGS.test(`${typed.slice(shared)} ${other.slice(shared)}`)) return true;
+  if (own === 't' ? others === 'en' : own === 'en' && others === 't') return true;
   // The two endings may start with the same vowel, as in `toman` and `tomar`.
   const stem = shared - 1;
-  if (stem < SHORTEST_STEM || !VOWEL.test(typed[stem]) || VOWEL.test(typed[stem - 1])) return false;
+  if (stem < SHORTEST_STEM || !isVowel(typed[stem]) || isVowel(typed[stem - 1])) return false;
   return hasEnding(typed, stem, known) && hasEnding(other, stem, known);
 }
 

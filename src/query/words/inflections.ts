@@ -91,24 +91,30 @@ const BASE_WORD_RULES: readonly { longest: number; shape: RegExp; formOf: (word:
   { longest: 6, shape: CLOSED_SYLLABLE, formOf: (word) => `${voiced(word.replace(/([aeou])\1/, '$1'))}en` },
 ];
 
-const RULES_BY_LAST_LETTER = new Map<string, { ending: string; formsOf: (stem: string) => readonly string[] }[]>();
+const RULES_BY_LAST_LETTER = new Map<string, { ending: string; condition: RegExp; forms: Rule[2] }[]>();
 for (const [ending, condition, forms] of [...ENGLISH, ...ROMANCE, ...GERMANIC, ...RUSSIAN, ...PERSIAN]) {
-  const formsOf = (stem: string): readonly string[] => {
-    if (!condition.test(stem)) return [];
-    return typeof forms === 'function' ? forms(stem) : forms.map((other) => stem + other);
-  };
   const last = ending.slice(-1);
-  if (!RULES_BY_LAST_LETTER.get(last)?.push({ ending, formsOf })) RULES_BY_LAST_LETTER.set(last, [{ ending, formsOf }]);
+  RULES_BY_LAST_LETTER.set(last, [...(RULES_BY_LAST_LETTER.get(last) ?? []), { ending, condition, forms }]);
+}
+
+function addOnce(found: string[], form: string): void {
+  if (!found.includes(form)) found.push(form);
 }
 
 /** Words that may be forms of this one by the rules of some language. */
 export function inflectionsOf(word: string): string[] {
   const found: string[] = [];
-  RULES_BY_LAST_LETTER.get(word[word.length - 1])?.forEach(({ ending, formsOf }) => {
-    if (word.endsWith(ending)) found.push(...formsOf(word.slice(0, -ending.length)));
-  });
-  for (const { longest, shape, formOf } of BASE_WORD_RULES) {
-    if (word.length <= longest && shape.test(word)) found.push(formOf(word));
+  const rules = RULES_BY_LAST_LETTER.get(word[word.length - 1]);
+  for (let rule = 0; rules && rule < rules.length; rule++) {
+    const { ending, condition, forms } = rules[rule];
+    const stem = word.endsWith(ending) ? word.slice(0, -ending.length) : undefined;
+    if (stem === undefined || !condition.test(stem)) continue;
+    const made = typeof forms === 'function' ? forms(stem) : forms;
+    for (let at = 0; at < made.length; at++) addOnce(found, made === forms ? stem + made[at] : made[at]);
   }
-  return found.length > 1 ? Array.from(new Set(found)) : found;
+  for (let rule = 0; rule < BASE_WORD_RULES.length; rule++) {
+    const { longest, shape, formOf } = BASE_WORD_RULES[rule];
+    if (word.length <= longest && shape.test(word)) addOnce(found, formOf(word));
+  }
+  return found;
 }

@@ -96,7 +96,9 @@ export function askAbout(sought: SoughtWord, round: Round, analyser: Analyser, d
   const besideRun = word.length < MIN_FRAGMENT ? 0 : reach & ~Reach.completions;
   const family = round.first(word, isUnfinished(sought) ? Reach.run | besideRun : reach);
   const hasDigit = (corrects || sought.varies) && isCode(word);
-  let [unknownParts, knownParts, misspelt, oneEdit] = [UNASKED, UNASKED, UNASKED, UNASKED];
+  let unknownParts = UNASKED;
+  let knownParts = UNASKED;
+  let misspelt = UNASKED;
   if (sought.varies && sought.role === Role.word && word.length >= LEAST_SPLIT_LETTERS) {
     if (!hasDigit) unknownParts = round.next(word, Reach.parts, 0, SPLIT_RULES.unknown);
     else if (length >= LEAST_PHONE_DIGITS && /^\d+$/.test(word))
@@ -108,7 +110,7 @@ export function askAbout(sought: SoughtWord, round: Round, analyser: Analyser, d
     misspelt = round.next(word, Reach.misspelt | (reach & Reach.completions), 0);
   // Documents have typos too, so a rare word is doubted even though the index has it.
   const rare = length > ONE_EDIT_FROM ? Math.max(2, Math.floor(documentCount * RARE_SHARE)) : 0;
-  if (corrects && !hasDigit) oneEdit = askOneEdit(sought, round, rare);
+  const oneEdit = corrects && !hasDigit ? askOneEdit(sought, round, rare) : UNASKED;
   const further = corrects && !hasDigit ? askFurther(sought, round) : UNASKED;
   const spellings = spellingsOf(sought, analyser);
   const firstSpelling = round.probes.length;

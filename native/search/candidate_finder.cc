@@ -165,17 +165,12 @@ size_t CandidateFinder::findLikely(const SegmentSearch& search, std::span<const 
   if (named.isFull()) return SIZE_MAX / 2;
   chooseReadings(search, query_, 0, terms, order_);
   ScoreBounds bounds(search, query_.saturation, fields_, reach_, order_);
-  TopHits best(count);
-  size_t seen = 0;
+  const size_t before = found.size();
   for (const uint32_t document : bounds.readEssential(0, true, static_cast<uint32_t>(count * kLargestLikelyGroup))) {
-    if (!scope.isUnder(scope.mask, document)) continue;
-    best.offer(document, bounds.boundOf(document) * scope.factorOf(document));
-    seen++;
+    if (scope.isUnder(scope.mask, document))
+      add(document, bounds.boundOf(document) * scope.factorOf(document), !knowsNamed || named.size() > 0);
   }
-  for (const auto [document, bound] : best.unordered()) {
-    if (std::ranges::count(named.unordered(), document, &Hit::address) == 0) add(document, bound, !knowsNamed);
-  }
-  return seen + named.size();
+  return found.size() - before + named.size();
 }
 
 }  // namespace numen

@@ -22,7 +22,8 @@ class CandidateFinder {
 
   // Appends every match whose bound reaches the threshold.
   void findAll(SegmentSearch& search, Matcher& matcher, float threshold, Growing<Candidate>& found);
-  // Appends the best few by some terms alone, and by their names, whose bounds may be too low. Tells among how many.
+  // Appends those that are likely to be among the best `count`, by some terms alone or by their names. Their bounds may
+  // be too low. Tells how many it has seen.
   size_t findLikely(const SegmentSearch& search, std::span<const uint8_t> terms, size_t count,
                     Growing<Candidate>& found);
 

@@ -37,8 +37,8 @@ class Cells {
   alignas(64) uint32_t cells[kSegmentCapacity] = {};
   // The documents whose bounds have reached some level, and room for one more write.
   uint16_t noted[kSegmentCapacity + 1];
-  // A bit for each document that is still a candidate.
-  uint32_t kept[kSegmentCapacity / kBlock] = {};
+  // A bit for each document, for whoever needs that within one call.
+  uint32_t marks[kSegmentCapacity / kBlock] = {};
 
  private:
   uint32_t oldest_ = 1, nextTag_ = 1;

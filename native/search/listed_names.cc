@@ -29,6 +29,8 @@ class StartSearch {
     uint32_t firsts[kMost];
     std::fill_n(firsts, size, among.first);
     for (uint32_t left = among.end - among.first; left > 1; left -= left / 2) {
+      // A lone search has no others to overlap with, so it asks for both of its next places.
+      for (const uint32_t half : {0u, left / 2}) prefetch(starts + firsts[0] + half + (left - left / 2) / 2);
       for (size_t at = 0; at < size; at++)
         firsts[at] += left / 2 & -uint32_t{starts[firsts[at] + left / 2] < least_[at]};
     }

@@ -1,6 +1,8 @@
 #include "search/matcher.h"
 
-#include "search/name_finder.h"
+#include <numeric>
+
+#include "search/cells.h"
 
 namespace numen {
 namespace {
@@ -31,35 +33,101 @@ void unite(Bitmap& target, Bitmap&& other) {
   if (!other.empty()) combine(target, other, std::bit_or());
 }
 
-Bitmap allowedBy(const SegmentScope& scope) {
-  if (!scope.mask.empty()) return scope.mask;
-  Bitmap all(scope.segment.blocks(), ~0u);
-  if (const uint32_t rest = scope.segment.documentCount() % 32) all.back() = (1u << rest) - 1;
-  return all;
+uint32_t allowedIn(const SegmentScope& scope, size_t block) {
+  if (!scope.mask.empty()) return scope.mask[block];
+  return ~0u >> (std::max<size_t>((block + 1) * kBlock, scope.segment.documentCount()) - scope.segment.documentCount());
 }
 
+// `marks` must be as long as the largest segment's, since a file may name any document. Only `blocks` are sure to be set.
 template <typename IsSearched>
-void markDocuments(Postings postings, IsSearched isSearched, Bitmap& bits) {
-  uint32_t* const words = bits.data();
-  const size_t blocks = bits.size();
+void markDocuments(Postings postings, IsSearched isSearched, std::span<const uint16_t> blocks, size_t allBlocks, uint32_t* marks) {
   while (postings.next()) {
     if (!isSearched(postings.field)) continue;
-    if (postings.dense) {
-      for (size_t i = 0; i < blocks; i++) words[i] |= loadUnaligned<uint32_t>(postings.data + i * 4);
-      continue;
+    const auto markBlock = [&](size_t block) { marks[block] |= loadUnaligned<uint32_t>(postings.data + block * 4); };
+    if (!postings.dense) {
+      postings.forEachDocument([=](uint32_t document) { marks[document / kBlock] |= 1u << document % kBlock; });
+    } else if (blocks.size() == allBlocks) {
+      for (size_t block = 0; block < allBlocks; block++) markBlock(block);
+    } else {
+      for (const size_t block : blocks) markBlock(block);
     }
-    postings.forEachDocument([=](uint32_t document) {
-      if (document / 32 < blocks) words[document / 32] |= 1u << document % 32;
-    });
   }
+}
+
+void listEveryBlock(const SegmentScope& scope, Growing<uint16_t>& blocks) {
+  blocks.clear();
+  blocks.setEnd(blocks.reserve(scope.segment.blocks()) + scope.segment.blocks());
+  std::iota(blocks.begin(), blocks.end(), uint16_t{0});
 }
 
 }  // namespace
 
+template <typename Visit>
+bool Matcher::forEachSure(const Condition& condition, Visit visit) const {
+  const auto isSure = [&](const Condition& part) { return forEachSure(part, visit); };
+  if (condition.kind == Condition::kAny) return std::ranges::all_of(condition.parts, isSure);
+  if (condition.kind == Condition::kAll) return !condition.parts.empty() && isSure(condition.parts[0]);
+  if (condition.kind != Condition::kNot) visit(condition);
+  return condition.kind != Condition::kNot;
+}
+
+uint32_t Matcher::rarestOf(const Phrase& phrase) const {
+  return std::ranges::min(phrase, {}, [&](uint32_t term) { return search_.placed[term].documents; });
+}
+
+const std::vector<NamedDocument>& Matcher::namedBy(const Condition& condition) {
+  const auto [entry, isNew] = named_.try_emplace(&condition);
+  if (isNew) entry->second = NameFinder(search_.scope, search_.scope.mask).candidates(condition.names);
+  return entry->second;
+}
+
+void Matcher::chooseBlocks(const Condition& condition) {
+  const SegmentScope& scope = search_.scope;
+  const size_t count = scope.segment.blocks();
+  size_t postings = 0;
+  const auto addPostings = [&](const Condition& part) {
+    postings += part.kind == Condition::kName ? namedBy(part).size() : search_.placed[rarestOf(part.phrase)].documents;
+  };
+  if (!forEachSure(condition, addPostings) || postings > count / 2) return listEveryBlock(scope, blocks_);
+  blocks_.clear();
+  if (postings == 0) return;
+  uint64_t filled[kSegmentCapacity / kBlock / 64] = {};
+  const auto fill = [&](uint32_t document) { filled[document / kBlock / 64] |= 1ull << document / kBlock % 64; };
+  forEachSure(condition, [&](const Condition& part) {
+    if (part.kind == Condition::kName) {
+      for (const NamedDocument& named : namedBy(part)) fill(named.document);
+      return;
+    }
+    forEachOrdinal(scope.segment, search_.placed[rarestOf(part.phrase)], [&](uint32_t ordinal) {
+      for (Postings group = scope.segment.wordPostings(ordinal); group.next();) group.forEachDocument(fill);
+    });
+  });
+  forEachBit(reinterpret_cast<const uint8_t*>(filled), blockCount(static_cast<uint32_t>(count)), [&](uint32_t block) {
+    if (block < count) blocks_.push(static_cast<uint16_t>(block));
+  });
+}
+
+template <typename Visit>
+void Matcher::forEachDocument(const Bitmap& bits, Visit visit) const {
+  forEachBit(bits, [&](uint32_t place) { visit(blocks_[place / kBlock] * kBlock + place % kBlock); });
+}
+
+Candidates Matcher::candidatesInBlocks(const Condition& condition) {
+  chooseBlocks(condition);
+  Candidates allowed{Bitmap(blocks_.size()), {}, 0};
+  for (size_t at = 0; at < blocks_.size(); at++) allowed.count += (allowed.possible[at] = allowedIn(search_.scope, blocks_[at])) != 0;
+  return allowed.count > 0 ? narrow(condition, allowed) : Candidates();
+}
+
 Candidates Matcher::candidates(const Condition& condition) {
-  Candidates allowed{allowedBy(search_.scope), {}, search_.scope.segment.documentCount()};
-  if (!search_.scope.mask.empty()) allowed.count = intersect(allowed.possible, search_.scope.mask);
-  return narrow(condition, allowed);
+  Candidates found = candidatesInBlocks(condition);
+  for (Bitmap* bits : {&found.possible, &found.doubtful}) {
+    if (bits->empty() || blocks_.size() == search_.scope.segment.blocks()) continue;
+    Bitmap whole(search_.scope.segment.blocks());
+    for (size_t at = 0; at < blocks_.size(); at++) whole[blocks_[at]] = (*bits)[at];
+    *bits = std::move(whole);
+  }
+  return found;
 }
 
 Bitmap Matcher::all(const Condition& condition) {
@@ -73,11 +141,10 @@ Bitmap Matcher::all(const Condition& condition) {
 }
 
 bool Matcher::any(const Condition& condition) {
-  Candidates found = candidates(condition);
+  Candidates found = candidatesInBlocks(condition);
   subtract(found.possible, found.doubtful);
   bool isMet = !found.possible.empty();
-  forEachBit(found.doubtful,
-             [&](uint32_t document) { isMet = isMet || meets(condition, document, search_.occurrencesIn(document)); });
+  forEachDocument(found.doubtful, [&](uint32_t document) { isMet = isMet || meets(condition, document, search_.occurrencesIn(document)); });
   return isMet;
 }
 
@@ -92,7 +159,7 @@ Candidates Matcher::narrow(const Condition& condition, const Candidates& among) 
     case Condition::kPhrase:
       return withPhrase(condition.phrase, among);
     case Condition::kName:
-      return withName(condition.names, among);
+      return withName(condition, among);
     case Condition::kNot:
       break;
   }
@@ -157,11 +224,16 @@ Candidates Matcher::withPhrase(const Phrase& phrase, const Candidates& among) {
   return left;
 }
 
-Candidates Matcher::withName(std::span<const SoughtName> names, const Candidates& among) const {
-  const auto named = NameFinder(search_.scope, among.possible).candidates(names);
-  Bitmap bits(named.empty() ? 0 : among.possible.size());
-  for (const NamedDocument& item : named) bits[item.document / 32] |= 1u << item.document % 32;
-  return {bits, bits, named.size()};
+Candidates Matcher::withName(const Condition& condition, const Candidates& among) {
+  const std::vector<NamedDocument>& named = namedBy(condition);
+  Bitmap bits(named.empty() ? 0 : blocks_.size());
+  size_t at = 0;
+  for (const NamedDocument& item : named) {
+    while (at < blocks_.size() && blocks_[at] < item.document / kBlock) at++;
+    if (at < blocks_.size() && blocks_[at] == item.document / kBlock) bits[at] |= 1u << item.document % kBlock;
+  }
+  const size_t count = intersect(bits, among.possible);
+  return {bits, bits, count};
 }
 
 // Whether reading a term's postings is quicker than looking for it in the candidates.
@@ -176,10 +248,18 @@ bool Matcher::isWorthReading(uint32_t term, size_t candidates) const {
 void Matcher::markHolders(uint32_t term, Bitmap& bits) const {
   const SegmentScope& scope = search_.scope;
   if (search_.placed[term].isAbsent()) return;
-  bits.resize(scope.segment.blocks());
+  bits.resize(blocks_.size());
+  uint32_t* const marks = Cells::ofThisThread().marks;
+  const size_t count = blocks_.size(), allBlocks = scope.segment.blocks();
+  const bool hasAll = count == allBlocks;
+  if (hasAll) std::ranges::copy(bits, marks);
+  for (size_t at = 0; at < count && !hasAll; at++) marks[blocks_[at]] = bits[at];
   const auto isSearched = [&](uint32_t field) { return scope.fields.has(field) && search_.terms[term].isIn(field); };
-  forEachOrdinal(scope.segment, search_.placed[term],
-                 [&](uint32_t ordinal) { markDocuments(scope.segment.wordPostings(ordinal), isSearched, bits); });
+  forEachOrdinal(scope.segment, search_.placed[term], [&](uint32_t ordinal) {
+    markDocuments(scope.segment.wordPostings(ordinal), isSearched, blocks_.view(), allBlocks, marks);
+  });
+  if (hasAll) std::copy_n(marks, count, bits.begin());
+  for (size_t at = 0; at < count && !hasAll; at++) bits[at] = marks[blocks_[at]];
 }
 
 bool Matcher::meets(const Condition& condition, uint32_t document, std::span<const Occurrence> found) {
@@ -202,7 +282,8 @@ bool Matcher::holds(const Condition& condition, uint32_t document, std::span<con
     case Condition::kNot:
       return std::ranges::none_of(condition.parts, holdsPart);
     case Condition::kName:
-      return names_.score(search_.scope, condition.names, document) > 0;
+      return std::ranges::binary_search(namedBy(condition), document, {}, &NamedDocument::document) &&
+             names_.score(search_.scope, condition.names, document) > 0;
     case Condition::kPhrase:
       break;
   }
@@ -213,13 +294,14 @@ bool Matcher::holds(const Condition& condition, uint32_t document, std::span<con
 }
 
 Bitmap matchSegment(const SegmentScope& scope, const PaperQuery& query) {
-  Bitmap matches(scope.segment.blocks());
-  for (const WeightedFeature& entry : query) {
-    markDocuments(
-        scope.segment.featurePostings(entry.feature), [&](uint32_t field) { return scope.fields.has(field); }, matches);
-  }
-  intersect(matches, allowedBy(scope));
-  matches.resize(scope.segment.blocks());
+  Growing<uint16_t> blocks;
+  listEveryBlock(scope, blocks);
+  Bitmap matches(kSegmentCapacity / kBlock);
+  const auto isSearched = [&](uint32_t field) { return scope.fields.has(field); };
+  for (const WeightedFeature& entry : query)
+    markDocuments(scope.segment.featurePostings(entry.feature), isSearched, blocks.view(), blocks.size(), matches.data());
+  matches.resize(blocks.size());
+  for (size_t block = 0; block < matches.size(); block++) matches[block] &= allowedIn(scope, block);
   return matches;
 }
 

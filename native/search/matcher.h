@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "search/name_finder.h"
 #include "search/name_scorer.h"
 #include "search/segment_search.h"
 
@@ -25,24 +28,38 @@ class Matcher {
 
   // Those under the mask.
   Candidates candidates(const Condition& condition);
-  // `found` are the document's occurrences.
+  // Call only for a doubtful candidate of the condition. `found` are its occurrences.
   bool meets(const Condition& condition, uint32_t document, std::span<const Occurrence> found);
   Bitmap all(const Condition& condition);
   bool any(const Condition& condition);
 
  private:
+  // Most conditions rule out nearly every block by their rarest word. The bitmaps of these have only the other blocks.
+  Candidates candidatesInBlocks(const Condition& condition);
   Candidates narrow(const Condition& condition, const Candidates& among);
   Candidates withAll(std::span<const Condition> parts, const Candidates& among);
   Candidates withAny(std::span<const Condition> parts, const Candidates& among);
   Candidates withPhrase(const Phrase& phrase, const Candidates& among);
-  Candidates withName(std::span<const SoughtName> names, const Candidates& among) const;
-  bool isWorthReading(uint32_t term, size_t candidates) const;
+  Candidates withName(const Condition& condition, const Candidates& among);
   void markHolders(uint32_t term, Bitmap& bits) const;
+
+  // Calls `visit(part)` for some phrases and names, of which any match has one. False if there are none such.
+  template <typename Visit>
+  bool forEachSure(const Condition& condition, Visit visit) const;
+  void chooseBlocks(const Condition& condition);
+  uint32_t rarestOf(const Phrase& phrase) const;
+  const std::vector<NamedDocument>& namedBy(const Condition& condition);
+  bool isWorthReading(uint32_t term, size_t candidates) const;
   bool holds(const Condition& condition, uint32_t document, std::span<const Occurrence> found);
+  template <typename Visit>
+  void forEachDocument(const Bitmap& bits, Visit visit) const;
 
   SegmentSearch& search_;
   Wanted wanted_;
   NameScorer names_;
+  // Ascending.
+  Growing<uint16_t> blocks_;
+  std::map<const Condition*, std::vector<NamedDocument>> named_;
   // By term, one more than the position of its last occurrence in the document; and by occurrence, of the one before.
   std::vector<uint32_t> lastOccurrences_, earlierOccurrences_;
 };

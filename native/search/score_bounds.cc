@@ -184,7 +184,7 @@ std::span<const uint16_t> ScoreBounds::readEssential(double least, bool boundsAl
 }
 
 void ScoreBounds::readDeferred(size_t reading, std::span<const uint16_t> documents) {
-  uint32_t* const kept = cells_.kept;
+  uint32_t* const kept = cells_.marks;
   std::fill_n(kept, search_.scope.segment.blocks(), 0);
   for (const uint32_t document : documents) kept[document / 32] |= 1u << document % 32;
   const auto step = [](const Stepping& stepping, uint32_t document) {

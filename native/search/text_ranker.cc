@@ -10,7 +10,7 @@ namespace {
 
 // For each hit that is wanted, the first threshold comes from terms with this many postings, after a look at this many
 // documents, of which at most this many are scored.
-constexpr size_t kSeedPostings = 2, kSeedDocuments = 8, kScoredSeeds = 4;
+constexpr size_t kSeedPostings = 2, kSeedDocuments = 8, kScoredSeeds = 2;
 // A longer page has so low a threshold that it spares little.
 constexpr size_t kMostSeeded = 1000;
 // A candidate's stream is fetched this many ahead, and its offset twice as many.

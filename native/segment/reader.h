@@ -83,16 +83,8 @@ class SegmentReader final : public TokenSource {
   void prefetchToken(uint32_t ordinal) const { wordTokens_.prefetch(ordinal); }
   void prefetchTokenOffset(uint32_t document) const { tokenOffsets_.prefetch(document); }
   void prefetchPostingOffset(uint32_t ordinal) const { postingOffsets_.prefetch(ordinal); }
-  void prefetchPostings(uint32_t ordinal) const {
-    constexpr size_t kMostBytes = 512;
-    const auto [start, end] = postingOffsets_.pairAt(ordinal);
-    for (size_t at = start & ~63u; at < std::min<size_t>(end, start + kMostBytes); at += 64)
-      pages_->prefetch(offsetOf(Section::kPostings) + at);
-  }
-  void prefetchTokens(uint32_t document) const {
-    const size_t offset = offsetOf(Section::kTokens) + size_t{tokenOffsets_[document]};
-    for (size_t line = 0; line < 2; line++) pages_->prefetch(offset + line * 64);
-  }
+  void prefetchPostings(uint32_t ordinal) const { prefetchEntry(postingOffsets_, Section::kPostings, ordinal); }
+  void prefetchTokens(uint32_t document) const { prefetchEntry(tokenOffsets_, Section::kTokens, document); }
   void prefetchVector(uint32_t document) const {
     const size_t offset = offsetOf(Section::kVectors) + document * rowBytes_;
     for (size_t at = 0; at < std::min<size_t>(rowBytes_, 2048); at += 64) pages_->prefetch(offset + at);
@@ -127,6 +119,12 @@ class SegmentReader final : public TokenSource {
  private:
   size_t offsetOf(uint32_t section) const { return header_.sections[section].offset; }
   uint32_t format1OrdinalOf(uint32_t token) const;
+
+  NUMEN_INLINE void prefetchEntry(const PackedTable& offsets, uint32_t section, size_t position) const {
+    constexpr size_t kMostBytes = 768;
+    const auto [start, end] = offsets.pairAt(position);
+    for (size_t at = start & ~63u; at < std::min<size_t>(end, start + kMostBytes); at += 64) prefetch(section, at);
+  }
 
   NUMEN_INLINE Postings postings(size_t position) const {
     return {*pages_, entry<uint8_t>(postingOffsets_, Section::kPostings, position), postingsForm_};

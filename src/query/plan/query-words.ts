@@ -28,6 +28,9 @@ interface OpenWord {
   firstCorrection: number;
 }
 
+/** Most joined forms are in no document and seldom come again, and asking about one costs less than a cache does. */
+const isCached = ({ role }: SoughtWord): boolean => role !== Role.joined;
+
 export class QueryWords implements Asker {
   private readonly languages: Languages;
   private readonly fieldsKey: string;
@@ -90,8 +93,7 @@ export class QueryWords implements Asker {
       const read = readMatch(sought, word.asked as Asked, answers, settings.profile);
       const bytes =
         MATCH_BYTES + MATCHED_WORD_BYTES * read.matched.ids.length + NEAR_WORD_BYTES * read.nearWords.length;
-      // Most joined forms are in no document, and seldom come again.
-      if (read.isKnown || sought.role !== Role.joined) cache.keep(word.key, read, bytes);
+      if (isCached(sought)) cache.keep(word.key, read, bytes);
       word.match = read;
     }
     if (this.askedLanguages.length > 0) this.languages.learn(this.askedLanguages.splice(0), answers);
@@ -112,7 +114,7 @@ export class QueryWords implements Asker {
 
   private seek(sought: SoughtWord): void {
     const key = keyOf(sought) + this.fieldsKey;
-    const match = this.vocabulary.cache.get(key) as WordMatch | undefined;
+    const match = isCached(sought) ? (this.vocabulary.cache.get(key) as WordMatch | undefined) : undefined;
     const repeated = match ? undefined : this.newWords.get(key);
     const word = repeated ?? { sought, key, match, asked: undefined, firstCorrection: UNASKED };
     this.words.push(word);

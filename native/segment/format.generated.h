@@ -19,6 +19,7 @@ inline constexpr uint32_t kKeysPerBucket = 32;
 inline constexpr uint32_t kLeadWords = 12;
 inline constexpr uint32_t kLeastPacked = 64;
 inline constexpr uint32_t kLengthOffset = 20;
+inline constexpr uint32_t kManyRelatives = 128;
 inline constexpr uint32_t kMaxNameWords = 16;
 inline constexpr uint32_t kMaxRankedFrequency = 65535;
 inline constexpr uint32_t kMaxSegmentBytes = 2147418112;

@@ -72,6 +72,14 @@ bool hasHolder(const SegmentReader& segment, uint32_t ordinal, const Bitmap& mas
   return false;
 }
 
+Bitmap outsidersOf(const SegmentReader& segment, uint32_t ordinal, const std::optional<FieldSet>& fields) {
+  Bitmap outsiders(segment.blocks(), ~0u);
+  for (Postings postings = segment.wordPostings(ordinal); postings.next();) {
+    if (!fields || (*fields)[postings.field]) leaveOut(postings, outsiders);
+  }
+  return outsiders;
+}
+
 bool isWritten(const SegmentReader& segment, uint32_t ordinal, const Bitmap& live) {
   if (segment.isOnlyExtra(ordinal)) return false;
   bool isFound = live.empty();

@@ -17,4 +17,7 @@ bool hasHolder(const SegmentReader& segment, uint32_t ordinal, const Bitmap& mas
 // Whether a live document has the word as it was written, and not just as an extra word.
 bool isWritten(const SegmentReader& segment, uint32_t ordinal, const Bitmap& live);
 
+// The documents that lack a word in some fields.
+Bitmap outsidersOf(const SegmentReader& segment, uint32_t ordinal, const std::optional<FieldSet>& fields);
+
 }  // namespace numen

@@ -3,6 +3,10 @@
 namespace numen {
 namespace {
 
+constexpr uint32_t kItself = Anchor::kStart | Anchor::kEnd;
+// In words read: what counting a posting costs, and opening a word's postings in one segment.
+constexpr size_t kPostingsPerWord = 32, kWordsPerPlace = 4;
+
 uint32_t countUtf16Units(std::string_view text) {
   uint32_t units = 0;
   for (const char byte : text) units += !continuesPoint(byte) + (static_cast<uint8_t>(byte) >= 0xf0);
@@ -40,10 +44,35 @@ class Lookup {
       for (size_t at = first; at < reached_.size(); at++) list.prefetchStatistics(reached_[at].ordinal);
     }
     const bool isFromSeveral = !reached_.empty() && reached_.front().list != reached_.back().list;
+    const bool hasMany = reached_.size() > kManyRelatives && !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts;
+    const Masks outsiders = hasMany ? outsidersOfItself() : Masks();
     forEachWord(reached_, isFromSeveral || probe.reach >= Reach::kOneEdit, [&](SameWord word) {
+      if (hasMany && word[0].anchors != kItself && addsNothing(word, outsiders)) return;
       const WordStatistics statistics = vocabulary_.statisticsOf(word);
       const uint32_t holders = holdersOf(word, statistics.documents, probe.countsHolders);
       if (holders > 0) addRow(vocabulary_.idOf(word), word[0], statistics, holders);
+    });
+  }
+
+  // By segment, the documents that lack the probe's own word. It is empty where all do.
+  Masks outsidersOfItself() {
+    Masks outsiders(vocabulary_.segments().size());
+    for (const ReachedWord& word : reached_) {
+      if (word.anchors != kItself) continue;
+      allowance_.spend(vocabulary_.statisticsOf({&word, 1}).documents / kPostingsPerWord);
+      vocabulary_.anyPlace({&word, 1}, [&](uint32_t position, uint32_t ordinal) {
+        outsiders[position] = outsidersOf(*vocabulary_.segments()[position], ordinal, holding_.fields);
+        return false;
+      });
+    }
+    return outsiders;
+  }
+
+  // Thousands of joined forms, such as the `python3foo` of `python3-foo`, may only lead again to the word's own documents.
+  bool addsNothing(SameWord word, const Masks& outsiders) const {
+    return !vocabulary_.anyPlace(word, [&](uint32_t position, uint32_t ordinal) {
+      const SegmentReader& segment = *vocabulary_.segments()[position];
+      return !segment.isOnlyExtra(ordinal) || hasHolder(segment, ordinal, outsiders[position], holding_.fields);
     });
   }
 
@@ -56,7 +85,6 @@ class Lookup {
   }
 
   uint32_t holdersOf(SameWord word, uint32_t documents, bool counts) {
-    constexpr size_t kPostingsPerWord = 32, kWordsPerPlace = 4;
     if (holding_.mostOutside == 0) return documents;
     if (counts || documents <= kAlwaysCounted) {
       allowance_.spend(kWordsPerPlace + documents / kPostingsPerWord);
@@ -112,7 +140,7 @@ class Lookup {
     size_t whole = 0, longer = 0;
     for (const uint32_t* row = &answer_.numbers[0] + first; row < std::to_address(answer_.numbers.end());
          row += RowAt::kSize) {
-      if (row[RowAt::kAnchors] == (Anchor::kStart | Anchor::kEnd)) {
+      if (row[RowAt::kAnchors] == kItself) {
         whole += row[RowAt::kHolders];
       } else if (row[RowAt::kAnchors] == Anchor::kStart &&
                  (row[RowAt::kShared] == length || reach & Reach::kMisspelt)) {

@@ -164,3 +164,10 @@ it('counts replaced documents among those that drown a common word, but only unt
   await index.compact();
   expect(await total()).toBe(420);
 });
+
+it('finds a word within joined forms, however many others only repeat it', async () => {
+  const slugs = Array.from({ length: 300 }, (_, at) => `tshirt-size${at}`);
+  const index = await indexOf([...slugs, 't-shirt-blue']);
+  const { total, hits } = await index.search('tshirt', { count: true, offset: 300 });
+  expect([total, hits[0].id]).toEqual([301, 300]);
+});

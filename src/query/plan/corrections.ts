@@ -8,6 +8,8 @@ import type { SoughtWord } from '../words/sought-word.js';
 import { type FamilyCounts, ITSELF } from './family.js';
 
 const MOST_EDITS = 5;
+/** A report under `where` names the first of them that a document there has. */
+const MOST_NAMED_COMPLETIONS = 8;
 const NONE: readonly never[] = [];
 
 /** A word of the index, apart from the answer that gave it. */
@@ -40,6 +42,20 @@ export function nearWordsOf(answers: Answers, probe: number, least = 0): NearWor
   return words.length > 1 ? words.sort(byHolders) : words;
 }
 
+/** Thousands of words may start one edit away. This gives the whole ones, or else the commonest of the others. */
+function likeliestOf(answers: Answers, probe: number): NearWord[] {
+  const whole: NearWord[] = [];
+  const completions: NearWord[] = [];
+  for (let row = answers.firstRow(probe), end = answers.endRow(probe), least = 0; row < end; row += RowAt.size) {
+    if (answers.numbers[row + RowAt.anchors] === ITSELF) whole.push(nearWordAt(answers, row));
+    else if (answers.numbers[row + RowAt.holders] >= least) completions.push(nearWordAt(answers, row));
+    if (completions.length < 8 * MOST_NAMED_COMPLETIONS) continue;
+    completions.sort(byHolders).length = MOST_NAMED_COMPLETIONS;
+    least = completions[MOST_NAMED_COMPLETIONS - 1].holders;
+  }
+  return whole.length > 0 ? whole.sort(byHolders) : completions.sort(byHolders).slice(0, MOST_NAMED_COMPLETIONS);
+}
+
 /** A word that does not sound just the same must also share most letters, or random strings would find words. */
 function isPlausible(typed: string, meant: string): boolean {
   const edits = Math.min(Math.max(2, Math.floor(typed.length / 3)), MOST_EDITS);
@@ -58,7 +74,7 @@ function doubtingRatio(length: number, documents: number): number {
   return documents === 1 ? 2 : 20;
 }
 
-/** Commonest first. For an unfinished word, they include those that only start one edit away. */
+/** Commonest first. For an unfinished word, they may only start one edit away. */
 export function correctionsOf(
   { word, length }: SoughtWord,
   asked: Asked,
@@ -67,7 +83,7 @@ export function correctionsOf(
   isKnown: boolean,
 ): readonly NearWord[] {
   if (!isKnown) {
-    const misspelt = nearWordsOf(answers, asked.misspelt);
+    const misspelt = likeliestOf(answers, asked.misspelt);
     return misspelt.length > 0 ? misspelt : nearestWords(word, answers, asked.oneEdit, asked.further);
   }
   if (counts.itself === 0 || answers.firstRow(asked.oneEdit) === answers.endRow(asked.oneEdit)) return NONE;

@@ -92,7 +92,9 @@ export class QueryWords implements Asker {
       }
       const read = readMatch(sought, word.asked as Asked, answers, settings.profile);
       const bytes =
-        MATCH_BYTES + MATCHED_WORD_BYTES * read.matched.ids.length + NEAR_WORD_BYTES * read.nearWords.length;
+        MATCH_BYTES +
+        MATCHED_WORD_BYTES * (read.withNearStarts ? 3 * read.withNearStarts.ids.length : read.matched.ids.length) +
+        NEAR_WORD_BYTES * read.nearWords.length;
       if (isCached(sought)) cache.keep(word.key, read, bytes);
       word.match = read;
     }

@@ -13,8 +13,6 @@ import { MatchList } from './match-list.js';
 import { splitsOf } from './splits.js';
 import { WEIGHTS } from './weights.js';
 
-/** A report under `where` names the first of them that a document there has. */
-const MOST_NAMED_COMPLETIONS = 8;
 const NONE: readonly never[] = [];
 
 /** As a share of the word itself. A synonym's is that of its own family. */
@@ -41,6 +39,8 @@ export class WordMatch {
   /** What it may be a misspelling of, and then, once a query has needed it, what it matches with those. */
   nearWords: readonly NearWord[] = NONE;
   corrected: WordMatch | undefined = undefined;
+  /** If it is unfinished and unknown: the same as `matched`, with every word that starts one edit away. */
+  withNearStarts: MatchList | undefined = undefined;
 
   constructor(
     /** The word, or if it is unknown, its correction. */
@@ -91,6 +91,15 @@ function addSpellings(
   }
 }
 
+function addNearStarts(match: WordMatch, answers: Answers, probe: number): void {
+  const similarity = Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY);
+  const list = match.matched.copy();
+  for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size)
+    list.addRow(answers, row, similarity, match.matched.ids.length > 0);
+  for (const { id, documents, occurrences } of match.nearWords) list.add(id, documents, occurrences, similarity, true);
+  match.withNearStarts = list;
+}
+
 export function readMatch(sought: SoughtWord, asked: Asked, answers: Answers, profile: Profile): WordMatch {
   const match = new WordMatch(sought.word, new MatchList());
   const counts = addFamily(sought, answers, asked.family, 1, profile, match.matched);
@@ -98,6 +107,8 @@ export function readMatch(sought: SoughtWord, asked: Asked, answers: Answers, pr
   match.isKnown = counts.itself > 0 || (isUnfinished(sought) && counts.longer > 0);
   addSpellings(sought, asked, answers, counts, profile, match);
   if (sought.corrects) match.nearWords = correctionsOf(sought, asked, answers, counts, match.isKnown);
+  if (match.nearWords.length > 0 && isUnfinished(sought) && !match.isKnown)
+    addNearStarts(match, answers, asked.misspelt);
   const splits = sought.varies ? splitsOf(sought, asked, answers, match.isKnown, counts.itself > 0) : NONE;
   if (splits.length > 0) match.splits = splits.map((parts) => parts.map(exactMatch));
   return match;
@@ -123,8 +134,11 @@ export function readCorrected(
   profile: Profile,
 ): WordMatch {
   const whole = wholeCorrections(match);
-  const corrections = whole.length > 0 ? whole : match.nearWords.slice(0, MOST_NAMED_COMPLETIONS);
-  const corrected = new WordMatch(match.isKnown ? sought.word : corrections[0].word, match.matched.copy());
+  const corrections = whole.length > 0 ? whole : match.nearWords;
+  const corrected = new WordMatch(
+    match.isKnown ? sought.word : corrections[0].word,
+    (match.withNearStarts ?? match.matched).copy(),
+  );
   corrected.documents = match.documents;
   corrected.accentedDocuments = match.accentedDocuments;
   corrected.isKnown = match.isKnown;
@@ -141,9 +155,5 @@ export function readCorrected(
       corrected.matched,
     );
   }
-  if (!isUnfinished(sought) || match.isKnown) return corrected;
-  const similarity = Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY);
-  for (const { id, documents, occurrences } of match.nearWords)
-    corrected.matched.add(id, documents, occurrences, similarity, true);
   return corrected;
 }

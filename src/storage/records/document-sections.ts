@@ -1,6 +1,7 @@
 // The `documents` section holds compressed runs, and `documentRuns` the number of documents and the length of each.
 import type { DocumentCodec, PackedRun, RunInFile } from '../../engine/document-codec.js';
 import type { SegmentIndex } from '../../engine/engine.js';
+import { PAGE_BYTES } from '../../engine/format.js';
 import { bytesOf, uninitialisedBytes } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import type { BlockCache } from './block-cache.js';
@@ -25,9 +26,17 @@ class FileRun implements RunInFile {
     ({ index: this.index, start: this.start, byteLength: this.byteLength } = section);
   }
 
-  /** Each read of the file verifies whole pages, so what was read is kept. */
+  /** Each read of the file verifies whole pages, so what was read is kept: the page, or a range that spans several. */
   read(offset: number, length: number): Uint8Array {
     if (length >= MOST_CACHED_BYTES) return this.section.read(offset, length);
+    const pageStart = offset - ((this.start + offset) % PAGE_BYTES);
+    if (offset + length > pageStart + PAGE_BYTES) return this.cached(offset, length);
+    const first = Math.max(0, pageStart);
+    const page = this.cached(first, Math.min(pageStart + PAGE_BYTES, this.byteLength) - first);
+    return page.subarray(offset - first, offset - first + length);
+  }
+
+  private cached(offset: number, length: number): Uint8Array {
     const key = (this.start + offset) * MOST_CACHED_BYTES + length;
     const cached = this.cache.get(key) as Uint8Array | undefined;
     if (cached) return cached;

@@ -1,8 +1,9 @@
 import { toByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { HEAVY_STEP } from '../../../scheduling/steps.js';
-import { COMMON_COMPLETIONS } from '../../format.js';
+import { COMMON_COMPLETIONS, FULL_SIMILARITY } from '../../format.js';
 import type { Term } from '../../query.js';
+import { accumulate } from '../segment/numbers.js';
 import type { Vocabulary } from '../words/vocabulary.js';
 
 /** What one segment has of a term. */
@@ -20,6 +21,18 @@ export class PlacedTerm {
 }
 
 const ABSENT = new PlacedTerm();
+const starts = new Uint32Array(FULL_SIMILARITY + 2);
+
+/** Their positions, with the most similar first. */
+function bySimilarity(similarities: readonly number[]): number[] {
+  if (similarities.length === 1) return [0];
+  starts.fill(0);
+  for (let at = 0; at < similarities.length; at++) starts[FULL_SIMILARITY + 1 - similarities[at]]++;
+  accumulate(starts);
+  const order = similarities.slice();
+  for (let at = 0; at < similarities.length; at++) order[starts[FULL_SIMILARITY - similarities[at]]++] = at;
+  return order;
+}
 
 /** For each segment, one for each term. */
 export function* placeTerms(vocabulary: Vocabulary, terms: readonly Term[]): Steps<PlacedTerm[][]> {
@@ -43,9 +56,10 @@ export function* placeTerms(vocabulary: Vocabulary, terms: readonly Term[]): Ste
   };
   for (; term < bySegment[0]?.length; term++) {
     const { ids, similarities, completions } = terms[term].matched;
-    for (const at of [...ids.keys()].sort((a, b) => similarities[b] - similarities[a])) {
-      similarity = similarities[at];
-      vocabulary.forEachPlace(ids[at], place);
+    const order = bySimilarity(similarities);
+    for (let at = 0; at < order.length; at++) {
+      similarity = similarities[order[at]];
+      vocabulary.forEachPlace(ids[order[at]], place);
       if (work < 4 * HEAVY_STEP) continue;
       work = 0;
       yield;

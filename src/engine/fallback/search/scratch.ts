@@ -6,6 +6,8 @@ export const POSTINGS_PER_STEP = 2 ** 17;
 /** Reading a document's token stream costs about as much as this many postings, and one more for each term. */
 export const POSTINGS_PER_DOCUMENT = 100;
 
+export const MARK_MASK = 4095;
+
 /** The working memory of one search. A search may pause, and another run meanwhile, so each borrows its own. */
 export class Scratch {
   /** For each document, its bound or its total. */
@@ -20,6 +22,8 @@ export class Scratch {
   readonly kept = new Uint32Array(SEGMENT_CAPACITY / 32);
   /** For each token, its first link in a `TermFinder` plus one. All zero between uses. */
   firstLinks = new Uint32Array(0);
+  /** By a token's low bits: 1 if it may have a link. It fits the processor's nearest cache, as those do not. */
+  readonly marks = new Uint8Array(MARK_MASK + 1);
 
   /** Forgets all bounds, and gives the first of so many new tags. */
   startTags(count: number): number {

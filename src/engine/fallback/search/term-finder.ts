@@ -4,7 +4,7 @@ import { LEAD_WORDS } from '../../format.js';
 import type { Phrase, Term } from '../../query.js';
 import type { PlacedTerm } from './placed-terms.js';
 import type { SegmentScope } from './scope.js';
-import type { Scratch } from './scratch.js';
+import { MARK_MASK, type Scratch } from './scratch.js';
 
 /** One word of a document, as one term matches it. */
 export interface Occurrence {
@@ -16,6 +16,10 @@ export interface Occurrence {
   readonly isExtra: boolean;
   readonly isInLead: boolean;
   readonly isCompletion: boolean;
+}
+
+interface Place extends Pick<Occurrence, 'position' | 'field' | 'isExtra'> {
+  readonly leadEnd: number;
 }
 
 interface Link {
@@ -65,30 +69,29 @@ export class TermFinder {
   find(document: number): Occurrence[] {
     const { segment, fields } = this.scope;
     const links = this.links ?? this.link();
-    const { firstLinks } = this.scratch;
+    const { firstLinks, marks } = this.scratch;
     const { completed, placed, terms } = this;
     const units = segment.tokensOf(document);
     const found: Occurrence[] = [];
-    let [field, leadEnd, isSearched, isExtra] = [0, 0, false, false];
-    const note = (position: number, term: number, similarity: number, isCompletion: boolean): void => {
-      if (terms[term].fields?.includes(field) ?? true)
-        found.push({ position, term, similarity, field, isExtra, isInLead: position < leadEnd, isCompletion });
-    };
+    const place = { position: 0, field: 0, isExtra: false, leadEnd: 0 };
+    let isSearched = false;
     for (let at = 0, position = 0; at < units.length; at++, position++) {
       const token = units[at] < LONG_TOKEN ? units[at] : longToken(units[at], units[++at]);
       if (token < FIRST_WORD) {
-        isExtra = token === EXTRAS || (isExtra && token === ITEM_BREAK);
+        place.isExtra = token === EXTRAS || (place.isExtra && token === ITEM_BREAK);
         if (token >= MAX_FIELDS) continue;
-        field = token;
-        isSearched = fields.weights[field] !== undefined;
-        leadEnd = position + 1 + LEAD_WORDS;
-      } else if (isSearched) {
+        place.field = token;
+        isSearched = fields.weights[token] !== undefined;
+        place.leadEnd = position + 1 + LEAD_WORDS;
+      } else if (isSearched && (marks[token & MARK_MASK] !== 0 || completed.length > 0)) {
+        place.position = position;
         for (let link = firstLinks[token]; link > 0; link = links[link - 1].next)
-          note(position, links[link - 1].term, links[link - 1].similarity, false);
+          this.note(place, links[link - 1].term, links[link - 1].similarity, false, found);
         for (let which = 0; which < completed.length; which++) {
-          const [term, ordinal] = [completed[which], segment.ordinalOf(token)];
+          const term = completed[which];
+          const ordinal = segment.ordinalOf(token);
           if (ordinal >= placed[term].first && ordinal < placed[term].end)
-            note(position, term, terms[term].matched.completions?.similarity ?? 0, true);
+            this.note(place, term, terms[term].matched.completions?.similarity ?? 0, true, found);
         }
       }
     }
@@ -96,7 +99,14 @@ export class TermFinder {
   }
 
   release(): void {
-    for (const { token } of this.links ?? []) this.scratch.firstLinks[token] = 0;
+    const { firstLinks, marks } = this.scratch;
+    for (const { token } of this.links ?? []) firstLinks[token] = marks[token & MARK_MASK] = 0;
+  }
+
+  private note(place: Place, term: number, similarity: number, isCompletion: boolean, found: Occurrence[]): void {
+    const { position, field, isExtra, leadEnd } = place;
+    if (this.terms[term].fields?.includes(field) ?? true)
+      found.push({ position, term, similarity, field, isExtra, isInLead: position < leadEnd, isCompletion });
   }
 
   private link(): Link[] {
@@ -110,6 +120,7 @@ export class TermFinder {
       if (first < end) this.completed.push(term);
       for (let at = 0; at < ordinals.length; at++) {
         const token = segment.tokenOf(ordinals[at]);
+        scratch.marks[token & MARK_MASK] = 1;
         scratch.firstLinks[token] = links.push({
           token,
           term,

@@ -3,6 +3,8 @@ import { TABLE_BLOCK } from '../../format.js';
 import type { Extent } from '../../segment-header.js';
 import type { Pages } from './pages.js';
 
+const BLOCK_BITS = Math.log2(TABLE_BLOCK);
+
 /** The bytes of a `PackedTable`. */
 export function packTable(values: Uint32Array): Uint32Array {
   if (values.length === 0) return new Uint32Array();
@@ -62,9 +64,9 @@ export class PackedTable {
   at(position: number): number {
     if (!(position >= 0 && position < this.size)) throw corrupt(this.pages.name, 'an offset is out of range');
     const { directory, integers } = this;
-    const block = ((position / TABLE_BLOCK) | 0) * 2;
+    const block = (position >>> BLOCK_BITS) * 2;
     const width = (directory[block + 2] - directory[block]) & 63;
-    const bit = (position % TABLE_BLOCK) * width;
+    const bit = (position & (TABLE_BLOCK - 1)) * width;
     const first = directory[block] * 2 + (bit >>> 5);
     this.pages.need(this.bitsOffset + first * 4, 8);
     // A shift by 32 would do nothing, so the second integer moves in two steps.

@@ -4,6 +4,9 @@ import { OpenFile } from '../../../platform/folder/open-file.js';
 import type { FileExtent } from '../../engine.js';
 import { PAGE_BYTES } from '../../format.js';
 
+/** A bundler makes every constant a variable, and dividing by one of those is slow. */
+const PAGE_BITS = Math.log2(PAGE_BYTES);
+
 /** The bytes of a segment. A file's pages are read and verified when they are first needed. */
 export class Pages {
   private missing: number;
@@ -43,6 +46,14 @@ export class Pages {
   need(offset: number, length: number): void {
     if (!(length >= 0 && offset + length <= this.bytes.length)) throw corrupt(this.name, 'an offset is out of range');
     if (this.missing === 0) return;
+    if (
+      (this.loaded[offset >>> PAGE_BITS] & this.loaded[(offset + length - 1) >>> PAGE_BITS]) === 0 ||
+      length > PAGE_BYTES
+    )
+      this.loadAll(offset, length);
+  }
+
+  private loadAll(offset: number, length: number): void {
     for (let page = Math.floor(offset / PAGE_BYTES); page * PAGE_BYTES < offset + length; page++) {
       if (this.loaded[page] !== 0) continue;
       this.load(page, this.bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES));

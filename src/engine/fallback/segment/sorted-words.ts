@@ -1,4 +1,5 @@
 import { MAX_SPELLING_LENGTH } from '../../../analysis/constants.js';
+import { corrupt } from '../../../errors.js';
 import { byteStringReader, bytesOfByteString, joinBytes } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps } from '../../../scheduling/steps.js';
@@ -9,6 +10,9 @@ import type { Sections } from './sections.js';
 
 export const SIGNATURE_BLOCK = 1024;
 export const SIGNATURE_LETTERS = 26;
+/** Words are decoded in blocks of those that one sample stands for. */
+const IN_BLOCK = WORDS_PER_SAMPLE - 1;
+const BLOCK_BITS = Math.log2(WORDS_PER_SAMPLE);
 
 /** Four bytes of a byte string, highest first, and zero past its end. */
 export function halfOf(word: string, start: number): number {
@@ -55,14 +59,23 @@ export function* writeSortedWords(words: readonly string[]): Steps<Sections> {
  * A bit for each kind of letter in a word, by its last byte, and its length above those. An edit adds at most one bit,
  * takes at most one, and moves the length by at most one. A word that is never a correction has 0.
  */
-export function signatureOf(bytes: Uint8Array, start: number, end: number): number {
-  let [letters, length] = [0, 0];
+export function signatureOf(bytes: string, start: number, end: number): number {
+  let letters = 0;
+  let length = 0;
   for (let at = start; at < end; at++) {
-    if (at + 1 < end && (bytes[at + 1] & 0xc0) === 0x80) continue;
-    if ((bytes[at] >= 0x30 && bytes[at] <= 0x39) || ++length > MAX_SPELLING_LENGTH) return 0;
-    letters |= 1 << (bytes[at] % SIGNATURE_LETTERS);
+    if (at + 1 < end && (bytes.charCodeAt(at + 1) & 0xc0) === 0x80) continue;
+    const byte = bytes.charCodeAt(at);
+    if ((byte >= 0x30 && byte <= 0x39) || ++length > MAX_SPELLING_LENGTH) return 0;
+    letters |= 1 << (byte % SIGNATURE_LETTERS);
   }
   return letters | (length << SIGNATURE_LETTERS);
+}
+
+/** Neighbouring words, decoded together. */
+interface WordBlock {
+  readonly text: string;
+  /** Where each starts in the text, and where the last ends. */
+  readonly offsets: Int32Array;
 }
 
 /** The words of a segment or of a word list, as byte strings, in order. A word's position is its ordinal. */
@@ -71,31 +84,28 @@ export class SortedWords {
   private readonly offsets: PackedTable;
   private readonly byteStringAt: (start: number, end: number) => string;
   private samples: Uint32Array | undefined;
+  private readonly blocks: (WordBlock | undefined)[];
   private readonly signatureBlocks: (Int32Array | undefined)[] = [];
 
   constructor(private readonly reader: SegmentReader) {
     this.offsets = reader.tableOf(Section.wordOffsets);
     this.size = this.offsets.size - 1;
     this.byteStringAt = byteStringReader(reader.pages.bytes);
+    this.blocks = new Array(Math.ceil(Math.min(this.offsets.size, reader.byteLength) / WORDS_PER_SAMPLE));
   }
 
   at(ordinal: number): string {
-    const start = this.offsets.at(ordinal);
-    const end = this.offsets.at(ordinal + 1);
-    const offset = this.reader.load(Section.wordBytes, start, end);
-    const { bytes } = this.reader.pages;
-    if (end - start > 12) return this.byteStringAt(offset, offset + end - start);
-    // For a short word, that call costs more than this loop.
-    let word = '';
-    for (let at = offset; at < offset + end - start; at++) word += String.fromCharCode(bytes[at]);
-    return word;
+    const { text, offsets } = this.blockOf(ordinal);
+    return text.slice(offsets[ordinal & IN_BLOCK], offsets[(ordinal & IN_BLOCK) + 1]);
   }
 
   /** The ordinal of the first word that does not sort before this text. */
   firstFrom(text: string): number {
     const { reader } = this;
     this.samples ??= reader.integersOf(Section.wordSamples, 0, reader.countOf(Section.wordSamples));
-    let [low, high] = narrowBySamples(this.samples, text, this.size);
+    const range = narrowBySamples(this.samples, text, this.size);
+    let low = range[0];
+    let high = range[1];
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.compare(middle, text) < 0) low = middle + 1;
@@ -129,21 +139,37 @@ export class SortedWords {
     if (signatures) return signatures;
     signatures = new Int32Array(SIGNATURE_BLOCK);
     for (let at = 0, ordinal = block * SIGNATURE_BLOCK; at < SIGNATURE_BLOCK && ordinal < this.size; at++, ordinal++) {
-      const [start, end] = [this.offsets.at(ordinal), this.offsets.at(ordinal + 1)];
-      const offset = this.reader.load(Section.wordBytes, start, end);
-      signatures[at] = signatureOf(this.reader.pages.bytes, offset, offset + end - start);
+      const { text, offsets } = this.blockOf(ordinal);
+      signatures[at] = signatureOf(text, offsets[ordinal & IN_BLOCK], offsets[(ordinal & IN_BLOCK) + 1]);
     }
     this.signatureBlocks[block] = signatures;
     return signatures;
   }
 
-  private compare(ordinal: number, text: string): number {
-    const start = this.offsets.at(ordinal);
-    const length = this.offsets.at(ordinal + 1) - start;
+  private compare(ordinal: number, other: string): number {
+    const { text, offsets } = this.blockOf(ordinal);
+    const start = offsets[ordinal & IN_BLOCK];
+    const length = offsets[(ordinal & IN_BLOCK) + 1] - start;
+    for (let at = 0; at < length && at < other.length; at++)
+      if (text.charCodeAt(start + at) !== other.charCodeAt(at))
+        return text.charCodeAt(start + at) - other.charCodeAt(at);
+    return length - other.length;
+  }
+
+  private blockOf(ordinal: number): WordBlock {
+    if (!(ordinal >= 0 && ordinal < this.size)) throw corrupt(this.reader.pages.name, 'an offset is out of range');
+    return this.blocks[ordinal >>> BLOCK_BITS] ?? this.decodeBlock(ordinal >>> BLOCK_BITS);
+  }
+
+  private decodeBlock(block: number): WordBlock {
+    const first = block << BLOCK_BITS;
+    const start = this.offsets.at(first);
+    const offsets = new Int32Array(Math.min(WORDS_PER_SAMPLE, this.size - first) + 1);
+    for (let at = 1; at < offsets.length; at++) offsets[at] = this.offsets.at(first + at) - start;
+    const length = offsets[offsets.length - 1];
     const offset = this.reader.load(Section.wordBytes, start, start + length);
-    const { bytes } = this.reader.pages;
-    for (let at = 0; at < length && at < text.length; at++)
-      if (bytes[offset + at] !== text.charCodeAt(at)) return bytes[offset + at] - text.charCodeAt(at);
-    return length - text.length;
+    const decoded = { text: this.byteStringAt(offset, offset + length), offsets };
+    this.blocks[block] = decoded;
+    return decoded;
   }
 }

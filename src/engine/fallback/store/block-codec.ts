@@ -13,6 +13,8 @@ import {
 /** The room that one compressed block needs. */
 export const MOST_PACKED_BLOCK_BYTES = STORED_BLOCK_BYTES + Math.floor(STORED_BLOCK_BYTES / 255) + 2;
 
+const COPY_SLACK = 8;
+
 /** Of five bytes. Four would find more matches, but short ones that save little and take time. */
 function hashOfFive(words: DataView, at: number): number {
   const mixed = Math.imul(words.getInt32(at, true), 0x9e3779b1) + Math.imul(words.getInt32(at + 1, true), 0x85ebca6b);
@@ -84,9 +86,26 @@ export class BlockCompressor {
   }
 }
 
-/** Decodes a block into `out` until it has `wanted` bytes, and tells whether it was sound so far. */
-export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wanted: number, out: Uint8Array): boolean {
+/** Copies eight bytes at a time, and so may read and write up to seven more. */
+function copyRoughly(source: DataView, from: number, target: DataView, to: number, length: number): void {
+  for (let at = 0; at < length; at += 8) {
+    target.setInt32(to + at, source.getInt32(from + at, true), true);
+    target.setInt32(to + at + 4, source.getInt32(from + at + 4, true), true);
+  }
+}
+
+const viewOf = ({ buffer, byteOffset, byteLength }: Uint8Array): DataView =>
+  new DataView(buffer, byteOffset, byteLength);
+
+/** What `decompressBlock` last gave. */
+export const decoded = new Uint8Array(LONG_BLOCK_BYTES + COPY_SLACK);
+const decodedView = viewOf(decoded);
+
+/** Decodes a block until it has `wanted` bytes, and tells whether it was sound so far. */
+export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wanted: number): boolean {
   const end = block.length;
+  const blockView = viewOf(block);
+  const dictionaryView = viewOf(dictionary);
   for (let from = 0, at = 0; at < wanted; ) {
     if (from === end) return false;
     let literals = block[from] >> 4;
@@ -96,7 +115,10 @@ export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wante
       more = block[from++];
     }
     if (literals > end - from || literals > LONG_BLOCK_BYTES - at) return false;
-    for (; literals > 0; literals--) out[at++] = block[from++];
+    if (literals + COPY_SLACK <= end - from) copyRoughly(blockView, from, decodedView, at, literals);
+    else decoded.set(block.subarray(from, from + literals), at);
+    from += literals;
+    at += literals;
     if (at >= wanted) break;
 
     if (end - from < 2) return false;
@@ -105,11 +127,15 @@ export function decompressBlock(block: Uint8Array, dictionary: Uint8Array, wante
       if (from === end) return false;
       more = block[from++];
     }
-    const matchEnd = at + length + MIN_MATCH;
-    if (distance === 0 || distance > at + dictionary.length || matchEnd > LONG_BLOCK_BYTES) return false;
-    for (const stop = Math.min(matchEnd, distance); at < stop; at++)
-      out[at] = dictionary[dictionary.length + at - distance];
-    for (; at < matchEnd; at++) out[at] = out[at - distance];
+    length += MIN_MATCH;
+    if (distance === 0 || distance > at + dictionary.length || length > LONG_BLOCK_BYTES - at) return false;
+    if (distance - at >= length + COPY_SLACK)
+      copyRoughly(dictionaryView, dictionary.length + at - distance, decodedView, at, length);
+    else if (distance <= at && distance >= COPY_SLACK) copyRoughly(decodedView, at - distance, decodedView, at, length);
+    else
+      for (let to = at; to < at + length; to++)
+        decoded[to] = to < distance ? dictionary[dictionary.length + to - distance] : decoded[to - distance];
+    at += length;
   }
   return true;
 }

@@ -9,10 +9,9 @@ import {
   RUN_HEADER_BYTES,
   STORED_BLOCK_BYTES,
 } from '../../store-format.js';
-import { BlockCompressor, decompressBlock, MOST_PACKED_BLOCK_BYTES } from './block-codec.js';
+import { BlockCompressor, decoded, decompressBlock, MOST_PACKED_BLOCK_BYTES } from './block-codec.js';
 
 const BLOCKS_PER_STEP = 32;
-const decoded = new Uint8Array(LONG_BLOCK_BYTES);
 /** For a text that is read within one step. */
 const shortText = new Uint8Array(LONG_BLOCK_BYTES);
 
@@ -120,7 +119,7 @@ export class RunExtent {
       const from = this.endBefore(layout.blockEnds, block) - packedStart;
       const to = this.endBefore(layout.blockEnds, block + 1) - packedStart;
       requireSound(from >= 0 && from <= to && to <= packed.length);
-      requireSound(decompressBlock(packed.subarray(from, to), dictionary, wanted, decoded));
+      requireSound(decompressBlock(packed.subarray(from, to), dictionary, wanted));
       text.set(decoded.subarray(skipped, wanted), at - start);
       at += wanted - skipped;
       if (done % BLOCKS_PER_STEP === 0) yield;

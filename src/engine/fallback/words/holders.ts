@@ -2,7 +2,7 @@
 import { EXTRAS, FIRST_WORD, LONG_TOKEN } from '../../../analysis/constants.js';
 import { longToken } from '../../../analysis/tokens.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import { hasBit } from '../../bitmap.js';
+import { clearBit, fullBitmap, hasBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
 import type { FieldNumbers } from '../../query.js';
@@ -58,4 +58,14 @@ export function* isWritten(segment: SegmentReader, ordinal: number, live: Bitmap
     }
   }
   return false;
+}
+
+/** The documents that lack a word in some fields. */
+export function outsidersOf(segment: SegmentReader, ordinal: number, fields: FieldNumbers): Bitmap {
+  const outsiders = fullBitmap(segment.documentCount);
+  for (const postings = segment.wordPostings(ordinal); postings.next(); ) {
+    if (fields && !fields.includes(postings.field)) continue;
+    for (let at = 0, size = postings.decode(); at < size; at++) clearBit(outsiders, decoded[at]);
+  }
+  return outsiders;
 }

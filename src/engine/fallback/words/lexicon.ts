@@ -2,7 +2,6 @@ import { Anchor, MIN_FRAGMENT, Reach } from '../../../analysis/constants.js';
 import { editTest, soundTest, type WordTest } from '../../../analysis/near-words.js';
 import type { KeyedWord } from '../../../analysis/word-keys.js';
 import { overlapOf, reachesInside, reachesOnlyItself, searchedPrefix } from '../../../analysis/word-match.js';
-import { bytesOfByteString } from '../../../platform/bytes.js';
 import { SIGNATURE_BLOCK, SIGNATURE_LETTERS, type SortedWords, signatureOf } from '../segment/sorted-words.js';
 import type { KeyList } from './key-table.js';
 import type { WordList } from './word-list.js';
@@ -31,13 +30,17 @@ export interface Allowance {
 /** Appends the ordinals, within a range of one block, of the signatures that may be within one edit or two. */
 function sieve(signatures: Int32Array, from: number, to: number, own: number, edits: number, passed: number[]): void {
   const shortest = (own >>> SIGNATURE_LETTERS) - edits;
-  for (let ordinal = from; ordinal < to; ordinal++) {
-    const other = signatures[ordinal % SIGNATURE_BLOCK];
-    let [lost, gained] = [own & ~other & LETTERS, other & ~own & LETTERS];
+  const letters = own & LETTERS;
+  const others = ~own & LETTERS;
+  const first = from - (from % SIGNATURE_BLOCK);
+  const second = edits - 1;
+  for (let at = from - first, end = to - first; at < end; at++) {
+    let lost = letters & ~signatures[at];
+    let gained = others & signatures[at];
     lost &= lost - 1;
     gained &= gained - 1;
-    if (((lost & (lost - edits + 1)) | (gained & (gained - edits + 1))) !== 0) continue;
-    if (((other >>> SIGNATURE_LETTERS) - shortest) >>> 0 <= 2 * edits) passed.push(ordinal);
+    if (((lost & (lost - second)) | (gained & (gained - second))) !== 0) continue;
+    if (((signatures[at] >>> SIGNATURE_LETTERS) - shortest) >>> 0 <= 2 * edits) passed.push(first + at);
   }
 }
 
@@ -141,16 +144,16 @@ export class Lexicon {
   }
 
   private addPassing(ordinals: readonly number[], passes: WordTest): void {
-    for (const ordinal of ordinals) {
-      const word = this.words.at(ordinal);
-      if (passes(word)) this.add(word, ordinal, 0, WHOLE);
+    for (let at = 0; at < ordinals.length; at++) {
+      const word = this.words.at(ordinals[at]);
+      if (passes(word)) this.add(word, ordinals[at], 0, WHOLE);
     }
   }
 
   /** Those words are one stretch of the list, which is sieved by signature. */
   private withSameFirstLetter(query: KeyedWord, edits: number): number[] {
     const [first, end] = this.words.starting(query.prefix(1));
-    const own = signatureOf(bytesOfByteString(query.bytes), 0, query.bytes.length);
+    const own = signatureOf(query.bytes, 0, query.bytes.length);
     const passed: number[] = [];
     if (!this.spend((end - first) / SIGNATURES_PER_WORD)) return passed;
     for (let block = Math.floor(first / SIGNATURE_BLOCK); block * SIGNATURE_BLOCK < end; block++) {

@@ -5,11 +5,11 @@ import { lengthOf } from '../../../analysis/unicode.js';
 import { KeyedWord } from '../../../analysis/word-keys.js';
 import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
-import type { Masks } from '../../engine.js';
-import { ALWAYS_COUNTED } from '../../format.js';
+import type { Bitmap, Masks } from '../../engine.js';
+import { ALWAYS_COUNTED, MANY_RELATIVES } from '../../format.js';
 import { documentsFound, type Probe, type Row } from '../../lookup.js';
 import type { FieldNumbers } from '../../query.js';
-import { countHolders } from './holders.js';
+import { countHolders, outsidersOf } from './holders.js';
 import { type Allowance, Lexicon, type ReachedWord } from './lexicon.js';
 import { byWord, type SameWord, type Vocabulary } from './vocabulary.js';
 
@@ -25,6 +25,9 @@ export interface Holders {
   /** A word in more documents than this is sure to have a holder. */
   readonly mostOutside: number;
 }
+
+const isItself = (word: SameWord): boolean => word[0].anchors === (Anchor.start | Anchor.end);
+const countFinds = (words: readonly SameWord[]): number => words.reduce((sum, { length }) => sum + length, 0);
 
 export class Lookup {
   private nextPause: number;
@@ -48,10 +51,14 @@ export class Lookup {
       if (probe.startsGroup) found = 0;
       if (found > probe.ceiling) continue;
       const query = new KeyedWord(toByteString(probe.word), this.hash);
-      for (const word of probe.reach === Reach.parts
-        ? this.partsOf(query, probe)
-        : this.reachedBy(query, probe.reach)) {
-        this.addRow(word, probe.countsHolders, rows);
+      const words = probe.reach === Reach.parts ? this.partsOf(query, probe) : this.reachedBy(query, probe.reach);
+      const hasMany =
+        !(probe.reach & Reach.misspelt) && probe.reach < Reach.parts && countFinds(words) > MANY_RELATIVES;
+      const outsiders = hasMany ? this.outsidersOfItself(words) : undefined;
+      for (let at = 0; at < words.length; at++) {
+        const word = words[at];
+        if (!outsiders || isItself(word) || !this.addsNothing(word, outsiders))
+          this.addRow(word, probe.countsHolders, rows);
         if (--this.allowance.left < 0) break;
         if (this.allowance.left > this.nextPause) continue;
         this.nextPause = this.allowance.left - WORDS_PER_STEP;
@@ -93,6 +100,31 @@ export class Lookup {
       }
     }
     return found;
+  }
+
+  /** By segment, the documents that lack the probe's own word. It is missing where all do. */
+  private outsidersOfItself(words: readonly SameWord[]): Bitmap[] {
+    const { vocabulary } = this;
+    const outsiders: Bitmap[] = [];
+    for (const word of words.filter(isItself)) {
+      this.allowance.left -= vocabulary.statisticsOf(word).documents / POSTINGS_PER_WORD;
+      vocabulary.anyPlace(word, (position, ordinal) => {
+        outsiders[position] = outsidersOf(vocabulary.segments[position], ordinal, this.holders.fields);
+        return false;
+      });
+    }
+    return outsiders;
+  }
+
+  /** Thousands of joined forms, such as the `python3foo` of `python3-foo`, may only lead again to the word's own documents. */
+  private addsNothing(word: SameWord, outsiders: readonly Bitmap[]): boolean {
+    return !this.vocabulary.anyPlace(word, (position, ordinal) => {
+      const segment = this.vocabulary.segments[position];
+      return (
+        !segment.isOnlyExtra(ordinal) ||
+        countHolders(segment, ordinal, outsiders[position] ?? null, this.holders.fields, 1) > 0
+      );
+    });
   }
 
   private addRow(word: SameWord, countsHolders: boolean, rows: Row[]): void {

@@ -40,7 +40,8 @@ export class WordList {
 
   wordsUnder(key: number): KeyList {
     const bucket = key & (this.keyOffsets.size - 2);
-    const [start, end] = [this.keyOffsets.at(bucket), this.keyOffsets.at(bucket + 1)];
+    const start = this.keyOffsets.at(bucket);
+    const end = this.keyOffsets.at(bucket + 1);
     const offset = this.reader.load(Section.keyWords, start, end);
     return findKeyList(this.reader.pages, offset, offset + end - start, key, this.words.size);
   }
@@ -67,7 +68,8 @@ export class WordList {
     const { reader, positions, placementOffsets } = this;
     const block = Math.floor(ordinal / PLACEMENT_WORDS);
     const bit = 1 << (ordinal % PLACEMENT_WORDS);
-    const [start, end] = [placementOffsets.at(block) * PLACEMENT_SIZE, placementOffsets.at(block + 1) * PLACEMENT_SIZE];
+    const start = placementOffsets.at(block) * PLACEMENT_SIZE;
+    const end = placementOffsets.at(block + 1) * PLACEMENT_SIZE;
     const first = reader.load(Section.placements, start * 4, end * 4) >>> 2;
     const { integers } = reader;
     for (let at = first; at < first + end - start; at += PLACEMENT_SIZE) {

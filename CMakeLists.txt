@@ -13,9 +13,9 @@ execute_process(COMMAND node scripts/native-sources.mjs WORKING_DIRECTORY ${CMAK
 separate_arguments(SOURCES UNIX_COMMAND "${SOURCES}")
 
 if(NUMEN_FUZZ)
-  # The binding shares its unit with the vectors.
+  # The binding shares its unit with the vectors and the store.
   list(FILTER SOURCES EXCLUDE REGEX "binding")
-  file(GLOB VECTOR_SOURCES native/vectors/*.cc)
+  file(GLOB VECTOR_SOURCES native/vectors/*.cc native/store/*.cc)
   add_executable(numen ${SOURCES} ${VECTOR_SOURCES} test/fuzz/segment_fuzzer.cc)
   set(SANITIZERS fuzzer,address,undefined)
 else()

@@ -1,5 +1,5 @@
-// Fuzzes the segment reader with libFuzzer for some seconds (600 unless given), starting from real segments
-// of both formats and a run of stored documents.
+// Fuzzes the readers of segments and word lists with libFuzzer for some seconds (600 unless given), starting from real segments
+// of each format and a run of stored documents.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { openIndex, openVectorIndex } from '../dist/index.js';
@@ -36,10 +36,12 @@ for (const precision of ['float32', 'sparse']) {
   copyFileSync(`build-fuzz/seed/${name}`, `build-fuzz/corpus/vectors-${precision}`);
   rmSync('build-fuzz/seed', { recursive: true });
 }
-for (const name of ['text', 'paper', 'embedded']) {
-  const folder = `test/compat/format-1/${name}`;
-  for (const file of readdirSync(folder).filter((file) => file.endsWith('.segment')))
-    copyFileSync(`${folder}/${file}`, `build-fuzz/corpus/format-1-${file}`);
+for (const format of ['format-1', 'format-2']) {
+  for (const name of ['text', 'paper', 'embedded']) {
+    const folder = `test/compat/${format}/${name}`;
+    for (const file of readdirSync(folder).filter((file) => file.endsWith('.segment')))
+      copyFileSync(`${folder}/${file}`, `build-fuzz/corpus/${format}-${file}`);
+  }
 }
 const stored = await openIndex('build-fuzz/seed');
 await stored.add(Array.from({ length: 200 }, (_, id) => ({ id, text: `${TEXTS[id % 3]} ${id}`.repeat(8) })));

@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { ROOT } from './addon.mjs';
 
 const UNITS = [
-  ['platform', 'analysis', 'segment'],
+  ['platform', 'analysis', 'segment', 'format_1'],
   ['words', 'search'],
   ['vectors', 'store', 'binding'],
 ];

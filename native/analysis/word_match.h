@@ -66,7 +66,8 @@ inline size_t sharedBytes(std::string_view a, std::string_view b) {
 inline bool holdsLater(std::string_view word, std::string_view text) {
   const auto start = loadUnaligned<uint16_t>(text.data());
   for (size_t at = 1; at + text.size() <= word.size(); at++) {
-    if (loadUnaligned<uint16_t>(&word[at]) == start && sharedBytes({&word[at], text.size()}, text) == text.size()) return true;
+    if (loadUnaligned<uint16_t>(&word[at]) == start && sharedBytes({&word[at], text.size()}, text) == text.size())
+      return true;
   }
   return false;
 }

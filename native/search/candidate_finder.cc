@@ -22,18 +22,6 @@ size_t looksFor(const PlacedTerm& term, uint32_t documentCount) {
   return std::min<size_t>(term.documents, documentCount / kDocumentsPerLook) + words * kLooksPerWord;
 }
 
-// The documents under a mask, unless there are more than `most`.
-bool listFew(const SegmentScope& scope, const Bitmap& mask, size_t most, Growing<uint16_t>& documents) {
-  documents.clear();
-  for (size_t block = 0; block < mask.size() && documents.size() <= most; block++) {
-    for (uint32_t word = mask[block]; word != 0; word &= word - 1) {
-      const size_t document = block * kBlock + std::countr_zero(word);
-      if (document < scope.segment.documentCount()) documents.push(static_cast<uint16_t>(document));
-    }
-  }
-  return !mask.empty() && documents.size() <= most;
-}
-
 }  // namespace
 
 void CandidateFinder::start(const SegmentScope& scope) {
@@ -51,10 +39,27 @@ void CandidateFinder::start(const SegmentScope& scope) {
   }
 }
 
-inline CandidateFinder::Open CandidateFinder::open(const SegmentScope& scope, uint32_t document, float byWords, float byName) const {
+inline CandidateFinder::Open CandidateFinder::open(const SegmentScope& scope, uint32_t document, float byWords,
+                                                   float byName) const {
   float reach = 0;
   for (const FieldHere& field : fields_) reach += field.perLevel * field.levels[document];
   return {static_cast<uint16_t>(document), byWords, reach, byName, scope.factorOf(document)};
+}
+
+// Scoring a few documents costs less than bounding them. If the mask has so few, this leaves them in `documents_`.
+bool CandidateFinder::listFew(const SegmentSearch& search, const Bitmap& mask) {
+  size_t postings = 0;
+  for (const Reading& reading : std::span(order_.readings).first(order_.essential))
+    postings += search.placed[reading.term].documents;
+  const size_t most = postings / kAdditionsPerDocument + 2;
+  documents_.clear();
+  for (size_t block = 0; block < mask.size() && documents_.size() <= most; block++) {
+    for (uint32_t word = mask[block]; word != 0; word &= word - 1) {
+      const size_t document = block * kBlock + std::countr_zero(word);
+      if (document < search.scope.segment.documentCount()) documents_.push(static_cast<uint16_t>(document));
+    }
+  }
+  return !mask.empty() && documents_.size() <= most;
 }
 
 // The least that could reach the page, whether it is the greater or the lesser of a document's two scores.
@@ -82,15 +87,10 @@ void CandidateFinder::findUnder(const SegmentSearch& search, const Bitmap& mask,
   if (fields_.empty()) return;
   const double needed = threshold / scope.greatestFactor() / kMargin;
   chooseReadings(search, query_, needed / reach_, {}, order_);
-  size_t postings = 0;
   double unread = 0;
-  for (size_t at = 0; at < order_.readings.size(); at++) {
-    if (at < order_.essential) postings += search.placed[order_.readings[at].term].documents;
-    if (at >= order_.essential) unread += order_.readings[at].most();
-  }
+  for (const Reading& reading : std::span(order_.readings).subspan(order_.essential)) unread += reading.most();
   const auto addressOf = [&](uint32_t document) { return static_cast<uint32_t>(scope.addressOf(document)); };
-  // Scoring a few documents costs less than bounding them.
-  if (listFew(scope, mask, postings / kAdditionsPerDocument + 2, documents_)) {
+  if (listFew(search, mask)) {
     for (const uint32_t document : documents_)
       found.push({kUnbounded, addressOf(document), kUnbounded, !query_.names.empty(), false});
     return;
@@ -164,6 +164,7 @@ size_t CandidateFinder::findLikely(const SegmentSearch& search, std::span<const 
   for (const auto [document, bound] : named.unordered()) add(document, bound, true);
   if (named.isFull()) return SIZE_MAX / 2;
   chooseReadings(search, query_, 0, terms, order_);
+  if (listFew(search, scope.mask)) return named.size();
   ScoreBounds bounds(search, query_.saturation, fields_, reach_, order_);
   const size_t before = found.size();
   for (const uint32_t document : bounds.readEssential(0, true, static_cast<uint32_t>(count * kLargestLikelyGroup))) {

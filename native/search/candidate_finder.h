@@ -46,6 +46,7 @@ class CandidateFinder {
   void start(const SegmentScope& scope);
   Open open(const SegmentScope& scope, uint32_t document, float byWords, float byName) const;
   double readDeferred(const SegmentSearch& search, ScoreBounds& bounds, double unread, float threshold);
+  bool listFew(const SegmentSearch& search, const Bitmap& mask);
   double leastNameScore(const SegmentSearch& search, double threshold) const;
   void findUnder(const SegmentSearch& search, const Bitmap& mask, float threshold, Growing<Candidate>& found);
 

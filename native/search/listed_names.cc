@@ -68,9 +68,9 @@ double SoughtName::mostWorth(size_t length) const {
 
 inline double SoughtName::worthOf(const Outline& name, uint32_t covered, bool isRespaced) const {
   if (covered == 0 || name.length < covered) return 0;
-  const double part = covered > kOutlineLetters         ? std::max(key.start, key.unfinished)
+  const double part = covered > kOutlineLetters        ? std::max(key.start, key.unfinished)
                       : name.ends >> (covered - 1) & 1 ? key.start
-                                                        : key.unfinished;
+                                                       : key.unfinished;
   const double level = covered == name.length ? (isRespaced ? key.respacedWhole : key.whole)
                                               : part * (isRespaced ? key.respacedShare : 1);
   // Coverage counts in UTF-16 units, and a space between two numbers too.

@@ -38,9 +38,11 @@ uint32_t allowedIn(const SegmentScope& scope, size_t block) {
   return ~0u >> (std::max<size_t>((block + 1) * kBlock, scope.segment.documentCount()) - scope.segment.documentCount());
 }
 
-// `marks` must be as long as the largest segment's, since a file may name any document. Only `blocks` are sure to be set.
+// `marks` must be as long as the largest segment's, since a file may name any document. Only `blocks` are sure to be
+// set.
 template <typename IsSearched>
-void markDocuments(Postings postings, IsSearched isSearched, std::span<const uint16_t> blocks, size_t allBlocks, uint32_t* marks) {
+void markDocuments(Postings postings, IsSearched isSearched, std::span<const uint16_t> blocks, size_t allBlocks,
+                   uint32_t* marks) {
   while (postings.next()) {
     if (!isSearched(postings.field)) continue;
     const auto markBlock = [&](size_t block) { marks[block] |= loadUnaligned<uint32_t>(postings.data + block * 4); };
@@ -115,7 +117,8 @@ void Matcher::forEachDocument(const Bitmap& bits, Visit visit) const {
 Candidates Matcher::candidatesInBlocks(const Condition& condition) {
   chooseBlocks(condition);
   Candidates allowed{Bitmap(blocks_.size()), {}, 0};
-  for (size_t at = 0; at < blocks_.size(); at++) allowed.count += (allowed.possible[at] = allowedIn(search_.scope, blocks_[at])) != 0;
+  for (size_t at = 0; at < blocks_.size(); at++)
+    allowed.count += (allowed.possible[at] = allowedIn(search_.scope, blocks_[at])) != 0;
   return allowed.count > 0 ? narrow(condition, allowed) : Candidates();
 }
 
@@ -144,7 +147,9 @@ bool Matcher::any(const Condition& condition) {
   Candidates found = candidatesInBlocks(condition);
   subtract(found.possible, found.doubtful);
   bool isMet = !found.possible.empty();
-  forEachDocument(found.doubtful, [&](uint32_t document) { isMet = isMet || meets(condition, document, search_.occurrencesIn(document)); });
+  forEachDocument(found.doubtful, [&](uint32_t document) {
+    isMet = isMet || meets(condition, document, search_.occurrencesIn(document));
+  });
   return isMet;
 }
 
@@ -299,7 +304,8 @@ Bitmap matchSegment(const SegmentScope& scope, const PaperQuery& query) {
   Bitmap matches(kSegmentCapacity / kBlock);
   const auto isSearched = [&](uint32_t field) { return scope.fields.has(field); };
   for (const WeightedFeature& entry : query)
-    markDocuments(scope.segment.featurePostings(entry.feature), isSearched, blocks.view(), blocks.size(), matches.data());
+    markDocuments(scope.segment.featurePostings(entry.feature), isSearched, blocks.view(), blocks.size(),
+                  matches.data());
   matches.resize(blocks.size());
   for (size_t block = 0; block < matches.size(); block++) matches[block] &= allowedIn(scope, block);
   return matches;

@@ -35,8 +35,8 @@ NUMEN_INLINE inline uint16_t* stepEach(const Stepping& stepping, uint16_t* noted
 class PassSteps {
  public:
   // `units` are those of a step at the highest level.
-  PassSteps(const Term& term, const Reading& reading, double saturation, double nearShare, double units,
-            CountCode code, bool knowsRepeats, uint32_t leastStep)
+  PassSteps(const Term& term, const Reading& reading, double saturation, double nearShare, double units, CountCode code,
+            bool knowsRepeats, uint32_t leastStep)
       : weight_(static_cast<float>(term.weight * units)),
         exactWeight_(static_cast<float>(term.exactWeight * units)),
         leadWeight_(static_cast<float>(term.leadWeight * units)),
@@ -92,11 +92,7 @@ class PassSteps {
 
 ScoreBounds::ScoreBounds(const SegmentSearch& search, double saturation, std::span<const FieldHere> fields,
                          double reach, const ReadingOrder& order)
-    : search_(search),
-      saturation_(saturation),
-      fields_(fields),
-      order_(order),
-      cells_(Cells::ofThisThread()) {
+    : search_(search), saturation_(saturation), fields_(fields), order_(order), cells_(Cells::ofThisThread()) {
   double most = 0;
   for (const Reading& reading : order.readings) most += reading.most() * reach;
   units_ = most > 0 ? kMostBound / 2 / most : 1;
@@ -166,10 +162,12 @@ std::span<const uint16_t> ScoreBounds::readEssential(double least, bool boundsAl
     for (size_t at = 0; at < order_.essential; at++) {
       const Reading& reading = order_.readings[at];
       const PlacedTerm& placed = search_.placed[reading.term];
-      // A document is in one group of a word. So where the term has no other, a group that adds too little can be left out.
+      // A document is in one group of a word. So where the term has no other, a group that adds too little can be left
+      // out.
       const bool isLone = !boundsAll && placed.words.size() == 1 && !placed.hasCompletions();
       const double ownMost = reading.most() * fields_[field].reach * units_;
-      const auto leastStep = static_cast<uint32_t>(isLone ? std::max(0.0, least_ / kMargin - mostEssential_ + ownMost) : 0);
+      const auto leastStep =
+          static_cast<uint32_t>(isLone ? std::max(0.0, least_ / kMargin - mostEssential_ + ownMost) : 0);
       readPass(at, field, [&](const Stepping& stepping, const Postings* group) {
         if (group && (group->size > largest || stepping.paired < leastStep)) return;
         if (!group || (group->dense && group->size >= leastDense)) {
@@ -188,13 +186,15 @@ void ScoreBounds::readDeferred(size_t reading, std::span<const uint16_t> documen
   std::fill_n(kept, search_.scope.segment.blocks(), 0);
   for (const uint32_t document : documents) kept[document / 32] |= 1u << document % 32;
   const auto step = [](const Stepping& stepping, uint32_t document) {
-    stepping.cells[document] = stepCell(stepping, stepping.cells[document], stepping.levels[document & stepping.levelMask]).cell;
+    stepping.cells[document] =
+        stepCell(stepping, stepping.cells[document], stepping.levels[document & stepping.levelMask]).cell;
   };
   for (size_t field = 0; field < fields_.size(); field++) {
     readPass(reading, field, [&](const Stepping& stepping, const Postings* group) {
       if (group && !group->dense) {
         return group->forEachDocument([&](uint32_t document) {
-          if (kept[document / 32] >> document % 32 & 1) [[unlikely]] step(stepping, document);
+          if (kept[document / 32] >> document % 32 & 1) [[unlikely]]
+            step(stepping, document);
         });
       }
       for (const uint32_t document : documents) {

@@ -25,7 +25,8 @@ class ScoreBounds {
               const ReadingOrder& order);
 
   // Reads the essential terms, and gives the documents to which they could add `least`. Some numbers may be damaged.
-  // Only those get true bounds, unless `boundsAll`. Leaving out groups of more than `largest` documents spoils them all.
+  // Only those get true bounds, unless `boundsAll`. Leaving out groups of more than `largest` documents spoils them
+  // all.
   std::span<const uint16_t> readEssential(double least, bool boundsAll, uint32_t largest = UINT32_MAX);
   // Reads a deferred term, for some documents only. They must come in the order of the readings.
   void readDeferred(size_t reading, std::span<const uint16_t> documents);

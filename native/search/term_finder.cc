@@ -43,7 +43,9 @@ uint32_t similarityBefore(std::span<const Occurrence> found, size_t last, const 
 TermFinder::TermFinder(const SegmentScope& scope, std::span<const Term> terms, std::span<const PlacedTerm> placed)
     : scope_(scope), terms_(terms), placed_(placed) {
   constexpr size_t kSlotsPerWord = 2, kMarksPerWord = 64, kLeastMarks = 1024, kMostMarks = 65536, kMostLinked = 256;
-  const auto linkedEnd = [](const PlacedTerm& term) { return term.end - term.first > kMostLinked ? term.first : term.end; };
+  const auto linkedEnd = [](const PlacedTerm& term) {
+    return term.end - term.first > kMostLinked ? term.first : term.end;
+  };
   size_t count = 0;
   for (size_t at = 0; at < placed.size(); at++) {
     const PlacedTerm& term = placed[at];

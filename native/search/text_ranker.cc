@@ -96,7 +96,9 @@ class TextRanker {
     }
     highest = std::max(highest, lowest);
     const int shift = std::bit_width((highest - lowest) / std::clamp<size_t>(waiting_.size(), 1, kMostBuckets));
-    const auto bucketOf = [&](const Candidate& candidate) { return (highest - std::min(highest, bitsOf(candidate))) >> shift; };
+    const auto bucketOf = [&](const Candidate& candidate) {
+      return (highest - std::min(highest, bitsOf(candidate))) >> shift;
+    };
     bucketStarts_.assign(((highest - lowest) >> shift) + 2, 0);
     for (const Candidate& candidate : waiting_) bucketStarts_[bucketOf(candidate) + 1]++;
     std::partial_sum(bucketStarts_.begin(), bucketStarts_.end(), bucketStarts_.begin());

@@ -1,7 +1,7 @@
 #include "segment/header.h"
 
+#include "format_1/searchable_part.h"
 #include "platform/error.h"
-#include "segment/format_1.h"
 
 namespace numen {
 namespace {

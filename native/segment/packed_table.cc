@@ -1,6 +1,6 @@
 #include "segment/packed_table.h"
 
-#include "segment/format_1.h"
+#include "format_1/searchable_part.h"
 
 namespace numen {
 

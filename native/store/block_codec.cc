@@ -111,7 +111,8 @@ bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> di
   const uint8_t* const dictionaryEnd = dictionary.data() + dictionary.size();
   for (size_t at = 0; at < wanted;) {
     // Nearly every sequence has few literals and a short match from far enough back, and so needs few checks.
-    for (const size_t stop = std::min(wanted, size_t{kLongBlockBytes} - kShortSequence); at < stop && end - in >= kShortSequence;) {
+    for (const size_t stop = std::min(wanted, size_t{kLongBlockBytes} - kShortSequence);
+         at < stop && end - in >= kShortSequence;) {
       const size_t literals = *in >> 4, length = (*in & 15) + kMinMatch, middle = at + literals;
       const size_t distance = loadUnaligned<uint16_t>(in + 1 + literals);
       // Which of the two holds a match is hard to predict, so this is written to need no branch.

@@ -33,6 +33,13 @@ class Lookup {
   }
 
  private:
+  // The documents of one segment that lack the probe's own word. The bits are empty where all do.
+  struct Outsiders {
+    // That word's ordinal, until its postings are needed.
+    std::optional<uint32_t> unread;
+    Bitmap bits;
+  };
+
   // `find(lexicon)` is called for each list.
   template <typename Find>
   void addRows(const Probe& probe, Find find) {
@@ -44,35 +51,42 @@ class Lookup {
       for (size_t at = first; at < reached_.size(); at++) list.prefetchStatistics(reached_[at].ordinal);
     }
     const bool isFromSeveral = !reached_.empty() && reached_.front().list != reached_.back().list;
-    const bool hasMany = reached_.size() > kManyRelatives && !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts;
-    const Masks outsiders = hasMany ? outsidersOfItself() : Masks();
+    const bool hasMany =
+        reached_.size() > kManyRelatives && !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts;
+    outsiders_.assign(hasMany ? vocabulary_.segments().size() : 0, {});
+    if (hasMany) placeItself();
     forEachWord(reached_, isFromSeveral || probe.reach >= Reach::kOneEdit, [&](SameWord word) {
-      if (hasMany && word[0].anchors != kItself && addsNothing(word, outsiders)) return;
+      if (hasMany && word[0].anchors != kItself && addsNothing(word)) return;
       const WordStatistics statistics = vocabulary_.statisticsOf(word);
       const uint32_t holders = holdersOf(word, statistics.documents, probe.countsHolders);
       if (holders > 0) addRow(vocabulary_.idOf(word), word[0], statistics, holders);
     });
   }
 
-  // By segment, the documents that lack the probe's own word. It is empty where all do.
-  Masks outsidersOfItself() {
-    Masks outsiders(vocabulary_.segments().size());
+  void placeItself() {
     for (const ReachedWord& word : reached_) {
       if (word.anchors != kItself) continue;
       allowance_.spend(vocabulary_.statisticsOf({&word, 1}).documents / kPostingsPerWord);
       vocabulary_.anyPlace({&word, 1}, [&](uint32_t position, uint32_t ordinal) {
-        outsiders[position] = outsidersOf(*vocabulary_.segments()[position], ordinal, holding_.fields);
+        outsiders_[position].unread = ordinal;
         return false;
       });
     }
-    return outsiders;
   }
 
-  // Thousands of joined forms, such as the `python3foo` of `python3-foo`, may only lead again to the word's own documents.
-  bool addsNothing(SameWord word, const Masks& outsiders) const {
+  const Bitmap& outsidersIn(uint32_t position) {
+    auto& [unread, bits] = outsiders_[position];
+    if (const auto ordinal = std::exchange(unread, std::nullopt))
+      bits = outsidersOf(*vocabulary_.segments()[position], *ordinal, holding_.fields);
+    return bits;
+  }
+
+  // Thousands of joined forms, such as the `python3foo` of `python3-foo`, may only lead again to the word's own
+  // documents.
+  bool addsNothing(SameWord word) {
     return !vocabulary_.anyPlace(word, [&](uint32_t position, uint32_t ordinal) {
       const SegmentReader& segment = *vocabulary_.segments()[position];
-      return !segment.isOnlyExtra(ordinal) || hasHolder(segment, ordinal, outsiders[position], holding_.fields);
+      return !segment.isOnlyExtra(ordinal) || hasHolder(segment, ordinal, outsidersIn(position), holding_.fields);
     });
   }
 
@@ -156,6 +170,7 @@ class Lookup {
   Allowance allowance_;
   Answer& answer_;
   std::vector<ReachedWord> reached_;
+  std::vector<Outsiders> outsiders_;
   // In UTF-16 units.
   uint32_t textLength_ = 0;
   // The documents of what the probes of this group have found so far.

@@ -1,6 +1,6 @@
 import { corrupt, NumenError } from '../errors.js';
 import { Header, SECTION_COUNT, SEGMENT_MAGIC, SEGMENT_VERSION } from './format.js';
-import { FORMAT_1_MAGIC, readFormat1Header } from './segment-format-1.js';
+import { FORMAT_1_MAGIC, readFormat1Header } from './format-1/searchable-part.js';
 
 /** Where a section lies in its segment, in bytes. */
 export interface Extent {

@@ -1,6 +1,6 @@
-// Reads the searchable part of a format 1 segment, and gives each section the shape that it has in format 2.
-import { TABLE_BLOCK } from './format.js';
-import type { Extent, SegmentHeader } from './segment-header.js';
+// Reads the searchable part of a format 1 segment, and gives each section the shape that it has in later formats.
+import { TABLE_BLOCK } from '../format.js';
+import type { Extent, SegmentHeader } from '../segment-header.js';
 
 /** "NUMS", read as a little-endian integer. */
 export const FORMAT_1_MAGIC = 0x534d554e;

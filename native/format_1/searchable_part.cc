@@ -1,4 +1,4 @@
-#include "segment/format_1.h"
+#include "format_1/searchable_part.h"
 
 namespace numen::format1 {
 

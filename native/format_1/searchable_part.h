@@ -1,4 +1,4 @@
-// Reads the searchable part of a format 1 segment, and gives each section the shape that it has in format 2.
+// Reads the searchable part of a format 1 segment, and gives each section the shape that it has in later formats.
 #pragma once
 
 #include "segment/packed_table.h"

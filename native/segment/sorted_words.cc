@@ -55,7 +55,7 @@ std::pair<uint32_t, uint32_t> SortedWords::starting(std::string_view prefix) con
 }
 
 const uint32_t* SortedWords::signatures(uint32_t block) const {
-  if (hasSignatures_.at(block).load(std::memory_order_acquire)) return signatures_[block].get();
+  if (hasSignatures(block)) return signatures_[block].get();
   const std::lock_guard lock(mutex_);
   if (!signatures_[block]) {
     auto made = std::make_unique<uint32_t[]>(kSignatureBlock);

@@ -38,6 +38,7 @@ class SortedWords {
   std::pair<uint32_t, uint32_t> starting(std::string_view prefix) const;
   // Those of kSignatureBlock words; see `signatureOf`. They are worked out at first use.
   const uint32_t* signatures(uint32_t block) const;
+  bool hasSignatures(uint32_t block) const { return hasSignatures_.at(block).load(std::memory_order_acquire); }
 
   void prefetchOffset(uint32_t ordinal) const { offsets_.prefetch(ordinal); }
 

@@ -6,8 +6,8 @@
 namespace numen {
 namespace {
 
-// Sieving this many signatures costs as much as reading one word.
-constexpr size_t kSignaturesPerWord = 32;
+// Reading one word costs as much as sieving this many signatures, or as working out this many.
+constexpr size_t kSignaturesPerWord = 32, kNewSignaturesPerWord = 4;
 
 // The code points of a word that may be misspelt. A longer word reads as empty.
 class Spelling {
@@ -160,6 +160,7 @@ void Lexicon::addWithSameFirstLetter(const KeyedWord& query, uint32_t edits) {
     to = std::min(end, (from / kWords + 1) * kWords);
     uint32_t marks[kWords / kBlock];
     const size_t blocks = blockCount(to - from);
+    if (!words_.hasSignatures(from / kWords)) allowance_.spend(kWords / kNewSignaturesPerWord);
     kernels_.markNear(words_.signatures(from / kWords) + from % kWords, blocks, own, edits, marks);
     forEachBit(reinterpret_cast<const uint8_t*>(marks), blocks, [&, first = first, end = end](uint32_t offset) {
       if (from + offset - first < end - first) passed.push(from + offset);

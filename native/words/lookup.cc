@@ -48,19 +48,31 @@ class Lookup {
     for (const WordList& list : vocabulary_.lists()) {
       const size_t first = reached_.size();
       find(Lexicon(*profile_.kernels, list, number++, allowance_, reached_));
+      allowance_.spend((reached_.size() - first) * list.placesPerWord());
       for (size_t at = first; at < reached_.size(); at++) list.prefetchStatistics(reached_[at].ordinal);
     }
     const bool isFromSeveral = !reached_.empty() && reached_.front().list != reached_.back().list;
+    const bool mayRepeat = isFromSeveral || probe.reach >= Reach::kOneEdit;
     const bool hasMany =
-        reached_.size() > kManyRelatives && !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts;
+        !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts && hasManyRelatives(mayRepeat);
     outsiders_.assign(hasMany ? vocabulary_.segments().size() : 0, {});
     if (hasMany) placeItself();
-    forEachWord(reached_, isFromSeveral || probe.reach >= Reach::kOneEdit, [&](SameWord word) {
+    forEachWord(reached_, mayRepeat, [&](SameWord word) {
       if (hasMany && word[0].anchors != kItself && addsNothing(word)) return;
       const WordStatistics statistics = vocabulary_.statisticsOf(word);
       const uint32_t holders = holdersOf(word, statistics.documents, probe.countsHolders);
       if (holders > 0) addRow(vocabulary_.idOf(word), word[0], statistics, holders);
     });
+  }
+
+  // Neither a second list's find nor a word of a segment that is gone may count, or scores would depend on the lists.
+  bool hasManyRelatives(bool mayRepeat) {
+    if (reached_.size() <= kManyRelatives) return false;
+    size_t count = 0;
+    forEachWord(reached_, mayRepeat, [&](SameWord word) {
+      count += count <= kManyRelatives && vocabulary_.anyPlace(word, [](uint32_t, uint32_t) { return true; });
+    });
+    return count > kManyRelatives;
   }
 
   void placeItself() {
@@ -119,6 +131,7 @@ class Lookup {
       const WordList& list = vocabulary_.lists()[number];
       auto [first, end] = list.words().starting(query.bytes());
       if (first < end && list.words()[first] == query.bytes()) first++;
+      allowance_.spend((end - first) * list.placesPerWord());
       sums += list.statisticsOf(first, end);
       for (ReachedWord word{{}, number, first, 0, 0}; word.ordinal < end && !isHeld; word.ordinal++)
         isHeld = holdersOf({&word, 1}, vocabulary_.statisticsOf({&word, 1}).documents, false) > 0;

@@ -16,7 +16,7 @@ struct Placement {
 
 // A word list as it was written, and for each of its segments, that one's position in a searcher.
 struct ListedSegments {
-  // For a segment that has been merged away, or that a newer list serves.
+  // For a segment that has been merged away, that a newer list serves, or that a scope lacks.
   static constexpr uint32_t kGone = ~0u;
 
   std::shared_ptr<SegmentReader> list;
@@ -32,6 +32,8 @@ class WordList {
   KeyList wordsUnder(uint32_t key) const;
   void prefetchBucketOffset(uint32_t key) const { keyOffsets_.prefetch(bucketOf(key)); }
   void prefetchBucket(uint32_t key) const { reader_->prefetch(Section::kKeyWords, keyOffsets_[bucketOf(key)]); }
+  // How many segments `statisticsOf` may have to ask about each word.
+  size_t placesPerWord() const { return isWhole_ ? 0 : positions_.size(); }
   // The sums over a range of words.
   WordStatistics statisticsOf(uint32_t first, uint32_t end) const;
 

@@ -16,7 +16,6 @@ import {
   LEAST_EAGER,
   LEAST_SAVED,
   nextListing,
-  savedLists,
 } from '../storage/words/listing-policy.js';
 import { compaction, isBehind, nextMerge } from './merge-policy.js';
 import { mergeSegments } from './merge-segments.js';
@@ -77,7 +76,7 @@ export class Merger {
   /** Spares the next process that opens the folder a long wait for its first search. A commit must follow. */
   async listForReaders(): Promise<void> {
     await this.merges.run(() => this.listNext(LEAST_SAVED));
-    if ([...savedLists(this.segments).keys()].some(({ entry }) => !entry)) this.committer.noteUpkeep();
+    if (this.files?.lagsBehindLists(this.segments)) this.committer.noteUpkeep();
   }
 
   /** No background merge starts after this. */
@@ -158,16 +157,13 @@ export class Merger {
 
   private async relist(groups: readonly Segment[][]): Promise<void> {
     const held = groups.flat().map((segment) => segment.hold());
-    const involvesFile = (): boolean => held.some(({ listed }) => listed?.list.deservesFile);
-    let changesFiles = involvesFile();
     try {
       for (const group of groups) await listTogether(this.state.engine, group);
-      changesFiles ||= involvesFile();
     } finally {
       for (const segment of held) segment.release();
     }
-    if (held.length > 0) this.state.forgetSnapshot();
-    if (changesFiles) await this.commitUpkeep();
+    this.state.forgetSnapshot();
+    if (this.files?.lagsBehindLists(this.segments)) await this.commitUpkeep();
   }
 
   private async commitUpkeep(): Promise<void> {

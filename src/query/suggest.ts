@@ -14,11 +14,10 @@ import { nearestWords } from './plan/corrections.js';
 import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
 import { Search } from './search.js';
-import { askFurther, askOneEdit, Round } from './words/probes.js';
+import { askFurther, askOneEdit, Round, WORDS_PER_ROUND } from './words/probes.js';
 import { type SoughtWord, wordOfClause } from './words/sought-word.js';
 import type { Work } from './work.js';
 
-const WORDS_PER_ROUND = 48;
 const PLAIN = { prefix: false, syntax: false, matchAll: false, tolerate: { typos: true, forms: true, inside: true } };
 
 function* parse(text: string, settings: Settings, options: Parameters<typeof parseWords>[2]): Steps<QueryTree> {

@@ -64,15 +64,16 @@ export class Snapshot {
   /** Gives the searcher its word lists. Undefined if it is done already. */
   listWords(): Promise<void> | undefined {
     if (this.lists) return undefined;
-    const listing = listRest(this.engine, this.segments);
-    if (listing) return listing.then(() => this.listWordsSync());
-    this.listWordsSync();
-    return undefined;
+    const { widest } = this;
+    const listing = listRest(this.engine, widest.segments);
+    if (!listing) return void this.listWordsSync();
+    widest.hold();
+    return listing.finally(() => widest.release()).then(() => this.listWordsSync());
   }
 
   listWordsSync(): void {
     if (this.lists) return;
-    listRestSync(this.engine, this.segments);
+    listRestSync(this.engine, this.widest.segments);
     const lists = listsOf(this.segments);
     this.addSearcher(lists);
     // Ids hold only for these lists, whatever serves the segments later.
@@ -122,6 +123,11 @@ export class Snapshot {
     for (const held of [...this.searchers, ...(this.lists ?? [])]) held.release();
     for (const part of this.parts.values()) part.release();
     for (const { segment } of this.views) segment.release();
+  }
+
+  /** Lists are made for the whole index, or the segments that a scope lacks would be taken for lost. */
+  private get widest(): Snapshot {
+    return this.whole && this.whole.holders > 0 ? this.whole.widest : this;
   }
 
   private addSearcher(lists: Map<WordList, number[]>): void {

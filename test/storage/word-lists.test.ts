@@ -92,6 +92,61 @@ it('erases from the lists too, even the words of a segment that was dropped whol
   expect([isOnDisk(wordOf(4567)), isOnDisk(wordOf(7)), await bestFor(index, 7)]).toEqual([false, true, 7]);
 });
 
+it('erases a saved list that a search has replaced', async () => {
+  const folder = temporaryFolder();
+  const plain = (first) => Array.from({ length: 65_536 }, (_, at) => ({ id: `plain${first + at}`, text: 'common' }));
+  const first = await openIndex(folder, { fields: ['text'] });
+  await first.add(plain(0));
+  await first.add(documentsOf(0, 4000));
+  await first.close();
+  await using index = await openIndex(folder);
+  await index.add(plain(100_000));
+  await index.remove(documentsOf(0, 4000).map(({ id }) => id));
+  await index.commit();
+  await index.search('common');
+  await index.compact();
+  await index.commit();
+  expect(filesIn(folder).filter((name) => readFileSync(join(folder, name)).includes(wordOf(1234)))).toEqual([]);
+});
+
+it('keeps a shared list through a search in a scope that lacks some of its segments', async () => {
+  const folder = temporaryFolder();
+  const first = await openIndex(folder, { fields: ['text'], filterable: { id: 'number' } });
+  await first.add(documentsOf(0, 3000));
+  await first.add(documentsOf(3000, 3000));
+  await first.close();
+  await using index = await openIndex(folder);
+  const lists = () => index.withSnapshot(({ segments }) => segments.slice(0, 2).map(({ listed }) => listed.list));
+  const [shared] = lists();
+  await index.add(documentsOf(6000, 1));
+  expect(await bestFor(index.scope({ id: { gte: 3000 } }), 4567)).toBe(4567);
+  expect(lists().map((list) => list === shared)).toEqual([true, true]);
+});
+
+it('scores alike, however the segments are listed', async () => {
+  await using index = createIndex();
+  const joined = (first) => documentsOf(0, 100).map(({ id }) => ({ id: first + id, text: `python3-${wordOf(id)}` }));
+  await index.add([...joined(0), ...documentsOf(1000, 5000)]);
+  await index.search('common');
+  await index.add(joined(100));
+  await using copy = await importIndex(await index.export());
+  const [own, copied] = [await index.search('python3'), await copy.search('python3')];
+  expect([countLists(index), countLists(copy), own.hits]).toEqual([2, 1, copied.hits]);
+});
+
+it('leaves a prefix to a thread where its completions must be counted segment by segment', async () => {
+  await using index = createIndex({ fields: ['text'], filterable: { id: 'number' }, store: false });
+  await index.add(documentsOf(0, 15_000));
+  await index.add(documentsOf(15_000, 15_000));
+  await using copy = await importIndex(await index.export());
+  await copy.search('common');
+  const inline = vi.spyOn(Object.getPrototypeOf(copy.withSnapshot(({ searcher }) => searcher)), 'lookUpSync');
+  const { hits } = await copy.scope({ id: { gte: 15_000 } }).search('w', { prefix: true });
+  const [{ value: firstAnswer }] = inline.mock.results;
+  inline.mockRestore();
+  expect([hits.length, firstAnswer]).toEqual([10, undefined]);
+});
+
 it('makes none under the paper profile', async () => {
   const folder = temporaryFolder();
   const index = await openIndex(folder, { profile: 'paper' });

@@ -4,7 +4,7 @@ import { Role } from '../../analysis/text-words.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import { type Asked, askAbout, Round, UNASKED } from '../words/probes.js';
+import { type Asked, askAbout, Round, UNASKED, WORDS_PER_ROUND } from '../words/probes.js';
 import { keyOf, plainWord, type SoughtWord, wordOfClause, wordOfEdge } from '../words/sought-word.js';
 import { nameStartingWith } from './corrections-report.js';
 import { type AskedLanguage, Languages } from './languages.js';
@@ -13,8 +13,6 @@ import type { Vocabulary } from './vocabulary.js';
 import { graphOf, needsLiveLanguages, type WordGraph } from './word-graph.js';
 import { askCorrections, readCorrected, readMatch, type WordMatch } from './word-match.js';
 
-/** How many words go to the engine together. It bounds the work between two chances to pause. */
-const WORDS_PER_ROUND = 48;
 /** What a match takes in the cache. A near word stands for its family too, which is added later. */
 const [MATCH_BYTES, MATCHED_WORD_BYTES, NEAR_WORD_BYTES] = [400, 24, 400];
 

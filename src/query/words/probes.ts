@@ -29,6 +29,9 @@ export const SPLIT_RULES = {
 } satisfies Record<string, SplitRule>;
 const NO_SPLIT: SplitRule = { mostParts: 0, shortestPart: 0 };
 
+/** How many words go to the engine together. It bounds the work between two chances to pause. */
+export const WORDS_PER_ROUND = 48;
+
 /** The position of a probe that was not asked. */
 export const UNASKED = -1;
 

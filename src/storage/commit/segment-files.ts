@@ -89,6 +89,13 @@ export class SegmentFiles {
     return saved;
   }
 
+  /** Whether a commit would name other word lists than the last one did. A search may have replaced some. */
+  lagsBehindLists(segments: readonly Segment[]): boolean {
+    const committed = [...this.ledger.committed].filter((name) => name.endsWith('.words'));
+    const wanted = Array.from(savedLists(segments).keys(), ({ entry }) => entry?.name ?? '');
+    return wanted.length !== committed.length || wanted.some((name) => !committed.includes(name));
+  }
+
   /** Writes whatever the snapshot has only in memory. Call for one commit at a time. */
   async prepare(snapshot: Snapshot, metadata: unknown): Promise<PreparedCommit> {
     const { views, segments } = snapshot;

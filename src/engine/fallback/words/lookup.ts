@@ -27,7 +27,6 @@ export interface Holders {
 }
 
 const isItself = (word: SameWord): boolean => word[0].anchors === (Anchor.start | Anchor.end);
-const countFinds = (words: readonly SameWord[]): number => words.reduce((sum, { length }) => sum + length, 0);
 
 export class Lookup {
   private nextPause: number;
@@ -41,7 +40,7 @@ export class Lookup {
     this.nextPause = allowance.left - WORDS_PER_STEP;
   }
 
-  /** The rows of each. This is the one place where a lookup pauses. */
+  /** The rows of each. */
   *answer(probes: readonly Probe[]): Steps<Row[][]> {
     const answers: Row[][] = [];
     for (let found = 0; answers.length < probes.length && this.allowance.left >= 0; ) {
@@ -52,8 +51,7 @@ export class Lookup {
       if (found > probe.ceiling) continue;
       const query = new KeyedWord(toByteString(probe.word), this.hash);
       const words = probe.reach === Reach.parts ? this.partsOf(query, probe) : this.reachedBy(query, probe.reach);
-      const hasMany =
-        !(probe.reach & Reach.misspelt) && probe.reach < Reach.parts && countFinds(words) > MANY_RELATIVES;
+      const hasMany = !(probe.reach & Reach.misspelt) && probe.reach < Reach.parts && this.hasManyRelatives(words);
       const outsiders = hasMany ? this.outsidersOfItself(words) : undefined;
       for (let at = 0; at < words.length; at++) {
         const word = words[at];
@@ -64,7 +62,7 @@ export class Lookup {
         this.nextPause = this.allowance.left - WORDS_PER_STEP;
         yield;
       }
-      if (probe.reach & Reach.run) this.addRun(query, rows);
+      if (probe.reach & Reach.run) yield* this.addRun(query, rows);
       found += documentsFound(probe, query.length, rows);
     }
     return answers;
@@ -100,6 +98,13 @@ export class Lookup {
       }
     }
     return found;
+  }
+
+  /** A word of a segment that is gone may not count, or scores would depend on the lists. */
+  private hasManyRelatives(words: readonly SameWord[]): boolean {
+    if (words.length <= MANY_RELATIVES) return false;
+    let count = 0;
+    return words.some((word) => this.vocabulary.anyPlace(word, () => true) && ++count > MANY_RELATIVES);
   }
 
   /** By segment, the documents that lack the probe's own word. It is missing where all do. */
@@ -158,16 +163,24 @@ export class Lookup {
     });
   }
 
-  private addRun({ bytes, length }: KeyedWord, rows: Row[]): void {
+  private *addRun({ bytes, length }: KeyedWord, rows: Row[]): Steps<void> {
+    const { allowance } = this;
     const sums = { documents: 0, occurrences: 0 };
     let isHeld = false;
     for (const [number, list] of this.vocabulary.lists.entries()) {
       const [first, end] = list.words.longerThan(bytes);
-      const { documents, occurrences } = list.statisticsOf(first, end);
-      sums.documents += documents;
-      sums.occurrences += occurrences;
-      for (let ordinal = first; ordinal < end && !isHeld; ordinal++)
+      const stretch = Math.ceil(WORDS_PER_STEP / list.placesPerWord);
+      allowance.left -= (end - first) * list.placesPerWord;
+      for (let from = first; from < end && allowance.left >= 0; from += stretch) {
+        if (from > first) yield;
+        const { documents, occurrences } = list.statisticsOf(from, Math.min(end, from + stretch));
+        sums.documents += documents;
+        sums.occurrences += occurrences;
+      }
+      for (let ordinal = first; ordinal < end && !isHeld && allowance.left >= 0; ordinal++) {
         isHeld = this.isHeld([{ text: '', list: number, ordinal, shared: 0, anchors: 0 }]);
+        if ((ordinal - first + 1) % WORDS_PER_STEP === 0) yield;
+      }
     }
     if (isHeld) rows.push({ id: 0, text: '', shared: length, anchors: Anchor.start, ...sums, holders: sums.documents });
   }

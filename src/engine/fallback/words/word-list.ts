@@ -46,6 +46,11 @@ export class WordList {
     return findKeyList(this.reader.pages, offset, offset + end - start, key, this.words.size);
   }
 
+  /** How many segments `statisticsOf` may have to ask about each word. */
+  get placesPerWord(): number {
+    return this.isWhole ? 0 : this.positions.length;
+  }
+
   /** The sums over a range of words. */
   statisticsOf(first: number, end: number): WordStatistics {
     if (this.isWhole) {

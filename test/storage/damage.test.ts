@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { SeededCorpus } from '../../src/cli/seeded-corpus.js';
 import { openIndex } from '../../src/index.js';
 import { decodeManifest, encodeManifest } from '../../src/storage/commit/manifest.js';
@@ -51,6 +51,26 @@ it('gives the right answer or INDEX_CORRUPT with the name of the file', async ()
     }
   });
   await fc.assert(property, seeded(200, 10_000));
+});
+
+it.each([
+  ['missing', (path) => rmSync(path)],
+  ['cut short', (path) => writeFileSync(path, readFileSync(path).subarray(0, 1000))],
+])('lets a writer replace a word list that is %s', async (_, harm) => {
+  const { folder, queries } = await sampleIndex();
+  const ask = async () => {
+    await using index = await openIndex(folder, { readOnly: true });
+    await index.check();
+    return index.searchMany(queries);
+  };
+  const lists = () => filesIn(folder).filter((name) => name.endsWith('.words'));
+  const [expected, [damaged]] = [await ask(), lists()];
+  harm(join(folder, damaged));
+  const warnings = vi.spyOn(process, 'emitWarning').mockImplementation(() => undefined);
+  await (await openIndex(folder)).close();
+  expect(warnings.mock.calls.map(([message]) => message)).toEqual([expect.stringContaining(damaged)]);
+  warnings.mockRestore();
+  expect([await ask(), lists().map((name) => name === damaged)]).toEqual([expected, [false]]);
 });
 
 async function withManifest(change) {

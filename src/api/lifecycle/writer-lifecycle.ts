@@ -1,11 +1,12 @@
 import { createEngine } from '../../engine/selection.js';
-import { invalidOption } from '../../errors.js';
+import { invalidOption, NumenError } from '../../errors.js';
 import { UncommittedWrites } from '../../indexing/uncommitted-writes.js';
 import { Writer } from '../../indexing/writer.js';
 import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
+import { warn } from '../../platform/process.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
-import { encodeManifest, type Manifest, NEWEST_FORMAT } from '../../storage/commit/manifest.js';
+import { encodeManifest, type Manifest, NEWEST_FORMAT, type WordListEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
 import type { IndexState } from '../../storage/index-state.js';
@@ -17,6 +18,17 @@ import { MemoryLifecycle, type Opening } from './lifecycle.js';
 function firstManifest(settings: Settings): Manifest {
   const fields = firstFields(settings);
   return { format: NEWEST_FORMAT, commit: randomName(), settings, fields, segments: [] };
+}
+
+/** A word list is worked out from its segments, so a writer can do without one, and commits another. */
+function openUnlessDamaged(files: SegmentFiles, entry: WordListEntry): WordList | undefined {
+  try {
+    return new WordList(files.openWordList(entry), entry.segments.length);
+  } catch (error) {
+    if (!(error instanceof NumenError && error.code === 'INDEX_CORRUPT')) throw error;
+    warn(`A word list will be made again. ${error.message}`);
+    return undefined;
+  }
 }
 
 /** Whatever is wrong with a new index's folder or options is found before anything is written. */
@@ -63,7 +75,7 @@ export class WriterLifecycle extends MemoryLifecycle {
       const files = SegmentFiles.after(manifest, directory, engine);
       state = openState(directory, engine, manifest, {
         segment: (entry, filterable) => Segment.inFile(files.open(entry, filterable)),
-        wordList: (entry) => new WordList(files.openWordList(entry), entry.segments.length),
+        wordList: (entry) => openUnlessDamaged(files, entry),
       });
       await files.recover();
       const watch = (writer: Writer): UncommittedWrites => new UncommittedWrites(directory.path, autoCommit, writer);

@@ -35,7 +35,7 @@ export async function readManifest(directory: Directory, known?: Manifest): Prom
 /** Each method gives something that the caller must release. */
 export interface FileOpener {
   segment(entry: SegmentEntry, filterable: Filterable): Segment;
-  wordList(entry: WordListEntry): WordList;
+  wordList(entry: WordListEntry): WordList | undefined;
 }
 
 /** Opens every file now, so that a writer may delete it later. */
@@ -51,7 +51,10 @@ export function openState(directory: Directory, engine: Engine, manifest: Manife
       if (live === undefined) return viewOf(segment);
       return viewOf(segment, decodeBitmap(live, entry.documents, directory.pathOf(MANIFEST)));
     });
-    for (const entry of manifest.wordLists ?? []) serveWith(open.wordList(entry), entry.segments, opened);
+    for (const entry of manifest.wordLists ?? []) {
+      const list = open.wordList(entry);
+      if (list) serveWith(list, entry.segments, opened);
+    }
     state.replaceViews(views);
     return state;
   } finally {

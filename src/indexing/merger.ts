@@ -88,7 +88,7 @@ export class Merger {
   freeze(): Promise<Snapshot> {
     return this.merges.run(() => {
       const snapshot = this.state.snapshot();
-      this.frozen = new Set(snapshot.views.map(({ segment }) => segment));
+      this.frozen = new Set(snapshot.segments);
       return snapshot;
     });
   }
@@ -102,7 +102,7 @@ export class Merger {
     return this.merges.run(async () => {
       this.state.seal();
       // Only the segments of this moment, so that a busy writer cannot keep it going for ever.
-      const segments = new Set(this.state.views.map(({ segment }) => segment));
+      const segments = new Set(this.segments);
       for (;;) {
         const [run] = compaction(this.state.views.filter(({ segment }) => segments.has(segment)));
         if (!run) return this.relist(groupsToListAfresh(this.segments));

@@ -21,6 +21,7 @@ export class Snapshot {
   readonly size: number;
   /** Removed documents count here, as they do in a word's statistics, until a merge drops them. */
   readonly documentCount: number;
+  readonly segments: readonly Segment[];
   readonly live: Masks;
   readonly analyser: Analyser;
   readonly cache = new Cache();
@@ -40,15 +41,11 @@ export class Snapshot {
     /** In the snapshot of a scope, that of the whole index. */
     readonly whole?: Snapshot,
   ) {
-    for (const { segment } of views) segment.hold();
+    this.segments = views.map(({ segment }) => segment.hold());
     this.analyser = analyserOf(settings.profile);
     this.size = countLive(views);
     this.documentCount = views.reduce((sum, { segment }) => sum + segment.count, 0);
     this.live = views.map(({ live }) => live);
-  }
-
-  get segments(): Segment[] {
-    return this.views.map(({ segment }) => segment);
   }
 
   get totalLength(): number {

@@ -26,14 +26,12 @@ interface Commit {
 /** Opens files, but shares those that the last commit has open already. */
 function sharing(last: IndexState | undefined, directory: Directory, engine: Engine): FileOpener {
   const segments = new Map(last?.views.map(({ segment }) => [segment.entry?.name, segment]));
-  const lists = (): WordList[] => [...listsOf([...segments.values()]).keys()];
+  const lists = new Map(Array.from(listsOf([...segments.values()]).keys(), (list) => [list.entry?.name, list]));
   return {
     segment: (entry, filterable) =>
       segments.get(entry.name)?.hold() ?? Segment.inFile(openSegmentFile(directory, engine, entry, filterable)),
     wordList: (entry) =>
-      lists()
-        .find((list) => list.entry?.name === entry.name)
-        ?.hold() ?? new WordList(openWordListFile(directory, engine, entry), entry.segments.length),
+      lists.get(entry.name)?.hold() ?? new WordList(openWordListFile(directory, engine, entry), entry.segments.length),
   };
 }
 

@@ -11,6 +11,7 @@ struct Accent {
 struct Anchor {
   static constexpr uint32_t kStart = 1;
   static constexpr uint32_t kEnd = 2;
+  static constexpr uint32_t kBoth = 3;
 };
 inline constexpr uint32_t kExtras = 257;
 inline constexpr uint32_t kFirstWord = 258;

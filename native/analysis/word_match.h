@@ -89,7 +89,7 @@ inline std::optional<Overlap> overlapOf(const KeyedWord& keyed, std::string_view
   const bool needsEndings = shared == kShortestStem && (shared < keyed.length() || !(reach & Reach::kCompletions));
   if (needsEndings && !(mayBeInflected(word) && mayBeInflected(query))) return {};
   const bool isItself = same == query.size() && same == word.size();
-  return Overlap{shared, isItself ? Anchor::kStart | Anchor::kEnd : Anchor::kStart};
+  return Overlap{shared, isItself ? Anchor::kBoth : Anchor::kStart};
 }
 
 }  // namespace numen

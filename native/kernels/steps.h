@@ -14,6 +14,13 @@ inline constexpr uint32_t kBoundBits = 20, kLastTag = ~0u >> kBoundBits;
 // It is above the most that any document can score, so a sum may stop there and still be a bound.
 inline constexpr int32_t kMostBound = (1 << kBoundBits) - 1;
 
+// The level that leaves a step as it is.
+inline constexpr uint32_t kWholeLevel = 256;
+
+NUMEN_INLINE inline uint32_t scaled(uint32_t step, uint32_t level) {
+  return (step * level + kWholeLevel - 1) / kWholeLevel;
+}
+
 struct SteppedCell {
   uint32_t cell;
   bool isNoted;
@@ -27,7 +34,7 @@ NUMEN_INLINE inline SteppedCell stepCell(const Stepping& stepping, uint32_t cell
   const uint32_t step = stepping.fresh + ((stepping.paired - stepping.fresh) & from(stepping.pairing)) +
                         ((stepping.again - stepping.paired) & from(stepping.own));
   const auto before = static_cast<int32_t>(cell & kMostBound & from(stepping.oldest));
-  const int32_t after = std::min(before + static_cast<int32_t>((step * level + 255) >> 8), kMostBound);
+  const int32_t after = std::min(before + static_cast<int32_t>(scaled(step, level)), kMostBound);
   const auto least = static_cast<int32_t>(stepping.least);
   return {stepping.own << kBoundBits | static_cast<uint32_t>(after), ((after >= least) & (before < least)) != 0};
 }

@@ -6,13 +6,14 @@ namespace numen {
 namespace {
 
 // Scoring a document costs about as much as adding this many postings, or as looking through this many.
-constexpr size_t kAdditionsPerDocument = 60, kLooksPerDocument = 100;
+constexpr size_t kAdditionsPerDocument = 60, kLooksPerDocument = 300;
 // Beyond this share of the documents, a term's postings are mostly bitmaps, which are quick to look into.
 constexpr size_t kDocumentsPerLook = 6;
 // What it costs to open the postings of a word.
 constexpr size_t kLooksPerWord = 30;
-// For each document that is wanted. Larger groups are those of low counts, where the best documents seldom are.
-constexpr size_t kLargestLikelyGroup = 16;
+// For each document that is wanted: how much of a group a seed reads. The larger groups are those of low counts, where
+// the best documents seldom are.
+constexpr size_t kLikelyPerGroup = 8;
 // For each document that is wanted: so many names set a threshold with no help from the words.
 constexpr size_t kLikelyNames = 2;
 constexpr float kUnbounded = std::numeric_limits<float>::infinity();
@@ -28,15 +29,18 @@ void CandidateFinder::start(const SegmentScope& scope) {
   fields_.clear();
   open_.clear();
   reach_ = 0;
+  std::pair<float, size_t> longest;
   for (const auto [field, weight] : scope.fields) {
     const ScaleLevels* scales = scope.segment.levelsOf(field);
     if (!scales) continue;
+    longest = std::max(longest, {scales->shortfall, fields_.size()});
     const double reach = weight * scales->greatest;
     fields_.push_back({field, reach, static_cast<float>(reach * kMargin / ScaleLevels::kHighest),
                        scope.fields.lightest / weight, scales->levels.data(),
                        static_cast<uint32_t>(scales->levels.size() - 1)});
     reach_ += reach;
   }
+  if (!fields_.empty()) std::swap(fields_[longest.second], fields_.back());
 }
 
 inline CandidateFinder::Open CandidateFinder::open(const SegmentScope& scope, uint32_t document, float byWords,
@@ -99,7 +103,8 @@ void CandidateFinder::findUnder(const SegmentSearch& search, const Bitmap& mask,
   const auto named = NameFinder(scope, mask).candidates(query_.names, leastNameScore(search, threshold));
   if (named.empty() && order_.essential == 0) return;
   ScoreBounds bounds(search, query_.saturation, fields_, reach_, order_);
-  const auto noted = bounds.readEssential(needed - unread * reach_, !named.empty());
+  for (size_t at = 0; at < order_.readings.size(); at++) wasRead_[order_.readings[at].term] = at < order_.essential;
+  const auto noted = bounds.readEssential(needed - unread * reach_, named);
   Open* opened = open_.reserve(named.size() + noted.size());
   const auto withAll = static_cast<float>(unread);
   for (const auto [document, byName] : named) {
@@ -145,6 +150,7 @@ double CandidateFinder::readDeferred(const SegmentSearch& search, ScoreBounds& b
     }
     documents_.clear();
     for (const Open& item : open_) documents_.push(item.document);
+    wasRead_[order_.readings[at].term] = true;
     bounds.readDeferred(at, documents_.view());
     for (Open& item : open_) item.byWords = bounds.boundOf(item.document);
   }
@@ -167,7 +173,7 @@ size_t CandidateFinder::findLikely(const SegmentSearch& search, std::span<const 
   if (listFew(search, scope.mask)) return named.size();
   ScoreBounds bounds(search, query_.saturation, fields_, reach_, order_);
   const size_t before = found.size();
-  for (const uint32_t document : bounds.readEssential(0, true, static_cast<uint32_t>(count * kLargestLikelyGroup))) {
+  for (const uint32_t document : bounds.readEssential(0, {}, static_cast<uint32_t>(count * kLikelyPerGroup))) {
     if (scope.isUnder(scope.mask, document))
       add(document, bounds.boundOf(document) * scope.factorOf(document), !knowsNamed || named.size() > 0);
   }

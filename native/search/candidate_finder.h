@@ -18,7 +18,10 @@ struct Candidate {
 // Finds the candidates of one segment after another, for one query.
 class CandidateFinder {
  public:
-  explicit CandidateFinder(const TextQuery& query) : query_(query) {}
+  explicit CandidateFinder(const TextQuery& query) : query_(query), wasRead_(query.terms.size(), !query.condition) {}
+
+  // By term: whether its postings were read in the last segment that had it.
+  std::span<const uint8_t> wasRead() const { return wasRead_; }
 
   // Appends every match whose bound reaches the threshold.
   void findAll(SegmentSearch& search, Matcher& matcher, float threshold, Growing<Candidate>& found);
@@ -51,6 +54,7 @@ class CandidateFinder {
   void findUnder(const SegmentSearch& search, const Bitmap& mask, float threshold, Growing<Candidate>& found);
 
   const TextQuery& query_;
+  std::vector<uint8_t> wasRead_;
   std::vector<FieldHere> fields_;
   double reach_ = 0;
   ReadingOrder order_;

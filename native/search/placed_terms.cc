@@ -38,7 +38,7 @@ std::vector<PlacedTerm> PlacedTerms::in(uint32_t position) const {
   for (size_t at = 0; at < terms_.size(); at++) {
     PlacedTerm& term = placed[at];
     const PlacedWord* const first = next;
-    for (; next < end && next->term == at; next++) segment.prefetchPostingOffset(next->ordinal);
+    while (next < end && next->term == at) next++;
     term.words = {first, next};
     const size_t share = size_t{terms_[at].documents} * segment.documentCount() / std::max<size_t>(1, documentCount_);
     if (const auto& completions = terms_[at].completions) {

@@ -31,7 +31,7 @@ class PlacedTerms {
   PlacedTerms(const Vocabulary& vocabulary, std::span<const Term> terms);
 
   std::span<const Term> terms() const { return terms_; }
-  // One for each term.
+  // One for each term. Their words lie side by side.
   std::vector<PlacedTerm> in(uint32_t position) const;
 
  private:
@@ -42,9 +42,18 @@ class PlacedTerms {
   std::vector<uint32_t> starts_;
 };
 
+// Starts to load what a table has for the words of some terms.
+inline void prefetchValues(const PackedTable& table, std::span<const PlacedTerm> terms) {
+  if (terms.empty()) return;
+  const std::span words(terms.front().words.data(), std::to_address(terms.back().words.end()));
+  for (const PlacedWord& word : words) table.prefetchBlock(word.ordinal);
+  for (const PlacedWord& word : words) table.prefetch(word.ordinal);
+}
+
 // Calls `visit(ordinal)` for each word of a term, once their postings have been asked for.
 template <typename Visit>
 void forEachOrdinal(const SegmentReader& segment, const PlacedTerm& term, Visit visit) {
+  prefetchValues(segment.postingOffsets(), {&term, 1});
   for (const PlacedWord& word : term.words) segment.prefetchPostings(word.ordinal);
   for (const PlacedWord& word : term.words) visit(word.ordinal);
   for (uint32_t ordinal = term.first; ordinal < term.end; ordinal++) visit(ordinal);

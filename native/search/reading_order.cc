@@ -3,9 +3,10 @@
 namespace numen {
 namespace {
 
-// Deferring a term lets more documents of the others through. That pays if it has this share of as many postings, or
-// if it takes no more than this share of the budget.
-constexpr double kLeastPostingShare = 0.7, kSlightShare = 0.2;
+// Deferring a term lets more documents of the others through, and each costs as much as this many of its postings.
+constexpr double kPostingsPerNoted = 4;
+// What one posting adds, over its term's weight, as a rule lies between these.
+constexpr double kLowPosting = 0.3, kHighPosting = 1.2;
 constexpr size_t kLeastDeferred = 64;
 
 enum class Role : uint8_t { kUnread, kEssential, kDeferred };
@@ -26,14 +27,19 @@ double topSimilarity(const SegmentSearch& search, uint32_t term) {
 
 void defer(const SegmentSearch& search, const TextQuery& query, double budget, std::span<Planned> planned,
            std::span<Reading> readings) {
-  size_t postings = 0;
-  for (const Reading& reading : readings) postings += search.placed[reading.term].documents;
+  const auto weightOf = [&](const Reading& reading) { return reading.ceiling / (query.saturation + 1); };
+  // Of the essential terms: their postings, and the sum of those postings' weights.
+  double postings = 0, weights = 0;
+  for (const Reading& reading : readings) {
+    postings += static_cast<double>(search.placed[reading.term].documents);
+    weights += static_cast<double>(search.placed[reading.term].documents) * weightOf(reading);
+  }
   std::ranges::sort(readings, {}, [&](const Reading& reading) {
     return (reading.ceiling + planned[reading.term].bonuses) / search.placed[reading.term].documents;
   });
   double spent = 0;
   for (const Reading& reading : readings) {
-    const size_t own = search.placed[reading.term].documents;
+    const auto own = static_cast<double>(search.placed[reading.term].documents);
     double most = reading.ceiling;
     if (spent + most >= budget || own < kLeastDeferred) continue;
     planned[reading.term].role = Role::kDeferred;
@@ -42,10 +48,15 @@ void defer(const SegmentSearch& search, const TextQuery& query, double budget, s
       const auto isDeferred = [&](uint32_t term) { return planned[term].role == Role::kDeferred; };
       if (std::ranges::count(phrase, reading.term) > 0 && std::ranges::all_of(phrase, isDeferred)) most += weight;
     }
-    const bool isSlight = spent + reading.ceiling + planned[reading.term].bonuses < kSlightShare * budget;
-    if (spent + most < budget && (isSlight || own >= kLeastPostingShare * (postings - own))) {
+    const double others = postings - own, ofOthers = weights - own * weightOf(reading);
+    const auto notedAt = [&](double needed) {
+      const double perWeight = needed * others / std::max(ofOthers, 1e-9);
+      return others * std::clamp((kHighPosting - perWeight) / (kHighPosting - kLowPosting), 0.0, 1.0);
+    };
+    const double lowered = budget - spent - reading.ceiling - planned[reading.term].bonuses;
+    if (spent + most < budget && own >= kPostingsPerNoted * (notedAt(lowered) - notedAt(budget - spent))) {
       spent += most;
-      postings -= own;
+      std::tie(postings, weights) = std::pair(others, ofOthers);
     } else {
       planned[reading.term].role = Role::kEssential;
     }

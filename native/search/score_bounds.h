@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/cells.h"
+#include "search/name_finder.h"
 #include "search/reading_order.h"
 
 namespace numen {
@@ -20,14 +21,14 @@ struct FieldHere {
 // Adds up, from the postings alone, a number that each document's score by words cannot exceed.
 class ScoreBounds {
  public:
-  // `reach` is the sum of the fields'.
+  // `reach` is the sum of the fields'. The last of them should have the most postings.
   ScoreBounds(const SegmentSearch& search, double saturation, std::span<const FieldHere> fields, double reach,
               const ReadingOrder& order);
 
   // Reads the essential terms, and gives the documents to which they could add `least`. Some numbers may be damaged.
-  // Only those get true bounds, unless `boundsAll`. Leaving out groups of more than `largest` documents spoils them
-  // all.
-  std::span<const uint16_t> readEssential(double least, bool boundsAll, uint32_t largest = UINT32_MAX);
+  // Only those and the named ones get true bounds. With `mostPerGroup` it reads a sample, and gives no true bounds.
+  std::span<const uint16_t> readEssential(double least, std::span<const NamedDocument> named,
+                                          uint32_t mostPerGroup = UINT32_MAX);
   // Reads a deferred term, for some documents only. They must come in the order of the readings.
   void readDeferred(size_t reading, std::span<const uint16_t> documents);
 
@@ -35,6 +36,8 @@ class ScoreBounds {
   float boundOf(uint32_t document) const { return static_cast<float>(cells_.boundOf(document)) * perUnit_; }
 
  private:
+  bool isSparse(uint32_t mostPerGroup) const;
+  uint16_t* applyLevels(uint32_t firstUnscaled, std::span<const NamedDocument> named, uint16_t* end);
   uint32_t tagOf(size_t reading, size_t field) const;
   template <typename Read>
   void readPass(size_t reading, size_t field, Read read);

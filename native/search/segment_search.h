@@ -17,16 +17,17 @@ class SegmentSearch {
     return finder_->find(document);
   }
 
-  void prefetchPostings() const {
-    for (const PlacedTerm& term : placed) {
-      for (const PlacedWord& word : term.words) scope.segment.prefetchPostings(word.ordinal);
+  // Calls `visit(ordinal)` for each word of the chosen terms.
+  template <typename Visit>
+  void forEachWordOf(std::span<const uint8_t> chosen, Visit visit) const {
+    for (size_t term = 0; term < placed.size(); term++) {
+      for (const PlacedWord& word : placed[term].words.first(chosen[term] ? placed[term].words.size() : 0))
+        visit(word.ordinal);
     }
   }
 
   void prefetchTokens() const {
-    for (size_t term = 0; term < placed.size() && !finder_; term++) {
-      for (const PlacedWord& word : placed[term].words) scope.segment.prefetchToken(word.ordinal);
-    }
+    if (!finder_) prefetchValues(scope.segment.wordTokens(), placed);
   }
 
   const SegmentScope scope;

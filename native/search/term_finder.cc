@@ -46,10 +46,10 @@ TermFinder::TermFinder(const SegmentScope& scope, std::span<const Term> terms, s
   const auto linkedEnd = [](const PlacedTerm& term) {
     return term.end - term.first > kMostLinked ? term.first : term.end;
   };
+  prefetchValues(scope.segment.wordTokens(), placed);
   size_t count = 0;
   for (size_t at = 0; at < placed.size(); at++) {
     const PlacedTerm& term = placed[at];
-    for (const PlacedWord& word : term.words) scope.segment.prefetchToken(word.ordinal);
     count += term.words.size() + linkedEnd(term) - term.first;
     if (linkedEnd(term) < term.end) completed_.push_back(static_cast<uint16_t>(at));
   }

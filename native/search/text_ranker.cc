@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kSeedPostings = 2, kSeedDocuments = 8, kScoredSeeds = 2;
 // A longer page has so low a threshold that it spares little.
 constexpr size_t kMostSeeded = 1000;
-// A candidate's stream is fetched this many ahead, and its offset twice as many.
+// Each load on the way to a candidate's stream is started this many candidates before the next.
 constexpr size_t kPrefetched = 6;
 constexpr size_t kMostWaiting = 1 << 16;
 
@@ -40,11 +40,11 @@ class TextRanker {
         scorer_(query, scopes[0].fields) {}
 
   void run() {
-    prefetchPostings(0);
+    for (ptrdiff_t position = -2; position <= 0; position++) prefetchPostings(position);
     if (!query_.condition && top_.limit() <= kMostSeeded) seed();
     for (size_t position = 0; position < scopes_.size(); position++) {
       RankedSegment& segment = segmentAt(position);
-      prefetchPostings(position + 1);
+      prefetchPostings(static_cast<ptrdiff_t>(position) + 1);
       const size_t before = waiting_.size();
       finder_.findAll(segment.search, segment.matcher, top_.threshold(), waiting_);
       if (waiting_.size() > before) segment.search.prefetchTokens();
@@ -61,10 +61,19 @@ class TextRanker {
     return *segments_[position];
   }
 
-  // A segment's offsets are asked for as it is opened, and its postings one segment later.
-  void prefetchPostings(size_t position) {
-    if (position + 1 < scopes_.size()) segmentAt(position + 1);
-    if (position < scopes_.size()) segmentAt(position).search.prefetchPostings();
+  // Finding a word's postings takes three loads. Each is started a segment before the next, for the terms that are
+  // likely to be read.
+  void prefetchPostings(ptrdiff_t position) {
+    const auto forEachWordAt = [&](size_t at, auto visit) {
+      if (at < scopes_.size()) {
+        const SegmentReader& segment = scopes_[at].segment;
+        segmentAt(at).search.forEachWordOf(finder_.wasRead(),
+                                           [&](uint32_t word) NUMEN_INLINE { visit(segment, word); });
+      }
+    };
+    forEachWordAt(position + 2, [](auto& segment, uint32_t word) { segment.postingOffsets().prefetchBlock(word); });
+    forEachWordAt(position + 1, [](auto& segment, uint32_t word) { segment.postingOffsets().prefetch(word); });
+    forEachWordAt(position, [](auto& segment, uint32_t word) NUMEN_INLINE { segment.prefetchPostings(word); });
   }
 
   // The heaviest terms are the rarest, so their best documents are quick to find, and set a threshold for the rest.
@@ -112,15 +121,16 @@ class TextRanker {
   void scoreWaiting(size_t most = SIZE_MAX) {
     const auto all = takeWaiting(), sorted = all.first(std::min(most, all.size()));
     const auto isOpen = [&](size_t at) { return at < sorted.size() && sorted[at].bound >= top_.threshold(); };
-    for (size_t at = 0; at < sorted.size() + 2 * kPrefetched; at++) {
-      if (isOpen(at)) prefetchOffset(sorted[at]);
-      if (isOpen(at - kPrefetched)) prefetchDocument(sorted[at - kPrefetched]);
-      if (isOpen(at - 2 * kPrefetched)) score(sorted[at - 2 * kPrefetched]);
+    const auto offsetsOf = [&](size_t at) -> const PackedTable& {
+      return scopes_[sorted[at].address / kSegmentCapacity].segment.tokenOffsets();
+    };
+    for (size_t at = 0; at < sorted.size() + 3 * kPrefetched; at++) {
+      const size_t second = at - kPrefetched, third = second - kPrefetched, last = third - kPrefetched;
+      if (isOpen(at)) offsetsOf(at).prefetchBlock(sorted[at].address % kSegmentCapacity);
+      if (isOpen(second)) offsetsOf(second).prefetch(sorted[second].address % kSegmentCapacity);
+      if (isOpen(third)) prefetchDocument(sorted[third]);
+      if (isOpen(last)) score(sorted[last]);
     }
-  }
-
-  void prefetchOffset(const Candidate& candidate) const {
-    scopes_[candidate.address / kSegmentCapacity].segment.prefetchTokenOffset(candidate.address % kSegmentCapacity);
   }
 
   void prefetchDocument(const Candidate& candidate) {

@@ -44,7 +44,11 @@ class PackedTable {
   // The least value of a position's block.
   uint32_t leastNear(size_t position) const { return cellOf(position).least; }
 
-  void prefetch(size_t position) const { pages_.prefetch(bitsOffset_ + cellOf(position).bit / 8); }
+  // A value takes two loads, of which the first finds its block.
+  void prefetchBlock(size_t position) const {
+    numen::prefetch(directory_ + std::min<size_t>(position, count_) / kTableBlock * 2);
+  }
+  NUMEN_INLINE void prefetch(size_t position) const { pages_.prefetch(bitsOffset_ + cellOf(position).bit / 8); }
 
  private:
   // Eight bytes hold two values this wide, at whatever bit the first starts.

@@ -5,8 +5,12 @@
 namespace numen {
 
 Pages::Pages(Growing<uint8_t> bytes)
-    : name_("A segment in memory"), memory_(std::move(bytes)), bytes_(memory_.view()), verifiedEnds_(1) {
-  verifiedEnds_[0] = size();
+    : name_("A segment in memory"),
+      memory_(std::move(bytes)),
+      bytes_(memory_.view()),
+      lastPage_(size() / kPageBytes),
+      soundPages_(lastPage_ + 1) {
+  for (auto& count : soundPages_) count.store(UINT8_MAX, std::memory_order_relaxed);
 }
 
 Pages::Pages(const Kernels& kernels, std::string path, size_t size, uint32_t checksum)
@@ -16,7 +20,7 @@ Pages::Pages(const Kernels& kernels, std::string path, size_t size, uint32_t che
   if (kernels.crc32c(file_->bytes().data() + size, pageCount * 4) != checksum) fail("its checksums are wrong");
   bytes_ = file_->bytes().first(size);
   lastPage_ = std::max<size_t>(pageCount, 1) - 1;
-  verifiedEnds_ = std::vector<std::atomic<size_t>>(lastPage_ + 1);
+  soundPages_ = std::vector<std::atomic<uint8_t>>(lastPage_ + 1);
 }
 
 void Pages::fail(const char* problem) const { throwCorrupt(name_, problem); }
@@ -26,9 +30,10 @@ void Pages::verify(size_t offset, size_t length) const {
   if (length == 0) return;
   const size_t first = offset / kPageBytes, last = (offset + length - 1) / kPageBytes;
   for (size_t page = first; page <= last; page++) {
-    if (verifiedEnds_[page].load(std::memory_order_relaxed) == 0) verifyPage(page);
+    if (soundPages_[page].load(std::memory_order_relaxed) == 0) verifyPage(page);
   }
-  verifiedEnds_[first].store(std::min((last + 1) * kPageBytes, size()), std::memory_order_relaxed);
+  soundPages_[first].store(static_cast<uint8_t>(std::min<size_t>(last + 1 - first, UINT8_MAX)),
+                           std::memory_order_relaxed);
 }
 
 void Pages::verifyPage(size_t page) const {
@@ -37,7 +42,7 @@ void Pages::verifyPage(size_t page) const {
   if (found != loadUnaligned<uint32_t>(bytes_.data() + size() + page * 4)) {
     throwCorrupt(name_, "the checksum of page " + std::to_string(page) + " is wrong");
   }
-  verifiedEnds_[page].store(std::min(start + kPageBytes, size()), std::memory_order_relaxed);
+  soundPages_[page].store(1, std::memory_order_relaxed);
 }
 
 }  // namespace numen

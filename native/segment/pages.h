@@ -24,8 +24,9 @@ class Pages {
 
   NUMEN_INLINE const uint8_t* need(size_t offset, size_t length) const {
     const size_t page = std::min(offset / kPageBytes, lastPage_);
+    const size_t soundEnd = (page + soundPages_[page].load(std::memory_order_relaxed)) * kPageBytes;
     // The second test is for a sum that wraps, and is folded away wherever both are known to be small.
-    if (offset + length > verifiedEnds_[page].load(std::memory_order_relaxed) || offset + length < offset) [[unlikely]]
+    if (offset + length > std::min(soundEnd, size()) || offset + length < offset) [[unlikely]]
       verify(offset, length);
     return bytes_.data() + offset;
   }
@@ -44,8 +45,8 @@ class Pages {
   std::optional<MappedFile> file_;
   std::span<const uint8_t> bytes_;
   size_t lastPage_ = 0;
-  // For each page, how far the bytes from its start on are known to be sound. In memory, one stands for them all.
-  mutable std::vector<std::atomic<size_t>> verifiedEnds_;
+  // For each page, how many from it on are known to be sound. Every read looks here, so it is kept small.
+  mutable std::vector<std::atomic<uint8_t>> soundPages_;
 };
 
 }  // namespace numen

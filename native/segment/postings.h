@@ -54,11 +54,13 @@ class Postings {
     return true;
   }
 
+  // It stops after about `most`.
   template <typename Visit>
-  NUMEN_INLINE void forEachDocument(Visit visit) const {
-    if (dense) return forEachBit(data, blockCount(form_.documentCount), visit);
-    if (size >= form_.leastPacked) return forEachPacked(visit);
-    for (const uint8_t *at = data, *end = at_; at < end; at += 2) visit(loadUnaligned<uint16_t>(at));
+  NUMEN_INLINE void forEachDocument(Visit visit, uint32_t most = UINT32_MAX) const {
+    const size_t blocks = blockCount(form_.documentCount), wanted = std::min(size, most);
+    if (dense) return forEachBit(data, wanted < size ? blocks * wanted / size + 1 : blocks, visit);
+    if (size >= form_.leastPacked) return forEachPacked(visit, wanted);
+    for (const uint8_t *at = data, *end = data + 2 * wanted; at < end; at += 2) visit(loadUnaligned<uint16_t>(at));
   }
 
   uint32_t field = 0, count = 0, size = 0;
@@ -75,11 +77,11 @@ class Postings {
   }
 
   template <typename Visit>
-  NUMEN_INLINE void forEachPacked(Visit& visit) const {
-    const uint8_t *low = data, *const lowEnd = data + size;
+  NUMEN_INLINE void forEachPacked(Visit& visit, size_t wanted) const {
+    const uint8_t *low = data, *const lowEnd = data + wanted;
     // The number of this word's first bit, less the documents so far.
     uint32_t high = 0;
-    for (const uint8_t *at = lowEnd, *end = at_; at < end; at += 8, high += 64) {
+    for (const uint8_t *at = data + size, *end = at_; at < end && low < lowEnd; at += 8, high += 64) {
       for (auto marks = loadUnaligned<uint64_t>(at); marks != 0 && low < lowEnd; marks &= marks - 1)
         visit(static_cast<uint16_t>((high-- + static_cast<uint32_t>(std::countr_zero(marks))) << 8 | *low++));
     }

@@ -68,6 +68,11 @@ const ScaleLevels* SegmentReader::levelsOf(uint32_t field) const {
     const int32_t bits = bitsAt(document);
     levels[document] = static_cast<uint8_t>(static_cast<int32_t>(std::bit_cast<float>(bits) * perScale) + (bits > 0));
   }
+  constexpr size_t kSampled = 64;
+  for (size_t at = 0; at < kSampled && count > 0; at++) {
+    const int32_t bits = bitsAt(count * at / kSampled);
+    if (bits > 0) made.shortfall += static_cast<float>(scaleOf(0)) - std::bit_cast<float>(bits);
+  }
   return levelsByField_[field] = &made;
 }
 

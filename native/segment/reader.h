@@ -17,6 +17,8 @@ struct ScaleLevels {
 
   // The scale of the highest level.
   float greatest = 0;
+  // How much lower the scales of some documents are than an empty field's. A field with more words has more.
+  float shortfall = 0;
   // Their number is a power of two, so that masking keeps a damaged document number inside.
   std::vector<uint8_t> levels;
 };
@@ -78,12 +80,14 @@ class SegmentReader final : public TokenSource {
 
   std::string_view wordOfToken(uint32_t token) const override { return words_[ordinalOf(token)]; }
 
-  // Each starts to load what a search is about to read.
+  // With these a search starts to load what it is about to read.
   void prefetch(uint32_t section, size_t offset) const { pages_->prefetch(offsetOf(section) + offset); }
-  void prefetchToken(uint32_t ordinal) const { wordTokens_.prefetch(ordinal); }
-  void prefetchTokenOffset(uint32_t document) const { tokenOffsets_.prefetch(document); }
-  void prefetchPostingOffset(uint32_t ordinal) const { postingOffsets_.prefetch(ordinal); }
-  void prefetchPostings(uint32_t ordinal) const { prefetchEntry(postingOffsets_, Section::kPostings, ordinal); }
+  const PackedTable& wordTokens() const { return wordTokens_; }
+  const PackedTable& tokenOffsets() const { return tokenOffsets_; }
+  const PackedTable& postingOffsets() const { return postingOffsets_; }
+  NUMEN_INLINE void prefetchPostings(uint32_t ordinal) const {
+    prefetchEntry(postingOffsets_, Section::kPostings, ordinal);
+  }
   void prefetchTokens(uint32_t document) const { prefetchEntry(tokenOffsets_, Section::kTokens, document); }
   void prefetchVector(uint32_t document) const {
     const size_t offset = offsetOf(Section::kVectors) + document * rowBytes_;

@@ -105,6 +105,23 @@ uint8_t* BlockCompressor::compress(std::span<const uint8_t> block, uint8_t* out)
   return written < end ? writeLiterals(window + written, end - written, 0, out) : out;
 }
 
+void prefetchMatches(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted) {
+  const auto dictionaryEnd = reinterpret_cast<uintptr_t>(dictionary.data() + dictionary.size());
+  const uint8_t* const end = block.data() + block.size();
+  size_t at = 0;
+  for (const uint8_t* in = block.data(); at < wanted && end - in >= kShortSequence;) {
+    size_t literals = *in >> 4, length = *in & 15;
+    in++;
+    if (literals == kLongLength && (!readLongLength(in, end, literals) || literals + 2 > size_t(end - in))) return;
+    at += literals;
+    const size_t distance = loadUnaligned<uint16_t>(in + literals);
+    prefetch(reinterpret_cast<const void*>(dictionaryEnd - std::max(distance, at + 1) + at));
+    in += literals + 2;
+    if (length == kLongLength && !readLongLength(in, end, length)) return;
+    at += length + kMinMatch;
+  }
+}
+
 bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted, uint8_t* out) {
   const uint8_t* in = block.data();
   const uint8_t* const end = in + block.size();

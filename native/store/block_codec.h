@@ -33,5 +33,7 @@ class BlockCompressor {
 // kLongBlockBytes + kCopySlack.
 [[nodiscard]] bool decompressBlock(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted,
                                    uint8_t* out);
+// Starts to load the parts of the dictionary that those bytes copy. Each would hold up the decoding for a cache miss.
+void prefetchMatches(std::span<const uint8_t> block, std::span<const uint8_t> dictionary, size_t wanted);
 
 }  // namespace numen

@@ -65,7 +65,10 @@ void appendRecords(std::span<const HitPlace> hits, size_t mostBytes, std::string
   for (const OpenHit& hit : open) {
     if (hit.run) hit.run->prefetchBlocks(hit.extent);
   }
-  for (size_t at = 0; at < hits.size(); at++) {
+  for (size_t at = 0, ahead = 0; at < hits.size(); at++) {
+    for (; ahead < std::min(hits.size(), at + 2) && json.size() < mostBytes; ahead++) {
+      if (open[ahead].run) open[ahead].run->prefetchDictionary(open[ahead].extent);
+    }
     const auto& [ids, run, inRun, extent] = open[at];
     json.append(ids.empty() ? "null" : itemOf(ids, hits[at].document % kIdsPerBlock)).push_back(',');
     if (run && json.size() + extent.end - extent.start <= mostBytes) {

@@ -74,6 +74,22 @@ void RunReader::prefetchBlocks(Extent extent) const {
   for (size_t at = start; at < std::min(start + decoded * 5 / 8 + 64, bytes_.size()); at += 64) prefetch(&bytes_[at]);
 }
 
+std::span<const uint8_t> RunReader::packedBlock(size_t block) const {
+  const size_t start = endBefore(layout_.blockEnds, block), end = endBefore(layout_.blockEnds, block + 1);
+  if (start > end) fail();
+  return need(layout_.blocks + start, end - start);
+}
+
+void RunReader::prefetchDictionary(Extent extent) const {
+  const auto dictionary = bytes_.subspan(layout_.dictionary, layout_.dictionaryLength);
+  const size_t end = std::min<size_t>(extent.end, extent.start + kLongBlockBytes);
+  for (size_t at = std::max(extent.start, dictionary.size()); at < end;) {
+    const size_t skipped = layout_.placeOf(at), wanted = std::min(size_t{1} << layout_.blockShift, skipped + end - at);
+    prefetchMatches(packedBlock(layout_.blockOf(at)), dictionary, wanted);
+    at += wanted - skipped;
+  }
+}
+
 void RunReader::append(Extent extent, std::string& text) const {
   const auto dictionary = need(layout_.dictionary, layout_.dictionaryLength);
   size_t at = extent.start;
@@ -84,12 +100,9 @@ void RunReader::append(Extent extent, std::string& text) const {
   if (at < dictionary.size()) take(&dictionary[at], std::min(extent.end, dictionary.size()) - at);
   uint8_t decoded[kLongBlockBytes + kCopySlack];
   while (at < extent.end) {
-    const size_t block = layout_.blockOf(at), skipped = layout_.placeOf(at);
+    const size_t skipped = layout_.placeOf(at);
     const size_t wanted = std::min(size_t{1} << layout_.blockShift, skipped + extent.end - at);
-    const size_t start = endBefore(layout_.blockEnds, block), end = endBefore(layout_.blockEnds, block + 1);
-    if (start > end) fail();
-    const auto packed = need(layout_.blocks + start, end - start);
-    if (!decompressBlock(packed, dictionary, wanted, decoded)) fail();
+    if (!decompressBlock(packedBlock(layout_.blockOf(at)), dictionary, wanted, decoded)) fail();
     take(decoded + skipped, wanted - skipped);
   }
 }

@@ -25,6 +25,7 @@ std::vector<ListedWord> commonestCompletions(const Vocabulary& vocabulary, const
       reached.push_back({words[ordinal], list, ordinal, 0, 0});
   }
   std::vector<Completion> heap;
+  if (vocabulary.lists().size() > 1) gatherRepeats(reached);
   forEachWord(reached, vocabulary.lists().size() > 1,
               [&](SameWord word) { heap.push_back({word, vocabulary.statisticsOf(word).documents}); });
   std::ranges::make_heap(heap, isRarer);

@@ -58,8 +58,7 @@ class Lexicon {
   void addWithOtherFirstLetter(const KeyedWord& query);
   void addSoundingLike(const KeyedWord& query);
 
-  void add(std::string_view text, uint32_t ordinal, uint32_t shared = 0,
-           uint32_t anchors = Anchor::kStart | Anchor::kEnd) {
+  void add(std::string_view text, uint32_t ordinal, uint32_t shared = 0, uint32_t anchors = Anchor::kBoth) {
     reached_.push_back({text, number_, ordinal, shared, anchors});
   }
 

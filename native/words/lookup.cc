@@ -3,7 +3,6 @@
 namespace numen {
 namespace {
 
-constexpr uint32_t kItself = Anchor::kStart | Anchor::kEnd;
 // In words read: what counting a posting costs, and opening a word's postings in one segment.
 constexpr size_t kPostingsPerWord = 32, kWordsPerPlace = 4;
 
@@ -53,12 +52,13 @@ class Lookup {
     }
     const bool isFromSeveral = !reached_.empty() && reached_.front().list != reached_.back().list;
     const bool mayRepeat = isFromSeveral || probe.reach >= Reach::kOneEdit;
+    if (mayRepeat) gatherRepeats(reached_);
     const bool hasMany =
         !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts && hasManyRelatives(mayRepeat);
     outsiders_.assign(hasMany ? vocabulary_.segments().size() : 0, {});
     if (hasMany) placeItself();
     forEachWord(reached_, mayRepeat, [&](SameWord word) {
-      if (hasMany && word[0].anchors != kItself && addsNothing(word)) return;
+      if (hasMany && word[0].anchors != Anchor::kBoth && addsNothing(word)) return;
       const WordStatistics statistics = vocabulary_.statisticsOf(word);
       const uint32_t holders = holdersOf(word, statistics.documents, probe.countsHolders);
       if (holders > 0) addRow(vocabulary_.idOf(word), word[0], statistics, holders);
@@ -66,7 +66,7 @@ class Lookup {
   }
 
   // Neither a second list's find nor a word of a segment that is gone may count, or scores would depend on the lists.
-  bool hasManyRelatives(bool mayRepeat) {
+  bool hasManyRelatives(bool mayRepeat) const {
     if (reached_.size() <= kManyRelatives) return false;
     size_t count = 0;
     forEachWord(reached_, mayRepeat, [&](SameWord word) {
@@ -77,7 +77,7 @@ class Lookup {
 
   void placeItself() {
     for (const ReachedWord& word : reached_) {
-      if (word.anchors != kItself) continue;
+      if (word.anchors != Anchor::kBoth) continue;
       allowance_.spend(vocabulary_.statisticsOf({&word, 1}).documents / kPostingsPerWord);
       vocabulary_.anyPlace({&word, 1}, [&](uint32_t position, uint32_t ordinal) {
         outsiders_[position].unread = ordinal;
@@ -167,7 +167,7 @@ class Lookup {
     size_t whole = 0, longer = 0;
     for (const uint32_t* row = &answer_.numbers[0] + first; row < std::to_address(answer_.numbers.end());
          row += RowAt::kSize) {
-      if (row[RowAt::kAnchors] == kItself) {
+      if (row[RowAt::kAnchors] == Anchor::kBoth) {
         whole += row[RowAt::kHolders];
       } else if (row[RowAt::kAnchors] == Anchor::kStart &&
                  (row[RowAt::kShared] == length || reach & Reach::kMisspelt)) {

@@ -8,14 +8,16 @@ namespace numen {
 // One word, as each list that has it gave it.
 using SameWord = std::span<const ReachedWord>;
 
-// Brings the finds of each word together, with the first list's first, and calls `visit(SameWord)` for each.
-template <typename Visit>
-void forEachWord(std::vector<ReachedWord>& reached, bool mayRepeat, Visit visit) {
+// Brings the finds of each word together, with the first list's first.
+inline void gatherRepeats(std::vector<ReachedWord>& reached) {
   const auto keyOf = [](const ReachedWord& word) { return std::tie(word.text, word.shared, word.list); };
-  if (mayRepeat) {
-    std::ranges::sort(reached, {}, keyOf);
-    reached.erase(std::ranges::unique(reached, {}, keyOf).begin(), reached.end());
-  }
+  std::ranges::sort(reached, {}, keyOf);
+  reached.erase(std::ranges::unique(reached, {}, keyOf).begin(), reached.end());
+}
+
+// Calls `visit(SameWord)` for each word. Any repeats must have been gathered.
+template <typename Visit>
+void forEachWord(std::span<const ReachedWord> reached, bool mayRepeat, Visit visit) {
   for (size_t first = 0, end = 1; first < reached.size(); first = end++) {
     const ReachedWord& word = reached[first];
     while (mayRepeat && end < reached.size() && reached[end].text == word.text && reached[end].shared == word.shared)

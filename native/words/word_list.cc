@@ -24,14 +24,25 @@ KeyList WordList::wordsUnder(uint32_t key) const {
   return KeyList::find(reader_->pages(), bucket, key, words_.size());
 }
 
+WordStatistics WordList::storedStatisticsOf(uint32_t first, uint32_t end) const {
+  const uint32_t documents = documentSums_[end] - documentSums_[first];
+  return {documents, documents + repeatSums_[end] - repeatSums_[first]};
+}
+
 WordStatistics WordList::statisticsOf(uint32_t first, uint32_t end) const {
-  if (isWhole_) {
-    const uint32_t documents = documentSums_[end] - documentSums_[first];
-    return {documents, documents + repeatSums_[end] - repeatSums_[first]};
-  }
+  if (isWhole_) return storedStatisticsOf(first, end);
   // The stored sums count segments that are gone, whose documents another list may count again.
   WordStatistics sums{};
-  for (uint32_t ordinal = first; ordinal < end; ordinal++) {
+  for (uint32_t ordinal = first, lost = 0; ordinal < end; ordinal++) {
+    if (ordinal == first || ordinal % kPlacementWords == 0) {
+      lost = 0;
+      for (const Placement& placement : placementsNear(ordinal))
+        lost |= isGone(placement.segment) ? placement.words : 0;
+    }
+    if (!(lost >> ordinal % kPlacementWords & 1)) {
+      sums += storedStatisticsOf(ordinal, ordinal + 1);
+      continue;
+    }
     anyPlace(ordinal, [&](uint32_t position, uint32_t there) {
       sums += segments_[position]->statisticsOf(there);
       return false;

@@ -51,13 +51,17 @@ class WordList {
   bool anyPlace(uint32_t ordinal, Visit visit) const {
     const uint32_t bit = 1u << ordinal % kPlacementWords;
     for (const auto [segment, firstOrdinal, words] : placementsNear(ordinal)) {
-      if (!(words & bit) || segment >= positions_.size() || positions_[segment] == ListedSegments::kGone) continue;
+      if (!(words & bit) || isGone(segment)) continue;
       if (visit(positions_[segment], firstOrdinal + countBits(words & (bit - 1)))) return true;
     }
     return false;
   }
 
  private:
+  bool isGone(uint32_t segment) const {
+    return segment >= positions_.size() || positions_[segment] == ListedSegments::kGone;
+  }
+  WordStatistics storedStatisticsOf(uint32_t first, uint32_t end) const;
   size_t bucketOf(uint32_t key) const { return key & (keyOffsets_.size() - 2); }
 
   std::shared_ptr<SegmentReader> reader_;

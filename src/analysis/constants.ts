@@ -62,7 +62,7 @@ export const RowAt = {
 } as const;
 
 /** Where a word of the index holds the part that it shares with a query word. */
-export const Anchor = { start: 1, end: 2 } as const;
+export const Anchor = { start: 1, end: 2, both: 3 } as const;
 
 /** The low four bits of a code point's traits. */
 export const Kind = {

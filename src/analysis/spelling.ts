@@ -21,7 +21,7 @@ function soundAt(word: string, at: number): string {
     case 'c':
       return next === 'e' || next === 'i' || next === 'y' ? 's' : 'k';
     case 'g':
-      return next === 'h' && word[at + 2] === 't' ? '' : 'g';
+      return word.startsWith('ht', at + 1) ? '' : 'g';
     case 'h':
       return at === 0 ? 'h' : '';
     case 'p':
@@ -29,7 +29,7 @@ function soundAt(word: string, at: number): string {
     case 'q':
       return 'k';
     case 't':
-      return next === 'i' && word[at + 2] === 'o' ? 's' : 't';
+      return word.startsWith('io', at + 1) ? 's' : 't';
     case 'x':
       return 'ks';
     case 'y':

@@ -68,7 +68,7 @@ export function overlapOf(query: string, word: string, reach: number): Overlap |
   if (!reachesByPrefix(queryLength, length, shared, reach)) return undefined;
   const needsEndings = shared === SHORTEST_STEM && (shared < queryLength || !(reach & Reach.completions));
   if (needsEndings && !(mayBeInflected(word) && mayBeInflected(query))) return undefined;
-  return { shared, anchors: query === word ? Anchor.start | Anchor.end : Anchor.start };
+  return { shared, anchors: query === word ? Anchor.both : Anchor.start };
 }
 
 /** Whether a query word matches no word but itself. */

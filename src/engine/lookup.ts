@@ -79,7 +79,7 @@ export interface Row {
 export function documentsFound({ reach }: Probe, length: number, rows: readonly Row[]): number {
   let [whole, longer] = [0, 0];
   for (const { anchors, shared, holders } of reach === Reach.parts ? [] : rows) {
-    if (anchors === (Anchor.start | Anchor.end)) whole += holders;
+    if (anchors === Anchor.both) whole += holders;
     else if (anchors === Anchor.start && (shared === length || reach & Reach.misspelt)) longer += holders;
   }
   return whole + (whole > 0 || reach & (Reach.completions | Reach.run) ? longer : 0);

@@ -31,19 +31,21 @@ export class Cache<Key = string> {
     return this.own.get(key)?.content;
   }
 
-  /** `bytes` is about how much memory the content takes. */
-  keep(key: Key, content: unknown, bytes: number): void {
-    if (this.isClosed || bytes > MOST_BYTES || this.own.has(key)) return;
+  /** Gives what it had under the key already, or else the content. `bytes` is about how much memory that takes. */
+  keep<Content>(key: Key, content: Content, bytes: number): Content {
+    const known = this.own.get(key);
+    if (known || this.isClosed || bytes > MOST_BYTES) return known ? (known.content as Content) : content;
     const entry = { owner: this.own, key, content, bytes: bytes + ENTRY_BYTES };
     this.own.set(key, entry);
     entries.add(entry);
     totalBytes += entry.bytes;
-    if (totalBytes <= MOST_BYTES) return;
+    if (totalBytes <= MOST_BYTES) return content;
     // Some room to spare, since a Set walks over all its deleted entries to find the first.
     for (const oldest of entries) {
       if (oldest === entry || totalBytes <= MOST_BYTES * 0.9) break;
       drop(oldest);
     }
+    return content;
   }
 
   /** It keeps nothing afterwards, such as what a read that was under way gives. */

@@ -2,8 +2,8 @@ import { createHook } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
 import { deflateRawSync } from 'node:zlib';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { Cache } from '../../src/scheduling/cache.js';
 import { DeflatedDocuments } from '../../src/storage/format-1/deflated-documents.js';
-import { BlockCache } from '../../src/storage/records/block-cache.js';
 import { readIds, writeIds } from '../../src/storage/records/id-blocks.js';
 import { Section } from '../../src/storage/records/sections.js';
 import { collect } from '../support/index.js';
@@ -20,7 +20,7 @@ function deflated(forms) {
   const offsets = [0];
   for (const { length } of blocks) offsets.push(offsets.at(-1) + length);
   const { section, read } = sectionOf(blocks);
-  const cache = new BlockCache();
+  const cache = new Cache();
   onTestFinished(() => cache.close());
   return { records: new DeflatedDocuments(section, offsets, [...forms.keys()], cache), read };
 }

@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Statistics } from '../../query/plan/weights.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { allOf, anyOf } from './filter-query.js';
+
+export interface Statistics {
+  readonly documents: number;
+  readonly occurrences: number;
+}
 
 // Copies of a shard refresh at different moments, so a version and what is learnt under it must come from one copy.
 /** For the word list: any one copy, the same for this process. */

@@ -1,10 +1,9 @@
 import type { FieldNumbers } from '../../engine/query.js';
-import type { Statistics } from '../../query/plan/weights.js';
 import type { Description } from './catalogue.js';
 import type { Cluster, Json } from './cluster.js';
 import { allOf } from './filter-query.js';
 import { LENGTH_TOKEN, nameOf } from './layout.js';
-import { countHolders, holdingAny, matchesAny, statisticsOf, type Version } from './statistics.js';
+import { countHolders, holdingAny, matchesAny, type Statistics, statisticsOf, type Version } from './statistics.js';
 
 /** Counting a word's live holders reads its postings, so only this many of the words that one query word reaches are counted. */
 const MOST_COUNTED = 256;

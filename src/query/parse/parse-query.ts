@@ -2,6 +2,7 @@ import type { Analyser } from '../../analysis/analyser.js';
 import { analyserOf } from '../../analysis/analyser.js';
 import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
+import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Settings } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
@@ -14,7 +15,6 @@ import { SynonymTable } from './synonym-table.js';
 import { findSynonyms } from './synonyms.js';
 
 const UNITS_PER_STEP = 512;
-const NONE: never[] = [];
 const NOT_QUOTED: ReadonlySet<Word> = new Set();
 
 const isPlaced = ({ role }: Word): boolean => !isExtra(role);

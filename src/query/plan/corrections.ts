@@ -1,16 +1,17 @@
 // The one step of correction: which words of the index a query word may be a misspelling of.
-import { RowAt } from '../../analysis/constants.js';
+
+import { Anchor, RowAt } from '../../analysis/constants.js';
 import { respell, withinEdits } from '../../analysis/spelling.js';
 import { pointsOf } from '../../analysis/unicode.js';
 import type { Answers } from '../../engine/lookup.js';
+import { NONE } from '../../platform/none.js';
 import type { Asked } from '../words/probes.js';
 import type { SoughtWord } from '../words/sought-word.js';
-import { type FamilyCounts, ITSELF } from './family.js';
+import type { FamilyCounts } from './family.js';
 
 const MOST_EDITS = 5;
 /** A report under `where` names the first of them that a document there has. */
 const MOST_NAMED_COMPLETIONS = 8;
-const NONE: readonly never[] = [];
 
 /** A word of the index, apart from the answer that gave it. */
 export interface NearWord {
@@ -29,7 +30,7 @@ export const nearWordAt = (answers: Answers, row: number): NearWord => ({
   documents: answers.numbers[row + RowAt.documents],
   occurrences: answers.numbers[row + RowAt.occurrences],
   holders: answers.numbers[row + RowAt.holders],
-  isWhole: answers.numbers[row + RowAt.anchors] === ITSELF,
+  isWhole: answers.numbers[row + RowAt.anchors] === Anchor.both,
 });
 
 const byHolders = (a: NearWord, b: NearWord): number => b.holders - a.holders || (a.word < b.word ? -1 : 1);
@@ -47,7 +48,7 @@ function likeliestOf(answers: Answers, probe: number): NearWord[] {
   const whole: NearWord[] = [];
   const completions: NearWord[] = [];
   for (let row = answers.firstRow(probe), end = answers.endRow(probe), least = 0; row < end; row += RowAt.size) {
-    if (answers.numbers[row + RowAt.anchors] === ITSELF) whole.push(nearWordAt(answers, row));
+    if (answers.numbers[row + RowAt.anchors] === Anchor.both) whole.push(nearWordAt(answers, row));
     else if (answers.numbers[row + RowAt.holders] >= least) completions.push(nearWordAt(answers, row));
     if (completions.length < 8 * MOST_NAMED_COMPLETIONS) continue;
     completions.sort(byHolders).length = MOST_NAMED_COMPLETIONS;

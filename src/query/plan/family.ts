@@ -13,7 +13,6 @@ import type { MatchList } from './match-list.js';
 import { similarity } from './similarity.js';
 import { WEIGHTS } from './weights.js';
 
-export const ITSELF = Anchor.start | Anchor.end;
 /** Words that share no more than this may well be unrelated, as `lamp` and `lamb` are. */
 const DOUBTFUL_SHARED = 4;
 /** A word of up to this length is in many others by chance. */
@@ -37,7 +36,7 @@ export function countFamily(length: number, answers: Answers, probe: number): Fa
   const counts = { itself: 0, longer: 0, inside: 0 };
   for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size) {
     const anchors = numbers[row + RowAt.anchors];
-    if (anchors === ITSELF) counts.itself = numbers[row + RowAt.holders];
+    if (anchors === Anchor.both) counts.itself = numbers[row + RowAt.holders];
     else if (anchors !== Anchor.start) counts.inside += numbers[row + RowAt.holders];
     else if (numbers[row + RowAt.shared] === length) counts.longer += numbers[row + RowAt.holders];
   }
@@ -88,7 +87,7 @@ export function addFamily(
     if (anchors === Anchor.start) {
       const isDoubtful = shared < length ? shared <= doubtfulShared : doubtsLonger;
       if (isDoubtful && !(hasForms && isRelated(sought, answers.textOf(row), shared))) continue;
-    } else if (anchors !== ITSELF && counts.inside > drownsAt) continue;
+    } else if (anchors !== Anchor.both && counts.inside > drownsAt) continue;
     if (shared * 4 + anchors !== lastOverlap) {
       lastOverlap = shared * 4 + anchors;
       // Any word that an unfinished one may become is nearly as good as the word itself.

@@ -1,7 +1,7 @@
 // Which languages an index is written in, and so which words of a query are function words.
 import { Reach, RowAt } from '../../analysis/constants.js';
 import type { Answers } from '../../engine/lookup.js';
-import { everyLanguage, type Language, languagesOf } from '../words/function-words.js';
+import { EVERY_LANGUAGE, type LanguageSet, languagesOf, telltalesOf } from '../words/function-words.js';
 import type { Round } from '../words/probes.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -9,79 +9,84 @@ import type { Vocabulary } from './vocabulary.js';
 const EVIDENCE = 0.01;
 /** Among the live documents, a language's telltale words must be in this share of as many as the commonest language's. */
 const LIVE_SHARE = 1 / 8;
-const CACHED_BYTES = 1000;
+const CACHED_BYTES = 100;
 
-/** Where the probes of a language's telltale words start. */
-export interface AskedLanguage {
-  readonly language: Language;
-  readonly first: number;
-  readonly isLive: boolean;
-}
-
-/** One word alone may be a name or a word of another language, as `van` and `die` are in English. */
-function evidenceOf({ language, first, isLive }: AskedLanguage, answers: Answers): number {
-  let [words, sum] = [0, 0];
-  for (let probe = first; probe < first + language.length; probe++) {
-    const row = answers.firstRow(probe);
-    if (row === answers.endRow(probe)) continue;
-    words++;
-    sum += answers.numbers[row + (isLive ? RowAt.holders : RowAt.occurrences)];
-  }
-  return words > 1 ? sum : 0;
-}
-
-function ask(language: Language, isLive: boolean, round: Round, asked: AskedLanguage[]): void {
-  if (asked.some((other) => other.language === language && other.isLive === isLive)) return;
-  asked.push({ language, first: round.probes.length, isLive });
-  for (const word of language) round.first(word, Reach.exact, isLive);
-}
-
-/** As far as queries have asked. */
+/** What queries have learnt of an index's languages so far. */
 export class Languages {
-  private readonly present = new Map<Language, boolean>();
-  private live: Set<Language> | undefined = undefined;
-
-  private constructor(private readonly totalLength: number) {}
-
-  static of(vocabulary: Vocabulary, fieldsKey: string): Languages {
-    const key = `languages${fieldsKey}`;
-    const known = vocabulary.cache.get(key) as Languages | undefined;
-    if (known) return known;
-    const languages = new Languages(vocabulary.totalLength);
-    vocabulary.cache.keep(key, languages, CACHED_BYTES);
-    return languages;
-  }
-
-  /** Asks what `isFunctionWord` needs to know of a word. */
-  askAbout(word: string, round: Round, asked: AskedLanguage[]): void {
-    const languages = languagesOf(word);
-    for (let at = 0; languages && at < languages.length; at++)
-      if (!this.present.has(languages[at])) ask(languages[at], false, round, asked);
-  }
-
-  /** Asks what `isLiveFunctionWord` needs to know. */
-  askLive(round: Round, asked: AskedLanguage[]): void {
-    if (!this.live) for (const language of everyLanguage()) ask(language, true, round, asked);
-  }
-
-  learn(asked: readonly AskedLanguage[], answers: Answers): void {
-    for (const one of asked) {
-      if (!one.isLive)
-        this.present.set(one.language, evidenceOf(one, answers) >= Math.max(1, EVIDENCE * this.totalLength));
-    }
-    const live = asked.filter(({ isLive }) => isLive);
-    if (live.length === 0) return;
-    const least = Math.max(1, LIVE_SHARE * Math.max(...live.map((one) => evidenceOf(one, answers))));
-    this.live = new Set(live.filter((one) => evidenceOf(one, answers) >= least).map(({ language }) => language));
-  }
+  known: LanguageSet = 0;
+  present: LanguageSet = 0;
+  live: LanguageSet | undefined = undefined;
 
   /** Whether a word is a function word of a language that the index is written in. It is for weights. */
   isFunctionWord(word: string): boolean {
-    return languagesOf(word)?.some((language) => this.present.get(language)) ?? false;
+    return (languagesOf(word) & this.present) !== 0;
   }
 
   /** The same, for a rule that decides what matches. It is slower to learn, and no removed document can sway it. */
   isLiveFunctionWord(word: string): boolean {
-    return languagesOf(word)?.some((language) => this.live?.has(language)) ?? false;
+    return (languagesOf(word) & (this.live ?? 0)) !== 0;
+  }
+}
+
+/** Asks about the languages that one query needs, in the rounds of its words. */
+export class LanguageQuestions {
+  readonly languages: Languages;
+  wantsLive = false;
+  private wanted: LanguageSet = 0;
+  /** Those of the round under way, each with its first probe. */
+  private asked: { readonly language: number; readonly first: number }[] = [];
+  private asksLive = false;
+
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    fieldsKey: string,
+  ) {
+    this.languages = vocabulary.cache.keep(`languages${fieldsKey}`, new Languages(), CACHED_BYTES);
+  }
+
+  /** Notes what `isFunctionWord` needs to know of a word. */
+  want(word: string): void {
+    this.wanted |= languagesOf(word);
+  }
+
+  ask(round: Round): void {
+    this.asksLive = this.wantsLive && this.languages.live === undefined;
+    const missing = this.asksLive ? EVERY_LANGUAGE : this.wanted & ~this.languages.known;
+    for (let language = 0; missing >> language !== 0; language++) {
+      if (((missing >> language) & 1) === 0) continue;
+      this.asked.push({ language, first: round.probes.length });
+      for (const word of telltalesOf(language)) round.first(word, Reach.exact, this.asksLive);
+    }
+  }
+
+  learn(answers: Answers): void {
+    if (this.asked.length === 0) return;
+    const { languages } = this;
+    const least = Math.max(1, EVIDENCE * this.vocabulary.totalLength);
+    languages.present |= this.reaching(this.evidenceOf(answers, RowAt.occurrences), least);
+    for (const { language } of this.asked) languages.known |= 1 << language;
+    if (this.asksLive) {
+      const holders = this.evidenceOf(answers, RowAt.holders);
+      languages.live = this.reaching(holders, Math.max(1, LIVE_SHARE * Math.max(...holders)));
+    }
+    this.asked = [];
+  }
+
+  /** One word alone may be a name or a word of another language, as `van` and `die` are in English. */
+  private evidenceOf(answers: Answers, column: number): number[] {
+    return this.asked.map(({ language, first }) => {
+      let [words, sum] = [0, 0];
+      for (let probe = first; probe < first + telltalesOf(language).length; probe++) {
+        const row = answers.firstRow(probe);
+        if (row === answers.endRow(probe)) continue;
+        words++;
+        sum += answers.numbers[row + column];
+      }
+      return words > 1 ? sum : 0;
+    });
+  }
+
+  private reaching(evidence: readonly number[], least: number): LanguageSet {
+    return this.asked.reduce((set, { language }, at) => (evidence[at] >= least ? set | (1 << language) : set), 0);
   }
 }

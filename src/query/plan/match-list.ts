@@ -2,13 +2,13 @@ import { RowAt } from '../../analysis/constants.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Answers } from '../../engine/lookup.js';
 import type { Completions, MatchedWords } from '../../engine/query.js';
-import type { Statistics } from './weights.js';
+import { rarity } from './weights.js';
 
 /** In a longer list, a repeat is found through a map. */
 const LONGEST_SEARCHED = 256;
 
 /** The words of the index that stand for one query word, each with its similarity. */
-export class MatchList implements MatchedWords, Statistics {
+export class MatchList implements MatchedWords {
   ids: number[] = [];
   similarities: number[] = [];
   completions: Completions | undefined = undefined;
@@ -18,16 +18,13 @@ export class MatchList implements MatchedWords, Statistics {
   private occurrenceUnits = 0;
   private positions: Map<number, number> | undefined = undefined;
 
-  get documents(): number {
-    return this.documentUnits / FULL_SIMILARITY;
-  }
-
-  get occurrences(): number {
-    return this.occurrenceUnits / FULL_SIMILARITY;
-  }
-
   get isEmpty(): boolean {
     return this.ids.length === 0 && !this.completions;
+  }
+
+  /** Each word counts by its similarity. */
+  rarityAmong(documentCount: number): number {
+    return rarity(this.documentUnits / FULL_SIMILARITY, this.occurrenceUnits / FULL_SIMILARITY, documentCount);
   }
 
   /** A word that comes again keeps its best similarity. No word comes twice in the answer to one probe. */

@@ -6,6 +6,7 @@ import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import { MAX_NAME_WORDS } from '../../engine/format.js';
 import { scaleOf } from '../../engine/scoring.js';
+import { NONE } from '../../platform/none.js';
 import { CONJUNCTIONS } from '../parse/edges.js';
 import { isWithin, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
@@ -20,8 +21,6 @@ import type { WordMatch } from './word-match.js';
 /** A query of more words is a sentence, and is not corrected as a whole. */
 const MOST_EDITED_WORDS = 6;
 const MOST_SYNONYM_NAMES = 4;
-const ONE_DOCUMENT = { documents: 1, occurrences: 1 };
-const NONE: readonly never[] = [];
 
 const isOpen = ({ clauses }: QueryTree): boolean => clauses[clauses.length - 1].isUnfinished;
 /** A phrase in quotation marks is literal. */
@@ -61,12 +60,12 @@ export const nameAsTyped = (tree: QueryTree, request: SearchRequest): NameKey =>
 
 /** The most that the typed words can earn in a field of weight 1. A word that matches nothing counts as a rare one. */
 function unitOf({ clauses }: QueryTree, parts: readonly Part[], documentCount: number): number {
+  const rarest = rarity(1, 1, documentCount);
   let unit = 0;
   for (let at = 0; at < clauses.length; at++) {
     const { match, weight, bonus } = parts[at];
-    const earned = match.matched.isEmpty
-      ? rarity(ONE_DOCUMENT, documentCount) * kindWeight(clauses[at].word.role, lengthOf(match.meant))
-      : weight;
+    const asRare = rarest * kindWeight(clauses[at].word.role, lengthOf(match.meant));
+    const earned = match.matched.isEmpty ? asRare : weight;
     unit += earned * (WEIGHTS.saturation + 1) + weight * WEIGHTS.lead + bonus;
   }
   return unit * scaleOf(0);
@@ -77,7 +76,7 @@ function otherConjunctions({ text, placed }: QueryTree): readonly string[] {
   let typed = 1;
   while (typed < placed.length - 1 && !(placed[typed].text.length > 1 && CONJUNCTIONS.has(placed[typed].text))) typed++;
   if (typed >= placed.length - 1 && !text.includes('&')) return NONE;
-  const words = placed.map((word) => word.text);
+  const words = Array.from(placed, (word) => word.text);
   if (typed < placed.length - 1) return [words.toSpliced(typed, 1).join(' ')];
   const sign = placed.findIndex((word, at) => at > 0 && text.slice(placed[at - 1].end, word.start).includes('&'));
   return sign > 0 ? [...CONJUNCTIONS].map((word) => words.toSpliced(sign, 0, word).join(' ')) : NONE;

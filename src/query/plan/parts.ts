@@ -1,19 +1,20 @@
 // What each word of a query, and each edge, adds to a score. docs/ranking.md has the formula.
+
 import { MAX_WORD_LENGTH } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { FieldWeight } from '../../engine/query.js';
 import { saturate } from '../../engine/scoring.js';
+import { NONE } from '../../platform/none.js';
 import type { Edge } from '../parse/query-tree.js';
-import { rarity, WEIGHTS } from './weights.js';
+import { WEIGHTS } from './weights.js';
 import type { FoundEdge, WordGraph } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
 
 const LENGTH_WEIGHTS = Array.from({ length: MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
 /** A longer run of characters is a sentence, which no document is likely to hold whole. */
 const [SHORTEST_RUN, LONGEST_RUN] = [3, 8];
-const NONE: readonly never[] = [];
 
 /** One part of the score by words. */
 export interface Part {
@@ -38,7 +39,7 @@ function weightOf(role: number, match: WordMatch, { languages }: WordGraph, docu
   if (match.matched.isEmpty) return 0;
   const typo = match.isKnown || match.corrections.length === 0 ? 1 : WEIGHTS.typo;
   const filler = languages.isFunctionWord(match.meant) ? WEIGHTS.functionWord : 1;
-  return rarity(match.matched, documentCount) * typo * filler * kindWeight(role, lengthOf(match.meant));
+  return match.matched.rarityAmong(documentCount) * typo * filler * kindWeight(role, lengthOf(match.meant));
 }
 
 const continuesRun = (before: Word, word: Word): boolean =>
@@ -73,7 +74,7 @@ function ownWeightOf({ edge, matches }: FoundEdge, graph: WordGraph, documentCou
   let rarest = 0;
   let length = 0;
   for (let at = 0; at < matches.length; at++) {
-    rarest = Math.max(rarest, rarity(matches[at].matched, documentCount));
+    rarest = Math.max(rarest, matches[at].matched.rarityAmong(documentCount));
     length += lengthOf(matches[at].meant);
   }
   return rarest * kindWeight(Role.word, Math.min(length, MAX_WORD_LENGTH));

@@ -1,13 +1,12 @@
 // Finds what the index has for every word of a query: in one round of questions, and in one more where a word is corrected.
 import { analyserOf } from '../../analysis/analyser.js';
-import { Role } from '../../analysis/text-words.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { type Asked, askAbout, Round, UNASKED, WORDS_PER_ROUND } from '../words/probes.js';
-import { keyOf, plainWord, type SoughtWord, wordOfClause, wordOfEdge } from '../words/sought-word.js';
+import { isLiteral, keyOf, plainWord, type SoughtWord, wordOfClause, wordOfEdge } from '../words/sought-word.js';
 import { nameStartingWith } from './corrections-report.js';
-import { type AskedLanguage, Languages } from './languages.js';
+import { LanguageQuestions } from './languages.js';
 import { mayBeMisspeltName, nameAsTyped } from './name-keys.js';
 import type { Vocabulary } from './vocabulary.js';
 import { graphOf, needsLiveLanguages, type WordGraph } from './word-graph.js';
@@ -26,11 +25,11 @@ interface OpenWord {
   firstCorrection: number;
 }
 
-/** Most joined forms are in no document and seldom come again, and asking about one costs less than a cache does. */
-const isCached = ({ role }: SoughtWord): boolean => role !== Role.joined;
+/** Asking about a word that matches only itself costs less than a cache does. */
+const isCached = (sought: SoughtWord): boolean => !isLiteral(sought);
 
 export class QueryWords implements Asker {
-  private readonly languages: Languages;
+  private readonly languages: LanguageQuestions;
   private readonly fieldsKey: string;
   /** Those of the clauses, the edges, the exclusions and the phrases, in order. The repeats of a new word share one. */
   private readonly words: OpenWord[] = [];
@@ -38,7 +37,6 @@ export class QueryWords implements Asker {
   /** Those that are still to be asked about, and those of the round under way. */
   private waiting: OpenWord[] = [];
   private asking: OpenWord[] = [];
-  private readonly askedLanguages: AskedLanguage[] = [];
   /** By clause. Undefined until every word has been looked for. */
   private isCorrected: boolean[] | undefined = undefined;
   /** The position of the whole query among the names that were asked about, and of each corrected word, by clause. */
@@ -54,7 +52,7 @@ export class QueryWords implements Asker {
     const { tolerate, fieldNumbers } = request;
     const { clauses, edges, excluded, phrases, text } = tree;
     this.fieldsKey = fieldNumbers ? ` in ${fieldNumbers}` : '';
-    this.languages = Languages.of(vocabulary, this.fieldsKey);
+    this.languages = new LanguageQuestions(vocabulary, this.fieldsKey);
     for (let at = 0; at < clauses.length; at++) this.seek(wordOfClause(clauses[at], text, tolerate));
     for (let at = 0; at < edges.length; at++) {
       const { words } = edges[at];
@@ -74,8 +72,9 @@ export class QueryWords implements Asker {
       const word = this.asking[at];
       if (word.match) word.firstCorrection = askCorrections(word.sought, word.match, round);
       else word.asked = askAbout(word.sought, round, analyserOf(settings.profile), documentCount);
-      this.languages.askAbout(word.sought.word, round, this.askedLanguages);
+      this.languages.want(word.sought.word);
     }
+    this.languages.ask(round);
     return round.isEmpty && this.asking.length === 0 ? undefined : round;
   }
 
@@ -96,7 +95,7 @@ export class QueryWords implements Asker {
       if (isCached(sought)) cache.keep(word.key, read, bytes);
       word.match = read;
     }
-    if (this.askedLanguages.length > 0) this.languages.learn(this.askedLanguages.splice(0), answers);
+    this.languages.learn(answers);
     if (answers.nameCount > 0) this.hasNames = answers.hasNames();
   }
 
@@ -109,7 +108,13 @@ export class QueryWords implements Asker {
       matches.push(at < isCorrected.length && isCorrected[at] ? (match.corrected as WordMatch) : match);
     }
     const editsName = this.typedName !== UNASKED && !this.hasNames[this.typedName];
-    return graphOf(this.tree, matches, this.languages, editsName, (at) => this.hasNames[this.wordNames[at]] === true);
+    return graphOf(
+      this.tree,
+      matches,
+      this.languages.languages,
+      editsName,
+      (at) => this.hasNames[this.wordNames[at]] === true,
+    );
   }
 
   private seek(sought: SoughtWord): void {
@@ -137,25 +142,24 @@ export class QueryWords implements Asker {
 
   /** It asks all that the second round needs but the families of the corrections, which it leaves waiting. */
   private chooseCorrections(round: Round): void {
-    const { tree, request, words, languages, askedLanguages } = this;
+    const { tree, request, words, languages } = this;
     const isCorrected: boolean[] = [];
     const matches: WordMatch[] = [];
     for (let at = 0; at < tree.clauses.length; at++) {
       const match = words[at].match as WordMatch;
       matches.push(match);
       isCorrected.push(match.nearWords.length > 0 && !this.isMetOtherwise(at));
-      languages.askAbout(match.meant, round, askedLanguages);
+      languages.want(match.meant);
       if (!isCorrected[at]) continue;
       if (!match.corrected && !this.waiting.includes(words[at])) this.waiting.push(words[at]);
       if (match.isKnown) continue;
-      for (let near = 0; near < match.nearWords.length; near++)
-        languages.askAbout(match.nearWords[near].word, round, askedLanguages);
+      for (let near = 0; near < match.nearWords.length; near++) languages.want(match.nearWords[near].word);
       if (request.corrections && request.tolerate.forms)
         this.wordNames[at] = round.names.push(nameStartingWith(match.meant)) - 1;
     }
     this.isCorrected = isCorrected;
     if (mayBeMisspeltName(tree, matches, isCorrected.includes(true), request))
       this.typedName = round.names.push(nameAsTyped(tree, request)) - 1;
-    if (needsLiveLanguages(tree, request)) languages.askLive(round, askedLanguages);
+    languages.wantsLive = needsLiveLanguages(tree, request);
   }
 }

@@ -3,6 +3,7 @@
 import { RowAt } from '../../analysis/constants.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Answers } from '../../engine/lookup.js';
+import { NONE } from '../../platform/none.js';
 import { splitCode } from '../parse/joined-words.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { type Asked, SPLIT_RULES, type SplitRule } from '../words/probes.js';
@@ -12,7 +13,6 @@ import { type NearWord, nearWordAt } from './corrections.js';
 export const MOST_SPLITS = 3;
 /** How many ways to start are followed at once. */
 const MOST_OPEN = 16;
-const NONE: readonly never[] = [];
 
 export type Split = readonly NearWord[];
 

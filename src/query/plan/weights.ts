@@ -70,14 +70,8 @@ const [PRIOR_BURSTINESS, PRIOR_DOCUMENTS] = [1.2, 15];
 /** A word that every document holds would otherwise weigh too little for the score bounds to resolve. */
 const LEAST_IDF = 0.05;
 
-export interface Statistics {
-  /** Each matched word counts by its similarity. */
-  readonly documents: number;
-  readonly occurrences: number;
-}
-
 /** BM25's IDF, times burstiness: the words of a topic repeat within a document, and filler does not. */
-export function rarity({ documents, occurrences }: Statistics, documentCount: number): number {
+export function rarity(documents: number, occurrences: number, documentCount: number): number {
   const holders = Math.min(documents, documentCount);
   const idf = Math.max(LEAST_IDF, Math.log(1 + (documentCount - holders + 0.5) / (holders + 0.5)));
   return (idf * (occurrences + PRIOR_BURSTINESS * PRIOR_DOCUMENTS)) / (documents + PRIOR_DOCUMENTS);

@@ -1,5 +1,7 @@
 // A query's clauses and edges, with what the index has for each word.
+
 import { Role, type Word } from '../../analysis/text-words.js';
+import { NONE } from '../../platform/none.js';
 import { CONJUNCTIONS, MOST_SPLIT_CLAUSES, splitEdge } from '../parse/edges.js';
 import type { Edge, QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
@@ -11,7 +13,6 @@ import type { WordMatch } from './word-match.js';
 
 /** In a longer query, only the words that the index lacks are split. */
 const SHORT_QUERY = 4;
-const NONE: readonly never[] = [];
 
 /** An edge whose words the index has. */
 export interface FoundEdge {

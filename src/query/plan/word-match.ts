@@ -1,9 +1,11 @@
 // From the answers about one query word to all that it matches.
+
 import { Reach, RowAt } from '../../analysis/constants.js';
 import type { Profile } from '../../analysis/profile.js';
 import { Role } from '../../analysis/text-words.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Answers } from '../../engine/lookup.js';
+import { NONE } from '../../platform/none.js';
 import type { Asked, Round } from '../words/probes.js';
 import { isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
 import type { SpellingKind } from '../words/spellings.js';
@@ -13,16 +15,13 @@ import { MatchList } from './match-list.js';
 import { splitsOf } from './splits.js';
 import { WEIGHTS } from './weights.js';
 
-const NONE: readonly never[] = [];
-
 /** As a share of the word itself. A synonym's is that of its own family. */
-const SIMILARITIES: Record<SpellingKind, number> = {
-  variant: WEIGHTS.nearCeiling,
-  inflection: WEIGHTS.inflection,
-  synonym: WEIGHTS.synonym,
-  inflectedSynonym: WEIGHTS.synonym * WEIGHTS.inflection,
-  accented: 0,
-};
+const SIMILARITIES = new Map<SpellingKind, number>([
+  ['variant', WEIGHTS.nearCeiling],
+  ['inflection', WEIGHTS.inflection],
+  ['inflectedSynonym', WEIGHTS.synonym * WEIGHTS.inflection],
+  ['accented', 0],
+]);
 
 /** What the index has for one query word. */
 export class WordMatch {
@@ -74,7 +73,7 @@ function addSpellings(
     match.isKnown ||= kind === 'synonym';
     if (first === end || (kind === 'inflection' && isMidWord(sought, counts))) continue;
     if (kind === 'synonym') {
-      addFamily(plainWord(word, Role.word, reach), answers, probe, SIMILARITIES.synonym, profile, match.matched);
+      addFamily(plainWord(word, Role.word, reach), answers, probe, WEIGHTS.synonym, profile, match.matched);
       continue;
     }
     if (kind === 'accented') {
@@ -85,7 +84,7 @@ function addSpellings(
     }
     for (let row = first; row < end; row += RowAt.size) {
       if (accepts && !accepts(answers.textOf(row))) continue;
-      match.matched.addRow(answers, row, Math.round(SIMILARITIES[kind] * FULL_SIMILARITY), true);
+      match.matched.addRow(answers, row, Math.round((SIMILARITIES.get(kind) as number) * FULL_SIMILARITY), true);
       match.isKnown = true;
     }
   }
@@ -110,7 +109,7 @@ export function readMatch(sought: SoughtWord, asked: Asked, answers: Answers, pr
   if (match.nearWords.length > 0 && isUnfinished(sought) && !match.isKnown)
     addNearStarts(match, answers, asked.misspelt);
   const splits = sought.varies ? splitsOf(sought, asked, answers, match.isKnown, counts.itself > 0) : NONE;
-  if (splits.length > 0) match.splits = splits.map((parts) => parts.map(exactMatch));
+  if (splits.length > 0) match.splits = Array.from(splits, (parts) => Array.from(parts, exactMatch));
   return match;
 }
 

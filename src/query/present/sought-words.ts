@@ -1,11 +1,12 @@
 // What a query marks in a text: single words, and words that must stand together.
+
 import { isExtra, Role, type Word } from '../../analysis/text-words.js';
+import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Query } from '../parse/query-tree.js';
 import type { Plan, WordSets } from '../plan/plan.js';
 
 const WORDS_PER_STEP = 8192;
-const NONE: readonly never[] = [];
 
 /** Why a word is marked wherever it stands. */
 interface Reason {

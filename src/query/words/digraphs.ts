@@ -4,6 +4,7 @@ import type { Analyser } from '../../analysis/analyser.js';
 import { Reach } from '../../analysis/constants.js';
 import { SPELLING_MARK } from '../../analysis/spelling-words.js';
 import { Role } from '../../analysis/text-words.js';
+import { NONE } from '../../platform/none.js';
 import type { SoughtWord } from './sought-word.js';
 import type { Variant } from './variant.js';
 
@@ -47,8 +48,8 @@ function completionsOfSpelling(spelling: string): Variant {
 }
 
 /** `müller` for `mueller`, and the reverse. */
-export function digraphVariants(sought: SoughtWord, analyser: Analyser): Variant[] {
-  if (sought.accented === undefined && !DIGRAPH.test(sought.word)) return [];
+export function digraphVariants(sought: SoughtWord, analyser: Analyser): readonly Variant[] {
+  if (sought.accented === undefined && !DIGRAPH.test(sought.word)) return NONE;
   const typed = sought.accented?.normalize('NFC') ?? sought.word;
   const reach = sought.reach & Reach.completions;
   const variants: Variant[] = [];

@@ -31,39 +31,52 @@ const IN_OTHER_SCRIPTS = [
   `के है में की और से | का को पर ने एक यह वह हैं था थी थे लिए किया गया क्या कौन किस कब कहाँ कैसे क्यों कितने कितनी कितना किसने`,
 ];
 
-/** A language, as the few words that give it away. */
-export type Language = readonly string[];
-type LanguagesByWord = Map<string, Language[]>;
+/** Some languages, with a bit for each. */
+export type LanguageSet = number;
 
-let ofLatinWords: LanguagesByWord | undefined;
-let ofOtherWords: LanguagesByWord | undefined;
+export const EVERY_LANGUAGE: LanguageSet = 2 ** (IN_LATIN_SCRIPT.length + IN_OTHER_SCRIPTS.length) - 1;
 
-function listByWord(languages: readonly string[], split: (list: string) => string[]): LanguagesByWord {
-  const byWord: LanguagesByWord = new Map();
-  for (const language of languages) {
-    const [telltales, others] = language.split('|').map(split);
-    for (const listed of [...telltales, ...others]) byWord.set(listed, [...(byWord.get(listed) ?? []), telltales]);
+/** By language: the few words that give it away. */
+const telltales: (readonly string[])[] = [];
+let ofLatinWords: Map<string, LanguageSet> | undefined;
+let ofOtherWords: Map<string, LanguageSet> | undefined;
+
+function listByWord(
+  lists: readonly string[],
+  first: number,
+  split: (list: string) => string[],
+): Map<string, LanguageSet> {
+  const byWord = new Map<string, LanguageSet>();
+  for (const [at, list] of lists.entries()) {
+    const [telling, others] = list.split('|').map(split);
+    telltales[first + at] = telling;
+    for (const word of [...telling, ...others]) byWord.set(word, (byWord.get(word) ?? 0) | (1 << (first + at)));
   }
   return byWord;
 }
 
-function latinWords(): LanguagesByWord {
-  ofLatinWords ??= listByWord(IN_LATIN_SCRIPT, (list) => list.trim().split(/\s+/));
+function latinWords(): Map<string, LanguageSet> {
+  ofLatinWords ??= listByWord(IN_LATIN_SCRIPT, 0, (list) => list.trim().split(/\s+/));
   return ofLatinWords;
 }
 
-function otherWords(): LanguagesByWord {
-  ofOtherWords ??= listByWord(IN_OTHER_SCRIPTS, (list) => TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text));
+function otherWords(): Map<string, LanguageSet> {
+  ofOtherWords ??= listByWord(IN_OTHER_SCRIPTS, IN_LATIN_SCRIPT.length, (list) =>
+    TEXT_ANALYSER_1.wordsOf(list).map(({ text }) => text),
+  );
   return ofOtherWords;
 }
 
 /** Those that have this function word. The other scripts need the Unicode tables, which ASCII should not wait for. */
-export const languagesOf = (word: string): Language[] | undefined =>
-  (word.charCodeAt(0) < 0x80 ? latinWords() : otherWords()).get(word);
+export const languagesOf = (word: string): LanguageSet =>
+  (word.charCodeAt(0) < 0x80 ? latinWords() : otherWords()).get(word) ?? 0;
 
-export const everyLanguage = (): Language[] => [
-  ...new Set([...latinWords().values(), ...otherWords().values()].flat()),
-];
+/** `language` is the number of its bit. */
+export function telltalesOf(language: number): readonly string[] {
+  if (language < IN_LATIN_SCRIPT.length) latinWords();
+  else otherWords();
+  return telltales[language];
+}
 
 /** Whether a word is a function word of any of the languages. */
-export const isListedFunctionWord = (word: string): boolean => languagesOf(word) !== undefined;
+export const isListedFunctionWord = (word: string): boolean => languagesOf(word) !== 0;

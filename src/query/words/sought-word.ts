@@ -2,6 +2,7 @@ import { Reach } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
+import { NONE } from '../../platform/none.js';
 import type { Clause, Edge } from '../parse/query-tree.js';
 import type { Tolerance } from '../request.js';
 
@@ -24,11 +25,13 @@ export interface SoughtWord {
   readonly synonyms: readonly string[];
 }
 
-const NO_SYNONYMS: readonly string[] = [];
 const HAS_DIGIT = /\d/;
 
 export const isCode = (word: string): boolean => HAS_DIGIT.test(word);
 export const isUnfinished = ({ reach }: SoughtWord): boolean => (reach & Reach.completions) > 0;
+/** Whether it matches nothing but itself. */
+export const isLiteral = ({ reach, corrects, varies, synonyms }: SoughtWord): boolean =>
+  reach === Reach.exact && !corrects && !varies && synonyms.length === 0;
 /** Such a synonym is no start of a longer word: `cli` must not find `client`. */
 export const isAcronym = (synonym: string): boolean => /^[a-z]{1,3}$/.test(synonym);
 
@@ -42,7 +45,7 @@ export function plainWord(word: string, role: number, reach: number = Reach.exac
     corrects: false,
     varies,
     accented: undefined,
-    synonyms: NO_SYNONYMS,
+    synonyms: NONE,
   };
 }
 

@@ -1,15 +1,17 @@
 // The one table of the other ways in which the index may have a query word.
+
 import type { Analyser } from '../../analysis/analyser.js';
 import { MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import { SPELLING_MARK } from '../../analysis/spelling-words.js';
 import { Role } from '../../analysis/text-words.js';
+import { NONE } from '../../platform/none.js';
 import { digraphVariants } from './digraphs.js';
 import { isForm } from './forms.js';
 import { hanVariants } from './han-variants.js';
 import { continueCharacter, continuePair } from './hangul.js';
 import { hebrewVariants, isHebrew } from './hebrew.js';
 import { inflectionsOf } from './inflections.js';
-import { isAcronym, isCode, isUnfinished, type SoughtWord, synonymWord } from './sought-word.js';
+import { isAcronym, isCode, isLiteral, isUnfinished, type SoughtWord, synonymWord } from './sought-word.js';
 import type { Variant } from './variant.js';
 
 /** `accented` is for the spelling words of a word that was typed with no accents, which mark it as less than exact. */
@@ -24,7 +26,6 @@ export interface Spelling {
 
 type Rule = readonly [kind: SpellingKind, variantsOf: (sought: SoughtWord, analyser: Analyser) => readonly Variant[]];
 
-const NONE: readonly never[] = [];
 /** The article, perhaps after a particle, and one letter. With a second letter, the analyser strips it. */
 const ARTICLE_AND_LETTER = /^(?:[وبكف]?ال|لل).$/;
 const HAN = /\p{Script=Han}/u;
@@ -82,8 +83,12 @@ export function variantsOf(sought: SoughtWord, analyser: Analyser): readonly Var
   return isCyrillic(first) ? ukrainianVariants(sought) : digraphVariants(sought, analyser);
 }
 
-const inflected = ({ word, reach }: SoughtWord): readonly Variant[] =>
-  reach & Reach.forms ? inflectionsOf(word).map(exactly) : NONE;
+function inflected({ word, reach }: SoughtWord): readonly Variant[] {
+  const forms = reach & Reach.forms ? inflectionsOf(word) : NONE;
+  const variants: Variant[] = [];
+  for (let at = 0; at < forms.length; at++) variants.push(exactly(forms[at]));
+  return variants.length > 0 ? variants : NONE;
+}
 
 /** `m8` is too short to be looked for inside words, but `m8x40` starts with all of it, which `m80` does not. */
 function longerCodes({ word, length, reach }: SoughtWord, analyser: Analyser): readonly Variant[] {
@@ -123,7 +128,7 @@ const RULES: readonly Rule[] = [
 ];
 
 export function spellingsOf(sought: SoughtWord, analyser: Analyser): readonly Spelling[] {
-  if (sought.reach === Reach.exact && !sought.varies && sought.synonyms.length === 0) return NONE;
+  if (isLiteral(sought)) return NONE;
   const spellings: Spelling[] = [];
   for (let rule = 0; rule < RULES.length; rule++) {
     const variants = RULES[rule][1](sought, analyser);

@@ -1,8 +1,9 @@
 import { utf8Text } from '../../platform/bytes.js';
 import { inflate, inflateSync } from '../../platform/compression.js';
+import type { Cache } from '../../scheduling/cache.js';
 import { pause } from '../../scheduling/pacing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import { type BlockCache, memoryOf } from '../records/block-cache.js';
+import { memoryOf } from '../records/block-cache.js';
 import { placeAmong } from '../records/packed-documents.js';
 import type { Section } from '../records/sections.js';
 
@@ -22,7 +23,7 @@ export class DeflatedDocuments {
     private readonly offsets: readonly number[],
     /** The first document of each block. */
     private readonly starts: readonly number[],
-    private readonly cache: BlockCache,
+    private readonly cache: Cache<number>,
   ) {}
 
   stored(document: number): string {

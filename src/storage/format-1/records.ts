@@ -1,9 +1,9 @@
 // Reads the records of a format 1 segment: numbered blocks, and then a table. Nothing writes them any more.
 import { utf8Text } from '../../platform/bytes.js';
 import { inflateSync } from '../../platform/compression.js';
+import type { Cache } from '../../scheduling/cache.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { SegmentEntry } from '../commit/manifest.js';
-import type { BlockCache } from '../records/block-cache.js';
 import { IdBlocks } from '../records/id-blocks.js';
 import type { RecordParts } from '../records/records-reader.js';
 import type { Section } from '../records/sections.js';
@@ -22,7 +22,11 @@ interface Table {
   readonly storedStarts: number[];
 }
 
-export function format1Parts(file: Section, { documents, tableOffset }: SegmentEntry, cache: BlockCache): RecordParts {
+export function format1Parts(
+  file: Section,
+  { documents, tableOffset }: SegmentEntry,
+  cache: Cache<number>,
+): RecordParts {
   const { offsets, storedStarts }: Table = JSON.parse(utf8Text(file.read(tableOffset)));
   const block = (at: number): Section => file.part(offsets[at], offsets[at + 1] - offsets[at]);
   const inflated = (at: number): Uint8Array => inflateSync(block(at).read());

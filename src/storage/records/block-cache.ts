@@ -8,9 +8,6 @@ export function memoryOf(text: string, items: number): number {
   return (/[\u0100-\uffff]/.test(text) ? 2 : 1) * text.length + ITEM_BYTES * items;
 }
 
-/** The decoded blocks of one file. */
-export class BlockCache extends Cache<number> {}
-
 /** What the ids of a file may take for each of its documents. It holds a long URL. */
 const BYTES_PER_ID = 256;
 
@@ -18,7 +15,7 @@ const BYTES_PER_ID = 256;
  * The decoded id blocks of one file. Every write, `get` and hit reads ids, all over the index, so they have room of their
  * own that grows with it. Only the blocks that do not fit there compete with documents.
  */
-export class IdBlockCache extends BlockCache {
+export class IdBlockCache extends Cache<number> {
   private readonly kept = new Map<number, unknown>();
   private room: number;
 
@@ -31,12 +28,11 @@ export class IdBlockCache extends BlockCache {
     return this.kept.get(block) ?? super.get(block);
   }
 
-  override keep(block: number, content: unknown, bytes: number): void {
-    if (bytes > this.room) super.keep(block, content, bytes);
-    else {
-      this.kept.set(block, content);
-      this.room -= bytes;
-    }
+  override keep<Content>(block: number, content: Content, bytes: number): Content {
+    if (bytes > this.room) return super.keep(block, content, bytes);
+    this.kept.set(block, content);
+    this.room -= bytes;
+    return content;
   }
 
   override close(): void {

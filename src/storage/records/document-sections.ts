@@ -3,8 +3,8 @@ import type { DocumentCodec, PackedRun, RunInFile } from '../../engine/document-
 import type { SegmentIndex } from '../../engine/engine.js';
 import { PAGE_BYTES } from '../../engine/format.js';
 import { bytesOf, uninitialisedBytes } from '../../platform/bytes.js';
+import type { Cache } from '../../scheduling/cache.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
-import type { BlockCache } from './block-cache.js';
 import { PackedDocuments } from './packed-documents.js';
 import type { Chunks, Section } from './sections.js';
 
@@ -21,7 +21,7 @@ class FileRun implements RunInFile {
 
   constructor(
     private readonly section: Section,
-    private readonly cache: BlockCache,
+    private readonly cache: Cache<number>,
   ) {
     ({ index: this.index, start: this.start, byteLength: this.byteLength } = section);
   }
@@ -59,7 +59,7 @@ export function readDocuments(
   section: (name: string) => Section,
   count: number,
   codec: DocumentCodec,
-  cache: BlockCache,
+  cache: Cache<number>,
 ): PackedDocuments | undefined {
   const [runs, sizes] = [section('documents'), section('documentRuns').readIntegers()];
   if (sizes.length === 0) return undefined;

@@ -1,4 +1,5 @@
 import type { DocumentCodec, RecordPlaces } from '../../engine/document-codec.js';
+import { Cache } from '../../scheduling/cache.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Filterable, Id } from '../../schema/settings.js';
@@ -6,7 +7,6 @@ import type { SegmentEntry } from '../commit/manifest.js';
 import { inWholeMilliseconds } from '../format-1/fractional-dates.js';
 import { format1Parts } from '../format-1/records.js';
 import type { DocValues } from '../values/doc-values.js';
-import { BlockCache } from './block-cache.js';
 import { readDocuments } from './document-sections.js';
 import { type IdBlocks, readIds } from './id-blocks.js';
 import { PackedDocuments } from './packed-documents.js';
@@ -29,7 +29,7 @@ function partsOf(
   file: Section,
   { documents, tableOffset }: SegmentEntry,
   codec: DocumentCodec,
-  cache: BlockCache,
+  cache: Cache<number>,
 ): RecordParts {
   const section = readSections(file, tableOffset);
   return {
@@ -44,7 +44,7 @@ function partsOf(
 /** The records of a segment file. Each part is read when it is first needed. */
 export class FileRecords implements Records {
   private cachedParts: RecordParts | undefined;
-  private readonly cache = new BlockCache();
+  private readonly cache = new Cache<number>();
   private hashes: Int32Array | undefined;
   private numbers: Float64Array | undefined;
   private readonly docValues: SharedSteps<DocValues>[] = [];

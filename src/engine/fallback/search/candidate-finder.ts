@@ -16,8 +16,8 @@ import { TopHits } from './top-hits.js';
 const DOCUMENTS_PER_LOOK = 6;
 /** What it costs to open the postings of a word. */
 const LOOKS_PER_WORD = 30;
-/** For each hit that is wanted. The larger groups are those of low counts, where the best documents seldom are. */
-const LARGEST_LIKELY_GROUP = 16;
+/** For each hit that is wanted: how much of a group a seed reads. The larger groups seldom hold the best documents. */
+const LIKELY_PER_GROUP = 8;
 /** For each hit that is wanted: so many names set a threshold with no help from the words. */
 const LIKELY_NAMES = 2;
 const greatestFactors = new WeakMap<Float32Array, number>();
@@ -116,7 +116,7 @@ export class CandidateFinder {
     if (likely.length === named.limit) return { likely, seen: Number.POSITIVE_INFINITY };
     const readings = chooseReadings(this.query, this.placed, 0, terms);
     const bounds = new ScoreBounds(scope, this.query, this.placed, this.fields, readings, scratch);
-    yield* bounds.readEssential(0, count * LARGEST_LIKELY_GROUP);
+    yield* bounds.readEssential(0, count * LIKELY_PER_GROUP);
     const best = new TopHits(count);
     for (let at = 0; at < bounds.notedCount; at++) {
       const document = scratch.noted[at];

@@ -3,7 +3,7 @@
 // document that has this term already from one that has the term before, and so may hold the pair.
 import type { Steps } from '../../../scheduling/pacing.js';
 import { hasBit, setBit } from '../../bitmap.js';
-import { FULL_SIMILARITY } from '../../format.js';
+import { FULL_SIMILARITY, SEGMENT_CAPACITY } from '../../format.js';
 import type { TextQuery } from '../../query.js';
 import { saturate } from '../../scoring.js';
 import { decoded, type Postings } from '../segment/postings.js';
@@ -47,7 +47,9 @@ export class ScoreBounds {
   private readonly essential: number;
   private readonly oldest: number;
   private least = LEAST_STEP / 1000;
-  private largest = Number.POSITIVE_INFINITY;
+  private mostPerGroup = SEGMENT_CAPACITY;
+  /** A sample reads no further word of a term once this many documents are noted. */
+  private enough = 0;
   /** How many readings have been made, and have left their tags. */
   private readCount: number;
   private work = 0;
@@ -70,12 +72,12 @@ export class ScoreBounds {
   }
 
   /**
-   * Reads the essential terms, and notes the documents to which they could add `least`. Some numbers may be damaged. Groups
-   * of more than `largest` documents are left out, so that the sums are no bounds.
+   * Reads the essential terms, and notes the documents to which they could add `least`. Some numbers may be damaged. With
+   * `mostPerGroup` it reads a sample, whose sums are no bounds.
    */
-  *readEssential(least: number, largest = this.largest): Steps<void> {
+  *readEssential(least: number, mostPerGroup = SEGMENT_CAPACITY): Steps<void> {
     this.least = Math.max(this.least, Math.fround(least / MARGIN));
-    this.largest = largest;
+    this.mostPerGroup = mostPerGroup;
     for (let field = 0; field < this.fields.length; field++)
       for (let reading = 0; reading < this.essential; reading++) yield* this.readPass(reading, field, undefined);
   }
@@ -106,6 +108,8 @@ export class ScoreBounds {
     const mayAllPair = reading.partner === at || this.readCount < at;
     const pass = new Pass(field.scales, own, mayAllPair ? 0 : this.tagOf(Math.min(reading.partner, at), fieldAt));
     const completion = first < end ? (matched.completions?.similarity ?? 0) : 0;
+    this.enough =
+      this.notedCount + (this.mostPerGroup < SEGMENT_CAPACITY ? this.mostPerGroup / 2 : SEGMENT_CAPACITY + 1);
     let word = 0;
     for (; word < ordinals.length && similarities[word] > completion; word++)
       if (this.readWord(ordinals[word], similarities[word], false, reading, field, pass, among)) yield;
@@ -133,9 +137,10 @@ export class ScoreBounds {
     pass: Pass,
     among: readonly number[] | undefined,
   ): boolean {
+    if (this.notedCount >= this.enough) return false;
     const { segment, countCode } = this.scope;
     for (const group = segment.wordPostings(ordinal); group.next() && group.field <= field.field; ) {
-      if (group.field !== field.field || group.size > this.largest) continue;
+      if (group.field !== field.field) continue;
       this.setSteps(
         pass,
         reading,
@@ -144,7 +149,7 @@ export class ScoreBounds {
         isCompletion ? 0 : countCode.countOf(group.count),
         countCode.isInLead(group.count),
       );
-      this.step(pass, among ? this.decodeAmong(group, among) : group.decode());
+      this.step(pass, among ? this.decodeAmong(group, among) : group.decode(this.mostPerGroup));
       this.work += group.size;
     }
     this.work += WORD_COST;

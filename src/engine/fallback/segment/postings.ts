@@ -67,24 +67,24 @@ export class Postings extends NumberReader {
     return true;
   }
 
-  /** Fills `decoded` with the group's documents, and returns how many there are. */
-  decode(): number {
+  /** Fills `decoded` with the group's documents, or about the first `most`, and returns how many there are. */
+  decode(most = SEGMENT_CAPACITY): number {
     const { start, position } = this;
     const { bytes } = this.pages;
     this.pages.need(start, position - start);
     let size = 0;
     if (this.isDense) {
-      for (let at = start; at < position; at += 4) {
+      for (let at = start; at < position && size < most; at += 4) {
         for (let word = integerAt(bytes, at); word !== 0; word &= word - 1)
           decoded[size++] = (at - start) * 8 + lowestBit(word);
       }
     } else if (this.size >= this.form.leastPacked) {
-      for (let at = start + this.size, firstBit = 0; at < position; at += 4, firstBit += 32) {
+      for (let at = start + this.size, firstBit = 0; at < position && size < most; at += 4, firstBit += 32) {
         for (let marks = integerAt(bytes, at); marks !== 0; marks &= marks - 1, size++)
           decoded[size] = ((firstBit + lowestBit(marks) - size) << 8) | bytes[start + size];
       }
     } else {
-      for (let at = start; at < position; at += 2) decoded[size++] = bytes[at] | (bytes[at + 1] << 8);
+      for (let at = start; at < position && size < most; at += 2) decoded[size++] = bytes[at] | (bytes[at + 1] << 8);
     }
     return size;
   }

@@ -7,7 +7,7 @@ import type { KeyList } from './key-table.js';
 import type { WordList } from './word-list.js';
 import { WordWalk } from './word-walk.js';
 
-const WHOLE = Anchor.start | Anchor.end;
+const WHOLE = Anchor.both;
 const LETTERS = (1 << SIGNATURE_LETTERS) - 1;
 /** Sieving this many signatures costs as much as reading one word. */
 const SIGNATURES_PER_WORD = 32;

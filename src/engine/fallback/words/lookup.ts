@@ -26,7 +26,7 @@ export interface Holders {
   readonly mostOutside: number;
 }
 
-const isItself = (word: SameWord): boolean => word[0].anchors === (Anchor.start | Anchor.end);
+const isItself = (word: SameWord): boolean => word[0].anchors === Anchor.both;
 
 export class Lookup {
   private nextPause: number;

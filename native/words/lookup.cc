@@ -57,6 +57,7 @@ class Lookup {
         !(probe.reach & Reach::kMisspelt) && probe.reach < Reach::kParts && hasManyRelatives(mayRepeat);
     outsiders_.assign(hasMany ? vocabulary_.segments().size() : 0, {});
     if (hasMany) placeItself();
+    if (holding_.mostOutside > 0) prefetchHolders(probe.countsHolders);
     forEachWord(reached_, mayRepeat, [&](SameWord word) {
       if (hasMany && word[0].anchors != Anchor::kBoth && addsNothing(word)) return;
       const WordStatistics statistics = vocabulary_.statisticsOf(word);
@@ -108,6 +109,30 @@ class Lookup {
         id, word.shared, word.anchors, statistics.documents, statistics.occurrences, holders, start, textLength_};
     answer_.numbers.insert(answer_.numbers.end(), row, row + RowAt::kSize);
     answer_.text.append(word.text);
+  }
+
+  // Opening a word's postings takes four loads in a row, so each is started for all that `holdersOf` will open.
+  void prefetchHolders(bool counts) {
+    constexpr size_t kMostPlaces = 2048;
+    const auto reached = std::span(reached_).first(std::min(reached_.size(), kMostPlaces));
+    for (const ReachedWord& word : reached)
+      prefetch(vocabulary_.lists()[word.list].placementsNear(word.ordinal).data());
+    std::vector<std::pair<const SegmentReader*, uint32_t>> places;
+    for (const ReachedWord& word : reached) {
+      const uint32_t documents =
+          vocabulary_.lists()[word.list].storedStatisticsOf(word.ordinal, word.ordinal + 1).documents;
+      const bool opensAll = counts || documents <= kAlwaysCounted;
+      if (places.size() >= kMostPlaces || (!opensAll && documents > holding_.mostOutside)) continue;
+      vocabulary_.anyPlace({&word, 1}, [&](uint32_t position, uint32_t ordinal) {
+        places.emplace_back(vocabulary_.segments()[position].get(), ordinal)
+            .first->postingOffsets()
+            .prefetchBlock(ordinal);
+        return !opensAll;
+      });
+    }
+    for (const auto& [segment, ordinal] : places) segment->postingOffsets().prefetch(ordinal);
+    for (const auto& [segment, ordinal] : places)
+      segment->prefetch(Section::kPostings, segment->postingOffsets()[ordinal]);
   }
 
   uint32_t holdersOf(SameWord word, uint32_t documents, bool counts) {

@@ -36,6 +36,8 @@ class WordList {
   size_t placesPerWord() const { return isWhole_ ? 0 : positions_.size(); }
   // The sums over a range of words.
   WordStatistics statisticsOf(uint32_t first, uint32_t end) const;
+  // The same, with the segments that are gone.
+  WordStatistics storedStatisticsOf(uint32_t first, uint32_t end) const;
 
   void prefetchStatistics(uint32_t ordinal) const {
     documentSums_.prefetch(ordinal);
@@ -61,7 +63,6 @@ class WordList {
   bool isGone(uint32_t segment) const {
     return segment >= positions_.size() || positions_[segment] == ListedSegments::kGone;
   }
-  WordStatistics storedStatisticsOf(uint32_t first, uint32_t end) const;
   size_t bucketOf(uint32_t key) const { return key & (keyOffsets_.size() - 2); }
 
   std::shared_ptr<SegmentReader> reader_;

@@ -138,3 +138,8 @@ it('takes a short synonym for a whole word, and not for the start of another', a
     expect(await found(index, query, { match: 'all' })).not.toContain(0);
   expect(await found(index, 'terminal')).toEqual([1, 2]);
 });
+
+it('takes a synonym of a word that no document has for a name', async () => {
+  const index = await indexOf(['sofa sofa sofa sofa bed', 'sofa'], { synonyms: [['couch', 'sofa']] });
+  expect(await found(index, 'couch')).toEqual([1, 0]);
+});

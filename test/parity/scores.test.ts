@@ -78,3 +78,21 @@ it('prunes no hit of a page of any length, on any kernel', async () => {
   });
   await fc.assert(property, seeded(20));
 });
+
+it('prunes no hit where few documents have the words, in fields of very different lengths, on any kernel', async () => {
+  const padded = (most) =>
+    fc.tuple(words(3), fc.nat(most)).map(([held, length]) => [...held, ...Array(length).fill('q')]);
+  const holders = fc.array(fc.record({ title: padded(20), body: padded(2000) }), { minLength: 30, maxLength: 40 });
+  const others = Array(1000).fill({ title: ['q'], body: ['q', 'q', 'q'] });
+  const property = fc.asyncProperty(holders, fc.array(query, { minLength: 8 }), async (list, queries) => {
+    const indexes = await indexesOf([...list, ...others]);
+    for (const asked of queries) {
+      for (const index of indexes) {
+        const { hits } = index.searchSync(asked.join(' '), { limit: 100 });
+        for (const limit of [1, 2, 5, 10])
+          expect(index.searchSync(asked.join(' '), { limit }).hits).toEqual(hits.slice(0, limit));
+      }
+    }
+  });
+  await fc.assert(property, seeded(8));
+});

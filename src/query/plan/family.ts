@@ -43,10 +43,6 @@ export function countFamily(length: number, answers: Answers, probe: number): Fa
   return counts;
 }
 
-/** Whether an unfinished word is no word of the index, but starts some. It has no forms of its own. */
-export const isMidWord = (sought: SoughtWord, { itself, longer }: FamilyCounts): boolean =>
-  isUnfinished(sought) && itself === 0 && longer > 0;
-
 /** `keybord` starts like `keyboard`, but no ending tells them apart. */
 function isMisspelling(word: string, other: string): boolean {
   return !other.startsWith(word.slice(0, -1)) && withinEdits(pointsOf(word), pointsOf(other), 1);
@@ -76,7 +72,6 @@ export function addFamily(
     length <= SHORT_WORD && counts.itself >= LEAST_DOCUMENTS ? DROWNING * counts.itself : Number.MAX_VALUE;
   const doubtsLonger = !isOpen && (length < MIN_FRAGMENT || counts.longer > drownsAt);
   const doubtfulShared = counts.itself === 0 && !sought.corrects ? length : DOUBTFUL_SHARED;
-  const hasForms = !isMidWord(sought, counts);
   const mayRepeat = list.ids.length > 0;
   // Neighbours are mostly alike in what they share and where.
   let lastOverlap = -1;
@@ -86,7 +81,7 @@ export function addFamily(
     const anchors = numbers[row + RowAt.anchors];
     if (anchors === Anchor.start) {
       const isDoubtful = shared < length ? shared <= doubtfulShared : doubtsLonger;
-      if (isDoubtful && !(hasForms && isRelated(sought, answers.textOf(row), shared))) continue;
+      if (isDoubtful && !isRelated(sought, answers.textOf(row), shared)) continue;
     } else if (anchors !== Anchor.both && counts.inside > drownsAt) continue;
     if (shared * 4 + anchors !== lastOverlap) {
       lastOverlap = shared * 4 + anchors;

@@ -7,7 +7,6 @@ import { lengthOf } from '../../analysis/unicode.js';
 import { MAX_NAME_WORDS } from '../../engine/format.js';
 import { scaleOf } from '../../engine/scoring.js';
 import { NONE } from '../../platform/none.js';
-import { CONJUNCTIONS } from '../parse/edges.js';
 import { isWithin, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { isListedFunctionWord } from '../words/function-words.js';
@@ -69,17 +68,6 @@ function unitOf({ clauses }: QueryTree, parts: readonly Part[], documentCount: n
     unit += earned * (WEIGHTS.saturation + 1) + weight * WEIGHTS.lead + bonus;
   }
   return unit * scaleOf(0);
-}
-
-/** `salt & pepper` and `salt and pepper` are one name. A single letter may be no conjunction, so it is never left out. */
-function otherConjunctions({ text, placed }: QueryTree): readonly string[] {
-  let typed = 1;
-  while (typed < placed.length - 1 && !(placed[typed].text.length > 1 && CONJUNCTIONS.has(placed[typed].text))) typed++;
-  if (typed >= placed.length - 1 && !text.includes('&')) return NONE;
-  const words = Array.from(placed, (word) => word.text);
-  if (typed < placed.length - 1) return [words.toSpliced(typed, 1).join(' ')];
-  const sign = placed.findIndex((word, at) => at > 0 && text.slice(placed[at - 1].end, word.start).includes('&'));
-  return sign > 0 ? [...CONJUNCTIONS].map((word) => words.toSpliced(sign, 0, word).join(' ')) : NONE;
 }
 
 /** The query with a synonym in place of words that no document has. Elsewhere a name would lift it over the typed words. */
@@ -176,9 +164,6 @@ export function nameKeysOf(
   const respacedShare = forms && (lacks || placed.length > 1) ? WEIGHTS.respacedStart : 0;
   const levels = levelsOf(graph, request);
   const keys = [keyOf(text, levels, unit, open, forms, respacedShare)];
-  const others = forms ? otherConjunctions(tree) : NONE;
-  for (let at = 0; at < others.length; at++)
-    keys.push(keyOf(others[at], levels, unit * WEIGHTS.nearCeiling, open, true, 0));
   if (tree.synonyms.length > 0) addSynonymKeys(graph, levels, unit, keys);
   if (!graph.editsName) return keys;
 

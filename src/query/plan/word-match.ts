@@ -10,7 +10,7 @@ import type { Asked, Round } from '../words/probes.js';
 import { isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
 import type { SpellingKind } from '../words/spellings.js';
 import { correctionsOf, type NearWord } from './corrections.js';
-import { addFamily, type FamilyCounts, isMidWord } from './family.js';
+import { addFamily, type FamilyCounts } from './family.js';
 import { MatchList } from './match-list.js';
 import { splitsOf } from './splits.js';
 import { WEIGHTS } from './weights.js';
@@ -57,21 +57,14 @@ export function exactMatch({ word, id, documents, occurrences, holders }: NearWo
   return match;
 }
 
-function addSpellings(
-  sought: SoughtWord,
-  asked: Asked,
-  answers: Answers,
-  counts: FamilyCounts,
-  profile: Profile,
-  match: WordMatch,
-): void {
+function addSpellings(asked: Asked, answers: Answers, counts: FamilyCounts, profile: Profile, match: WordMatch): void {
   for (let at = 0; at < asked.spellings.length; at++) {
     const { word, reach, accepts, kind } = asked.spellings[at];
     const probe = asked.firstSpelling + at;
     const first = answers.firstRow(probe);
     const end = answers.endRow(probe);
     match.isKnown ||= kind === 'synonym';
-    if (first === end || (kind === 'inflection' && isMidWord(sought, counts))) continue;
+    if (first === end) continue;
     if (kind === 'synonym') {
       addFamily(plainWord(word, Role.word, reach), answers, probe, WEIGHTS.synonym, profile, match.matched);
       continue;
@@ -104,7 +97,7 @@ export function readMatch(sought: SoughtWord, asked: Asked, answers: Answers, pr
   const counts = addFamily(sought, answers, asked.family, 1, profile, match.matched);
   match.documents = counts.itself;
   match.isKnown = counts.itself > 0 || (isUnfinished(sought) && counts.longer > 0);
-  addSpellings(sought, asked, answers, counts, profile, match);
+  addSpellings(asked, answers, counts, profile, match);
   if (sought.corrects) match.nearWords = correctionsOf(sought, asked, answers, counts, match.isKnown);
   if (match.nearWords.length > 0 && isUnfinished(sought) && !match.isKnown)
     addNearStarts(match, answers, asked.misspelt);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include "analysis/unicode.h"
 #include "search/searcher.h"
 
@@ -79,7 +81,24 @@ class PlanReader {
   SoughtName name() { return SoughtName({text(), flag(), number(), number(), number(), number(), number(), number()}); }
   std::vector<SoughtName> names() { return list(&PlanReader::name); }
   std::shared_ptr<Factors> factors() { return factors_.at(integer()); }
-  MatchedWord word() { return {integer(), integer(kFullSimilarity)}; }
+
+  // Their ids, and then their similarities. It puts the most similar first.
+  std::vector<MatchedWord> words() {
+    const size_t count = integer();
+    const uint32_t* const ids = take(count);
+    if (integer() != count) throw std::invalid_argument("A word of the plan has no similarity");
+    const std::span similarities(take(count), count);
+    uint32_t starts[kFullSimilarity + 2] = {};
+    for (const uint32_t similarity : similarities) {
+      if (similarity > kFullSimilarity) throw std::invalid_argument("The plan is out of range");
+      starts[kFullSimilarity + 1 - similarity]++;
+    }
+    std::partial_sum(starts, std::end(starts), starts);
+    std::vector<MatchedWord> sorted(count);
+    for (size_t at = 0; at < count; at++)
+      sorted[starts[kFullSimilarity - similarities[at]]++] = {ids[at], similarities[at]};
+    return sorted;
+  }
 
   std::optional<Completions> completions() {
     if (!flag()) return {};
@@ -93,12 +112,7 @@ class PlanReader {
     return set;
   }
 
-  Term term() {
-    Term read{
-        list(&PlanReader::word), completions(), integer(), fieldSet(), number(), number(), number(), flag(), flag()};
-    std::ranges::sort(read.words, std::greater(), &MatchedWord::similarity);
-    return read;
-  }
+  Term term() { return {words(), completions(), integer(), fieldSet(), number(), number(), number(), flag(), flag()}; }
 
   std::vector<Term> terms() {
     std::vector<Term> read = list(&PlanReader::term, 0, UINT16_MAX);

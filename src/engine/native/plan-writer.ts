@@ -2,7 +2,7 @@
 
 import type { NameKey } from '../../analysis/name-match.js';
 import type { Holding } from '../engine.js';
-import type { Questions } from '../lookup.js';
+import type { Probe, Questions } from '../lookup.js';
 import type { Condition, FieldWeight, Matching, PaperQuery, Ranking, Term, TextQuery } from '../query.js';
 
 const CONDITION_KINDS = ['all', 'any', 'not', 'phrase', 'name'];
@@ -34,7 +34,8 @@ function writeReal(value: number): void {
 
 function writeIntegers(integers: readonly number[]): void {
   startList(integers.length, 1);
-  for (let at = 0; at < integers.length; at++) numbers[length++] = integers[at];
+  numbers.set(integers, length);
+  length += integers.length;
 }
 
 function writeText(text: string): void {
@@ -70,12 +71,8 @@ function writeTerms(terms: readonly Term[]): void {
   for (let at = 0; at < terms.length; at++) {
     const term = terms[at];
     const { ids, similarities, completions, postings } = term.matched;
-    startList(ids.length, 2);
-    for (let word = 0, to = length; word < ids.length; word++, to += 2) {
-      numbers[to] = ids[word];
-      numbers[to + 1] = similarities[word];
-    }
-    length += 2 * ids.length;
+    writeIntegers(ids);
+    writeIntegers(similarities);
     numbers[length++] = completions ? 1 : 0;
     if (completions) {
       writeText(completions.start);
@@ -126,21 +123,22 @@ function writeTextQuery({ terms, bonuses, names, saturation, condition }: TextQu
   if (condition) writeCondition(condition);
 }
 
+function writeProbe(probe: Probe): void {
+  writeText(probe.word);
+  numbers[length++] = probe.reach;
+  numbers[length++] = probe.startsGroup ? 1 : 0;
+  numbers[length++] = probe.countsHolders ? 1 : 0;
+  numbers[length++] = probe.ceiling;
+  numbers[length++] = probe.shortestPart;
+  numbers[length++] = probe.mostParts;
+}
+
 export function writeQuestions({ probes, names }: Questions, { fields, isEveryField }: Holding): Uint32Array {
   length = 0;
   writeFields(fields);
   numbers[length++] = isEveryField ? 1 : 0;
   startList(probes.length, 0);
-  for (let at = 0; at < probes.length; at++) {
-    const probe = probes[at];
-    writeText(probe.word);
-    numbers[length++] = probe.reach;
-    numbers[length++] = probe.startsGroup ? 1 : 0;
-    numbers[length++] = probe.countsHolders ? 1 : 0;
-    numbers[length++] = probe.ceiling;
-    numbers[length++] = probe.shortestPart;
-    numbers[length++] = probe.mostParts;
-  }
+  for (let at = 0; at < probes.length; at++) writeProbe(probes[at]);
   writeNames(names);
   return numbers;
 }

@@ -21,8 +21,12 @@ const GREEK = endings(
   'ουμε|[αε][μτ]ε|[αεο]ι?ται|ονται|ατ(?:α|οσ|ων)|(?<=α)τ(?:α|οσ|ων)',
 );
 const VOWELS = 'aeiouyаеиоуыэюяіїєαεηιουω';
+const FIRST_VOWEL = new RegExp(`(?<![${VOWELS}])[${VOWELS}]`, 'y');
 
-const isVowel = (letter: string | undefined): boolean => letter !== undefined && VOWELS.includes(letter);
+function matchesAt(pattern: RegExp, word: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(word);
+}
 
 function endingsOfScript(word: string): RegExp | undefined {
   const unit = word.charCodeAt(0);
@@ -34,33 +38,35 @@ function endingsOfScript(word: string): RegExp | undefined {
 function hasEnding(word: string, stem: number, known: RegExp): boolean {
   if (stem === word.length) return true;
   // After a longer stem, a vowel is evidence enough: `cells` and `cellular`.
-  if (stem === LONGEST_DOUBTFUL_STEM && isVowel(word[stem]) && !isVowel(word[stem - 1])) return true;
-  known.lastIndex = stem;
-  return known.test(word);
+  return (stem === LONGEST_DOUBTFUL_STEM && matchesAt(FIRST_VOWEL, word, stem)) || matchesAt(known, word, stem);
 }
+
+/**
+ * Endings that the rule misjudges. `hats` and `hate` each add one to `hat`, but only a noun has the first. A lone t is an
+ * ending only beside a German infinitive: `liegt` and `liegen`, but not `cart` and `care`.
+ */
+const ENDING_PAIRS = new Map(Object.entries({ 's e': false, 'e s': false, 't en': true, 'en t': true }));
+const LONGEST_PAIR = 3;
 
 /** Whether a word that only starts like the typed one is a form of it. */
 export function isForm(typed: string, other: string): boolean {
   const known = endingsOfScript(typed);
+  const shortest = Math.min(typed.length, other.length);
   let shared = 0;
-  while (shared < typed.length && typed[shared] === other[shared]) shared++;
+  while (shared < shortest && typed.charCodeAt(shared) === other.charCodeAt(shared)) shared++;
   if (!known || shared > LONGEST_DOUBTFUL_STEM || (shared === typed.length && shared > SHORTEST_STEM)) return true;
-  // `hats` and `hate` each add an ending to `hat`, but only a noun has the first.
-  const own = typed.slice(shared);
-  const others = other.slice(shared);
-  if (own === 's' ? others === 'e' : own === 'e' && others === 's') return false;
-  if (hasEnding(typed, shared, known) && hasEnding(other, shared, known)) return true;
-  // A lone t is an ending only beside a German infinitive: `liegt` and `liegen`, but not `cart` and `care`.
-  if (own === 't' ? others === 'en' : own === 'en' && others === 't') return true;
-  // The two endings may start with the same vowel, as in `toman` and `tomar`.
-  const stem = shared - 1;
-  if (stem < SHORTEST_STEM || !isVowel(typed[stem]) || isVowel(typed[stem - 1])) return false;
-  return hasEnding(typed, stem, known) && hasEnding(other, stem, known);
+  const mayBeListed = typed.length + other.length - 2 * shared <= LONGEST_PAIR;
+  const listed = mayBeListed ? ENDING_PAIRS.get(`${typed.slice(shared)} ${other.slice(shared)}`) : undefined;
+  if (listed !== undefined) return listed;
+  for (let stem = shared; !hasEnding(typed, stem, known) || !hasEnding(other, stem, known); stem--) {
+    // The two endings may start with the same vowel, as in `toman` and `tomar`.
+    if (stem < shared || stem <= SHORTEST_STEM || !matchesAt(FIRST_VOWEL, typed, stem - 1)) return false;
+  }
+  return true;
 }
 
 /** Whether a word that starts with all of the typed one only adds an ending to it. */
 export function addsEnding(typed: string, longer: string): boolean {
   const known = endingsOfScript(typed);
-  if (known) known.lastIndex = typed.length;
-  return known?.test(longer) ?? true;
+  return !known || matchesAt(known, longer, typed.length);
 }

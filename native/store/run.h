@@ -72,8 +72,8 @@ class RunReader {
  private:
   void readHeader();
   std::span<const uint8_t> need(size_t offset, size_t length) const;
-  // Item `at` of a table of ends, where the one before the first is 0.
   std::span<const uint8_t> packedBlock(size_t block) const;
+  // Item `at` of a table of ends, where the one before the first is 0.
   size_t endBefore(size_t table, size_t at) const;
   [[noreturn]] void fail() const;
 

@@ -7,7 +7,6 @@ import type { KeyList } from './key-table.js';
 import type { WordList } from './word-list.js';
 import { WordWalk } from './word-walk.js';
 
-const WHOLE = Anchor.both;
 const LETTERS = (1 << SIGNATURE_LETTERS) - 1;
 /** Sieving this many signatures costs as much as reading one word. */
 const SIGNATURES_PER_WORD = 32;
@@ -60,7 +59,7 @@ export class Lexicon {
 
   addWord(word: string, shared: number): void {
     const ordinal = this.words.find(word);
-    if (ordinal >= 0) this.add(word, ordinal, shared, WHOLE);
+    if (ordinal >= 0) this.add(word, ordinal, shared, Anchor.both);
   }
 
   addReached(query: KeyedWord, reach: number): void {
@@ -76,7 +75,7 @@ export class Lexicon {
       const ordinal = this.words.firstFrom(start);
       const word = ordinal < this.words.size ? this.words.at(ordinal) : '';
       if (!word.startsWith(start)) return;
-      if (word.length === start.length) this.add(start, ordinal, shared, WHOLE);
+      if (word.length === start.length) this.add(start, ordinal, shared, Anchor.both);
     }
   }
 
@@ -132,7 +131,7 @@ export class Lexicon {
     const found = WordWalk.along(this.words, query.bytes, wanted);
     if (!this.spend(found.length)) return;
     for (const { ordinal, isEqual } of found)
-      this.add(this.words.at(ordinal), ordinal, 0, isEqual ? WHOLE : Anchor.start);
+      this.add(this.words.at(ordinal), ordinal, 0, isEqual ? Anchor.both : Anchor.start);
   }
 
   private addNear(query: KeyedWord, reach: number): void {
@@ -146,7 +145,7 @@ export class Lexicon {
   private addPassing(ordinals: readonly number[], passes: WordTest): void {
     for (let at = 0; at < ordinals.length; at++) {
       const word = this.words.at(ordinals[at]);
-      if (passes(word)) this.add(word, ordinals[at], 0, WHOLE);
+      if (passes(word)) this.add(word, ordinals[at], 0, Anchor.both);
     }
   }
 

@@ -62,12 +62,16 @@ Napi::Value addBatch(const Napi::CallbackInfo& call) {
     builder->add(turn, std::move(batch));
     return true;
   };
-  return run(call[6], std::move(analyse), [](Napi::Env env, bool) { return env.Undefined(); });
+  try {
+    return run(call[6], std::move(analyse), [](Napi::Env env, bool) { return env.Undefined(); });
+  } catch (...) {
+    builder->fail(std::current_exception());
+    throw;
+  }
 }
 
 Napi::Value finish(const Napi::CallbackInfo& call) {
   auto build = [builder = Handle::unwrap<SegmentBuilder>(call[0])] { return builder->finish(); };
-  Handle::of(call[0]).release(call.Env());
   return run(call[1], std::move(build), wrapSegment);
 }
 

@@ -57,17 +57,20 @@ TextBatch SegmentBuilder::newBatch() {
 }
 
 void SegmentBuilder::add(size_t turn, TextBatch batch) {
-  Lock lock(mutex_);
   try {
+    Lock lock(mutex_);
     auto [tokens, wordList] = analyse(lock, turn, std::move(batch));
     append(lock, turn, std::move(tokens), wordList);
   } catch (...) {
-    // The later batches would otherwise wait for ever.
-    if (!lock) lock.lock();
-    failure_ = std::current_exception();
-    changed_.notify_all();
+    fail(std::current_exception());
     throw;
   }
+}
+
+void SegmentBuilder::fail(std::exception_ptr failure) {
+  const Lock lock(mutex_);
+  failure_ = std::move(failure);
+  changed_.notify_all();
 }
 
 template <typename Condition>
@@ -109,13 +112,21 @@ void SegmentBuilder::append(Lock& lock, size_t turn, TokenBatch tokens, size_t w
 }
 
 std::shared_ptr<SegmentReader> SegmentBuilder::finish() {
-  const Lock lock(mutex_);
-  if (failure_ || turnsEnded_ != turnsGiven_) throw std::logic_error("A batch has not been analysed");
+  Lock lock(mutex_);
+  waitUntil(lock, [&] { return turnsEnded_ == turnsGiven_; });
+  if (built_) return built_;
   // The build can use their memory.
   tokenisers_.clear();
   spareBytes_.clear();
   spareTokens_.clear();
-  return buildSegment(profile_, corpus_, threads_);
+  try {
+    built_ = buildSegment(profile_, corpus_, threads_);
+  } catch (...) {
+    failure_ = std::current_exception();
+    throw;
+  }
+  corpus_ = {};
+  return built_;
 }
 
 }  // namespace numen

@@ -26,7 +26,9 @@ class SegmentBuilder {
   TextBatch newBatch();
   // Calls must start in the order of their turns, since each waits for the one before.
   void add(size_t turn, TextBatch batch);
-  // Call once every `add` has returned.
+  // For a turn that will never come. The calls that would wait for it throw instead.
+  void fail(std::exception_ptr failure);
+  // Waits for every turn that has been given. Of several callers the first builds, and all get that segment.
   std::shared_ptr<SegmentReader> finish();
 
  private:
@@ -55,6 +57,7 @@ class SegmentBuilder {
   size_t turnsStarted_ = 0, turnsEnded_ = 0;
   bool isSlow_ = false;
   Corpus corpus_;
+  std::shared_ptr<SegmentReader> built_;
   std::exception_ptr failure_;
 };
 

@@ -1,3 +1,5 @@
+import { pushAll } from '../platform/push-all.js';
+
 /** The strings of some documents. Within a document, the strings of one field are adjacent. */
 export interface TextBatch {
   readonly texts: string[];
@@ -11,4 +13,13 @@ export interface TextBatch {
 
 export function emptyBatch(): TextBatch {
   return { texts: [], fields: [], ends: [], vectors: [] };
+}
+
+/** Which fields each document has text in, and its vector. */
+export type BatchOutline = Omit<TextBatch, 'texts'>;
+
+export function appendOutline(to: BatchOutline, { fields, ends, vectors }: BatchOutline): void {
+  for (let at = 0; at < ends.length; at++) to.ends.push(to.fields.length + ends[at]);
+  pushAll(to.fields, fields);
+  pushAll(to.vectors, vectors);
 }

@@ -15,6 +15,7 @@ import type { Copy } from '../storage/copy.js';
 import { writeExport } from '../storage/exported.js';
 import type { IndexState } from '../storage/index-state.js';
 import { chunksOf } from '../storage/paged-file.js';
+import { whenBuilt } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { listsOf } from '../storage/words/listing-policy.js';
 import { checkPath, writeBackup } from './lifecycle/folders.js';
@@ -36,7 +37,7 @@ export interface IndexInfo extends EngineInfo {
   options: IndexOptions;
   /** The fields that can be searched. */
   fields: string[];
-  /** For diagnosis, in write order: their number and sizes may differ between releases. `bytes` is the size of its file, or of its searchable part while it is in memory. */
+  /** For diagnosis, in write order: their number and sizes may differ between releases. `bytes` is the size of its file, or of its searchable part while it is in memory, and 0 while that is being built. */
   segments: { documents: number; removed: number; bytes: number }[];
 }
 
@@ -132,7 +133,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
       segments: views.map(({ segment, liveCount }) => ({
         documents: liveCount,
         removed: segment.count - liveCount,
-        bytes: segment.index.byteLength,
+        bytes: segment.building ? 0 : segment.index.byteLength,
       })),
     }));
   }
@@ -223,6 +224,8 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     const whole = this.#open.lifecycle.snapshot();
     let part: Snapshot | undefined;
     try {
+      const building = whenBuilt(whole.segments);
+      if (building) await building;
       part = this.#scope && (await runPaced(narrowed(whole, this.#scope.filterFor(whole.settings))));
       return await read(part ?? whole);
     } finally {

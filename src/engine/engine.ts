@@ -51,8 +51,10 @@ export interface FileExtent {
 export interface SegmentBuilder {
   /** Documents are numbered in call order. Calls may overlap. */
   add(batch: TextBatch): Promise<void>;
-  /** Call once every `add` has settled. */
+  /** Call after the last `add`. */
   finish(): Promise<SegmentIndex>;
+  /** Gives the very object that `finish` gives, even while that or an `add` is under way. */
+  finishSync(): SegmentIndex;
   release(): void;
 }
 

@@ -1,21 +1,22 @@
-// One `add`, in the writer's turn: into the buffer if it is small, and otherwise as segments of its own.
+// One `add`, in the writer's turn: into the open segment if it is small, and otherwise as segments of its own.
 import { bothFilters } from '../query/parse/where.js';
-import { runEagerly, runPaced } from '../scheduling/pacing.js';
+import { runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
-import type { IndexState } from '../storage/index-state.js';
+import { type IndexState, idsOf } from '../storage/index-state.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
-import { countLive, type Segment } from '../storage/segment.js';
-import { type Boundary, outsideTest, type Refuse, requireFewInside, requireInside } from './boundary.js';
-import { BulkLoader } from './bulk-loader.js';
+import { countLive, type Segment, type SegmentView } from '../storage/segment.js';
+import { BATCH_DOCUMENTS, BATCH_LENGTH, FEW_CHARACTERS, FEW_DOCUMENTS } from '../storage/segment-draft.js';
+import { type Arrivals, type Boundary, outsideTest, type Refuse, requireFewInside, requireInside } from './boundary.js';
+import { type Amount, BulkLoader, NO_DOCUMENTS } from './bulk-loader.js';
 import { DocumentFeed, type Documents } from './document-feed.js';
 import type { DocumentReader } from './document-reader.js';
-import { appendSegments, withoutPassing } from './removal.js';
+import { lastOfEachId, withoutIds, withoutPassing, withoutReplaced } from './removal.js';
 import type { LoadRequest } from './requests.js';
 import type { AddResult } from './results.js';
 
-/** A write within these goes to the buffer, which becomes a segment on the calling thread once it is past them. */
-const BUFFER_DOCUMENTS = 512;
-const BUFFER_CHARACTERS = 2 ** 16;
+const FEW: Amount = { count: FEW_DOCUMENTS, size: FEW_CHARACTERS };
+/** A write within this gathers too, if it follows another. After a search it is built at once, or the next would wait. */
+const SOME: Amount = { count: 4 * BATCH_DOCUMENTS, size: 8 * BATCH_LENGTH };
 
 export interface AdditionTarget {
   readonly state: IndexState;
@@ -28,6 +29,8 @@ export interface AdditionRules extends Boundary {
   /** Called as it takes effect, with the number of documents that were written or removed. */
   onApplied(count: number): void;
 }
+
+const countOf = (parts: readonly Arrivals[]): number => parts.reduce((sum, { count }) => sum + count, 0);
 
 export class Addition {
   constructor(
@@ -47,73 +50,90 @@ export class Addition {
     request.signal?.throwIfAborted();
     reader.beginWrite(outsideTest(this.rules.scope, state));
     try {
-      const isPlain = !this.rules.replace && !request.onProgress && !request.embed;
-      const few = isPlain ? this.readFew(documents) : undefined;
-      const result = few ? this.addToBuffer(few) : this.load(documents);
+      const isPlain = !request.onProgress && !request.embed;
+      const result = isPlain && Array.isArray(documents) ? this.readArray(documents) : this.load(documents);
       return result instanceof Promise ? result.catch(fail) : result;
     } catch (error) {
       return fail(error);
     }
   }
 
-  /** Undefined if the documents are too large for the buffer. */
-  private readFew(documents: Documents): PendingDocuments | undefined {
-    if (!Array.isArray(documents) || documents.length > BUFFER_DOCUMENTS) return undefined;
+  /** A few documents are written without waiting for anything. */
+  private readArray(documents: readonly unknown[]): AddResult | Promise<AddResult> {
+    if (documents.length > FEW.count) return this.load(documents);
     const { state, reader } = this.target;
-    // Apart from the buffer, since a document's getter may search, and so seal that.
     const pending = new PendingDocuments(state.settings.filterable);
     for (let position = 0; position < documents.length; position++) {
       reader.read(documents[position], position, pending);
-      if (pending.size > BUFFER_CHARACTERS) return undefined;
+      if (pending.size > FEW.size) return this.load(documents.slice(position + 1), pending);
     }
-    return pending;
+    return this.gather([pending]);
   }
 
-  private addToBuffer(pending: PendingDocuments): AddResult | Promise<AddResult> {
-    const { scope, refuse } = this.rules;
-    const checked = scope && runEagerly(() => requireFewInside(scope, this.target.state, pending, refuse));
-    return checked instanceof Promise ? checked.then(() => this.admit(pending)) : this.admit(pending);
-  }
-
-  private admit(pending: PendingDocuments): AddResult {
-    const { state } = this.target;
-    const { size } = state;
-    this.request.signal?.throwIfAborted();
-    if (state.buffer.count >= BUFFER_DOCUMENTS || state.buffer.size >= BUFFER_CHARACTERS) state.seal();
-    state.admit(pending);
-    this.rules.onApplied(pending.count);
-    const added = state.size - size;
-    return { added, replaced: pending.count - added, removed: 0 };
-  }
-
-  private async load(documents: Documents): Promise<AddResult> {
+  /** `first` has the documents that come before these. */
+  private async load(documents: Documents, first?: PendingDocuments): Promise<AddResult> {
     const { state, files, reader } = this.target;
-    const loader = new BulkLoader(state.engine, files, state.settings.filterable, this.request);
-    const feed = new DocumentFeed(reader, loader, this.request);
+    const most = state.isBetweenWrites && !this.rules.replace ? SOME : FEW;
+    const mostHeld = Array.isArray(documents) && documents.length > most.count ? NO_DOCUMENTS : most;
+    const loader = new BulkLoader(state.engine, files, state.settings.filterable, this.request, mostHeld);
+    if (first) loader.pending = first;
     try {
-      state.seal();
-      await feed.readAll(documents);
+      await new DocumentFeed(reader, loader, this.request, first?.count).readAll(documents);
+      const batches = await loader.takeHeld();
+      if (batches) return await this.gather(batches);
       const segments = await loader.finish();
-      return await state.rearranging.run(() => this.adopt(segments, feed.count));
+      return await state.rearranging.run(() => this.adopt(segments));
     } finally {
       await loader.release();
     }
   }
 
-  private async adopt(segments: readonly Segment[], count: number): Promise<AddResult> {
+  private gather(batches: readonly PendingDocuments[]): AddResult | Promise<AddResult> {
+    const { state } = this.target;
+    const { scope, replace, refuse } = this.rules;
+    if (replace)
+      return state.rearranging.run(async () => {
+        const { views, removed } = await runPaced(this.makeRoom(batches));
+        return this.apply(batches, removed, () => state.admit(batches, views));
+      });
+    const checked = scope && runEagerly(() => requireFewInside(scope, state, batches, refuse));
+    return checked instanceof Promise ? checked.then(() => this.admit(batches)) : this.admit(batches);
+  }
+
+  private admit(batches: readonly PendingDocuments[]): AddResult | Promise<AddResult> {
+    const { state } = this.target;
+    if (state.findsAtOnce(countOf(batches))) return this.apply(batches, 0, () => state.admit(batches));
+    return state.rearranging.run(async () => {
+      const views = await runPaced(withoutIds(state.views, idsOf(batches)));
+      return this.apply(batches, 0, () => state.admit(batches, views));
+    });
+  }
+
+  private async adopt(segments: readonly Segment[]): Promise<AddResult> {
+    const { views, removed } = await runPaced(this.makeRoom(segments));
+    const newer = await runPaced(lastOfEachId(segments));
+    return this.apply(segments, removed, () => this.target.state.adopt([...views, ...newer]));
+  }
+
+  /** The views without what the new documents replace, and how many more than those `replace` removes. */
+  private *makeRoom(parts: readonly Arrivals[]): Steps<{ views: SegmentView[]; removed: number }> {
     const { rules } = this;
     const { state } = this.target;
-    const before = state.views;
-    await runPaced(requireInside(rules, before, segments, rules.refuse));
-    const appended = await runPaced(appendSegments(before, segments));
-    const added = countLive(appended) - countLive(before);
-    const [older, newer] = [appended.slice(0, before.length), appended.slice(before.length)];
-    const outdated = rules.replace && bothFilters(rules.scope, rules.replace);
-    const views = outdated ? [...(await runPaced(withoutPassing(older, outdated))), ...newer] : appended;
-    const removed = countLive(appended) - countLive(views);
+    state.seal();
+    yield* requireInside(rules, state.views, parts, rules.refuse);
+    const kept = yield* withoutReplaced(state.views, parts);
+    const views = rules.replace ? yield* withoutPassing(kept, bothFilters(rules.scope, rules.replace)) : kept;
+    return { views, removed: countLive(kept) - countLive(views) };
+  }
+
+  private apply(parts: readonly Arrivals[], removed: number, change: () => void): AddResult {
+    const { state } = this.target;
+    const [{ size }, count] = [state, countOf(parts)];
     this.request.signal?.throwIfAborted();
-    state.replaceViews(views);
-    rules.onApplied(count + removed);
+    change();
+    state.isBetweenWrites = true;
+    this.rules.onApplied(count + removed);
+    const added = state.size - size + removed;
     return { added, replaced: count - added, removed };
   }
 }

@@ -5,7 +5,7 @@ import { evaluate } from '../query/execute/filter.js';
 import type { Filter } from '../query/parse/where.js';
 import { runAtOnce, type Steps } from '../scheduling/pacing.js';
 import type { Id } from '../schema/settings.js';
-import type { IndexState } from '../storage/index-state.js';
+import { type IndexState, idsOf } from '../storage/index-state.js';
 import type { PendingDocuments } from '../storage/pending-documents.js';
 import { type IdSource, idSourceOf } from '../storage/records/id-table.js';
 import { liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
@@ -66,13 +66,13 @@ function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource
 /** Those of some ids whose documents do not pass, at the time of this call. The steps must be run to their end. */
 export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]): Steps<Set<Id>> {
   const { views } = state;
-  const buffered = state.bufferedAmong(ids);
+  const open = state.open?.among(ids);
   // A merge may replace them meanwhile.
   for (const { segment } of views) segment.hold();
   return (function* () {
     try {
-      const positions = buffered.count > 0 ? yield* failing(filter, buffered) : [];
-      const outside = new Set<Id>(Array.from(positions, (position) => buffered.records.id(position)));
+      const outside = new Set<Id>();
+      if (open?.count) for (const position of yield* failing(filter, open)) outside.add(open.records.id(position));
       for (let first = 0; first < ids.length; first += IDS_PER_STEP) {
         const some = idSourceOf(ids.slice(first, first + IDS_PER_STEP));
         for (const position of yield* outsideOf(filter, views, some)) outside.add(some.id(position));
@@ -88,16 +88,15 @@ export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]
 export const outsideTest = (scope: Filter | undefined, state: IndexState): ((id: Id) => boolean) | undefined =>
   scope && ((id) => runAtOnce(idsOutside(scope, state, [id])).size > 0);
 
-/** Throws unless a few documents may join the buffer. */
+/** Throws unless the batches of a write may join the open segment. */
 export function* requireFewInside(
   scope: Filter,
   state: IndexState,
-  pending: PendingDocuments,
+  batches: readonly PendingDocuments[],
   refuse: Refuse,
 ): Steps<void> {
-  const { ids } = pending.records;
-  const [leaving] = yield* failing(scope, pending);
-  if (leaving !== undefined) throw refuse('leaves', leaving, ids[leaving]);
+  yield* requireInside({ scope, replace: undefined }, [], batches, refuse);
+  const ids = idsOf(batches);
   const outside = yield* idsOutside(scope, state, ids);
   const position = ids.findIndex((id) => outside.has(id));
   if (position >= 0) throw refuse('scope', position, ids[position]);

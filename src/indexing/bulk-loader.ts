@@ -1,20 +1,25 @@
-import { emptyBatch } from '../analysis/text-batch.js';
-import type { Engine, SegmentBuilder } from '../engine/engine.js';
+import type { Engine } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { awaitedLater } from '../scheduling/awaited-later.js';
 import type { Filterable } from '../schema/settings.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
-import { DocumentPacker, RUN_CHARACTERS } from '../storage/records/document-packer.js';
-import { MAX_CHARACTERS, MAX_STORED_BYTES, Segment } from '../storage/segment.js';
+import type { Segment } from '../storage/segment.js';
+import { BATCH_DOCUMENTS, BATCH_LENGTH, SegmentDraft } from '../storage/segment-draft.js';
 import { listIfLarge } from '../storage/words/listing.js';
 import type { LoadRequest } from './requests.js';
 
-/** In UTF-16 units: enough to repay waking another core, and little enough to read without holding the event loop. */
-const BATCH_LENGTH = 2 ** 20;
 /** A model is so much slower that progress would seem to stall. */
 const MODEL_BATCH_LENGTH = 2 ** 16;
-const BATCH_DOCUMENTS = 4096;
+
+/** An amount of documents. */
+export interface Amount {
+  readonly count: number;
+  /** As that of `PendingDocuments`. */
+  readonly size: number;
+}
+
+export const NO_DOCUMENTS: Amount = { count: 0, size: 0 };
 
 /**
  * Builds segments from any number of documents, in bounded memory. While the caller fills `pending`, the engine analyses
@@ -23,13 +28,12 @@ const BATCH_DOCUMENTS = 4096;
  */
 export class BulkLoader {
   pending: PendingDocuments;
-  private builder: SegmentBuilder | undefined;
-  private packer: DocumentPacker;
-  private analysing: Promise<void>[] = [];
-  private building: Promise<unknown> = Promise.resolve();
+  /** The batches so far, until they are more than `mostHeld`. */
+  private held: PendingDocuments[] | undefined = [];
+  private readonly total = { count: 0, size: 0 };
+  private draft: SegmentDraft;
   /** For each segment, settled once it is built and, if it is large, written. */
   private readonly spilling: Promise<void>[] = [];
-  private sentCharacters = 0;
   private readonly segments: Segment[] = [];
 
   constructor(
@@ -37,88 +41,71 @@ export class BulkLoader {
     private readonly files: SegmentFiles | undefined,
     private readonly filterable: Filterable,
     private readonly model: Pick<LoadRequest, 'embed' | 'concurrency'>,
+    /** No segment is begun for so few, since the caller may want them for the open one. */
+    private readonly mostHeld = NO_DOCUMENTS,
   ) {
-    this.pending = new PendingDocuments(filterable, true);
-    this.packer = new DocumentPacker(engine.documentCodec);
+    this.pending = new PendingDocuments(filterable);
+    this.draft = new SegmentDraft(engine, filterable);
   }
 
   /** Whether to `flush` before the next document. */
   get isFull(): boolean {
-    const { batch, characters, count, records } = this.pending;
+    const { characters, size, count } = this.pending;
     const { embed, concurrency = 1 } = this.model;
     return (
-      characters - this.sentCharacters >= (embed ? MODEL_BATCH_LENGTH * concurrency : BATCH_LENGTH) ||
-      records.loose.characters >= RUN_CHARACTERS ||
-      batch.ends.length >= BATCH_DOCUMENTS ||
-      count === SEGMENT_CAPACITY
+      size >= BATCH_LENGTH ||
+      (embed !== undefined && characters >= MODEL_BATCH_LENGTH * concurrency) ||
+      count >= BATCH_DOCUMENTS ||
+      count + this.draft.count === SEGMENT_CAPACITY
     );
   }
 
-  /** Hands the batch to the engine. It resolves when there is room for more. */
+  /** Takes the batch. It resolves when there is room for more. */
   async flush(): Promise<void> {
-    await this.sendBatch();
-    const { count, characters, records } = this.pending;
-    if (records.loose.characters >= RUN_CHARACTERS / 2) await this.packer.pack(records.takeLoose());
-    if (
-      count === SEGMENT_CAPACITY ||
-      characters >= MAX_CHARACTERS ||
-      this.packer.documents.byteLength >= MAX_STORED_BYTES
-    )
-      await this.endSegment();
+    const { pending, total, mostHeld } = this;
+    if (pending.count === 0) return;
+    await this.model.embed?.(pending.batch);
+    this.pending = new PendingDocuments(this.filterable);
+    total.count += pending.count;
+    total.size += pending.size;
+    const batches = [...(this.held ?? []), pending];
+    this.held = total.count <= mostHeld.count && total.size <= mostHeld.size ? batches : undefined;
+    if (this.held) return;
+    for (const batch of batches) this.draft.append(batch);
+    await this.draft.send();
+    if (!this.draft.hasRoomFor(1)) await this.endSegment();
+  }
+
+  /** All the documents, if they are within `mostHeld`. Otherwise call `finish`. */
+  async takeHeld(): Promise<readonly PendingDocuments[] | undefined> {
+    await this.flush();
+    return this.held;
   }
 
   /** The segments are the loader's until `release`. */
   async finish(): Promise<readonly Segment[]> {
-    await this.sendBatch();
+    await this.flush();
     await this.endSegment();
-    await this.building;
+    await this.segments.at(-1)?.building;
     this.spilling.push(listIfLarge(this.engine, this.segments));
     await Promise.all(this.spilling);
     return this.segments;
   }
 
   async release(): Promise<void> {
-    await Promise.allSettled([...this.analysing, ...this.spilling]);
-    this.builder?.release();
-    this.packer.release();
+    await Promise.allSettled([this.draft.discard(), ...this.spilling]);
     for (const segment of this.segments) segment.release();
   }
 
-  private async sendBatch(): Promise<void> {
-    const { batch } = this.pending;
-    if (batch.ends.length === 0) return;
-    await this.model.embed?.(batch);
-    const { threads } = this.engine;
-    // On two threads, one batch waits so that the tokeniser need not.
-    if (this.analysing.length >= (threads === 2 ? 3 : threads)) await this.analysing.shift();
-    this.builder ??= this.engine.createBuilder();
-    this.analysing.push(awaitedLater(this.builder.add(batch)));
-    this.pending.batch = emptyBatch();
-    this.sentCharacters = this.pending.characters;
-  }
-
   private async endSegment(): Promise<void> {
-    const { builder, packer, pending } = this;
-    if (!builder) return;
-    await packer.pack(pending.records.takeLoose());
-    await Promise.all([...this.analysing, this.building]);
+    if (this.draft.count === 0) return;
+    await this.segments.at(-1)?.building;
     // The segment before may still be on its way to the disk, which leaves a core free for this one.
     await this.spilling.at(-2);
-    pending.records.packed = await packer.finish();
-    this.analysing = [];
-    this.builder = undefined;
-    this.pending = new PendingDocuments(this.filterable, true);
-    this.packer = new DocumentPacker(this.engine.documentCodec);
-    this.sentCharacters = 0;
-    const built = builder.finish().then((index) => {
-      const segment = Segment.inMemory(index, pending.records, pending.characters);
-      this.segments.push(segment);
-      return segment;
-    });
-    this.building = built;
-    this.spilling.push(awaitedLater(built.then((segment) => this.files?.spill(segment))));
-    // Needed soon, and this thread has nothing else to do.
-    pending.records.idHashes();
-    if (this.engine.threads === 1) await built;
+    const segment = this.draft.seal();
+    this.draft = new SegmentDraft(this.engine, this.filterable);
+    this.segments.push(segment);
+    this.spilling.push(awaitedLater(Promise.resolve(segment.building).then(() => this.files?.spill(segment))));
+    if (this.engine.threads === 1) await segment.building;
   }
 }

@@ -22,6 +22,6 @@ function pathsOf(state: IndexState, id: Id): ((path: string) => boolean) | undef
 export function readerFor(state: IndexState): DocumentReader {
   return new DocumentReader(state.settings, state.fields, {
     pathsOf: (id) => pathsOf(state, id),
-    heldFields: () => new Set([...runAtOnce(heldFields(state.views)), ...state.buffer.batch.fields]),
+    heldFields: () => new Set([...runAtOnce(heldFields(state.views)), ...(state.open?.outline.fields ?? [])]),
   });
 }

@@ -32,13 +32,14 @@ export interface Loader {
 
 /** Reads a caller's documents into a loader, no faster than the engine takes them. */
 export class DocumentFeed {
-  count = 0;
   private bytes = 0;
 
   constructor(
     private readonly reader: Pick<DocumentReader, 'read'>,
     private readonly loader: Loader,
     private readonly options: FeedOptions,
+    /** How many documents of the write have been read. */
+    public count = 0,
   ) {}
 
   async readAll(documents: Documents): Promise<void> {

@@ -255,11 +255,11 @@ export class DocumentReader {
     }
   }
 
-  private readStored(document: object, { records: { loose }, takesTemplates }: PendingDocuments): void {
+  private readStored(document: object, { records: { loose } }: PendingDocuments): void {
     let template: string | undefined;
     let form: string;
     try {
-      if (takesTemplates) template = this.templates.write(document, loose.strings, MAX_TEMPLATE_LENGTH);
+      template = this.templates.write(document, loose.strings, MAX_TEMPLATE_LENGTH);
       form = template ?? toStoredForm(document);
     } catch (error) {
       throw this.invalid(`cannot be stored: ${messageOf(error)}`, error);

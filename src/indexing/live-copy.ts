@@ -2,7 +2,7 @@
 import { runPaced } from '../scheduling/pacing.js';
 import { vacated } from '../schema/vacant-fields.js';
 import type { Copy } from '../storage/copy.js';
-import type { Segment, SegmentView } from '../storage/segment.js';
+import { type Segment, type SegmentView, whenBuilt } from '../storage/segment.js';
 import { heldFields } from '../storage/segment-sections.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { mergeSegments } from './merge-segments.js';
@@ -22,6 +22,7 @@ async function* liveSegments(source: Snapshot, takesOld: boolean): AsyncGenerato
 /** The live documents of a snapshot, which the caller holds meanwhile. */
 export async function liveCopy(source: Snapshot, metadata: unknown, takesOld: boolean): Promise<Copy> {
   const { engine, settings, views } = source;
+  await whenBuilt(source.segments);
   const held = settings.fields ? undefined : await runPaced(heldFields(views));
   const fields = held ? vacated(source.fields, (field) => held.has(field)) : source.fields;
   return { engine, settings, fields, metadata, segments: liveSegments(source, takesOld) };

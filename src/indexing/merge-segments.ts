@@ -1,7 +1,7 @@
 import type { IndexState } from '../storage/index-state.js';
 import type { PendingDocuments } from '../storage/pending-documents.js';
 import { mergeRecords } from '../storage/records/merge-records.js';
-import { liveBits, Segment, type SegmentView } from '../storage/segment.js';
+import { liveBits, Segment, type SegmentView, whenBuilt } from '../storage/segment.js';
 import { liveCharacters } from './merge-policy.js';
 
 /**
@@ -14,6 +14,7 @@ export async function mergeSegments(
   threads: number,
   refilled?: PendingDocuments,
 ): Promise<Segment> {
+  await whenBuilt(run.map(({ segment }) => segment));
   const sources = run.map((view) => ({
     records: view.segment.records,
     live: liveBits(view),

@@ -7,7 +7,7 @@ import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Committer } from '../storage/commit/committer.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
-import { countLive, type Segment, type SegmentView, viewsOfCopies } from '../storage/segment.js';
+import { countLive, type Segment, type SegmentView, viewsOfCopies, whenBuilt } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { listIfLarge, listTogether } from '../storage/words/listing.js';
 import {
@@ -23,7 +23,10 @@ import { mergeSegments } from './merge-segments.js';
 /** Milliseconds before a merge is tried again after a failure, such as a full disk. */
 const RETRY_DELAY = 5000;
 
-/** Merges segments in the background, one merge at a time, and then their word lists. Searches and writes go on meanwhile. */
+/**
+ * Looks after the segments in the background, one task at a time: it moves large new ones to files, merges them, and
+ * then joins their word lists. Searches and writes go on meanwhile.
+ */
 export class Merger {
   private readonly merges = new SerialQueue();
   private scheduled: Promise<void> | undefined;
@@ -48,8 +51,16 @@ export class Merger {
     this.schedule();
   }
 
+  /** Those that are built. */
   private get segments(): Segment[] {
-    return this.state.views.map(({ segment }) => segment);
+    return this.state.views.map(({ segment }) => segment).filter(({ building }) => !building);
+  }
+
+  /** Those that are being built, or are too large to stay in memory. */
+  private get unfinished(): Segment[] {
+    return this.state.views
+      .map(({ segment }) => segment)
+      .filter((segment) => segment.building || this.files?.isToSpill(segment));
   }
 
   private schedule(): void {
@@ -60,7 +71,8 @@ export class Merger {
 
   /** Resolves when writes may go on. Undefined if they need not wait. */
   backPressure(): Promise<void> | undefined {
-    return this.scheduled && isBehind(this.state.views) ? this.scheduled.then(() => this.backPressure()) : undefined;
+    const mustWait = this.scheduled && (isBehind(this.state.views) || this.unfinished.length > 1);
+    return mustWait ? this.scheduled?.then(() => this.backPressure()) : undefined;
   }
 
   /** Resolves when no merge runs, none is due, and no failed one will be tried again by itself. */
@@ -102,7 +114,8 @@ export class Merger {
     return this.merges.run(async () => {
       this.state.seal();
       // Only the segments of this moment, so that a busy writer cannot keep it going for ever.
-      const segments = new Set(this.segments);
+      const segments = new Set(this.state.views.map(({ segment }) => segment));
+      await whenBuilt([...segments]);
       for (;;) {
         const [run] = compaction(this.state.views.filter(({ segment }) => segments.has(segment)));
         if (!run) return this.relist(groupsToListAfresh(this.segments));
@@ -117,10 +130,12 @@ export class Merger {
 
   private async mergeNext(): Promise<void> {
     const { views } = this.state;
-    const run = nextMerge(views.filter(({ segment }) => !this.frozen.has(segment)));
+    const [unfinished] = this.unfinished;
+    const run = unfinished ? undefined : nextMerge(views.filter(({ segment }) => !this.frozen.has(segment)));
     let hasListed = false;
     try {
-      if (run) await this.merge(run, 1);
+      if (unfinished) await this.finish(unfinished);
+      else if (run) await this.merge(run, 1);
       else hasListed = await this.listNext(LEAST_EAGER);
       this.failing = false;
     } catch (error) {
@@ -131,10 +146,20 @@ export class Merger {
         this.schedule();
       }, RETRY_DELAY);
     }
-    const goesOn = run !== undefined || hasListed || this.state.views !== views;
+    const goesOn = (unfinished ?? run) !== undefined || hasListed || this.state.views !== views;
     this.scheduled = undefined;
     this.seenViews = this.state.views;
     if (goesOn) this.schedule();
+  }
+
+  private async finish(segment: Segment): Promise<void> {
+    segment.hold();
+    try {
+      await segment.building;
+      await this.files?.spill(segment);
+    } finally {
+      segment.release();
+    }
   }
 
   private async merge(run: readonly SegmentView[], threads: number): Promise<void> {
@@ -143,8 +168,9 @@ export class Merger {
       segments: run.length,
       documents: countLive(run),
     });
+    const fileBytes = run.reduce((sum, { segment }) => sum + (segment.entry?.byteLength ?? 0), 0);
     await mergeTrace.later(context, () => this.replaceByOne(run, threads));
-    await this.commitUpkeep();
+    if (this.committer.isWorthManifest(fileBytes)) await this.commitUpkeep();
   }
 
   /** Tells whether a list of at least so many bytes of words was due. */
@@ -167,7 +193,6 @@ export class Merger {
   }
 
   private async commitUpkeep(): Promise<void> {
-    if (!this.files) return;
     this.committer.noteUpkeep();
     await this.committer.commitMerges();
   }

@@ -31,7 +31,7 @@ export class PatchedDocuments {
     this.ids = patches.ids.values();
   }
 
-  /** An array if they are few, since that can go to the buffer. */
+  /** An array if they are few, since that is written at once. */
   async read(): Promise<Documents> {
     const first: object[] = [];
     while (this.characters < MOST_READ_AHEAD) {

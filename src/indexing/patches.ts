@@ -71,7 +71,7 @@ export class Patches implements Loader {
   /** A wrong value is refused even if its id is unknown, or a later patch would replace it. */
   read(patch: unknown, position: number): void {
     const { records, size } = this.reader.readAside(patch, position, 'patch');
-    const [id, [form]] = [records.id(0), records.loose.forms];
+    const [id, form] = [records.id(0), records.stored(0) as string];
     const nulled = form.includes('null') ? findNulled(patch) : undefined;
     if (nulled)
       throw refusal(

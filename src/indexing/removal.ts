@@ -38,9 +38,19 @@ export function* withoutIds(views: readonly SegmentView[], ids: readonly Id[]): 
   return result;
 }
 
-/** The views with new segments after them, where only the last document of each id is live. */
-export function* appendSegments(views: readonly SegmentView[], segments: readonly Segment[]): Steps<SegmentView[]> {
+/** The views without the documents whose ids are in any of the parts. */
+export function* withoutReplaced(
+  views: readonly SegmentView[],
+  parts: readonly { readonly records: IdSource }[],
+): Steps<SegmentView[]> {
   const result = [...views];
+  for (const { records } of parts) yield* removeFrom(result, records);
+  return result;
+}
+
+/** Views of new segments, in which only the last document of each id is live. */
+export function* lastOfEachId(segments: readonly Segment[]): Steps<SegmentView[]> {
+  const result: SegmentView[] = [];
   for (const segment of segments) {
     yield* removeFrom(result, segment.records);
     result.push(without(viewOf(segment), segment.ids.superseded));

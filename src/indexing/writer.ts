@@ -5,11 +5,12 @@ import { abortable } from '../scheduling/abort.js';
 import { mustPause, pause, runEagerly, runPaced, type Steps } from '../scheduling/pacing.js';
 import { type Rest, SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
+import type { CommitFolder } from '../storage/commit/commit-folder.js';
 import { Committer } from '../storage/commit/committer.js';
 import { NEWEST_FORMAT } from '../storage/commit/manifest.js';
 import type { SegmentFiles } from '../storage/commit/segment-files.js';
 import type { IndexState } from '../storage/index-state.js';
-import type { SegmentView } from '../storage/segment.js';
+import { type SegmentView, whenBuilt } from '../storage/segment.js';
 import { heldFields } from '../storage/segment-sections.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import { Addition } from './addition.js';
@@ -29,8 +30,6 @@ import { type UpgradeRequest, type UpgradeResult, upgrade } from './rewrite/upgr
 import type { WriterParts } from './rewrite/writer-parts.js';
 import type { UncommittedWrites } from './uncommitted-writes.js';
 
-/** A removal of more ids than this pauses as it goes. */
-const IDS_AT_ONCE = 4096;
 /** This many writes still apply at once while merging is behind, as it is after one removal from a tiny index. */
 const WRITES_AHEAD_OF_MERGES = 8;
 
@@ -38,7 +37,7 @@ type Removal = (views: readonly SegmentView[]) => Steps<SegmentView[]>;
 
 /** What the writer of a folder has besides. */
 export interface FolderWriting {
-  readonly files: SegmentFiles;
+  readonly commits: CommitFolder;
   /** Looks after the writes of a writer, which it is given, until they are committed. */
   watch(writer: Writer): UncommittedWrites;
 }
@@ -67,9 +66,9 @@ export class Writer {
     metadata?: unknown,
     folder?: FolderWriting,
   ) {
-    this.files = folder?.files;
+    this.files = folder?.commits.files;
     this.reader = readerFor(state);
-    this.committer = new Committer(state, this.files, metadata);
+    this.committer = new Committer(state, folder?.commits, metadata);
     this.uncommitted = folder?.watch(this);
     this.merger = new Merger(state, this.files, this.committer);
   }
@@ -78,7 +77,7 @@ export class Writer {
     return this.committer.metadata;
   }
 
-  /** Taking one turns the buffer into a segment. The caller must release it. */
+  /** Taking one seals the open segment. The caller must release it. */
   snapshot(): Snapshot {
     const snapshot = this.state.snapshot();
     this.merger.noteChanges();
@@ -109,9 +108,9 @@ export class Writer {
   removeIds(ids: readonly Id[], scope: Scope | undefined): Promise<number> {
     const { state } = this;
     const remove = (chosen: readonly Id[]): number | Promise<number> =>
-      chosen.length > IDS_AT_ONCE
-        ? this.removeInSteps((views) => withoutIds(views, chosen))
-        : this.noteChange(state.remove(chosen));
+      state.findsAtOnce(chosen.length)
+        ? this.removeNow(chosen, [])
+        : this.removeInSteps((views) => withoutIds(views, chosen), chosen);
     return this.write(() => {
       if (!scope) return remove(ids);
       const removeAllBut = (outside: Set<Id>): number | Promise<number> => remove(ids.filter((id) => !outside.has(id)));
@@ -123,7 +122,10 @@ export class Writer {
   removeWhere(filter: Filter, scope: Scope | undefined): Promise<number> {
     const { settings } = this.state;
     const doomed = (): Filter => bothFilters(scope?.filterFor(this.state.settings), this.upToDate(filter, settings));
-    return this.write(() => this.removeInSteps((views) => withoutPassing(views, doomed())));
+    return this.write(() => {
+      this.state.seal();
+      return this.removeInSteps((views) => withoutPassing(views, doomed()), []);
+    });
   }
 
   /** `metadata` holds the new value, if there is one. */
@@ -143,6 +145,7 @@ export class Writer {
   async compact(): Promise<void> {
     await this.inTurn(() => this.vacateFields());
     await this.rewrites.run(() => this.merger.compact());
+    this.committer.noteLogUnwanted();
     await this.committer.commitMerges();
   }
 
@@ -163,13 +166,17 @@ export class Writer {
     if (!commits) this.discarding.abort(indexClosed());
     await this.inTurn(() => (commits ? undefined : this.uncommitted?.forget()));
     // The writes go to disk first, so that they need not wait for a rewrite or a merge.
-    if (savesWrites) await this.commitNow();
+    if (savesWrites) {
+      this.committer.noteLogUnwanted();
+      await this.commitNow();
+    }
     await this.rewrites.run(() => undefined);
     await this.merger.settle();
     // An index of an older format stays as it is until something is written.
     if (savesWrites && this.state.format === NEWEST_FORMAT) await this.merger.listForReaders();
-    await (savesWrites ? this.committer.commit() : this.committer.idle());
+    if (savesWrites) await this.committer.commit();
     this.merger.stop();
+    await this.committer.close();
     this.uncommitted?.forget();
   }
 
@@ -191,7 +198,10 @@ export class Writer {
   private readonly restAfterWrite = (hasBacklog: boolean): Rest | undefined => {
     const merged = this.merger.backPressure();
     this.writesAhead = merged ? this.writesAhead + 1 : 0;
+    // The write has been applied, so a failure to build is for the next search or commit to report.
+    const sent = this.state.open?.draft.send()?.catch(() => undefined);
     if (merged) return { over: merged, holdsQueue: hasBacklog || this.writesAhead > WRITES_AHEAD_OF_MERGES };
+    if (sent) return { over: sent, holdsQueue: hasBacklog };
     return mustPause() ? { over: pause(), holdsQueue: hasBacklog } : undefined;
   };
 
@@ -223,26 +233,24 @@ export class Writer {
     return parsedFor === this.state.settings ? filter : afterAltering(filter, parsedFor, this.state.settings);
   }
 
-  private removeInSteps(remove: Removal): number | Promise<number> {
-    const { rearranging } = this.state;
-    if (!rearranging.isIdle) return rearranging.run(() => this.startRemoval(remove));
-    const removed = this.startRemoval(remove);
+  /** `narrow` deals with the views, and the `ids` are then removed from what has been written after those. */
+  private removeInSteps(narrow: Removal, ids: readonly Id[]): number | Promise<number> {
+    const { state } = this;
+    const start = (): number | Promise<number> => {
+      const views = runEagerly(() => narrow(state.views));
+      return views instanceof Promise ? views.then((late) => this.removeNow(ids, late)) : this.removeNow(ids, views);
+    };
+    if (!state.rearranging.isIdle) return state.rearranging.run(start);
+    const removed = start();
     // One that has to pause keeps merges out until it ends.
-    return removed instanceof Promise ? rearranging.run(() => removed) : removed;
+    return removed instanceof Promise ? state.rearranging.run(() => removed) : removed;
   }
 
-  private startRemoval(remove: Removal): number | Promise<number> {
+  private removeNow(ids: readonly Id[], narrowed: readonly SegmentView[]): number {
     const { state } = this;
     const before = state.size;
-    const apply = (views: SegmentView[]): number => {
-      state.replaceViews(views);
-      return this.noteChange(before - state.size);
-    };
-    const views = runEagerly(() => {
-      state.seal();
-      return remove(state.views);
-    });
-    return views instanceof Promise ? views.then(apply) : apply(views);
+    state.remove(ids, narrowed);
+    return this.noteChange(before - state.size);
   }
 
   private addition(
@@ -297,7 +305,9 @@ export class Writer {
     const { state } = this;
     if (state.settings.fields) return;
     const snapshot = this.snapshot();
-    const held = await runPaced(heldFields(snapshot.views)).finally(() => snapshot.release());
+    const held = await Promise.resolve(whenBuilt(snapshot.segments))
+      .then(() => runPaced(heldFields(snapshot.views)))
+      .finally(() => snapshot.release());
     if (!this.reader.fieldNumbers.keep((field) => held.has(field))) return;
     state.forgetSnapshot();
     this.committer.noteUpkeep();

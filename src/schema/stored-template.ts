@@ -1,4 +1,4 @@
-// Quoting strings is most of the cost of JSON.stringify, and an engine does it several times faster. So a load makes a
+// Quoting strings is most of the cost of JSON.stringify, and an engine does it several times faster. So a write makes a
 // template of each stored form, with a hole for each string, and the engine fills those in.
 import { HOLE } from '../engine/store-format.js';
 import { withDates } from './stored-form.js';

@@ -1,31 +1,44 @@
+import type { BatchOutline } from '../analysis/text-batch.js';
 import type { Engine } from '../engine/engine.js';
+import { NONE } from '../platform/none.js';
 import type { Steps } from '../scheduling/pacing.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
 import type { Values } from '../schema/values.js';
+import { Changes } from './changes.js';
 import { NEWEST_FORMAT, type WriteRange } from './commit/manifest.js';
-import { PendingDocuments } from './pending-documents.js';
+import { OpenSegment } from './open-segment.js';
+import type { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
-import type { Records } from './records/records.js';
-import { countLive, isLive, Segment, type SegmentView, viewOf, without } from './segment.js';
+import type { MemoryRecords, Records } from './records/records.js';
+import { countLive, isLive, type Segment, type SegmentView, without } from './segment.js';
 import { isFilled, vectorReader } from './segment-sections.js';
 import { Snapshot } from './snapshot.js';
+
+/** This many ids can be looked for in a segment, or put in its table, without a pause. */
+const IDS_AT_ONCE = 2 ** 17;
 
 export interface Location {
   readonly records: Records;
   readonly document: number;
+  /** Undefined for the open segment. */
+  readonly segment: Segment | undefined;
+  /** It is there while the segment is open, or is being built. */
+  readonly outline: BatchOutline | undefined;
 }
 
-/** The documents of an index: segments in write order, and then a buffer of the latest small writes. */
+/** The documents of an index: segments in write order, and then an open one with the latest small writes. */
 export class IndexState {
   views: readonly SegmentView[] = [];
-  buffer: PendingDocuments;
+  open: OpenSegment | undefined;
   /** Of the last commit. */
   format = NEWEST_FORMAT;
+  /** Whether nothing has needed the segments since the last write, so that more writes are likely to come first. */
+  isBetweenWrites = false;
   /** For changes to the views that take more than one step, so that a merge cannot fall between those. */
   readonly rearranging = new SerialQueue();
-  /** The live documents of the buffer. */
-  private buffered = new Map<Id, number>();
+  private changes = Changes.untracked();
+  private readonly outlines = new Map<Segment, BatchOutline>();
   private nextWriteNumber = 0;
   private cachedSnapshot: Snapshot | undefined;
 
@@ -35,22 +48,28 @@ export class IndexState {
     public settings: Settings,
     /** Paths, by field number. It grows when the settings name no fields. */
     public fields: string[],
-  ) {
-    this.buffer = new PendingDocuments(settings.filterable);
-  }
+  ) {}
 
   get size(): number {
-    return countLive(this.views) + this.buffered.size;
+    return countLive(this.views) + (this.open?.size ?? 0);
   }
 
   /** The caller must release it. */
   snapshot(): Snapshot {
     this.seal();
+    this.isBetweenWrites = false;
     this.cachedSnapshot ??= new Snapshot(this.engine, this.settings, [...this.fields], this.views);
     return this.cachedSnapshot.hold();
   }
 
-  /** Holds the segments of the new views, lets go of the old, and drops those with nothing live. */
+  /** The writes since the last call. Those before the first call are not tracked. */
+  takeChanges(): Changes {
+    const { changes } = this;
+    this.changes = new Changes();
+    return changes;
+  }
+
+  /** Holds the segments of the new views, lets go of the old, and drops those with nothing live. It is not a write. */
   replaceViews(views: readonly SegmentView[]): void {
     const old = this.views;
     this.views = views.filter(({ liveCount }) => liveCount > 0);
@@ -73,58 +92,60 @@ export class IndexState {
     this.engine = engine;
     this.settings = settings;
     this.fields = [...fields];
-    this.buffer = new PendingDocuments(settings.filterable);
     this.replaceViews(views);
   }
 
-  /** Turns the buffer into a small segment. */
+  /** Makes the open segment the last of the views. */
   seal(): void {
-    const { buffer } = this;
-    if (buffer.count === 0) return;
-    const segment = Segment.inMemory(this.engine.buildSync(buffer.batch), buffer.records, buffer.characters);
-    const dead = [...buffer.records.ids.keys()].filter((at) => this.buffered.get(buffer.records.ids[at]) !== at);
-    this.buffer = new PendingDocuments(this.settings.filterable);
-    this.buffered = new Map();
-    this.replaceViews([...this.views, without(viewOf(segment), dead)]);
+    const { open } = this;
+    if (!open) return;
+    const view = open.seal();
+    const { segment } = view;
+    this.open = undefined;
+    if (segment.building) this.outlines.set(segment, open.outline);
+    segment.building?.finally(() => this.outlines.delete(segment)).catch(() => undefined);
+    this.replaceViews([...this.views, view]);
     segment.release();
   }
 
-  /** Copies of the ids and the filterable values that the buffer has for some ids. */
-  bufferedAmong(ids: readonly Id[]): Pick<Segment, 'count' | 'records'> {
-    return this.buffer.picked(ids.flatMap((id) => this.buffered.get(id) ?? []));
+  /** Whether so many ids can be looked up without holding the event loop. */
+  findsAtOnce(count: number): boolean {
+    return this.views.reduce((sum, { segment }) => sum + count + segment.unreadIds, 0) <= IDS_AT_ONCE;
   }
 
   find(id: Id): Location | undefined {
-    const buffered = this.buffered.get(id);
-    if (buffered !== undefined) return { records: this.buffer.records, document: buffered };
-    const found = this.findSealed(id);
-    return found && { records: this.views[found.position].segment.records, document: found.document };
+    const { open } = this;
+    const document = open?.find(id);
+    if (open && document !== undefined)
+      return { records: open.draft.records, document, segment: undefined, outline: open.outline };
+    const found = this.findSealed(id, 0);
+    if (!found) return undefined;
+    const { segment } = this.views[found.position];
+    return { records: segment.records, document: found.document, segment, outline: this.outlines.get(segment) };
   }
 
   vectorOf(id: Id): Uint8Array | undefined {
-    const buffered = this.buffered.get(id);
-    if (buffered !== undefined) return this.buffer.batch.vectors[buffered];
-    const found = this.findSealed(id);
-    return found && vectorReader(this.views[found.position].segment)(found.document);
+    const found = this.find(id);
+    if (found?.outline) return found.outline.vectors[found.document];
+    return found && vectorReader(found.segment as Segment)(found.document);
   }
 
   /** Whether a document was indexed with text in a searched field. */
   hasWordsIn(id: Id, field: number): boolean {
-    const buffered = this.buffered.get(id);
-    const { fields, ends } = this.buffer.batch;
-    if (buffered !== undefined) return fields.slice(ends[buffered - 1] ?? 0, ends[buffered]).includes(field);
-    const found = this.findSealed(id);
-    return found !== undefined && isFilled(this.views[found.position].segment, found.document, field);
+    const found = this.find(id);
+    if (!found) return false;
+    const { outline, segment, document } = found;
+    if (!outline) return isFilled(segment as Segment, document, field);
+    return outline.fields.slice(outline.ends[document - 1] ?? 0, outline.ends[document]).includes(field);
   }
 
   /** What it was indexed with in some filterable fields, at the time of this call. The steps must be run to their end. */
   valuesOf(id: Id, fields: readonly number[]): Steps<Values[]> {
-    const buffered = this.buffered.get(id);
-    const found = buffered === undefined ? this.findSealed(id) : undefined;
-    const segment = found && this.views[found.position].segment.hold();
-    const { rawValues } = this.buffer.records;
+    const found = this.find(id);
+    const segment = found?.segment?.hold();
     return (function* () {
-      if (!segment) return fields.map((field) => (buffered === undefined ? undefined : rawValues[field][buffered]));
+      if (!found || !segment)
+        return fields.map((field) => found && (found.records as MemoryRecords).rawValues[field][found.document]);
       try {
         const values: Values[] = [];
         for (const field of fields) values.push((yield* segment.records.values(field)).valuesOf(found.document));
@@ -135,46 +156,80 @@ export class IndexState {
     })();
   }
 
-  /** Removes documents by id, all or none, and tells how many there were. */
-  remove(ids: readonly Id[]): number {
-    const before = this.size;
-    this.removeSealed(ids);
-    for (const id of ids) this.buffered.delete(id);
-    return before - this.size;
+  /** Removes documents by id. `narrowed` take the place of the first views, and the ids are not looked for there. */
+  remove(ids: readonly Id[], narrowed: readonly SegmentView[] = NONE): void {
+    this.removeSealed(ids, narrowed);
+    this.open?.remove(ids, this.noteRemoved);
   }
 
-  /** Moves a few documents to the buffer, in place of any others with their ids. */
-  admit(pending: PendingDocuments): void {
-    const { ids } = pending.records;
-    this.removeSealed(ids);
-    for (const [offset, id] of ids.entries()) this.buffered.set(id, this.buffer.count + offset);
-    this.buffer.append(pending);
+  /** Adds documents to the open segment, in place of any others with their ids. `narrowed` are as for `remove`. */
+  admit(batches: readonly PendingDocuments[], narrowed: readonly SegmentView[] = NONE): void {
+    const ids = idsOf(batches);
+    this.removeSealed(ids, narrowed);
+    if (this.open && !this.open.draft.hasRoomFor(ids.length)) {
+      this.open.remove(ids, this.noteRemoved);
+      this.seal();
+    }
+    for (const pending of batches) {
+      if (pending.count === 0) continue;
+      this.open ??= new OpenSegment(this.engine, this.settings.filterable, this.nextWriteNumber);
+      this.changes.noteAdded(pending, this.nextWriteNumber);
+      this.open.add(pending, this.noteRemoved);
+      this.nextWriteNumber += pending.count;
+    }
+  }
+
+  /** Takes the views as a large write leaves them. There must be no open segment. */
+  adopt(views: readonly SegmentView[]): void {
+    this.changes.giveUp();
+    this.replaceViews(views);
   }
 
   close(): void {
-    this.buffer = new PendingDocuments([]);
-    this.buffered.clear();
+    void this.open?.draft.discard();
+    this.open = undefined;
+    this.changes.giveUp();
     this.replaceViews([]);
   }
 
-  private findSealed(id: Id): { position: number; document: number } | undefined {
+  private readonly noteRemoved = (writeNumber: number): void => this.changes.noteRemoved(writeNumber);
+
+  private findSealed(id: Id, leastPosition: number): { position: number; document: number } | undefined {
     const hash = hashId(id);
     const source = { id: () => id };
-    for (let position = this.views.length - 1; position >= 0; position--) {
+    for (let position = this.views.length - 1; position >= leastPosition; position--) {
       const document = this.views[position].segment.ids.find(hash, source, 0);
       if (isLive(this.views[position], document)) return { position, document };
     }
     return undefined;
   }
 
-  private removeSealed(ids: readonly Id[]): void {
-    const doomed: number[][] = [];
-    for (const id of ids) {
-      const found = this.findSealed(id);
+  private removeSealed(ids: readonly Id[], narrowed: readonly SegmentView[]): void {
+    const { views } = this;
+    const doomed: Set<number>[] = [];
+    for (let at = 0; at < ids.length && narrowed.length < views.length; at++) {
+      const found = this.findSealed(ids[at], narrowed.length);
       if (!found) continue;
-      doomed[found.position] ??= [];
-      doomed[found.position].push(found.document);
+      doomed[found.position] ??= new Set();
+      doomed[found.position].add(found.document);
     }
-    if (doomed.length > 0) this.replaceViews(this.views.map((view, position) => without(view, doomed[position] ?? [])));
+    if (doomed.length === 0 && narrowed.every((view, position) => view === views[position])) return;
+    try {
+      const remaining = views.map((view, position) => {
+        const documents = [...(doomed[position] ?? NONE)];
+        for (const document of documents) this.noteRemoved(view.segment.writeNumberOf(document));
+        if (position < narrowed.length) this.changes.noteNarrowed(view, narrowed[position]);
+        return narrowed[position] ?? without(view, documents);
+      });
+      for (const { segment, liveCount } of remaining) if (liveCount === 0) this.changes.noteEmptied(segment);
+      this.replaceViews(remaining);
+    } catch (error) {
+      // A damaged file has stopped the write, and part of it has been noted.
+      this.changes.giveUp();
+      throw error;
+    }
   }
 }
+
+export const idsOf = (batches: readonly PendingDocuments[]): readonly Id[] =>
+  batches.length === 1 ? batches[0].records.ids : batches.flatMap(({ records }) => records.ids);

@@ -1,8 +1,10 @@
 import { clearBit, countBits, fullBitmap, hasBit, listBits } from '../engine/bitmap.js';
 import type { Bitmap, SegmentIndex } from '../engine/engine.js';
+import { awaitedLater } from '../scheduling/awaited-later.js';
 import { NEWEST_FORMAT, type SegmentEntry, type WriteRange } from './commit/manifest.js';
 import { IdTable } from './records/id-table.js';
 import type { MemoryRecords, Records } from './records/records.js';
+import { firstFailing } from './values/dictionary.js';
 import type { WordList } from './words/word-list.js';
 
 /** The most text, ids and values that one segment may hold, in UTF-16 units. It bounds a build's memory. */
@@ -18,6 +20,13 @@ export interface SegmentFile {
   close(): void;
 }
 
+/** An index that the engine is still building. */
+export interface Build {
+  readonly finished: Promise<SegmentIndex>;
+  /** The same index, at the price of holding the event loop. */
+  finishSync(): SegmentIndex;
+}
+
 /**
  * Up to 65,536 documents that were written together: the engine's index of them, and their records. It starts in memory,
  * and may move to a file with the same content. It is freed when the last of its holders lets go.
@@ -29,26 +38,56 @@ export class Segment {
   listing: Promise<void> | undefined;
   /** New documents get their write numbers as their segment joins an index. */
   writes: WriteRange | undefined;
+  /** Set until its index is built. Its records can be read meanwhile, and reading its `index` waits for the build. */
+  building: Promise<void> | undefined;
   private holders = 1;
   private table: IdTable | undefined;
 
   private constructor(
     private content: SegmentFile | { readonly entry?: undefined; index: SegmentIndex; records: Records },
+    /** Removed documents included. */
+    readonly count: number,
     /** About how many UTF-16 units its text, ids and values hold. */
     readonly characters: number,
     /** About how much its stored documents take. Format 1 counts them among its characters. */
-    readonly storedBytes: number,
+    public storedBytes: number,
   ) {}
 
   static inMemory(index: SegmentIndex, records: MemoryRecords, characters: number): Segment {
-    const segment = new Segment({ index, records }, characters, records.storedBytes);
-    const { writeNumbers } = records;
+    return Segment.ofRecords({ index, records }, characters);
+  }
+
+  static whileBuilt(build: Build, records: MemoryRecords, characters: number): Segment {
+    let { finishSync } = build;
+    const content = {
+      records,
+      get index(): SegmentIndex {
+        return finishSync();
+      },
+    };
+    const segment = Segment.ofRecords(content, characters);
+    const onBuilt = (index: SegmentIndex): void => {
+      segment.content = { index, records };
+      segment.storedBytes = records.storedBytes;
+      segment.building = undefined;
+    };
+    const onFailure = (error: unknown): never => {
+      finishSync = () => onFailure(error);
+      throw error;
+    };
+    segment.building = awaitedLater(build.finished.then(onBuilt, onFailure));
+    return segment;
+  }
+
+  private static ofRecords(content: { index: SegmentIndex; records: MemoryRecords }, characters: number): Segment {
+    const { ids, storedBytes, writeNumbers } = content.records;
+    const segment = new Segment(content, ids.length, characters, storedBytes);
     if (writeNumbers.length > 0) segment.writes = [writeNumbers[0], writeNumbers[writeNumbers.length - 1] + 1];
     return segment;
   }
 
   static inFile(file: SegmentFile): Segment {
-    return new Segment(file, file.entry.weight, file.entry.storedBytes ?? 0);
+    return new Segment(file, file.entry.documents, file.entry.weight, file.entry.storedBytes ?? 0);
   }
 
   get index(): SegmentIndex {
@@ -72,9 +111,9 @@ export class Segment {
     return this.format < NEWEST_FORMAT;
   }
 
-  /** Removed documents included. */
-  get count(): number {
-    return this.content.index.documentCount;
+  /** How many ids are read before the first can be found. */
+  get unreadIds(): number {
+    return this.table ? 0 : this.count;
   }
 
   get ids(): IdTable {
@@ -89,6 +128,12 @@ export class Segment {
   writeNumberOf(document: number): number {
     const [first, end] = this.writes as WriteRange;
     return end - first === this.count ? first + document : this.records.writeNumbers[document];
+  }
+
+  /** The opposite, or -1. */
+  documentNumbered(writeNumber: number): number {
+    const document = firstFailing(0, this.count, (at) => this.writeNumberOf(at) < writeNumber);
+    return document < this.count && this.writeNumberOf(document) === writeNumber ? document : -1;
   }
 
   hold(): this {
@@ -115,8 +160,14 @@ export class Segment {
 
   private freeContent(): void {
     if (this.content.entry) this.content.close();
+    else if (this.building) this.building.then(() => this.freeContent()).catch(() => undefined);
     else this.content.index.release();
   }
+}
+
+/** Undefined if they all are. */
+export function whenBuilt(segments: readonly Segment[]): Promise<unknown> | undefined {
+  return segments.some(({ building }) => building) ? Promise.all(segments.map(({ building }) => building)) : undefined;
 }
 
 /** A segment, and which of its documents are live. A removal makes a new view, so that snapshots keep the old. */
@@ -143,8 +194,12 @@ export function isLive({ live }: SegmentView, document: number): boolean {
 export function without(view: SegmentView, documents: readonly number[]): SegmentView {
   if (documents.length === 0) return view;
   const live = liveBits(view);
-  for (const document of documents) clearBit(live, document);
-  return viewOf(view.segment, live);
+  let { liveCount } = view;
+  for (const document of documents) {
+    if (hasBit(live, document)) liveCount--;
+    clearBit(live, document);
+  }
+  return { segment: view.segment, live, liveCount };
 }
 
 /**

@@ -27,6 +27,7 @@ export async function* storedDocuments(
   position: number,
 ): AsyncGenerator<StoredDocument> {
   const { segment } = views[position];
+  await segment.building;
   // A commit may move a segment from memory to its file at any pause, so its index and records are never kept.
   const [vectorOf, filledFieldsOf] = [vectorReader(segment), filledFieldsReader(segment)];
   const readers = await runPaced(valueReaders(segment.records, settings.filterable.length));

@@ -37,6 +37,7 @@ it('traces commits and merges, with the folder and their sizes', async () => {
   for (const id of [1, 2]) {
     await index.add({ id });
     await index.commit();
+    await index.search('');
   }
   await index.compact();
   const sizesIn = (events) =>

@@ -37,6 +37,7 @@ describe('the format', () => {
       await index.add({ id: 1, ...content });
       expect(await index.upgrade()).toEqual({ analyser });
       expect(versionsOf(index)).toEqual([3, analyser]);
+      await index.close();
       expect(manifestIn(folder)).toMatchObject({ format: 3, segments: [{ format: 3, documents: 1 }] });
     }
     expect(await createIndex().upgrade()).toEqual({ analyser: 2 });
@@ -124,6 +125,7 @@ describe('upgrade', () => {
     await using fresh = await openIndex(freshFolder, index.info().options);
     await fresh.add(documents);
     await fresh.commit();
+    await fresh.compact();
     expect(contentsOfSegments(folder)).toEqual(contentsOfSegments(freshFolder));
     expect(versionsOf(reader)).toEqual([1, 1]);
     expect(await reader.refresh()).toBe(true);
@@ -149,6 +151,7 @@ describe('upgrade', () => {
     await using fresh = await openIndex(freshFolder, options);
     await fresh.add(documents.filter(({ id }) => id !== 0 && id !== 17));
     await fresh.commit();
+    await fresh.compact();
     expect(contentsOfSegments(folder)).toEqual(contentsOfSegments(freshFolder));
   });
 

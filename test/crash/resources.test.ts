@@ -98,10 +98,12 @@ it('deletes the files of an unfinished iterator once it is garbage', () => {
      const index = await openIndex(folder);
      await index.add([{ id: 1 }, { id: 2 }]);
      await index.commit();
+     await index.compact();
      globalThis.iterator = index.documents();
      await iterator.next();
      await index.add({ id: 3 }, { replace: 'all' });
      await index.commit();
+     await index.compact();
      console.log(segments());
      iterator = undefined;
      for (let tries = 0; tries < 500 && segments() > 1; tries++) await new Promise((resolve) => setTimeout(resolve, 10, gc()));

@@ -57,6 +57,7 @@ it.each(Object.entries(CHANGES))('changes %s while searches and writes go on', a
 
 it('rewrites no segment for weights or synonyms, even with nothing stored', async () => {
   const { folder, index } = await prepared(100, { store: false });
+  await index.compact();
   await using reader = await openIndex(folder, { readOnly: true });
   const before = filesIn(folder);
   await index.alter({ fields: { title: 5, body: 1, brand: 1 }, synonyms: [['light', 'lamp']] });
@@ -92,6 +93,7 @@ it('leaves the index and its folder as they were after a wrong value or an abort
   const { folder, index } = await prepared(20_000);
   await index.add({ ...itemOf(20_000), brand: 5 });
   await index.commit();
+  await index.compact();
   const [files, info] = [filesIn(folder), index.info()];
   await expectFailure(() => index.alter(CHANGES.both), 'INVALID_DOCUMENT', /id 20000.*5 in its keyword field "brand"/);
   const controller = new AbortController();
@@ -103,7 +105,7 @@ it('leaves the index and its folder as they were after a wrong value or an abort
   await expectFailure(() => index.alter({ store: false }), 'INVALID_OPTION', /"store" is not an option of alter/);
   expect(index.info()).toEqual(info);
   await index.close();
-  expect(filesIn(folder).filter((name) => !name.endsWith('.words'))).toEqual(files);
+  expect(filesIn(folder)).toEqual(files);
 });
 
 it('applies several in call order, and close waits for them', async () => {

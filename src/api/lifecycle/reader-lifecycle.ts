@@ -7,6 +7,7 @@ import { Directory } from '../../platform/folder/directory.js';
 import { warn } from '../../platform/process.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
+import { Replay } from '../../storage/commit/log-replay.js';
 import type { Manifest } from '../../storage/commit/manifest.js';
 import { type FileOpener, openState, readManifest } from '../../storage/commit/opening.js';
 import { openSegmentFile, openWordListFile } from '../../storage/commit/segment-io.js';
@@ -20,7 +21,13 @@ import type { Lifecycle, Opening } from './lifecycle.js';
 
 interface Commit {
   readonly manifest: Manifest;
+  readonly replay: Replay;
   readonly state: IndexState;
+}
+
+function closeCommit({ state, replay }: Commit): void {
+  state.close();
+  replay.release();
 }
 
 /** Opens files, but shares those that the last commit has open already. */
@@ -47,7 +54,8 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
   for (let failed: string | undefined; ; ) {
     const manifest = await readManifest(directory, current?.manifest);
     if (!manifest) throw new NumenError('INDEX_NOT_FOUND', `There is no index at ${directory.path}`);
-    if (manifest.commit === current?.manifest.commit) return current;
+    const same = manifest.commit === current?.manifest.commit ? current : undefined;
+    if (same && !manifest.log) return same;
     const known = current?.state.settings;
     // A reader follows `alter`, whatever options it was opened with.
     if (!known || !haveSameBasis(known, manifest.settings)) {
@@ -62,11 +70,15 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
     const { profile, vectors } = settings;
     const isSimilar = known && JSON.stringify([profile, vectors]) === JSON.stringify([known.profile, known.vectors]);
     const similar = isSimilar ? current?.state : undefined;
+    let replay: Replay | undefined;
     try {
       const engine = similar?.engine ?? createEngine(opening.engine, profile, vectors);
-      const state = openState(directory, engine, { ...manifest, settings }, sharing(similar, directory, engine));
-      return { manifest, state };
+      replay = await Replay.of(manifest, directory, engine, same?.replay);
+      if (replay === same?.replay) return same;
+      const files = sharing(similar, directory, engine);
+      return { manifest, replay, state: openState(directory, engine, { ...manifest, settings }, replay, files) };
     } catch (error) {
+      replay?.release();
       // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
       if (manifest.commit === failed) throw error;
       failed = manifest.commit;
@@ -102,7 +114,7 @@ export class ReaderLifecycle implements Lifecycle {
   }
 
   get metadata(): unknown {
-    return this.current.manifest.metadata;
+    return this.current.replay.metadata;
   }
 
   snapshot(): Snapshot {
@@ -113,7 +125,7 @@ export class ReaderLifecycle implements Lifecycle {
     return this.refreshes.run(async () => {
       const old = this.current;
       this.current = await openNewest(this.directory, this.opening, old);
-      if (this.current !== old) old.state.close();
+      if (this.current !== old) closeCommit(old);
       return this.current !== old;
     });
   }
@@ -124,7 +136,7 @@ export class ReaderLifecycle implements Lifecycle {
   }
 
   free(): Promise<void> {
-    return this.refreshes.run(() => this.state.close());
+    return this.refreshes.run(() => closeCommit(this.current));
   }
 
   private async refreshNow(): Promise<void> {

@@ -6,6 +6,8 @@ import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folde
 import { lockFolder } from '../../platform/folder/lock.js';
 import { warn } from '../../platform/process.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
+import { CommitFolder } from '../../storage/commit/commit-folder.js';
+import { Replay } from '../../storage/commit/log-replay.js';
 import { encodeManifest, type Manifest, NEWEST_FORMAT, type WordListEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
@@ -73,13 +75,20 @@ export class WriterLifecycle extends MemoryLifecycle {
       if (!existing) await directory.replaceManifest(encodeManifest(manifest));
       const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
       const files = SegmentFiles.after(manifest, directory, engine);
-      state = openState(directory, engine, manifest, {
-        segment: (entry, filterable) => Segment.inFile(files.open(entry, filterable)),
-        wordList: (entry) => openUnlessDamaged(files, entry),
-      });
-      await files.recover();
+      const replay = await Replay.of(manifest, directory, engine);
+      try {
+        state = openState(directory, engine, manifest, replay, {
+          segment: (entry, filterable) => Segment.inFile(files.open(entry, filterable)),
+          wordList: (entry) => openUnlessDamaged(files, entry),
+        });
+      } finally {
+        replay.release();
+      }
+      await files.recover(manifest);
+      const segments = state.views.map(({ segment }) => segment);
+      const commits = new CommitFolder(files, manifest, segments);
       const watch = (writer: Writer): UncommittedWrites => new UncommittedWrites(directory.path, autoCommit, writer);
-      const writer = new Writer(state, manifest.metadata, { files, watch });
+      const writer = new Writer(state, replay.metadata, { commits, watch });
       return new WriterLifecycle(writer, opening, files, lock);
     } catch (error) {
       state?.close();

@@ -6,7 +6,7 @@ import type { Profile } from '../../analysis/profile.js';
 import type { TextBatch } from '../../analysis/text-batch.js';
 import { Tokeniser } from '../../analysis/tokeniser.js';
 import { runAtOnce, runPaced, type Steps } from '../../scheduling/pacing.js';
-import { COPY_STEP, inSteps } from '../../scheduling/steps.js';
+import { COPY_STEP, inSteps, SharedSteps } from '../../scheduling/steps.js';
 import type {
   Engine,
   EngineInfo,
@@ -44,13 +44,25 @@ export class FallbackEngine implements Engine {
 
   createBuilder(): SegmentBuilder {
     const tokeniser = new Tokeniser(analyserOf(this.profile));
-    let analysed = Promise.resolve();
+    const waiting: SharedSteps<void>[] = [];
+    function* analyse(): Steps<void> {
+      for (let [first] = waiting; first; [first] = waiting) {
+        yield* first.result();
+        if (waiting[0] === first) waiting.shift();
+      }
+    }
+    const building = new SharedSteps(() => buildSegment(this.profile, this.space, [tokeniser], [null]));
+    function* finish(): Steps<SegmentIndex> {
+      yield* analyse();
+      return yield* building.result();
+    }
     return {
       add: (batch) => {
-        analysed = analysed.then(() => runPaced(tokeniser.add(batch)));
-        return analysed;
+        waiting.push(new SharedSteps(() => tokeniser.add(batch)));
+        return runPaced(analyse());
       },
-      finish: () => runPaced(buildSegment(this.profile, this.space, [tokeniser], [null])),
+      finish: () => runPaced(finish()),
+      finishSync: () => runAtOnce(finish()),
       release: () => undefined,
     };
   }

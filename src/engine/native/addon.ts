@@ -54,6 +54,7 @@ export interface Addon {
   release(handle: Handle): void;
   createBuilder(profile: Handle, threads: number): Handle;
   addBatch(builder: Handle, ...batchAndQuota: [...BatchArguments, Handle]): Promise<void>;
+  finish(builder: Handle, quota: null): BuiltSegment;
   finish(builder: Handle, quota: Handle): Promise<BuiltSegment>;
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number, quota: Handle): Promise<BuiltSegment>;

@@ -84,11 +84,19 @@ export class NativeEngine implements Engine {
   }
 
   createBuilder(): SegmentBuilder {
-    const builder = this.addon.createBuilder(this.profile, this.threads);
+    const { addon, quotas } = this;
+    const builder = addon.createBuilder(this.profile, this.threads);
+    let index: SegmentIndex | undefined;
+    const adoptFirst = (built: BuiltSegment): SegmentIndex => {
+      if (index) addon.release(built.handle);
+      index ??= this.adopt(built);
+      return index;
+    };
     return {
-      add: (batch) => guardedLater(() => this.addon.addBatch(builder, ...argumentsOf(batch), this.quotas.loads)),
-      finish: async () => this.adopt(await guardedLater(() => this.addon.finish(builder, this.quotas.loads))),
-      release: () => this.addon.release(builder),
+      add: (batch) => guardedLater(() => addon.addBatch(builder, ...argumentsOf(batch), quotas.loads)),
+      finish: async () => index ?? adoptFirst(await guardedLater(() => addon.finish(builder, quotas.loads))),
+      finishSync: () => index ?? adoptFirst(guarded(() => addon.finish(builder, null))),
+      release: () => addon.release(builder),
     };
   }
 

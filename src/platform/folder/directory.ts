@@ -28,7 +28,7 @@ export function randomName(): string {
   return Buffer.from(crypto.getRandomValues(new Uint8Array(8))).toString('hex');
 }
 
-async function attempt<Result>(action: string, call: () => Promise<Result>): Promise<Result> {
+export async function attempt<Result>(action: string, call: () => Promise<Result>): Promise<Result> {
   try {
     return await call();
   } catch (error) {
@@ -43,20 +43,25 @@ async function syncFolder(path: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
-async function writeWhole(file: fs.FileHandle, chunk: Uint8Array): Promise<void> {
-  for (let done = 0; done < chunk.length; ) done += (await file.write(chunk, done)).bytesWritten;
+/** With no `start`, it goes after the last write. */
+export async function writeWhole(file: fs.FileHandle, chunk: Uint8Array, start?: number): Promise<void> {
+  for (let done = 0; done < chunk.length; ) {
+    const position = start === undefined ? null : start + done;
+    done += (await file.write(chunk, done, chunk.length - done, position)).bytesWritten;
+  }
 }
 
-async function identityOf(path: string): Promise<string> {
-  const { dev, ino } = await fs.stat(path, { bigint: true });
-  return `${dev}:${ino}`;
+/** Undefined if nothing is there. */
+function identityOf(path: string): string | undefined {
+  const found = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return found && `${found.dev}:${found.ino}`;
 }
 
 /** Some Windows drives cannot resolve a path, and Wine not a long one. The folder's identity still guards those. */
-async function withoutLinks(path: string, identity: string): Promise<string> {
+async function withoutLinks(path: string, identity: string | undefined): Promise<string> {
   try {
     const real = await fs.realpath(path);
-    return (await identityOf(real)) === identity ? real : path;
+    return identityOf(real) === identity ? real : path;
   } catch {
     return path;
   }
@@ -79,7 +84,7 @@ export class Directory {
       for (let made = path; firstCreated && made.length >= firstCreated.length; made = dirname(made)) {
         await syncFolder(dirname(made));
       }
-      const identity = await identityOf(path);
+      const identity = identityOf(path);
       return new Directory(await withoutLinks(path, identity), identity);
     });
   }
@@ -131,15 +136,22 @@ export class Directory {
   /** The commit itself. The first sync makes the names of new segments durable before a manifest names them. */
   async replaceManifest(bytes: Uint8Array): Promise<void> {
     const [next, current] = [this.pathOf(NEXT_MANIFEST), this.pathOf(MANIFEST)];
-    if (this.lock) this.lock.isCommitting = true;
-    try {
+    await this.whileCommitting(async () => {
       await this.write(NEXT_MANIFEST, [bytes]);
       await this.sync();
       await attempt(`replace ${current}`, () => this.change(() => fs.rename(next, current)));
+    });
+    await this.sync();
+  }
+
+  /** For a change that another writer must not meet halfway. */
+  async whileCommitting(commit: () => Promise<void>): Promise<void> {
+    if (this.lock) this.lock.isCommitting = true;
+    try {
+      await commit();
     } finally {
       if (this.lock) this.lock.isCommitting = false;
     }
-    await this.sync();
   }
 
   sync(): Promise<void> {
@@ -149,7 +161,7 @@ export class Directory {
   /** Tells whether the file is gone. Windows refuses while another process has it mapped. */
   async remove(name: string): Promise<boolean> {
     try {
-      await this.checkInPlace();
+      this.checkInPlace();
       await fs.unlink(this.pathOf(name));
       return true;
     } catch (error) {
@@ -157,13 +169,17 @@ export class Directory {
     }
   }
 
-  private change<Result>(call: () => Promise<Result>): Promise<Result> {
-    return retryWhileBusy(() => this.checkInPlace().then(call));
+  /** Makes a call that changes the folder, unless this writer has lost it. */
+  change<Result>(call: () => Promise<Result>): Promise<Result> {
+    return retryWhileBusy(() => {
+      this.checkInPlace();
+      return call();
+    });
   }
 
   /** A writer whose folder was swapped, or whose lock was deleted, would otherwise overwrite another's commits. */
-  private async checkInPlace(): Promise<void> {
-    if ((await attempt(`find ${this.path}`, () => identityOf(this.path))) !== this.identity) {
+  private checkInPlace(): void {
+    if (identityOf(this.path) !== this.identity) {
       throw new NumenError('IO_ERROR', `${this.path} was moved or replaced while it was open for writing`);
     }
     if (this.lock && !this.lock.isInPlace()) {

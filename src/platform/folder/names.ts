@@ -1,2 +1,2 @@
-/** The files that a manifest names: segments and word lists. */
-export const DATA_NAME = /^[0-9a-f]{16}\.(?:segment|words)$/;
+/** The files that a manifest names: segments, word lists and a log. */
+export const DATA_NAME = /^[0-9a-f]{16}\.(?:segment|words|log)$/;

@@ -5,11 +5,11 @@ import { lockFolder } from '../../platform/folder/lock.js';
 import type { Copy } from '../copy.js';
 import { listsOfCopy } from '../words/listing.js';
 import { manifestOf, type WrittenSegment } from './folder-manifest.js';
-import { NEWEST_FORMAT, type WordListEntry } from './manifest.js';
+import { encodeManifest, type Manifest, NEWEST_FORMAT, type WordListEntry } from './manifest.js';
 import { openIndexFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
 
 /** Gives their manifest, and adds their names to `names` as it goes. */
-async function writeFiles(copy: Copy, format: number, directory: Directory, names: string[]): Promise<Uint8Array> {
+async function writeFiles(copy: Copy, format: number, directory: Directory, names: string[]): Promise<Manifest> {
   const { engine, metadata } = copy;
   const written: WrittenSegment[] = [];
   for await (const segment of copy.segments) {
@@ -53,7 +53,7 @@ export async function writeBackup(copy: Copy, format: number, path: string): Pro
   try {
     await requireEmpty();
     try {
-      await directory.replaceManifest(await writeFiles(copy, format, directory, names));
+      await directory.replaceManifest(encodeManifest(await writeFiles(copy, format, directory, names)));
     } catch (error) {
       for (const name of [MANIFEST, NEXT_MANIFEST, ...names]) await directory.remove(name);
       throw error;

@@ -1,30 +1,47 @@
 import { afterThisTurn } from '../../platform/event-loop.js';
 import { commitTrace } from '../../platform/tracing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
+import type { Changes } from '../changes.js';
 import type { IndexState } from '../index-state.js';
 import type { Snapshot } from '../snapshot.js';
 import { listIfLarge } from '../words/listing.js';
 import { LEAST_SAVED } from '../words/listing-policy.js';
+import type { CommitFolder } from './commit-folder.js';
 import { NEWEST_FORMAT } from './manifest.js';
-import type { SegmentFiles } from './segment-files.js';
 
-/** Makes the state durable. Commits asked for while one is running share the next. */
+/** The state as a commit is to leave it. */
+interface Moment {
+  /** How many of each there have been. */
+  readonly writes: number;
+  readonly upkeeps: number;
+  readonly fields: readonly string[];
+  readonly size: number;
+  readonly segments: number;
+  /** Taken only if the log may not do, since it seals the open segment. */
+  readonly snapshot: Snapshot | undefined;
+}
+
+/** Decides what each commit holds, and when it runs. Commits asked for while one is running share the next. */
 export class Committer {
-  private changes = 0;
-  private committedChanges = 0;
-  private segmentsChanged = false;
+  private writes = 0;
+  private upkeeps = 0;
+  private committed = { writes: 0, upkeeps: 0 };
   private nextMetadata: unknown;
+  /** The writes up to the latest moment, which no running commit holds. */
+  private readonly changes: Changes[] = [];
   /** The moment that the next commit's metadata describes, unless a later commit has asked for more. */
-  private described: { snapshot: Snapshot; changes: number } | undefined;
+  private described: Moment | undefined;
   private waiting: Promise<void> | undefined;
   private readonly commits = new SerialQueue();
 
   constructor(
     private readonly state: IndexState,
-    private readonly files: SegmentFiles | undefined,
+    /** Undefined in memory. */
+    private readonly folder: CommitFolder | undefined,
     private committedMetadata: unknown,
   ) {
     this.nextMetadata = committedMetadata;
+    if (folder) state.takeChanges();
   }
 
   get metadata(): unknown {
@@ -32,16 +49,26 @@ export class Committer {
   }
 
   get isDirty(): boolean {
-    return this.changes !== this.committedChanges;
+    return this.writes !== this.committed.writes;
   }
 
   noteWrite(): void {
-    this.changes++;
+    this.writes++;
   }
 
-  /** For a change that leaves the documents as they are, such as a merge. */
+  /** Has the next commit write a manifest, for a change that leaves the documents as they are, such as a merge. */
   noteUpkeep(): void {
-    this.segmentsChanged = true;
+    if (this.folder) this.upkeeps++;
+  }
+
+  /** Has the next commit leave no log. */
+  noteLogUnwanted(): void {
+    if (this.isDirty || this.folder?.hasLog) this.noteUpkeep();
+  }
+
+  /** Whether to commit a merge that frees so many bytes of files. Small ones must not keep ending the log. */
+  isWorthManifest(freedBytes: number): boolean {
+    return this.folder !== undefined && (this.folder.outweighsLog(freedBytes) || !(this.isDirty || this.folder.hasLog));
   }
 
   /** Commits merges, to free their sources' files, unless that would commit a write too. Its caller decides those. */
@@ -49,22 +76,23 @@ export class Committer {
     return this.commits.run(() => (this.isDirty ? undefined : this.write()));
   }
 
-  /** Resolves once the commits that have been asked for are over. */
-  idle(): Promise<void> {
-    return this.commits.run(() => undefined);
+  /** Resolves once the commits that have been asked for are over. Call last. */
+  close(): Promise<void> {
+    return this.commits.run(() => this.folder?.close());
   }
 
   /** Commits the state as it is now, whatever is written before the commit starts. */
   commitWith(metadata: unknown): Promise<void> {
-    const snapshot = this.state.snapshot();
+    this.writes++;
+    const moment = this.capture();
     const committed = this.commit();
     this.nextMetadata = metadata;
-    this.described = { snapshot, changes: ++this.changes };
+    this.described = moment;
     return committed;
   }
 
   commit(): Promise<void> {
-    this.described?.snapshot.release();
+    this.described?.snapshot?.release();
     this.described = undefined;
     this.waiting ??= this.commits.run(async () => {
       // Lets every commit of this turn of the event loop join.
@@ -81,54 +109,69 @@ export class Committer {
    */
   commitInstead(next: Snapshot, lastChance: () => void): Promise<void> {
     return this.commits.run(async () => {
-      const { nextMetadata } = this;
-      const files = this.files?.withEngine(next.engine);
-      await this.traced(next, async () => {
+      const { nextMetadata, folder, state } = this;
+      const beforeManifest = (): void => {
+        lastChance();
+        // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
+        this.noteUpkeep();
+      };
+      await this.traced({ size: next.size, segments: next.views.length }, async () => {
         await listIfLarge(next.engine, next.segments, LEAST_SAVED);
-        const prepared = await files?.prepare(next, nextMetadata);
-        try {
-          lastChance();
-          // If this fails and its manifest stays, the next commit must replace that, even with nothing new.
-          this.segmentsChanged = true;
-          if (prepared) await files?.commitOrRestore(prepared);
-        } finally {
-          prepared?.release();
-        }
+        await (folder ? folder.saveInstead(next, nextMetadata, beforeManifest) : lastChance());
       });
-      if (this.files) this.files.engine = next.engine;
-      this.state.become(next);
-      this.state.format = NEWEST_FORMAT;
-      this.segmentsChanged = false;
-      this.committedChanges = this.changes;
-      this.committedMetadata = nextMetadata;
+      state.become(next);
+      if (folder) state.takeChanges();
+      this.changes.length = 0;
+      this.noteCommitted({ writes: this.writes, upkeeps: this.upkeeps }, nextMetadata);
     });
   }
 
-  private async write(): Promise<void> {
-    if (!this.isDirty && !this.segmentsChanged) return;
-    const { nextMetadata, files } = this;
-    const { snapshot, changes } = this.described ?? { snapshot: this.state.snapshot(), changes: this.changes };
-    this.described = undefined;
-    this.segmentsChanged = snapshot.views !== this.state.views;
-    try {
-      await this.traced(snapshot, async () => {
-        if (!files) return;
-        const prepared = await files.prepare(snapshot, nextMetadata);
-        await files.commit(prepared).finally(prepared.release);
-      });
-    } catch (error) {
-      this.segmentsChanged = true;
-      throw error;
-    } finally {
-      snapshot.release();
-    }
-    this.state.format = NEWEST_FORMAT;
-    this.committedChanges = changes;
-    this.committedMetadata = nextMetadata;
+  private get isDue(): boolean {
+    return this.isDirty || this.upkeeps !== this.committed.upkeeps;
   }
 
-  private traced({ size, views }: Snapshot, commit: () => Promise<void>): Promise<void> {
-    const index = this.files?.directory.path;
-    return commitTrace.later(() => ({ index, segments: views.length, documents: size }), commit);
+  private fitsLog(changes: readonly Changes[]): boolean {
+    return this.upkeeps === this.committed.upkeeps && this.folder?.hasRoomFor(changes) === true;
+  }
+
+  private capture(): Moment {
+    const { state, folder, writes, upkeeps } = this;
+    if (folder) this.changes.push(state.takeChanges());
+    const snapshot = folder && !this.fitsLog(this.changes) ? state.snapshot() : undefined;
+    const segments = state.views.length + (state.open ? 1 : 0);
+    return { writes, upkeeps, fields: [...state.fields], size: state.size, segments, snapshot };
+  }
+
+  private async write(): Promise<void> {
+    if (!this.isDue) return;
+    const { nextMetadata, folder } = this;
+    const moment = this.described ?? this.capture();
+    const changes = this.changes.splice(0);
+    this.described = undefined;
+    const snapshot = this.fitsLog(changes) ? undefined : moment.snapshot;
+    const newMetadata = nextMetadata === this.committedMetadata ? undefined : nextMetadata;
+    try {
+      await this.traced(moment, async () =>
+        snapshot ? folder?.save(snapshot, nextMetadata) : folder?.append(changes, moment.fields, newMetadata),
+      );
+    } catch (error) {
+      this.changes.unshift(...changes);
+      if (snapshot) this.noteUpkeep();
+      throw error;
+    } finally {
+      moment.snapshot?.release();
+    }
+    const upkeeps = Math.max(this.committed.upkeeps, snapshot ? moment.upkeeps : 0);
+    this.noteCommitted({ writes: moment.writes, upkeeps }, nextMetadata);
+  }
+
+  private noteCommitted(counts: Pick<Moment, 'writes' | 'upkeeps'>, metadata: unknown): void {
+    this.state.format = NEWEST_FORMAT;
+    this.committed = counts;
+    this.committedMetadata = metadata;
+  }
+
+  private traced({ size, segments }: Pick<Moment, 'size' | 'segments'>, commit: () => Promise<void>): Promise<void> {
+    return commitTrace.later(() => ({ index: this.folder?.files.directory.path, segments, documents: size }), commit);
   }
 }

@@ -6,7 +6,7 @@ import { base64Bytes, base64Text } from '../../platform/bytes.js';
 import { deflateSync, inflateSync } from '../../platform/compression.js';
 import { randomName } from '../../platform/folder/directory.js';
 import type { Schema } from '../../schema/settings.js';
-import { encodeManifest, NEWEST_FORMAT, type SegmentEntry, type WordListEntry, type WriteRange } from './manifest.js';
+import { type Manifest, NEWEST_FORMAT, type SegmentEntry, type WordListEntry, type WriteRange } from './manifest.js';
 
 export interface WrittenSegment {
   readonly entry: SegmentEntry;
@@ -20,13 +20,13 @@ export function manifestOf(
   wordLists: readonly WordListEntry[] | undefined,
   metadata: unknown,
   format = NEWEST_FORMAT,
-): Uint8Array {
+): Manifest {
   const segments = written.map(({ entry, live, writes }) => ({
     ...entry,
     writes,
     live: live ? encodeBitmap(live) : undefined,
   }));
-  return encodeManifest({ format, commit: randomName(), settings, fields, metadata, segments, wordLists });
+  return { format, commit: randomName(), settings, fields, metadata, segments, wordLists };
 }
 
 const encodedBitmaps = new WeakMap<Bitmap, string>();

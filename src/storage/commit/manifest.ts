@@ -10,6 +10,7 @@ import type { Settings } from '../../schema/settings.js';
 
 export const NEWEST_FORMAT = 3;
 const LINE_FEED = 0x0a;
+const MANIFEST_KEYS = ['format', 'commit', 'settings', 'fields', 'metadata', 'segments', 'wordLists', 'log'];
 const SEGMENT_KEYS = [
   'name',
   'format',
@@ -49,7 +50,13 @@ export interface WordListEntry extends FileEntry {
   readonly segments: readonly number[];
 }
 
-/** One commit: all that a reader needs. */
+export interface LogEntry {
+  readonly name: string;
+  /** It is whole up to here at least. */
+  readonly byteLength: number;
+}
+
+/** One commit. With the later ones in its log, it is all that a reader needs. */
 export interface Manifest {
   readonly format: number;
   /** Random, so that a reader also notices another index moved to the same path. */
@@ -62,6 +69,7 @@ export interface Manifest {
   readonly segments: readonly (SegmentEntry & { readonly live?: string; readonly writes?: WriteRange })[];
   /** A segment that none of them serves is listed by whoever searches it. */
   readonly wordLists?: readonly WordListEntry[];
+  readonly log?: LogEntry;
 }
 
 /** The first line is the same in every format version, so that damage is never taken for a newer format. */
@@ -90,7 +98,7 @@ function isSound(entry: Manifest['segments'][number]): boolean {
   );
 }
 
-function isWhole({ segments, wordLists = [], fields, settings }: Manifest): boolean {
+function isWhole({ segments, wordLists = [], log, fields, settings }: Manifest): boolean {
   const served = wordLists.flatMap((list) => list.segments.filter((at) => at !== -1));
   const lists = [fields, settings.filterable, settings.profile.ngrams];
   const {
@@ -100,6 +108,7 @@ function isWhole({ segments, wordLists = [], fields, settings }: Manifest): bool
   return (
     segments.every(isSound) &&
     wordLists.every((list) => isSoundFile(list) && list.segments.every((at) => at === -1 || at in segments)) &&
+    (!log || (isSoundFile({ ...log, checksum: 0 }) && segments.every(({ writes }) => writes))) &&
     new Set(served).size === served.length &&
     lists.every(({ length }) => length <= MAX_FIELDS) &&
     dimension >= 1 &&
@@ -120,7 +129,8 @@ function requireKnownAnalyser({ format, settings }: Manifest, path: string): voi
 function requireKnownFormat(manifest: Manifest, path: string): void {
   if (!isVersionUpTo(NEWEST_FORMAT, manifest.format))
     throw unsupportedFormat(path, `format ${manifest.format}, and this release reads up to format ${NEWEST_FORMAT}`);
-  requireKnownKeys(path, manifest, ['format', 'commit', 'settings', 'fields', 'metadata', 'segments', 'wordLists']);
+  requireKnownKeys(path, manifest, MANIFEST_KEYS);
+  if (manifest.log) requireKnownKeys(path, manifest.log, ['name', 'byteLength']);
   for (const list of manifest.wordLists ?? []) requireKnownKeys(path, list, WORD_LIST_KEYS);
   requireKnownSettings(path, manifest.settings);
   requireKnownAnalyser(manifest, path);

@@ -8,6 +8,7 @@ import { type Segment, viewOf } from '../segment.js';
 import { serveWith } from '../words/listing.js';
 import type { WordList } from '../words/word-list.js';
 import { decodeBitmap } from './folder-manifest.js';
+import type { Replay } from './log-replay.js';
 import { decodeManifest, type Manifest, type SegmentEntry, type WordListEntry } from './manifest.js';
 
 /** A reader looks often, and long synonyms would take milliseconds to decode each time. */
@@ -39,8 +40,14 @@ export interface FileOpener {
 }
 
 /** Opens every file now, so that a writer may delete it later. */
-export function openState(directory: Directory, engine: Engine, manifest: Manifest, open: FileOpener): IndexState {
-  const state = new IndexState(engine, manifest.settings, [...manifest.fields]);
+export function openState(
+  directory: Directory,
+  engine: Engine,
+  manifest: Manifest,
+  replay: Replay,
+  open: FileOpener,
+): IndexState {
+  const state = new IndexState(engine, manifest.settings, [...replay.fields]);
   state.format = manifest.format;
   const opened: Segment[] = [];
   try {
@@ -55,7 +62,7 @@ export function openState(directory: Directory, engine: Engine, manifest: Manife
       const list = open.wordList(entry);
       if (list) serveWith(list, entry.segments, opened);
     }
-    state.replaceViews(views);
+    state.replaceViews(replay.appliedTo(views));
     return state;
   } finally {
     for (const segment of opened) segment.release();

@@ -1,6 +1,7 @@
 import type { Engine } from '../../engine/engine.js';
 import { indexClosed } from '../../errors.js';
 import type { Directory } from '../../platform/folder/directory.js';
+import { LogFile } from '../../platform/folder/log-file.js';
 import { DATA_NAME } from '../../platform/folder/names.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import type { Filterable } from '../../schema/settings.js';
@@ -9,7 +10,7 @@ import type { Snapshot } from '../snapshot.js';
 import { savedLists } from '../words/listing-policy.js';
 import type { WordList, WordListFile } from '../words/word-list.js';
 import { manifestOf } from './folder-manifest.js';
-import type { FileEntry, Manifest, SegmentEntry, WordListEntry } from './manifest.js';
+import { encodeManifest, type FileEntry, type Manifest, type SegmentEntry, type WordListEntry } from './manifest.js';
 import { openSegmentFile, openWordListFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
 
 /** A segment of this size leaves memory at once. A smaller one waits for a commit or a merge. */
@@ -26,12 +27,14 @@ interface Ledger {
 
 /** A manifest whose files have been written. They are kept until `release`. */
 export interface PreparedCommit {
-  readonly manifest: Uint8Array;
-  readonly names: readonly string[];
+  readonly manifest: Manifest;
   release(): void;
 }
 
-/** A writer's files of segments and word lists. One is deleted when nothing uses it and no manifest that could be on disk names it. */
+const namesIn = ({ segments, wordLists = [], log }: Manifest): string[] =>
+  [...segments, ...wordLists, ...(log ? [log] : [])].map(({ name }) => name);
+
+/** A writer's files of segments, word lists and logs. One is deleted when nothing uses it and no manifest that could be on disk names it. */
 export class SegmentFiles {
   private readonly saving = new WeakMap<Segment, Promise<SegmentEntry>>();
 
@@ -42,11 +45,10 @@ export class SegmentFiles {
     private readonly ledger: Ledger,
   ) {}
 
-  static after({ segments, wordLists = [] }: Manifest, directory: Directory, engine: Engine): SegmentFiles {
-    const committed = new Set([...segments, ...wordLists].map(({ name }) => name));
+  static after(manifest: Manifest, directory: Directory, engine: Engine): SegmentFiles {
     return new SegmentFiles(directory, engine, {
-      committed,
-      unused: new Set(),
+      committed: new Set(namesIn(manifest)),
+      unused: new Set(manifest.log && [manifest.log.name]),
       sweeps: new SerialQueue(),
       closed: false,
     });
@@ -67,18 +69,31 @@ export class SegmentFiles {
   }
 
   /** Deletes what an earlier writer left uncommitted. */
-  async recover(): Promise<void> {
-    // That writer may have died before its last manifest was durable, and the one before needs its files until then.
+  async recover({ log }: Manifest): Promise<void> {
+    // That writer may have died before its last commit was durable, and the one before needs its files until then.
     await this.directory.sync();
+    const logFile = log && (await LogFile.open(this.directory, log.name, log.byteLength));
+    await logFile?.sync().finally(() => logFile.close());
     for (const name of await this.directory.list()) {
       if (DATA_NAME.test(name) && !this.ledger.committed.has(name)) this.ledger.unused.add(name);
     }
     await this.sweep();
   }
 
+  isToSpill({ entry, characters, storedBytes, count }: Segment): boolean {
+    return !entry && (characters + storedBytes >= SPILL_CHARACTERS || count >= SPILL_COUNT);
+  }
+
   async spill(segment: Segment): Promise<void> {
-    if (segment.characters + segment.storedBytes >= SPILL_CHARACTERS || segment.count >= SPILL_COUNT)
-      await this.save(segment);
+    if (this.isToSpill(segment)) await this.save(segment);
+  }
+
+  /** The file is kept until a manifest is written that does not name it. */
+  async writeLog(name: string, bytes: Uint8Array): Promise<void> {
+    if (this.ledger.closed) throw indexClosed();
+    this.ledger.committed.add(name);
+    this.ledger.unused.add(name);
+    await this.directory.write(name, [bytes]);
   }
 
   /** Gives a segment its file, unless it has one, and reads it from there from now on. */
@@ -113,24 +128,23 @@ export class SegmentFiles {
         wordLists.push({ name, byteLength, checksum, segments: positions });
       }
       const written = views.map(({ segment, live }, at) => ({ entry: entries[at], live, writes: segment.writes }));
-      const names = [...entries, ...wordLists].map(({ name }) => name);
-      return { manifest: manifestOf(snapshot, written, wordLists, metadata), names, release };
+      return { manifest: manifestOf(snapshot, written, wordLists, metadata), release };
     } catch (error) {
       release();
       throw error;
     }
   }
 
-  commit({ manifest, names }: PreparedCommit): Promise<void> {
-    return this.replaceManifest(manifest, names);
+  commit(manifest: Manifest): Promise<void> {
+    return this.replaceManifest(encodeManifest(manifest), namesIn(manifest));
   }
 
   /** A commit can fail after its manifest is in place. This one then puts the last manifest back, if the disk allows. */
-  async commitOrRestore(prepared: PreparedCommit): Promise<void> {
+  async commitOrRestore(manifest: Manifest): Promise<void> {
     const last = await this.directory.readManifest();
     const lastNames = [...this.ledger.committed];
     try {
-      await this.commit(prepared);
+      await this.commit(manifest);
     } catch (error) {
       if (last) await this.replaceManifest(last, lastNames).catch(() => undefined);
       throw error;
@@ -153,6 +167,7 @@ export class SegmentFiles {
   }
 
   private async moveToFile(segment: Segment): Promise<SegmentEntry> {
+    await segment.building;
     const entry = await writeSegmentFile(this.directory, this.engine, segment);
     segment.moveTo(this.open(entry));
     return entry;

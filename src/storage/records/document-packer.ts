@@ -1,5 +1,6 @@
 import type { DocumentCodec, RunPacker } from '../../engine/document-codec.js';
 import { awaitedLater } from '../../scheduling/awaited-later.js';
+import type { LooseDocuments } from './loose-documents.js';
 import { PackedDocuments } from './packed-documents.js';
 
 /** In UTF-16 units. Each run has a dictionary that is not compressed, so a shorter one compresses worse. */
@@ -11,19 +12,6 @@ interface Packing {
   readonly packed: Promise<Uint8Array>;
   readonly count: number;
   readonly characters: number;
-}
-
-/** Stored forms, or templates of them, that are not compressed yet. */
-export class LooseDocuments {
-  readonly forms: string[] = [];
-  /** What fills the holes of templates. */
-  readonly strings: string[] = [];
-  characters = 0;
-
-  add(form: string, characters = form.length): void {
-    this.forms.push(form);
-    this.characters += characters;
-  }
 }
 
 /** Has the engine compress one run after another, while the caller prepares the next. */
@@ -38,10 +26,11 @@ export class DocumentPacker {
   }
 
   /** Starts a run, if there are documents. It resolves when there is room for more. */
-  async pack({ forms, strings, characters }: LooseDocuments): Promise<void> {
-    if (forms.length === 0) return;
+  async pack({ templates, strings, characters }: LooseDocuments): Promise<void> {
+    if (templates.length === 0) return;
     this.packer ??= this.codec.createPacker();
-    this.packing.push({ packed: awaitedLater(this.packer.pack(forms, strings)), count: forms.length, characters });
+    const packed = awaitedLater(this.packer.pack(templates, strings));
+    this.packing.push({ packed, count: templates.length, characters });
     while (this.packing.reduce((sum, run) => sum + run.characters, 0) > MOST_WAITING) await this.awaitOldest();
   }
 

@@ -1,12 +1,14 @@
 import type { RecordPlaces } from '../../engine/document-codec.js';
+import { NONE } from '../../platform/none.js';
+import { pushAll } from '../../platform/push-all.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Filterable, Id } from '../../schema/settings.js';
 import type { Values } from '../../schema/values.js';
 import { writeColumn } from '../values/column-writer.js';
 import { DocValues } from '../values/doc-values.js';
-import { LooseDocuments } from './document-packer.js';
 import { hashId, type IdSource } from './id-table.js';
+import { LooseDocuments } from './loose-documents.js';
 import type { PackedDocuments } from './packed-documents.js';
 
 /** What a segment keeps of its documents besides their words. */
@@ -37,11 +39,13 @@ export class MemoryRecords implements Records {
   /** New documents have none until their segment joins an index. */
   readonly writeNumbers: number[] = [];
   packed: PackedDocuments | undefined;
-  /** The stored documents after those. Only a load puts templates here, and it packs them before any is read. */
+  /** The runs of stored documents that wait to join those, or have only just done so. */
+  packing: readonly LooseDocuments[] = NONE;
+  /** The stored documents after those. */
   loose = new LooseDocuments();
   private readonly columns: SharedSteps<Uint8Array>[] = [];
   private readonly docValues: DocValues[] = [];
-  private hashes = new Int32Array();
+  private hashes: Int32Array | undefined;
 
   constructor(
     private readonly filterable: Filterable,
@@ -58,7 +62,7 @@ export class MemoryRecords implements Records {
   }
 
   idHashes(): Int32Array {
-    if (this.hashes.length !== this.ids.length) {
+    if (this.hashes?.length !== this.ids.length) {
       this.hashes = new Int32Array(this.ids.length);
       for (let document = 0; document < this.ids.length; document++) this.hashes[document] = hashId(this.ids[document]);
     }
@@ -66,8 +70,9 @@ export class MemoryRecords implements Records {
   }
 
   stored(document: number): string | undefined {
-    const { packed, loose } = this;
-    return packed && document < packed.count ? packed.stored(document) : loose.forms[document - (packed?.count ?? 0)];
+    const { packed, packing, loose } = this;
+    if (packed && document < packed.count) return packed.stored(document);
+    return (packing.find(({ end }) => document < end) ?? loose).stored(document);
   }
 
   storedSoon(document: number): string | undefined | Promise<string> {
@@ -81,8 +86,24 @@ export class MemoryRecords implements Records {
 
   takeLoose(): LooseDocuments {
     const { loose } = this;
-    this.loose = new LooseDocuments();
+    this.loose = new LooseDocuments(loose.end);
     return loose;
+  }
+
+  /** Copies of the ids and the filterable values of some, which a filter can test while these go on growing. */
+  picked(documents: readonly number[]): { count: number; records: MemoryRecords } {
+    const rawValues = this.rawValues.map((values) => documents.map((document) => values[document]));
+    const records = new MemoryRecords(this.filterable, rawValues);
+    for (const document of documents) records.ids.push(this.ids[document]);
+    return { count: documents.length, records };
+  }
+
+  /** Adds the documents of some records that have none packed. */
+  append({ ids, writeNumbers, rawValues, loose }: MemoryRecords): void {
+    pushAll(this.ids, ids);
+    pushAll(this.writeNumbers, writeNumbers);
+    for (let field = 0; field < rawValues.length; field++) pushAll(this.rawValues[field], rawValues[field]);
+    this.loose.append(loose);
   }
 
   /** Call only once every document is in. */

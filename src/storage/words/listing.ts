@@ -1,6 +1,6 @@
 // Gives segments their word lists.
 import type { Engine, SegmentIndex } from '../../engine/engine.js';
-import type { Segment } from '../segment.js';
+import { type Segment, whenBuilt } from '../segment.js';
 import { bytesOfWords, groupsThatFit, LEAST_EAGER, LEAST_SAVED, nextListing } from './listing-policy.js';
 import { WordList } from './word-list.js';
 
@@ -59,6 +59,7 @@ export function listRest(engine: Engine, segments: readonly Segment[]): Promise<
 
 /** Spares the first search of some new segments a long wait. */
 export async function listIfLarge(engine: Engine, segments: readonly Segment[], least = LEAST_EAGER): Promise<void> {
+  await whenBuilt(segments);
   if (bytesOfWords(segments.filter((segment) => !isListed(segment))) >= least) await listRest(engine, segments);
 }
 

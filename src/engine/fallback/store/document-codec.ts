@@ -2,10 +2,10 @@ import { uninitialisedBytes, utf8Length, writeUtf8 } from '../../../platform/byt
 import { runAtOnce, runPaced, type Steps } from '../../../scheduling/pacing.js';
 import { SerialQueue } from '../../../scheduling/serial-queue.js';
 import type { DocumentCodec, RunPacker } from '../../document-codec.js';
-import { DOCUMENT_SEPARATOR, HOLE } from '../../store-format.js';
+import { DOCUMENT_SEPARATOR } from '../../store-format.js';
+import { fillTemplate } from '../../templates.js';
 import { packRun, RunExtent } from './run.js';
 
-const HOLES = new RegExp(String.fromCharCode(HOLE), 'g');
 const BYTES_PER_STEP = 2 ** 15;
 
 class FallbackPacker implements RunPacker {
@@ -20,12 +20,12 @@ class FallbackPacker implements RunPacker {
 
   private *fillAndPack(templates: readonly string[], strings: readonly string[]): Steps<Uint8Array> {
     let next = 0;
-    const nextString = (): string => JSON.stringify(strings[next++]);
+    const nextString = (): string => strings[next++];
     const ends: number[] = [];
     let end = 0;
     let stepEnd = BYTES_PER_STEP;
     for (const template of templates) {
-      end = this.writeLine(template.replace(HOLES, nextString), end);
+      end = this.writeLine(fillTemplate(template, nextString), end);
       ends.push(end);
       if (end < stepEnd) continue;
       stepEnd = end + BYTES_PER_STEP;

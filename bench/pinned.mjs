@@ -16,11 +16,16 @@ function failureOf(stderr) {
   return new Failure('failed');
 }
 
+/** Starts a command on the first `cores` cores, in this folder. */
+export function spawnPinned(command, cores, options) {
+  const cwd = fileURLToPath(new URL('.', import.meta.url));
+  return spawn('taskset', ['-c', `0-${cores - 1}`, ...command], { cwd, ...options });
+}
+
 /** Runs a command on the first `cores` cores, with `job` as JSON on its input, and parses its last line of output. */
 export async function runPinned(command, job, cores, mostMinutes = 3) {
-  const cwd = fileURLToPath(new URL('.', import.meta.url));
   // A group of its own, so that a server which it starts ends with it.
-  const child = spawn('taskset', ['-c', `0-${cores - 1}`, ...command], { cwd, detached: true });
+  const child = spawnPinned(command, cores, { detached: true });
   const stop = () => process.kill(-child.pid, 'SIGKILL');
   const deadline = AbortSignal.timeout(mostMinutes * 60_000);
   deadline.addEventListener('abort', stop);

@@ -1,15 +1,21 @@
 // The benchmark: docs/benchmarks.md has its method and flags. It prints Markdown, and writes its results as JSON.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { resolve } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { basename, join, resolve } from 'node:path';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { ROOT } from '../scripts/addon.mjs';
+import { INPUTS } from './calls/inputs.mjs';
+import { measureCalls } from './calls/rounds.mjs';
+import { ROWS } from './calls/rows.mjs';
 import { compareOn, KINDS } from './compare/rounds.mjs';
 import { measureService, measureTenMillion, SERVICE_STEPS } from './large/rounds.mjs';
 import { buildCommit, RELEASE } from './programs.mjs';
 import { formatReport } from './report/pages.mjs';
 import { SYSTEMS } from './systems.mjs';
 import { CACHE, WORKLOADS } from './workloads.mjs';
+
+const STUDIES = join(ROOT, 'bench/studies');
 
 function count(text) {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a positive whole number.');
@@ -28,8 +34,26 @@ function listOption(name, choices, preset = choices) {
     .default(preset, preset === choices ? 'all' : preset.join() || 'none');
 }
 
-const flags = new Command('npm run bench --')
-  .addOption(listOption('parts', ['compare', 'service', 'ten-million'], ['compare', 'service']))
+/** A study answers one question of the manual, with its own data and arguments, and prints its own table. */
+function runStudy(name, args) {
+  const { status } = spawnSync(process.execPath, [...process.execArgv, join(STUDIES, `${name}.mjs`), ...args], {
+    stdio: 'inherit',
+  });
+  process.exit(status ?? 1);
+}
+
+const program = new Command('npm run bench --').enablePositionalOptions().action(() => undefined);
+program
+  .command('study')
+  .addArgument(new Argument('<name>').choices(readdirSync(STUDIES).map((file) => basename(file, '.mjs'))))
+  .argument('[arguments...]', 'the top of its file in bench/studies explains them')
+  .passThroughOptions()
+  .action(runStudy);
+
+const flags = program
+  .addOption(listOption('parts', ['compare', 'calls', 'service', 'ten-million'], ['compare', 'calls', 'service']))
+  .addOption(listOption('calls', Object.keys(ROWS)))
+  .addOption(listOption('inputs', Object.keys(INPUTS)))
   .addOption(listOption('workloads', Object.keys(WORKLOADS)))
   .addOption(listOption('systems', Object.keys(SYSTEMS)))
   .addOption(listOption('kinds', Object.keys(KINDS)))
@@ -74,6 +98,7 @@ async function record(into, name, measure) {
 for (const name of flags.parts.includes('compare') ? flags.workloads : []) {
   await record(results.workloads, name, () => compareOn(name, flags));
 }
+if (flags.parts.includes('calls')) await record(results, 'calls', () => measureCalls(flags, record));
 if (flags.parts.includes('service')) await record(results, 'service', measureService);
 if (flags.parts.includes('ten-million')) await record(results, 'tenMillion', measureTenMillion);
 console.log(formatReport(results));

@@ -10,7 +10,7 @@ import { FIELD_WEIGHTS, loadCatalogue, prefixesOf } from './name-lookup.mjs';
 import { textOf, WARM_UP } from './timing.mjs';
 
 export const CACHE = fileURLToPath(new URL('.cache', import.meta.url));
-const GCIDE = '/usr/share/dictd/gcide';
+const DICTIONARIES = '/usr/share/dictd';
 const FORTUNES = '/usr/share/games/fortunes/ru';
 const QUERY_COUNT = 1000;
 /** The first queries of the log warm a process, and the others are timed. */
@@ -53,12 +53,12 @@ function queriesFrom(texts, count) {
 }
 
 /** Each line of dictd's index is a headword, and its entry's offset and length in base 64. Headwords share entries. */
-function dictionary(copies = 1) {
+function dictionary(name, copies = 1) {
   const digits = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
   const numberOf = (text) => [...text].reduce((value, digit) => value * 64 + digits.indexOf(digit), 0);
-  const lines = readFileSync(`${GCIDE}.index`, 'utf8').trim().split('\n');
+  const lines = readFileSync(`${DICTIONARIES}/${name}.index`, 'utf8').trim().split('\n');
   const lengths = new Map(lines.map((line) => line.split('\t').slice(1).map(numberOf)));
-  const bytes = gunzipSync(readFileSync(`${GCIDE}.dict.dz`));
+  const bytes = gunzipSync(readFileSync(`${DICTIONARIES}/${name}.dict.dz`));
   const entries = [...lengths].sort(([a], [b]) => a - b).map(([at, length]) => bytes.toString('utf8', at, at + length));
   const texts = entries.map((entry) => entry.replace(/\s+/g, ' ').trim());
   const log = queryLog();
@@ -103,16 +103,23 @@ function keystrokes() {
 export const WORKLOADS = {
   gcide: {
     title: 'GCIDE',
-    load: dictionary,
+    load: () => dictionary('gcide'),
     kinds: ['any', 'all', 'phrase', 'strict', 'fuzzy', 'cold'],
     warmsInPlace: true,
   },
   gcide8: {
     title: 'GCIDE eight times over',
-    load: () => dictionary(8),
+    load: () => dictionary('gcide', 8),
     kinds: ['any'],
     warmsInPlace: true,
     systems: ['numen', 'release', 'tantivy', 'seekstorm'],
+  },
+  wordnet: {
+    title: 'WordNet',
+    load: () => dictionary('wn'),
+    kinds: ['any'],
+    warmsInPlace: true,
+    systems: ['numen', 'release', 'tantivy', 'tantivy-words', 'fts5-porter'],
   },
   limit: { title: 'LIMIT (rebuilt)', load: () => collection('limit-rebuilt'), kinds: ['any'] },
   scifact: {
@@ -125,7 +132,7 @@ export const WORKLOADS = {
   names: { title: 'Debian names', load: keystrokes, kinds: ['keystrokes'] },
 };
 
-/** What the scenarios read beside those. */
+/** What the studies read beside those. */
 const CORPORA = {
   ...WORKLOADS,
   '1m': { load: () => ({ records: asRecords(seededTexts(1_000_000)), queries: seededQueries() }) },

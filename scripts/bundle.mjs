@@ -3,7 +3,7 @@
 // Some entries are bundled once more, for browsers. An entry that loads an optional peer is a real ES module under `import` too, so that it gets the peer's ES module.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const ENTRIES = {
@@ -65,11 +65,26 @@ const shareMain = (main) => ({
   },
 });
 
-function bundle(name, entry, ending) {
+/** The command line loads these only when it needs them, and Node would parse them at every start if they were inside. */
+const loadedLater = {
+  name: 'loaded-later',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/(commands|neural)\.js$/ }, ({ path, importer }) =>
+      /src[\\/]cli[\\/]/.test(importer) ? { path: `./${basename(path, '.js')}.cjs`, external: true } : undefined,
+    );
+  },
+};
+
+/** esbuild leaves regular expressions as they are. One such letter would have V8 hold, and parse, the file as UTF-16. */
+const asAscii = (code) =>
+  code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+async function bundle(name, entry, ending) {
   const { format, loadPeer } = BUILDS[ending];
-  return build({
+  const outfile = `dist/${name}.${ending}`;
+  const result = await build({
     entryPoints: [entry],
-    outfile: `dist/${name}.${ending}`,
+    outfile,
     format,
     bundle: true,
     platform: 'node',
@@ -80,12 +95,15 @@ function bundle(name, entry, ending) {
     supported: { 'dynamic-import': format === 'esm' },
     plugins: [
       inlineWorker,
+      loadedLater,
       name !== 'index' && shareMain(`./index.${ending}`),
       loadPeer && optionalLangchain(loadPeer),
     ].filter(Boolean),
     // The code that reads `import.meta` expects it to be empty in CommonJS.
     logOverride: { 'empty-import-meta': 'silent' },
   });
+  writeFileSync(outfile, asAscii(readFileSync(outfile, 'utf8')));
+  return result;
 }
 
 /** For browsers and edge runtimes, a file `X.browser.ts` takes the place of `X.ts`. A `node:` import is an error there. */
@@ -139,5 +157,6 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declaratio
 // The same declarations, read as CommonJS, so that they meet the peer packages' types of the same kind.
 cpSync('dist/types', 'dist/types-cjs', { recursive: true });
 writeFileSync('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');
+await bundle('commands', 'src/cli/commands.ts', 'cjs');
 // Last, since its date says that the whole build is fresh.
 await bundle('cli', 'src/cli/main.ts', 'cjs');

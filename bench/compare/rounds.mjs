@@ -23,7 +23,7 @@ const [LONGEST_PASS, LONGEST_LOG_PASS, LONGEST_JUDGED_PASS] = [3000, 6000, 20_00
 /** A peer whose round takes more milliseconds than this has no more rounds. */
 const SLOW_ROUND = 20_000;
 /** The floors rest on these, so they have every round. */
-const RIVALS = ['numen', 'release', 'fallback', 'release-fallback', 'tantivy'];
+const RIVALS = ['numen', 'release', 'fallback', 'release-fallback', 'tantivy', 'tantivy-words'];
 
 /** An entry is a system with its cores and its `store`. Only the default one has more than the main pass. */
 function entriesFor(name, flags) {
@@ -124,7 +124,9 @@ export async function compareOn(name, flags) {
   const entries = entriesFor(name, flags);
   const finished = new Set();
   for (let round = 1; round <= flags.rounds; round++) {
-    for (const entry of entries.filter((item) => !finished.has(item))) {
+    // Every other round runs backwards, so that no system always follows the same one.
+    const due = entries.filter((item) => !finished.has(item));
+    for (const entry of round % 2 === 0 ? due.reverse() : due) {
       const { title: system, cores, store } = entry;
       console.error(`${title}, round ${round}: ${system} on ${cores} core(s)${store ? '' : ', nothing stored'}`);
       const folder = mkdtempSync(join(CACHE, 'round-'));

@@ -20,7 +20,7 @@ import { CALLS, REQUESTS, SERVICE_OPTIONS, serviceDocument, serviceDocuments } f
 
 /** The calls of a request end early after this many milliseconds, once there are three after the first. */
 const LONGEST_REQUEST = 2000;
-const MOST_QUERIES = 1000;
+const [MOST_QUERIES, PAGE_DOCUMENTS] = [1000, 100];
 const [EARLIER_WRITES, COMMIT_MS] = [2000, 250];
 
 const job = await json(process.stdin);
@@ -88,6 +88,29 @@ const STEPS = {
       memoryMB,
       diskMB: folderBytes(join(job.folder, 'real')) / 1e6,
     };
+  },
+
+  /** The same documents as a service would write them, a page at a time. */
+  async pages() {
+    const index = await open('pages', SERVICE_OPTIONS);
+    const write = async () => {
+      let page = [];
+      for await (const document of serviceDocuments(job.source)) {
+        if (page.push(document) < PAGE_DOCUMENTS) continue;
+        await index.add(page);
+        page = [];
+      }
+      await index.add(page);
+      await index.close();
+    };
+    const figures = {};
+    figures.memoryMB = await peakMemory(async () => {
+      figures.stallMs = await longestStall(async () => {
+        figures.firstMs = 1000 * (await seconds(write));
+      });
+    });
+    rmSync(join(job.folder, 'pages'), { recursive: true });
+    return figures;
   },
 
   async reopen() {

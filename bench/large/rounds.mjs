@@ -51,7 +51,7 @@ async function measureLarge(part, about, steps, flags) {
   const entries = systems.map((system) => ({ system, title: SYSTEMS[system].title, rounds: [] }));
   for (const entry of entries) entry.load = await attempt(entry, () => load(entry.system));
   for (let round = 0; round < flags.rounds; round++) {
-    for (const [name, job] of Object.entries(steps)) {
+    for (const [name, job] of Object.entries(steps).filter(([, { isSlow }]) => round === 0 || !isSlow)) {
       for (const entry of entries) {
         const figures = await attempt(entry, async () => {
           await cacheFiles(join(folderOf(entry.system), 'real'));
@@ -69,6 +69,7 @@ export const SERVICE_STEPS = {
   plain: { step: 'plain' },
   ...Object.fromEntries(Object.keys(REQUESTS).map((request) => [request, { step: 'request', request }])),
   updates: { step: 'updates' },
+  pages: { step: 'pages', isSlow: true },
 };
 
 export async function measureService(flags) {

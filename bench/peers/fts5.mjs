@@ -17,9 +17,9 @@ const EXPRESSIONS = {
 };
 
 /** With a large cache and a large buffer of pending terms. It is contentless unless `store` is set. */
-export function createTable(path, tokenizer, store = false) {
+export function createTable(path, tokenizer, store = false, pageSize = 16384) {
   const database = new Database(path);
-  database.exec(`PRAGMA cache_size = -256000; PRAGMA page_size = 16384;
+  database.exec(`PRAGMA cache_size = -256000; PRAGMA page_size = ${pageSize};
     CREATE VIRTUAL TABLE texts USING fts5(text, ${store ? '' : "content='',"} tokenize='${tokenizer}');
     INSERT INTO texts(texts, rank) VALUES('hashsize', 67108864)`);
   return database;

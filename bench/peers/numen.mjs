@@ -10,7 +10,7 @@ const OPTIONS = {
 };
 
 /** The package of a built checkout: this one, or the release. */
-export const importBuild = (checkout) => import(pathToFileURL(join(checkout, 'dist/index.js')));
+export const importBuild = (checkout, entry = 'index') => import(pathToFileURL(join(checkout, `dist/${entry}.js`)));
 
 let openIndex;
 

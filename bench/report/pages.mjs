@@ -1,4 +1,5 @@
 // The Markdown of a run: the summary of docs/benchmarks.md, and the details of docs/benchmark-tables.md.
+import { formatCalls } from './calls.mjs';
 import { paragraphs } from './figures.mjs';
 import { formatHeadline } from './headline.mjs';
 import { formatTables } from './tables.mjs';
@@ -14,6 +15,7 @@ function about({ machine, release, cutTo, skipped }) {
 }
 
 export const formatSummary = (results) => paragraphs(about(results), formatHeadline(results));
-export const formatDetails = (results) => paragraphs(about(results), formatTargets(results), formatTables(results));
+export const formatDetails = (results) =>
+  paragraphs(about(results), formatTargets(results), formatCalls(results), formatTables(results));
 export const formatReport = (results) =>
-  paragraphs(formatSummary(results), formatTargets(results), formatTables(results));
+  paragraphs(formatSummary(results), formatTargets(results), formatCalls(results), formatTables(results));

@@ -109,6 +109,7 @@ const STEP_TITLES = {
   ...Object.fromEntries(Object.entries(REQUESTS).map(([name, { title }]) => [name, title])),
   range: 'A range filter',
   updates: 'A write and then a search',
+  pages: 'Adding them all in batches of 100',
 };
 const STEP_COLUMNS = {
   'first ms': 'firstMs',

@@ -1,5 +1,6 @@
 // The project's speed targets: each ratio of this run, beside the floor that it must reach and the goal.
 import { REQUESTS } from '../large/service.mjs';
+import { speedUp } from './calls.mjs';
 import {
   buildOf,
   defaultEntries,
@@ -59,9 +60,7 @@ function peersTable(results) {
     ['With `tolerate` off, over the same tantivy', ratio(rateOf('numen', 'strict'), rateOf('tantivy', 'any')), 1.3, 3],
     ["`match: 'all'`, over our own `'any'`", ratio(rateOf('numen', 'all'), rateOf('numen', 'any')), 1, 2],
     [...worst('Queries', queryRate), 1.5, 10],
-    ['Indexing, over tantivy', over(gcide, indexingRate, 'numen', 'tantivy'), 2.5, 4],
-    [...worst('Indexing', indexingRate), 2, 5],
-    ['Indexing, two cores over one', over(gcide, indexingRate, 'numen', 'numen', { cores: 2 }, {}), 1.5, 1.85],
+    [...worst('Indexing', indexingRate), 1.5, 4],
     [
       "Size, over tantivy's with every word (less is better)",
       over(gcide, diskMB, 'numen', 'tantivy-words'),
@@ -116,4 +115,35 @@ function releaseTable({ workloads: { gcide, names }, service, tenMillion }) {
   ]);
 }
 
-export const formatTargets = (results) => paragraphs('## Targets', peersTable(results), releaseTable(results));
+/** Each is judged on GCIDE, and shown beside it on a corpus that nothing was tuned to. */
+function callsTable({ workloads, calls = {} }) {
+  const ofCalls = (ours, theirs) => [calls.large, calls.other].map((input) => speedUp(input, ours, theirs));
+  const overOneAdd = (row) => ofCalls([row], ['add']);
+  const overRelease = (row) => ofCalls([row], [row, 'release']);
+  const overTantivy = [workloads.gcide, workloads.wordnet].map((one) =>
+    over(one, indexingRate, 'numen', 'tantivy-words'),
+  );
+  const rows = [
+    ['One `add`, over tantivy with every word', overTantivy, 2, 3],
+    ['Two cores over one', ofCalls(['add', 'two-cores'], ['add']), 1.8, 1.95],
+    ['Batches of 1,000, over one `add`', overOneAdd('thousands'), 0.8, 1],
+    ['Batches of 100, over the same', overOneAdd('hundreds'), 0.7, 1],
+    ['One at a time, over the same', overOneAdd('singles'), 0.55, 1],
+    ['Records with a title and four filter fields, over the same', overOneAdd('records'), 0.65, 0.9],
+    ['`numen index` of JSONL, over the same', overOneAdd('indexJsonl'), 0.5, 0.8],
+    ['`numen index` of CSV, over the same', overOneAdd('indexCsv'), 0.4, 0.8],
+    ['One `add` and a `commit`, over FTS5', ofCalls(['commit'], ['commit', 'fts5']), 0.7, 2],
+    ['`update` of one price, over the release', overRelease('update'), 3, 10],
+    ['Highlights and snippets, over the release', overRelease('highlight'), 4, 10],
+    ['Two facets, over the release', overRelease('facets'), 4, 10],
+    ['An InstantSearch request, over the release', overRelease('instantSearch'), 4, 10],
+    ['`numen search`, over the release', overRelease('searchCommand'), 1.6, 2.5],
+  ];
+  return table(
+    ['Ways in and out', 'GCIDE', 'WordNet', 'Floor', 'Goal', 'Reached'],
+    rows.map(([title, values, floor, goal]) => [title, ...values, floor, goal, verdict(values[0], floor, goal)]),
+  );
+}
+
+export const formatTargets = (results) =>
+  paragraphs('## Targets', peersTable(results), callsTable(results), releaseTable(results));

@@ -93,10 +93,10 @@ Napi::Value merge(const Napi::CallbackInfo& call) {
 }
 
 Napi::Value listWords(const Napi::CallbackInfo& call) {
-  auto write = [profile = Handle::unwrap<Profile>(call[0]), segments = segmentsOf(call[1])] {
-    return writeWordList(*profile, segments);
+  auto write = [profile = Handle::unwrap<Profile>(call[0]), segments = segmentsOf(call[1]), threads = sizeOf(call[2])] {
+    return writeWordList(*profile, segments, threads);
   };
-  return run(call[2], std::move(write), wrapSegment);
+  return run(call[3], std::move(write), wrapSegment);
 }
 
 Napi::Value open(const Napi::CallbackInfo& call) {

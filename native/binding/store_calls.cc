@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <utility>
+
 #include "binding/calls.h"
 #include "segment/reader.h"
 #include "store/json_string.h"
@@ -15,36 +18,49 @@ Napi::Value createPacker(const Napi::CallbackInfo& call) {
   return Handle::wrap(call.Env(), std::make_shared<RunPacker>());
 }
 
-void fillTemplates(Napi::String templates, Napi::Array strings, size_t longest, Growing<uint8_t>& text) {
-  const Napi::Env env = templates.Env();
-  const std::string pieces = templates.Utf8Value();
-  const Growing<char16_t> units(longest + 1);
+// The call holds the packer, the templates as lines, their strings, the length of the longest, their scalars as a JSON
+// array, and the quota.
+void fillTemplates(const Napi::CallbackInfo& call, Growing<uint8_t>& text) {
+  const Napi::Env env = call.Env();
+  const std::string templates = textOf(call[1]), scalars = textOf(call[4]);
+  const auto strings = call[2].As<Napi::Array>();
+  const Growing<char16_t> units(sizeOf(call[3]) + 1);
+  const auto append = [&](auto from, auto to) {
+    text.append({reinterpret_cast<const uint8_t*>(std::to_address(from)), static_cast<size_t>(to - from)});
+  };
   text.clear();
-  for (size_t at = 0, next = 0;; next++) {
-    const size_t hole = std::min(pieces.find(static_cast<char>(kHole), at), pieces.size());
-    text.append({reinterpret_cast<const uint8_t*>(pieces.data()) + at, hole - at});
-    if (hole == pieces.size()) return;
+  uint32_t string = 0;
+  // At the bracket or the comma before the next scalar.
+  auto scalar = scalars.begin();
+  for (auto at = templates.begin();; at++) {
+    const auto hole = std::find_if(at, templates.end(), [](char byte) { return byte == kHole || byte == kScalarHole; });
+    append(std::exchange(at, hole), hole);
+    if (hole == templates.end()) return;
+    if (*hole == kScalarHole) {
+      if (scalars.end() - scalar < 2) throw std::invalid_argument("A hole has no value");
+      const auto start = scalar + 1;
+      scalar = std::find(start, scalars.end() - 1, ',');
+      append(start, scalar);
+      continue;
+    }
     size_t length = 0;
-    const Napi::Value string = strings.Get(static_cast<uint32_t>(next));
-    if (napi_get_value_string_utf16(env, string, units.data(), units.size(), &length) != napi_ok)
+    if (napi_get_value_string_utf16(env, strings.Get(string++), units.data(), units.size(), &length) != napi_ok)
       throw Napi::Error::New(env);
     appendJsonString({units.data(), length}, text);
-    at = hole + 1;
   }
 }
 
-// The call holds the packer, the templates as lines, their strings, the length of the longest, and the quota.
 Napi::Value pack(const Napi::CallbackInfo& call) {
   const auto packer = Handle::unwrap<RunPacker>(call[0]);
   if (packer->idle.empty()) packer->idle.push_back(std::make_shared<RunWriter>());
   const auto writer = std::move(packer->idle.back());
   packer->idle.pop_back();
-  fillTemplates(call[1].As<Napi::String>(), call[2].As<Napi::Array>(), sizeOf(call[3]), writer->text);
+  fillTemplates(call, writer->text);
   const auto convert = [packer, writer](Napi::Env env, std::span<const uint8_t> packed) {
     packer->idle.push_back(writer);
     return toTypedArray(env, packed);
   };
-  return run(call[4], [writer] { return writer->pack(); }, convert);
+  return run(call[5], [writer] { return writer->pack(); }, convert);
 }
 
 Napi::Value toText(Napi::Env env, const std::string& text) { return Napi::String::New(env, text); }

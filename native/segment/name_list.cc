@@ -13,6 +13,12 @@ void Outline::append(std::string_view word) {
   if (length - 1 < kOutlineLetters) ends |= 1 << (length - 1);
 }
 
+void Outline::append(const Outline& word) {
+  if (length < kOutlineLetters) signs |= word.signs >> length * kSignBits;
+  length += word.length;
+  if (length - 1 < kOutlineLetters) ends |= 1 << (length - 1);
+}
+
 NameList writeNameList(const Corpus& corpus) {
   constexpr uint32_t kHashBits = 12;
   struct Name {
@@ -20,11 +26,16 @@ NameList writeNameList(const Corpus& corpus) {
     uint16_t document, hash;
   };
   Growing<Name> names;
+  // By token, each made when it is first needed.
+  std::vector<Outline> words(kFirstWord + corpus.wordCount());
   uint32_t document = 0;
   const std::function addName = [&](uint32_t field, Units units) {
     Outline outline;
-    for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;)
-      outline.append(corpus.wordOfToken(readToken(at, end)));
+    for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
+      const uint32_t token = readToken(at, end);
+      if (words[token].length == 0) words[token].append(corpus.wordOfToken(token));
+      outline.append(words[token]);
+    }
     const uint32_t tail = static_cast<uint32_t>(outline.signs), shape = outline.shapeIn(field);
     const auto hash = static_cast<uint16_t>((tail * 0x9e3779b1 + shape * 0x85ebca6b) >> (32 - kHashBits));
     names.push({static_cast<uint32_t>(outline.signs >> 32), tail, shape, static_cast<uint16_t>(document), hash});

@@ -17,6 +17,8 @@ struct Outline {
   uint32_t length = 0;
 
   void append(std::string_view word);
+  // The same, given the outline of that word alone.
+  void append(const Outline& word);
 
   uint32_t shapeIn(uint32_t field) const { return ends << 16 | field << 8 | std::min(length, kLongestOutline); }
   static Outline of(uint32_t start, uint32_t tail, uint32_t shape) {

@@ -13,6 +13,7 @@ inline constexpr uint32_t kMatchHashBits = 16;
 inline constexpr uint32_t kMatchMargin = 8;
 inline constexpr uint32_t kMinMatch = 4;
 inline constexpr uint32_t kRunHeaderBytes = 8;
+inline constexpr uint32_t kScalarHole = 1;
 inline constexpr uint32_t kSkipShift = 6;
 inline constexpr uint32_t kStoredBlockBytes = 1024;
 }  // namespace numen

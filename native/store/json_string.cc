@@ -1,6 +1,7 @@
 #include "store/json_string.h"
 
 #include <bit>
+#include <span>
 
 #include "analysis/utf8.h"
 
@@ -41,6 +42,13 @@ bool isSurrogatePair(std::u16string_view text, size_t at) {
 
 // Where the first unit that needs an escape is, or else `stop`, or one further if a pair lies across that.
 size_t endOfUnescaped(std::u16string_view text, size_t at, size_t stop) {
+  // A loop of a fixed length with no branch, which any compiler turns into SIMD.
+  for (; at + kUnitsPerStep <= stop; at += kUnitsPerStep) {
+    uint16_t isUnusual = 0;
+    for (const char16_t unit : std::span<const char16_t, kUnitsPerStep>(&text[at], kUnitsPerStep))
+      isUnusual |= (unit < ' ') | (unit == '"') | (unit == '\\') | (unit >> 11 == 0x1b);
+    if (isUnusual) break;
+  }
   while (at < stop) {
     const char16_t unit = text[at];
     const bool isSurrogate = unit >> 11 == 0x1b;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "analysis/word_keys.h"
+#include "platform/parallel.h"
 
 namespace numen {
 namespace {
@@ -72,32 +73,58 @@ class BucketWriter {
 
 }  // namespace
 
-KeyTable writeKeyTable(const Profile& profile, std::span<const uint32_t> wordOffsets, const char* wordBytes) {
+KeyTable writeKeyTable(const Profile& profile, std::span<const uint32_t> wordOffsets, const char* wordBytes,
+                       size_t threads) {
   const auto wordCount = static_cast<uint32_t>(wordOffsets.size() - 1);
-  Growing<uint32_t> keys;
+  // Each thread has several, since words differ in length from one end of the list to the other.
+  const size_t ranges = threads > 1 ? threads * 4 : 1;
+  const auto boundOf = [ranges](size_t count, size_t range) { return static_cast<uint32_t>(count * range / ranges); };
+  std::vector<Growing<uint32_t>> keys(ranges);
   std::vector<uint32_t> keyEnds(wordCount);
-  for (uint32_t ordinal = 0; ordinal < wordCount; ordinal++) {
-    const std::string_view word(wordBytes + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]);
-    KeyedWord(profile, word).forEachKey([&](uint32_t key) { keys.push(key); });
-    keyEnds[ordinal] = static_cast<uint32_t>(keys.size());
-  }
-  size_t buckets = 1;
-  while (buckets * kKeysPerBucket < keys.size()) buckets *= 2;
+  runInParallel(ranges, threads, [&](size_t range) {
+    Growing<uint32_t> found;
+    for (uint32_t ordinal = boundOf(wordCount, range), end = boundOf(wordCount, range + 1); ordinal < end; ordinal++) {
+      const std::string_view word(wordBytes + wordOffsets[ordinal], wordOffsets[ordinal + 1] - wordOffsets[ordinal]);
+      KeyedWord(profile, word).forEachKey([&](uint32_t key) { found.push(key); });
+      keyEnds[ordinal] = static_cast<uint32_t>(found.size());
+    }
+    keys[range] = std::move(found);
+  });
+  size_t keyCount = 0, buckets = 1;
+  for (const auto& found : keys) keyCount += found.size();
+  while (buckets * kKeysPerBucket < keyCount) buckets *= 2;
   std::vector<uint32_t> next(buckets + 1);
-  for (const uint32_t key : keys.view()) next[(key & (buckets - 1)) + 1]++;
+  for (const auto& found : keys) {
+    for (const uint32_t key : found.view()) next[(key & (buckets - 1)) + 1]++;
+  }
   std::partial_sum(next.begin(), next.end(), next.begin());
   const uint32_t checkBits = checkBitsFor(wordCount);
-  const Growing<uint32_t> entries(keys.size());
-  size_t at = 0;
-  for (uint32_t ordinal = 0; ordinal < wordCount; ordinal++) {
-    for (; at < keyEnds[ordinal]; at++) entries[next[keys[at] & (buckets - 1)]++] = (keys[at] & checkBits) | ordinal;
+  const Growing<uint32_t> entries(keyCount);
+  for (size_t range = 0; range < ranges; range++) {
+    const Growing<uint32_t> found = std::move(keys[range]);
+    for (uint32_t ordinal = boundOf(wordCount, range), end = boundOf(wordCount, range + 1), at = 0; ordinal < end;
+         ordinal++) {
+      for (; at < keyEnds[ordinal]; at++)
+        entries[next[found[at] & (buckets - 1)]++] = (found[at] & checkBits) | ordinal;
+    }
   }
-  keys = {};
-  KeyTable table{{0}, {}};
-  BucketWriter writer(checkBits, table.buckets);
-  for (size_t bucket = 0, start = 0; bucket < buckets; start = next[bucket++]) {
-    writer.write(entries.view().subspan(start, next[bucket] - start));
-    table.offsets.push_back(static_cast<uint32_t>(table.buckets.size()));
+  std::vector<Growing<uint8_t>> parts(ranges);
+  KeyTable table{std::vector<uint32_t>(buckets + 1), {}};
+  runInParallel(ranges, threads, [&](size_t range) {
+    Growing<uint8_t> bytes;
+    BucketWriter writer(checkBits, bytes);
+    for (size_t bucket = boundOf(buckets, range), end = boundOf(buckets, range + 1); bucket < end; bucket++) {
+      const uint32_t start = bucket > 0 ? next[bucket - 1] : 0;
+      writer.write(entries.view().subspan(start, next[bucket] - start));
+      table.offsets[bucket + 1] = static_cast<uint32_t>(bytes.size());
+    }
+    parts[range] = std::move(bytes);
+  });
+  table.buckets = std::move(parts[0]);
+  for (size_t range = 1; range < ranges; range++) {
+    for (size_t bucket = boundOf(buckets, range); bucket < boundOf(buckets, range + 1); bucket++)
+      table.offsets[bucket + 1] += static_cast<uint32_t>(table.buckets.size());
+    table.buckets.append(parts[range].view());
   }
   return table;
 }

@@ -12,7 +12,8 @@ struct KeyTable {
   Growing<uint8_t> buckets;
 };
 
-KeyTable writeKeyTable(const Profile& profile, std::span<const uint32_t> wordOffsets, const char* wordBytes);
+KeyTable writeKeyTable(const Profile& profile, std::span<const uint32_t> wordOffsets, const char* wordBytes,
+                       size_t threads);
 
 // The words under one key, ascending. Now and then another key has the same bucket and check, and adds its words.
 class KeyList {

@@ -7,6 +7,9 @@
 namespace numen {
 namespace {
 
+// Fewer than this do not repay starting a thread.
+constexpr size_t kWordsPerThread = 8192;
+
 // The next word of one segment.
 struct WordCursor {
   uint64_t head;
@@ -48,8 +51,9 @@ class ListWriter {
     placements_[open - 1].words |= 1u << (size() - 1) % kPlacementWords;
   }
 
-  Growing<uint8_t> finish(const Profile& profile) && {
-    const KeyTable keys = writeKeyTable(profile, offsets_, bytes_.data());
+  Growing<uint8_t> finish(const Profile& profile, size_t threads) && {
+    const KeyTable keys =
+        writeKeyTable(profile, offsets_, bytes_.data(), std::clamp<size_t>(size() / kWordsPerThread, 1, threads));
     placementOffsets_.push_back(static_cast<uint32_t>(placements_.size()));
     SectionWriter out;
     // The list of one segment reads the words there.
@@ -87,7 +91,7 @@ class ListWriter {
 }  // namespace
 
 std::shared_ptr<SegmentReader> writeWordList(const Profile& profile,
-                                             std::span<const std::shared_ptr<SegmentReader>> segments) {
+                                             std::span<const std::shared_ptr<SegmentReader>> segments, size_t threads) {
   const auto cursorAt = [&](uint32_t segment, uint32_t ordinal) {
     const std::string_view word = segments[segment]->words()[ordinal];
     return WordCursor{headOf(word), word, segment, ordinal};
@@ -105,7 +109,8 @@ std::shared_ptr<SegmentReader> writeWordList(const Profile& profile,
     if (!goesOn) heap.pop_back();
     if (!heap.empty()) replaceLeast(heap, goesOn ? cursorAt(least.segment, least.ordinal + 1) : last);
   }
-  return std::make_shared<SegmentReader>(*profile.kernels, std::make_unique<Pages>(std::move(writer).finish(profile)));
+  return std::make_shared<SegmentReader>(*profile.kernels,
+                                         std::make_unique<Pages>(std::move(writer).finish(profile, threads)));
 }
 
 }  // namespace numen

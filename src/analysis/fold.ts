@@ -43,6 +43,7 @@ export class FoldedText {
       const first = this.length;
       const previous = first > 0 ? this.points[first - 1] : 0;
       if ((traits[point] & Trait.folds) === 0) this.push(point, letterCase, at, next);
+      else if (point < 0x80) this.push(point | 0x20, letterCase, at, next);
       else for (const folded of folds.of(point)) this.push(folded, letterCase, at, next);
       if (this.version < 2) continue;
 

@@ -9,8 +9,13 @@ const LOOKAHEAD = 32;
 
 let segmenter: Intl.Segmenter | undefined;
 
+const isPrintableAscii = (unit: number): boolean => unit >= 0x20 && unit < 0x7f;
+
 const isPlainEdge = (text: string, at: number, from: number): boolean =>
-  at <= from || at >= text.length || TWO_PLAIN_UNITS.test(text.slice(at - 1, at + 1));
+  at <= from ||
+  at >= text.length ||
+  (isPrintableAscii(text.charCodeAt(at - 1)) && isPrintableAscii(text.charCodeAt(at))) ||
+  TWO_PLAIN_UNITS.test(text.slice(at - 1, at + 1));
 
 /** The segmenter gets a slice, since some versions of Node copy its whole input for each answer. */
 function graphemeAt(text: string, at: number, from: number): { start: number; end: number } {

@@ -1,7 +1,6 @@
 // Chooses the highlights that a snippet is built around.
 import type { Highlight } from '../query/results.js';
-import { visitPath } from '../schema/paths.js';
-import type { Path } from '../schema/stored-form.js';
+import { isSamePath, visitPath } from '../schema/paths.js';
 
 /** What a highlight spans, from the least wanted to the most. `unspaced` is `wi-fi`, or a phrase in Japanese. */
 const Span = { word: 0, unspaced: 1, spaced: 2 } as const;
@@ -10,9 +9,9 @@ const SAMPLE_LENGTH = 256;
 /** The segmenter is slow, so past this many different highlights, one with no space counts as a word. */
 const MOST_SEGMENTED = 1024;
 
-let segmenter: Intl.Segmenter | undefined;
+const WORD_BREAK = /.[-\u2010-\u2015/,:;|+&=()][^+]/;
 
-export const isSamePath = (a: Path, b: Path): boolean => a.length === b.length && a.every((step, at) => step === b[at]);
+let segmenter: Intl.Segmenter | undefined;
 
 function countWords(text: string): number {
   segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
@@ -20,8 +19,10 @@ function countWords(text: string): number {
 }
 
 function spanOf(marked: string, wordCounts: Map<string, number>): number {
-  if (/^[\p{Cased}\p{Nd}]*$/u.test(marked)) return Span.word;
+  if (/^[\w'.]*$/.test(marked)) return Span.word;
   if (/\S\s+\S/.test(marked)) return Span.spaced;
+  // Only a script with no capitals may need a dictionary, which takes long to load.
+  if (/^[ -~]*$/.test(marked) || !/\p{Lo}/u.test(marked)) return WORD_BREAK.test(marked) ? Span.unspaced : Span.word;
   if (!wordCounts.has(marked) && wordCounts.size < MOST_SEGMENTED) wordCounts.set(marked, countWords(marked));
   return (wordCounts.get(marked) ?? 1) > 1 ? Span.unspaced : Span.word;
 }
@@ -49,7 +50,10 @@ export function bestRun(
   field: string,
   highlights: readonly Highlight[],
   length: number,
-): Highlight[] {
+): readonly Highlight[] {
+  const last = highlights.at(-1);
+  if (!last || (last.end - highlights[0].start <= length && isSamePath(last.path, highlights[0].path)))
+    return highlights;
   const spans = spansOf(document, field, highlights);
   const mostWanted = spans.reduce((most, span) => Math.max(most, span), Span.word);
   // One phrase is worth more than all the other highlights together.

@@ -1,12 +1,12 @@
 import escapeHtml from 'escape-html';
 import type { Highlight, Hit } from '../query/results.js';
 import { storedBehind } from '../schema/partial-documents.js';
-import { visitPath } from '../schema/paths.js';
+import { isSamePath, visitPath } from '../schema/paths.js';
 import type { Path } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
 import { graphemeEnd, graphemeStart } from './graphemes.js';
 import { checkInteger, checkName, checkOptions, wrongOption } from './options/checks.js';
-import { bestRun, isSamePath } from './snippet-run.js';
+import { bestRun } from './snippet-run.js';
 
 /** Options of `snippet`. */
 export interface SnippetOptions {

@@ -88,7 +88,7 @@ async function alter(index: SearchIndex, changes: AlterOptions, flags: AlterFlag
   await withProgress(index.size, (report) =>
     index.alter(changes, {
       signal,
-      onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`),
+      onProgress: ({ documents }) => report?.(documents, `${formatCount(documents)} documents`),
     }),
   );
   if (changes.fields && notesOf(index).findsFields) await commitNotes(index, { findsFields: false });

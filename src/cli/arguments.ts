@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { FORMATS } from '../input/files.js';
+import { FORMATS } from '../input/file-names.js';
 
 export function integerFrom(least: number): (text: string) => number {
   return (text) => {

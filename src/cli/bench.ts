@@ -1,14 +1,12 @@
-import { availableParallelism, cpus } from 'node:os';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { type Command, Option } from 'commander';
 import { NumenError } from '../errors.js';
-import { createIndex, engineInfo, type IndexOptions } from '../index.js';
+import { engineInfo, type IndexOptions } from '../index.js';
 import type { ReadOptions } from '../input/files.js';
 import { encodingOption, formatOption, integerFrom, listOf, profileOption } from './arguments.js';
-import { builtInWorkload, fileWorkload, type Workload } from './bench-workload.js';
+import { runTrial, type Sample } from './bench-trials.js';
+import { builtInWorkload, fileWorkload } from './bench-workload.js';
 import { formatCount, printJson, printTable, withProgress } from './output.js';
-
-/** Milliseconds after which a round of queries ends early. */
-const QUERY_TIME = 1000;
 
 interface Flags extends ReadOptions, Pick<IndexOptions, 'profile' | 'threads'> {
   engine?: 'native' | 'fallback';
@@ -24,9 +22,6 @@ interface Contender {
   kernel: string;
 }
 
-/** Documents a second, and queries a second. */
-type Sample = [number, number];
-
 interface Summary {
   median: number;
   min: number;
@@ -36,6 +31,8 @@ interface Summary {
 interface Rates {
   documentsPerSecond: Summary;
   megabytesPerSecond: Summary;
+  smallWritesPerSecond: Summary;
+  commitsPerSecond: Summary;
   queriesPerSecond: Summary;
 }
 
@@ -53,23 +50,6 @@ function contendersFor({ engine, kernel }: Flags, command: Command): Contender[]
   return engine === 'native' || kernel ? native : [...native, { engine: 'fallback', kernel: 'scalar' }];
 }
 
-/** Each round has a new index, so no query finds what an earlier round looked up. */
-async function measure(
-  { engine, kernel }: Contender,
-  { documents, queries }: Workload,
-  { profile, threads, store = false }: Flags,
-): Promise<Sample> {
-  process.env.NUMEN_KERNEL = kernel;
-  const start = performance.now();
-  await using index = createIndex({ engine, profile, threads, fields: ['text'], store });
-  await index.add(documents);
-  index.searchSync('', { limit: 0 });
-  const indexed = performance.now();
-  let answered = 0;
-  while (answered < queries.length && performance.now() - indexed < QUERY_TIME) index.searchSync(queries[answered++]);
-  return [(documents.length * 1000) / (indexed - start), (answered * 1000) / (performance.now() - indexed)];
-}
-
 function summary(samples: number[]): Summary {
   const sorted = samples.toSorted((a, b) => a - b);
   const median = (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
@@ -78,9 +58,11 @@ function summary(samples: number[]): Summary {
 
 function ratesOf(samples: Sample[], bytesPerDocument: number): Rates {
   return {
-    documentsPerSecond: summary(samples.map(([rate]) => rate)),
-    megabytesPerSecond: summary(samples.map(([rate]) => (rate * bytesPerDocument) / 1e6)),
-    queriesPerSecond: summary(samples.map(([, rate]) => rate)),
+    documentsPerSecond: summary(samples.map(({ documents }) => documents)),
+    megabytesPerSecond: summary(samples.map(({ documents }) => (documents * bytesPerDocument) / 1e6)),
+    smallWritesPerSecond: summary(samples.map(({ smallWrites }) => smallWrites)),
+    commitsPerSecond: summary(samples.map(({ commits }) => commits)),
+    queriesPerSecond: summary(samples.map(({ queries }) => queries)),
   };
 }
 
@@ -89,11 +71,13 @@ function printRates(profile: string, results: (Contender & Rates)[]): void {
     `${formatCount(median)} ±${formatCount((50 * (max - min)) / median)}%`;
   console.log();
   printTable([
-    [`profile ${profile}`, 'docs/s', 'MB/s', 'queries/s'],
+    [`profile ${profile}`, 'docs/s', 'MB/s', 'small writes/s', 'commits/s', 'queries/s'],
     ...results.map((result) => [
       result.engine === 'native' ? `native ${result.kernel}` : result.engine,
       figure(result.documentsPerSecond),
       result.megabytesPerSecond.median.toFixed(1),
+      figure(result.smallWritesPerSecond),
+      figure(result.commitsPerSecond),
       figure(result.queriesPerSecond),
     ]),
   ]);
@@ -103,7 +87,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const contenders = contendersFor(flags, command);
   const workload = paths.length > 0 ? await fileWorkload(paths, flags) : builtInWorkload(flags.documents);
   const bytes = workload.documents.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  const profile = flags.profile ?? 'text';
+  const { profile = 'text', store = true, threads } = flags;
   // The slower profile runs on the first contender alone, which is the one that a program would get.
   const trials = [
     ...contenders.map((contender) => ({ contender, profile })),
@@ -114,8 +98,15 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     // Round 0 warms up. Trials take turns, so that a slow spell of the machine falls on all of them.
     for (let round = 0; round <= flags.runs; round++) {
       for (const [at, { contender, profile }] of trials.entries()) {
-        report(round * trials.length + at, `${contender.engine} ${contender.kernel}, ${profile}`);
-        const sample = await measure(contender, workload, { ...flags, profile });
+        report?.(round * trials.length + at, `${contender.engine} ${contender.kernel}, ${profile}`);
+        process.env.NUMEN_KERNEL = contender.kernel;
+        const sample = await runTrial(workload, {
+          engine: contender.engine,
+          profile,
+          threads,
+          store,
+          fields: ['text'],
+        });
         if (round > 0) samples[at].push(sample);
       }
     }
@@ -132,7 +123,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     node: process.version,
     version: command.parent?.version(),
   };
-  const settings = { profile, store: flags.store ?? false, threads: flags.threads ?? 'all', runs: flags.runs };
+  const settings = { profile, store, threads: threads ?? 'all', runs: flags.runs };
   const corpus = { name: workload.name, documents: workload.documents.length, bytes };
   if (flags.json) return printJson({ ...machine, ...settings, corpus, results, paper });
   const stored = settings.store ? 'documents stored and returned' : 'nothing stored';
@@ -144,6 +135,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
         'Method',
         `${stored}, threads ${settings.threads}, ${flags.runs === 1 ? 'one run' : `median of ${flags.runs} runs ± half their range`}`,
       ],
+      ['Writes', `one add of all in memory; one add for each in memory; one add and a commit for each in ${tmpdir()}`],
     ],
     true,
   );
@@ -154,13 +146,14 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
 export function defineBench(program: Command): Command {
   return program
     .command('bench')
-    .description('measure indexing and search in memory on this CPU, for each engine and kernel')
+    .description('measure indexing, small writes, commits and search on this machine, for each engine and kernel')
     .argument('[files...]', 'your own documents, in place of the built-in corpus')
     .addOption(new Option('--engine <name>', 'only this engine').choices(['native', 'fallback']))
     .option('--kernel <list>', 'only these native kernels, such as avx2,scalar', listOf(String))
     .option('--threads <number>', 'native threads (default: all cores)', integerFrom(1))
     .addOption(profileOption())
-    .option('--store', 'store the documents and return them with the hits, as an index does by default')
+    .option('--store', 'store the documents and return them with the hits, which is the default')
+    .option('--no-store', 'keep only the ids')
     .option('--runs <number>', 'runs after the warm-up', integerFrom(1), 5)
     .option('--documents <number>', 'the size of the built-in corpus', integerFrom(1), 50000)
     .addOption(formatOption())

@@ -59,7 +59,7 @@ async function run(flags: Flags, command: Command): Promise<void> {
     const result = await withProgress(source.size, (report) =>
       target.add(source.documents(), {
         replace: flags.replace ? 'all' : undefined,
-        onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`),
+        onProgress: ({ documents }) => report?.(documents, `${formatCount(documents)} documents`),
       }),
     );
     await target.close();

@@ -7,7 +7,7 @@ import { embedderFor } from '../api/embedding.js';
 import { invalidOption } from '../errors.js';
 import { type Embedder, openIndex } from '../index.js';
 import { POOLINGS } from '../integrations/models/pooling.js';
-import { type EmbedderOptions, loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
+import type { EmbedderOptions, ModelEmbedder } from '../integrations/neural.js';
 import { integerFrom } from './arguments.js';
 import { hasIndex } from './first-run.js';
 import { type IndexNotes, notesOf } from './index-notes.js';
@@ -16,6 +16,9 @@ export interface EmbedderFlags
   extends Pick<EmbedderOptions, 'pooling' | 'queryPrefix' | 'documentPrefix' | 'maxTokens'> {
   embedder?: string;
 }
+
+const loadEmbedder = async (options: EmbedderOptions): Promise<ModelEmbedder> =>
+  (await import('../integrations/neural.js')).loadEmbedder(options);
 
 export function withEmbedderFlags(command: Command, help: string): Command {
   return command

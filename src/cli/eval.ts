@@ -65,9 +65,9 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
   const evaluations: Evaluation[] = [];
   await withProgress(systems.length, async (report) => {
     for (const [at, system] of systems.entries()) {
-      report(at, names[at]);
+      report?.(at, names[at]);
       const onProgress: EvaluateOptions['onProgress'] = ({ documents }) =>
-        report(at + documents / dataset.documents.length / 2, names[at]);
+        report?.(at + documents / dataset.documents.length / 2, names[at]);
       const { reranker: _named, method: _method, weighting, ...options } = system;
       const models = weighting
         ? await wordVectorsFor(flags.wordVectors as string, weighting, dataset)

@@ -1,6 +1,7 @@
 // An index that finds its fields by itself searches only strings. So when `numen alter` makes numbers of a searched
 // column, it must list the fields. The command line then goes on finding new ones, in the index's place.
 import type { SearchIndex } from '../index.js';
+import type { Batches } from '../input/batches.js';
 import type { Row } from '../input/json.js';
 import { MAX_NESTING } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
@@ -17,20 +18,19 @@ function addPaths(value: unknown, path: string, paths: Set<string>, depth: numbe
 /** Runs a write of rows, and then has such an index search their new strings too. That commits the write. */
 export async function findingFields<Result>(
   index: SearchIndex<Row, unknown>,
-  rows: AsyncIterable<Row>,
+  rows: Batches<Row>,
   signal: AbortSignal,
   write: (rows: AsyncIterable<Row>) => Promise<Result>,
 ): Promise<Result> {
   const { fields, idField = 'id' } = index.info().options;
   if (!fields || !notesOf(index).findsFields) return write(rows);
   const paths = new Set<string>();
-  async function* watched(): AsyncGenerator<Row> {
-    for await (const row of rows) {
+  const result = await write(
+    rows.map((row) => {
       addPaths(row, '', paths, 0);
-      yield row;
-    }
-  }
-  const result = await write(watched());
+      return row;
+    }),
+  );
   const found = [...paths].filter((path) => path !== idField && !Object.hasOwn(fields, path));
   const weights = Object.fromEntries([...Object.entries(fields), ...found.map((path) => [path, 1])]);
   if (found.length > 0) await index.alter({ fields: weights }, { signal });

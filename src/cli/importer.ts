@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { IndexOptions } from '../index.js';
+import { Batches } from '../input/batches.js';
 import { type FileRows, type ReadOptions, readRows } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput, placeOf } from '../input/text.js';
@@ -21,6 +22,9 @@ export interface ImportFlags extends ReadOptions, CellFlags {
   readonly drafts?: boolean | undefined;
 }
 
+const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
+  a === b || (a.length === b.length && a.every((name, at) => name === b[at]));
+
 const fingerprint = (row: Row): string => createHash('sha256').update(JSON.stringify(row)).digest('hex').slice(0, 16);
 
 /** Turns the rows of files into documents: it finds their ids, and reads the text of filterable cells as values. */
@@ -41,6 +45,7 @@ export class Importer {
   readonly warnings = new Warnings();
   private readonly seenIds = new SeenIds();
   private readonly idField: string;
+  private readonly idPath: readonly string[];
   /** Of the columns that the index's options name, and of all that its documents and the earlier tables have. */
   private readonly named: Spellings;
   private readonly known: Spellings;
@@ -52,13 +57,14 @@ export class Importer {
     knownColumns: readonly string[] = [],
   ) {
     this.idField = options.idField ?? 'id';
+    this.idPath = this.idField.split('.');
     const { fields = {}, filterable = {} } = options;
     this.named = new Spellings([this.idField, ...Object.keys(filterable), ...Object.keys(fields)]);
     this.known = new Spellings(knownColumns);
   }
 
   idOf(row: Row): unknown {
-    return this.idField.split('.').reduce((parent, key) => parent?.[key] as Row, row) ?? row[this.idField];
+    return this.idPath.reduce((parent, key) => parent?.[key] as Row, row) ?? row[this.idField];
   }
 
   /** Whether a row of this run has come with this id. */
@@ -66,18 +72,28 @@ export class Importer {
     return this.seenIds.has(id);
   }
 
-  async *documents(files: readonly string[]): AsyncGenerator<Row> {
+  /** `atEnd` is called after the last, and may throw. */
+  documents(files: readonly string[], atEnd?: () => void): Batches<Row> {
+    return new Batches(this.batchesOf(files, atEnd));
+  }
+
+  private async *batchesOf(files: readonly string[], atEnd?: () => void): AsyncGenerator<Iterable<Row>> {
     const warn = (message: string): void => this.warnings.add('doubtfulFiles', message);
     for (const path of files) {
       this.path = path;
+      this.header = undefined;
       const read = await readRows(path, { ...this.flags, warn });
       if (read.isDraft && !this.flags.drafts) this.drafts.push(path);
       else yield* this.documentsOf(read, files);
       this.filesDone++;
     }
+    atEnd?.();
   }
 
-  private async *documentsOf({ rows, isWhole, likelyMark }: FileRows, files: readonly string[]): AsyncGenerator<Row> {
+  private async *documentsOf(
+    { rows, isWhole, likelyMark }: FileRows,
+    files: readonly string[],
+  ): AsyncGenerator<Iterable<Row>> {
     const file = fileNameFor(this.path, this.flags.index);
     this.readers = Object.entries(this.options.filterable ?? {}).map(
       ([name, type]) =>
@@ -85,7 +101,7 @@ export class Importer {
     );
     let hasIds: boolean | undefined;
     let position = 0;
-    for await (const { value, line, columns } of rows) {
+    yield* rows.map(({ value, line, columns }) => {
       this.line = line;
       const document = this.respelt(value, columns);
       const id = this.idOf(document);
@@ -93,38 +109,40 @@ export class Importer {
       position++;
       if (!hasIds && id !== undefined)
         throw badInput(this.path, line, 'this row has an id, and the first row of the file has none');
-      const place = isWhole ? file : `${file}:${position}`;
-      // Each run reads another stdin, so there a place alone would replace the rows of the last.
-      if (!hasIds) document[this.idField] = this.path === '-' ? `${place}:${fingerprint(value)}` : place;
-      else if (!this.flags.update) this.checkRepeat(id, files);
+      if (!hasIds) {
+        const place = isWhole ? file : `${file}:${position}`;
+        // Each run reads another stdin, so there a place alone would replace the rows of the last.
+        document[this.idField] = this.path === '-' ? `${place}:${fingerprint(value)}` : place;
+      } else if (!this.flags.update) this.checkRepeat(id, files);
       for (const reader of this.readers) {
         // A patch may have only one of the two coordinates.
         if (!this.flags.update && reader.joinCoordinates(document)) this.columns.add(reader.column.name);
         reader.readInto(document, line);
       }
-      yield document;
-    }
+      return document;
+    }).batches;
     if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(file, position);
   }
 
   /** People type the header of a table, and programs the keys of JSON. So a whole JSON row keeps keys that no option names. */
   private respelt(row: Row, tableColumns: readonly string[] | undefined): Row {
-    if (!tableColumns || tableColumns !== this.header?.columns) {
-      const columns = tableColumns ?? Object.keys(row);
+    const keys = Object.keys(row);
+    const columns = tableColumns ?? keys;
+    if (!this.header || !isSameList(columns, this.header.columns)) {
       const takesKnown = tableColumns !== undefined || this.flags.update;
       const renames = renamesOf(columns, (name) => this.named.of(name) ?? (takesKnown ? this.known.of(name) : name));
       this.header = { columns, renames };
       this.rowColumns = renames.size === 0 ? columns : columns.map((name) => renames.get(name) ?? name);
       if (tableColumns) this.known.learn(this.rowColumns);
     }
-    const document = renamed(row, this.header.renames);
-    for (const key of Object.keys(document)) this.columns.add(key);
-    return document;
+    const { renames } = this.header;
+    for (const key of keys) this.columns.add(renames.get(key) ?? key);
+    return renamed(row, renames);
   }
 
   private checkRepeat(id: unknown, files: readonly string[]): void {
     if (typeof id !== 'string' && typeof id !== 'number') return;
-    const earlier = this.seenIds.swap(id, [this.filesDone, this.line]);
+    const earlier = this.seenIds.swap(id, this.filesDone, this.line);
     if (!earlier) return;
     const [here, there] = [placeOf(this.path, this.line), placeOf(files[earlier[0]], earlier[1])];
     this.warnings.add('repeatedIds', `${here}: this row replaces ${there}, which also has the id ${describe(id)}`);

@@ -62,11 +62,13 @@ function checkColumns(flags: Flags, { columns }: Source): void {
 function reading<Result>(
   files: string[],
   importer: Source,
-  write: (onProgress: (progress: Progress) => void) => Promise<Result>,
+  write: (onProgress: ((progress: Progress) => void) | undefined) => Promise<Result>,
 ): Promise<Result> {
   return withProgress(files.length > 1 ? files.length : 0, (report) =>
-    write(({ documents, bytes }) =>
-      report(importer.filesDone, `${formatCount(documents)} documents, ${formatCount(bytes / 1e6)} MB`),
+    write(
+      report &&
+        (({ documents, bytes }) =>
+          report(importer.filesDone, `${formatCount(documents)} documents, ${formatCount(bytes / 1e6)} MB`)),
     ),
   ).catch((error) => {
     const position = /^The (document|patch) at position \d+/;
@@ -80,14 +82,13 @@ async function importFiles(index: AnyIndex, list: FileList, flags: Flags, signal
   // The documents that --replace does away with have no say in how a column is spelt.
   const importer = new Importer(flags, index.info().options, flags.replace ? [] : await columnsOf(index));
   const namesOf = (paths: readonly string[]): string[] => paths.map((path) => fileNameFor(path, flags.index));
-  async function* documents(): AsyncGenerator<Row> {
-    yield* importer.documents(files);
+  const documents = importer.documents(files, () => {
     checkColumns(flags, importer);
     const areAllDrafts = files.length > 0 && importer.drafts.length === files.length;
     if (flags.replace && importer.columns.size === 0 && !areAllDrafts)
       throw badInput(files[0] ?? ignored[0], undefined, 'there are no rows, so --replace would empty the index');
-  }
-  return findingFields(index, documents(), signal, async (rows) => {
+  });
+  return findingFields(index, documents, signal, async (rows) => {
     // First, since a row of this run may have such a name for its id.
     const removed = await removeFiles(index, namesOf(ignored));
     const result = await reading(files, importer, (onProgress) =>

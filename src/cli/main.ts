@@ -4,16 +4,8 @@ import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { messageOf, NumenError, systemCode } from '../errors.js';
 import { packageRoot } from '../platform/package-root.js';
-import { defineAlter } from './alter.js';
-import { defineBench } from './bench.js';
-import { defineCopy } from './copy.js';
-import { defineEval } from './eval.js';
-import { defineExport } from './export.js';
-import { defineIndex } from './index-command.js';
-import { defineCheck, defineInfo } from './info.js';
 import { printMessage } from './output.js';
 import { defineSearch } from './search.js';
-import { defineUpgrade } from './upgrade.js';
 
 const [FAILURE, WRONG_USAGE] = [1, 2];
 
@@ -26,26 +18,18 @@ const program = new Command('numen')
   .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
   .configureOutput({ outputError: complain })
   .exitOverride();
-const commands = [
-  defineIndex,
-  defineSearch,
-  defineAlter,
-  defineEval,
-  defineBench,
-  defineInfo,
-  defineCheck,
-  defineUpgrade,
-  defineCopy,
-  defineExport,
-];
-for (const define of commands) {
-  define(program).option('--json', 'print JSON');
+
+async function run(): Promise<void> {
+  // Loading the other commands would take as long as a search does.
+  const commands = process.argv[2] === 'search' ? [defineSearch] : (await import('./commands.js')).COMMANDS;
+  for (const define of commands) define(program).option('--json', 'print JSON');
+  await program.parseAsync();
 }
 
 // A reader such as `head` that has seen enough is no failure.
 process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : FAILURE));
 
-program.parseAsync().catch((error) => {
+run().catch((error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   else {
     complain(messageOf(error));

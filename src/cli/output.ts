@@ -1,5 +1,3 @@
-import { SingleBar } from 'cli-progress';
-
 /** Characters that a terminal would act on, or that reorder what it shows. */
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -33,16 +31,18 @@ export function printTable(rows: readonly (readonly string[])[], allText = false
   }
 }
 
+/** Not by `toLocaleString`, whose first call takes longer than a search. */
 export function formatCount(count: number): string {
-  return Math.round(count).toLocaleString('en-US');
+  return String(Math.round(count)).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 /** Runs a task under a progress bar on stderr, which only a terminal shows. The task reports how much is done. */
 export async function withProgress<Result>(
   total: number,
-  task: (report: (done: number, label: string) => void) => Promise<Result>,
+  task: (report?: (done: number, label: string) => void) => Promise<Result>,
 ): Promise<Result> {
-  if (!process.stderr.isTTY) return task(() => undefined);
+  if (!process.stderr.isTTY) return task();
+  const { SingleBar } = await import('cli-progress');
   const bar = new SingleBar({
     format: total > 0 ? '{bar} {percentage}%  {label}' : '{label}',
     clearOnComplete: true,

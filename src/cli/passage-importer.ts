@@ -72,7 +72,7 @@ export class PassageImporter {
   async run(
     paths: readonly string[],
     list: FileList,
-    options: { signal: AbortSignal; onProgress(progress: Progress): void },
+    options: { signal: AbortSignal; onProgress: ((progress: Progress) => void) | undefined },
   ): Promise<AddResult> {
     const indexed = await this.indexedFiles();
     const noted = notesOf(this.index).passages?.files ?? {};

@@ -1,6 +1,7 @@
 // `numen index --update`.
 import type { Id, SearchIndex, UpdateResult } from '../index.js';
 import { isId } from '../indexing/document-reader.js';
+import { Batches } from '../input/batches.js';
 import type { Row } from '../input/json.js';
 import { withShortCoordinate } from '../input/points.js';
 import { describe } from '../schema/values.js';
@@ -26,11 +27,13 @@ async function documentOf(index: SearchIndex<Row, unknown>, given: unknown): Pro
 }
 
 /** Fits each patch to its document: to the type of its id, the spelling of its fields, and the points made of those. */
-export async function* fittedPatches(
+export const fittedPatches = (...given: Parameters<typeof fitted>): Batches<Row> => new Batches(fitted(...given));
+
+async function* fitted(
   index: SearchIndex<Row, unknown>,
   importer: Importer,
   files: readonly string[],
-): AsyncGenerator<Row> {
+): AsyncGenerator<[Row]> {
   const { idField = 'id', fields = {}, filterable = {} } = index.info().options;
   const hasPoints = Object.values(filterable).includes('point');
   const loosen = hasPoints ? (name: string): string => withShortCoordinate(looseName(name)) : looseName;
@@ -40,7 +43,7 @@ export async function* fittedPatches(
   for await (const row of importer.documents(files)) {
     const found = await documentOf(index, importer.idOf(row));
     if (!found) {
-      yield row;
+      yield [row];
       continue;
     }
     const [id, stored] = found;
@@ -55,7 +58,7 @@ export async function* fittedPatches(
     if (Object.hasOwn(patch, idField)) patch[idField] = id;
     for (const reader of importer.readers) reader.movePoint(patch, before, importer.line);
     earlier.set(id, { ...earlier.get(id), ...patch });
-    yield patch;
+    yield [patch];
   }
 }
 

@@ -7,7 +7,10 @@ async function run(flags: { index: string; json?: boolean }, signal: AbortSignal
   await using index = await openExisting(flags.index);
   const before = index.info();
   const result = await withProgress(index.size, (report) =>
-    index.upgrade({ signal, onProgress: ({ documents }) => report(documents, `${formatCount(documents)} documents`) }),
+    index.upgrade({
+      signal,
+      onProgress: ({ documents }) => report?.(documents, `${formatCount(documents)} documents`),
+    }),
   );
   const { format, analyser, size, segments } = index.info();
   if (flags.json) return printJson({ format, ...result, size });

@@ -50,7 +50,7 @@ export function countWordBits(word: number): number {
 
 export function countBits(bits: Bitmap): number {
   let count = 0;
-  for (let i = 0; i < bits.length; i++) count += countWordBits(bits[i]);
+  for (let i = 0; i < bits.length; i++) count += countWordBits(bits[i] | 0);
   return count;
 }
 
@@ -65,8 +65,8 @@ export function lowestBit(word: number): number {
 }
 
 /** The positions of the set bits, ascending. */
-export function listBits(bits: Bitmap): Uint16Array {
-  const positions = new Uint16Array(countBits(bits));
+export function listBits(bits: Bitmap, size = countBits(bits)): Uint16Array {
+  const positions = new Uint16Array(size);
   let count = 0;
   for (let i = 0; i < bits.length; i++) {
     for (let word = bits[i] | 0; word !== 0; word &= word - 1) positions[count++] = i * 32 + lowestBit(word);

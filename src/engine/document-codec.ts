@@ -1,5 +1,6 @@
 // Stored documents are compressed in runs of about a megabyte. See docs/format.md.
 import type { SegmentIndex } from './engine.js';
+import type { Templates } from './templates.js';
 
 /** A run that lies in a segment's file. */
 export interface RunInFile {
@@ -28,8 +29,8 @@ export interface RecordPlaces {
 
 /** Compresses runs, and keeps its working memory between them. */
 export interface RunPacker {
-  /** Each hole of the templates takes the next of the strings, as JSON. There must be a template. Calls may overlap. */
-  pack(templates: readonly string[], strings: readonly string[]): Promise<Uint8Array>;
+  /** There must be a template. Calls may overlap. */
+  pack(documents: Templates): Promise<Uint8Array>;
   release(): void;
 }
 

@@ -143,7 +143,7 @@ export interface Engine {
   /** Builds the segment that a builder would, given the live documents. */
   merge(segments: readonly SegmentIndex[], live: Masks, threads: number): Promise<SegmentIndex>;
   /** The word list of some segments. It is laid out as a segment with no documents, and is opened and read as one. */
-  listWords(segments: readonly SegmentIndex[]): Promise<SegmentIndex>;
+  listWords(segments: readonly SegmentIndex[], threads: number): Promise<SegmentIndex>;
   listWordsSync(segments: readonly SegmentIndex[]): SegmentIndex;
   open(file: FileExtent): SegmentIndex;
   /** A segment in memory, with a copy of the bytes that its file would have before the checksums. */

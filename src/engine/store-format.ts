@@ -22,6 +22,8 @@ export const MATCH_HASH_BITS = 16;
 export const SKIP_SHIFT = 6;
 /** In a template, this stands for the next string. JSON holds no such character. */
 export const HOLE = 0;
+/** Likewise for a number, a boolean or null. */
+export const SCALAR_HOLE = 0x1;
 /** Between two documents. JSON holds none of these either. */
 export const DOCUMENT_SEPARATOR = 10;
 /** Ids lie in blocks of this many. With fewer, a cache would spend more on each block than on its ids. */

@@ -2,7 +2,7 @@
 import { invalidOption } from '../errors.js';
 import { AsyncScope, type Timer } from '../platform/event-loop.js';
 import type { SerialQueue } from '../scheduling/serial-queue.js';
-import type { Documents } from './document-feed.js';
+import { type Documents, isThenable } from './document-feed.js';
 import type { LoadRequest } from './requests.js';
 
 /** In seconds, how long code may give nothing while calls wait behind it. One call of a large model can take minutes. */
@@ -19,7 +19,12 @@ class CallerCode {
   constructor(readonly kind: keyof typeof PATIENCE) {}
 
   ask<Answer>(code: () => Promise<Answer>): Promise<Answer> {
-    const answer = Promise.resolve(this.context.run(code));
+    const given = this.context.run(code);
+    if (!isThenable(given)) {
+      this.noteProgress();
+      return given;
+    }
+    const answer = Promise.resolve(given);
     this.unanswered++;
     answer.then(this.noteAnswer, this.noteAnswer);
     return answer;
@@ -45,8 +50,9 @@ function watchedStream(stream: AsyncIterable<unknown>, code: CallerCode): AsyncI
   return {
     [Symbol.asyncIterator]() {
       const iterator = stream[Symbol.asyncIterator]();
+      const next = (): Promise<IteratorResult<unknown>> => iterator.next();
       return {
-        next: () => code.ask(() => iterator.next()),
+        next: () => code.ask(next),
         return: () => code.ask(async () => (await iterator.return?.()) ?? { done: true, value: undefined }),
       };
     },

@@ -23,6 +23,9 @@ export function whileReading<Result>(documents: Documents, add: () => Promise<Re
   return add().finally(() => stream.destroy?.());
 }
 
+/** As `for await` allows, an iterator may give a result that it has at hand with no promise, which is much quicker. */
+export const isThenable = (answer: unknown): boolean => typeof (answer as PromiseLike<unknown>)?.then === 'function';
+
 /** Where a feed puts what it reads. */
 export interface Loader {
   readonly pending: PendingDocuments;
@@ -56,21 +59,28 @@ export class DocumentFeed {
   private async readStream(stream: AsyncIterable<unknown>): Promise<void> {
     const { signal } = this.options;
     const iterator = stream[Symbol.asyncIterator]();
-    const next = (): Promise<IteratorResult<unknown>> => iterator.next();
     try {
-      for (;;) {
-        // A stalled stream must not outlast an abort.
-        const step = await abortable(signal, next);
-        if (step.done) return;
-        this.reader.read(step.value, this.count++, this.loader.pending);
-        if (this.loader.isFull) await this.flush();
-        else if (this.count % 64 === 0 && mustPause()) await pause();
-      }
+      // A stalled stream must not outlast an abort.
+      while (await abortable(signal, () => this.readBatch(iterator))) await this.flush();
     } catch (error) {
       const closed = (async () => iterator.return?.())().catch(() => undefined);
       if (!signal?.aborted) await closed;
       throw error;
     }
+  }
+
+  /** Tells whether there may be more. After an abort, the reader may be another write's already. */
+  private async readBatch(iterator: AsyncIterator<unknown>): Promise<boolean> {
+    const { reader, loader, options } = this;
+    while (!options.signal?.aborted) {
+      const answer = iterator.next();
+      const step = isThenable(answer) ? await answer : (answer as unknown as IteratorResult<unknown>);
+      if (step.done || options.signal?.aborted) break;
+      reader.read(step.value, this.count++, loader.pending);
+      if (loader.isFull) return true;
+      if (this.count % 64 === 0 && mustPause()) await pause();
+    }
+    return false;
   }
 
   private async flush(): Promise<void> {

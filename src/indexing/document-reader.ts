@@ -110,7 +110,7 @@ export class DocumentReader {
     let characters = length + (typeof this.id === 'string' ? this.id.length : 0);
     let valueCharacters = 0;
     for (let field = 0; field < settings.filterable.length; field++) {
-      const values = this.readValues(document, ...settings.filterable[field]);
+      const values = this.readValues(document, settings.filterable[field][0], settings.filterable[field][1]);
       if (this.destination.checkKeyword) this.checkKeywords(values, settings.filterable[field][0]);
       records.rawValues[field].push(values);
       valueCharacters += charactersOf(values);
@@ -259,7 +259,7 @@ export class DocumentReader {
     let template: string | undefined;
     let form: string;
     try {
-      template = this.templates.write(document, loose.strings, MAX_TEMPLATE_LENGTH);
+      template = this.templates.write(document, loose, MAX_TEMPLATE_LENGTH);
       form = template ?? toStoredForm(document);
     } catch (error) {
       throw this.invalid(`cannot be stored: ${messageOf(error)}`, error);

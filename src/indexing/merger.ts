@@ -33,7 +33,7 @@ export class Merger {
   private retry: Timer | undefined;
   private failing = false;
   private isStopped = false;
-  private seenViews: readonly SegmentView[];
+  private seenRevision: number;
   private frozen = new Set<Segment>();
 
   constructor(
@@ -41,13 +41,13 @@ export class Merger {
     private readonly files: SegmentFiles | undefined,
     private readonly committer: Committer,
   ) {
-    this.seenViews = state.views;
+    this.seenRevision = state.revision;
   }
 
   /** Call after anything that may have changed the segments. It starts whatever merges are then due. */
   noteChanges(): void {
-    if (this.seenViews === this.state.views) return;
-    this.seenViews = this.state.views;
+    if (this.seenRevision === this.state.revision) return;
+    this.seenRevision = this.state.revision;
     this.schedule();
   }
 
@@ -87,7 +87,7 @@ export class Merger {
 
   /** Spares the next process that opens the folder a long wait for its first search. A commit must follow. */
   async listForReaders(): Promise<void> {
-    await this.merges.run(() => this.listNext(LEAST_SAVED));
+    await this.merges.run(() => this.listNext(LEAST_SAVED, this.state.engine.threads));
     if (this.files?.lagsBehindLists(this.segments)) this.committer.noteUpkeep();
   }
 
@@ -118,7 +118,7 @@ export class Merger {
       await whenBuilt([...segments]);
       for (;;) {
         const [run] = compaction(this.state.views.filter(({ segment }) => segments.has(segment)));
-        if (!run) return this.relist(groupsToListAfresh(this.segments));
+        if (!run) return this.relist(groupsToListAfresh(this.segments), this.state.engine.threads);
         for (const { segment } of this.state.views) {
           segments.delete(segment);
           if (segment === run[run.length - 1].segment) break;
@@ -129,14 +129,14 @@ export class Merger {
   }
 
   private async mergeNext(): Promise<void> {
-    const { views } = this.state;
+    const { views, revision } = this.state;
     const [unfinished] = this.unfinished;
     const run = unfinished ? undefined : nextMerge(views.filter(({ segment }) => !this.frozen.has(segment)));
     let hasListed = false;
     try {
       if (unfinished) await this.finish(unfinished);
       else if (run) await this.merge(run, 1);
-      else hasListed = await this.listNext(LEAST_EAGER);
+      else hasListed = await this.listNext(LEAST_EAGER, 1);
       this.failing = false;
     } catch (error) {
       if (!this.failing) warn(`A merge failed and will be tried again: ${messageOf(error)}`);
@@ -146,9 +146,9 @@ export class Merger {
         this.schedule();
       }, RETRY_DELAY);
     }
-    const goesOn = (unfinished ?? run) !== undefined || hasListed || this.state.views !== views;
+    const goesOn = (unfinished ?? run) !== undefined || hasListed || this.state.revision !== revision;
     this.scheduled = undefined;
-    this.seenViews = this.state.views;
+    this.seenRevision = this.state.revision;
     if (goesOn) this.schedule();
   }
 
@@ -174,17 +174,17 @@ export class Merger {
   }
 
   /** Tells whether a list of at least so many bytes of words was due. */
-  private async listNext(least: number): Promise<boolean> {
+  private async listNext(least: number, threads: number): Promise<boolean> {
     const due = nextListing(this.segments, Number.POSITIVE_INFINITY);
     if (bytesOfWords(due) < least) return false;
-    await this.relist([due]);
+    await this.relist([due], threads);
     return true;
   }
 
-  private async relist(groups: readonly Segment[][]): Promise<void> {
+  private async relist(groups: readonly Segment[][], threads: number): Promise<void> {
     const held = groups.flat().map((segment) => segment.hold());
     try {
-      for (const group of groups) await listTogether(this.state.engine, group);
+      for (const group of groups) await listTogether(this.state.engine, group, threads);
     } finally {
       for (const segment of held) segment.release();
     }

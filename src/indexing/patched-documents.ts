@@ -18,7 +18,8 @@ const MOST_READ_AHEAD = 2 ** 16;
 /** The documents that some patches make of the stored ones. Use it in the writer's turn, so that no write falls between. */
 export class PatchedDocuments {
   readonly missing: Id[] = [];
-  private readonly ids: Iterator<Id>;
+  private readonly ids: readonly Id[];
+  private done = 0;
   /** For each document that no batch has taken yet: its vector, if a model would give that again. */
   private readonly vectors: (Uint8Array | undefined)[] = [];
   private characters = 0;
@@ -28,18 +29,19 @@ export class PatchedDocuments {
     private readonly reader: DocumentReader,
     private readonly patches: Patches,
   ) {
-    this.ids = patches.ids.values();
+    this.ids = patches.ids;
   }
 
   /** An array if they are few, since that is written at once. */
   async read(): Promise<Documents> {
     const first: object[] = [];
-    while (this.characters < MOST_READ_AHEAD) {
+    if (!this.state.findsAtOnce(1)) await runPaced(this.state.readIds());
+    while (this.done < this.ids.length) {
+      if (this.characters >= MOST_READ_AHEAD) return this.streamAfter(first);
       const document = await this.next();
-      if (!document) return first;
-      first.push(document);
+      if (document) first.push(document);
     }
-    return this.streamAfter(first);
+    return first;
   }
 
   /** Call for each batch, in order. */
@@ -55,17 +57,20 @@ export class PatchedDocuments {
 
   private async next(): Promise<object | undefined> {
     const { state } = this;
-    for (let step = this.ids.next(); !step.done; step = this.ids.next()) {
-      if (mustPause()) await pause();
-      const id = step.value;
+    while (this.done < this.ids.length) {
+      if (this.done > 0 && mustPause()) await pause();
+      const id = this.ids[this.done++];
       const found = state.find(id);
       if (!found) {
         this.missing.push(id);
         continue;
       }
-      const form = (await found.records.storedSoon(found.document)) as string;
+      const reading = found.records.storedSoon(found.document) as string | Promise<string>;
+      const form = typeof reading === 'string' ? reading : await reading;
       const stored = withId(fromStoredForm(form), state.settings.idField, id);
-      await runPaced(this.requireNoLoss(id, stored));
+      const isLacking = (path: string): boolean => !mentions(stored, path) && !this.patches.touches(id, path);
+      if (state.fields.some(isLacking) || state.settings.filterable.some(([path]) => isLacking(path)))
+        await runPaced(this.requireNoLoss(id, isLacking));
       const patched = this.patches.applyTo(id, stored);
       this.characters += form.length;
       if (state.settings.vectors) this.vectors.push(this.readAlike(stored, patched) ? state.vectorOf(id) : undefined);
@@ -75,9 +80,8 @@ export class PatchedDocuments {
   }
 
   /** A getter can give words and filter values that the stored JSON lacks, and writing that again would drop them. */
-  private *requireNoLoss(id: Id, stored: object): Steps<void> {
+  private *requireNoLoss(id: Id, isLacking: (path: string) => boolean): Steps<void> {
     const { state } = this;
-    const isLacking = (path: string): boolean => !mentions(stored, path) && !this.patches.touches(id, path);
     const refuse = (path: string): NumenError =>
       new NumenError(
         'INVALID_DOCUMENT',

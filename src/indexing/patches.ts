@@ -1,6 +1,6 @@
 import { NumenError } from '../errors.js';
 import { withId } from '../schema/partial-documents.js';
-import { parentsOf, visitPath } from '../schema/paths.js';
+import { parentsOf, property, setOwn, visitPath } from '../schema/paths.js';
 import type { Id } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
 import { describe, isRecord } from '../schema/values.js';
@@ -11,6 +11,8 @@ import { type DocumentReader, refusal } from './document-reader.js';
 /** In UTF-16 units, and in patches: how much is checked between two chances to pause. */
 const [STEP_CHARACTERS, STEP_PATCHES] = [2 ** 18, 256];
 
+const NOTHING_PENDING = new PendingDocuments([]);
+
 /** Top-level keys, and their new values. */
 type Changes = Map<string, unknown>;
 
@@ -19,7 +21,7 @@ const isObject = (value: unknown): boolean => isRecord(value) || Array.isArray(v
 /** Whether a field holds the id and nothing else, as `meta` does in `{ meta: { id: 7 } }`. */
 function isBareId(key: string, value: unknown, idPath: string): boolean {
   if (key === idPath) return true;
-  if (!idPath.startsWith(`${key}.`) || !isRecord(value)) return false;
+  if (!isRecord(value) || !idPath.startsWith(`${key}.`)) return false;
   const entries = Object.entries(value);
   return entries.length === 1 && isBareId(...entries[0], idPath.slice(key.length + 1));
 }
@@ -40,7 +42,7 @@ function findNulled(patch: unknown): [key: string, value: unknown] | undefined {
 /** The patches of one `update`, by id. A `DocumentFeed` fills it, as its reader and as its loader. */
 export class Patches implements Loader {
   /** It stays empty, since nothing is written until every patch is known to be sound. */
-  readonly pending = new PendingDocuments([]);
+  readonly pending = NOTHING_PENDING;
   private readonly changes = new Map<Id, Changes>();
   private readonly positions = new Map<Id, number>();
   private step = { characters: 0, patches: 0 };
@@ -84,8 +86,8 @@ export class Patches implements Loader {
     if (!this.changes.has(id)) this.positions.set(id, position);
     this.changes.set(id, changes);
     // From the stored form, which is a copy, and what `add` would keep of it.
-    for (const [key, value] of Object.entries(fromStoredForm(form)))
-      if (!isBareId(key, value, this.idField)) changes.set(key, value);
+    const copy = fromStoredForm(form) as Record<string, unknown>;
+    for (const key of Object.keys(copy)) if (!isBareId(key, copy[key], this.idField)) changes.set(key, copy[key]);
     this.step.characters += size;
     this.step.patches++;
   }
@@ -99,18 +101,19 @@ export class Patches implements Loader {
   applyTo(id: Id, document: object): object {
     const refuse = (problem: string): NumenError =>
       new NumenError('INVALID_DOCUMENT', `The patch for the id ${describe(id)} ${problem}`);
-    // Entries, since an assignment to `__proto__` would set the prototype.
-    const fields = new Map(Object.entries(document));
+    const fields: Record<string, unknown> = { ...document };
     for (const [key, value] of this.changes.get(id) ?? []) {
-      const parent = fields.has(key) ? undefined : parentsOf(key).find((start) => isObject(fields.get(start)));
+      const parent = Object.hasOwn(fields, key)
+        ? undefined
+        : parentsOf(key).find((start) => isObject(property(fields, start)));
       if (parent !== undefined)
         throw refuse(
           `has the path ${describe(key)}, but takes top-level fields. Give the whole of ${describe(parent)}`,
         );
-      if (value === null) fields.delete(key);
-      else fields.set(key, value);
+      if (value === null) delete fields[key];
+      else setOwn(fields, key, value);
     }
-    const patched = withId(Object.fromEntries(fields), this.idField, id);
+    const patched = withId(fields, this.idField, id);
     visitPath(patched, this.idField, (found) => {
       if (found !== id) throw refuse(`would change its id to ${describe(found)}`);
     });

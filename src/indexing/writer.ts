@@ -87,12 +87,11 @@ export class Writer {
   add(given: Documents, asked: AddRequest, scope: Scope | undefined): Promise<AddResult> {
     const { settings } = this.state;
     return abortable(asked.signal, (ignoreAbort) =>
-      this.guard.around(given, asked, (documents, { replace, ...request }) =>
-        this.write(() =>
-          this.addition(request, scope, replace && this.upToDate(replace, settings), refuseDocument, ignoreAbort).run(
-            documents,
-          ),
-        ),
+      this.guard.around(given, asked, (documents, request) =>
+        this.write(() => {
+          const replace = request.replace && this.upToDate(request.replace, settings);
+          return this.addition(request, scope, replace, refuseDocument, ignoreAbort).run(documents);
+        }),
       ),
     );
   }
@@ -279,7 +278,7 @@ export class Writer {
     const patches = new Patches(reader, state.settings.idField);
     const inside = scope?.filterFor(state.settings);
     reader.beginWrite(outsideTest(inside, state));
-    await new DocumentFeed(patches, patches, { ...request, onProgress: undefined }).readAll(given);
+    await new DocumentFeed(patches, patches, { signal: request.signal, onProgress: undefined }).readAll(given);
     const refuse = refusePatch(patches);
     // Before any is read, since an error in patching a document could tell what it holds.
     const [outsider] = inside ? await runPaced(idsOutside(inside, state, patches.ids)) : [];
@@ -290,7 +289,7 @@ export class Writer {
       await request.embed?.(batch, onAnswer);
     };
     const addition = this.addition(
-      { ...request, embed: request.embed && embed },
+      request.embed ? { ...request, embed } : request,
       scope,
       undefined,
       refuse,

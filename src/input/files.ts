@@ -1,11 +1,9 @@
+import { Batches } from './batches.js';
 import type { DecimalMark } from './cells.js';
-import { bareName, endingOf } from './file-names.js';
+import { bareName, endingOf, FORMATS, type Format } from './file-names.js';
 import { type Row, readJson, readJsonLines } from './json.js';
 import { readTable, type TableOptions } from './table.js';
 import { badInput, joined, type Located, peek, readText } from './text.js';
-
-export const FORMATS = ['jsonl', 'json', 'csv', 'tsv', 'text', 'markdown'] as const;
-export type Format = (typeof FORMATS)[number];
 
 const BY_EXTENSION = new Map<string, Format>([
   ['.jsonl', 'jsonl'],
@@ -29,7 +27,7 @@ type LocatedRow = Located<Row> & { readonly columns?: readonly string[] };
 
 export interface FileRows {
   /** Those of a table come with the names of its columns, since a row lacks its empty cells. */
-  readonly rows: AsyncIterable<LocatedRow> | Iterable<LocatedRow>;
+  readonly rows: Batches<LocatedRow>;
   /** A text or Markdown file is one document. */
   readonly isWhole: boolean;
   /** Whether its front matter says that it is not for publishing. */
@@ -56,7 +54,7 @@ async function wholeFile(text: string, path: string, format: Format): Promise<Fi
     format === 'markdown'
       ? (await import('./markdown.js')).readMarkdown(text, path, name)
       : { row: { title: name, text: text.trim() }, isDraft: false };
-  return { rows: [{ value: row, line: 1 }], isWhole: true, isDraft, likelyMark: '.' };
+  return { rows: new Batches([[{ value: row, line: 1 }]]), isWhole: true, isDraft, likelyMark: '.' };
 }
 
 export async function readRows(path: string, options: ReadOptions): Promise<FileRows> {

@@ -1,6 +1,7 @@
 import { Tokenizer, TokenParser, type TokenParserOptions } from '@streamparser/json';
 import { messageOf } from '../errors.js';
 import { describe, isRecord } from '../schema/values.js';
+import { Batches } from './batches.js';
 import { fitsNumber } from './precision.js';
 import { badInput, type Located, peek, readLines } from './text.js';
 
@@ -8,6 +9,9 @@ export type Row = Record<string, unknown>;
 
 /** Finds every number that may be too long or too large, and now and then the like inside a string. */
 const LONG_NUMBERS = /[:,[]\s*-?(\d[\d.]{15,}(?:e[+-]?\d+)?|\d[\d.]*e[+-]?\d{3,})/gi;
+
+/** Signs of those, written out so that V8 can skip through a line several characters at a time. */
+const [MANY_DIGITS, LONG_EXPONENT] = [new RegExp('[\\d.]'.repeat(16)), /\d[eE][-+\d]\d\d/];
 
 /** Ids from other systems often pass 2^53. All such whole numbers stay text, so that neighbours have one type. */
 function staysText(literal: string): boolean {
@@ -34,6 +38,7 @@ function digitKeepingParser(options: TokenParserOptions, onValue: (value: unknow
 /** JSON.parse is much faster, but cannot show a number's digits before Node 21. */
 function parseLine(text: string): unknown {
   let parsed: unknown = JSON.parse(text);
+  if (!MANY_DIGITS.test(text) && !LONG_EXPONENT.test(text)) return parsed;
   for (const [, literal] of text.matchAll(LONG_NUMBERS)) {
     if (!staysText(literal)) continue;
     digitKeepingParser({ paths: ['$'] }, (value) => {
@@ -49,8 +54,8 @@ function asRow(value: unknown, path: string, line: number): Located<Row> {
   return { value, line };
 }
 
-export async function* readJsonLines(chunks: AsyncIterable<string>, path: string): AsyncGenerator<Located<Row>> {
-  for await (const { value, line } of readLines(chunks)) {
+export function readJsonLines(chunks: AsyncIterable<string>, path: string): Batches<Located<Row>> {
+  return readLines(chunks).map(({ value, line }) => {
     let parsed: unknown;
     try {
       // Trimming also drops the byte-order mark of each file that was joined into this one.
@@ -58,8 +63,8 @@ export async function* readJsonLines(chunks: AsyncIterable<string>, path: string
     } catch (error) {
       throw badInput(path, line, `this line is not one JSON value: ${messageOf(error)}`);
     }
-    yield asRow(parsed, path, line);
-  }
+    return asRow(parsed, path, line);
+  });
 }
 
 /** An export such as `{ "count": 2, "items": [...] }` holds its rows in its one list of objects. */
@@ -70,7 +75,11 @@ function unwrap(value: unknown): unknown[] {
 }
 
 /** The items of a JSON array, streamed, or else each JSON object of the file. */
-export async function* readJson(text: AsyncGenerator<string>, path: string): AsyncGenerator<Located<Row>> {
+export function readJson(text: AsyncGenerator<string>, path: string): Batches<Located<Row>> {
+  return new Batches(jsonValues(text, path)).map(({ value, line }) => asRow(value, path, line));
+}
+
+async function* jsonValues(text: AsyncGenerator<string>, path: string): AsyncGenerator<Located<unknown>[]> {
   const [head, chunks] = await peek(text, 4096);
   const isArray = head.trimStart().startsWith('[');
   const found: Located<unknown>[] = [];
@@ -85,20 +94,17 @@ export async function* readJson(text: AsyncGenerator<string>, path: string): Asy
       throw badInput(path, line, `this is not JSON: ${messageOf(error)}`);
     }
   };
-  let first: Located<unknown> | undefined;
-  let count = 0;
+  let mayBeWrapper = !isArray;
   for await (const chunk of chunks) {
     for (const piece of chunk.split(/(?<=\n)/)) {
       feed(() => parser.write(piece));
       if (piece.endsWith('\n')) line++;
     }
-    for (const item of found.splice(0)) {
-      // Only an object that is alone in its file may be a wrapper, so the first waits for the second.
-      if (first) yield asRow(first.value, path, first.line);
-      first = count++ === 0 && !isArray ? item : undefined;
-      if (!first) yield asRow(item.value, path, item.line);
-    }
+    // Only an object that is alone in its file may be a wrapper, so the first waits for the second.
+    mayBeWrapper &&= found.length < 2;
+    if (!mayBeWrapper) yield found.splice(0);
   }
   feed(() => parser.isEnded || parser.end());
-  for (const value of first ? unwrap(first.value) : []) yield asRow(value, path, first?.line ?? 1);
+  const [first] = found;
+  yield mayBeWrapper && found.length === 1 ? unwrap(first.value).map((value) => ({ value, line: first.line })) : found;
 }

@@ -1,5 +1,6 @@
 // Finds the delimiter and the header of a table, from the start of its text.
-import { countFilled, type Dialect, hasRunawayQuote, parseSample, type TableRecord } from './records.js';
+import type { Dialect, TableRecord } from './record-scanner.js';
+import { countFilled, hasRunawayQuote, parseSample } from './records.js';
 
 export interface LayoutOptions {
   readonly delimiter?: string | undefined;

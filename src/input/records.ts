@@ -1,89 +1,37 @@
-// Splits the text of a table into records, and tells the quotes that wrap a cell from those that are part of its text.
-import { pipeline, Readable } from 'node:stream';
-import { CsvError, type Info, type Options, parse } from 'csv-parse';
-import { parse as parseAtOnce } from 'csv-parse/sync';
+// The records of a table, and the signs that its quotes have been misread.
+import { Batches } from './batches.js';
+import { type Dialect, RecordScanner, type TableRecord } from './record-scanner.js';
 import { badInput } from './text.js';
-
-export interface Dialect {
-  readonly delimiter: string;
-  /** Whether a cell may be wrapped in quotes. If not, a quote is a character like any other. */
-  readonly quotes: boolean;
-}
-
-export interface TableRecord {
-  readonly cells: string[];
-  /** As the file has it. */
-  readonly raw: string;
-  readonly line: number;
-  readonly lastLine: number;
-  /** The cells with a quote that does not wrap them, such as `12" single` or `"Weird Al" live`. */
-  readonly looseCells: string[];
-}
 
 export const QUOTES_ADVICE = 'If quotes are plain text in this file, set --no-quotes';
 
-export const countFilled = (cells: readonly string[]): number => cells.filter((cell) => cell.trim() !== '').length;
-
-function recordOf(parsed: string[], raw: string, line: number, lastLine: number): TableRecord {
-  const wasWrapped = (text: string): boolean => raw.includes(`"${text.replaceAll('"', '""')}"`);
-  const looseCells: string[] = [];
-  const cells = parsed.map((cell) => {
-    if (!cell.includes('"') || wasWrapped(cell)) return cell;
-    // The parser leaves the quotes on a cell that has spaces after its closing one.
-    const inner = /^"(.*)"\s+$/s.exec(cell)?.[1];
-    if (inner !== undefined && wasWrapped(inner)) return inner;
-    looseCells.push(cell);
-    return cell;
-  });
-  return { cells, raw, line, lastLine, looseCells };
-}
-
-/** Lines are counted as records are parsed, since a failure discards the records that wait in a stream. */
-function parserOptions({ delimiter, quotes }: Dialect, progress: { line: number }): Options {
-  const locate = ({ record, raw }: { record: string[]; raw: string }, { lines }: Info): TableRecord => {
-    const { line } = progress;
-    progress.line = lines + 1;
-    return quotes ? recordOf(record, raw, line, lines) : { cells: record, raw, line, lastLine: lines, looseCells: [] };
-  };
-  return {
-    delimiter,
-    quote: quotes ? '"' : false,
-    record_delimiter: '\n',
-    relax_column_count: true,
-    relax_quotes: true,
-    ltrim: true,
-    raw: true,
-    on_record: locate as unknown as Options['on_record'],
-  };
-}
+export const isFilled = (cell: string): boolean => cell.trim() !== '';
+export const countFilled = (cells: readonly string[]): number => cells.filter(isFilled).length;
 
 /** The records of a text that have something in them, and whether it ends inside a quote. */
 export function parseSample(text: string, dialect: Dialect): { records: TableRecord[]; endsInQuote: boolean } {
-  let endsInQuote = false;
-  const records = parseAtOnce(text, {
-    ...parserOptions(dialect, { line: 1 }),
-    skip_records_with_error: true,
-    on_skip: () => {
-      endsInQuote = true;
-    },
-  }) as unknown as TableRecord[];
-  return { records: records.filter(({ cells }) => countFilled(cells) > 0), endsInQuote };
+  const scanner = new RecordScanner(`${text}\n`, dialect);
+  const records = [...scanner.records()].filter(({ cells }) => cells.some(isFilled));
+  return { records, endsInQuote: scanner.rest !== '' };
 }
 
-export async function* readRecords(
-  chunks: AsyncIterable<string>,
-  path: string,
-  dialect: Dialect,
-): AsyncGenerator<TableRecord> {
-  const progress = { line: 1 };
-  try {
-    yield* pipeline(Readable.from(chunks), parse(parserOptions(dialect, progress)), () => undefined);
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    const isOpen = error.code === 'CSV_QUOTE_NOT_CLOSED';
-    const problem = isOpen ? `a quote opens in this row and never closes. ${QUOTES_ADVICE}` : error.message;
-    throw badInput(path, progress.line, problem);
+export function readRecords(chunks: AsyncIterable<string>, path: string, dialect: Dialect): Batches<TableRecord> {
+  async function* batches(): AsyncGenerator<Iterable<TableRecord>> {
+    let [text, line, unfinished] = ['', 1, 0];
+    for await (const chunk of chunks) {
+      text += chunk;
+      // A record is scanned from its start each time, so a very long one waits until its text has doubled.
+      if (text.length < 2 * unfinished) continue;
+      const scanner = new RecordScanner(text, dialect, line);
+      yield scanner.records();
+      [text, line, unfinished] = [scanner.rest, scanner.line, scanner.rest.length];
+    }
+    const scanner = new RecordScanner(`${text}\n`, dialect, line);
+    yield scanner.records();
+    if (scanner.rest !== '')
+      throw badInput(path, scanner.line, `a quote opens in this row and never closes. ${QUOTES_ADVICE}`);
   }
+  return new Batches(batches());
 }
 
 /** Whether a record has several lines that would be rows if quotes meant nothing. Those in the middle may be short. */

@@ -1,13 +1,9 @@
+import { setOwn } from '../schema/paths.js';
 import { describe } from '../schema/values.js';
+import type { Batches } from './batches.js';
 import { findLayout, type Layout, type LayoutOptions, SAMPLE_LENGTH } from './layout.js';
-import {
-  countFilled,
-  hasRunawayQuote,
-  mayHaveStrayQuotes,
-  QUOTES_ADVICE,
-  readRecords,
-  type TableRecord,
-} from './records.js';
+import type { TableRecord } from './record-scanner.js';
+import { countFilled, hasRunawayQuote, isFilled, mayHaveStrayQuotes, QUOTES_ADVICE, readRecords } from './records.js';
 import { badInput, type Located, peek, placeOf, type Warn } from './text.js';
 
 export interface TableOptions extends LayoutOptions {
@@ -17,7 +13,7 @@ export interface TableOptions extends LayoutOptions {
 export interface Table {
   readonly delimiter: string;
   /** Empty cells are left out. */
-  readonly rows: AsyncGenerator<Located<Record<string, string>> & { readonly columns: readonly string[] }>;
+  readonly rows: Batches<Located<Record<string, string>> & { readonly columns: readonly string[] }>;
 }
 
 const nameByPosition = (at: number): string => `column ${at + 1}`;
@@ -37,7 +33,7 @@ function namesOf({ cells, line }: TableRecord, path: string): string[] {
 }
 
 function checkRow({ cells, line }: TableRecord, names: readonly string[], path: string): void {
-  if (countFilled(cells.slice(names.length)) > 0) {
+  if (cells.length > names.length && countFilled(cells.slice(names.length)) > 0) {
     throw badInput(
       path,
       line,
@@ -48,7 +44,7 @@ function checkRow({ cells, line }: TableRecord, names: readonly string[], path: 
     throw badInput(path, line, 'this looks like a row of totals, which would become a document. Delete it');
 }
 
-async function* rowsOf(
+function rowsOf(
   chunks: AsyncIterable<string>,
   path: string,
   layout: Layout,
@@ -58,10 +54,10 @@ async function* rowsOf(
   let header: string[] | undefined;
   let names: string[] = [];
   let width = 0;
-  for await (const record of readRecords(chunks, path, layout)) {
+  return readRecords(chunks, path, layout).map((record) => {
     const { cells, line, lastLine } = record;
-    if (lastLine < firstLine || countFilled(cells) === 0) continue;
-    if (/^```/.test(cells[0]) && cells.length === 1) continue;
+    if (lastLine < firstLine || !cells.some(isFilled)) return undefined;
+    if (cells.length === 1 && cells[0].startsWith('```')) return undefined;
     width ||= cells.length;
     if (hasRunawayQuote(record, delimiter, width))
       throw badInput(path, line, `a quote opens in this row, and takes in other cells or rows. ${QUOTES_ADVICE}`);
@@ -73,12 +69,16 @@ async function* rowsOf(
       if (!header) [header, names] = [cells, namesOf(record, path)];
       else checkRow(record, names, path);
       // Files that were joined repeat their header.
-      if (header.every((name, at) => name.trim() === (cells[at]?.trim() ?? ''))) continue;
+      if (header.every((name, at) => name.trim() === (cells[at]?.trim() ?? ''))) return undefined;
     }
     if (headerLine === false && cells.length > names.length) names = cells.map((_, at) => nameByPosition(at));
-    const entries = cells.map((cell, at) => [names[at], cell.trim()]);
-    yield { value: Object.fromEntries(entries.filter(([, cell]) => cell !== '')), line, columns: names };
-  }
+    const value: Record<string, string> = {};
+    for (let at = 0; at < cells.length; at++) {
+      const cell = cells[at].trim();
+      if (cell !== '') setOwn(value, names[at], cell);
+    }
+    return { value, line, columns: names };
+  });
 }
 
 /** Reads CSV or TSV as spreadsheets save it: with any common delimiter, a title above the header, and empty rows. */
@@ -89,7 +89,7 @@ export async function readTable(
   options: TableOptions,
 ): Promise<Table> {
   const [head, chunks] = await peek(text, SAMPLE_LENGTH);
-  const layout = findLayout(head, format, options);
+  const layout = findLayout(head.slice(0, SAMPLE_LENGTH), format, options);
   const { delimiter, firstLine, titleLine, rival } = layout;
   if (rival)
     throw badInput(

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { ioError, NumenError, systemCode } from '../errors.js';
+import { Batches } from './batches.js';
 
 /** A value from a file, and the line on which it starts. */
 export interface Located<Value> {
@@ -20,12 +21,13 @@ export function badInput(path: string, line: number | undefined, problem: string
   return new NumenError('INVALID_DOCUMENT', `${placeOf(path, line)}: ${problem}`);
 }
 
+const CHUNK_BYTES = 2 ** 18;
+
 function bytesOf(path: string): AsyncIterable<Uint8Array> {
   if (path === '-') return process.stdin;
+  const bytes = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The last stream of a pipeline passes any error on to its reader.
-  return /\.gz$/i.test(path)
-    ? pipeline(createReadStream(path), createGunzip(), () => undefined)
-    : createReadStream(path);
+  return /\.gz$/i.test(path) ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : bytes;
 }
 
 /** The text of a file, `-` for stdin, in chunks, with every line ending as \n. */
@@ -47,7 +49,8 @@ export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerato
           undefined,
           'it holds a NUL byte, so it is binary or UTF-16. For UTF-16, set --encoding utf-16le',
         );
-      yield (afterReturn && text[0] === '\n' ? text.slice(1) : text).replace(/\r\n?/g, '\n');
+      const fresh = afterReturn && text[0] === '\n' ? text.slice(1) : text;
+      yield fresh.replaceAll('\r\n', '\n').replaceAll('\r', '\n');
       afterReturn = text.endsWith('\r');
     }
     decoder.decode();
@@ -63,19 +66,22 @@ export async function joined(chunks: AsyncIterable<string>): Promise<string> {
 }
 
 /** The lines that are not blank. */
-export async function* readLines(chunks: AsyncIterable<string>): AsyncGenerator<Located<string>> {
-  let line = 0;
-  let rest = '';
-  for await (const chunk of chunks) {
-    const lines = chunk.split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() as string;
-    for (const value of lines) {
-      line++;
-      if (value.trim() !== '') yield { value, line };
+export function readLines(chunks: AsyncIterable<string>): Batches<Located<string>> {
+  async function* batches(): AsyncGenerator<string[]> {
+    let rest = '';
+    for await (const chunk of chunks) {
+      const lines = chunk.split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() as string;
+      yield lines;
     }
+    yield [rest];
   }
-  if (rest.trim() !== '') yield { value: rest, line: line + 1 };
+  let line = 0;
+  return new Batches(batches()).map((value) => {
+    line++;
+    return value.trim() === '' ? undefined : { value, line };
+  });
 }
 
 /** The first `length` characters or more, and a stream that still has them. */

@@ -38,8 +38,13 @@ export class Changes {
   /** Two views of one segment. */
   noteNarrowed(before: SegmentView, after: SegmentView): void {
     if (after === before || !this.grow(REMOVAL_SIZE * (before.liveCount - after.liveCount))) return;
-    for (const document of listBits(subtract(liveBits(before), liveBits(after))))
-      this.removed.push(before.segment.writeNumberOf(document));
+    try {
+      for (const document of listBits(subtract(liveBits(before), liveBits(after))))
+        this.removed.push(before.segment.writeNumberOf(document));
+    } catch {
+      // The file is damaged where it has those numbers, and a manifest needs none.
+      this.giveUp();
+    }
   }
 
   /** Only a manifest frees the file of a segment that has nothing left. */

@@ -17,6 +17,8 @@ import { Snapshot } from './snapshot.js';
 
 /** This many ids can be looked for in a segment, or put in its table, without a pause. */
 const IDS_AT_ONCE = 2 ** 17;
+/** Removals from a segment are applied, and so seen by the merger, once they are this share of what it has left. */
+const MOST_DOOMED_SHARE = 1 / 128;
 
 export interface Location {
   readonly records: Records;
@@ -29,7 +31,8 @@ export interface Location {
 
 /** The documents of an index: segments in write order, and then an open one with the latest small writes. */
 export class IndexState {
-  views: readonly SegmentView[] = [];
+  /** It grows whenever the views change, but for a few removals. */
+  revision = 0;
   open: OpenSegment | undefined;
   /** Of the last commit. */
   format = NEWEST_FORMAT;
@@ -37,6 +40,10 @@ export class IndexState {
   isBetweenWrites = false;
   /** For changes to the views that take more than one step, so that a merge cannot fall between those. */
   readonly rearranging = new SerialQueue();
+  private applied: readonly SegmentView[] = [];
+  /** By position, the removals that `applied` does not show yet, since each would copy a bitmap. */
+  private doomed: Set<number>[] = [];
+  private doomedCount = 0;
   private changes = Changes.untracked();
   private readonly outlines = new Map<Segment, BatchOutline>();
   private nextWriteNumber = 0;
@@ -50,15 +57,21 @@ export class IndexState {
     public fields: string[],
   ) {}
 
+  get views(): readonly SegmentView[] {
+    if (this.doomedCount > 0) this.replaceViews(this.withoutDoomed());
+    return this.applied;
+  }
+
   get size(): number {
-    return countLive(this.views) + (this.open?.size ?? 0);
+    return countLive(this.applied) - this.doomedCount + (this.open?.size ?? 0);
   }
 
   /** The caller must release it. */
   snapshot(): Snapshot {
     this.seal();
     this.isBetweenWrites = false;
-    this.cachedSnapshot ??= new Snapshot(this.engine, this.settings, [...this.fields], this.views);
+    const { views } = this;
+    this.cachedSnapshot ??= new Snapshot(this.engine, this.settings, [...this.fields], views);
     return this.cachedSnapshot.hold();
   }
 
@@ -71,9 +84,11 @@ export class IndexState {
 
   /** Holds the segments of the new views, lets go of the old, and drops those with nothing live. It is not a write. */
   replaceViews(views: readonly SegmentView[]): void {
-    const old = this.views;
-    this.views = views.filter(({ liveCount }) => liveCount > 0);
-    for (const { segment } of this.views) {
+    const old = this.applied;
+    this.applied = views.filter(({ liveCount }) => liveCount > 0);
+    [this.doomed, this.doomedCount] = [[], 0];
+    this.revision++;
+    for (const { segment } of this.applied) {
       segment.hold().writes ??= [this.nextWriteNumber, this.nextWriteNumber + segment.count];
       this.nextWriteNumber = Math.max(this.nextWriteNumber, (segment.writes as WriteRange)[1]);
     }
@@ -110,7 +125,13 @@ export class IndexState {
 
   /** Whether so many ids can be looked up without holding the event loop. */
   findsAtOnce(count: number): boolean {
-    return this.views.reduce((sum, { segment }) => sum + count + segment.unreadIds, 0) <= IDS_AT_ONCE;
+    return this.applied.reduce((sum, { segment }) => sum + count + segment.unreadIds, 0) <= IDS_AT_ONCE;
+  }
+
+  /** Spares the next lookup from making the table of every segment's ids. */
+  *readIds(): Steps<void> {
+    const unread = (): Segment | undefined => this.applied.find(({ segment }) => segment.unreadIds > 0)?.segment;
+    for (let segment = unread(); segment; segment = unread()) yield void segment.ids;
   }
 
   find(id: Id): Location | undefined {
@@ -120,7 +141,7 @@ export class IndexState {
       return { records: open.draft.records, document, segment: undefined, outline: open.outline };
     const found = this.findSealed(id, 0);
     if (!found) return undefined;
-    const { segment } = this.views[found.position];
+    const { segment } = this.applied[found.position];
     return { records: segment.records, document: found.document, segment, outline: this.outlines.get(segment) };
   }
 
@@ -195,39 +216,46 @@ export class IndexState {
   private readonly noteRemoved = (writeNumber: number): void => this.changes.noteRemoved(writeNumber);
 
   private findSealed(id: Id, leastPosition: number): { position: number; document: number } | undefined {
+    const { applied, doomed } = this;
     const hash = hashId(id);
     const source = { id: () => id };
-    for (let position = this.views.length - 1; position >= leastPosition; position--) {
-      const document = this.views[position].segment.ids.find(hash, source, 0);
-      if (isLive(this.views[position], document)) return { position, document };
+    for (let position = applied.length - 1; position >= leastPosition; position--) {
+      const document = applied[position].segment.ids.find(hash, source, 0);
+      if (isLive(applied[position], document) && !doomed[position]?.has(document)) return { position, document };
     }
     return undefined;
   }
 
+  /** It reads all that it needs before it changes anything, since a file may be damaged. */
   private removeSealed(ids: readonly Id[], narrowed: readonly SegmentView[]): void {
-    const { views } = this;
-    const doomed: Set<number>[] = [];
-    for (let at = 0; at < ids.length && narrowed.length < views.length; at++) {
-      const found = this.findSealed(ids[at], narrowed.length);
-      if (!found) continue;
-      doomed[found.position] ??= new Set();
-      doomed[found.position].add(found.document);
+    const { applied } = this;
+    const found: { position: number; document: number; writeNumber: number }[] = [];
+    for (let at = 0; at < ids.length && narrowed.length < applied.length; at++) {
+      const place = this.findSealed(ids[at], narrowed.length);
+      if (!place) continue;
+      const { position, document } = place;
+      found.push({ position, document, writeNumber: applied[position].segment.writeNumberOf(document) });
     }
-    if (doomed.length === 0 && narrowed.every((view, position) => view === views[position])) return;
-    try {
-      const remaining = views.map((view, position) => {
-        const documents = [...(doomed[position] ?? NONE)];
-        for (const document of documents) this.noteRemoved(view.segment.writeNumberOf(document));
-        if (position < narrowed.length) this.changes.noteNarrowed(view, narrowed[position]);
-        return narrowed[position] ?? without(view, documents);
-      });
-      for (const { segment, liveCount } of remaining) if (liveCount === 0) this.changes.noteEmptied(segment);
-      this.replaceViews(remaining);
-    } catch (error) {
-      // A damaged file has stopped the write, and part of it has been noted.
-      this.changes.giveUp();
-      throw error;
+    let isDue = narrowed.some((view, position) => view !== applied[position]);
+    for (let position = 0; position < narrowed.length; position++)
+      this.changes.noteNarrowed(applied[position], narrowed[position]);
+    for (const { position, document, writeNumber } of found) {
+      this.doomed[position] ??= new Set();
+      const doomed = this.doomed[position];
+      if (doomed.has(document)) continue;
+      doomed.add(document);
+      this.doomedCount++;
+      this.changes.noteRemoved(writeNumber);
+      isDue ||= doomed.size >= applied[position].liveCount * MOST_DOOMED_SHARE;
     }
+    if (!isDue) return;
+    const remaining = this.withoutDoomed().map((view, position) => narrowed[position] ?? view);
+    for (const { segment, liveCount } of remaining) if (liveCount === 0) this.changes.noteEmptied(segment);
+    this.replaceViews(remaining);
+  }
+
+  private withoutDoomed(): SegmentView[] {
+    return this.applied.map((view, position) => without(view, [...(this.doomed[position] ?? NONE)]));
   }
 }
 

@@ -42,6 +42,7 @@ export class Segment {
   building: Promise<void> | undefined;
   private holders = 1;
   private table: IdTable | undefined;
+  private readonly releaseListeners: (() => void)[] = [];
 
   private constructor(
     private content: SegmentFile | { readonly entry?: undefined; index: SegmentIndex; records: Records },
@@ -145,6 +146,11 @@ export class Segment {
     if (--this.holders > 0) return;
     this.freeContent();
     this.listed?.list.release();
+    for (const listener of this.releaseListeners) listener();
+  }
+
+  onRelease(listener: () => void): void {
+    this.releaseListeners.push(listener);
   }
 
   listIn(list: WordList, place: number): void {

@@ -1,4 +1,4 @@
-// What must happen before what. How long each takes is for bench/scenarios/stalls.mjs to say.
+// What must happen before what. How long each takes is for the benchmark to say.
 import { getEventListeners } from 'node:events';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createIndex, createVectorIndex, openIndex } from '../../src/index.js';

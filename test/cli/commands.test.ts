@@ -104,15 +104,20 @@ it('benchmarks each engine and kernel, and names the machine', () => {
   expect(report.results.map(({ engine, kernel }) => (engine === 'native' ? kernel : engine)).sort()).toEqual(
     VARIANTS.toSorted(),
   );
-  for (const { documentsPerSecond } of [...report.results, report.paper])
-    expect(documentsPerSecond.median).toBeGreaterThan(0);
-  expect(report).toMatchObject({ profile: 'text', store: false, paper: { kernel: report.results[0].kernel } });
+  for (const { documentsPerSecond, smallWritesPerSecond, commitsPerSecond } of [...report.results, report.paper])
+    for (const { median } of [documentsPerSecond, smallWritesPerSecond, commitsPerSecond])
+      expect(median).toBeGreaterThan(0);
+  expect(report).toMatchObject({ profile: 'text', store: true, paper: { kernel: report.results[0].kernel } });
 });
 
-it('benchmarks with stored documents, and only the profile that is named', () => {
+it.each([
+  ['--store', 'documents stored and returned'],
+  ['--no-store', 'nothing stored'],
+])('benchmarks with %s, and only the profile that is named', (flag, method) => {
   const { stdout } = numen([
     'bench',
-    ...'--documents 20 --runs 1 --engine fallback --profile paper --store'.split(' '),
+    ...`--documents 20 --runs 1 --engine fallback --profile paper ${flag}`.split(' '),
   ]);
-  expect(stdout).toMatch(/documents stored and returned.*\n\nprofile paper .*\nfallback +\d.*\n$/);
+  expect(stdout).toContain(method);
+  expect(stdout).toMatch(/\n\nprofile paper .*\nfallback +\d.*\n$/);
 });

@@ -70,8 +70,8 @@ it('warns of repeated ids with their lines, and keeps every row under --no-id', 
 it('finds each repeat among many ids, and no other', () => {
   const seen = new SeenIds();
   const ids = Array.from({ length: 100_000 }, (_, at) => [at, `${at}`]).flat();
-  expect(ids.filter((id, at) => seen.swap(id, [0, at + 1]))).toEqual([]);
-  expect(ids.filter((id, at) => seen.swap(id, [1, 1])?.[1] !== at + 1)).toEqual([]);
+  expect(ids.filter((id, at) => seen.swap(id, 0, at + 1))).toEqual([]);
+  expect(ids.filter((id, at) => seen.swap(id, 1, 1)?.[1] !== at + 1)).toEqual([]);
 });
 
 it('leaves out and counts bad cells, in a file with no header and two-digit years', () => {

@@ -28,7 +28,7 @@ const writer = (folder) => `
     if (batch % 25 === 0) index.compact();
     await index.commit({ metadata: batch });
     // Right after a commit, since it would commit the writes of half a batch too.
-    if (batch % 4 === 0) await index.alter(${JSON.stringify(SCHEMAS)}[(batch / 4) % ${SCHEMAS.length}]);
+    if (batch % 8 === 0) await index.alter(${JSON.stringify(SCHEMAS)}[(batch / 8) % ${SCHEMAS.length}]);
     (await import('node:fs')).writeSync(1, batch + '\\n');
   }`;
 

@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
@@ -22,14 +24,15 @@ const step = fc.oneof(
   { weight: 2, arbitrary: fc.tuple(fc.constant('update'), fc.array(patch)) },
   fc.tuple(fc.constant('alter'), changes),
   { weight: 3, arbitrary: fc.tuple(fc.constant('search'), mixedQuery) },
-  { weight: 2, arbitrary: fc.tuple(fc.constantFrom('commit', 'compact'), mixedQuery) },
+  { weight: 4, arbitrary: fc.tuple(fc.constantFrom('commit', 'commit', 'commit', 'compact'), mixedQuery) },
+  fc.tuple(fc.constant('crash'), fc.boolean()),
   fc.tuple(fc.constant('reopen'), fc.constantFrom(...ENGINES)),
 );
 
-it('behaves as a Map and as a fresh index, through any writes, reopenings and changes of engine', async () => {
+it('behaves as a Map and as a fresh index, through any writes, crashes, reopenings and changes of engine', async () => {
   const steps = fc.array(step, { maxLength: 50, size: 'max' });
   const property = fc.asyncProperty(fc.constantFrom('text', 'text', 'paper'), steps, async (profile, list) => {
-    const folder = temporaryFolder();
+    let folder = temporaryFolder();
     const model = new Map();
     let committed = [];
     let index = await openIndex(folder, { profile });
@@ -71,6 +74,15 @@ it('behaves as a Map and as a fresh index, through any writes, reopenings and ch
       async commit() {
         await index.commit();
         committed = [...model.values()];
+      },
+      async crash(closes) {
+        const copy = join(temporaryFolder(), 'copy');
+        if (closes) await index.close({ commit: false });
+        cpSync(folder, copy, { recursive: true, filter: (path) => !path.endsWith('.lock') });
+        await index.close({ commit: false });
+        model.clear();
+        put(committed);
+        [folder, index] = [copy, await openIndex(copy)];
       },
       async reopen(engine) {
         await index.close();

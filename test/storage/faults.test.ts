@@ -14,14 +14,20 @@ async function stateOf(folder) {
   return { documents: await collect(reader.documents()), metadata: reader.metadata, total };
 }
 
-async function prepared() {
+/** Two segments, and a log if `hasLog`. The disk watches the log's file too. */
+async function prepared(hasLog = true) {
   const folder = temporaryFolder();
   const index = await openIndex(folder);
-  for (const first of [0, 10, 20]) {
+  for (const first of [0, 10]) {
     await index.add(batch(first, 10, 'old'));
     await index.commit({ metadata: 'before' });
+    await index.alter({ fields: { text: first + 1 } });
   }
-  return { folder, index };
+  const disk = new SimulatedDisk(folder);
+  if (hasLog) await index.add(batch(20, 10, 'old'));
+  await index.commit();
+  disk.calls = [];
+  return { folder, index, disk };
 }
 
 async function change(index) {
@@ -29,29 +35,34 @@ async function change(index) {
   await index.remove(3);
 }
 
+const commit = (index) => index.commit({ metadata: 'after' });
+const MANIFEST_CALLS = ['open', 'write', 'sync', 'close', 'rename'];
 const OPERATIONS = {
-  'a commit': [change, (index) => index.commit({ metadata: 'after' })],
-  'a merge': [() => undefined, (index) => index.compact()],
-  'a merge and a commit': [change, (index) => index.compact().then(() => index.commit({ metadata: 'after' }))],
+  'a small commit': { prepare: change, operate: commit, calls: ['write', 'datasync'] },
+  'the first commit of a log': { prepare: change, operate: commit, hasLog: false },
+  'a large commit': { prepare: (index) => index.add(batch(28, 5, 'new '.repeat(20_000))), operate: commit },
+  'a merge': { operate: (index) => index.compact() },
+  'a merge and a commit': { prepare: change, operate: (index) => index.compact().then(() => commit(index)) },
 };
 
-describe.skipIf(ON_WINDOWS).each(Object.entries(OPERATIONS))('during %s', (_, [prepare, operate]) => {
+describe.skipIf(ON_WINDOWS).each(Object.entries(OPERATIONS))('during %s', (_, operation) => {
+  const { prepare, operate, hasLog, calls = MANIFEST_CALLS } = operation;
+
   /** Runs the operation once on a simulated disk. */
   async function attempt(beforeCall) {
-    const { folder, index } = await prepared();
+    const { folder, index, disk } = await prepared(hasLog);
     const before = await stateOf(folder);
-    await prepare(index);
-    const disk = new SimulatedDisk(folder);
+    await prepare?.(index);
     disk.beforeCall = (count) => beforeCall(count, disk);
     const error = await operate(index).catch((failure) => failure);
     disk.remove();
-    return { folder, index, disk, before, error };
+    return { folder, index, disk, before, error, callCount: disk.calls.length };
   }
 
   async function undisturbed(beforeCall = () => undefined) {
     const result = await attempt(beforeCall);
+    expect(result.disk.calls).toEqual(calls === MANIFEST_CALLS ? expect.arrayContaining(calls) : calls);
     await result.index.close();
-    expect(result.disk.calls).toEqual(expect.arrayContaining(['open', 'write', 'sync', 'close', 'rename']));
     return { ...result, after: await stateOf(result.folder) };
   }
 
@@ -67,9 +78,9 @@ describe.skipIf(ON_WINDOWS).each(Object.entries(OPERATIONS))('during %s', (_, [p
   });
 
   it('any failed call leaves a whole commit, and a retry succeeds', async () => {
-    const { disk, after } = await undisturbed();
+    const { callCount, after } = await undisturbed();
     let rejections = 0;
-    for (let failing = 1; failing <= disk.calls.length; failing++) {
+    for (let failing = 1; failing <= callCount; failing++) {
       const { folder, index, before, error, disk } = await attempt((count) => {
         if (count === failing) throw Object.assign(new Error('simulated'), { code: 'EIO' });
       });
@@ -78,21 +89,21 @@ describe.skipIf(ON_WINDOWS).each(Object.entries(OPERATIONS))('during %s', (_, [p
         expect(error ? [before, after] : [after]).toContainEqual(await stateOf(image));
       }
       await operate(index);
+      expect(await stateOf(folder)).toEqual(after);
       const segments = index.info().segments.length;
       await index.close();
       expect(await stateOf(folder)).toEqual(after);
       expect(filesIn(folder)).toHaveLength(segments + 1);
     }
-    expect(rejections).toBeGreaterThan(5);
+    expect(rejections).toBeGreaterThanOrEqual(calls.length);
   });
 });
 
 it('shares one sync among concurrent commits', async () => {
-  const { folder, index } = await prepared();
-  const disk = new SimulatedDisk(folder);
+  const { folder, index, disk } = await prepared();
   await Promise.all(batch(100, 50, 'new').map((document) => index.add(document).then(() => index.commit())));
   disk.remove();
-  expect(disk.calls.filter((call) => call === 'rename').length).toBeLessThanOrEqual(2);
+  expect(disk.calls).toEqual(['write', 'datasync']);
   const copy = join(temporaryFolder(), 'copy');
   cpSync(folder, copy, { recursive: true, filter: (path) => !path.endsWith('.lock') });
   expect((await stateOf(copy)).documents).toHaveLength(80);

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { listBits } from '../../src/engine/bitmap.js';
 import { runAtOnce } from '../../src/scheduling/pacing.js';
 import { writeColumn } from '../../src/storage/values/column-writer.js';
 import { DocValues } from '../../src/storage/values/doc-values.js';
@@ -47,7 +48,7 @@ it.each([
       const inRange = [...documents.keys()].filter((at) => documents[at].some((item) => item >= least && item <= most));
       const held = inRange.flatMap((at) => documents[at]);
       expect(documentsIn(bits)).toEqual(inRange);
-      expect([...runAtOnce(values.count(bits, inRange.length))]).toEqual(
+      expect([...runAtOnce(values.count(listBits(bits)))]).toEqual(
         distinct.map((item) => held.filter((other) => other === item).length),
       );
     }
@@ -96,7 +97,7 @@ it('holds lists that run across its steps, and pauses as it writes and reads the
   const values = DocValues.inMemory(step.value, lists.length);
   expect(runAtOnce(values.reader())(2).join()).toBe(lists[2].toSorted().join());
   expect([...values.ranges.find(0, values.order.length)].length).toBeGreaterThan(1);
-  const counts = runAtOnce(values.count(new Uint32Array([0b1101]), 3));
+  const counts = runAtOnce(values.count(new Uint16Array([0, 2, 3])));
   const countOf = (keyword) => counts[values.dictionary.countBelow(keyword, false)];
   expect(['k0', 'k1', 'k3', 'k131070', 'z'].map(countOf)).toEqual([2, 2, 1, 1, 1]);
   expect(counts.reduce((sum, count) => sum + count, 0)).toBe(lists.flat().length);

@@ -64,8 +64,8 @@ export function checkFeed(given: unknown, call: string): FeedOptions {
 
 /** The same, for a call that may have to embed. */
 export function checkLoad(given: unknown, call: string, settings: Settings, embedding: Embedding): LoadRequest {
-  const options = checkFeed(given, call);
-  return { ...options, embed: embedded(settings, embedding, options.signal), concurrency: embedding.concurrency };
+  const { signal, onProgress } = checkFeed(given, call);
+  return { signal, onProgress, embed: embedded(settings, embedding, signal), concurrency: embedding.concurrency };
 }
 
 export function checkAdd(given: unknown, documents: Documents, settings: Settings, embedding: Embedding): AddRequest {

@@ -58,8 +58,8 @@ export interface Addon {
   finish(builder: Handle, quota: Handle): Promise<BuiltSegment>;
   buildSync(profile: Handle, ...batch: BatchArguments): BuiltSegment;
   merge(profile: Handle, segments: Handle[], live: Masks, threads: number, quota: Handle): Promise<BuiltSegment>;
-  listWords(profile: Handle, segments: Handle[], quota: null): BuiltSegment;
-  listWords(profile: Handle, segments: Handle[], quota: Handle): Promise<BuiltSegment>;
+  listWords(profile: Handle, segments: Handle[], threads: number, quota: null): BuiltSegment;
+  listWords(profile: Handle, segments: Handle[], threads: number, quota: Handle): Promise<BuiltSegment>;
   open(profile: Handle, path: string, byteLength: number, checksum: number): BuiltSegment;
   createRoom(byteLength: number): Handle;
   fillRoom(room: Handle, offset: number, bytes: Uint8Array): void;
@@ -72,6 +72,7 @@ export interface Addon {
     templates: string,
     strings: readonly string[],
     longest: number,
+    scalars: string,
     quota: Handle,
   ): Promise<Uint8Array>;
   unpackSync(...documentsAndLimit: [...RunArguments, mostBytes: number]): string | undefined;

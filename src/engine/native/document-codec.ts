@@ -17,9 +17,10 @@ export class NativeDocumentCodec implements DocumentCodec {
     const { addon, quotas } = this;
     const packer = addon.createPacker();
     return {
-      pack: (templates, strings) => {
+      pack: ({ templates, strings, scalars }) => {
         const longest = strings.reduce((most, { length }) => Math.max(most, length), 0);
-        return guardedLater(() => addon.pack(packer, templates.join('\n'), strings, longest, quotas.loads));
+        const [lines, list] = [templates.join('\n'), JSON.stringify(scalars)];
+        return guardedLater(() => addon.pack(packer, lines, strings, longest, list, quotas.loads));
       },
       release: () => addon.release(packer),
     };

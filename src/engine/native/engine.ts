@@ -111,14 +111,16 @@ export class NativeEngine implements Engine {
     );
   }
 
-  async listWords(segments: readonly SegmentIndex[]): Promise<SegmentIndex> {
+  async listWords(segments: readonly SegmentIndex[], threads: number): Promise<SegmentIndex> {
     // A quota of its own, since a search may be waiting for it, and must not wait for a load too.
-    const quota = this.addon.createQuota(1);
-    return this.adopt(await guardedLater(() => this.addon.listWords(this.profile, handlesOf(segments), quota)));
+    const quota = this.addon.createQuota(threads);
+    return this.adopt(
+      await guardedLater(() => this.addon.listWords(this.profile, handlesOf(segments), threads, quota)),
+    );
   }
 
   listWordsSync(segments: readonly SegmentIndex[]): SegmentIndex {
-    return this.adopt(guarded(() => this.addon.listWords(this.profile, handlesOf(segments), null)));
+    return this.adopt(guarded(() => this.addon.listWords(this.profile, handlesOf(segments), 1, null)));
   }
 
   open({ path, byteLength, checksum }: FileExtent): SegmentIndex {

@@ -1,7 +1,9 @@
 // A hit as InstantSearch.js wants it: the document, with a marked copy of each of its texts.
 import escapeHtml from 'escape-html';
 import { snippet } from '../../api/snippet.js';
+import { NONE } from '../../platform/none.js';
 import type { Highlight, Hit } from '../../query/results.js';
+import { isSamePath, setOwn } from '../../schema/paths.js';
 import type { Path } from '../../schema/stored-form.js';
 import { isRecord } from '../../schema/values.js';
 import { Attributes, isWithin } from './attributes.js';
@@ -9,7 +11,12 @@ import { badRequest, namesIn, type Params, textIn } from './protocol.js';
 
 /** Given these marks, InstantSearch.js escapes the text itself, and then turns them into tags. */
 const PLACEHOLDERS = /__(?=\/?ais-highlight__)/g;
+/** A field with more ranges than this has them grouped by path, and not searched for each. */
+const FEW_RANGES = 64;
 const [SNIPPET_WORDS, CHARACTERS_PER_WORD, LONGEST_TAG, MOST_SNIPPETS] = [10, 6, 100, 32];
+
+/** A word joiner, which nobody sees, keeps a document's own placeholder from marking anything. */
+const disarmed = (text: string): string => (text.includes('__') ? text.replace(PLACEHOLDERS, '_\u2060_') : text);
 
 /** Puts a client's tags around matches, and keeps all else from being taken for markup. */
 export class Marker {
@@ -21,8 +28,7 @@ export class Marker {
     this.before = textIn(params, 'highlightPreTag', '<em>');
     this.after = textIn(params, 'highlightPostTag', '</em>');
     if (this.before.length + this.after.length > 2 * LONGEST_TAG) throw badRequest('The highlight tags are too long');
-    // A word joiner, which nobody sees, keeps a document's own placeholder from marking anything.
-    this.escape = this.before === '__ais-highlight__' ? (text) => text.replace(PLACEHOLDERS, '_\u2060_') : escapeHtml;
+    this.escape = this.before === '__ais-highlight__' ? disarmed : escapeHtml;
   }
 
   /** The ranges ascend. */
@@ -37,36 +43,49 @@ export class Marker {
   }
 }
 
+type Convert = (text: string, field: string, path: Path) => object | undefined;
+
 /** The same shape, with what `convert` makes of each value. Those for which it gives undefined are left out. */
-function mapLeaves(
-  value: unknown,
-  convert: (text: string, field: string, path: Path) => object | undefined,
-  path: Path = [],
-): unknown {
+function mapLeaves(value: unknown, convert: Convert, path: Path = [], field?: string): unknown {
   if (value === null || value === undefined) return undefined;
   if (Array.isArray(value)) {
-    const items = value.map((item, at) => mapLeaves(item, convert, [...path, at]));
+    const items = value.map((item, at) => mapLeaves(item, convert, [...path, at], field));
     return items.some(Boolean) ? items.map((item) => item ?? {}) : undefined;
   }
-  if (!isRecord(value)) {
-    const field = path.filter((key) => typeof key === 'string').join('.');
-    return convert(value instanceof Date ? value.toISOString() : String(value), field, path);
+  if (!isRecord(value)) return convert(value instanceof Date ? value.toISOString() : String(value), field ?? '', path);
+  let mapped: Record<string, unknown> | undefined;
+  for (const key of Object.keys(value)) {
+    const item = mapLeaves(value[key], convert, [...path, key], field === undefined ? key : `${field}.${key}`);
+    if (!item) continue;
+    mapped ??= {};
+    setOwn(mapped, key, item);
   }
-  const entries = Object.entries(value)
-    .map(([key, item]) => [key, mapLeaves(item, convert, [...path, key])])
-    .filter(([, item]) => item);
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  return mapped;
+}
+
+/** Gives the ranges at each path. */
+function rangeFinder(highlights: Record<string, Highlight[]>): (field: string, path: Path) => readonly Highlight[] {
+  const byField = new Map<string, Map<string, Highlight[]>>();
+  return (field, path) => {
+    const ranges = Object.hasOwn(highlights, field) ? highlights[field] : NONE;
+    if (ranges.length <= FEW_RANGES) return ranges.filter((range) => isSamePath(range.path, path));
+    const byPath = byField.get(field) ?? groupByPath(ranges);
+    byField.set(field, byPath);
+    return byPath.get(JSON.stringify(path)) ?? NONE;
+  };
 }
 
 function groupByPath(ranges: readonly Highlight[]): Map<string, Highlight[]> {
   const groups = new Map<string, Highlight[]>();
   for (const range of ranges) {
     const key = JSON.stringify(range.path);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(range);
+    if (!groups.get(key)?.push(range)) groups.set(key, [range]);
   }
   return groups;
 }
+
+const wordsIn = (text: string, ranges: readonly Highlight[]): string[] =>
+  ranges.length > 0 ? [...new Set(ranges.map(({ start, end }) => text.slice(start, end).toLowerCase()))] : [];
 
 export class HitFormatter {
   private readonly marker: Marker;
@@ -93,29 +112,30 @@ export class HitFormatter {
   /** Only what `hit.document` holds is shown, so a field that the server does not select stays out of the highlights too. */
   format({ id, document: stored, highlights = {} }: Hit<unknown>): object {
     const document = (stored ?? {}) as object;
-    const rangesByPath = groupByPath(Object.values(highlights).flat());
-    const rangesAt = (path: Path): Highlight[] => rangesByPath.get(JSON.stringify(path)) ?? [];
+    const rangesAt = rangeFinder(highlights);
     const resultOf = (value: string, text: string, ranges: readonly Highlight[]): object => ({
       value,
       matchLevel: ranges.length > 0 ? 'full' : 'none',
-      matchedWords: [...new Set(ranges.map(({ start, end }) => text.slice(start, end).toLowerCase()))],
+      matchedWords: wordsIn(text, ranges),
     });
     const highlightResult = mapLeaves(document, (text, field, path) => {
-      const ranges = rangesAt(path);
+      const ranges = rangesAt(field, path);
       return this.highlighted.has(field) && this.retrieved.has(field)
         ? resultOf(this.marker.mark(text, ranges), text, ranges)
         : undefined;
     });
     const snippetResult = mapLeaves(this.snippets.length > 0 ? document : undefined, (text, field, path) => {
-      const [wanted, ranges] = [this.snippetFor(field), rangesAt(path)];
+      const [wanted, ranges] = [this.snippetFor(field), rangesAt(field, path)];
       return wanted && resultOf(this.snippetOf(text, ranges, wanted.words), text, ranges);
     });
-    return {
-      ...this.retrieved.of(document),
-      objectID: String(id),
-      _highlightResult: highlightResult ?? {},
-      _snippetResult: snippetResult ?? {},
-    };
+    // Keys that follow a spread in a literal are many times slower to add.
+    const hit: Record<string, unknown> = {};
+    const retrieved = this.retrieved.of(document) as Record<string, unknown>;
+    for (const key of Object.keys(retrieved)) setOwn(hit, key, retrieved[key]);
+    hit.objectID = String(id);
+    hit._highlightResult = highlightResult ?? {};
+    hit._snippetResult = snippetResult ?? {};
+    return hit;
   }
 
   /** A page may ask for the snippet of a long field in place of the field, but only by naming it. */

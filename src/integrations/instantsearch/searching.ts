@@ -177,10 +177,10 @@ export class Searching {
       facets: Object.fromEntries(
         counted.map(([field, counts]) => {
           const isDate = filterable.get(field) === 'date';
-          return [
-            field,
-            Object.fromEntries(counts.map(({ value, count }) => [isDate ? Date.parse(value as string) : value, count])),
-          ];
+          // With a prototype, each new order of values would be a new shape to V8.
+          const byValue: Record<string, number> = Object.create(null);
+          for (const { value, count } of counts) byValue[isDate ? Date.parse(value as string) : String(value)] = count;
+          return [field, Object.setPrototypeOf(byValue, Object.prototype)];
         }),
       ),
       facets_stats: statsOf(result),

@@ -177,17 +177,20 @@ export class Directory {
     });
   }
 
+  checkLock(): void {
+    if (!this.lock || this.lock.isInPlace()) return;
+    throw new NumenError(
+      'IO_ERROR',
+      `The lock file of ${this.path} was deleted, so another writer may have changed it`,
+    );
+  }
+
   /** A writer whose folder was swapped, or whose lock was deleted, would otherwise overwrite another's commits. */
   private checkInPlace(): void {
     if (identityOf(this.path) !== this.identity) {
       throw new NumenError('IO_ERROR', `${this.path} was moved or replaced while it was open for writing`);
     }
-    if (this.lock && !this.lock.isInPlace()) {
-      throw new NumenError(
-        'IO_ERROR',
-        `The lock file of ${this.path} was deleted, so another writer may have changed it`,
-      );
-    }
+    this.checkLock();
   }
 
   private async unlessMissing<Result>(action: string, call: () => Promise<Result>, missing: Result): Promise<Result> {

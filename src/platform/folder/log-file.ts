@@ -35,8 +35,9 @@ export class LogFile {
     const padded = grows ? Buffer.concat([bytes], bytes.length + ROOM_BYTES) : bytes;
     this.fileLength = Math.max(this.fileLength, start + padded.length);
     return attempt(`write ${path}`, async () => {
-      if (inodeOf(path) !== this.inode) throw new NumenError('IO_ERROR', `${path} was deleted or replaced`);
-      await directory.whileCommitting(() => directory.change(() => writeWhole(file, padded, start)));
+      if (inodeOf(path) !== this.inode) throw new NumenError('IO_ERROR', `${path} was deleted, moved or replaced`);
+      directory.checkLock();
+      await directory.whileCommitting(() => writeWhole(file, padded, start));
       await file.datasync();
     });
   }

@@ -1,4 +1,3 @@
-import { countBits } from '../../engine/bitmap.js';
 import type { Matches } from '../execute/matches.js';
 import type { SearchResult } from '../results.js';
 import type { Work } from '../work.js';
@@ -11,7 +10,7 @@ export class CountCollector implements Collector<number> {
 
   *collect(matches: Matches): Work<number> {
     const documents = yield* matches.all();
-    if (this.distinct === undefined) return documents.reduce((sum, bits) => sum + countBits(bits), 0);
+    if (this.distinct === undefined) return matches.sizesOf(documents).reduce((sum, size) => sum + size, 0);
     return yield* (yield* Groups.of(matches.snapshot, this.distinct)).count(documents);
   }
 

@@ -1,4 +1,3 @@
-import { countBits } from '../../engine/bitmap.js';
 import { fromValue, type Value } from '../../schema/values.js';
 import type { Matches } from '../execute/matches.js';
 import type { Summary } from '../request.js';
@@ -14,7 +13,7 @@ export type Extremes = readonly [least: Value | undefined, greatest: Value | und
 export class StatsCollector extends SummaryCollector<Summary> implements Collector<Extremes> {
   *collect(matches: Matches): Work<Extremes> {
     const bitmaps = yield* this.documentsOf(matches);
-    const candidates = { bitmaps, sizes: bitmaps.map(countBits) };
+    const candidates = { bitmaps, sizes: matches.sizesOf(bitmaps) };
     const { field } = this.summary;
     const least = yield* new ByValue(matches.snapshot, field, false).firstValue(candidates);
     return [least, yield* new ByValue(matches.snapshot, field, true).firstValue(candidates)];

@@ -1,8 +1,9 @@
-import { intersect, lowestBit, unite } from '../../engine/bitmap.js';
+import { countBits, intersect, listBits, lowestBit, unite } from '../../engine/bitmap.js';
 import type { Bitmap, Masks } from '../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { PaperQuery, Scored, TextConditions, TextQuery } from '../../engine/query.js';
 import type { Snapshot } from '../../storage/snapshot.js';
+import { countingTo } from '../../storage/values/stored-list.js';
 import type { Filter } from '../parse/where.js';
 import type { Plan } from '../plan/plan.js';
 import type { Nearness, SearchRequest } from '../request.js';
@@ -40,6 +41,8 @@ export class Matches {
   /** Beside a vector: the documents that pass the filter, and the phrases and the like of the query. */
   private narrowed: Bitmap[] | undefined;
   private ranker: Ranker | undefined;
+  private readonly filteredLists: Uint16Array[] = [];
+  private filteredSizes: readonly number[] | undefined;
 
   constructor(
     readonly engine: EngineCalls,
@@ -63,6 +66,21 @@ export class Matches {
   *all(): Work<readonly Bitmap[]> {
     this.filtered ??= yield* this.match(this.masks);
     return this.filtered;
+  }
+
+  /** How many documents each of some bitmaps has. Those of `all` are counted once. */
+  sizesOf(documents: readonly Bitmap[]): readonly number[] {
+    if (documents !== this.filtered) return documents.map(countBits);
+    this.filteredSizes ??= documents.map(countBits);
+    return this.filteredSizes;
+  }
+
+  /** The documents of one segment, ascending. Those of `all` are listed once, for every facet. */
+  listOf(documents: readonly Bitmap[], position: number, size: number): Uint16Array {
+    if (size === this.snapshot.segments[position].count) return countingTo(size).subarray(0, size);
+    if (documents !== this.filtered) return listBits(documents[position], size);
+    this.filteredLists[position] ??= listBits(documents[position], size);
+    return this.filteredLists[position];
   }
 
   /** What would match under another filter than the request's. */

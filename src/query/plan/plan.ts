@@ -5,18 +5,21 @@ import { EVERY_DOCUMENT, NO_DOCUMENT } from './conditions.js';
 
 /** The words of the index that may stand in one place, in their searchable form. */
 export class WordSet {
+  private set: ReadonlySet<string> | undefined = undefined;
+
   constructor(
-    readonly words: ReadonlySet<string>,
+    readonly words: readonly string[],
     /** Any word that starts so is among them too. */
     readonly start: string | undefined,
   ) {}
 
   get isEmpty(): boolean {
-    return this.words.size === 0 && this.start === undefined;
+    return this.words.length === 0 && this.start === undefined;
   }
 
   has(word: string): boolean {
-    return this.words.has(word) || (this.start !== undefined && word.startsWith(this.start));
+    this.set ??= new Set(this.words);
+    return this.set.has(word) || (this.start !== undefined && word.startsWith(this.start));
   }
 }
 
@@ -35,7 +38,7 @@ export interface TermSource {
   /** Whether it is a word as typed, and no edge. */
   readonly isTyped: boolean;
   /** The same for sources that earn the same. */
-  readonly key: string;
+  key(): string;
   /** Gives its part of the score by words, and no other part. */
   query(): TextQuery;
 }

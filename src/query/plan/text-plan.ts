@@ -82,7 +82,7 @@ export class TextPlan implements Plan {
         words: (words.length > 1 ? phrase : [match]).map((one) => entryOf(one).set),
         isQuoted: edge ? isWithinQuotes : clauses[at].isQuoted,
         isTyped: !edge,
-        key: [weight, bonus, edge?.isSpaced, ...[match, ...phrase].map((one) => entryOf(one).number)].join(),
+        key: () => [weight, bonus, edge?.isSpaced, ...[match, ...phrase].map((one) => entryOf(one).number)].join(),
         query() {
           const table = new TermTable();
           table.add(part);
@@ -101,6 +101,6 @@ export class TextPlan implements Plan {
   }
 
   private wordsOf({ matched }: WordMatch): WordSet {
-    return new WordSet(new Set(this.vocabulary.textsOf(matched.ids)), matched.completions?.start);
+    return new WordSet(this.vocabulary.textsOf(matched.ids), matched.completions?.start);
   }
 }

@@ -46,7 +46,7 @@ function* explainWords(
   const explanations = addresses.map((): Contribution[] => []);
   const rankings = new Map<string, Map<number, number>>();
   for (const source of plan.sources()) {
-    const { key } = source;
+    const key = source.key();
     let scores = rankings.get(key);
     if (!scores) {
       const ranking = { query: source.query(), fields, limit, factors: undefined, shownFrom: limit };

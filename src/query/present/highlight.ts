@@ -1,10 +1,11 @@
 import type { Analyser } from '../../analysis/analyser.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import { valuesAt } from '../../schema/paths.js';
+import { setOwn, valuesAt } from '../../schema/paths.js';
 import type { Path } from '../../schema/stored-form.js';
 import type { Plan } from '../plan/plan.js';
 import type { Highlight, Hit } from '../results.js';
 import { markNames } from './name-marks.js';
+import type { PieceSieve } from './piece-sieve.js';
 import { type ReadWord, SoughtWords } from './sought-words.js';
 import { TextMarker } from './text-marker.js';
 
@@ -12,6 +13,7 @@ import { TextMarker } from './text-marker.js';
 const [WINDOW, MARGIN] = [4096, 512];
 /** Values, units and comparisons, between two chances to pause. */
 const WORK_PER_STEP = 4096;
+const SKIPPED_PER_WORK = 8;
 /** Pieces. The memo starts afresh at this size, since growing a larger one would itself hold the event loop. */
 const MOST_REMEMBERED = 65_536;
 
@@ -29,12 +31,13 @@ class Highlighter {
 
   constructor(
     private readonly sought: SoughtWords,
+    private readonly sieve: PieceSieve,
     private readonly analyser: Analyser,
   ) {}
 
   /** By field, for those that hold a match. */
   *highlightsOf(document: object, fields: readonly string[]): Steps<Record<string, Highlight[]>> {
-    const found: [string, Highlight[]][] = [];
+    const found: Record<string, Highlight[]> = {};
     for (const field of fields) {
       const highlights: Highlight[] = [];
       for (const [value, path] of valuesAt(document, field)) {
@@ -42,9 +45,9 @@ class Highlighter {
           yield* this.markText(String(value), path, highlights);
         if (this.endsStep(1)) yield;
       }
-      if (highlights.length > 0) found.push([field, highlights]);
+      if (highlights.length > 0) setOwn(found, field, highlights);
     }
-    return Object.fromEntries(found);
+    return found;
   }
 
   /** Stray characters are marked only in a text that has no pair to show. */
@@ -60,6 +63,12 @@ class Highlighter {
   private *readText(text: string, marker: TextMarker): Steps<void> {
     const { separators } = this.analyser;
     for (let from = 0, pieceStart = 0; from < text.length; ) {
+      if (from === pieceStart && !marker.isInPhrase) {
+        pieceStart = this.sieve.skip(text, from, from + WINDOW);
+        if (this.endsStep((pieceStart - from) / SKIPPED_PER_WORK)) yield;
+        from = pieceStart;
+        if (from >= text.length) return;
+      }
       const to = pieceEnd(separators, text, from, Math.min(text.length, from + WINDOW));
       const isCut = to === from + WINDOW;
       const readFrom = Math.max(pieceStart, from - MARGIN);
@@ -98,7 +107,8 @@ export function* addHighlights(
   analyser: Analyser,
 ): Steps<void> {
   if (hits.length === 0) return;
-  const highlighter = new Highlighter(yield* SoughtWords.of(plan), analyser);
+  const sought = yield* SoughtWords.of(plan);
+  const highlighter = new Highlighter(sought, yield* sought.sieveFor(analyser), analyser);
   const names = plan.scoring && 'names' in plan.scoring ? plan.scoring.names : [];
   for (const hit of hits) {
     hit.highlights = yield* highlighter.highlightsOf(hit.document as object, fields);

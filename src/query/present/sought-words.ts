@@ -1,10 +1,12 @@
 // What a query marks in a text: single words, and words that must stand together.
 
+import type { Analyser } from '../../analysis/analyser.js';
 import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Query } from '../parse/query-tree.js';
 import type { Plan, WordSets } from '../plan/plan.js';
+import { PieceSieve } from './piece-sieve.js';
 
 const WORDS_PER_STEP = 8192;
 
@@ -50,14 +52,31 @@ export class SoughtWords {
     return sought;
   }
 
+  /** It lets through every piece that has a word which is marked, or starts a phrase. */
+  *sieveFor(analyser: Analyser): Steps<PieceSieve> {
+    const starts = this.starts.map(([start]) => start);
+    for (const [{ start }] of this.phrases) if (start !== undefined) starts.push(start);
+    const sieve = new PieceSieve(analyser, starts.length > 0 ? Math.min(...starts.map(({ length }) => length)) : 0);
+    for (const start of starts) sieve.addStart(start);
+    let count = 0;
+    for (const words of [this.reasons.keys(), ...new Set(this.phrases.map(([first]) => first.words))]) {
+      for (const word of words) {
+        sieve.addWord(word);
+        if (++count % WORDS_PER_STEP === 0) yield;
+      }
+    }
+    return sieve;
+  }
+
   /** Those of a text's words that matter, in the order of their starts. */
   among(words: readonly Word[]): readonly ReadWord[] {
     const read: ReadWord[] = [];
     for (const word of words) {
       const reasons = this.reasonsFor(word, read);
-      if (reasons.length > 0 || (this.phrases.length > 0 && !isExtra(word.role))) read.push({ ...word, reasons });
+      if (reasons.length > 0 || (this.phrases.length > 0 && !isExtra(word.role)))
+        read.push({ text: word.text, role: word.role, start: word.start, end: word.end, reasons });
     }
-    return read.length > 0 ? read.sort((a, b) => a.start - b.start) : NONE;
+    return read.length > 1 ? read.sort((a, b) => a.start - b.start) : read;
   }
 
   private *add(words: WordSets, reason: Reason): Steps<void> {

@@ -11,6 +11,7 @@ interface Attempt {
   matched: number;
 }
 
+const isStrayReason = ({ isStray }: ReadWord['reasons'][number]): boolean => isStray;
 const isPair = (role: number): boolean => role === Role.span || role === Role.clusters;
 const isUnspaced = (role: number): boolean => role === Role.character || isPair(role);
 
@@ -35,11 +36,16 @@ export class TextMarker {
     this.first = highlights.length;
   }
 
+  /** Whether the next word matters, whatever it is. */
+  get isInPhrase(): boolean {
+    return this.attempts.length > 0;
+  }
+
   /** Words come in the order of their starts, which count from `offset`. Gives the number of comparisons. */
   read(word: ReadWord, offset: number): number {
     const [start, end] = [offset + word.start, offset + word.end];
     if (word.reasons.length > 0) {
-      if (this.marksStrays || word.reasons.some(({ isStray }) => !isStray)) this.mark(start, end, word.role);
+      if (this.marksStrays || !word.reasons.every(isStrayReason)) this.mark(start, end, word.role);
       else this.hasStray = true;
     }
     if (this.phrases.length === 0 || isExtra(word.role)) return 1;
@@ -59,7 +65,7 @@ export class TextMarker {
   private mark(start: number, end: number, role: number): void {
     const { highlights } = this;
     const continuesRun = isUnspaced(role) && start === this.runEnd;
-    const range = { start, end, path: [...this.path] };
+    const range = { start, end, path: this.path.slice() };
     while (highlights.length > this.first) {
       const last = highlights[highlights.length - 1];
       if (last.end <= start && !(continuesRun && last.end === start)) break;

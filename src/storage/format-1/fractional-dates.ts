@@ -7,12 +7,9 @@ import { writeColumn } from '../values/column-writer.js';
 import { DocValues } from '../values/doc-values.js';
 
 function* hasFractions({ dictionary }: DocValues): Steps<boolean> {
-  const [times, ordinals] = [new Float64Array(HEAVY_STEP), new Uint32Array(HEAVY_STEP)];
   let isFound = false;
   yield* inSteps(0, dictionary.size, HEAVY_STEP, (from, to) => {
-    // A number is its own fingerprint.
-    dictionary.readFingerprints(from, to, times, ordinals);
-    for (let at = 0; at < to - from; at++) isFound ||= times[at] !== Math.trunc(times[at]);
+    for (let ordinal = from; ordinal < to; ordinal++) isFound ||= !Number.isInteger(dictionary.at(ordinal));
   });
   return isFound;
 }

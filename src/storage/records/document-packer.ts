@@ -26,10 +26,11 @@ export class DocumentPacker {
   }
 
   /** Starts a run, if there are documents. It resolves when there is room for more. */
-  async pack({ templates, strings, characters }: LooseDocuments): Promise<void> {
+  async pack(loose: LooseDocuments): Promise<void> {
+    const { templates, characters } = loose;
     if (templates.length === 0) return;
     this.packer ??= this.codec.createPacker();
-    const packed = awaitedLater(this.packer.pack(templates, strings));
+    const packed = awaitedLater(this.packer.pack(loose));
     this.packing.push({ packed, count: templates.length, characters });
     while (this.packing.reduce((sum, run) => sum + run.characters, 0) > MOST_WAITING) await this.awaitOldest();
   }

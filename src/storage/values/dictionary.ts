@@ -10,12 +10,10 @@ export interface Dictionary {
   /** How many values lie below this one, or up to and including it. A search is short if the answer is just past `atLeast`. */
   countBelow(value: Value, including: boolean, atLeast?: number): number;
   /**
-   * A fingerprint is a number that is the same for equal values in every segment, and seldom for others. They have an
-   * ascending order of their own, in which `place` counts.
+   * A fingerprint is a number that is the same for equal values in every segment, and seldom for others. This puts some
+   * in `byOrdinal`, and puts them all if it is called for ranges that cover `size`.
    */
-  fingerprintAt(place: number): number;
-  /** Puts those from `from` up to `to` at the start of `fingerprints`, and whose they are in `ordinals`. */
-  readFingerprints(from: number, to: number, fingerprints: Float64Array, ordinals: Uint32Array): void;
+  readFingerprints(from: number, to: number, byOrdinal: Uint32Array): void;
 }
 
 /** The first number from `low` up to `high` that fails the test, where all that pass come first. */

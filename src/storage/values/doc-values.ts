@@ -1,4 +1,4 @@
-import { lowestBit, setBit } from '../../engine/bitmap.js';
+import { setBit } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
 import type { Steps } from '../../scheduling/pacing.js';
@@ -13,15 +13,13 @@ import { PointList } from './point-list.js';
 import { RangeFinder } from './range-finder.js';
 import type { ColumnBytes, Items, StoredList } from './stored-list.js';
 
-/** By ordinal. They are as narrow as they can be, since a facet holds those of every segment at once. */
-export type Counts = Uint8Array | Uint32Array;
+/** By ordinal. */
+export type Counts = Uint32Array;
 
 const TABLES = { [Kind.numbers]: NumberDictionary, [Kind.keywords]: KeywordDictionary, [Kind.points]: PointList };
 
-function countSingle(bits: Bitmap, ordinals: Items, counts: Counts): void {
-  for (let i = 0; i < bits.length; i++) {
-    for (let word = bits[i] | 0; word !== 0; word &= word - 1) counts[ordinals[i * 32 + lowestBit(word)]]++;
-  }
+function countSingle(documents: Uint16Array, ordinals: Items, counts: Counts): void {
+  for (let at = 0; at < documents.length; at++) counts[ordinals[documents[at]]]++;
 }
 
 /**
@@ -148,12 +146,12 @@ export class DocValues {
     return firstFailing(least + 1, Math.min(place + 1, starts.length), (ordinal) => starts.at(ordinal) <= place) - 1;
   }
 
-  /** By ordinal, how many of these documents have it. There are `size` of them. */
-  *count(documents: Bitmap, size: number): Steps<Counts> {
-    const counts = new (this.mostDocuments < 256 ? Uint8Array : Uint32Array)(this.missing + 1);
-    if (size === this.documentCount) yield* this.countAll(counts);
+  /** By ordinal, how many of these documents have it. They ascend. */
+  *count(documents: Uint16Array): Steps<Counts> {
+    const counts = new Uint32Array(this.missing + 1);
+    if (documents.length === this.documentCount) yield* this.countAll(counts);
     else if (!this.isSingleValued) yield* this.countMultiple(documents, counts);
-    else if (size > 0) countSingle(documents, this.lists.ordinals.range(0, this.documentCount), counts);
+    else countSingle(documents, this.lists.ordinals.range(0, this.documentCount), counts);
     return counts.subarray(0, this.missing);
   }
 
@@ -189,15 +187,16 @@ export class DocValues {
     });
   }
 
-  private *countMultiple(documents: Bitmap, counts: Counts): Steps<void> {
+  private *countMultiple(documents: Uint16Array, counts: Counts): Steps<void> {
     // A copy, since other lists are read meanwhile.
     const offsets = new Uint32Array(this.documentCount + 1).fill(this.order.length, -1);
     offsets.set(this.lists.offsets.range(0, this.documentCount));
     let first = 0;
     yield* inSteps(0, this.order.length, LIGHT_STEP, (from, to) => {
       let ordinals: Items | undefined;
-      for (let document = first; document < this.documentCount && offsets[document] < to; first = document++) {
-        if ((documents[document >>> 5] & (1 << document)) === 0) continue;
+      for (let place = first; place < documents.length && offsets[documents[place]] < to; first = place++) {
+        const document = documents[place];
+        if (offsets[document + 1] <= from) continue;
         ordinals ??= this.lists.ordinals.range(from, to);
         const end = Math.min(offsets[document + 1], to) - from;
         for (let at = Math.max(offsets[document] - from, 0); at < end; at++) counts[ordinals[at]]++;

@@ -122,13 +122,13 @@ export class KeywordDictionary implements Dictionary {
     return first + firstFailing(0, keywords.length, (at) => isBelow(keywords[at]));
   }
 
-  fingerprintAt(place: number): number {
-    return this.lists.fingerprints.at(place);
-  }
-
-  readFingerprints(from: number, to: number, fingerprints: Float64Array, ordinals: Uint32Array): void {
-    fingerprints.set(this.lists.fingerprints.range(from, to));
-    ordinals.set(this.lists.fingerprintOrdinals.range(from, to));
+  readFingerprints(from: number, to: number, byOrdinal: Uint32Array): void {
+    const fingerprints = this.lists.fingerprints.range(from, to).slice();
+    const ordinals = this.lists.fingerprintOrdinals.range(from, to);
+    for (let at = 0; at < ordinals.length; at++) {
+      if (ordinals[at] >= this.size) throw this.bytes.unreadable();
+      byOrdinal[ordinals[at]] = fingerprints[at];
+    }
   }
 
   private isCurrent(ordinal: number): boolean {

@@ -75,15 +75,13 @@ export class NumberDictionary implements Dictionary {
     return (atLeast > 0 ? firstFailingNear : firstFailing)(atLeast, this.size, isBelow);
   }
 
-  fingerprintAt(place: number): number {
-    return this.at(place);
-  }
-
-  readFingerprints(from: number, to: number, fingerprints: Float64Array, ordinals: Uint32Array): void {
+  readFingerprints(from: number, to: number, byOrdinal: Uint32Array): void {
     const items = this.items.range(from, to);
+    const value = new Float64Array(1);
+    const halves = new Int32Array(value.buffer);
     for (let at = 0; at < items.length; at++) {
-      fingerprints[at] = this.valueOfItem(items[at]);
-      ordinals[at] = from + at;
+      value[0] = this.valueOfItem(items[at]) + 0;
+      byOrdinal[from + at] = Math.imul(halves[0] ^ (halves[0] >>> 15), 0x85ebca6b) ^ halves[1];
     }
   }
 

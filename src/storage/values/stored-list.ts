@@ -26,7 +26,7 @@ let scratch: Uint8Array | undefined;
 let counting = NO_ITEMS;
 
 /** 0, 1, 2 and so on, shared by all the lists that have no bytes. */
-function countingTo(length: number): Uint16Array {
+export function countingTo(length: number): Uint16Array {
   if (counting.length < length) {
     counting = new Uint16Array(length > 1024 ? SEGMENT_CAPACITY : 1024);
     for (let at = 0; at < counting.length; at++) counting[at] = at;

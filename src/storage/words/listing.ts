@@ -21,10 +21,10 @@ export function serveWith(list: WordList, positions: readonly number[], segments
 }
 
 /** Makes one list for the segments, in place of any that they have. */
-export function listTogether(engine: Engine, segments: readonly Segment[]): Promise<void> {
+export function listTogether(engine: Engine, segments: readonly Segment[], threads: number): Promise<void> {
   const indexes = segments.map((segment) => segment.hold().index);
   const listing: Promise<void> = engine
-    .listWords(indexes)
+    .listWords(indexes, threads)
     .then((index) => serve(segments, index))
     .finally(() => {
       for (const segment of segments) {
@@ -51,7 +51,7 @@ export function listRest(engine: Engine, segments: readonly Segment[]): Promise<
     const underWay = segments.find(({ listed, listing }) => !listed && listing)?.listing;
     if (underWay) return underWay.then(goOn);
     const due = nextListing(segments, MOST_RELISTED);
-    if (bytesOfWords(due) > MOST_AT_ONCE) return listTogether(engine, due).then(goOn);
+    if (bytesOfWords(due) > MOST_AT_ONCE) return listTogether(engine, due, engine.threads).then(goOn);
     serve(due, engine.listWordsSync(due.map(({ index }) => index)));
   }
   return undefined;
@@ -70,7 +70,10 @@ export async function* listsOfCopy(
 ): AsyncGenerator<{ index: SegmentIndex; segments: number[] }> {
   for (const group of groupsThatFit(segments)) {
     if (bytesOfWords(group) < LEAST_SAVED) continue;
-    const index = await engine.listWords(group.map((member) => member.index));
+    const index = await engine.listWords(
+      group.map((member) => member.index),
+      engine.threads,
+    );
     try {
       yield { index, segments: group.map((member) => segments.indexOf(member)) };
     } finally {

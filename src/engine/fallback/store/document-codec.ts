@@ -3,7 +3,7 @@ import { runAtOnce, runPaced, type Steps } from '../../../scheduling/pacing.js';
 import { SerialQueue } from '../../../scheduling/serial-queue.js';
 import type { DocumentCodec, RunPacker } from '../../document-codec.js';
 import { DOCUMENT_SEPARATOR } from '../../store-format.js';
-import { fillTemplate } from '../../templates.js';
+import { type Templates, templateFiller } from '../../templates.js';
 import { packRun, RunExtent } from './run.js';
 
 const BYTES_PER_STEP = 2 ** 15;
@@ -12,20 +12,19 @@ class FallbackPacker implements RunPacker {
   private readonly runs = new SerialQueue();
   private text: Uint8Array = new Uint8Array();
 
-  async pack(templates: readonly string[], strings: readonly string[]): Promise<Uint8Array> {
-    return this.runs.run(() => runPaced(this.fillAndPack(templates, strings)));
+  async pack(documents: Templates): Promise<Uint8Array> {
+    return this.runs.run(() => runPaced(this.fillAndPack(documents)));
   }
 
   release(): void {}
 
-  private *fillAndPack(templates: readonly string[], strings: readonly string[]): Steps<Uint8Array> {
-    let next = 0;
-    const nextString = (): string => strings[next++];
+  private *fillAndPack(documents: Templates): Steps<Uint8Array> {
+    const fill = templateFiller(documents);
     const ends: number[] = [];
     let end = 0;
     let stepEnd = BYTES_PER_STEP;
-    for (const template of templates) {
-      end = this.writeLine(fillTemplate(template, nextString), end);
+    for (const template of documents.templates) {
+      end = this.writeLine(fill(template), end);
       ends.push(end);
       if (end < stepEnd) continue;
       stepEnd = end + BYTES_PER_STEP;

@@ -1,7 +1,7 @@
-import { countBits } from '../../../engine/bitmap.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps } from '../../../scheduling/steps.js';
 import { fromValue } from '../../../schema/values.js';
+import type { DocValues } from '../../../storage/values/doc-values.js';
 import type { Matches } from '../../execute/matches.js';
 import type { ValueFacet } from '../../request.js';
 import type { SearchResult } from '../../results.js';
@@ -9,15 +9,21 @@ import type { Work } from '../../work.js';
 import type { Collector } from '../collector.js';
 import { GroupCounter } from '../groups/group-counter.js';
 import { SummaryCollector } from '../summary.js';
-import type { Tally } from './facet-bounds.js';
-import { mostFrequent, type ValueCount } from './most-frequent.js';
+import { ValueNumbers } from '../value-numbers.js';
+import { mostFrequent, type NumberedTally, type ValueCount } from './most-frequent.js';
+import { type Tally, tallyOf, tallyOfCounts } from './tally.js';
 import { WordStart } from './word-start.js';
 
-function keepStarting({ dictionary, counts }: Tally, start: WordStart): Steps<void> {
-  return inSteps(0, counts.length, HEAVY_STEP, (from, to) => {
-    for (let ordinal = from; ordinal < to; ordinal++)
-      if (counts[ordinal] > 0 && !start.isIn(dictionary.at(ordinal) as string)) counts[ordinal] = 0;
+function* startingWith(start: WordStart, { dictionary }: DocValues, { ordinals, counts }: Tally): Steps<Tally> {
+  let size = 0;
+  yield* inSteps(0, ordinals.length, HEAVY_STEP, (from, to) => {
+    for (let at = from; at < to; at++) {
+      if (!start.isIn(dictionary.at(ordinals[at]) as string)) continue;
+      ordinals[size] = ordinals[at];
+      counts[size++] = counts[at];
+    }
   });
+  return { ordinals: ordinals.subarray(0, size), counts };
 }
 
 /** The most frequent values of one field among the matches. Equal counts go to the lesser value. */
@@ -26,23 +32,24 @@ export class ValueFacetCollector extends SummaryCollector<ValueFacet> implements
     const { field, limit, startsWith } = this.summary;
     const { snapshot } = matches;
     const documents = yield* this.documentsOf(matches);
-    const sizes = documents.map(countBits);
+    const sizes = matches.sizesOf(documents);
     const byGroups =
       this.distinct === undefined ? undefined : yield* GroupCounter.of(snapshot, field, this.distinct, sizes);
     const start = startsWith === undefined ? undefined : new WordStart(startsWith);
-    const tallies: Tally[] = [];
+    const numbering = yield* ValueNumbers.of(snapshot, field);
+    const tallies: NumberedTally[] = [];
     for (const [position, { segment }] of snapshot.views.entries()) {
-      const size = sizes[position];
-      if (size === 0) continue;
+      if (sizes[position] === 0) continue;
       const values = yield* segment.records.values(field);
-      const counts = yield* byGroups?.count(position, documents[position]) ?? values.count(documents[position], size);
-      const mostValues = values.isSingleValued ? Math.min(size, counts.length) : counts.length;
-      const tally = { dictionary: values.dictionary, counts, bounds: counts, mostValues };
-      if (start) yield* keepStarting(tally, start);
-      tallies.push(tally);
+      const listed = matches.listOf(documents, position, sizes[position]);
+      const tally = byGroups
+        ? yield* tallyOfCounts(yield* byGroups.count(position, listed))
+        : yield* tallyOf(values, listed);
+      const { ordinals, counts } = start ? yield* startingWith(start, values, tally) : tally;
+      tallies.push({ ordinals, counts, numbers: yield* numbering.byOrdinal(segment) });
       yield;
     }
-    return yield* mostFrequent(tallies, limit);
+    return yield* mostFrequent(tallies, numbering, limit);
   }
 
   present(counts: ValueCount[], result: SearchResult<unknown>): undefined {

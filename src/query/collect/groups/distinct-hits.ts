@@ -5,8 +5,8 @@ import type { Scored } from '../../../engine/query.js';
 import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
 import type { Matches } from '../../execute/matches.js';
 import type { Work } from '../../work.js';
+import { NO_VALUE } from '../value-numbers.js';
 import { Groups } from './groups.js';
-import { NO_VALUE } from './value-numbers.js';
 
 /** How many hits a round asks for, for each group that is still wanted: at most this at first, and then twice as many each time. */
 const FIRST_HITS_PER_GROUP = 8;

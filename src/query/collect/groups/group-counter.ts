@@ -1,10 +1,8 @@
-import { listBits } from '../../../engine/bitmap.js';
-import type { Bitmap } from '../../../engine/engine.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps } from '../../../scheduling/steps.js';
 import type { Snapshot } from '../../../storage/snapshot.js';
+import { NO_VALUE, ValueNumbers } from '../value-numbers.js';
 import { Groups } from './groups.js';
-import { NO_VALUE, ValueNumbers } from './value-numbers.js';
 
 /** Which values each group has been counted for. */
 class CountedPairs {
@@ -63,17 +61,16 @@ export class GroupCounter {
   }
 
   /** By ordinal, the groups that these documents of a segment add. */
-  *count(position: number, matches: Bitmap): Steps<Uint32Array> {
+  *count(position: number, documents: Uint16Array): Steps<Uint32Array> {
     const { segment } = this.snapshot.views[position];
     const values = yield* segment.records.values(this.field);
-    const numbers = yield* this.numbers.byOrdinal(segment, this.field);
+    const numbers = yield* this.numbers.byOrdinal(segment);
     const groups = this.groups.bySegment[position];
     const counts = new Uint32Array(values.missing);
     const countOne = (group: number, ordinal: number): void => {
       if (ordinal < counts.length && (group === NO_VALUE || this.counted.add(group, numbers[ordinal])))
         counts[ordinal]++;
     };
-    const documents = listBits(matches);
     yield* inSteps(0, documents.length, HEAVY_STEP, (from, to) => {
       for (let at = from; at < to; at++) {
         const document = documents[at];

@@ -3,7 +3,7 @@ import type { Bitmap } from '../../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../../engine/format.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Snapshot } from '../../../storage/snapshot.js';
-import { NO_VALUE, ValueNumbers } from './value-numbers.js';
+import { NO_VALUE, ValueNumbers } from '../value-numbers.js';
 
 /** Marks the groups of some documents, and gives how many of those have no value. */
 function markGroups(documents: Bitmap, groups: Uint32Array, marked: Bitmap): number {

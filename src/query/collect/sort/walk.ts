@@ -1,5 +1,5 @@
 // Splits candidates by an order that is not a column's own, such as a language's or that of distances.
-import { clearBit, hasBit, subtract } from '../../../engine/bitmap.js';
+import { clearBit, hasBit, listBits, subtract } from '../../../engine/bitmap.js';
 import type { Bitmap } from '../../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../../engine/format.js';
 import type { Steps } from '../../../scheduling/pacing.js';
@@ -32,7 +32,7 @@ function* columnsOf(snapshot: Snapshot, field: number, { bitmaps, sizes }: Candi
   for (const [position, { segment }] of snapshot.views.entries()) {
     if (sizes[position] === 0) continue;
     const values = yield* segment.records.values(field);
-    columns.push({ position, values, counts: yield* values.count(bitmaps[position], sizes[position]) });
+    columns.push({ position, values, counts: yield* values.count(listBits(bitmaps[position], sizes[position])) });
     yield;
   }
   return columns;

@@ -1,5 +1,5 @@
 // Name lookup on OpenSearch, beside the embedded index.
-// Usage: npx tsx bench/scenarios/opensearch-names.mjs CATALOGUE. Set OPENSEARCH_URL to use a server of your own.
+// Usage: npm run bench -- study opensearch-names CATALOGUE. Set OPENSEARCH_URL to use a server of your own.
 import { randomUUID } from 'node:crypto';
 import { Client } from '@opensearch-project/opensearch';
 import { startCluster } from '../../scripts/opensearch-cluster.mjs';

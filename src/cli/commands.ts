@@ -1,0 +1,22 @@
+import { defineAlter } from './alter.js';
+import { defineBench } from './bench.js';
+import { defineCopy } from './copy.js';
+import { defineEval } from './eval.js';
+import { defineExport } from './export.js';
+import { defineIndex } from './index-command.js';
+import { defineCheck, defineInfo } from './info.js';
+import { defineSearch } from './search.js';
+import { defineUpgrade } from './upgrade.js';
+
+export const COMMANDS = [
+  defineIndex,
+  defineSearch,
+  defineAlter,
+  defineEval,
+  defineBench,
+  defineInfo,
+  defineCheck,
+  defineUpgrade,
+  defineCopy,
+  defineExport,
+];

@@ -1,14 +1,13 @@
 // The rows that are whole processes, from the start of Node to its exit.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { collectionPath } from '../workloads.mjs';
 
 const SEARCHES = 5;
 
 /** Extra certificates would be parsed at each start, which is no work of ours. */
 function runNode({ engine }, ...args) {
   const env = { ...process.env, NUMEN_ENGINE: engine, NODE_EXTRA_CA_CERTS: '' };
-  execFileSync(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  execFileSync(process.execPath, args, { env, stdio: 'pipe' });
 }
 
 const numen = (input, ...args) => runNode(input, join(input.checkout, 'dist/cli.cjs'), ...args);
@@ -51,7 +50,7 @@ const ROWS = {
   checkCommand: { title: '`numen check`', run: running(async (input) => ['check', '--index', await input.shop()]) },
   exportCommand: {
     title: '`numen export`',
-    run: running(async (input) => ['export', '--out', input.fresh('exported'), '--index', await input.shop()]),
+    run: running(async (input) => ['export', '--to', input.fresh('exported'), '--index', await input.shop()]),
   },
   alterCommand: {
     title: '`numen alter`, for other filterable fields',
@@ -64,7 +63,10 @@ const ROWS = {
   },
   evalCommand: {
     title: '`numen eval`, of Cranfield or SciFact',
-    run: running(({ documents }) => ['eval', collectionPath(documents.length > 10_000 ? 'scifact' : 'cranfield')]),
+    run: running(({ documents }) => [
+      'eval',
+      join(process.env.NUMEN_DATA, documents.length > 10_000 ? 'scifact' : 'cranfield'),
+    ]),
   },
 };
 

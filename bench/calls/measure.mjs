@@ -13,7 +13,6 @@ process.on('message', async ({ name, warms }) => {
   if (warms) await run(warmUp, (_, action) => action());
   let figures;
   await run(input, async (items, action) => {
-    globalThis.gc();
     const start = performance.now();
     const stallMs = await longestStall(action);
     figures = { microseconds: ((performance.now() - start) * 1000) / items, stallMs };

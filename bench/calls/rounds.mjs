@@ -22,13 +22,7 @@ const SYSTEMS = {
 
 /** Gives a function that asks the process for a row, and one that ends it. */
 async function start(system, job) {
-  const command = [
-    ...NODE,
-    ...process.execArgv,
-    '--expose-gc',
-    'calls/measure.mjs',
-    JSON.stringify({ ...job, system }),
-  ];
+  const command = [...NODE, 'calls/measure.mjs', JSON.stringify({ ...job, system })];
   const child = spawnPinned(command, SYSTEMS[system].cores ?? 1, { stdio: ['ignore', 2, 2, 'ipc'] });
   const ended = once(child, 'exit');
   const answer = async () =>

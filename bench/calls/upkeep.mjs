@@ -1,5 +1,6 @@
 // The rows that work on a whole index, and those of the calls that need none.
-import { seededRandom } from '../vectors/sets.mjs';
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { RECORD_OPTIONS } from './inputs.mjs';
 
 /** About as many small commits as a log holds. */
@@ -99,10 +100,10 @@ export const UPKEEP = {
 const onVectors =
   (items, action, isFilled = true) =>
   async ({ library, engine, documents }, time) => {
-    const random = seededRandom(1);
+    const random = xoroshiro128plus(1);
     const vectors = documents.slice(0, MOST_VECTORS).map(({ id }) => ({
       id,
-      vector: Float32Array.from({ length: DIMENSION }, () => random() - 0.5),
+      vector: Float32Array.from({ length: DIMENSION }, () => uniformFloat64(random) - 0.5),
     }));
     const index = library.createVectorIndex({ dimension: DIMENSION, engine });
     if (isFilled) await index.add(vectors);

@@ -1,7 +1,14 @@
 // The rows that put documents in. A row gets its input and `time`, which it calls once with the number of items.
 import { RECORD_OPTIONS } from './inputs.mjs';
 
-const [COMMITS, CHANGES] = [3000, 10_000];
+const [COMMITS, CHANGES] = [9000, 12_000];
+
+/** The first third goes untimed, since a service has long been writing to its index. */
+async function timeLast(items, time, action) {
+  const untimed = Math.floor(items.length / 3);
+  await action(items.slice(0, untimed));
+  await time(items.length - untimed, () => action(items.slice(untimed)));
+}
 
 /** From an empty folder to a closed index. */
 const loading = (write, hasRecords) => (input, time) => {
@@ -25,8 +32,9 @@ const changing =
     const index = await input.open(await input.shopCopy());
     const { records } = input;
     const count = Math.min(most, Math.floor(records.length / 10));
-    await time(count, async () => {
-      for (let at = 0; at < count; at++) await change(index, records[(at * 104_729) % records.length], at);
+    const chosen = Array.from({ length: count }, (_, at) => records[(at * 104_729) % records.length]);
+    await timeLast(chosen, time, async (some) => {
+      for (const record of some) await change(index, record);
       await index.commit();
     });
     await index.close();
@@ -38,8 +46,8 @@ async function* streamOf(documents) {
   yield* documents;
 }
 
-export const WRITES = {
-  add: { title: '`add` of one array', also: ['two-cores'], run: loading((index, documents) => index.add(documents)) },
+const ROWS = {
+  add: { title: '`add` of one array', run: loading((index, documents) => index.add(documents)) },
   stream: { title: '`add` of a stream', run: loading((index, documents) => index.add(streamOf(documents))) },
   thousands: { title: '`add` in batches of 1,000', run: inBatchesOf(1000) },
   hundreds: { title: '`add` in batches of 100', run: inBatchesOf(100) },
@@ -58,8 +66,8 @@ export const WRITES = {
     also: ['fts5'],
     async run(input, time) {
       const [index, documents] = [await input.open(input.fresh()), committed(input)];
-      await time(documents.length, async () => {
-        for (const document of documents) {
+      await timeLast(documents, time, async (some) => {
+        for (const document of some) {
           await index.add(document);
           await index.commit();
         }
@@ -73,8 +81,8 @@ export const WRITES = {
       const [database, documents] = [createTable(path, 'porter unicode61', true, 4096), committed(input)];
       database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
       const insert = database.prepare('INSERT INTO texts(rowid, text) VALUES(?, ?)');
-      await time(documents.length, () => {
-        for (const { id, text } of documents) insert.run(id, text);
+      await timeLast(documents, time, (some) => {
+        for (const { id, text } of some) insert.run(id, text);
       });
       database.close();
     },
@@ -82,7 +90,7 @@ export const WRITES = {
   update: {
     title: '`update` of one price',
     also: ['release'],
-    run: changing((index, { id }, at) => index.update({ id, price: at / 4 })),
+    run: changing((index, { id, price }) => index.update({ id, price: price + 1 })),
   },
   scopedAdd: {
     title: '`add` of one in a `scope`',
@@ -98,3 +106,8 @@ export const WRITES = {
     run: changing((index, record) => index.add(record).then(() => index.search(record.title)), 1000),
   },
 };
+
+/** On one core, a stall includes the turns of every other thread. */
+export const WRITES = Object.fromEntries(
+  Object.entries(ROWS).map(([name, row]) => [name, { ...row, also: [...(row.also ?? []), 'two-cores'] }]),
+);

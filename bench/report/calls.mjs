@@ -4,6 +4,8 @@ import { GROUPS } from '../calls/rows.mjs';
 import { median } from '../timing.mjs';
 import { paragraphs, ratio, table } from './figures.mjs';
 
+const ON_GCIDE = ['numen', 'two-cores', 'fallback'];
+
 export function callFigure(input, row, system = 'numen', name = 'microseconds') {
   const rounds = input?.rounds[row]?.[system];
   return rounds && median(rounds.map((round) => round[name]));
@@ -14,12 +16,24 @@ export const speedUp = (input, ours, theirs) => ratio(callFigure(input, ...their
 
 function groupTable(heading, rows, { small, large, other }) {
   return table(
-    [`${heading}, µs`, 'Small', 'fallback', 'GCIDE', 'fallback', 'WordNet', 'Longest stall on GCIDE, ms', 'fallback'],
+    [
+      `${heading}, µs`,
+      'Small',
+      'fallback',
+      'GCIDE',
+      'two cores',
+      'fallback',
+      'WordNet',
+      'Longest stall on GCIDE, ms',
+      'two cores',
+      'fallback',
+    ],
     Object.entries(rows).map(([name, { title, holdsLoop }]) => [
       title,
-      ...[small, large].flatMap((input) => [callFigure(input, name), callFigure(input, name, 'fallback')]),
+      ...['numen', 'fallback'].map((system) => callFigure(small, name, system)),
+      ...ON_GCIDE.map((system) => callFigure(large, name, system)),
       callFigure(other, name),
-      ...(holdsLoop ? [] : ['numen', 'fallback'].map((system) => callFigure(large, name, system, 'stallMs'))),
+      ...(holdsLoop ? [] : ON_GCIDE.map((system) => callFigure(large, name, system, 'stallMs'))),
     ]),
   );
 }

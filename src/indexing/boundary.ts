@@ -1,12 +1,15 @@
 // Keeps a write inside its scope, and inside the filter of `replace`.
 import { fullBitmap, isEmpty, listBits, subtract } from '../engine/bitmap.js';
 import type { NumenError } from '../errors.js';
+import { fieldsIn, passes } from '../query/execute/document-filter.js';
 import { evaluate } from '../query/execute/filter.js';
 import type { Filter } from '../query/parse/where.js';
 import { runAtOnce, type Steps } from '../scheduling/pacing.js';
+import { inSteps } from '../scheduling/steps.js';
 import type { Id } from '../schema/settings.js';
 import { type IndexState, idsOf } from '../storage/index-state.js';
-import type { PendingDocuments } from '../storage/pending-documents.js';
+import { valuesAt } from '../storage/location.js';
+import { PendingDocuments } from '../storage/pending-documents.js';
 import { type IdSource, idSourceOf } from '../storage/records/id-table.js';
 import { liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
 import { refusal } from './document-reader.js';
@@ -14,6 +17,8 @@ import { IDS_PER_STEP, replacedIn } from './removal.js';
 
 /** Looking this many ids up in a segment is quicker than filtering it. */
 const FEW_IDS = 512;
+/** Up to this many documents are tested by their own values. */
+const [FEW_TESTED, DOCUMENTS_PER_STEP] = [16, 256];
 
 /** Documents that have been read, and are not yet in the index. */
 export type Arrivals = Pick<Segment, 'count' | 'records'>;
@@ -46,8 +51,15 @@ export const refusePatch =
     refusal('patch', patches.positionOf(id), id, PROBLEMS[trespass]);
 
 /** The positions of those that do not pass, ascending. */
-export function* failing(filter: Filter, arrivals: Arrivals): Steps<Uint16Array> {
-  return listBits(subtract(fullBitmap(arrivals.count), yield* evaluate(filter, arrivals)));
+export function* failing(filter: Filter, arrivals: Arrivals): Steps<Iterable<number>> {
+  if (!(arrivals instanceof PendingDocuments))
+    return listBits(subtract(fullBitmap(arrivals.count), yield* evaluate(filter, arrivals)));
+  const positions: number[] = [];
+  yield* inSteps(0, arrivals.count, DOCUMENTS_PER_STEP, (from, to) => {
+    for (let at = from; at < to; at++)
+      if (!passes(filter, (field) => arrivals.records.rawValues[field][at])) positions.push(at);
+  });
+  return positions;
 }
 
 /** The positions of the ids that belong to live documents which do not pass. */
@@ -65,21 +77,27 @@ function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource
 
 /** Those of some ids whose documents do not pass, at the time of this call. The steps must be run to their end. */
 export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]): Steps<Set<Id>> {
-  const { views } = state;
-  const open = state.open?.among(ids);
+  const areFew = ids.length <= FEW_TESTED && state.findsAtOnce(ids.length);
+  const views = areFew ? [] : state.views;
+  const tested = areFew ? ids : ids.filter((id) => state.open?.find(id) !== undefined);
+  const locations = tested.map((id) => state.find(id));
   // A merge may replace them meanwhile.
-  for (const { segment } of views) segment.hold();
+  const held = [...views, ...locations].map((holder) => holder?.segment?.hold());
   return (function* () {
     try {
-      const outside = new Set<Id>();
-      if (open?.count) for (const position of yield* failing(filter, open)) outside.add(open.records.id(position));
-      for (let first = 0; first < ids.length; first += IDS_PER_STEP) {
+      const [outside, fields] = [new Set<Id>(), [...new Set(fieldsIn(filter))]];
+      for (const [at, location] of locations.entries()) {
+        const values = location && (yield* valuesAt(location, fields));
+        if (values && !passes(filter, (field) => values[fields.indexOf(field)])) outside.add(tested[at]);
+        if (at % DOCUMENTS_PER_STEP === DOCUMENTS_PER_STEP - 1) yield;
+      }
+      for (let first = 0; first < ids.length && views.length > 0; first += IDS_PER_STEP) {
         const some = idSourceOf(ids.slice(first, first + IDS_PER_STEP));
         for (const position of yield* outsideOf(filter, views, some)) outside.add(some.id(position));
       }
       return outside;
     } finally {
-      for (const { segment } of views) segment.release();
+      for (const segment of held) segment?.release();
     }
   })();
 }

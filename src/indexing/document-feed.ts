@@ -51,6 +51,7 @@ export class DocumentFeed {
       for (const document of documents) {
         this.reader.read(document, this.count++, this.loader.pending);
         if (this.loader.isFull) await this.flush();
+        else if (this.count % 512 === 0 && mustPause()) await pause();
       }
     }
     this.report();

@@ -26,6 +26,7 @@ export function replacedIn(view: SegmentView, source: IdSource, positions?: numb
 /** One segment at a time, so that its table stays in the cache. */
 function* removeFrom(views: SegmentView[], source: IdSource): Steps<void> {
   for (const [position, view] of views.entries()) {
+    if (view.liveCount > 0 && view.segment.unreadIds > 0) yield void view.segment.ids;
     if (view.liveCount > 0) views[position] = without(view, replacedIn(view, source));
     yield;
   }

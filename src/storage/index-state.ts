@@ -7,27 +7,17 @@ import type { Id, Settings } from '../schema/settings.js';
 import type { Values } from '../schema/values.js';
 import { Changes } from './changes.js';
 import { NEWEST_FORMAT, type WriteRange } from './commit/manifest.js';
+import { hasWordsAt, type Location, valuesAt, vectorAt } from './location.js';
 import { OpenSegment } from './open-segment.js';
 import type { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
-import type { MemoryRecords, Records } from './records/records.js';
 import { countLive, isLive, type Segment, type SegmentView, without } from './segment.js';
-import { isFilled, vectorReader } from './segment-sections.js';
 import { Snapshot } from './snapshot.js';
 
 /** This many ids can be looked for in a segment, or put in its table, without a pause. */
 const IDS_AT_ONCE = 2 ** 17;
 /** Removals from a segment are applied, and so seen by the merger, once they are this share of what it has left. */
 const MOST_DOOMED_SHARE = 1 / 128;
-
-export interface Location {
-  readonly records: Records;
-  readonly document: number;
-  /** Undefined for the open segment. */
-  readonly segment: Segment | undefined;
-  /** It is there while the segment is open, or is being built. */
-  readonly outline: BatchOutline | undefined;
-}
 
 /** The documents of an index: segments in write order, and then an open one with the latest small writes. */
 export class IndexState {
@@ -147,17 +137,13 @@ export class IndexState {
 
   vectorOf(id: Id): Uint8Array | undefined {
     const found = this.find(id);
-    if (found?.outline) return found.outline.vectors[found.document];
-    return found && vectorReader(found.segment as Segment)(found.document);
+    return found && vectorAt(found);
   }
 
   /** Whether a document was indexed with text in a searched field. */
   hasWordsIn(id: Id, field: number): boolean {
     const found = this.find(id);
-    if (!found) return false;
-    const { outline, segment, document } = found;
-    if (!outline) return isFilled(segment as Segment, document, field);
-    return outline.fields.slice(outline.ends[document - 1] ?? 0, outline.ends[document]).includes(field);
+    return found !== undefined && hasWordsAt(found, field);
   }
 
   /** What it was indexed with in some filterable fields, at the time of this call. The steps must be run to their end. */
@@ -165,14 +151,10 @@ export class IndexState {
     const found = this.find(id);
     const segment = found?.segment?.hold();
     return (function* () {
-      if (!found || !segment)
-        return fields.map((field) => found && (found.records as MemoryRecords).rawValues[field][found.document]);
       try {
-        const values: Values[] = [];
-        for (const field of fields) values.push((yield* segment.records.values(field)).valuesOf(found.document));
-        return values;
+        return found ? yield* valuesAt(found, fields) : fields.map(() => undefined);
       } finally {
-        segment.release();
+        segment?.release();
       }
     })();
   }

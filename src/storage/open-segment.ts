@@ -2,7 +2,7 @@ import { appendOutline, type BatchOutline } from '../analysis/text-batch.js';
 import type { Engine } from '../engine/engine.js';
 import type { Filterable, Id } from '../schema/settings.js';
 import type { PendingDocuments } from './pending-documents.js';
-import { type Segment, type SegmentView, viewOf, without } from './segment.js';
+import { type SegmentView, viewOf, without } from './segment.js';
 import { SegmentDraft } from './segment-draft.js';
 
 /** The segment in which small writes gather, so that each document is built once. Only its records can be read. */
@@ -47,11 +47,6 @@ export class OpenSegment {
       this.retire(this.live.get(id), onRemoved);
       this.live.delete(id);
     }
-  }
-
-  /** Copies of the ids and the filterable values that it has for some ids. */
-  among(ids: readonly Id[]): Pick<Segment, 'count' | 'records'> {
-    return this.draft.records.picked(ids.flatMap((id) => this.live.get(id) ?? []));
   }
 
   /** The caller must release the segment. */

@@ -2,6 +2,7 @@
 import type { Engine, SegmentIndex } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
 import { uninitialisedBytes } from '../platform/bytes.js';
+import { mustPause, pause } from '../scheduling/pacing.js';
 import type { FileEntry } from './commit/manifest.js';
 import type { Chunks } from './records/sections.js';
 
@@ -72,6 +73,7 @@ export function pagedFile(engine: Engine, data: Chunks): FileBytes {
         checksums.push(engine.checksum(chunk.subarray(at, at + PAGE_BYTES)));
       byteLength += chunk.length;
       yield chunk;
+      if (mustPause()) await pause();
     }
     yield trailer();
   }

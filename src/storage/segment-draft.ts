@@ -118,6 +118,7 @@ export class SegmentDraft {
       if (mustPause()) await pause();
       this.sendBatch();
       const run = this.runs.shift();
+      if (run && mustPause()) await pause();
       if (run) await packer.pack(run);
       records.packing = records.packing.filter(({ end }) => end > packer.documents.count);
     }

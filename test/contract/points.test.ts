@@ -63,6 +63,10 @@ it('finds the points in a circle and in a box, across the date line and at the p
       const [south, north] = [centre.lat, corner.lat].sort((a, b) => a - b);
       const box = { south, north, west: centre.lon, east: corner.lon };
       expect(await passing(box)).toEqual(idsWhere((item) => pointsOf(item).some((other) => isInBox(other, box))));
+      for (const within of client ? [] : [box, { ...centre, meters }]) {
+        const seen = await Promise.all(live.map(({ id }) => index.scope({ place: { within } }).get(id)));
+        expect(seen.flatMap((item) => item?.id ?? [])).toEqual(await passing(within));
+      }
     }
   });
   await fc.assert(property, contractRuns(40));

@@ -53,8 +53,7 @@ export class ClusterBoundary {
   async failing(name: keyof Boundary, pending: PendingDocuments): Promise<number[]> {
     const filter = this.filters[name];
     if (!filter || pending.count === 0) return [];
-    // A document that could not be read may have left some of its values behind.
-    return [...(await runPaced(failing(filter, pending.records.picked([...pending.records.ids.keys()]))))];
+    return [...(await runPaced(failing(filter, pending)))];
   }
 
   /** Throws unless all may be written, and otherwise gives the standings of those that they would overwrite. */

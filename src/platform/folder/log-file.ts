@@ -35,11 +35,16 @@ export class LogFile {
     const padded = grows ? Buffer.concat([bytes], bytes.length + ROOM_BYTES) : bytes;
     this.fileLength = Math.max(this.fileLength, start + padded.length);
     return attempt(`write ${path}`, async () => {
-      if (inodeOf(path) !== this.inode) throw new NumenError('IO_ERROR', `${path} was deleted, moved or replaced`);
       directory.checkLock();
       await directory.whileCommitting(() => writeWhole(file, padded, start));
-      await file.datasync();
+      await Promise.all([file.datasync(), this.checkInPlace()]);
     });
+  }
+
+  /** Called while the disk is busy, when it costs no time. */
+  private async checkInPlace(): Promise<void> {
+    if (inodeOf(this.path) !== this.inode)
+      throw new NumenError('IO_ERROR', `${this.path} was deleted, moved or replaced`);
   }
 
   sync(): Promise<void> {

@@ -90,14 +90,6 @@ export class MemoryRecords implements Records {
     return loose;
   }
 
-  /** Copies of the ids and the filterable values of some, which a filter can test while these go on growing. */
-  picked(documents: readonly number[]): { count: number; records: MemoryRecords } {
-    const rawValues = this.rawValues.map((values) => documents.map((document) => values[document]));
-    const records = new MemoryRecords(this.filterable, rawValues);
-    for (const document of documents) records.ids.push(this.ids[document]);
-    return { count: documents.length, records };
-  }
-
   /** Adds the documents of some records that have none packed. */
   append({ ids, writeNumbers, rawValues, loose }: MemoryRecords): void {
     pushAll(this.ids, ids);

@@ -1,4 +1,4 @@
-// The measure of name lookup, which `npm run quality` and the names scenario share.
+// The measure of name lookup, which `npm run quality` and the names study share.
 // A catalogue is a folder with records.jsonl, of { id, name, text, popularity }, and queries.jsonl, of
 // { kind, text, id }. A query succeeds if the first hit has the name of record `id`, ignoring case and accents.
 import { readFileSync } from 'node:fs';

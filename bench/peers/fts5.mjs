@@ -8,7 +8,7 @@ const joinWords = (query, language, operator) =>
     .map((word) => `"${word}"`)
     .join(operator) || '""';
 
-export const anyWord = (query, language) => joinWords(query, language, ' OR ');
+const anyWord = (query, language) => joinWords(query, language, ' OR ');
 
 const EXPRESSIONS = {
   any: anyWord,

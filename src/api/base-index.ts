@@ -45,6 +45,7 @@ function* verify({ segments }: Snapshot): Steps<void> {
   const held = [...segments, ...listsOf(segments).keys()].map((part) => part.hold());
   try {
     for (const part of held) for (const _chunk of chunksOf(part, part.index.byteLength)) yield;
+    for (const { records } of segments) yield void records.places();
   } finally {
     for (const part of held) part.release();
   }
@@ -138,7 +139,7 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
     }));
   }
 
-  /** Verifies every checksum, and rejects with `INDEX_CORRUPT` and the file's name at the first that is wrong. */
+  /** Verifies every checksum and the layout of the records. It rejects with `INDEX_CORRUPT` and the file's name. */
   async check(): Promise<void> {
     await this.#open.longReads.track(this.withSnapshotLater((snapshot) => runPaced(verify(snapshot))));
   }

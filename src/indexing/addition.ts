@@ -6,7 +6,14 @@ import { type IndexState, idsOf } from '../storage/index-state.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import { countLive, type Segment, type SegmentView } from '../storage/segment.js';
 import { BATCH_DOCUMENTS, BATCH_LENGTH, FEW_CHARACTERS, FEW_DOCUMENTS } from '../storage/segment-draft.js';
-import { type Arrivals, type Boundary, outsideTest, type Refuse, requireFewInside, requireInside } from './boundary.js';
+import {
+  type Arrivals,
+  type Boundary,
+  outsideTest,
+  type Refuse,
+  requireBatchesInside,
+  requireInside,
+} from './boundary.js';
 import { type Amount, BulkLoader, NO_DOCUMENTS } from './bulk-loader.js';
 import { DocumentFeed, type Documents } from './document-feed.js';
 import type { DocumentReader } from './document-reader.js';
@@ -14,9 +21,9 @@ import { lastOfEachId, withoutIds, withoutPassing, withoutReplaced } from './rem
 import type { LoadRequest } from './requests.js';
 import type { AddResult } from './results.js';
 
-const FEW: Amount = { count: FEW_DOCUMENTS, size: FEW_CHARACTERS };
+const SMALL_WRITE: Amount = { count: FEW_DOCUMENTS, size: FEW_CHARACTERS };
 /** A write within this gathers too, if it follows another. After a search it is built at once, or the next would wait. */
-const SOME: Amount = { count: 4 * BATCH_DOCUMENTS, size: 8 * BATCH_LENGTH };
+const MEDIUM_WRITE: Amount = { count: 4 * BATCH_DOCUMENTS, size: 8 * BATCH_LENGTH };
 
 export interface AdditionTarget {
   readonly state: IndexState;
@@ -60,12 +67,12 @@ export class Addition {
 
   /** A few documents are written without waiting for anything. */
   private readArray(documents: readonly unknown[]): AddResult | Promise<AddResult> {
-    if (documents.length > FEW.count) return this.load(documents);
+    if (documents.length > SMALL_WRITE.count) return this.load(documents);
     const { state, reader } = this.target;
     const pending = new PendingDocuments(state.settings.filterable);
     for (let position = 0; position < documents.length; position++) {
       reader.read(documents[position], position, pending);
-      if (pending.size > FEW.size) return this.load(documents.slice(position + 1), pending);
+      if (pending.size > SMALL_WRITE.size) return this.load(documents.slice(position + 1), pending);
     }
     return this.gather([pending]);
   }
@@ -73,7 +80,7 @@ export class Addition {
   /** `first` has the documents that come before these. */
   private async load(documents: Documents, first?: PendingDocuments): Promise<AddResult> {
     const { state, files, reader } = this.target;
-    const most = state.isBetweenWrites && !this.rules.replace ? SOME : FEW;
+    const most = state.isBetweenWrites && !this.rules.replace ? MEDIUM_WRITE : SMALL_WRITE;
     const mostHeld = Array.isArray(documents) && documents.length > most.count ? NO_DOCUMENTS : most;
     const loader = new BulkLoader(state.engine, files, state.settings.filterable, this.request, mostHeld);
     if (first) loader.pending = first;
@@ -96,7 +103,7 @@ export class Addition {
         const { views, removed } = await runPaced(this.makeRoom(batches));
         return this.apply(batches, removed, () => state.admit(batches, views));
       });
-    const checked = scope && runEagerly(() => requireFewInside(scope, state, batches, refuse));
+    const checked = scope && runEagerly(() => requireBatchesInside(scope, state, batches, refuse));
     return checked instanceof Promise ? checked.then(() => this.admit(batches)) : this.admit(batches);
   }
 

@@ -8,7 +8,7 @@ import { runAtOnce, type Steps } from '../scheduling/pacing.js';
 import { inSteps } from '../scheduling/steps.js';
 import type { Id } from '../schema/settings.js';
 import { type IndexState, idsOf } from '../storage/index-state.js';
-import { valuesAt } from '../storage/location.js';
+import { docValuesAt } from '../storage/location.js';
 import { PendingDocuments } from '../storage/pending-documents.js';
 import { type IdSource, idSourceOf } from '../storage/records/id-table.js';
 import { liveBits, type Segment, type SegmentView, viewOf } from '../storage/segment.js';
@@ -16,9 +16,9 @@ import { refusal } from './document-reader.js';
 import { IDS_PER_STEP, replacedIn } from './removal.js';
 
 /** Looking this many ids up in a segment is quicker than filtering it. */
-const FEW_IDS = 512;
+const MOST_LOOKED_UP = 512;
 /** Up to this many documents are tested by their own values. */
-const [FEW_TESTED, DOCUMENTS_PER_STEP] = [16, 256];
+const [MOST_TESTED, DOCUMENTS_PER_STEP] = [16, 256];
 
 /** Documents that have been read, and are not yet in the index. */
 export type Arrivals = Pick<Segment, 'count' | 'records'>;
@@ -65,7 +65,7 @@ export function* failing(filter: Filter, arrivals: Arrivals): Steps<Iterable<num
 /** The positions of the ids that belong to live documents which do not pass. */
 function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource): Steps<number[]> {
   const positions: number[] = [];
-  const areFew = ids.idHashes().length <= FEW_IDS;
+  const areFew = ids.idHashes().length <= MOST_LOOKED_UP;
   for (const view of views) {
     if (areFew && replacedIn(view, ids).length === 0) continue;
     const outside = subtract(liveBits(view), yield* evaluate(filter, view.segment));
@@ -77,7 +77,7 @@ function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource
 
 /** Those of some ids whose documents do not pass, at the time of this call. The steps must be run to their end. */
 export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]): Steps<Set<Id>> {
-  const areFew = ids.length <= FEW_TESTED && state.findsAtOnce(ids.length);
+  const areFew = ids.length <= MOST_TESTED && state.findsAtOnce(ids.length);
   const views = areFew ? [] : state.views;
   const tested = areFew ? ids : ids.filter((id) => state.open?.find(id) !== undefined);
   const locations = tested.map((id) => state.find(id));
@@ -87,7 +87,7 @@ export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]
     try {
       const [outside, fields] = [new Set<Id>(), [...new Set(fieldsIn(filter))]];
       for (const [at, location] of locations.entries()) {
-        const values = location && (yield* valuesAt(location, fields));
+        const values = location && (yield* docValuesAt(location, fields));
         if (values && !passes(filter, (field) => values[fields.indexOf(field)])) outside.add(tested[at]);
         if (at % DOCUMENTS_PER_STEP === DOCUMENTS_PER_STEP - 1) yield;
       }
@@ -107,7 +107,7 @@ export const outsideTest = (scope: Filter | undefined, state: IndexState): ((id:
   scope && ((id) => runAtOnce(idsOutside(scope, state, [id])).size > 0);
 
 /** Throws unless the batches of a write may join the open segment. */
-export function* requireFewInside(
+export function* requireBatchesInside(
   scope: Filter,
   state: IndexState,
   batches: readonly PendingDocuments[],

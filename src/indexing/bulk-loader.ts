@@ -7,6 +7,7 @@ import { PendingDocuments } from '../storage/pending-documents.js';
 import type { Segment } from '../storage/segment.js';
 import { BATCH_DOCUMENTS, BATCH_LENGTH, SegmentDraft } from '../storage/segment-draft.js';
 import { listIfLarge } from '../storage/words/listing.js';
+import { LEAST_EAGER, LEAST_SAVED } from '../storage/words/listing-policy.js';
 import type { LoadRequest } from './requests.js';
 
 /** A model is so much slower that progress would seem to stall. */
@@ -87,7 +88,9 @@ export class BulkLoader {
     await this.flush();
     await this.endSegment();
     await this.segments.at(-1)?.building;
-    this.spilling.push(listIfLarge(this.engine, this.segments));
+    // While a segment is on its way to the disk, another core can list its words.
+    const isWritten = this.segments.some((segment) => segment.entry || this.files?.isToSpill(segment));
+    this.spilling.push(listIfLarge(this.engine, this.segments, isWritten ? LEAST_SAVED : LEAST_EAGER));
     await Promise.all(this.spilling);
     return this.segments;
   }

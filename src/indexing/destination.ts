@@ -3,7 +3,6 @@ import { hasValue } from '../schema/partial-documents.js';
 import type { Id } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
 import type { IndexState } from '../storage/index-state.js';
-import { heldFields } from '../storage/segment-sections.js';
 import { DocumentReader } from './document-reader.js';
 
 function pathsOf(state: IndexState, id: Id): ((path: string) => boolean) | undefined {
@@ -22,6 +21,6 @@ function pathsOf(state: IndexState, id: Id): ((path: string) => boolean) | undef
 export function readerFor(state: IndexState): DocumentReader {
   return new DocumentReader(state.settings, state.fields, {
     pathsOf: (id) => pathsOf(state, id),
-    heldFields: () => new Set([...runAtOnce(heldFields(state.views)), ...(state.open?.outline.fields ?? [])]),
+    heldFields: () => state.heldFields(),
   });
 }

@@ -52,6 +52,11 @@ export class Changes {
     this.grow(entry?.byteLength ?? 0);
   }
 
+  withMetadata(length: number): this {
+    this.grow(length);
+    return this;
+  }
+
   giveUp(): void {
     this.size = Number.POSITIVE_INFINITY;
     [this.added, this.removed] = [[], []];

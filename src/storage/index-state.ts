@@ -1,17 +1,19 @@
 import type { BatchOutline } from '../analysis/text-batch.js';
+import { listBits } from '../engine/bitmap.js';
 import type { Engine } from '../engine/engine.js';
 import { NONE } from '../platform/none.js';
-import type { Steps } from '../scheduling/pacing.js';
+import { runAtOnce, type Steps } from '../scheduling/pacing.js';
 import { SerialQueue } from '../scheduling/serial-queue.js';
 import type { Id, Settings } from '../schema/settings.js';
 import type { Values } from '../schema/values.js';
 import { Changes } from './changes.js';
 import { NEWEST_FORMAT, type WriteRange } from './commit/manifest.js';
-import { hasWordsAt, type Location, valuesAt, vectorAt } from './location.js';
+import { docValuesAt, fieldsIn, hasWordsAt, type Location, vectorAt } from './location.js';
 import { OpenSegment } from './open-segment.js';
 import type { PendingDocuments } from './pending-documents.js';
 import { hashId } from './records/id-table.js';
-import { countLive, isLive, type Segment, type SegmentView, without } from './segment.js';
+import { countLive, isLive, liveBits, type Segment, type SegmentView, without } from './segment.js';
+import { heldFields } from './segment-sections.js';
 import { Snapshot } from './snapshot.js';
 
 /** This many ids can be looked for in a segment, or put in its table, without a pause. */
@@ -146,13 +148,28 @@ export class IndexState {
     return found !== undefined && hasWordsAt(found, field);
   }
 
+  /** The numbers of the fields in which any live document has text. It waits for no build. */
+  heldFields(): Set<number> {
+    const { views, open, outlines } = this;
+    const held = runAtOnce(heldFields(views.filter(({ segment }) => !outlines.has(segment))));
+    const note = (outline: BatchOutline, documents: Iterable<number>): void => {
+      for (const document of documents) for (const field of fieldsIn(outline, document)) held.add(field);
+    };
+    for (const view of views) {
+      const outline = outlines.get(view.segment);
+      if (outline) note(outline, listBits(liveBits(view)));
+    }
+    if (open) note(open.outline, open.liveDocuments());
+    return held;
+  }
+
   /** What it was indexed with in some filterable fields, at the time of this call. The steps must be run to their end. */
   valuesOf(id: Id, fields: readonly number[]): Steps<Values[]> {
     const found = this.find(id);
     const segment = found?.segment?.hold();
     return (function* () {
       try {
-        return found ? yield* valuesAt(found, fields) : fields.map(() => undefined);
+        return found ? yield* docValuesAt(found, fields) : fields.map(() => undefined);
       } finally {
         segment?.release();
       }

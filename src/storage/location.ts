@@ -23,11 +23,14 @@ export function vectorAt({ outline, segment, document }: Location): Uint8Array |
 /** Whether it has text in a searched field. */
 export function hasWordsAt({ outline, segment, document }: Location, field: number): boolean {
   if (!outline) return isFilled(segment as Segment, document, field);
-  return outline.fields.slice(outline.ends[document - 1] ?? 0, outline.ends[document]).includes(field);
+  return fieldsIn(outline, document).includes(field);
 }
 
+export const fieldsIn = ({ fields, ends }: BatchOutline, document: number): number[] =>
+  fields.slice(ends[document - 1] ?? 0, ends[document]);
+
 /** In some filterable fields. */
-export function* valuesAt({ records, document }: Location, fields: readonly number[]): Steps<Values[]> {
+export function* docValuesAt({ records, document }: Location, fields: readonly number[]): Steps<Values[]> {
   if (records instanceof MemoryRecords) return fields.map((field) => records.rawValues[field][document]);
   const values: Values[] = [];
   for (const field of fields) values.push((yield* records.values(field)).valuesOf(document));

@@ -25,6 +25,10 @@ export class OpenSegment {
     return this.live.size;
   }
 
+  liveDocuments(): Iterable<number> {
+    return this.live.values();
+  }
+
   /** The live document with this id. */
   find(id: Id): number | undefined {
     return this.live.get(id);

@@ -1,10 +1,10 @@
 import { clearBit, countBits, fullBitmap, hasBit, listBits } from '../engine/bitmap.js';
 import type { Bitmap, SegmentIndex } from '../engine/engine.js';
+import { firstFailing } from '../platform/bisection.js';
 import { awaitedLater } from '../scheduling/awaited-later.js';
 import { NEWEST_FORMAT, type SegmentEntry, type WriteRange } from './commit/manifest.js';
 import { IdTable } from './records/id-table.js';
 import type { MemoryRecords, Records } from './records/records.js';
-import { firstFailing } from './values/dictionary.js';
 import type { WordList } from './words/word-list.js';
 
 /** The most text, ids and values that one segment may hold, in UTF-16 units. It bounds a build's memory. */

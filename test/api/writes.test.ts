@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createIndex } from '../../src/index.js';
-import { expectFailure, found, idsOf, indexOf } from '../support/index.js';
+import { expectFailure, found, idsOf, indexOf, rounds } from '../support/index.js';
 
 describe.each(['text', 'paper'])('under %s', (profile) => {
   it('adds, replaces and removes by id', async () => {
@@ -37,7 +37,7 @@ describe.each(['text', 'paper'])('under %s', (profile) => {
 
   it('takes odd ids and odd text', async () => {
     const ids = ['__proto__', 'constructor', '', '\0', '\ud800', 'a\nb', -1, Number.MAX_SAFE_INTEGER];
-    const texts = ['', 'before\0after', 'lone \udc00 half', 'x'.repeat(10_000_000)];
+    const texts = ['', 'before\0after', 'lone \udc00 half', 'x'.repeat(rounds(2_000_000, 10_000_000))];
     const documents = ids.map((id, at) => ({ id, text: texts[at] ?? 'plain' }));
     const index = await indexOf(documents, { profile });
     for (const document of documents) expect(await index.get(document.id)).toEqual(document);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -100,4 +101,52 @@ it('behaves as a Map and as a fresh index, through any writes, crashes, reopenin
     await index.close();
   });
   await fc.assert(property, seeded(40, 1500));
+});
+
+const size = fc.constantFrom(1, 3, 100, 600, 1500);
+const largeStep = fc.oneof(
+  { weight: 4, arbitrary: fc.tuple(fc.constant('add'), size) },
+  fc.tuple(fc.constantFrom('remove', 'update'), fc.constantFrom(1, 3, 100), fc.nat()),
+  { weight: 4, arbitrary: fc.tuple(fc.constantFrom('search', 'commit', 'compact', 'compact', 'alter', 'reopen')) },
+);
+
+it('keeps every document whole at the sizes where writes and merges take other ways', async () => {
+  // It hardly compresses, so that runs are long enough for a merge to copy them.
+  const noiseOf = (id) => createHash('shake256', { outputLength: 300 }).update(String(id)).digest('base64');
+  const steps = fc.array(largeStep, { minLength: 8, maxLength: 14 });
+  const property = fc.asyncProperty(fc.constantFrom(...ENGINES), steps, async (engine, list) => {
+    const folder = temporaryFolder();
+    const model = new Map();
+    let [index, written] = [await openIndex(folder, { fields: ['text'], engine }), 0];
+    const some = (count, place) => [...model.values()].slice(place % (model.size || 1)).slice(0, count);
+    const put = (documents) => {
+      for (const item of documents) model.delete(item.id);
+      for (const item of documents) model.set(item.id, item);
+      return documents;
+    };
+    const fresh = (id) => ({ id, text: `lamp n${id % 99}`, noise: noiseOf(id) });
+    const actions = {
+      add: (count) => index.add(put(Array.from({ length: count }, () => fresh(written++)))),
+      remove: (...range) => index.remove(some(...range).flatMap(({ id }) => (model.delete(id) ? [id] : []))),
+      update: (...range) => index.update(put(some(...range).map((item) => ({ ...item, price: written })))),
+      search: () => index.search('lamp'),
+      commit: () => index.commit(),
+      compact: () => index.compact(),
+      alter: () => index.alter({ filterable: written % 2 ? { price: 'number' } : {} }),
+      async reopen() {
+        await index.close();
+        index = await openIndex(folder, { engine });
+      },
+    };
+    for (const [name, ...details] of list) {
+      await actions[name](...details);
+      // Unlike a search, this leaves the open segment open.
+      const sample = [...model.values()].filter((_, at) => at % 97 === 0 || at >= model.size - 4);
+      for (const item of sample) expect(await index.get(item.id)).toEqual(item);
+    }
+    await actions.reopen();
+    expect(JSON.stringify(await collect(index.documents())) === JSON.stringify([...model.values()])).toBe(true);
+    await index.close();
+  });
+  await fc.assert(property, seeded(10, 200));
 });

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openIndex } from '../../src/index.js';
-import { collect, filesIn, ON_WINDOWS, temporaryFolder } from '../support/index.js';
+import { collect, expectFailure, filesIn, ON_WINDOWS, temporaryFolder } from '../support/index.js';
 import { SimulatedDisk } from '../support/simulated-disk.js';
 
 const batch = (first, count, text) => Array.from({ length: count }, (_, at) => ({ id: first + at, text }));
@@ -40,7 +40,7 @@ const MANIFEST_CALLS = ['open', 'write', 'sync', 'close', 'rename'];
 const OPERATIONS = {
   'a small commit': { prepare: change, operate: commit, calls: ['write', 'datasync'] },
   'the first commit of a log': { prepare: change, operate: commit, hasLog: false },
-  'a large commit': { prepare: (index) => index.add(batch(28, 5, 'new '.repeat(20_000))), operate: commit },
+  'a large commit': { prepare: (index) => index.add(batch(28, 5, 'new'.padEnd(30_000))), operate: commit },
   'a merge': { operate: (index) => index.compact() },
   'a merge and a commit': { prepare: change, operate: (index) => index.compact().then(() => commit(index)) },
 };
@@ -108,4 +108,17 @@ it('shares one sync among concurrent commits', async () => {
   cpSync(folder, copy, { recursive: true, filter: (path) => !path.endsWith('.lock') });
   expect((await stateOf(copy)).documents).toHaveLength(80);
   await index.close();
+});
+
+it('drops a commit whose sync failed, if the caller gives up on it', async () => {
+  const { folder, index, disk } = await prepared();
+  const before = await stateOf(folder);
+  await index.add(batch(100, 1, 'new'));
+  disk.beforeCall = () => {
+    if (disk.calls.at(-1) === 'datasync') throw Object.assign(new Error('I/O error'), { code: 'EIO' });
+  };
+  await expectFailure(() => index.commit(), 'IO_ERROR');
+  disk.remove();
+  await index.close({ commit: false });
+  expect(await stateOf(folder)).toEqual(before);
 });

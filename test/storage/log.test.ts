@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { importIndex, openIndex, openVectorIndex } from '../../src/index.js';
-import { collect, expectFailure, filesIn, found, temporaryFolder } from '../support/index.js';
+import { collect, expectFailure, filesIn, found, ON_WINDOWS, temporaryFolder } from '../support/index.js';
 
 const OPTIONS = { filterable: { price: 'number', tags: 'keyword', at: 'date' } };
 const item = (id, text = `lamp n${id}`) => ({
@@ -88,7 +88,30 @@ it('leaves no log after a close, and vouches for the last commit after one that 
   expect([logsIn(folder), await contentsOf(folder)]).toEqual([[], firstOf(4)]);
 });
 
-it('does not say that it has committed to a log that has been deleted', async () => {
+it('vouches for the last commit of a log that it found, after a close that commits nothing', async () => {
+  const { folder, index, ends } = await logged();
+  const copy = crashed(folder);
+  await (await openIndex(copy)).close({ commit: false });
+  expect(await contentsOf(copy)).toEqual(firstOf(4));
+  await expectFailure(() => contentsOf(changeLog(copy, flipped(ends[3] - 5))), 'INDEX_CORRUPT', /\.log/);
+  await index.close();
+});
+
+it('keeps the log within one segment however small its documents are, and large metadata out of it', async () => {
+  const folder = temporaryFolder();
+  await using index = await openIndex(folder, { store: false, filterable: { n: 'number' } });
+  for (let first = 0; first < 70_000; first += 500) {
+    await index.add(Array.from({ length: 500 }, (_, at) => ({ id: first + at, n: at % 10 })));
+    await index.commit();
+  }
+  await using reader = await openIndex(folder, { readOnly: true });
+  expect(reader.size).toBe(70_000);
+  await index.commit({ metadata: 'x'.repeat(2 ** 19) });
+  expect(logsIn(folder)).toEqual([]);
+});
+
+// Windows keeps the name of a deleted file for as long as it is open.
+it.skipIf(ON_WINDOWS)('does not say that it has committed to a log that has been deleted', async () => {
   const { folder, index } = await logged();
   rmSync(join(folder, logsIn(folder)[0]));
   await index.add(item(5));

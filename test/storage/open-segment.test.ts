@@ -91,3 +91,10 @@ it('keeps the vector of a document whose text an update leaves alone', async () 
   await index.update({ id: 7, price: 1 });
   expect([await index.vectorOf(7), idsOf(await index.search('n7', { limit: 1 }))]).toEqual([before, [7]]);
 });
+
+it('counts only the fields of live documents against the limit, with no search between the writes', async () => {
+  const index = createIndex();
+  await index.add(items(2, 600).slice(0, 500));
+  for (let field = 0; field < 600; field++) await index.add({ id: 1, [`key${field}`]: `n${field}x` });
+  expect([idsOf(await index.search('n599x', { fields: ['key599'] })), index.size]).toEqual([[1], 501]);
+});

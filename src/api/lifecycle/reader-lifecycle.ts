@@ -79,9 +79,10 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
       return { manifest, replay, state: openState(directory, engine, { ...manifest, settings }, replay, files) };
     } catch (error) {
       replay?.release();
-      // A writer may have committed again and deleted these files. Only the same commit failing twice is damage.
-      if (manifest.commit === failed) throw error;
-      failed = manifest.commit;
+      // A writer may have deleted these files, or been in the middle of a line. Only the same failure twice is damage.
+      const failure = `${manifest.commit} ${messageOf(error)}`;
+      if (failure === failed) throw error;
+      failed = failure;
     }
   }
 }

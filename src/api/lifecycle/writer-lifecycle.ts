@@ -86,7 +86,7 @@ export class WriterLifecycle extends MemoryLifecycle {
       }
       await files.recover(manifest);
       const segments = state.views.map(({ segment }) => segment);
-      const commits = new CommitFolder(files, manifest, segments);
+      const commits = new CommitFolder(files, manifest, segments, replay.byteLength);
       const watch = (writer: Writer): UncommittedWrites => new UncommittedWrites(directory.path, autoCommit, writer);
       const writer = new Writer(state, replay.metadata, { commits, watch });
       return new WriterLifecycle(writer, opening, files, lock);

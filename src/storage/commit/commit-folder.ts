@@ -1,14 +1,13 @@
 import type { Changes } from '../changes.js';
 import type { Segment } from '../segment.js';
 import type { Snapshot } from '../snapshot.js';
-import { LogWriter, MOST_LOG_BYTES } from './log-writer.js';
+import { LogWriter } from './log-writer.js';
 import { type Manifest, NEWEST_FORMAT } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
 
 /** The two ways in which a commit reaches the disk: as a line of the log, or as segments and a manifest. */
 export class CommitFolder {
-  /** Whether the manifest on disk may name a log. */
-  hasLog: boolean;
+  private isLogged: boolean;
   /** Undefined while no log can follow the manifest: it is being replaced, or is not one that this writer would write. */
   private log: LogWriter | undefined;
   /** The log of the last commit that succeeded. */
@@ -18,22 +17,26 @@ export class CommitFolder {
     readonly files: SegmentFiles,
     manifest: Manifest,
     segments: readonly Segment[],
+    /** Of the whole commits in the manifest's log. */
+    logBytes: number,
   ) {
-    this.hasLog = manifest.log !== undefined;
-    if (manifest.format === NEWEST_FORMAT && !this.hasLog && !files.lagsBehindLists(segments)) this.follow(manifest);
+    this.isLogged = manifest.log !== undefined;
+    if (this.isLogged) this.lastLog = new LogWriter(files, manifest, logBytes);
+    else if (manifest.format === NEWEST_FORMAT && !files.lagsBehindLists(segments)) this.follow(manifest);
+  }
+
+  /** Whether the manifest on disk may name a log. */
+  get hasLog(): boolean {
+    return this.isLogged;
   }
 
   hasRoomFor(changes: readonly Changes[]): boolean {
     return this.log?.hasRoomFor(changes) ?? false;
   }
 
-  outweighsLog(bytes: number): boolean {
-    return bytes >= MOST_LOG_BYTES;
-  }
-
   /** Call only if there was room when the changes were taken, and no manifest has been begun since. */
   append(changes: readonly Changes[], fields: readonly string[], metadata: unknown): Promise<void> {
-    this.hasLog = true;
+    this.isLogged = true;
     return (this.log as LogWriter).append(changes, fields, metadata);
   }
 
@@ -72,6 +75,6 @@ export class CommitFolder {
 
   private follow(manifest: Manifest): void {
     this.log = this.lastLog = new LogWriter(this.files, manifest);
-    this.hasLog = false;
+    this.isLogged = false;
   }
 }

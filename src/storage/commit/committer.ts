@@ -7,6 +7,7 @@ import type { Snapshot } from '../snapshot.js';
 import { listIfLarge } from '../words/listing.js';
 import { LEAST_SAVED } from '../words/listing-policy.js';
 import type { CommitFolder } from './commit-folder.js';
+import { MOST_LOG_BYTES } from './log-writer.js';
 import { NEWEST_FORMAT } from './manifest.js';
 
 /** The state as a commit is to leave it. */
@@ -28,7 +29,7 @@ export class Committer {
   private committed = { writes: 0, upkeeps: 0 };
   private nextMetadata: unknown;
   /** The writes up to the latest moment, which no running commit holds. */
-  private readonly changes: Changes[] = [];
+  private changes: Changes[] = [];
   /** The moment that the next commit's metadata describes, unless a later commit has asked for more. */
   private described: Moment | undefined;
   private waiting: Promise<void> | undefined;
@@ -68,7 +69,7 @@ export class Committer {
 
   /** Whether to commit a merge that frees so many bytes of files. Small ones must not keep ending the log. */
   isWorthManifest(freedBytes: number): boolean {
-    return this.folder !== undefined && (this.folder.outweighsLog(freedBytes) || !(this.isDirty || this.folder.hasLog));
+    return this.folder !== undefined && (freedBytes >= MOST_LOG_BYTES || !(this.isDirty || this.folder.hasLog));
   }
 
   /** Commits merges, to free their sources' files, unless that would commit a write too. Its caller decides those. */
@@ -84,7 +85,7 @@ export class Committer {
   /** Commits the state as it is now, whatever is written before the commit starts. */
   commitWith(metadata: unknown): Promise<void> {
     this.writes++;
-    const moment = this.capture();
+    const moment = this.capture(JSON.stringify(metadata).length);
     const committed = this.commit();
     this.nextMetadata = metadata;
     this.described = moment;
@@ -134,9 +135,9 @@ export class Committer {
     return this.upkeeps === this.committed.upkeeps && this.folder?.hasRoomFor(changes) === true;
   }
 
-  private capture(): Moment {
+  private capture(metadataLength = 0): Moment {
     const { state, folder, writes, upkeeps } = this;
-    if (folder) this.changes.push(state.takeChanges());
+    if (folder) this.changes.push(state.takeChanges().withMetadata(metadataLength));
     const snapshot = folder && !this.fitsLog(this.changes) ? state.snapshot() : undefined;
     const segments = state.views.length + (state.open ? 1 : 0);
     return { writes, upkeeps, fields: [...state.fields], size: state.size, segments, snapshot };
@@ -148,6 +149,7 @@ export class Committer {
     const moment = this.described ?? this.capture();
     const changes = this.changes.splice(0);
     this.described = undefined;
+    // An upkeep that was noted since the moment waits for the next commit, since the moment may have no snapshot.
     const snapshot = this.fitsLog(changes) ? undefined : moment.snapshot;
     const newMetadata = nextMetadata === this.committedMetadata ? undefined : nextMetadata;
     try {
@@ -155,8 +157,8 @@ export class Committer {
         snapshot ? folder?.save(snapshot, nextMetadata) : folder?.append(changes, moment.fields, newMetadata),
       );
     } catch (error) {
-      this.changes.unshift(...changes);
       if (snapshot) this.noteUpkeep();
+      else this.changes = [...changes, ...this.changes];
       throw error;
     } finally {
       moment.snapshot?.release();

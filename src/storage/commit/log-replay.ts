@@ -1,6 +1,7 @@
 // Makes segments of the documents in a log.
 import type { Engine } from '../../engine/engine.js';
 import { corrupt, NumenError } from '../../errors.js';
+import { firstFailing } from '../../platform/bisection.js';
 import type { Directory } from '../../platform/folder/directory.js';
 import { readLogFile } from '../../platform/folder/log-file.js';
 import { pushAll } from '../../platform/push-all.js';
@@ -9,7 +10,6 @@ import type { Filterable } from '../../schema/settings.js';
 import type { PendingDocuments } from '../pending-documents.js';
 import { type Segment, type SegmentView, viewOf, without } from '../segment.js';
 import { SegmentDraft } from '../segment-draft.js';
-import { firstFailing } from '../values/dictionary.js';
 import { commitOf, LineChecker, pendingOf } from './log-format.js';
 import type { LogEntry, Manifest, WriteRange } from './manifest.js';
 
@@ -27,7 +27,8 @@ export class Replay {
   private constructor(
     public fields: readonly string[],
     public metadata: unknown,
-    private byteLength = 0,
+    /** Of the whole commits. */
+    public byteLength = 0,
     private readonly removed: number[] = [],
     /** Each is over twice as large as the next, so a reader that follows a log has few, and builds little each time. */
     private parts: readonly Part[] = [],
@@ -52,7 +53,7 @@ export class Replay {
   }
 
   /** The views of the manifest, as the log leaves them. */
-  appliedTo(committed: readonly SegmentView[]): SegmentView[] {
+  appliedTo(committed: readonly SegmentView[], path: string): SegmentView[] {
     const views = [...committed, ...this.parts.map(({ segment }) => viewOf(segment))];
     const doomed = views.map((): number[] => []);
     for (const writeNumber of this.removed) {
@@ -62,7 +63,7 @@ export class Replay {
         (at) => (views[at].segment.writes as WriteRange)[1] <= writeNumber,
       );
       const document = views[position]?.segment.documentNumbered(writeNumber) ?? -1;
-      if (document < 0) throw corrupt('The log', 'it removes a document that was never written');
+      if (document < 0) throw corrupt(path, 'it removes a document that was never written');
       doomed[position].push(document);
     }
     return views.map((view, position) => without(view, doomed[position]));

@@ -6,26 +6,33 @@ import { type CommitFacts, LineChecker, lineOf } from './log-format.js';
 import type { Manifest } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
 
-/** It bounds what a reader has to index for itself. */
+/** It bounds what a reader has to index for itself, and keeps that within one segment. */
 export const MOST_LOG_BYTES = 2 ** 20;
+
+const sizeOf = (changes: readonly Changes[]): number => changes.reduce((sum, { size }) => sum + size, 0);
 
 /** The small commits that follow one manifest. Call for one commit at a time. */
 export class LogWriter {
   /** Kept, so that a file which has failed is never written to again. */
   private readonly lines: Uint8Array[] = [];
-  private byteLength = 0;
+  /** A line counts for at least the size of its changes, which bounds their documents. */
+  private size = 0;
+  /** Whether the disk may hold a line that is not among those. */
+  private hasFailed = false;
   private fields: readonly string[];
   private open: { readonly file: LogFile; readonly checker: LineChecker } | undefined;
 
   constructor(
     private readonly files: SegmentFiles,
     private manifest: Manifest,
+    /** Give it for the log of an earlier writer, which can only be sealed. */
+    private byteLength = 0,
   ) {
     this.fields = manifest.fields;
   }
 
   hasRoomFor(changes: readonly Changes[]): boolean {
-    return changes.reduce((sum, { size }) => sum + size, this.byteLength) <= MOST_LOG_BYTES;
+    return this.size + sizeOf(changes) <= MOST_LOG_BYTES;
   }
 
   /** `metadata` is undefined unless it has changed. */
@@ -38,9 +45,12 @@ export class LogWriter {
       open?.checker.sign(line, byteLength);
       await (open ? open.file.append(line, byteLength) : this.startFile([...this.lines, line]));
     } catch (error) {
+      this.hasFailed = true;
       await this.close();
       throw error;
     }
+    this.hasFailed = false;
+    this.size += Math.max(line.length, sizeOf(changes));
     this.lines.push(line);
     this.byteLength += line.length;
     this.fields = fields;
@@ -49,9 +59,9 @@ export class LogWriter {
   /** Has the manifest vouch for every line, so that none can be taken for a torn tail. */
   async seal(): Promise<void> {
     const { manifest, byteLength } = this;
-    if (!manifest.log || manifest.log.byteLength === byteLength) return;
-    if (this.open) await this.files.commit({ ...manifest, log: { ...manifest.log, byteLength } });
-    else await this.startFile(this.lines);
+    if (this.hasFailed) await (manifest.log ? this.startFile(this.lines) : this.files.commit(manifest));
+    else if (manifest.log && manifest.log.byteLength !== byteLength)
+      await this.files.commit({ ...manifest, log: { ...manifest.log, byteLength } });
   }
 
   /** A later commit starts another file. */

@@ -62,7 +62,7 @@ export function openState(
       const list = open.wordList(entry);
       if (list) serveWith(list, entry.segments, opened);
     }
-    state.replaceViews(replay.appliedTo(views));
+    state.replaceViews(replay.appliedTo(views, directory.pathOf(manifest.log?.name ?? MANIFEST)));
     return state;
   } finally {
     for (const segment of opened) segment.release();

@@ -88,7 +88,7 @@ export class SegmentFiles {
     if (this.isToSpill(segment)) await this.save(segment);
   }
 
-  /** The file is kept until a manifest is written that does not name it. */
+  /** Nothing reads the file, so it is deleted as soon as a manifest is written that does not name it. */
   async writeLog(name: string, bytes: Uint8Array): Promise<void> {
     if (this.ledger.closed) throw indexClosed();
     this.ledger.committed.add(name);

@@ -47,7 +47,7 @@ async function copyDocuments(
   const isFull = (): boolean => to.loose.characters >= RUN_CHARACTERS;
   for (const run of packed?.runs ?? []) {
     if (canCopy(run, live)) {
-      await packer.pack(to.takeLoose());
+      await packer.pack(to.takeLoose(run.count));
       packer.copy(await inMemory(run.packed), run.count);
       continue;
     }
@@ -86,6 +86,7 @@ export async function mergeRecords(
       await copyDocuments(source, merged, packer);
     }
     merged.packed = await packer.finish();
+    merged.requireAllStored();
     return merged;
   } finally {
     packer.release();

@@ -1,4 +1,5 @@
 import type { DocumentCodec, PackedRun, Run } from '../../engine/document-codec.js';
+import { firstFailing } from '../../platform/bisection.js';
 import { pause } from '../../scheduling/pacing.js';
 
 /** In bytes. A longer document is decoded off the event loop, where the caller can wait. */
@@ -7,13 +8,7 @@ const ANY_LENGTH = 2 ** 32;
 
 /** The position of the last of some ascending numbers that is not above the document. */
 export function placeAmong(starts: ArrayLike<number>, document: number): number {
-  let low = 0;
-  for (let high = starts.length - 1; low < high; ) {
-    const middle = (low + high + 1) >>> 1;
-    if (starts[middle] <= document) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return firstFailing(1, starts.length, (at) => starts[at] <= document) - 1;
 }
 
 /** Stored documents in compressed runs, in memory or in a file. */

@@ -23,6 +23,7 @@ export async function* writeRecords(
   codec: DocumentCodec,
   start: number,
 ): AsyncGenerator<Uint8Array> {
+  records.requireAllStored();
   const packer = new DocumentPacker(codec);
   for (const { packed, count } of records.packed?.runs ?? []) packer.copy(packed as Uint8Array, count);
   await packer.pack(records.loose);

@@ -1,4 +1,5 @@
 import type { RecordPlaces } from '../../engine/document-codec.js';
+import { corrupt } from '../../errors.js';
 import { NONE } from '../../platform/none.js';
 import { pushAll } from '../../platform/push-all.js';
 import type { Steps } from '../../scheduling/pacing.js';
@@ -84,10 +85,18 @@ export class MemoryRecords implements Records {
     return (this.packed?.byteLength ?? 0) + this.loose.characters;
   }
 
-  takeLoose(): LooseDocuments {
+  /** `copied` documents, which are packed already, come between those and the next. */
+  takeLoose(copied = 0): LooseDocuments {
     const { loose } = this;
-    this.loose = new LooseDocuments(loose.end);
+    this.loose = new LooseDocuments(loose.end + copied);
     return loose;
+  }
+
+  /** So that a fault fails a merge or a commit, and never outlasts the documents that it was made from. */
+  requireAllStored(): void {
+    const { packed, loose, ids } = this;
+    if ((packed?.count ?? 0) !== loose.first || (loose.end > 0 && loose.end !== ids.length))
+      throw corrupt('A new segment', 'it lacks some of its stored documents');
   }
 
   /** Adds the documents of some records that have none packed. */

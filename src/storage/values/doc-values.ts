@@ -1,11 +1,12 @@
 import { setBit } from '../../engine/bitmap.js';
 import type { Bitmap } from '../../engine/engine.js';
 import { corrupt } from '../../errors.js';
+import { firstFailing } from '../../platform/bisection.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
 import type { Value, Values } from '../../schema/values.js';
 import { Kind, type Lists, readLayout } from './column-layout.js';
-import { type Dictionary, firstFailing } from './dictionary.js';
+import type { Dictionary } from './dictionary.js';
 import { KeywordDictionary } from './keyword-dictionary.js';
 import { LongList } from './long-list.js';
 import { NumberDictionary } from './number-dictionary.js';

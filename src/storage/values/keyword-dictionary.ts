@@ -1,9 +1,10 @@
+import { firstFailing, firstFailingNear } from '../../platform/bisection.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { ascendingOrder } from '../../scheduling/radix-sort.js';
 import { HEAVY_STEP, inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
 import type { Value } from '../../schema/values.js';
 import { type ColumnParts, type Facts, Kind, type Lists } from './column-layout.js';
-import { type Dictionary, firstFailing, firstFailingNear } from './dictionary.js';
+import type { Dictionary } from './dictionary.js';
 import { BLOCK_KEYWORDS, decodeBlock, encodeBlock } from './keyword-blocks.js';
 import type { ColumnBytes, StoredList } from './stored-list.js';
 

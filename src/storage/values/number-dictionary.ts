@@ -1,8 +1,9 @@
+import { firstFailing, firstFailingNear } from '../../platform/bisection.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
 import type { Value } from '../../schema/values.js';
 import { type ColumnParts, type Facts, Kind, type Lists } from './column-layout.js';
-import { type Dictionary, firstFailing, firstFailingNear } from './dictionary.js';
+import type { Dictionary } from './dictionary.js';
 import type { ColumnBytes, StoredList } from './stored-list.js';
 
 /** Prices, ratings and coordinates have few decimals, so they are whole numbers over one of these. */

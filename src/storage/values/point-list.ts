@@ -1,9 +1,9 @@
+import { firstFailing } from '../../platform/bisection.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { orderOfNumbers } from '../../scheduling/radix-sort.js';
 import { inSteps, LIGHT_STEP } from '../../scheduling/steps.js';
 import { type Box, isBetweenMeridians, pointValue } from '../../schema/points.js';
 import { type ColumnParts, type Facts, Kind, type Lists } from './column-layout.js';
-import { firstFailing } from './dictionary.js';
 import type { ColumnBytes, Items, StoredList } from './stored-list.js';
 
 const POINTS_PER_STEP = 8192;

@@ -2,8 +2,10 @@ import { listBits, subtract } from '../engine/bitmap.js';
 import type { PendingDocuments } from './pending-documents.js';
 import { liveBits, type Segment, type SegmentView } from './segment.js';
 
+/** It bounds what a reader has to index for itself, and keeps that within one segment. */
+export const MOST_LOG_BYTES = 2 ** 20;
 /** In about the bytes of the log. More than this is better written as segments. */
-const MOST_SIZE = 2 ** 18;
+const MOST_SIZE = MOST_LOG_BYTES / 4;
 /** What a document and a removal take besides their content. */
 const [DOCUMENT_SIZE, REMOVAL_SIZE] = [32, 8];
 

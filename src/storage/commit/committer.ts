@@ -1,13 +1,12 @@
 import { afterThisTurn } from '../../platform/event-loop.js';
 import { commitTrace } from '../../platform/tracing.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
-import type { Changes } from '../changes.js';
+import { type Changes, MOST_LOG_BYTES } from '../changes.js';
 import type { IndexState } from '../index-state.js';
 import type { Snapshot } from '../snapshot.js';
 import { listIfLarge } from '../words/listing.js';
 import { LEAST_SAVED } from '../words/listing-policy.js';
 import type { CommitFolder } from './commit-folder.js';
-import { MOST_LOG_BYTES } from './log-writer.js';
 import { NEWEST_FORMAT } from './manifest.js';
 
 /** The state as a commit is to leave it. */

@@ -1,13 +1,10 @@
 import { joinBytes } from '../../platform/bytes.js';
 import { randomName } from '../../platform/folder/directory.js';
 import { LogFile } from '../../platform/folder/log-file.js';
-import type { Changes } from '../changes.js';
+import { type Changes, MOST_LOG_BYTES } from '../changes.js';
 import { type CommitFacts, LineChecker, lineOf } from './log-format.js';
 import type { Manifest } from './manifest.js';
 import type { SegmentFiles } from './segment-files.js';
-
-/** It bounds what a reader has to index for itself, and keeps that within one segment. */
-export const MOST_LOG_BYTES = 2 ** 20;
 
 const sizeOf = (changes: readonly Changes[]): number => changes.reduce((sum, { size }) => sum + size, 0);
 

@@ -1,7 +1,8 @@
 // Prints ranking quality on the collections under NUMEN_DATA, and fails below a floor: prose beside stemmed BM25,
-// and then name lookup.
+// and then name lookup and false hits.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { commonWords, falseHitRates } from '../bench/false-hits.mjs';
 import { loadCatalogue, numenLookup, successAtOne, toOneDecimal } from '../bench/name-lookup.mjs';
 import { evaluate, loadDataset } from '../dist/evaluation.js';
 import { createIndex } from '../dist/index.js';
@@ -67,7 +68,11 @@ for (const [cutoff, floor] of Object.entries(LIMIT_RECALL_FLOORS)) {
 }
 console.table(rows);
 
-const nameRows = {};
+const ABSENT_WORDS = {
+  English: commonWords(join(data, 'xquad-en'), /^[a-z]{4,8}$/),
+  German: commonWords(join(data, 'xquad-de'), /^\p{L}\p{Ll}{3,7}$/u),
+};
+const [nameRows, falseHitRows] = [{}, {}];
 for (const [name, floors] of Object.entries(NAME_FLOORS)) {
   const catalogue = loadCatalogue(join(data, name));
   const lookup = await numenLookup(createIndex, catalogue.records);
@@ -77,9 +82,16 @@ for (const [name, floors] of Object.entries(NAME_FLOORS)) {
     nameRows[`${name}, ${ranking}`] = { ...toOneDecimal(figures), floor, met };
   }
   await lookup.close();
+  for (const [language, words] of Object.entries(ABSENT_WORDS)) {
+    const rates = await falseHitRates(createIndex, catalogue.records, words);
+    const met = language !== 'English' || rates.searchBox <= rates.rule;
+    falseHitRows[`${name}, ${language}`] = { ...toOneDecimal(rates), met };
+  }
 }
 console.log(
   `Name lookup, success at 1. The floor is for the mean; exact and rare must each reach ${WHOLE_NAME_FLOOR}.`,
 );
 console.table(nameRows);
-process.exitCode = Object.values({ ...rows, ...nameRows }).every(({ met }) => met) ? 0 : 1;
+console.log('Per cent of absent words that get hits. For English, the search box must not be above the rule.');
+console.table(falseHitRows);
+process.exitCode = Object.values({ ...rows, ...nameRows, ...falseHitRows }).every(({ met }) => met) ? 0 : 1;

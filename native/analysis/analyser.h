@@ -30,6 +30,10 @@ struct Analyser {
   AsciiSet separators() const;
   // Whether the piece is sure to be one word as it stands, and so need not be split.
   bool isPlainWord(std::string_view piece) const;
+  bool readsSigns() const { return name == Name::kText && version >= 3; }
+  // Turns into a space each sign that means no more than one, so that the pieces of a URL or a log line repeat.
+  // `text` is padded as for Pieces.
+  void blankLoneSigns(std::span<char> text, const Kernels& kernels) const;
   // Whether the pieces `Word`, `word.` and `word` have the same words.
   bool ignoresSentenceForm() const { return name == Name::kText; }
 };

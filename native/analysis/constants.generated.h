@@ -15,6 +15,7 @@ struct Anchor {
 };
 inline constexpr uint32_t kExtras = 257;
 inline constexpr uint32_t kFirstWord = 258;
+inline constexpr uint32_t kFullWidthOffset = 65248;
 inline constexpr uint32_t kItemBreak = 256;
 struct Kind {
   static constexpr uint32_t kSeparator = 0;
@@ -31,7 +32,9 @@ struct Kind {
 };
 inline constexpr uint32_t kLongToken = 49152;
 inline constexpr uint32_t kMaxFields = 256;
+inline constexpr uint32_t kMaxFractionDigits = 3;
 inline constexpr uint32_t kMaxMixedRuns = 4;
+inline constexpr uint32_t kMaxOperatorLength = 4;
 inline constexpr uint32_t kMaxSpellingLength = 40;
 inline constexpr uint32_t kMaxWordLength = 128;
 inline constexpr uint32_t kMinFragment = 4;
@@ -46,6 +49,7 @@ struct Reach {
   static constexpr uint32_t kOneEdit = 64;
   static constexpr uint32_t kSound = 128;
   static constexpr uint32_t kTwoEdits = 256;
+  static constexpr uint32_t kAnywhere = 512;
 };
 struct RowAt {
   static constexpr uint32_t kId = 0;

@@ -6,7 +6,8 @@
 namespace numen {
 
 // Text in its searchable form: one case, one width, no optional accents and no invisible characters. From analyser 2
-// on, it notes the accents that it drops, reads a half space as a hyphen, and reads n't as nt.
+// on, it notes the accents that it drops, reads a half space as a hyphen, and reads n't as nt. From analyser 3 on, it
+// reads 1½ as 1-1/2.
 class FoldedText {
  public:
   explicit FoldedText(uint32_t version) : version_(version) {}
@@ -19,6 +20,9 @@ class FoldedText {
       const char32_t original = readPoint(text, at);
       const uint32_t traits = unicode_.traits(original);
       const uint32_t letterCase = traits & (Trait::kUpper | Trait::kLower);
+      if (isVulgarFraction(original) && version_ >= 3 && kind(size() - 1) == Kind::kDigit) {
+        chars_.push({'-', Kind::kLink, 0});
+      }
       const size_t first = size();
       const char32_t previous = point(first - 1);
       if (!(traits & Trait::kFolds)) {
@@ -59,6 +63,10 @@ class FoldedText {
     uint32_t point : 24, traits : 8;
     uint32_t accents;
   };
+
+  static bool isVulgarFraction(char32_t point) {
+    return (point >= 0xbc && point <= 0xbe) || (point >= 0x2150 && point <= 0x215e);
+  }
 
   void push(char32_t next, uint32_t letterCase) {
     const uint32_t traits = unicode_.traits(next);

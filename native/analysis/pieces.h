@@ -52,7 +52,10 @@ class Pieces {
     const size_t count = count_;
     for (size_t i = 0; i < count; i++) {
       const uint32_t start = edges_[2 * i], end = edges_[2 * i + 1];
-      const uint32_t length = end - start - (kUnifies && text[end - 1] == '.');
+      // After a sign, the dot may be part of an operator.
+      const bool endsSentence =
+          (text[end - 1] == '.') & (static_cast<uint8_t>((text[end - 1 - (end > 1)] | 32) - 'a') < 26);
+      const uint32_t length = end - start - (kUnifies && endsSentence);
       auto [head, tail] = StringTable::firstBytes(text + start, length);
       const bool isCapitalised =
           (static_cast<uint8_t>(head - 'A') < 26) & (static_cast<uint8_t>((head >> 8) - 'a') < 26);

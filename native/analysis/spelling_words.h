@@ -8,7 +8,7 @@ namespace numen {
 
 // Writes the spelling word of the word from `start` up to `end`, if it has one, and returns the end of what it wrote.
 // src/analysis/spelling-words.ts describes it. Needs room for kMaxWordLength code points.
-inline char* writeSpellingWord(char* out, const FoldedText& text, size_t start, size_t end) {
+inline char* writeSpellingWord(char* out, const FoldedText& text, size_t start, size_t end, bool hasPlus) {
   constexpr std::string_view kDigits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
   constexpr char kMark = '~';
   constexpr size_t kEntryLength = 3;
@@ -16,12 +16,12 @@ inline char* writeSpellingWord(char* out, const FoldedText& text, size_t start, 
   if (end - start > kMaxSpellingLength) return out;
   size_t at = start;
   while (at < end && text.accents(at) == 0) at++;
-  if (at == end) return out;
+  if (at == end && !hasPlus) return out;
 
   *out++ = kMark;
   for (size_t letter = start; letter < end; letter++) out = writePoint(out, text.point(letter));
   *out++ = kMark;
-  for (size_t room = kMaxWordLength - (end - start) - 2; at < end && room >= kEntryLength; at++) {
+  for (size_t room = kMaxWordLength - (end - start) - 2 - hasPlus; at < end && room >= kEntryLength; at++) {
     const uint32_t accents = text.accents(at);
     if (accents == 0) continue;
     size_t others = 0;
@@ -31,6 +31,7 @@ inline char* writeSpellingWord(char* out, const FoldedText& text, size_t start, 
     *out++ = kDigits[others % kDigits.size()];
     room -= kEntryLength;
   }
+  if (hasPlus) *out++ = '+';
   return out;
 }
 

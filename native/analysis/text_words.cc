@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/signs.h"
 #include "analysis/spelling_words.h"
 
 namespace numen {
@@ -32,6 +33,8 @@ void TextWords::split(std::string_view source) {
       at = readClusters(at);
     } else if (kind == Kind::kEmoji || kind == Kind::kFlag) {
       at = readSymbol(at);
+    } else if (version_ >= 3 && isSign(text_.point(at))) {
+      at = readSigns(at);
     } else {
       at++;
     }
@@ -42,6 +45,26 @@ void TextWords::emit(size_t start, size_t end, bool extra) {
   char* out = word_;
   for (size_t at = start; at < std::min(end, start + kMaxWordLength); at++) out = writePoint(out, text_.point(at));
   sink_({word_, out}, extra);
+}
+
+template <typename Change>
+void TextWords::emitPoints(size_t start, size_t end, Change change) {
+  char* out = word_;
+  for (size_t at = start; at < end; at++) out = writePoint(out, change(text_.point(at)));
+  sink_({word_, out}, true);
+}
+
+size_t TextWords::readSigns(size_t start) {
+  size_t runEnd = start + 1;
+  while (isSign(text_.point(runEnd))) runEnd++;
+  if (const size_t flag = flagStart(text_, start, runEnd); flag < runEnd) {
+    const size_t end = readChain(runEnd);
+    emitJoined(runEnd, end, runEnd - flag);
+    return end;
+  }
+  const size_t end = operatorEnd(text_, start, runEnd);
+  if (end > start) emitPoints(start, end, [](char32_t point) { return point + kFullWidthOffset; });
+  return runEnd;
 }
 
 // Reads words linked by -'._ and then gives their joined form.
@@ -57,7 +80,8 @@ size_t TextWords::readChain(size_t first) {
     emitCamelParts(start, end);
     if (version_ >= 2) emitDigitParts(start, end);
     if (!linked) {
-      if (start > first) emitJoined(first, end);
+      if (start > first) emitJoined(first, end, 0);
+      if (version_ >= 3) emitNumbers(first, end, start > first);
       return end;
     }
     previousLength = end - start;
@@ -67,8 +91,11 @@ size_t TextWords::readChain(size_t first) {
 
 void TextWords::emitWord(size_t start, size_t end) {
   emit(start, end, false);
-  if (!text_.hasAccents()) return;
-  char* const out = writeSpellingWord(word_, text_, start, end);
+  // The plus of S24+, and not of a+b, x1++ or n+=.
+  const bool hasPlus = text_.point(end) == '+' && version_ >= 3 && !startsWord(text_.kind(end + 1)) &&
+                       text_.point(end + 1) != '+' && text_.point(end + 1) != '=';
+  if (!text_.hasAccents() && !hasPlus) return;
+  char* const out = writeSpellingWord(word_, text_, start, end, hasPlus);
   if (out != word_) sink_({word_, out}, true);
 }
 
@@ -122,17 +149,38 @@ size_t TextWords::runEnd(size_t start, size_t limit) const {
   return end;
 }
 
-// A dot between digits stays, so that 3.5 is not 35.
-void TextWords::emitJoined(size_t start, size_t end) {
-  char* out = word_;
-  for (size_t at = start, length = 0; at < end && length < kMaxWordLength; at++) {
-    const bool isPoint =
-        text_.point(at) == '.' && text_.kind(at - 1) == Kind::kDigit && text_.kind(at + 1) == Kind::kDigit;
-    if (!isPoint && text_.kind(at) == Kind::kLink) continue;
-    out = writePoint(out, text_.point(at));
+bool TextWords::isBetweenDigits(size_t at) const {
+  return text_.kind(at - 1) == Kind::kDigit && text_.kind(at + 1) == Kind::kDigit;
+}
+
+// A dot between digits stays, so that 3.5 is not 35. From analyser 3 on, so does any link between digits beside such a
+// dot, so that 1.2-3 is not 1.23. A flag's `hyphens` go in front.
+void TextWords::emitJoined(size_t start, size_t end, size_t hyphens) {
+  char* out = std::fill_n(word_, hyphens, '-');
+  bool hasPoint = false;
+  for (size_t at = start; at < end && !hasPoint && version_ >= 3; at++) hasPoint = isPoint(at);
+  for (size_t at = start, length = hyphens; at < end && length < kMaxWordLength; at++) {
+    if (text_.kind(at) != Kind::kLink || isPoint(at)) {
+      out = writePoint(out, text_.point(at));
+    } else if (hasPoint && isBetweenDigits(at)) {
+      *out++ = '-';
+    } else {
+      continue;
+    }
     length++;
   }
   sink_({word_, out}, true);
+}
+
+// Gives the 7.88.1 of curl-7.88.1, and a fraction that starts with the chain.
+void TextWords::emitNumbers(size_t start, size_t end, bool isLinked) {
+  for (size_t at = start; isLinked && at < end; at++) {
+    const size_t from = at, firstEnd = digitsEnd(text_, from);
+    for (at = firstEnd; at > from && isPoint(at);) at = digitsEnd(text_, at + 1);
+    if (at > firstEnd && at - from < end - start) emit(from, at, true);
+  }
+  const size_t fraction = fractionEnd(text_, start, end);
+  if (fraction > start) emitPoints(start, fraction, [](char32_t point) { return point < 128 ? point : U'/'; });
 }
 
 size_t TextWords::readCharacters(size_t start) {

@@ -13,6 +13,9 @@ class TextWords final : public WordSplitter {
 
  private:
   void emit(size_t start, size_t end, bool extra);
+  size_t readSigns(size_t start);
+  template <typename Change>
+  void emitPoints(size_t start, size_t end, Change change);
   size_t readChain(size_t first);
   void emitWord(size_t start, size_t end);
   size_t wordEnd(size_t start) const;
@@ -20,7 +23,10 @@ class TextWords final : public WordSplitter {
   void emitCamelParts(size_t start, size_t end);
   void emitDigitParts(size_t start, size_t end);
   size_t runEnd(size_t start, size_t limit) const;
-  void emitJoined(size_t start, size_t end);
+  bool isBetweenDigits(size_t at) const;
+  bool isPoint(size_t at) const { return text_.point(at) == '.' && isBetweenDigits(at); }
+  void emitJoined(size_t start, size_t end, size_t hyphens);
+  void emitNumbers(size_t start, size_t end, bool isLinked);
   size_t readCharacters(size_t start);
   size_t readClusters(size_t start);
   size_t readSymbol(size_t start);

@@ -14,6 +14,7 @@ Tokeniser::Tokeniser(const Profile& profile)
       splitter_(profile.analyser.createSplitter([this](std::string_view word, bool extra) { addWord(word, extra); })) {}
 
 TokenBatch Tokeniser::tokenise(TextBatch& batch, TokenBatch spare) {
+  profile_.analyser.blankLoneSigns({batch.bytes.data(), batch.bytes.size()}, *profile_.kernels);
   Pieces pieces(batch.bytes.view(), profile_, strings_);
   out_ = std::move(spare);
   out_.startAfter(wordCount_);

@@ -75,6 +75,7 @@ inline void prefetchForLater([[maybe_unused]] const void* address) {
 // A set of ASCII bytes: bit `byte >> 4` of `rows[byte & 15]`, which is the form that a byte shuffle can look up.
 struct AsciiSet {
   uint8_t rows[16] = {};
+  constexpr void add(uint8_t byte) { rows[byte & 15] |= static_cast<uint8_t>(1 << (byte >> 4)); }
   bool has(uint8_t byte) const { return (rows[byte & 15] >> (byte >> 4)) & 1; }
 };
 

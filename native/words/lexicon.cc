@@ -85,6 +85,7 @@ void Lexicon::addWord(std::string_view word, uint32_t shared) {
 }
 
 void Lexicon::addReached(const KeyedWord& query, uint32_t reach) {
+  if (reach == Reach::kAnywhere) return addHolding(query);
   if (reach & Reach::kMisspelt) return addMisspelt(query, reach);
   if (reach < Reach::kOneEdit) return addFamily(query, reach);
   if (!query.isSpelt()) return;
@@ -192,6 +193,14 @@ void Lexicon::addWithOtherFirstLetter(const KeyedWord& query) {
   if (!rest.isSpelt()) return;
   addWord(rest.bytes(), 0);
   addWord(std::string(rest.prefix(1)).append(query.prefix(1)).append(rest.tail()), 0);
+}
+
+void Lexicon::addHolding(const KeyedWord& query) {
+  allowance_.spend(words_.size());
+  for (uint32_t ordinal = 0; ordinal < words_.size(); ordinal++) {
+    const std::string_view word = words_[ordinal];
+    if (word.find(query.bytes(), 1) != word.npos) add(word, ordinal, query.length(), 0);
+  }
 }
 
 void Lexicon::addSoundingLike(const KeyedWord& query) {

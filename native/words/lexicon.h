@@ -56,6 +56,7 @@ class Lexicon {
   void addMisspelt(const KeyedWord& query, uint32_t reach);
   void addWithSameFirstLetter(const KeyedWord& query, uint32_t edits);
   void addWithOtherFirstLetter(const KeyedWord& query);
+  void addHolding(const KeyedWord& query);
   void addSoundingLike(const KeyedWord& query);
 
   void add(std::string_view text, uint32_t ordinal, uint32_t shared = 0, uint32_t anchors = Anchor::kBoth) {

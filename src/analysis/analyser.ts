@@ -1,6 +1,7 @@
 import { Kind, MAX_WORD_LENGTH, Trait } from './constants.js';
 import { PaperWords } from './paper-words.js';
 import type { Profile, ProfileName } from './profile.js';
+import { isSign } from './signs.js';
 import { Role, TextWords, type Word, type WordSink } from './text-words.js';
 import { unicode } from './unicode.js';
 
@@ -34,7 +35,9 @@ export class Analyser {
   get separators(): Uint8Array {
     const separates = (traits: number): boolean =>
       this.name === 'paper' ? (traits & Trait.space) !== 0 : (traits & Trait.kind) === Kind.separator;
-    this.cachedSeparators ??= Uint8Array.from(unicode().traits.subarray(0, 128), (traits) => Number(separates(traits)));
+    this.cachedSeparators ??= Uint8Array.from(unicode().traits.subarray(0, 128), (traits, point) =>
+      Number(separates(traits) && !(this.version >= 3 && isSign(point))),
+    );
     return this.cachedSeparators;
   }
 
@@ -69,11 +72,12 @@ export class Analyser {
 
 export const TEXT_ANALYSER_1 = new Analyser('text', 1);
 export const TEXT_ANALYSER_2 = new Analyser('text', 2);
+export const TEXT_ANALYSER_3 = new Analyser('text', 3);
+const TEXT_ANALYSERS = [TEXT_ANALYSER_1, TEXT_ANALYSER_2, TEXT_ANALYSER_3];
 /** The version that a new `text` index gets. */
-export const NEWEST_ANALYSER = TEXT_ANALYSER_2.version;
+export const NEWEST_ANALYSER = TEXT_ANALYSER_3.version;
 const PAPER_ANALYSER = new Analyser('paper', 1);
 
-export function analyserOf({ name, analyser }: Profile): Analyser {
-  if (name === 'paper') return PAPER_ANALYSER;
-  return analyser === 2 ? TEXT_ANALYSER_2 : TEXT_ANALYSER_1;
+export function analyserOf({ name, analyser = 1 }: Profile): Analyser {
+  return name === 'paper' ? PAPER_ANALYSER : TEXT_ANALYSERS[analyser - 1];
 }

@@ -41,6 +41,8 @@ export const Reach = {
   sound: 128,
   /** Words of letters that are within two edits, and keep its first letter. */
   twoEdits: 256,
+  /** Longer words that hold it anywhere, however short it is. This reads the whole list. */
+  anywhere: 512,
 } as const;
 
 /** The layout of a row of a lookup's answer: one word of the index that a probe reached. */
@@ -109,3 +111,9 @@ export const Accent = { dotAbove: 1, stroke: 1 << 28, dotless: 1 << 29, other: 1
 
 /** A word with more runs of letters and digits than this is a hash or a key, whose digits mean nothing alone. */
 export const MAX_MIXED_RUNS = 4;
+
+/** Under analyser 3: the most characters in an operator, and the most digits in each number of a fraction. */
+export const MAX_OPERATOR_LENGTH = 4;
+export const MAX_FRACTION_DIGITS = 3;
+/** Added to an ASCII sign, it gives the full-width one. Operators are kept in those, which no folded text has. */
+export const FULL_WIDTH_OFFSET = 0xfee0;

@@ -7,9 +7,13 @@ const HALF_SPACE = 0x200c;
 /** It folds to a letter, and yet the accents after it belong to the letter before. */
 const IOTA_SUBSCRIPT = 0x345;
 
+const isVulgarFraction = (point: number): boolean =>
+  (point >= 0xbc && point <= 0xbe) || (point >= 0x2150 && point <= 0x215e);
+
 /**
  * Text in its searchable form: one case, one width, no optional accents and no invisible characters. From analyser 2
- * on, it notes the accents that it drops, reads a half space as a hyphen, and reads n't as nt.
+ * on, it notes the accents that it drops, reads a half space as a hyphen, and reads n't as nt. From analyser 3 on, it
+ * reads 1½ as 1-1/2.
  */
 export class FoldedText {
   length = 0;
@@ -40,6 +44,13 @@ export class FoldedText {
       const point = pointAt(text, at);
       next = at + (point > 0xffff ? 2 : 1);
       const letterCase = traits[point] & (Trait.upper | Trait.lower);
+      if (
+        this.version >= 3 &&
+        isVulgarFraction(point) &&
+        this.length > 0 &&
+        this.kindAt(this.length - 1) === Kind.digit
+      )
+        this.append(HYPHEN, Kind.link, at, at);
       const first = this.length;
       const previous = first > 0 ? this.points[first - 1] : 0;
       if ((traits[point] & Trait.folds) === 0) this.push(point, letterCase, at, next);
@@ -55,6 +66,10 @@ export class FoldedText {
       hasApostrophe ||= previous === APOSTROPHE;
     }
     if (hasApostrophe) this.closeNegations();
+  }
+
+  pointAt(position: number): number {
+    return position >= 0 && position < this.length ? this.points[position] : 0;
   }
 
   kindAt(position: number): number {

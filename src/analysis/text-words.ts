@@ -1,5 +1,6 @@
-import { Kind, MAX_MIXED_RUNS, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
+import { FULL_WIDTH_OFFSET, Kind, MAX_MIXED_RUNS, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
 import { FoldedText } from './fold.js';
+import { digitsEnd, flagStart, fractionEnd, isSign, operatorEnd } from './signs.js';
 import { spellingWord } from './spelling-words.js';
 import { textOf } from './unicode.js';
 
@@ -13,6 +14,8 @@ export const Role = {
   part: 5,
   span: 6,
   spelling: 7,
+  /** A flag with its hyphens, or an operator. */
+  signs: 8,
 } as const;
 
 export function isExtra(role: number): boolean {
@@ -22,7 +25,7 @@ export function isExtra(role: number): boolean {
 /** Receives a word and its place in the original text. */
 export type WordSink = (word: string, role: number, start: number, end: number) => void;
 
-const [APOSTROPHE, PLUS, HASH, DOT] = [0x27, 0x2b, 0x23, 0x2e];
+const [APOSTROPHE, PLUS, HASH, HYPHEN, DOT, SLASH, EQUALS] = [0x27, 0x2b, 0x23, 0x2d, 0x2e, 0x2f, 0x3d];
 const [ALEF, LAM] = [0x627, 0x644];
 /** Wa, bi, ka and fa, which Arabic writes in front of the article. */
 const ARABIC_PARTICLES = [0x648, 0x628, 0x643, 0x641];
@@ -52,6 +55,7 @@ export class TextWords {
       else if (kind === Kind.character) at = this.readCharacters(at);
       else if (kind === Kind.cluster) at = this.readClusters(at);
       else if (kind === Kind.emoji || kind === Kind.flag) at = this.readSymbol(at);
+      else if (this.version >= 3 && isSign(text.points[at])) at = this.readSigns(at);
       else at++;
     }
   }
@@ -60,6 +64,26 @@ export class TextWords {
     const { points, starts, ends } = this.text;
     const from = start + skipped;
     this.sink(textOf(points, from, Math.min(end, from + MAX_WORD_LENGTH)), role, starts[start], ends[end - 1]);
+  }
+
+  private readSigns(start: number): number {
+    const { text } = this;
+    let runEnd = start + 1;
+    while (isSign(text.pointAt(runEnd))) runEnd++;
+    const flag = flagStart(text, start, runEnd);
+    if (flag < runEnd) {
+      const end = this.readChain(runEnd);
+      this.emitJoined(runEnd, end, Role.signs, runEnd - flag);
+      return end;
+    }
+    const end = operatorEnd(text, start, runEnd);
+    if (end > start) this.emitPoints(start, end, Role.signs, (point) => point + FULL_WIDTH_OFFSET);
+    return runEnd;
+  }
+
+  private emitPoints(start: number, end: number, role: number, change: (point: number) => number): void {
+    const { points, starts, ends } = this.text;
+    this.sink(textOf(points.slice(start, end).map(change), 0, end - start), role, starts[start], ends[end - 1]);
   }
 
   /** Reads words linked by `-'._`, and then gives their joined form. */
@@ -78,7 +102,8 @@ export class TextWords {
       this.emitCamelParts(start, end);
       if (this.version >= 2) this.emitDigitParts(start, end);
       if (!linked) {
-        if (start > first) this.emitJoined(first, end);
+        if (start > first) this.emitJoined(first, end, Role.joined, 0);
+        if (this.version >= 3) this.emitNumbers(first, end, start > first);
         return end;
       }
       previousLength = end - start;
@@ -90,8 +115,15 @@ export class TextWords {
     const { text } = this;
     const article = this.articleLength(start, end);
     this.emit(start, end, Role.word, article);
-    const spelling = text.hasAccents ? spellingWord(text, start + article, end) : undefined;
+    const hasPlus = this.version >= 3 && text.pointAt(end) === PLUS && this.endsName(end + 1);
+    const spelling = text.hasAccents || hasPlus ? spellingWord(text, start + article, end, hasPlus) : undefined;
     if (spelling !== undefined) this.sink(spelling, Role.spelling, text.starts[start], text.ends[end - 1]);
+  }
+
+  /** Whether the plus before this is that of `S24+`, and not of `a+b`, `x1++` or `n+=`. */
+  private endsName(at: number): boolean {
+    const { text } = this;
+    return !startsWord(text.kindAt(at)) && text.pointAt(at) !== PLUS && text.pointAt(at) !== EQUALS;
   }
 
   /** C++ and C# keep their signs. */
@@ -147,16 +179,41 @@ export class TextWords {
     return end;
   }
 
-  /** A dot between digits stays, so that 3.5 is not 35. */
-  private emitJoined(start: number, end: number): void {
+  private isBetweenDigits(at: number): boolean {
+    return this.text.kindAt(at - 1) === Kind.digit && this.text.kindAt(at + 1) === Kind.digit;
+  }
+
+  private isPoint(at: number): boolean {
+    return this.text.pointAt(at) === DOT && this.isBetweenDigits(at);
+  }
+
+  /**
+   * A dot between digits stays, so that 3.5 is not 35. From analyser 3 on, so does any link between digits beside such a
+   * dot, so that 1.2-3 is not 1.23. A flag's `hyphens` stand before `start`.
+   */
+  private emitJoined(start: number, end: number, role: number, hyphens: number): void {
     const { text } = this;
-    const joined: number[] = [];
+    const joined = new Array<number>(hyphens).fill(HYPHEN);
+    let hasPoint = false;
+    for (let at = start; at < end && !hasPoint && this.version >= 3; at++) hasPoint = this.isPoint(at);
     for (let at = start; at < end && joined.length < MAX_WORD_LENGTH; at++) {
-      const isPoint =
-        text.points[at] === DOT && text.kindAt(at - 1) === Kind.digit && text.kindAt(at + 1) === Kind.digit;
-      if (isPoint || text.kindAt(at) !== Kind.link) joined.push(text.points[at]);
+      if (text.kindAt(at) !== Kind.link || this.isPoint(at)) joined.push(text.points[at]);
+      else if (hasPoint && this.isBetweenDigits(at)) joined.push(HYPHEN);
     }
-    this.sink(textOf(joined, 0, joined.length), Role.joined, text.starts[start], text.ends[end - 1]);
+    this.sink(textOf(joined, 0, joined.length), role, text.starts[start - hyphens], text.ends[end - 1]);
+  }
+
+  /** Gives the 7.88.1 of `curl-7.88.1`, and a fraction that starts with the chain. */
+  private emitNumbers(start: number, end: number, isLinked: boolean): void {
+    const { text } = this;
+    for (let at = start; isLinked && at < end; at++) {
+      const from = at;
+      const firstEnd = digitsEnd(text, from);
+      for (at = firstEnd; at > from && this.isPoint(at); ) at = digitsEnd(text, at + 1);
+      if (at > firstEnd && at - from < end - start) this.emit(from, at, Role.part);
+    }
+    const fraction = fractionEnd(text, start, end);
+    if (fraction > start) this.emitPoints(start, fraction, Role.joined, (point) => (point < 128 ? point : SLASH));
   }
 
   private readCharacters(start: number): number {

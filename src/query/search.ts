@@ -2,9 +2,11 @@
 
 import type { Asker } from '../engine/lookup.js';
 import type { TextConditions } from '../engine/query.js';
+import { NumenError } from '../errors.js';
 import type { Schema } from '../schema/settings.js';
 import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
+import { MAX_WHOLE_LENGTH } from './parse/limits.js';
 import { needsPreparing, parseQuery, prepare } from './parse/parse-query.js';
 import type { Query, QueryTree } from './parse/query-tree.js';
 import { HeldWords } from './plan/corrections-report.js';
@@ -12,7 +14,8 @@ import { evidenceOf, trustsCorrections } from './plan/evidence.js';
 import { planPaper } from './plan/paper-plan.js';
 import { listing, type Plan, wordless } from './plan/plan.js';
 import { QueryWords } from './plan/query-words.js';
-import { mayBeRespelt, Respellings } from './plan/respellings.js';
+import { asInitials, mayBeRespelt, Respellings } from './plan/respellings.js';
+import { TELLING_WORDS, TellingWords } from './plan/telling-words.js';
 import { TextPlan } from './plan/text-plan.js';
 import type { Vocabulary } from './plan/vocabulary.js';
 import { needsEvidence } from './plan/word-graph.js';
@@ -35,6 +38,11 @@ export interface Executor {
 const hasWords = (query: Query): query is QueryTree =>
   query.kind === 'words' && query.clauses.length + query.edges.length + query.excluded.length > 0;
 
+const withoutTypos = (request: SearchRequest): SearchRequest => ({
+  ...request,
+  tolerate: { ...request.tolerate, typos: false },
+});
+
 /** Runs any number of queries under one request. */
 export class Search {
   private readonly collectors: readonly Collector[];
@@ -48,16 +56,34 @@ export class Search {
 
   /** `embedded` is the embedder's row for the text, where the request needs one. */
   *run(text: string, embedded?: Uint8Array): Work<SearchResult<unknown>> {
-    const { executor, request, collectors } = this;
+    try {
+      return yield* this.runWhole(text, this.request, embedded);
+    } catch (error) {
+      const { executor, request } = this;
+      const isTooLong = error instanceof NumenError && error.code === 'LIMIT_EXCEEDED';
+      if (!isTooLong || executor.schema.settings.profile.name !== 'text') throw error;
+      const words = yield* TellingWords.of(text, executor.vocabulary);
+      if (text.length <= MAX_WHOLE_LENGTH && words.wordCount <= TELLING_WORDS) throw error;
+      yield* executor.lookUp(words);
+      return yield* this.runWhole(words.query, { ...request, prefix: false, syntax: false }, embedded);
+    }
+  }
+
+  private *runWhole(
+    text: string,
+    request: SearchRequest,
+    embedded: Uint8Array | undefined,
+  ): Work<SearchResult<unknown>> {
+    const { executor, collectors } = this;
     const { settings } = executor.schema;
     const prepared = needsPreparing(text, settings) ? yield* prepare(text, settings) : undefined;
     const query = parseQuery(text, request, settings, prepared);
     let plan = hasWords(query) ? yield* this.plan(query, request) : this.planWithoutWords(query);
     const vector = request.vector ?? (query.kind === 'blank' ? undefined : embedded);
     let collected = yield* executor.execute(plan, vector, collectors);
-    if ((collected[0] as Hit[]).length === 0 && plan instanceof TextPlan && mayBeRespelt(plan.query, request)) {
-      const respelt = yield* this.respell(plan);
-      if (respelt) [plan, collected] = [respelt, yield* executor.execute(respelt, vector, collectors)];
+    if ((collected[0] as Hit[]).length === 0 && plan instanceof TextPlan) {
+      const wider = yield* this.widen(plan, request);
+      if (wider) [plan, collected] = [wider, yield* executor.execute(wider, vector, collectors)];
     }
     const result: SearchResult<unknown> = { hits: [] };
     for (let at = 0; at < collectors.length; at++) {
@@ -78,8 +104,7 @@ export class Search {
     const plan = new TextPlan(words.graph(), request, vocabulary);
     if (!needsEvidence(request)) return plan;
     const isTrusted = !request.tolerate.typos || trustsCorrections(plan.graph);
-    const asTyped = { ...request, tolerate: { ...request.tolerate, typos: false } };
-    plan.evidence = isTrusted ? evidenceOf(plan) : (yield* this.plan(query, asTyped)).evidence;
+    plan.evidence = isTrusted ? evidenceOf(plan) : (yield* this.plan(query, withoutTypos(request))).evidence;
     return plan;
   }
 
@@ -101,11 +126,22 @@ export class Search {
     return corrections;
   }
 
-  /** Where nothing matches, even before `where`: the plan of the likeliest respelling that matches something. */
-  private *respell(plan: TextPlan): Work<Plan | undefined> {
-    const { executor, request } = this;
+  private *hasMatches(plan: TextPlan): Work<boolean> {
+    return (yield* this.executor.firstMet(plan.matching(), plan.cost, false)) === 0;
+  }
+
+  /** Where nothing matches, even before `where`: the plan of the likeliest other reading that matches something. */
+  private *widen(plan: TextPlan, request: SearchRequest): Work<Plan | undefined> {
+    const [initials, respells] = [asInitials(plan.graph, request), mayBeRespelt(plan.query, request)];
     const mayHaveMatches = request.filter !== undefined || request.offset > 0 || request.limit === 0;
-    if (mayHaveMatches && (yield* executor.firstMet(plan.matching(), plan.cost, false)) === 0) return undefined;
+    if (!(initials || respells) || (mayHaveMatches && (yield* this.hasMatches(plan)))) return undefined;
+    const unfinished = initials && (yield* this.plan(initials, withoutTypos(request)));
+    if (unfinished && (yield* this.hasMatches(unfinished))) return unfinished;
+    return respells ? yield* this.respell(plan, request) : undefined;
+  }
+
+  private *respell(plan: TextPlan, request: SearchRequest): Work<Plan | undefined> {
+    const { executor } = this;
     const respellings = new Respellings(plan.graph, request, executor.vocabulary);
     yield* executor.lookUp(respellings);
     const trials = respellings.trials();

@@ -1,6 +1,7 @@
 import { Reach } from '../analysis/constants.js';
-import { Role } from '../analysis/text-words.js';
-import type { Masks } from '../engine/engine.js';
+import { Role, type Word } from '../analysis/text-words.js';
+import { countBits } from '../engine/bitmap.js';
+import type { Bitmap, Masks } from '../engine/engine.js';
 import type { Answers, Asker, Questions } from '../engine/lookup.js';
 import { NO_CEILING } from '../engine/lookup.js';
 import type { Steps } from '../scheduling/pacing.js';
@@ -8,6 +9,7 @@ import type { Settings } from '../schema/settings.js';
 import type { EngineCalls } from './execute/engine-calls.js';
 import { Matches } from './execute/matches.js';
 import { SegmentExecutor } from './execute/segment-executor.js';
+import { pieceStart } from './parse/codes.js';
 import { parseWords, prepare } from './parse/parse-query.js';
 import { isWithin, type QueryTree } from './parse/query-tree.js';
 import { nearestWords } from './plan/corrections.js';
@@ -18,20 +20,45 @@ import { askFurther, askOneEdit, Round, WORDS_PER_ROUND } from './words/probes.j
 import { type SoughtWord, wordOfClause } from './words/sought-word.js';
 import type { Work } from './work.js';
 
+/** How many more words than it needs a code's completion may try. */
+const MOST_SPARE_COMPLETIONS = 200;
 const PLAIN = { prefix: false, syntax: false, matchAll: false, tolerate: { typos: true, forms: true, inside: true } };
 
 function* parse(text: string, settings: Settings, options: Parameters<typeof parseWords>[2]): Steps<QueryTree> {
   return parseWords(text, settings, options, yield* prepare(text, settings));
 }
 
-/** The documents that a search for the text before the last word finds, or null for all. */
-function* matchesOf(earlier: string, engine: EngineCalls, request: SearchRequest): Work<Masks | null> {
+/** The words that were typed last with no space must stand together, just as they are. */
+function withLastPieceQuoted(tree: QueryTree): QueryTree {
+  const first = pieceStart(tree.text, tree.clauses, tree.clauses.length - 1);
+  const clauses = tree.clauses.map((clause, at) => (at < first ? clause : { ...clause, isQuoted: true }));
+  return { ...tree, clauses, phrases: [clauses.slice(first).map(({ word }) => word)] };
+}
+
+/** The documents that a search for a text finds, or null for all. */
+function* matchesOf(text: string, engine: EngineCalls, request: SearchRequest, quotesEnd = false): Work<Masks | null> {
   const executor = new SegmentExecutor(engine, request);
   const masks = yield* executor.applyFilter();
-  const tree = yield* parse(earlier, engine.snapshot.settings, request);
+  const tree = yield* parse(text, engine.snapshot.settings, request);
   if (tree.clauses.length === 0) return masks;
-  const plan = yield* new Search(executor, request).plan(tree, request);
+  const plan = yield* new Search(executor, request).plan(quotesEnd ? withLastPieceQuoted(tree) : tree, request);
   return yield* new Matches(engine, plan, undefined, request, masks).all();
+}
+
+/** `alice@de` is completed only to what some document has, and not to any word of the documents that have `alice`. */
+function* completeCode(engine: EngineCalls, query: string, last: Word, request: SearchRequest): Work<Suggestion[]> {
+  const masks = yield* matchesOf(query, engine, { ...request, prefix: true }, true);
+  const suggestions: Suggestion[] = [];
+  const isBeaten = (count: number): boolean => count <= (suggestions[request.limit - 1]?.count ?? 0);
+  for (const { word, documents } of yield* engine.complete(last.text, request.limit + MOST_SPARE_COMPLETIONS, masks)) {
+    if (request.limit === 0 || isBeaten(documents)) break;
+    const text = query.slice(0, last.start) + word;
+    const matches = (yield* matchesOf(text, engine, request, true)) as Bitmap[];
+    const count = matches.reduce((sum, bits) => sum + countBits(bits), 0);
+    if (count > 0) suggestions.push({ text, count });
+    suggestions.sort((a, b) => b.count - a.count);
+  }
+  return suggestions.slice(0, request.limit);
 }
 
 /**
@@ -43,6 +70,8 @@ export function* complete(engine: EngineCalls, query: string, request: SearchReq
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
+  if (pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1)
+    return yield* completeCode(engine, query, last, request);
   const earlier = query.slice(0, last.start);
   const masks = yield* matchesOf(earlier, engine, request);
   // Every match holds the earlier words, so `star s` would always begin with "star star".

@@ -3,7 +3,9 @@ import { indexOf } from '../support/backend.js';
 import { found, readCases } from '../support/index.js';
 
 // The expectations of all these files are model-labelled.
-const cases = ['relevance', 'more-relevance', 'search-box', 'more-search-box'].flatMap(readCases);
+const cases = ['relevance', 'search-box', 'codes-and-spellings']
+  .flatMap((name) => [name, `more-${name}`])
+  .flatMap(readCases);
 
 it.each(cases)('$kind: $query', async ({ documents, query, options, expect: wanted }) => {
   const ids = await found(await indexOf(documents), query, options);

@@ -2,7 +2,10 @@ import { expect, it } from 'vitest';
 import { Reach } from '../../src/analysis/constants.js';
 import { overlapOf } from '../../src/analysis/word-match.js';
 import { isForm } from '../../src/query/words/forms.js';
-import { inflectionsOf } from '../../src/query/words/inflections.js';
+import { EVERY_LANGUAGE, Language } from '../../src/query/words/function-words.js';
+import { inflectionsOf as inflectionsIn } from '../../src/query/words/inflections.js';
+
+const inflectionsOf = (word) => inflectionsIn(word, EVERY_LANGUAGE | Language.any);
 
 const pairs = (...lines) => lines.flatMap((line) => line.split(' ').map((pair) => pair.split(':')));
 

@@ -1,6 +1,6 @@
 import type { FieldWeight } from '../../engine/query.js';
 import { invalidOption, NumenError } from '../../errors.js';
-import { checkQueryLength } from '../../query/parse/limits.js';
+import { checkCount, MAX_QUERY_LENGTH } from '../../query/parse/limits.js';
 import { fieldOfType, parseWhere } from '../../query/parse/where.js';
 import type { SearchRequest, Tolerance } from '../../query/request.js';
 import { isPartlyStored, isStored } from '../../schema/partial-documents.js';
@@ -46,7 +46,7 @@ const SEARCH_OPTIONS = [
 export function checkQuery(query: unknown): string {
   if (typeof query !== 'string')
     throw new NumenError('INVALID_QUERY', `A query must be a string, not ${describe(query)}`);
-  checkQueryLength(query);
+  checkCount(query.length, MAX_QUERY_LENGTH, 'characters');
   return query;
 }
 

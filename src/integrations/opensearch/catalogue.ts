@@ -55,7 +55,7 @@ export async function describeIndex(cluster: Cluster, index: string): Promise<De
   const [name, { mappings, settings }] = found;
   if (typeof mappings._meta?.numen !== 'string') throw mismatch(`${name} exists, and is not an index of numen-search`);
   const metadata: Metadata = JSON.parse(mappings._meta.numen);
-  if (metadata.layout !== 1 && metadata.layout !== NEWEST_LAYOUT)
+  if (!Number.isInteger(metadata.layout) || metadata.layout < 1 || metadata.layout > NEWEST_LAYOUT)
     throw unsupportedFormat(name, `layout ${metadata.layout}, and this release reads up to layout ${NEWEST_LAYOUT}`);
   requireKnownKeys(name, metadata, ['layout', 'settings', 'words']);
   requireKnownSettings(name, metadata.settings);

@@ -7,9 +7,9 @@ import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Value } from '../../schema/values.js';
 import type { Json } from './cluster.js';
 
-/** Layout 1 goes with analyser 1. Layout 2 goes with analyser 2, and keeps names. */
-export const NEWEST_LAYOUT = 2;
-/** Both layouts have the same word list. */
+/** Each layout goes with the analyser of its number. From layout 2 on, they keep names. */
+export const NEWEST_LAYOUT = 3;
+/** All layouts have the same word list. */
 export const WORD_LIST_LAYOUT = 1;
 /** These are part of every stored frequency, so they stay as they are when the ranking is tuned. */
 export const STORED_WEIGHTS = { saturation: 1, lead: 0.12 } as const;

@@ -74,6 +74,9 @@ function overlapping(word: string, reach: number, candidates: readonly Candidate
   });
 }
 
+const holding = (text: string, candidates: readonly Candidate[]): ReachedWord[] =>
+  candidates.flatMap(({ word }) => (word.includes(text, 1) ? { word, shared: lengthOf(text), anchors: 0 } : []));
+
 async function candidatesOf(cluster: Cluster, list: WordList, queries: Json[]): Promise<Candidate[]> {
   return Array.from(await list.find(cluster, queries, SAME_COPY), (word) => ({ word, bytes: toByteString(word) }));
 }
@@ -90,6 +93,7 @@ export async function reachedWords(
   for (const probe of probes) {
     const [word, reach] = [probe.word, reachOf(probe)];
     if (reach === Reach.parts) reached.push(partsOf(probe));
+    else if (reach === Reach.anywhere) reached.push(holding(word, candidates));
     else if (reach & Reach.misspelt) reached.push(misspeltAs(word, reach, candidates));
     else if (reach < Reach.oneEdit) reached.push(overlapping(word, reach, needsList(probe) ? candidates : [], list));
     else {

@@ -1,4 +1,4 @@
-// Moves an index from layout 1 to layout 2 in place, by splitting each document's stored text anew.
+// Moves an index to the newest layout in place, by splitting each document's stored text anew.
 import { NEWEST_ANALYSER } from '../../analysis/analyser.js';
 import type { FeedOptions } from '../../indexing/document-feed.js';
 import { DocumentReader } from '../../indexing/document-reader.js';
@@ -49,15 +49,15 @@ export class ClusterUpgrade {
     private readonly request: FeedOptions,
   ) {}
 
-  /** Call after a refresh. On layout 2, it rewrites what an earlier call, or a load that overlapped one, left behind. */
+  /** Call after a refresh. On the newest layout, it rewrites what an earlier call, or a load that overlapped one, left behind. */
   async run(index: Description): Promise<UpgradeResult> {
     if (index.layout < NEWEST_LAYOUT) {
       try {
         await this.requireStoredText(index);
       } catch (error) {
         if (!(error instanceof TextNotStored)) throw error;
-        const reason = `The words stay at analyser 1, since searched text is not stored: ${error.message}. For analyser ${NEWEST_ANALYSER}, add the original documents to a new index`;
-        return { analyser: 1, reason };
+        const reason = `The words stay at analyser ${index.layout}, since searched text is not stored: ${error.message}. For analyser ${NEWEST_ANALYSER}, add the original documents to a new index`;
+        return { analyser: index.layout, reason };
       }
       await this.changeLayout(index);
     }

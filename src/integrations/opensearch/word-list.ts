@@ -57,6 +57,7 @@ export class WordList {
 
   /** A query for the words that this one may match, and for some others. */
   reachedBy(word: string, reach: number): Json {
+    if (reach === Reach.anywhere) return { wildcard: { word: `?*${word}*` } };
     if (reach & Reach.misspelt) return startingWith('word', [editedStart(word)]);
     const query = this.keyed(word);
     if (reach >= Reach.oneEdit) return { terms: { keys: keysNear(query, reach).map(keyText) } };

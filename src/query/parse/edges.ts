@@ -1,12 +1,15 @@
 // The other ways to meet the clauses of a query, as far as its text alone tells.
 
+import type { Analyser } from '../../analysis/analyser.js';
 import type { Word } from '../../analysis/text-words.js';
-import { Role } from '../../analysis/text-words.js';
+import { isExtra, Role } from '../../analysis/text-words.js';
 import { WEIGHTS } from '../plan/weights.js';
 import type { SearchRequest } from '../request.js';
+import type { Code } from './codes.js';
 import { joinDigitGroups, joinNeighbours, splitCode } from './joined-words.js';
 import type { Clause, Edge } from './query-tree.js';
 import { isWithin } from './query-tree.js';
+import { REWRITINGS, type Rewriting } from './rewritings.js';
 import type { FoundSynonym } from './synonyms.js';
 
 /** "And", in the languages that also write it as `&`. */
@@ -17,7 +20,11 @@ const KATAKANA_WINDOW = 4;
 const MOST_WINDOWS = 64;
 const KATAKANA_RUN = /[\u30a1-\u30ff\uff66-\uff9f]{3,}/g;
 
-/** A longer query is not searched for the splits of its words. */
+/** No rewriting is added to more than this. */
+const MOST_EDGES = 256;
+const MOST_CODE_RUNS = 12;
+
+/** A longer query is not searched for codes, for rewritings or for the splits of its words. */
 export const MOST_SPLIT_CLAUSES = 64;
 
 const hasDigit = ({ text }: Word): boolean => /\d/.test(text);
@@ -36,17 +43,12 @@ function clauseFrom(clauses: readonly Clause[], offset: number): number {
 }
 
 /** The edge of words that stand where a clause's word does. */
-export function splitEdge(
-  parts: readonly string[],
-  { word }: Clause,
-  at: number,
-  share: number,
-  isUnfinished: boolean,
-): Edge {
+export function splitEdge(parts: readonly string[], word: Word, at: number, share: number, isUnfinished = false): Edge {
   const words: Word[] = [];
   while (words.length < parts.length)
     words.push({ text: parts[words.length], role: word.role, start: word.start, end: word.end });
-  return { words, from: at, to: at + 1, share, seeking: isUnfinished ? 'unfinished' : 'literal', isSpaced: false };
+  const seeking = isUnfinished ? 'unfinished' : 'literal';
+  return { words, from: at, to: at + 1, share, seeking, kind: 'plain', isSpaced: false };
 }
 
 /** Finds the edges of one query. */
@@ -63,7 +65,7 @@ export class Edges {
   ) {}
 
   /** `extra` has the analyser's extra words, and `placed` all its others. */
-  addAll(placed: readonly Word[], extra: Word[]): void {
+  addAll(placed: readonly Word[], extra: Word[], codes: readonly Code[]): void {
     const { query, clauses } = this;
     const { forms } = this.options.tolerate;
     if (forms) joinNeighbours(placed, extra, query);
@@ -71,19 +73,36 @@ export class Edges {
     for (let at = 0; at < extra.length; at++) {
       const word = extra[at];
       if (word.role === Role.span) this.addSpan(word);
-      else if (word.role === Role.spelling) this.all.push(this.edgeOf([word], WEIGHTS.accents, 'literal'));
-      else if (forms) this.addJoined(word);
+      else if (word.role === Role.spelling) this.addSpelling(word);
+      else if (word.role === Role.signs) this.addSigns(word);
+      else if (forms || codes.length > 0) this.addJoined(word, codes);
     }
+    for (const code of codes) this.addCode(code);
     if (this.options.matchAll && forms) for (let at = 1; at < clauses.length - 1; at++) this.addAmpersand(at);
     if (clauses.some(({ word }) => word.role === Role.clusters))
       for (const run of query.matchAll(KATAKANA_RUN)) this.addWindows(placed, run.index, run.index + run[0].length);
   }
 
-  /** Tells whether it was taken. Words in quotation marks have no synonyms. */
-  addSynonym({ words, isJoined }: FoundSynonym): boolean {
+  addRewritings(analyser: Analyser): void {
+    for (const rewriting of REWRITINGS) {
+      for (const match of this.query.matchAll(rewriting.pattern)) {
+        const [start, end] = [match.index, match.index + match[0].length];
+        for (const text of rewriting.textsOf(match))
+          this.addRewritten(
+            analyser.wordsOf(text).map((word) => ({ ...word, start, end })),
+            rewriting,
+          );
+      }
+    }
+  }
+
+  /** Tells whether it stands for what was typed. Words in quotation marks have no synonyms. */
+  addSynonym({ words, isJoined, isMisspelt }: FoundSynonym): boolean {
     const edge = this.edgeOf(words, WEIGHTS.synonymPhrase, 'synonym', isJoined);
     const under = this.clauses.slice(edge.from, edge.to);
     if (under.length === 0 || under.some(({ isQuoted }) => isQuoted)) return false;
+    if (isMisspelt) this.all.push({ ...edge, kind: 'fallback' });
+    if (isMisspelt) return false;
     const isWordForWord = [under.map(({ word }) => word), words].every(
       (side) => side.length === 1 && side[0].role === Role.word,
     );
@@ -99,7 +118,53 @@ export class Edges {
     const from = clauseFrom(clauses, words[0].start);
     let to = from;
     while (to < clauses.length && clauses[to].word.end <= end) to++;
-    return { words, from, to, share, seeking, isSpaced };
+    return { words, from, to, share, seeking, kind: 'plain', isSpaced };
+  }
+
+  private addRewritten(words: readonly Word[], { share, seeking = 'literal', kind = 'plain' }: Rewriting): void {
+    const placed = words.filter(({ role }) => !isExtra(role));
+    const edge = { ...this.edgeOf(placed, share, seeking), kind };
+    const under = this.clauses.slice(edge.from, edge.to);
+    if (under.length === 0 || under.some(({ isQuoted }) => isQuoted) || this.all.length > MOST_EDGES) return;
+    const isKnown = (other: readonly Word[]): boolean =>
+      other.length === placed.length && other.every(({ text }, at) => text === placed[at].text);
+    const isRepeat = (other: Edge): boolean => other.from === edge.from && other.to === edge.to && isKnown(other.words);
+    if (
+      seeking === 'digits'
+        ? under.length > 1 || !isKnown([under[0].word])
+        : !isKnown(under.map(({ word }) => word)) && !this.all.some(isRepeat)
+    )
+      this.all.push(edge);
+    const whole = words.at(-1) as Word;
+    if (whole.role === Role.joined && /^[\d./-]+$/.test(whole.text))
+      this.all.push({ ...edge, words: [whole], seeking: 'inCodes' });
+  }
+
+  /** Its parts in order, and those with their letters and digits apart: `python3.11` finds `Python 3.11`. */
+  private addCode({ from, to, isAddress }: Code): void {
+    const under = this.clauses.slice(from, to);
+    if (under.length < 2) return;
+    for (const clause of under) clause.isLiteral = isAddress || !/\D{4}/.test(clause.word.text);
+    const words = under.map(({ word }) => word);
+    const edge = this.edgeOf(words, 1, this.seekingOf(words[words.length - 1]));
+    this.all.push({ ...edge, kind: 'parts' });
+    const runs = words.flatMap((word) => (word.text.match(/\d+|\D+/g) as string[]).map((text) => ({ ...word, text })));
+    const maySplit = this.options.tolerate.forms && !isAddress && !under[0].isQuoted;
+    if (maySplit && runs.length > words.length && runs.length <= MOST_CODE_RUNS)
+      this.all.push({ ...edge, words: runs });
+  }
+
+  private addSpelling(word: Word): void {
+    const hasPlus = word.text.endsWith('+');
+    this.all.push(this.edgeOf([word], hasPlus ? 1 : WEIGHTS.accents, this.seekingOf(word)));
+  }
+
+  /** An operator that touches a word is more likely markup, or a link within a code. */
+  private addSigns(word: Word): void {
+    const edge = this.edgeOf([word], 1, this.seekingOf(word));
+    const touches = this.clauses.some((other) => other.word.end === word.start || other.word.start === word.end);
+    if (edge.from < edge.to) this.all.push(edge);
+    else if (!touches) this.all.push({ ...edge, share: WEIGHTS.operator, seeking: 'literal' });
   }
 
   private seekingOf(word: Word): Edge['seeking'] {
@@ -117,17 +182,20 @@ export class Edges {
     for (const [at, clause] of clauses.length > MOST_SPLIT_CLAUSES ? [] : clauses.entries()) {
       const { word, isQuoted, isUnfinished } = clause;
       const parts = word.role === Role.word && !isQuoted ? splitCode(word.text) : undefined;
-      if (parts) this.all.push(splitEdge(parts, clause, at, WEIGHTS.split, isUnfinished && /\D/.test(word.text)));
+      if (parts) this.all.push(splitEdge(parts, word, at, WEIGHTS.split, isUnfinished && /\D/.test(word.text)));
     }
   }
 
   /** The letters of `U.S.A.` say little, so their joined form counts as a typed word. */
-  private addJoined(word: Word): void {
+  private addJoined(word: Word, codes: readonly Code[]): void {
     const { query } = this;
     const isAcronym = query[word.start + 1] === '.' && /^(?:\p{L}\.)+\p{L}$/u.test(query.slice(word.start, word.end));
     const space = query.indexOf(' ', word.start);
     const share = isAcronym ? word.text.length : WEIGHTS.joined;
-    this.all.push(this.edgeOf([word], share, this.seekingOf(word), space >= 0 && space < word.end));
+    const edge = this.edgeOf([word], share, this.seekingOf(word), space >= 0 && space < word.end);
+    const isCode = codes.some(({ from, to }) => from === edge.from && to === edge.to);
+    if (isCode && edge.seeking === 'literal') this.all.push({ ...edge, seeking: 'inCodes' });
+    else if (isCode || this.options.tolerate.forms) this.all.push(edge);
   }
 
   /** Under `all`, a character counts only beside one of its neighbours. */
@@ -146,7 +214,15 @@ export class Edges {
     if (!CONJUNCTIONS.has(word.text) || isQuoted) return;
     const [before, , after] = this.clauses.slice(at - 1, at + 2);
     const seeking = after.isUnfinished ? 'unfinished' : 'literal';
-    this.all.push({ words: [before.word, after.word], from: at, to: at + 1, share: 0, seeking, isSpaced: false });
+    this.all.push({
+      words: [before.word, after.word],
+      from: at,
+      to: at + 1,
+      share: 0,
+      seeking,
+      kind: 'plain',
+      isSpaced: false,
+    });
   }
 
   /** The pairs of a katakana word count only within a longer stretch of it. */

@@ -10,6 +10,7 @@ export const LEAST_PHONE_DIGITS = 7;
 /** How many parts a code or a number may be split into. */
 export const MOST_GROUPS = 6;
 const THOUSANDS = /^\d{1,3}(?:[\s,.'’]\d{3})+$/;
+const VERSION_OR_IP = /^\d{1,3}(?:\.\d{1,3}){1,3}(?:[-/]\d+)?$/;
 const BETWEEN_DIGIT_GROUPS = /^[\s().,'’/-]{1,3}$/;
 
 const isDigit = (text: string, at: number): boolean => text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57;
@@ -62,7 +63,9 @@ export function joinDigitGroups(placed: readonly Word[], query: string): { word:
       .map((group) => group.text)
       .join('');
     const word = { text, role: Role.joined, start: placed[first].start, end: placed[end - 1].end };
-    const isAmount = THOUSANDS.test(query.slice(word.start, word.end));
+    const typed = query.slice(word.start, word.end);
+    const isAmount = THOUSANDS.test(typed);
+    if (!isAmount && VERSION_OR_IP.test(typed)) continue;
     if (end - first > 1 && text.length <= MAX_WORD_LENGTH && (isAmount || text.length >= LEAST_PHONE_DIGITS))
       numbers.push({ word, isPhone: !isAmount });
   }

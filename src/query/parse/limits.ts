@@ -1,19 +1,12 @@
 import { NumenError } from '../../errors.js';
 
+/** Past any of these three, a search takes only the most telling words of its query. */
 export const MAX_QUERY_WORDS = 1024;
 /** Each reads every document that holds its words. */
 export const MAX_PHRASES = 32;
-/** In UTF-16 units. */
-const MAX_QUERY_LENGTH = 65536;
-
-export function checkQueryLength(query: string): void {
-  if (query.length > MAX_QUERY_LENGTH) {
-    throw new NumenError(
-      'LIMIT_EXCEEDED',
-      `The query has ${query.length} characters, and the limit is ${MAX_QUERY_LENGTH}`,
-    );
-  }
-}
+export const MAX_WHOLE_LENGTH = 65536;
+/** In UTF-16 units. A longer query is refused. */
+export const MAX_QUERY_LENGTH = 2 ** 22;
 
 export function checkCount(count: number, most = MAX_QUERY_WORDS, what = 'words'): void {
   if (count > most) throw new NumenError('LIMIT_EXCEEDED', `The query has ${count} ${what}, and the limit is ${most}`);

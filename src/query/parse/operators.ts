@@ -1,3 +1,4 @@
+import type { Analyser } from '../../analysis/analyser.js';
 import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
 import { checkCount, MAX_PHRASES, MAX_QUERY_WORDS } from './limits.js';
@@ -35,37 +36,59 @@ const OPERATOR = String.raw`((?<!\S)-)?(${QUOTED})|(?<!\S)-(?!-)(${UNQUOTED}+)`;
 /** Made on first use, since its Unicode classes would slow the import. */
 let operatorPattern: RegExp | undefined;
 
+/** A mark within a Hebrew acronym, or for inches, opens no quotation. */
+const NO_QUOTATION = /(?<=[א-ת]{2})"(?=[א-ת])|(?<=[א-ת])"(?=[א-ת](?![א-ת]))|(?<=^[^"]{0,256}\d)"(?=\s|$)/g;
+const DOTTED_NUMBER = /\d+(?:\.\d+)+/g;
+
 export interface Operators {
   /** Those that are not excluded. */
   readonly words: Word[];
+  readonly quoted: ReadonlySet<Word>;
   readonly phrases: Word[][];
   readonly excluded: Word[][];
 }
 
+/** The words that tell `don't` from `don`, `3.5` from `3, 5`, and `--force` from `force`. */
+function wholesOf(word: Word, query: string, analyser: Analyser): Word[] {
+  if (word.role === Role.signs) return [word];
+  if (word.role !== Role.joined) return [];
+  if (/['’]/.test(query.slice(word.start, word.end))) return [word];
+  const numbers = word.text.match(DOTTED_NUMBER) ?? [];
+  if (analyser.version >= 3)
+    return numbers.map((text) => (text === word.text ? word : { ...word, text, end: word.start }));
+  // Earlier analysers join `1.2.1-1` into `1.2.11`, so a version goes by its parts.
+  return numbers.length > 0 && numbers.every((number) => number.split('.').length === 2) ? [word] : [];
+}
+
 /** Reads `"exact phrase"`, in any language's quotation marks, and `-word`. */
-export function readOperators(query: string, all: Word[]): Operators {
+export function readOperators(query: string, all: Word[], analyser: Analyser): Operators {
   let words = all;
+  const quoted = new Set<Word>();
   const phrases: Word[][] = [];
   const excluded: Word[][] = [];
   operatorPattern ??= new RegExp(OPERATOR, 'dgu');
-  const operators = [...query.matchAll(operatorPattern)];
+  const operators = [...query.replace(NO_QUOTATION, '״').matchAll(operatorPattern)];
   checkCount(operators.length, MAX_QUERY_WORDS, 'quotes and exclusions');
   for (const match of operators) {
     const [start, end] = match.indices?.[2] ?? match.indices?.[3] ?? [0, 0];
     const within = words.filter((word) => isWithin(word, start, end));
     const phrase = within.filter(({ role }) => !isExtra(role));
-    // The parts of don't and of 3.5 do not tell them from don and from 3, 5.
-    const wholes = within.filter(
-      (word) => word.role === Role.joined && /['’]|\d\.\d/.test(query.slice(word.start, word.end)),
-    );
-    if (phrase.length === 0) continue;
-    if (match[1] === undefined && match[3] === undefined) phrases.push(phrase, ...wholes.map((word) => [word]));
-    else {
-      const whole = wholes.find((word) => phrase.every((part) => isWithin(part, word.start, word.end)));
+    // An operator among words is only punctuation.
+    const wholes = within
+      .filter(({ role, text }) => role !== Role.signs || phrase.length === 0 || text.startsWith('-'))
+      .flatMap((word) => wholesOf(word, query, analyser));
+    if (phrase.length + wholes.length === 0) continue;
+    const whole = wholes.find((word) => phrase.every((part) => isWithin(part, word.start, word.end)));
+    if (match[1] === undefined && match[3] === undefined) {
+      // The parts of a number do not stand by themselves in `v7.88.1`.
+      const needsParts = !whole || (phrase.length > 0 && (analyser.version < 3 || !/^[\d.]+$/.test(whole.text)));
+      phrases.push(...(needsParts ? [phrase] : []), ...wholes.map((word) => [word]));
+      for (const word of phrase) quoted.add(word);
+    } else {
       excluded.push(whole ? [whole] : phrase);
-      words = words.filter((word) => !isWithin(word, start, end));
+      words = words.filter((word) => !isWithin(word, match.index, end));
     }
   }
   checkCount([...phrases, ...excluded].filter(({ length }) => length > 1).length, MAX_PHRASES, 'phrases');
-  return { words, phrases, excluded };
+  return { words, quoted, phrases, excluded };
 }

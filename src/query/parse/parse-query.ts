@@ -6,30 +6,38 @@ import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Settings } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
-import { CONJUNCTIONS, Edges } from './edges.js';
+import { findCodes } from './codes.js';
+import { CONJUNCTIONS, Edges, MOST_SPLIT_CLAUSES } from './edges.js';
 import { withKanaInPairs } from './kana.js';
-import { checkCount, MAX_QUERY_WORDS } from './limits.js';
+import { checkCount, MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from './limits.js';
 import { readOperators } from './operators.js';
 import type { Clause, Query, QueryTree } from './query-tree.js';
+import { mayBeRewritten } from './rewritings.js';
 import { SynonymTable } from './synonym-table.js';
 import { findSynonyms } from './synonyms.js';
 
-const UNITS_PER_STEP = 512;
+const [UNITS_PER_STEP, LONGEST_STEP] = [512, 8192];
 const NOT_QUOTED: ReadonlySet<Word> = new Set();
 
 const isPlaced = ({ role }: Word): boolean => !isExtra(role);
 
 type ParseOptions = Pick<SearchRequest, 'prefix' | 'syntax' | 'matchAll' | 'tolerate'>;
 
-/** A long query is cut at spaces, across which no word depends on another. */
-function* wordsInSteps(query: string, analyser: Analyser): Steps<Word[]> {
-  const words: Word[] = [];
+/** A long query is cut at white space, across which no word depends on another, unless there is none for very long. */
+export function* forEachWord(query: string, analyser: Analyser, visit: (word: Word) => void): Steps<void> {
   for (let from = 0, to = 0; from < query.length; from = to) {
-    to = query.indexOf(' ', from + UNITS_PER_STEP) + 1 || query.length;
-    for (const word of analyser.wordsOf(query.slice(from, to)))
-      words.push({ ...word, start: from + word.start, end: from + word.end });
+    const space = query.slice(from + UNITS_PER_STEP, from + LONGEST_STEP).search(/[ \n]/);
+    to = from + (space < 0 ? LONGEST_STEP : UNITS_PER_STEP + space);
+    for (const { text, role, start, end } of analyser.wordsOf(query.slice(from, to)))
+      visit({ text, role, start: from + start, end: from + end });
     yield;
   }
+}
+
+function* wordsInSteps(query: string, analyser: Analyser): Steps<Word[]> {
+  checkCount(query.length, MAX_WHOLE_LENGTH, 'characters');
+  const words: Word[] = [];
+  yield* forEachWord(query, analyser, (word) => words.push(word));
   return words;
 }
 
@@ -45,15 +53,16 @@ function treeOf(
   text: string,
   given: readonly Word[],
   options: ParseOptions,
+  analyser: Analyser,
   table: SynonymTable | undefined,
 ): QueryTree {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   const all = given.filter(({ role }) => role !== Role.part);
   if (all.length > MAX_QUERY_WORDS) checkCount(all.filter(isPlaced).length);
-  const operators = options.syntax ? readOperators(text, all) : undefined;
+  const operators = options.syntax ? readOperators(text, all, analyser) : undefined;
   const kept = operators?.words ?? all;
   const phrases = operators?.phrases ?? NONE;
-  const quoted = phrases.length > 0 ? new Set(phrases.flat()) : NOT_QUOTED;
+  const quoted = operators?.quoted ?? NOT_QUOTED;
   const words = withKanaInPairs(kept, text, quoted);
   const typed = words.filter(isPlaced);
   const placed = words === kept ? typed : kept.filter(isPlaced);
@@ -65,15 +74,27 @@ function treeOf(
     const isQuoted = phrases.length > 0 && quoted.has(word);
     const isUnfinished = isLast && word.end === openEnd;
     const isOptional = isLast && at > 0 && !isQuoted && awaitsNextWord(word, isUnfinished);
-    clauses.push({ word, isQuoted, isUnfinished, synonyms: NONE, needsEdge: false, isOptional, isRespelt: false });
+    clauses.push({
+      word,
+      isQuoted,
+      isLiteral: false,
+      isUnfinished,
+      synonyms: NONE,
+      needsEdge: false,
+      isOptional,
+      isRespelt: false,
+    });
   }
   const extra = typed.length < words.length ? words.filter(({ role }) => isExtra(role)) : [];
-  const found = table ? findSynonyms(placed, extra, table) : NONE;
+  const found = table ? findSynonyms(placed, extra, table, openEnd, options.tolerate) : NONE;
   const edges = new Edges(text, clauses, openEnd, options);
-  edges.addAll(placed, extra);
+  const isShort = clauses.length <= MOST_SPLIT_CLAUSES;
+  const codes = isShort ? findCodes(text, clauses) : NONE;
+  edges.addAll(placed, extra, codes);
+  if (isShort && options.tolerate.forms && mayBeRewritten(text)) edges.addRewritings(analyser);
   const synonyms = table ? found.filter((synonym) => edges.addSynonym(synonym)) : NONE;
   const excluded = operators?.excluded ?? NONE;
-  return { kind: 'words', text, placed, clauses, edges: edges.all, synonyms, phrases, excluded };
+  return { kind: 'words', text, placed, clauses, edges: edges.all, codes, synonyms, phrases, excluded };
 }
 
 /** What a query needs that may take long: the words of a long text, and the index's table of synonyms. */
@@ -94,7 +115,8 @@ export function* prepare(text: string, settings: Settings): Steps<Prepared> {
 }
 
 export function parseWords(text: string, settings: Settings, options: ParseOptions, prepared = UNPREPARED): QueryTree {
-  return treeOf(text, prepared.words ?? analyserOf(settings.profile).wordsOf(text), options, prepared.synonyms);
+  const analyser = analyserOf(settings.profile);
+  return treeOf(text, prepared.words ?? analyser.wordsOf(text), options, analyser, prepared.synonyms);
 }
 
 export function parseQuery(text: string, request: SearchRequest, settings: Settings, prepared?: Prepared): Query {
@@ -102,6 +124,7 @@ export function parseQuery(text: string, request: SearchRequest, settings: Setti
   const needsWords = request.mode !== 'semantic' || request.matchAll || request.syntax || request.highlight;
   if (!needsWords) return { kind: 'meaning', text };
   if (settings.profile.name === 'text') return parseWords(text, settings, request, prepared);
+  checkCount(text.length, MAX_WHOLE_LENGTH, 'characters');
   checkCount(text.match(/\S+/g)?.length ?? 0);
   return { kind: 'grams', text };
 }

@@ -1,19 +1,30 @@
 import type { Word } from '../../analysis/text-words.js';
 import type { FoundSynonym } from './synonyms.js';
 
-/**
- * Another way to meet some neighbouring clauses: a word, or several that must stand together in order. It may be a join
- * of typed words, a split of one, or a synonym.
- */
-export interface Edge {
-  readonly words: readonly Word[];
-  /** The positions of the clauses that it meets: the first, and the one after the last. */
+/** Some neighbouring clauses: the position of the first, and the one after the last. */
+export interface Span {
   readonly from: number;
   readonly to: number;
+}
+
+/**
+ * Another way to meet some neighbouring clauses: a word, or several that must stand together in order. It may be a join
+ * of typed words, a split of one, a rewriting or a synonym.
+ */
+export interface Edge extends Span {
+  readonly words: readonly Word[];
   /** What it earns, as a share of what a typed word would. With 0, it only lets a document match. */
   readonly share: number;
-  /** How its words are looked for: just as they are, with the last unfinished, inside longer ones too, or as synonyms. */
-  readonly seeking: 'literal' | 'unfinished' | 'inside' | 'synonym';
+  /**
+   * How its words are looked for: just as they are, with the last unfinished, inside longer ones too, inside longer codes
+   * that cut none of its numbers, as digits in any grouping, or as synonyms.
+   */
+  readonly seeking: 'literal' | 'unfinished' | 'inside' | 'inCodes' | 'digits' | 'synonym';
+  /**
+   * The `parts` of a code may give way to their clauses' matches. A `fallback` counts only where the index lacks what was
+   * typed. Words that are `apart` need not stand together.
+   */
+  readonly kind: 'plain' | 'parts' | 'fallback' | 'apart';
   /** Whether it joins words that were typed with spaces. `New-York` has earned for those words, and earns nothing for this. */
   readonly isSpaced: boolean;
 }
@@ -22,13 +33,15 @@ export interface Edge {
 export interface Clause {
   readonly word: Word;
   readonly isQuoted: boolean;
+  /** Whether it is a part of a code that has no forms and is never corrected. */
+  isLiteral: boolean;
   readonly isUnfinished: boolean;
   /** Those of one word. They count as near matches of its own. */
   synonyms: readonly string[];
   /** Whether its word is only a piece of one, which adds to a score but meets nothing. */
   needsEdge: boolean;
   /** Whether a document can do without it under `all`, as it can without a half-typed article. */
-  readonly isOptional: boolean;
+  isOptional: boolean;
   /** Whether its word was put in place of the typed one. */
   readonly isRespelt: boolean;
 }
@@ -41,6 +54,8 @@ export interface QueryTree {
   readonly placed: readonly Word[];
   readonly clauses: readonly Clause[];
   readonly edges: readonly Edge[];
+  /** Each is one thing: its words earn nothing by themselves, and only an edge that spans it all meets them. */
+  readonly codes: readonly Span[];
   /** Every synonym that a clause or an edge has. */
   readonly synonyms: readonly FoundSynonym[];
   /** Each must be there, word for word. */
@@ -58,3 +73,6 @@ export type Query =
   | { readonly kind: 'grams'; readonly text: string };
 
 export const isWithin = (word: Word, start: number, end: number): boolean => word.start >= start && word.start < end;
+
+export const holds = ({ from, to }: Span, clause: number): boolean => from <= clause && clause < to;
+export const covers = (outer: Span, inner: Span): boolean => outer.from <= inner.from && inner.to <= outer.to;

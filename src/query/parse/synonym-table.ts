@@ -2,12 +2,14 @@ import { type Analyser, analyserOf } from '../../analysis/analyser.js';
 import { MAX_WORD_LENGTH } from '../../analysis/constants.js';
 import type { Profile } from '../../analysis/profile.js';
 import { isExtra, Role, type Word } from '../../analysis/text-words.js';
+import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { SharedSteps } from '../../scheduling/steps.js';
 import type { Settings } from '../../schema/settings.js';
 import { synonymsIn } from '../../schema/synonyms.js';
 
 const PHRASES_PER_STEP = 512;
+const START_LETTERS = 2;
 /** Most phrases are in their searchable form already, and need no analyser. */
 const PLAIN = /^[a-z]+(?: [a-z]+)*$/;
 
@@ -29,6 +31,9 @@ export class SynonymTable {
   longestKey = 0;
   /** A list for each entry that has the key. */
   private readonly byKey = new Map<string, (readonly string[])[]>();
+
+  /** The keys, by their first letters. */
+  private readonly byStart = new Map<string, string[]>();
 
   private constructor(private readonly analyser: Analyser) {}
 
@@ -70,10 +75,17 @@ export class SynonymTable {
     return this.byKey.has(key);
   }
 
+  keysStartingLike(text: string): readonly string[] {
+    return this.byStart.get(text.slice(0, START_LETTERS)) ?? NONE;
+  }
+
   private add(phrase: string, synonyms: readonly string[]): void {
     const isPlain = phrase.length <= MAX_WORD_LENGTH && PLAIN.test(phrase);
     for (const key of isPlain ? [phrase] : this.wordingsOf(phrase).map(({ words }) => keyOf(words))) {
-      if (!this.byKey.get(key)?.push(synonyms)) this.byKey.set(key, [synonyms]);
+      if (this.byKey.get(key)?.push(synonyms)) continue;
+      this.byKey.set(key, [synonyms]);
+      if (!this.byStart.get(key.slice(0, START_LETTERS))?.push(key))
+        this.byStart.set(key.slice(0, START_LETTERS), [key]);
       this.longestKey = Math.max(this.longestKey, key.length);
     }
   }

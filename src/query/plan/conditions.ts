@@ -3,48 +3,50 @@ import type { NameKey } from '../../analysis/name-match.js';
 import type { Condition } from '../../engine/query.js';
 import type { SearchRequest } from '../request.js';
 import type { TermTable } from './term-table.js';
-import type { WordGraph } from './word-graph.js';
+import { standsAlone, type Way, type WordGraph, waysOf } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
-
-/** Some words that must stand together, or one word. */
-export type Way = readonly WordMatch[];
 
 export const EVERY_DOCUMENT: Condition = { kind: 'all', parts: [] };
 export const NO_DOCUMENT: Condition = { kind: 'any', parts: [] };
 /** A list with no more conditions than this is not searched for repeats. */
-const FEW = 16;
+const MOST_UNCHECKED = 16;
 
 /** An engine reads the postings of each part, so a long query's repeats are dropped. */
 function joined(kind: 'all' | 'any' | 'not', parts: Condition[]): Condition {
   if (parts.length === 1 && kind !== 'not') return parts[0];
-  if (parts.length <= FEW) return { kind, parts };
+  if (parts.length <= MOST_UNCHECKED) return { kind, parts };
   return { kind, parts: [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()] };
 }
 
-function phrasesOf(ways: readonly Way[], table: TermTable): Condition[] {
-  const phrases: Condition[] = [];
-  for (let at = 0; at < ways.length; at++) phrases.push({ kind: 'phrase', phrase: table.phraseOf(ways[at]) });
-  return phrases;
+const together = (matches: readonly WordMatch[], table: TermTable): Condition => ({
+  kind: 'phrase',
+  phrase: table.phraseOf(matches),
+});
+
+export const wayOf = (match: WordMatch): Way => ({ edge: undefined, matches: [match] });
+
+function conditionsOf(ways: readonly Way[], table: TermTable): Condition[] {
+  const conditions: Condition[] = [];
+  for (let at = 0; at < ways.length; at++) {
+    const { edge, matches } = ways[at];
+    const isApart = edge?.kind === 'apart';
+    conditions.push(
+      isApart ? { kind: 'all', parts: matches.map((match) => together([match], table)) } : together(matches, table),
+    );
+  }
+  return conditions;
 }
 
 export function anyOf(ways: readonly Way[], names: readonly NameKey[], table: TermTable): Condition {
-  return orName(joined('any', phrasesOf(ways, table)), names);
+  return orName(joined('any', conditionsOf(ways, table)), names);
 }
 
 const orName = (condition: Condition, keys: readonly NameKey[]): Condition =>
   keys.length > 0 ? { kind: 'any', parts: [condition, { kind: 'name', keys }] } : condition;
 
-/** The ways to meet a clause: with its own word, and with each edge that spans it. */
-export function waysOf({ tree, matches, edges }: WordGraph, clause: number): Way[] {
-  const ways: Way[] = tree.clauses[clause].needsEdge ? [] : [[matches[clause]]];
-  for (let at = 0; at < edges.length; at++)
-    if (edges[at].edge.from <= clause && clause < edges[at].edge.to) ways.push(edges[at].matches);
-  return ways;
-}
-
-export const everyWay = ({ tree, matches, edges }: WordGraph): Way[] => [
-  ...matches.filter((_, at) => !tree.clauses[at].needsEdge).map((match) => [match]),
-  ...edges.map((found) => found.matches),
+export const everyWay = (graph: WordGraph): Way[] => [
+  ...graph.matches.filter((_, at) => standsAlone(graph, at)).map(wayOf),
+  ...graph.edges,
 ];
 
 /** A clause, and about how many postings it takes to find its documents. */
@@ -56,8 +58,8 @@ export interface CostedClause {
 
 export function costed(position: number, ways: readonly Way[], table: TermTable): CostedClause {
   let postings = 0;
-  for (let at = 0; at < ways.length; at++) postings += ways[at][0].matched.postings;
-  return { position, condition: joined('any', phrasesOf(ways, table)), postings };
+  for (let at = 0; at < ways.length; at++) postings += ways[at].matches[0].matched.postings;
+  return { position, condition: joined('any', conditionsOf(ways, table)), postings };
 }
 
 /** Those that `match: 'all'` requires. */
@@ -79,8 +81,16 @@ export function allOf(clauses: CostedClause[]): Condition {
 /** Adds the phrases in quotation marks, and the exclusions. */
 export function withOperators(condition: Condition, { phrases, excluded }: WordGraph, table: TermTable): Condition {
   if (phrases.length + excluded.length === 0) return condition;
-  const barred = excluded.length > 0 ? [joined('not', phrasesOf(excluded, table))] : [];
-  return joined('all', [...phrasesOf(phrases, table), condition, ...barred]);
+  const barred =
+    excluded.length > 0
+      ? [
+          joined(
+            'not',
+            excluded.map((words) => together(words, table)),
+          ),
+        ]
+      : [];
+  return joined('all', [...phrases.map((words) => together(words, table)), condition, ...barred]);
 }
 
 /** Whether a hit needs several words, or beside a vector, any. */
@@ -99,6 +109,6 @@ export function conditionOf(
   if (request.matchAll && graph.matches.length > 0)
     return withOperators(orName(allOf(requiredClauses(graph, table)), keys), graph, table);
   // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
-  const needsNone = request.mode !== 'lexical' || graph.matches.length + graph.edges.length === 0;
+  const needsNone = request.mode !== 'lexical' || graph.matches.length + graph.tree.edges.length === 0;
   return withOperators(needsNone ? EVERY_DOCUMENT : anyOf(everyWay(graph), keys, table), graph, table);
 }

@@ -7,7 +7,7 @@ import type { TextConditions } from '../../engine/query.js';
 import type { SearchRequest } from '../request.js';
 import { addsEnding } from '../words/forms.js';
 import { Round } from '../words/probes.js';
-import { anyOf } from './conditions.js';
+import { anyOf, wayOf } from './conditions.js';
 import { type NearWord, nearWordsOf } from './corrections.js';
 import type { Misspelling } from './plan.js';
 import { TermTable } from './term-table.js';
@@ -64,7 +64,7 @@ export class HeldWords implements Asker {
 
   conditions(): TextConditions {
     const table = new TermTable();
-    const conditions = (this.found ?? []).map((near) => anyOf(near ? [[exactMatch(near)]] : [], [], table));
+    const conditions = (this.found ?? []).map((near) => anyOf(near ? [wayOf(exactMatch(near))] : [], [], table));
     return { terms: table.terms, conditions };
   }
 }

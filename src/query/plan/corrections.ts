@@ -6,6 +6,7 @@ import { pointsOf } from '../../analysis/unicode.js';
 import type { Answers } from '../../engine/lookup.js';
 import { NONE } from '../../platform/none.js';
 import type { Asked } from '../words/probes.js';
+import { differsByDoubling, isFumbled, isLikelySlip } from '../words/slips.js';
 import type { SoughtWord } from '../words/sought-word.js';
 import type { FamilyCounts } from './family.js';
 
@@ -43,11 +44,25 @@ export function nearWordsOf(answers: Answers, probe: number, least = 0): NearWor
   return words.length > 1 ? words.sort(byHolders) : words;
 }
 
+/** Up to this length, so many words are one edit away that only a likely slip counts. */
+export const SHORT_WORD = 4;
+
+const mayBeMeant = (typed: string, meant: string): boolean => typed.length > SHORT_WORD || isLikelySlip(typed, meant);
+
+/** Whether a row that is one edit from an unfinished word, or starts so, is near enough. */
+export function isNearStart(typed: string, answers: Answers, row: number): boolean {
+  if (answers.numbers[row + RowAt.anchors] === Anchor.both) return mayBeMeant(typed, answers.textOf(row));
+  const meant = answers.textOf(row);
+  if (typed.length > SHORT_WORD && typed[0] === meant[0]) return true;
+  return isFumbled(typed, meant);
+}
+
 /** Thousands of words may start one edit away. This gives the whole ones, or else the commonest of the others. */
-function likeliestOf(answers: Answers, probe: number): NearWord[] {
+function likeliestOf(word: string, answers: Answers, probe: number): NearWord[] {
   const whole: NearWord[] = [];
   const completions: NearWord[] = [];
   for (let row = answers.firstRow(probe), end = answers.endRow(probe), least = 0; row < end; row += RowAt.size) {
+    if (!isNearStart(word, answers, row)) continue;
     if (answers.numbers[row + RowAt.anchors] === Anchor.both) whole.push(nearWordAt(answers, row));
     else if (answers.numbers[row + RowAt.holders] >= least) completions.push(nearWordAt(answers, row));
     if (completions.length < 8 * MOST_NAMED_COMPLETIONS) continue;
@@ -65,7 +80,7 @@ function isPlausible(typed: string, meant: string): boolean {
 
 /** The words nearest to one, commonest first. */
 export function nearestWords(word: string, answers: Answers, oneEdit: number, further: number): NearWord[] {
-  const close = nearWordsOf(answers, oneEdit);
+  const close = nearWordsOf(answers, oneEdit).filter((near) => mayBeMeant(word, near.word));
   return close.length > 0 ? close : nearWordsOf(answers, further).filter((near) => isPlausible(word, near.word));
 }
 
@@ -74,6 +89,10 @@ function doubtingRatio(length: number, documents: number): number {
   if (length <= 5) return 10 * documents;
   return documents === 1 ? 2 : 20;
 }
+
+/** `runing` may be a form of `rune`, and is likelier `running`. */
+export const doubledNeighbours = ({ word }: SoughtWord, asked: Asked, answers: Answers): NearWord[] =>
+  nearWordsOf(answers, asked.oneEdit).filter((near) => differsByDoubling(word, near.word));
 
 /** Commonest first. For an unfinished word, they may only start one edit away. */
 export function correctionsOf(
@@ -84,7 +103,7 @@ export function correctionsOf(
   isKnown: boolean,
 ): readonly NearWord[] {
   if (!isKnown) {
-    const misspelt = likeliestOf(answers, asked.misspelt);
+    const misspelt = likeliestOf(word, answers, asked.misspelt);
     return misspelt.length > 0 ? misspelt : nearestWords(word, answers, asked.oneEdit, asked.further);
   }
   if (counts.itself === 0 || answers.firstRow(asked.oneEdit) === answers.endRow(asked.oneEdit)) return NONE;

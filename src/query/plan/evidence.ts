@@ -2,17 +2,19 @@
 
 import type { TextConditions } from '../../engine/query.js';
 import { isListedFunctionWord } from '../words/function-words.js';
-import { anyOf, type Way } from './conditions.js';
+import { anyOf, wayOf } from './conditions.js';
 import { TermTable } from './term-table.js';
 import type { TextPlan } from './text-plan.js';
-import { isMet, type WordGraph } from './word-graph.js';
+import { isMet, standsAlone, type Way, type WordGraph } from './word-graph.js';
 
 /**
  * Nearly any word is one edit from some word of an index, as `bread` is from `read`. So where a word matches nothing even
  * when corrected, as `banana` may, the query is more likely off the subject than misspelt.
  */
 export function trustsCorrections(graph: WordGraph): boolean {
-  return graph.tree.clauses.every(({ word }, at) => isMet(graph, at) || isListedFunctionWord(word.text));
+  return graph.tree.clauses.every(
+    ({ word, isOptional }, at) => isOptional || isMet(graph, at) || isListedFunctionWord(word.text),
+  );
 }
 
 /** A word such as `for` is no evidence, unless the query has no other kind. */
@@ -21,10 +23,10 @@ export function evidenceOf({ graph, names }: TextPlan): TextConditions {
   const tells = ({ text }: { text: string }): boolean => !languages.isLiveFunctionWord(text);
   const takesAny = !tree.clauses.some(({ word }) => tells(word));
   const ways: Way[] = [
-    ...tree.clauses.flatMap(({ word, needsEdge }, at) =>
-      !needsEdge && (takesAny || tells(word)) ? [[matches[at]]] : [],
+    ...tree.clauses.flatMap(({ word }, at) =>
+      standsAlone(graph, at) && (takesAny || tells(word)) ? wayOf(matches[at]) : [],
     ),
-    ...edges.filter(({ edge }) => takesAny || edge.words.some(tells)).map((found) => found.matches),
+    ...edges.filter(({ edge }) => takesAny || edge.words.some(tells)),
   ];
   const table = new TermTable();
   return { terms: table.terms, conditions: [anyOf(ways, names, table)] };

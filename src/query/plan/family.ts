@@ -55,7 +55,7 @@ function isRelated({ word, length, reach, corrects }: SoughtWord, other: string,
   return isForm(word, other) && (corrects || !isMisspelling(word, other));
 }
 
-/** `trust`, from 0 to 1, multiplies each similarity. */
+/** `trust`, from 0 to 1, multiplies each similarity. A word that only starts like an identifier gets the least there is. */
 export function addFamily(
   sought: SoughtWord,
   answers: Answers,
@@ -63,6 +63,7 @@ export function addFamily(
   trust: number,
   profile: Profile,
   list: MatchList,
+  isIdentifier = false,
 ): FamilyCounts {
   const { length } = sought;
   const { numbers } = answers;
@@ -88,7 +89,7 @@ export function addFamily(
       // Any word that an unfinished one may become is nearly as good as the word itself.
       const completes = isOpen && anchors === Anchor.start && shared === length;
       const whole = completes ? WEIGHTS.nearCeiling * FULL_SIMILARITY : similarity(profile, length, shared, anchors);
-      lastSimilarity = Math.max(1, Math.round(whole * trust));
+      lastSimilarity = isIdentifier && shared < length - 1 ? 1 : Math.max(1, Math.round(whole * trust));
     }
     const isRun = numbers[row + RowAt.textStart] === numbers[row + RowAt.textEnd];
     if (isRun) list.addCompletions(answers, row, sought.word, lastSimilarity);

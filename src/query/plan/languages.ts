@@ -9,6 +9,8 @@ import type { Vocabulary } from './vocabulary.js';
 const EVIDENCE = 0.01;
 /** Among the live documents, a language's telltale words must be in this share of as many as the commonest language's. */
 const LIVE_SHARE = 1 / 8;
+/** The rules of a language are tried unless another has this many times its evidence, as none has in a small index. */
+const OUTWEIGHING = 32;
 const CACHED_BYTES = 100;
 
 /** What queries have learnt of an index's languages so far. */
@@ -16,6 +18,8 @@ export class Languages {
   known: LanguageSet = 0;
   present: LanguageSet = 0;
   live: LanguageSet | undefined = undefined;
+  /** Those that the live documents may be written in. It is learnt with `live`. */
+  possible: LanguageSet | undefined = undefined;
 
   /** Whether a word is a function word of a language that the index is written in. It is for weights. */
   isFunctionWord(word: string): boolean {
@@ -68,6 +72,7 @@ export class LanguageQuestions {
     if (this.asksLive) {
       const holders = this.evidenceOf(answers, RowAt.holders);
       languages.live = this.reaching(holders, Math.max(1, LIVE_SHARE * Math.max(...holders)));
+      languages.possible = this.reaching(holders, Math.floor(Math.max(...holders) / OUTWEIGHING));
     }
     this.asked = [];
   }

@@ -2,7 +2,7 @@
 
 import type { NameKey } from '../../analysis/name-match.js';
 import { LEAST_EDITED } from '../../analysis/name-match.js';
-import { Role } from '../../analysis/text-words.js';
+import { Role, type Word } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import { MAX_NAME_WORDS } from '../../engine/format.js';
 import { scaleOf } from '../../engine/scoring.js';
@@ -10,7 +10,8 @@ import { NONE } from '../../platform/none.js';
 import { isWithin, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { isListedFunctionWord } from '../words/function-words.js';
-import { kindWeight, type Part } from './parts.js';
+import { SHORT_WORD } from './corrections.js';
+import { kindWeight, type Part, writesCode } from './parts.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { NameLevels } from './weights.js';
 import { MISSPELT_NAME_LEVELS, NAME_LEVELS, rarity, WEIGHTS } from './weights.js';
@@ -35,7 +36,8 @@ function textOf({ placed }: QueryTree): string {
 function lacksWord({ clauses, synonyms }: QueryTree, matches: readonly WordMatch[]): boolean {
   for (let at = 0; at < clauses.length; at++) {
     const { word } = clauses[at];
-    if (matches[at].isKnown || word.role !== Role.word || isListedFunctionWord(word.text)) continue;
+    if (matches[at].isKnown || matches[at].isRightlySpelt || word.role !== Role.word || isListedFunctionWord(word.text))
+      continue;
     if (synonyms.length === 0 || !synonyms.some(({ start, end }) => isWithin(word, start, end))) return true;
   }
   return false;
@@ -50,6 +52,9 @@ export function mayBeMisspeltName(
 ): boolean {
   const { length } = tree.placed;
   if (!request.tolerate.typos || tree.phrases.length > 0 || matches.length === 0 || length === 0) return false;
+  if (tree.codes.length > 0 && tree.text.includes('@')) return false;
+  // The word list has shown which slips a short word may have.
+  if (length === 1 && tree.placed[0].text.length <= SHORT_WORD) return hasCorrection;
   const isDoubtful = hasCorrection || (isOpen(tree) && length > 1) || lacksWord(tree, matches);
   return isDoubtful && length <= MOST_EDITED_WORDS && textOf(tree).length >= LEAST_EDITED;
 }
@@ -58,7 +63,8 @@ export const nameAsTyped = (tree: QueryTree, request: SearchRequest): NameKey =>
   keyOf(textOf(tree), NAME_LEVELS, 1, isOpen(tree), takesForms(tree, request), 0);
 
 /** The most that the typed words can earn in a field of weight 1. A word that matches nothing counts as a rare one. */
-function unitOf({ clauses }: QueryTree, parts: readonly Part[], documentCount: number): number {
+function unitOf(graph: WordGraph, parts: readonly Part[], documentCount: number): number {
+  const { clauses } = graph.tree;
   const rarest = rarity(1, 1, documentCount);
   let unit = 0;
   for (let at = 0; at < clauses.length; at++) {
@@ -66,6 +72,10 @@ function unitOf({ clauses }: QueryTree, parts: readonly Part[], documentCount: n
     const asRare = rarest * kindWeight(clauses[at].word.role, lengthOf(match.meant));
     const earned = match.matched.isEmpty ? asRare : weight;
     unit += earned * (WEIGHTS.saturation + 1) + weight * WEIGHTS.lead + bonus;
+  }
+  for (let at = clauses.length; at < parts.length && graph.codes.length > 0; at++) {
+    const { edge, weight, bonus } = parts[at];
+    if (edge && writesCode(graph, edge)) unit += weight * (WEIGHTS.saturation + 1) + bonus;
   }
   return unit * scaleOf(0);
 }
@@ -146,6 +156,10 @@ function correctedText({ tree: { placed, clauses }, matches }: WordGraph): strin
   return text;
 }
 
+/** A name is compared by its letters, so it must not lift `S24` over `S24+`. Dots and dashes are mere punctuation. */
+const hasTellingSigns = ({ text, role }: Word): boolean =>
+  role === Role.spelling ? text.endsWith('+') : role === Role.signs && !/^[．－！]+$/.test(text);
+
 export function nameKeysOf(
   graph: WordGraph,
   parts: readonly Part[],
@@ -155,8 +169,9 @@ export function nameKeysOf(
   const { tree, matches } = graph;
   const { placed } = tree;
   if (matches.length === 0 || placed.length === 0 || placed.length > MAX_NAME_WORDS) return NONE;
+  if (graph.edges.some(({ edge }) => hasTellingSigns(edge.words[0]))) return NONE;
   const forms = takesForms(tree, request);
-  const unit = unitOf(tree, parts, documentCount);
+  const unit = unitOf(graph, parts, documentCount);
   const open = isOpen(tree);
   const lacks = lacksWord(tree, matches);
   const text = textOf(tree);

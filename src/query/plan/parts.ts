@@ -7,9 +7,9 @@ import { lengthOf } from '../../analysis/unicode.js';
 import type { FieldWeight } from '../../engine/query.js';
 import { saturate } from '../../engine/scoring.js';
 import { NONE } from '../../platform/none.js';
-import type { Edge } from '../parse/query-tree.js';
+import { covers, type Edge } from '../parse/query-tree.js';
 import { WEIGHTS } from './weights.js';
-import type { FoundEdge, WordGraph } from './word-graph.js';
+import { codeAt, type FoundEdge, type WordGraph } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
 
 const LENGTH_WEIGHTS = Array.from({ length: MAX_WORD_LENGTH + 1 }, (_, length) => length ** WEIGHTS.lengthPower);
@@ -26,6 +26,8 @@ export interface Part {
   /** The words that earn `bonus` where they stand together. They end with that one. */
   readonly phrase: readonly WordMatch[];
   readonly bonus: number;
+  /** Whether it is a word of a code. The code's edges then earn what it would have. */
+  readonly isSilent: boolean;
 }
 
 /** What a word weighs for its kind and length, whatever the index holds. */
@@ -63,7 +65,14 @@ function addTyped(graph: WordGraph, documentCount: number, parts: Part[]): void 
     const endsRun = runLength >= SHORTEST_RUN && runLength <= LONGEST_RUN && !goesOn;
     const bonus = endsRun ? WEIGHTS.wholeRun * runWeight : WEIGHTS.pair * Math.sqrt(pairing * previous);
     const phrase = bonus > 0 ? matches.slice(at + 1 - (endsRun ? runLength : 2), at + 1) : NONE;
-    parts.push({ edge: undefined, match: matches[at], weight, phrase, bonus });
+    parts.push({
+      edge: undefined,
+      match: matches[at],
+      weight,
+      phrase,
+      bonus,
+      isSilent: codeAt(graph, at) !== undefined,
+    });
     previous = pairing;
   }
 }
@@ -89,12 +98,46 @@ function typedWeightOf({ from, to }: Edge, parts: readonly Part[]): number {
   return weight;
 }
 
-/** A synonym counts in the heaviest field as the typed words would in the lightest, so that no weight lifts it over them. */
-function shareOf({ seeking, share }: Edge, typed: number, fields: readonly FieldWeight[]): number {
-  if (seeking !== 'synonym') return share;
-  if (typed === Number.POSITIVE_INFINITY || fields.length === 0) return WEIGHTS.split;
+/** What counts in the heaviest field as it would in the lightest, so that no weight lifts it over the typed words. */
+function asInLightest(share: number, fields: readonly FieldWeight[]): number {
   const weights = fields.map(({ weight }) => weight);
-  return (share * Math.min(...weights)) / Math.max(...weights);
+  return fields.length > 0 ? (share * Math.min(...weights)) / Math.max(...weights) : share;
+}
+
+function shareOf(
+  { seeking, share, kind, from, to }: Edge,
+  typed: number,
+  graph: WordGraph,
+  fields: readonly FieldWeight[],
+): number {
+  if (seeking !== 'synonym')
+    return to - from === 1 && graph.matches[from].isIdentifier ? asInLightest(share, fields) : share;
+  return typed === Number.POSITIVE_INFINITY && kind !== 'fallback' ? WEIGHTS.split : asInLightest(share, fields);
+}
+
+/** Whether it is a way to write a code of the query. */
+export function writesCode({ codes }: WordGraph, edge: Edge): boolean {
+  return edge.seeking !== 'synonym' && codes.some((code) => covers(code, edge) && covers(edge, code));
+}
+
+function edgeWeightOf(
+  found: FoundEdge,
+  graph: WordGraph,
+  parts: readonly Part[],
+  fields: readonly FieldWeight[],
+  documentCount: number,
+): number {
+  const { edge } = found;
+  const typed = typedWeightOf(edge, parts);
+  const own = ownWeightOf(found, graph, documentCount);
+  // No other edge outweighs the words that it stands for, however rare it is: `be or` makes a word only by chance.
+  if (graph.codes.length === 0 || !writesCode(graph, edge))
+    return shareOf(edge, typed, graph, fields) * Math.min(typed, own);
+  // A text that has a code mostly has both its parts and their joined form.
+  const isShared = graph.edges.some(
+    (other) => other !== found && other.edge.from === edge.from && other.edge.to === edge.to,
+  );
+  return Math.max(own, Number.isFinite(typed) ? typed : 0) / (isShared ? 2 : 1);
 }
 
 /** Those of the typed words, by clause, and then those of the edges that score. */
@@ -104,13 +147,22 @@ export function partsOf(graph: WordGraph, fields: readonly FieldWeight[], docume
   for (let at = 0; at < graph.edges.length; at++) {
     const { edge, matches } = graph.edges[at];
     if (edge.share === 0) continue;
-    // No edge outweighs the words that it stands for, however rare it is: `be or` makes a word only by chance.
-    const typed = typedWeightOf(edge, parts);
-    const weight = shareOf(edge, typed, fields) * Math.min(typed, ownWeightOf(graph.edges[at], graph, documentCount));
-    const match = matches[matches.length - 1];
-    // Several words earn nothing apart, and the weight once where they stand together.
-    if (matches.length === 1) parts.push({ edge, match, weight, phrase: NONE, bonus: 0 });
-    else parts.push({ edge, match, weight: 0, phrase: matches, bonus: weight * saturate(1, WEIGHTS.saturation) });
+    const weight = edgeWeightOf(graph.edges[at], graph, parts, fields, documentCount);
+    if (matches.length === 1 || edge.kind === 'apart') {
+      for (let word = 0; word < matches.length; word++)
+        parts.push({
+          edge,
+          match: matches[word],
+          weight: weight / matches.length,
+          phrase: NONE,
+          bonus: 0,
+          isSilent: false,
+        });
+    } else {
+      // Several words earn nothing apart, and the weight once where they stand together.
+      const bonus = weight * saturate(1, WEIGHTS.saturation);
+      parts.push({ edge, match: matches[matches.length - 1], weight: 0, phrase: matches, bonus, isSilent: false });
+    }
   }
   return parts;
 }

@@ -1,10 +1,12 @@
 // Finds what the index has for every word of a query: in one round of questions, and in one more where a word is corrected.
+// The first word that a rule of one language bears on takes two more, to learn the index's languages.
 import { analyserOf } from '../../analysis/analyser.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
-import type { QueryTree } from '../parse/query-tree.js';
+import { holds, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
+import type { LanguageSet } from '../words/function-words.js';
 import { type Asked, askAbout, Round, UNASKED, WORDS_PER_ROUND } from '../words/probes.js';
-import { isLiteral, keyOf, plainWord, type SoughtWord, wordOfClause, wordOfEdge } from '../words/sought-word.js';
+import { isLiteral, keyOf, literalWord, type SoughtWord, wordOfClause, wordOfEdge } from '../words/sought-word.js';
 import { nameStartingWith } from './corrections-report.js';
 import { LanguageQuestions } from './languages.js';
 import { mayBeMisspeltName, nameAsTyped } from './name-keys.js';
@@ -37,11 +39,15 @@ export class QueryWords implements Asker {
   /** Those that are still to be asked about, and those of the round under way. */
   private waiting: OpenWord[] = [];
   private asking: OpenWord[] = [];
+  /** Those to ask about again, once the index's languages are known. */
+  private awaiting: OpenWord[] = [];
   /** By clause. Undefined until every word has been looked for. */
   private isCorrected: boolean[] | undefined = undefined;
   /** The position of the whole query among the names that were asked about, and of each corrected word, by clause. */
   private typedName = UNASKED;
   private readonly wordNames: number[] = [];
+  /** The languages that the round under way goes by. */
+  private possible: LanguageSet | undefined = undefined;
   private hasNames: readonly boolean[] = [];
 
   constructor(
@@ -59,19 +65,21 @@ export class QueryWords implements Asker {
       for (let which = 0; which < words.length; which++) this.seek(wordOfEdge(edges[at], words[which], tolerate.forms));
     }
     if (excluded.length + phrases.length === 0) return;
-    for (const word of [...excluded, ...phrases].flat()) this.seek(plainWord(word.text, word.role));
+    for (const word of [...excluded, ...phrases].flat()) this.seek(literalWord(word));
   }
 
   questions(): Questions | undefined {
     const round = new Round();
+    this.possible = this.languages.languages.possible;
     const { settings, documentCount } = this.vocabulary;
-    if (this.waiting.length === 0 && !this.isCorrected) this.chooseCorrections(round);
+    if (this.possible !== undefined && this.awaiting.length > 0) this.waiting.push(...this.awaiting.splice(0));
+    if (this.waiting.length + this.awaiting.length === 0 && !this.isCorrected) this.chooseCorrections(round);
     this.asking = this.waiting;
     this.waiting = this.asking.length > WORDS_PER_ROUND ? this.asking.splice(WORDS_PER_ROUND) : [];
     for (let at = 0; at < this.asking.length; at++) {
       const word = this.asking[at];
       if (word.match) word.firstCorrection = askCorrections(word.sought, word.match, round);
-      else word.asked = askAbout(word.sought, round, analyserOf(settings.profile), documentCount);
+      else word.asked = askAbout(word.sought, round, analyserOf(settings.profile), documentCount, this.possible);
       this.languages.want(word.sought.word);
     }
     this.languages.ask(round);
@@ -88,6 +96,11 @@ export class QueryWords implements Asker {
         continue;
       }
       const read = readMatch(sought, word.asked as Asked, answers, settings.profile);
+      if (read.awaitsLanguages && this.possible === undefined) {
+        this.languages.wantsLive = true;
+        this.awaiting.push(word);
+        continue;
+      }
       const bytes =
         MATCH_BYTES +
         MATCHED_WORD_BYTES * (read.withNearStarts ? 3 * read.withNearStarts.ids.length : read.matched.ids.length) +
@@ -132,7 +145,7 @@ export class QueryWords implements Asker {
   private isMetOtherwise(clause: number): boolean {
     const { clauses, edges } = this.tree;
     for (let at = 0, next = clauses.length; at < edges.length; at++) {
-      let isMet = edges[at].from <= clause && clause < edges[at].to;
+      let isMet = holds(edges[at], clause) && edges[at].kind !== 'fallback';
       for (const end = next + edges[at].words.length; next < end; next++)
         isMet &&= (this.words[next].match as WordMatch).isKnown;
       if (isMet) return true;
@@ -160,6 +173,6 @@ export class QueryWords implements Asker {
     this.isCorrected = isCorrected;
     if (mayBeMisspeltName(tree, matches, isCorrected.includes(true), request))
       this.typedName = round.names.push(nameAsTyped(tree, request)) - 1;
-    languages.wantsLive = needsLiveLanguages(tree, request);
+    languages.wantsLive ||= needsLiveLanguages(tree, request);
   }
 }

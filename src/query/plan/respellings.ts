@@ -7,15 +7,15 @@ import type { TextConditions } from '../../engine/query.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { askOneEdit, Round, UNASKED } from '../words/probes.js';
-import { plainWord } from '../words/sought-word.js';
-import { allOf, costed, requiredClauses, withOperators } from './conditions.js';
+import { isCode, plainWord } from '../words/sought-word.js';
+import { allOf, costed, requiredClauses, wayOf, withOperators } from './conditions.js';
 import { type NearWord, nearWordsOf } from './corrections.js';
 import { TermTable } from './term-table.js';
 import type { Vocabulary } from './vocabulary.js';
-import { isMet, type WordGraph } from './word-graph.js';
+import { codeAt, isMet, type WordGraph } from './word-graph.js';
 import { exactMatch } from './word-match.js';
 
-const [MOST_WORDS, MOST_RESPELLINGS] = [8, 12];
+const [MOST_WORDS, MOST_RESPELLINGS, MOST_INITIALS] = [8, 12, 4];
 const NEAR_WORD_BYTES = 100;
 
 /** Whether a query that matches nothing is worth trying with one word changed. */
@@ -23,6 +23,23 @@ export function mayBeRespelt({ excluded, clauses }: QueryTree, { matchAll, toler
   // With an exclusion, finding nothing may be the right answer.
   if (!matchAll || !tolerate.typos || mode !== 'lexical' || excluded.length > 0) return false;
   return clauses.length > 1 && clauses.length <= MOST_WORDS;
+}
+
+/** `mar tho` may be Margaret Thornton: the query with every word unfinished, if it is one that is being typed. */
+export function asInitials(
+  { tree, codes }: WordGraph,
+  { matchAll, tolerate, mode }: SearchRequest,
+): QueryTree | undefined {
+  const { clauses, phrases, excluded } = tree;
+  if (!matchAll || !tolerate.forms || mode !== 'lexical' || !clauses.at(-1)?.isUnfinished) return undefined;
+  const isPlain =
+    codes.length + phrases.length + excluded.length === 0 && clauses.every(({ word }) => word.role === Role.word);
+  if (!isPlain || clauses.length < 2 || clauses.length > MOST_INITIALS) return undefined;
+  // A longer number is another number.
+  return {
+    ...tree,
+    clauses: clauses.map((clause) => (isCode(clause.word.text) ? clause : { ...clause, isUnfinished: true })),
+  };
 }
 
 /** One clause of a query, and a neighbour of its word to put in its place. */
@@ -48,7 +65,8 @@ export class Respellings implements Asker {
     // No change to another word can make up for one that nothing meets.
     const unmet = clauses.flatMap(({ isOptional }, at) => (isOptional || isMet(graph, at) ? [] : at));
     for (const [at, { word, isQuoted }] of clauses.entries()) {
-      const mayChange = !isQuoted && word.role === Role.word && unmet.every((other) => other === at);
+      const mayChange =
+        !isQuoted && word.role === Role.word && !codeAt(graph, at) && unmet.every((other) => other === at);
       this.keys.push(`near ${word.text} ${request.fieldNumbers}`);
       this.neighbours.push(mayChange ? (vocabulary.cache.get(this.keys[at]) as NearWord[] | undefined) : []);
     }
@@ -85,7 +103,7 @@ export class Respellings implements Asker {
     const required = changes.length > 0 ? requiredClauses(graph, table) : [];
     const conditions = this.likeliest.map(({ clause, near }) => {
       const changed = required.map((one) =>
-        one.position === clause ? costed(clause, [[exactMatch(near)]], table) : one,
+        one.position === clause ? costed(clause, [wayOf(exactMatch(near))], table) : one,
       );
       return withOperators(allOf(changed), graph, table);
     });

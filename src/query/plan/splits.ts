@@ -5,6 +5,7 @@ import { lengthOf } from '../../analysis/unicode.js';
 import type { Answers } from '../../engine/lookup.js';
 import { NONE } from '../../platform/none.js';
 import { splitCode } from '../parse/joined-words.js';
+import { isCommonWord } from '../words/common-words.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { type Asked, SPLIT_RULES, type SplitRule } from '../words/probes.js';
 import { isCode, type SoughtWord } from '../words/sought-word.js';
@@ -86,4 +87,48 @@ export function splitsOf(
   const thousands = splitCode(word)?.join();
   const splits = findSplits(length, answers, asked.unknownParts, SPLIT_RULES.number);
   return splits.filter((parts) => parts.map((part) => part.word).join() !== thousands);
+}
+
+const SHORTEST_COMPOUND = 8;
+
+/** The two nouns of a German compound, which a text may have apart. English words are left alone. */
+export function compoundsOf({ length }: SoughtWord, asked: Asked, answers: Answers, splits: readonly Split[]): Split[] {
+  const linked = asked.linked.flatMap(([position, probe]) =>
+    findSplits(length - 1, answers, probe, SPLIT_RULES.compound).filter(([head]) => head.word.length === position),
+  );
+  return [...(length >= SHORTEST_COMPOUND ? splits : NONE), ...linked].filter(
+    (parts) =>
+      parts.length === 2 &&
+      shortestOf(parts) >= SPLIT_RULES.compound.shortestPart &&
+      hasNoFunctionWord(parts) &&
+      !parts.every(({ word }) => isCommonWord(word)),
+  );
+}
+
+/** What only looks like a word at the end of another: `transferring`, `connections`, `wireless`. */
+const SUFFIX =
+  /^.?(?:ing|ed|er|est|ion|ant|ent|ally|ate|ation|ist|ism|ie|ive|ure|age|ance)s?$|^(?:less|able|ships?|hoods?|like|wards?|wise)$/;
+const SHORTEST_TAIL = 4;
+
+/** Whether it is two words run together, as `importerror` is. */
+export function isIdentifier(
+  { word, isCamelCase }: SoughtWord,
+  asked: Asked,
+  answers: Answers,
+  splits: readonly Split[],
+): boolean {
+  if (isCamelCase) return true;
+  for (
+    let row = answers.firstRow(asked.knownParts), end = answers.endRow(asked.knownParts);
+    row < end;
+    row += RowAt.size
+  ) {
+    const head = answers.numbers[row + RowAt.textEnd] - answers.numbers[row + RowAt.textStart];
+    // A shorter head is not taken for a form anyway.
+    if (answers.numbers[row + RowAt.shared] > 0 || 2 * head < word.length || word.length - head < SHORTEST_TAIL)
+      continue;
+    const tail = word.slice(head);
+    if (!SUFFIX.test(tail) && (splits.some((parts) => parts[1].word === tail) || isCommonWord(tail))) return true;
+  }
+  return false;
 }

@@ -37,13 +37,16 @@ export class TextPlan implements Plan {
   ) {
     const { tree } = graph;
     const parts = partsOf(graph, request.fields, vocabulary.documentCount);
-    for (let at = 0; at < parts.length; at++) this.table.add(parts[at]);
+    for (let at = 0; at < parts.length; at++) if (!parts[at].isSilent) this.table.add(parts[at]);
     this.query = tree;
     this.parts = parts;
     this.names = nameKeysOf(graph, parts, request, vocabulary);
     this.scoring = parts.length > 0 ? this.table.queryWith(this.names) : undefined;
-    const hasPieces = request.mode === 'lexical' && tree.clauses.some(({ needsEdge }) => needsEdge);
-    this.narrows = requiresWords(graph, request) || hasPieces || tree.phrases.length + tree.excluded.length > 0;
+    const hasPieces =
+      request.mode === 'lexical' &&
+      (tree.clauses.some(({ needsEdge }) => needsEdge) || graph.edges.some(({ edge }) => edge.kind === 'apart'));
+    this.narrows =
+      !this.scoring || requiresWords(graph, request) || hasPieces || tree.phrases.length + tree.excluded.length > 0;
   }
 
   get cost(): number {
@@ -72,16 +75,17 @@ export class TextPlan implements Plan {
       return entry;
     };
     for (const [at, part] of this.parts.entries()) {
-      const { edge, match, weight, phrase, bonus } = part;
+      const { edge, match, weight, phrase, bonus, isSilent } = part;
+      if (isSilent) continue;
       const words = edge?.words ?? [clauses[at].word];
       const [{ start, role }, { end }] = [words[0], words[words.length - 1]];
       const isWithinQuotes = phrases.some((quoted) => quoted[0].start <= start && end <= quoted[quoted.length - 1].end);
       yield {
         text: text.slice(start, end),
         role,
-        words: (words.length > 1 ? phrase : [match]).map((one) => entryOf(one).set),
+        words: (edge && phrase.length > 1 ? phrase : [match]).map((one) => entryOf(one).set),
         isQuoted: edge ? isWithinQuotes : clauses[at].isQuoted,
-        isTyped: !edge,
+        isTyped: !edge || edge.kind === 'parts',
         key: () => [weight, bonus, edge?.isSpaced, ...[match, ...phrase].map((one) => entryOf(one).number)].join(),
         query() {
           const table = new TermTable();

@@ -20,7 +20,11 @@ export const WEIGHTS = {
   functionWord: 0.1,
   joined: 0.3,
   split: 0.9,
+  /** Each part of a compound, where they stand apart. */
+  apart: 0.6,
   accents: 0.2,
+  /** An operator is short, and yet it is what a query is about. */
+  operator: 2,
   character: 0.5,
   typo: 0.8,
   /** The bonus for holding a whole run of characters, as a share of their weights. */
@@ -28,6 +32,8 @@ export const WEIGHTS = {
   // Each of these is the similarity of its kind of word, as a share of the word itself.
   inflection: 0.75,
   misspeltStart: 0.7,
+  /** A compound that ends with a short noun. */
+  compoundEnd: 0.5,
   /** The correction of a word that the index has. */
   doubtfulTypo: 0.5,
   /** Low enough that four of it earn less than the typed word once. */

@@ -3,7 +3,7 @@
 import { Role, type Word } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import { CONJUNCTIONS, MOST_SPLIT_CLAUSES, splitEdge } from '../parse/edges.js';
-import type { Edge, QueryTree } from '../parse/query-tree.js';
+import { covers, type Edge, holds, type QueryTree, type Span } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { isCode } from '../words/sought-word.js';
 import type { Languages } from './languages.js';
@@ -14,11 +14,15 @@ import type { WordMatch } from './word-match.js';
 /** In a longer query, only the words that the index lacks are split. */
 const SHORT_QUERY = 4;
 
-/** An edge whose words the index has. */
-export interface FoundEdge {
-  readonly edge: Edge;
+/** A way to meet a clause: its own word, or an edge whose words the index has. */
+export interface Way {
+  readonly edge: Edge | undefined;
   /** One for each word. */
   readonly matches: readonly WordMatch[];
+}
+
+export interface FoundEdge extends Way {
+  readonly edge: Edge;
 }
 
 export interface WordGraph {
@@ -27,6 +31,8 @@ export interface WordGraph {
   readonly matches: readonly WordMatch[];
   /** Those of the query's text, and then the splits of its words. */
   readonly edges: readonly FoundEdge[];
+  /** Those of the query's text, and the flags that the index has. */
+  readonly codes: readonly Span[];
   /** The spelling words of the query that the index lacks. */
   readonly absentSpellings: readonly Word[];
   readonly excluded: readonly (readonly WordMatch[])[];
@@ -54,6 +60,8 @@ export const needsEvidence = ({ mode, nearness }: SearchRequest): boolean =>
 export const needsLiveLanguages = (tree: QueryTree, request: SearchRequest): boolean =>
   needsEvidence(request) || (request.matchAll && tree.edges.some((edge) => letterFor(edge, tree) !== undefined));
 
+const wordsOf = (matches: readonly WordMatch[]): string[] => Array.from(matches, ({ meant }) => meant);
+
 function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: FoundEdge[]): void {
   const isShort = clauses.length <= SHORT_QUERY;
   const isKnownWord = match.isKnown && !isCode(clauses[at].word.text);
@@ -61,10 +69,26 @@ function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: 
   const share = isKnownWord ? WEIGHTS.joined : WEIGHTS.split;
   for (let which = 0; which < match.splits.length && (isShort || which < MOST_SPLITS); which++) {
     const matches = match.splits[which];
-    const parts: string[] = [];
-    while (parts.length < matches.length) parts.push(matches[parts.length].meant);
-    edges.push({ edge: splitEdge(parts, clauses[at], at, share, false), matches });
+    edges.push({ edge: splitEdge(wordsOf(matches), clauses[at].word, at, share), matches });
   }
+  for (const matches of match.compounds.slice(0, MOST_SPLITS)) {
+    const edge = splitEdge(wordsOf(matches), clauses[at].word, at, share * WEIGHTS.apart);
+    edges.push({ edge: { ...edge, kind: 'apart' }, matches });
+  }
+}
+
+/** The other groupings of a number's digits. */
+function addGroupings(edge: Edge, { splits }: WordMatch, { clauses }: QueryTree, edges: FoundEdge[]): void {
+  const typed = clauses.slice(edge.from, edge.to).map(({ word }) => word.text);
+  for (const matches of splits) {
+    const { words } = splitEdge(wordsOf(matches), edge.words[0], edge.from, edge.share);
+    if (wordsOf(matches).join() !== typed.join()) edges.push({ edge: { ...edge, words, seeking: 'literal' }, matches });
+  }
+}
+
+/** Accents add to a score only where the index has the word in other spellings too. */
+function tellsApart({ seeking }: Edge, spelt: WordMatch, plain: WordMatch): boolean {
+  return seeking === 'unfinished' ? spelt.matched.postings < plain.matched.postings : spelt.documents < plain.documents;
 }
 
 /** `all` has a match for each word of the clauses, the edges, the exclusions and the phrases, in order. */
@@ -77,34 +101,81 @@ export function graphOf(
 ): WordGraph {
   const { clauses } = tree;
   const matches = all.slice(0, clauses.length);
-  const edges: FoundEdge[] = [];
+  let edges: FoundEdge[] = [];
+  let { codes } = tree;
+  let hasFallback = false;
   const absentSpellings: Word[] = [];
   let next = clauses.length;
   for (let at = 0; at < tree.edges.length; at++) {
     const edge = tree.edges[at];
-    const first = next;
+    const { from, words, kind } = edge;
+    const found = all.slice(next, next + words.length);
+    next += words.length;
     let isMet = true;
-    for (; next < first + edge.words.length; next++) isMet &&= !all[next].matched.isEmpty;
-    if (edge.words[0].role === Role.spelling) {
-      if (!isMet) absentSpellings.push(edge.words[0]);
-      // Accents add to a score only where the index has the word in other spellings too.
-      isMet &&= edge.from < edge.to && all[first].documents < matches[edge.from].documents;
+    for (let word = 0; word < words.length; word++) {
+      // A part of a code has its forms and corrections only where the index lacks it.
+      if (kind === 'parts' && (found[word].matched.isEmpty || clauses[from + word].isLiteral))
+        found[word] = matches[from + word];
+      isMet &&= !found[word].matched.isEmpty;
     }
+    if (words[0].role === Role.spelling) {
+      if (found[0].documents === 0) absentSpellings.push(words[0]);
+      isMet &&= from < edge.to && tellsApart(edge, found[0], matches[from]);
+    }
+    if (edge.seeking === 'digits') addGroupings(edge, found[0], tree, edges);
     const letter = isMet ? letterFor(edge, tree) : undefined;
-    if (isMet && !(letter && isForeign(letter, languages))) edges.push({ edge, matches: all.slice(first, next) });
+    if (!isMet || (letter && isForeign(letter, languages))) continue;
+    edges.push({ edge, matches: found });
+    hasFallback ||= kind === 'fallback';
+    if (words[0].role === Role.signs && from < edge.to) codes = [...codes, edge];
   }
   for (let at = 0; at < clauses.length; at++)
-    if (matches[at].splits.length > 0) addSplits(tree, at, matches[at], edges);
-  if (next === all.length)
-    return { tree, matches, edges, absentSpellings, excluded: NONE, phrases: NONE, languages, editsName, startsName };
-  const excluded = tree.excluded.map((phrase) => phrase.map(() => all[next++]));
+    if (matches[at].splits.length + matches[at].compounds.length > 0) addSplits(tree, at, matches[at], edges);
+  if (codes.length > 0) edges = edges.filter(({ edge }) => !codes.some((code) => isPartOf(edge, code)));
+  if (hasFallback) edges = withoutNeedless(edges, tree, matches);
+  const hasOperators = next < all.length;
+  const excluded = hasOperators ? tree.excluded.map((phrase) => phrase.map(() => all[next++])) : NONE;
   // The last word of a phrase may be unfinished, as its clause knows.
   const matchOf = (word: Word, literal: WordMatch): WordMatch =>
     matches[clauses.findIndex((clause) => clause.word === word)] ?? literal;
-  const phrases = tree.phrases.map((phrase) => phrase.map((word) => matchOf(word, all[next++])));
-  return { tree, matches, edges, absentSpellings, excluded, phrases, languages, editsName, startsName };
+  const phrases = hasOperators ? tree.phrases.map((phrase) => phrase.map((word) => matchOf(word, all[next++]))) : NONE;
+  return { tree, matches, edges, codes, absentSpellings, excluded, phrases, languages, editsName, startsName };
+}
+
+const isPartOf = (edge: Edge, code: Span): boolean => edge.from < edge.to && covers(code, edge) && !covers(edge, code);
+
+function withoutNeedless(
+  edges: readonly FoundEdge[],
+  { clauses }: QueryTree,
+  matches: readonly WordMatch[],
+): FoundEdge[] {
+  const isHeld = (at: number): boolean =>
+    (matches[at].isKnown && !clauses[at].needsEdge) ||
+    edges.some(({ edge }) => edge.kind !== 'fallback' && holds(edge, at));
+  return edges.filter(
+    ({ edge }) => edge.kind !== 'fallback' || clauses.some((_, at) => holds(edge, at) && !isHeld(at)),
+  );
+}
+
+export function codeAt({ codes }: WordGraph, clause: number): Span | undefined {
+  for (let at = 0; at < codes.length; at++) if (holds(codes[at], clause)) return codes[at];
+  return undefined;
+}
+
+/** Whether a document can meet a clause with its own word. */
+export const standsAlone = (graph: WordGraph, clause: number): boolean =>
+  !graph.tree.clauses[clause].needsEdge && !codeAt(graph, clause);
+
+/** The ways to meet a clause: with its own word, and with each edge that spans it, or all of its code. */
+export function waysOf(graph: WordGraph, clause: number): Way[] {
+  const { matches, edges } = graph;
+  const code = codeAt(graph, clause);
+  const ways: Way[] = standsAlone(graph, clause) ? [{ edge: undefined, matches: [matches[clause]] }] : [];
+  for (let at = 0; at < edges.length; at++)
+    if (code ? covers(edges[at].edge, code) : holds(edges[at].edge, clause)) ways.push(edges[at]);
+  return ways;
 }
 
 /** Whether the index has anything that meets a clause. */
-export const isMet = ({ matches, edges }: WordGraph, clause: number): boolean =>
-  !matches[clause].matched.isEmpty || edges.some(({ edge }) => edge.from <= clause && clause < edge.to);
+export const isMet = (graph: WordGraph, clause: number): boolean =>
+  waysOf(graph, clause).some(({ matches }) => !matches[0].matched.isEmpty);

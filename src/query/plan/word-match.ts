@@ -6,19 +6,23 @@ import { Role } from '../../analysis/text-words.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Answers } from '../../engine/lookup.js';
 import { NONE } from '../../platform/none.js';
-import type { Asked, Round } from '../words/probes.js';
-import { isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
+import { isCommonWord } from '../words/common-words.js';
+import { Language } from '../words/function-words.js';
+import { type Asked, COMPOUNDING, type Round } from '../words/probes.js';
+import { isCode, isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
 import type { SpellingKind } from '../words/spellings.js';
-import { correctionsOf, type NearWord } from './corrections.js';
+import { correctionsOf, doubledNeighbours, isNearStart, type NearWord } from './corrections.js';
 import { addFamily, type FamilyCounts } from './family.js';
 import { MatchList } from './match-list.js';
-import { splitsOf } from './splits.js';
+import { compoundsOf, isIdentifier, type Split, splitsOf } from './splits.js';
 import { WEIGHTS } from './weights.js';
 
 /** As a share of the word itself. A synonym's is that of its own family. */
 const SIMILARITIES = new Map<SpellingKind, number>([
   ['variant', WEIGHTS.nearCeiling],
   ['inflection', WEIGHTS.inflection],
+  ['fallback', WEIGHTS.inflection],
+  ['ending', WEIGHTS.compoundEnd],
   ['inflectedSynonym', WEIGHTS.synonym * WEIGHTS.inflection],
   ['accented', 0],
 ]);
@@ -31,10 +35,18 @@ export class WordMatch {
   accentedDocuments = 0;
   /** Whether one holds it, another spelling of it, or if it is unfinished, a word that it may become; or it has synonyms. */
   isKnown = false;
+  /** Whether it is a common word, and so no typo, although the index has it seldom or never. */
+  isRightlySpelt = false;
+  /** Whether it is two words run together, and the index has it. */
+  isIdentifier = false;
+  /** Whether it would match otherwise if the index's languages were known. */
+  awaitsLanguages = false;
   /** The likeliest of the words that it was corrected to, in that order. */
   corrections: readonly NearWord[] = NONE;
   /** The ways to write it as several words of the index. */
   splits: readonly (readonly WordMatch[])[] = NONE;
+  /** Those whose words may stand apart. */
+  compounds: readonly (readonly WordMatch[])[] = NONE;
   /** What it may be a misspelling of, and then, once a query has needed it, what it matches with those. */
   nearWords: readonly NearWord[] = NONE;
   corrected: WordMatch | undefined = undefined;
@@ -64,7 +76,7 @@ function addSpellings(asked: Asked, answers: Answers, counts: FamilyCounts, prof
     const first = answers.firstRow(probe);
     const end = answers.endRow(probe);
     match.isKnown ||= kind === 'synonym';
-    if (first === end) continue;
+    if (first === end || (kind === 'fallback' && counts.itself > 0)) continue;
     if (kind === 'synonym') {
       addFamily(plainWord(word, Role.word, reach), answers, probe, WEIGHTS.synonym, profile, match.matched);
       continue;
@@ -87,22 +99,61 @@ function addNearStarts(match: WordMatch, answers: Answers, probe: number): void 
   const similarity = Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY);
   const list = match.matched.copy();
   for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size)
-    list.addRow(answers, row, similarity, match.matched.ids.length > 0);
+    if (isNearStart(match.meant, answers, row)) list.addRow(answers, row, similarity, match.matched.ids.length > 0);
   for (const { id, documents, occurrences } of match.nearWords) list.add(id, documents, occurrences, similarity, true);
   match.withNearStarts = list;
 }
 
-export function readMatch(sought: SoughtWord, asked: Asked, answers: Answers, profile: Profile): WordMatch {
+function addCorrections(
+  sought: SoughtWord,
+  asked: Asked,
+  answers: Answers,
+  counts: FamilyCounts,
+  match: WordMatch,
+): void {
+  const hasOnlyForms = match.isKnown && counts.itself === 0 && !(isUnfinished(sought) && counts.longer > 0);
+  const near = hasOnlyForms
+    ? doubledNeighbours(sought, asked, answers)
+    : correctionsOf(sought, asked, answers, counts, match.isKnown);
+  if ((near.length > 0 || !match.isKnown) && isCommonWord(sought.word)) {
+    match.isRightlySpelt = (asked.languages & Language.english) !== 0;
+    match.awaitsLanguages ||= !match.isRightlySpelt;
+  }
+  if (near.length === 0 || match.isRightlySpelt) return;
+  match.nearWords = near;
+  match.isKnown &&= !hasOnlyForms;
+  if (isUnfinished(sought) && !match.isKnown) addNearStarts(match, answers, asked.misspelt);
+}
+
+const matchesOf = (splits: readonly Split[]): readonly WordMatch[][] =>
+  splits.length > 0 ? Array.from(splits, (parts) => Array.from(parts, exactMatch)) : NONE;
+
+export function readMatch(
+  sought: SoughtWord,
+  asked: Asked,
+  answers: Answers,
+  profile: Profile,
+  asIdentifier = false,
+): WordMatch {
   const match = new WordMatch(sought.word, new MatchList());
-  const counts = addFamily(sought, answers, asked.family, 1, profile, match.matched);
+  const counts = addFamily(sought, answers, asked.family, 1, profile, match.matched, asIdentifier);
   match.documents = counts.itself;
   match.isKnown = counts.itself > 0 || (isUnfinished(sought) && counts.longer > 0);
+  match.isIdentifier = asIdentifier;
   addSpellings(asked, answers, counts, profile, match);
-  if (sought.corrects) match.nearWords = correctionsOf(sought, asked, answers, counts, match.isKnown);
-  if (match.nearWords.length > 0 && isUnfinished(sought) && !match.isKnown)
-    addNearStarts(match, answers, asked.misspelt);
   const splits = sought.varies ? splitsOf(sought, asked, answers, match.isKnown, counts.itself > 0) : NONE;
-  if (splits.length > 0) match.splits = Array.from(splits, (parts) => Array.from(parts, exactMatch));
+  if (!asIdentifier && counts.itself > 0 && isIdentifier(sought, asked, answers, splits))
+    return readMatch(sought, asked, answers, profile, true);
+  match.splits = matchesOf(splits);
+  const firstGuess = asked.firstSpelling + asked.spellings.length;
+  match.awaitsLanguages = asked.hasCostlyGuess || answers.firstRow(firstGuess) < answers.firstRow(asked.guessesEnd);
+  if (sought.corrects) addCorrections(sought, asked, answers, counts, match);
+  const compounds =
+    splits.length + asked.linked.length > 0 && !isCode(sought.word)
+      ? compoundsOf(sought, asked, answers, splits)
+      : NONE;
+  if (asked.languages & COMPOUNDING) match.compounds = matchesOf(compounds);
+  else match.awaitsLanguages ||= compounds.length > 0;
   return match;
 }
 
@@ -135,6 +186,7 @@ export function readCorrected(
   corrected.accentedDocuments = match.accentedDocuments;
   corrected.isKnown = match.isKnown;
   corrected.splits = match.splits;
+  corrected.compounds = match.compounds;
   corrected.corrections = corrections;
   for (let at = 0; at < whole.length; at++) {
     const trust = Math.sqrt(whole[at].holders / whole[0].holders) * (match.isKnown ? WEIGHTS.doubtfulTypo : 1);

@@ -10,6 +10,8 @@ const [ENDS_PIECE, ENDS_CHAIN, LINK, HAS_RULES] = [1, 2, 3, 4];
 const [LETTER, DIGIT, UPPER, LOWER, FOLDED] = [8, 16, 32, 64, 7];
 const [APOSTROPHE, FIRST_ARABIC, LAST_ARABIC] = [0x27, 0x600, 0x6ff];
 const [HASH_BITS, PRIME] = [13, 0x9e3779b1 | 0];
+/** A flag, an operator or a fraction. */
+const WITH_SIGNS = /^[-\uff01-\uff5e]|\//;
 
 /** By analyser, and then by unit. An entry is 0 until its unit has been met. */
 const tables = new Map<Analyser, Int32Array>();
@@ -37,6 +39,7 @@ function hashOf(word: string, length: number): number {
 
 export class PieceSieve {
   private readonly units: Int32Array;
+  private passesAll = false;
   private readonly bits = new Int32Array(2 ** HASH_BITS / 32);
 
   /** `startLength` is at most the length of each start that will be added, or 0 if there is none. */
@@ -51,10 +54,12 @@ export class PieceSieve {
   addWord(word: string): void {
     // A spelling word comes with the word between its tildes.
     const plain = word[0] === '~' ? word.split('~')[1] : word;
+    this.passesAll ||= WITH_SIGNS.test(plain);
     this.add(hashOf(plain, plain.length));
   }
 
   addStart(start: string): void {
+    this.passesAll ||= WITH_SIGNS.test(start);
     this.add(hashOf(start, this.startLength));
   }
 
@@ -63,6 +68,7 @@ export class PieceSieve {
    * past the end of the text if there is none.
    */
   skip(text: string, from: number, limit: number): number {
+    if (this.passesAll) return from;
     const { units, startLength } = this;
     const end = Math.min(limit, text.length);
     let pieceStart = from;

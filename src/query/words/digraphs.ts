@@ -40,7 +40,7 @@ function wordIn(text: string, role: number, analyser: Analyser): string | undefi
 }
 
 /** The spelling words that start with the same letters, and have the same accents on them. */
-function completionsOfSpelling(spelling: string): Variant {
+export function completionsOfSpelling(spelling: string): Variant {
   const end = spelling.lastIndexOf(SPELLING_MARK);
   const accents = spelling.slice(end);
   const accepts = (word: string): boolean => word.startsWith(accents, word.lastIndexOf(SPELLING_MARK));

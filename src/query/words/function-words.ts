@@ -23,6 +23,10 @@ const IN_LATIN_SCRIPT = [
    qual quais quem quando onde como quanto quantos`,
   `het een van niet zijn voor | de en of maar dat die dit in op aan met te bij uit is was wordt werd heeft ik hij ze
    wat wie waar wanneer waarom hoe welke hoeveel`,
+  'och og att ikke inte til | det som av af pa har hva hvad vad hvordan hur',
+  've bir ile icin bu | veya ama gibi daha nasil nedir hangi',
+  'ja etta ovat myos kanssa | tai mutta mika miten kuinka',
+  'az egy hogy nem vagy | mint hogyan melyik',
 ];
 const IN_OTHER_SCRIPTS = [
   `и в не на что с | а но или как к о об от по из за у для до при был была было были это он она они его её их я мы
@@ -34,7 +38,36 @@ const IN_OTHER_SCRIPTS = [
 /** Some languages, with a bit for each. */
 export type LanguageSet = number;
 
+/** In the order of the lists. A rule of `any` holds whatever an index is written in. */
+export const Language = {
+  english: 1,
+  german: 2,
+  french: 4,
+  spanish: 8,
+  italian: 16,
+  portuguese: 32,
+  dutch: 64,
+  nordic: 128,
+  turkish: 256,
+  finnish: 512,
+  hungarian: 1024,
+  any: 2 ** 29,
+} as const;
+
 export const EVERY_LANGUAGE: LanguageSet = 2 ** (IN_LATIN_SCRIPT.length + IN_OTHER_SCRIPTS.length) - 1;
+
+const TELLING_LETTERS: readonly (readonly [RegExp, LanguageSet])[] = [
+  [/[äöüß]/, Language.german],
+  [/[åæøäö]/, Language.nordic],
+  [/[äö]/, Language.finnish],
+  [/[ığşçöü]/, Language.turkish],
+  [/[áéíóúöüőű]/, Language.hungarian],
+  [/[àáâãçèéêìíñòóôõùúœ]/, Language.french | Language.spanish | Language.italian | Language.portuguese],
+];
+
+/** Those that the letters of a word suggest, as it was typed. */
+export const languagesSpelling = (typed: string): LanguageSet =>
+  TELLING_LETTERS.reduce((set, [letters, languages]) => (letters.test(typed) ? set | languages : set), 0);
 
 /** By language: the few words that give it away. */
 const telltales: (readonly string[])[] = [];

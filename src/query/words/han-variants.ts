@@ -20,7 +20,7 @@ function unpack(): Map<string, string[]> {
 }
 
 /**
- * The simplified forms of a traditional character, and the reverse, never the character itself.
+ * The simplified or usual forms of a traditional or rare character, and the reverse, never the character itself.
  * Only the Basic Multilingual Plane is covered.
  */
 export function hanVariants(character: string): readonly string[] {

@@ -2,6 +2,8 @@
 // A rule may give a word that does not exist, since only words of the index count. It must not give a common word
 // of another meaning, and that is what the conditions on the stems are for.
 
+import { isListedFunctionWord, Language, type LanguageSet } from './function-words.js';
+
 /** A word that has the ending, and before it a stem that matches, may have these endings or stems instead. */
 type Rule = readonly [ending: string, stem: RegExp, forms: readonly string[] | ((stem: string) => string[])];
 
@@ -22,6 +24,7 @@ function verbsOf(stem: string): string[] {
 const ENGLISH: Rule[] = [
   ['s', /..[^isu]$/, ['']],
   ['s', ABBREVIATION, ['']],
+  ['', ABBREVIATION, ['s']],
   ['es', /(?:..x|.[cs]h|.ss|.zz|.us|...o|^gas)$/, ['']],
   ['ies', /.[^aeiou]$/, ['y']],
   ['ied', /.[^aeiou]$/, ['y']],
@@ -75,6 +78,7 @@ const GERMANIC: Rule[] = [
   ['f', /(?:ui|ij|ie|oe)$/, ['ven']],
   ['en', /^(?!kitt|warr|dess)[^aeiou]+[aeiou]([^aeiou])\1$/, (stem) => [stem.slice(0, -1)]],
   ['en', /^(?!sir|ram)..[^aeiouvz]$/, ['']],
+  ['', CLOSED_SYLLABLE, (word) => [`${voiced(word.replace(/([aeou])\1/, '$1'))}en`]],
 ];
 
 const RUSSIAN = ['ов', 'ом', 'ам', 'ами', 'ах', 'ой'].map((ending): Rule => [ending, /^..[^аеиоуыэюя]$/, ['', 'а']]);
@@ -82,39 +86,100 @@ const RUSSIAN = ['ов', 'ом', 'ам', 'ами', 'ах', 'ой'].map((ending):
 const PERSIAN: Rule[] = [
   ['ها', /../, ['']],
   ['هاي', /../, ['']],
+  ['', /^[\u0620-\u06d3]{2}$/, ['ها']],
 ];
 
-/** These go by the shape of the whole word, which has no ending. Each has the greatest length that it needs. */
-const BASE_WORD_RULES: readonly { longest: number; shape: RegExp; formOf: (word: string) => string }[] = [
-  { longest: 2, shape: ABBREVIATION, formOf: (word) => `${word}s` },
-  { longest: 2, shape: /^[\u0620-\u06d3]{2}$/, formOf: (word) => `${word}ها` },
-  { longest: 6, shape: CLOSED_SYLLABLE, formOf: (word) => `${voiced(word.replace(/([aeou])\1/, '$1'))}en` },
+/** Both ways, between the stems of one shape and those with an ending. `on` and `onde` are no such pair. */
+function suffixed(stem: RegExp, list: string): Rule[] {
+  const endings = list.split(' ');
+  const takes = (word: string, ending: string): boolean => ending.length > 2 || !isListedFunctionWord(word);
+  return [
+    ['', stem, (word) => endings.flatMap((ending) => (takes(word, ending) ? word + ending : []))],
+    ...endings.map((ending): Rule => [ending, stem, (word) => (takes(word, ending) ? [word] : [])]),
+  ];
+}
+
+/** Turkish softens the last consonant of a longer word before a vowel: `kitap` and `kitabı`. */
+const SOFTENED = ['pb', 'td', 'kg'].flatMap(([hard, soft]) =>
+  Object.entries({
+    a: 'a i in im ini inda',
+    '[ei]': 'e i in im ini inde',
+    '[ou]': 'a e u un um unu unda unde',
+  }).flatMap(([vowel, list]): Rule[] => {
+    const stem = new RegExp(`[aeiou][^aeiou]+${vowel}[nr]?$|^[^aeiou]${vowel}n$`);
+    const endings = list.split(' ').map((ending) => soft + ending);
+    return [[hard, stem, endings], ...endings.map((ending): Rule => [ending, stem, [hard]])];
+  }),
+);
+
+const TURKISH: Rule[] = [
+  ...SOFTENED,
+  ...suffixed(/^(?:[aiou][^aeiou]|su)$/, 'lar lari larin larda da dan ta tan un yu'),
+  ...suffixed(/^[eiou][^aeiou]$/, 'ler leri lerin lerde de den te ten i in im'),
+];
+const FINNISH = suffixed(/^(?:[a-z]{2}[aeiouy]|yo)$/, 'ssa sta lla lle lta ksi');
+const HUNGARIAN = suffixed(/^[a-z]?[aeiou][^aeiou]$/, 'ban ben nak nek bol hoz');
+
+/** Whole words, each with its plural. */
+const irregular = (pairs: string): Rule[] =>
+  pairs.split(/,\s+/).flatMap((pair) => {
+    const [one, many] = pair.split(' ');
+    return [[one, /^$/, [many]] as const, [many, /^$/, [one]] as const];
+  });
+
+const IRREGULAR_ENGLISH = irregular(`man men, woman women, child children, person people, foot feet, tooth teeth,
+  goose geese, mouse mice, louse lice, ox oxen, penny pence, cactus cacti, fungus fungi, radius radii, locus loci,
+  focus foci, index indices, vertex vertices, axis axes, crisis crises, thesis theses, oasis oases, datum data,
+  genus genera, corpus corpora, ovum ova, quiz quizzes`);
+
+/** A rule with no ending goes by the shape of a whole word, of at most this length. */
+const LONGEST_BASE_WORD = 6;
+
+/** A script's rules need no language. Nor do the regular ones of English, whose words turn up in every language. */
+const RULES: readonly (readonly [LanguageSet, readonly Rule[]])[] = [
+  [Language.any, [...ENGLISH, ...RUSSIAN, ...PERSIAN, ...irregular('человек люди, ребенок дети, год лет')]],
+  [Language.english, IRREGULAR_ENGLISH],
+  [Language.french | Language.spanish | Language.italian | Language.portuguese, ROMANCE],
+  [Language.french, irregular('oeil yeux, ciel cieux')],
+  [Language.italian, irregular('uomo uomini, uovo uova')],
+  [Language.german | Language.dutch, GERMANIC],
+  [Language.dutch, irregular('stad steden, schip schepen, lid leden, ei eieren')],
+  [Language.german, irregular('ei eier')],
+  [Language.turkish, TURKISH],
+  [Language.finnish, FINNISH],
+  [Language.hungarian, HUNGARIAN],
 ];
 
-const RULES_BY_LAST_LETTER = new Map<string, { ending: string; condition: RegExp; forms: Rule[2] }[]>();
-for (const [ending, condition, forms] of [...ENGLISH, ...ROMANCE, ...GERMANIC, ...RUSSIAN, ...PERSIAN]) {
-  const last = ending.slice(-1);
-  RULES_BY_LAST_LETTER.set(last, [...(RULES_BY_LAST_LETTER.get(last) ?? []), { ending, condition, forms }]);
+const BY_LAST_LETTER = new Map<
+  string,
+  { language: LanguageSet; ending: string; condition: RegExp; forms: Rule[2] }[]
+>();
+for (const [language, rules] of RULES) {
+  for (const [ending, condition, forms] of rules) {
+    const last = ending.slice(-1);
+    if (!BY_LAST_LETTER.has(last)) BY_LAST_LETTER.set(last, []);
+    BY_LAST_LETTER.get(last)?.push({ language, ending, condition, forms });
+  }
 }
 
-function addOnce(found: string[], form: string): void {
-  if (!found.includes(form)) found.push(form);
-}
-
-/** Words that may be forms of this one by the rules of some language. */
-export function inflectionsOf(word: string): string[] {
-  const found: string[] = [];
-  const rules = RULES_BY_LAST_LETTER.get(word[word.length - 1]);
+function addForms(word: string, last: string, languages: LanguageSet, found: string[]): void {
+  const rules = BY_LAST_LETTER.get(last);
   for (let rule = 0; rules && rule < rules.length; rule++) {
-    const { ending, condition, forms } = rules[rule];
-    const stem = word.endsWith(ending) ? word.slice(0, -ending.length) : undefined;
+    const { language, ending, condition, forms } = rules[rule];
+    const stem = language & languages && word.endsWith(ending) ? word.slice(0, word.length - ending.length) : undefined;
     if (stem === undefined || !condition.test(stem)) continue;
     const made = typeof forms === 'function' ? forms(stem) : forms;
-    for (let at = 0; at < made.length; at++) addOnce(found, made === forms ? stem + made[at] : made[at]);
+    for (let at = 0; at < made.length; at++) {
+      const form = made === forms ? stem + made[at] : made[at];
+      if (!found.includes(form)) found.push(form);
+    }
   }
-  for (let rule = 0; rule < BASE_WORD_RULES.length; rule++) {
-    const { longest, shape, formOf } = BASE_WORD_RULES[rule];
-    if (word.length <= longest && shape.test(word)) addOnce(found, formOf(word));
-  }
+}
+
+/** Words that may be forms of this one by the rules of some languages. */
+export function inflectionsOf(word: string, languages: LanguageSet): string[] {
+  const found: string[] = [];
+  addForms(word, word[word.length - 1], languages, found);
+  if (word.length <= LONGEST_BASE_WORD) addForms(word, '', languages, found);
   return found;
 }

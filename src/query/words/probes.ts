@@ -4,9 +4,11 @@ import { MIN_FRAGMENT, Reach } from '../../analysis/constants.js';
 import type { NameKey } from '../../analysis/name-match.js';
 import { Role } from '../../analysis/text-words.js';
 import { NO_CEILING, type Probe, type Questions } from '../../engine/lookup.js';
+import { NONE } from '../../platform/none.js';
 import { LEAST_PHONE_DIGITS, MOST_GROUPS } from '../parse/joined-words.js';
+import { EVERY_LANGUAGE, Language, type LanguageSet, languagesSpelling } from './function-words.js';
 import { isCode, isUnfinished, type SoughtWord } from './sought-word.js';
-import { type Spelling, spellingsOf } from './spellings.js';
+import { type Spelling, spellingsIn, spellingsOf } from './spellings.js';
 
 /** The lengths, in code points, from which a word may have one edit, be spelt by sound, and have two edits. */
 const [ONE_EDIT_FROM, SOUND_FROM, TWO_EDITS_FROM] = [4, 5, 8];
@@ -25,9 +27,12 @@ export interface SplitRule {
 export const SPLIT_RULES = {
   unknown: { mostParts: 3, shortestPart: 2 },
   known: { mostParts: 2, shortestPart: 3 },
+  compound: { mostParts: 2, shortestPart: 3 },
   number: { mostParts: MOST_GROUPS, shortestPart: 1 },
 } satisfies Record<string, SplitRule>;
 const NO_SPLIT: SplitRule = { mostParts: 0, shortestPart: 0 };
+
+const CORRECTING = Reach.misspelt | Reach.oneEdit | Reach.sound | Reach.twoEdits;
 
 /** How many words go to the engine together. It bounds the work between two chances to pause. */
 export const WORDS_PER_ROUND = 48;
@@ -51,7 +56,7 @@ export class Round implements Questions {
 
   /** Corrections are chosen by their live holders, so those are counted. */
   next(word: string, reach: number, ceiling = NO_CEILING, split = NO_SPLIT): number {
-    return this.add(word, reach, false, ceiling, reach >= Reach.oneEdit || (reach & Reach.misspelt) > 0, split);
+    return this.add(word, reach, false, ceiling, (reach & CORRECTING) > 0, split);
   }
 
   private add(
@@ -80,6 +85,29 @@ export interface Asked {
   /** Each has a probe, from `firstSpelling` on. */
   readonly spellings: readonly Spelling[];
   readonly firstSpelling: number;
+  /** Its parts without a linking letter, by that letter's position. */
+  readonly linked: readonly (readonly [position: number, probe: number])[];
+  /** Those whose rules were tried. */
+  readonly languages: LanguageSet;
+  /**
+   * While the index's languages are not known, the probes after those of the spellings, up to this one, are for what the
+   * other languages would add. `hasCostlyGuess` tells of one that was not worth asking on a guess.
+   */
+  readonly guessesEnd: number;
+  readonly hasCostlyGuess: boolean;
+}
+
+/** The languages that write a compound as one word. */
+export const COMPOUNDING = Language.german | Language.dutch | Language.nordic;
+/** The s of `Arbeitshose`, or the n of `Küchenmesser`. */
+const LINKING_LETTER = /(?<=.{3})(?:s|(?<=e)n)(?=.{3})/g;
+const SHORTEST_LINKED = 8;
+
+function askLinked({ word }: SoughtWord, round: Round): Asked['linked'] {
+  return Array.from(word.matchAll(LINKING_LETTER), ({ index }) => [
+    index,
+    round.next(word.slice(0, index) + word.slice(index + 1), Reach.parts, 0, SPLIT_RULES.compound),
+  ]);
 }
 
 export function askOneEdit({ word, length }: SoughtWord, round: Round, ceiling: number): number {
@@ -93,8 +121,17 @@ export function askFurther({ word, length }: SoughtWord, round: Round): number {
     : UNASKED;
 }
 
-export function askAbout(sought: SoughtWord, round: Round, analyser: Analyser, documentCount: number): Asked {
-  const { word, length, reach, corrects } = sought;
+/** `possible` has the languages that the index may be written in, if those are known. */
+export function askAbout(
+  sought: SoughtWord,
+  round: Round,
+  analyser: Analyser,
+  documentCount: number,
+  possible: LanguageSet | undefined,
+): Asked {
+  const { word, length, reach, corrects, accented } = sought;
+  const languages = Language.any | (possible ?? 0) | (accented ? languagesSpelling(accented) : 0);
+  const guessed = possible === undefined ? EVERY_LANGUAGE & ~languages : 0;
   // A very short start reaches nothing but its completions.
   const besideRun = word.length < MIN_FRAGMENT ? 0 : reach & ~Reach.completions;
   const family = round.first(word, isUnfinished(sought) ? Reach.run | besideRun : reach);
@@ -102,12 +139,15 @@ export function askAbout(sought: SoughtWord, round: Round, analyser: Analyser, d
   let unknownParts = UNASKED;
   let knownParts = UNASKED;
   let misspelt = UNASKED;
+  let linked: Asked['linked'] = NONE;
   if (sought.varies && sought.role === Role.word && word.length >= LEAST_SPLIT_LETTERS) {
     if (!hasDigit) unknownParts = round.next(word, Reach.parts, 0, SPLIT_RULES.unknown);
     else if (length >= LEAST_PHONE_DIGITS && /^\d+$/.test(word))
       unknownParts = round.next(word, Reach.parts, NO_CEILING, SPLIT_RULES.number);
     if (!hasDigit && length >= 2 * SPLIT_RULES.known.shortestPart)
       knownParts = round.next(word, Reach.parts, NO_CEILING, SPLIT_RULES.known);
+    if (!hasDigit && length >= SHORTEST_LINKED && (languages | guessed) & COMPOUNDING)
+      linked = askLinked(sought, round);
   }
   if (corrects && length >= ONE_EDIT_FROM && (hasDigit ? CODE_WITH_WORD.test(word) : isUnfinished(sought)))
     misspelt = round.next(word, Reach.misspelt | (reach & Reach.completions), 0);
@@ -115,8 +155,28 @@ export function askAbout(sought: SoughtWord, round: Round, analyser: Analyser, d
   const rare = length > ONE_EDIT_FROM ? Math.max(2, Math.floor(documentCount * RARE_SHARE)) : 0;
   const oneEdit = corrects && !hasDigit ? askOneEdit(sought, round, rare) : UNASKED;
   const further = corrects && !hasDigit ? askFurther(sought, round) : UNASKED;
-  const spellings = spellingsOf(sought, analyser);
+  const spellings = spellingsOf(sought, analyser, languages);
   const firstSpelling = round.probes.length;
   for (let at = 0; at < spellings.length; at++) round.next(spellings[at].word, spellings[at].reach);
-  return { family, unknownParts, knownParts, misspelt, oneEdit, further, spellings, firstSpelling };
+  const guesses = guessed ? spellingsIn(sought, guessed) : NONE;
+  let hasCostlyGuess = false;
+  for (let at = 0; at < guesses.length; at++) {
+    if (guesses[at].reach === Reach.anywhere) hasCostlyGuess = true;
+    else round.next(guesses[at].word, guesses[at].reach);
+  }
+  const guessesEnd = round.probes.length;
+  return {
+    family,
+    unknownParts,
+    knownParts,
+    misspelt,
+    oneEdit,
+    further,
+    spellings,
+    firstSpelling,
+    linked,
+    languages,
+    guessesEnd,
+    hasCostlyGuess,
+  };
 }

@@ -21,6 +21,8 @@ export interface SoughtWord {
   readonly varies: boolean;
   /** The word as the query has it, in lower case, if that differs from its searchable form. */
   readonly accented: string | undefined;
+  /** Whether it was typed in camelCase. */
+  readonly isCamelCase: boolean;
   /** Other words that count as near matches of it. */
   readonly synonyms: readonly string[];
 }
@@ -45,25 +47,30 @@ export function plainWord(word: string, role: number, reach: number = Reach.exac
     corrects: false,
     varies,
     accented: undefined,
+    isCamelCase: false,
     synonyms: NONE,
   };
 }
 
-/** A word with a digit is a code, and has no forms. */
-const formsOf = (word: string, role: number): number => (role === Role.word && !isCode(word) ? Reach.forms : 0);
+/** A word with a digit is a code, and has no forms. Nor has an Arabic name that starts "servant of the" or "father of the". */
+const FORMLESS = /\d|^(?:عبد|ابو)ال/;
+const formsOf = (word: string, role: number): number => (role === Role.word && !FORMLESS.test(word) ? Reach.forms : 0);
 
 /** Nobody typed a synonym, so it has its forms, but is not looked for inside words. */
 export const synonymWord = (word: string, role: number, forms: boolean): SoughtWord =>
   plainWord(word, role, forms ? formsOf(word, role) : Reach.exact, forms);
 
 export function wordOfClause(
-  { word, isQuoted, isUnfinished, synonyms }: Clause,
+  { word, isQuoted, isLiteral, isUnfinished, synonyms }: Clause,
   query: string,
   tolerate: Tolerance,
 ): SoughtWord {
   const { text, role, start, end } = word;
   const completions = isUnfinished ? Reach.completions : 0;
   if (isQuoted) return plainWord(text, role, completions);
+  // Leading zeros matter after a decimal point, and nowhere else in a code.
+  if (isLiteral)
+    return plainWord(text, role, completions, tolerate.forms && /^\d+$/.test(text) && !/[.,]/.test(query[start - 1]));
   const isWord = role === Role.word;
   const isAsTyped = end - start === text.length && query.startsWith(text, start);
   const typed = isAsTyped ? text : query.slice(start, end).toLowerCase();
@@ -74,20 +81,29 @@ export function wordOfClause(
     reach: (tolerate.forms ? formsOf(text, role) : 0) | (isWord && tolerate.inside ? Reach.inside : 0) | completions,
     corrects: isWord && tolerate.typos && synonyms.length === 0,
     varies: tolerate.forms,
-    accented: isWord && typed !== text ? typed : undefined,
+    accented: isWord && (typed !== text || query[end] === '+') ? typed : undefined,
+    isCamelCase: !isAsTyped && /[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(query.slice(start, end)),
     synonyms,
   };
 }
 
+/** As it is quoted or excluded. The joined form of a code is found within longer ones. */
+export const literalWord = ({ text, role }: Word): SoughtWord =>
+  plainWord(text, role, Reach.exact, role === Role.joined && isCode(text));
+
 export function wordOfEdge({ words, seeking }: Edge, word: Word, forms: boolean): SoughtWord {
   const { text, role } = word;
   if (seeking === 'synonym') return synonymWord(text, role, forms && !(words.length === 1 && isAcronym(text)));
+  if (seeking === 'digits') return plainWord(text, Role.word, Reach.inside, true);
+  if (seeking === 'inCodes') return literalWord(word);
+  if (seeking === 'unfinished' && role === Role.spelling) return plainWord(text, role, Reach.exact, true);
   const completions = seeking === 'unfinished' && word === words[words.length - 1] ? Reach.completions : 0;
   return plainWord(text, role, seeking === 'inside' ? Reach.inside : completions, forms && role === Role.span);
 }
 
 /** The same for words that are sought in the same way. */
-export function keyOf({ word, role, reach, corrects, varies, accented, synonyms }: SoughtWord): string {
-  const key = String.fromCharCode((reach << 5) | (role << 2) | (corrects ? 2 : 0) | (varies ? 1 : 0)) + word;
+export function keyOf({ word, role, reach, corrects, varies, accented, isCamelCase, synonyms }: SoughtWord): string {
+  const flags = (isCamelCase ? 4 : 0) | (corrects ? 2 : 0) | (varies ? 1 : 0);
+  const key = String.fromCharCode(reach | (flags << 3), role) + word;
   return accented === undefined && synonyms.length === 0 ? key : `${key} ${accented} ${synonyms}`;
 }

@@ -79,6 +79,14 @@ export class Lexicon {
     }
   }
 
+  /** Among a range of ordinals, the words that hold a text after their start. */
+  addHolding({ bytes, length }: KeyedWord, from: number, to: number): void {
+    for (let ordinal = from; ordinal < to; ordinal++) {
+      const word = this.words.at(ordinal);
+      if (word.includes(bytes, 1)) this.add(word, ordinal, length, 0);
+    }
+  }
+
   private add(text: string, ordinal: number, shared: number, anchors: number): void {
     this.reached.push({ text, list: this.number, ordinal, shared, anchors });
   }

@@ -5,6 +5,7 @@ import { lengthOf } from '../../../analysis/unicode.js';
 import { KeyedWord } from '../../../analysis/word-keys.js';
 import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
+import { inSteps } from '../../../scheduling/steps.js';
 import type { Bitmap, Masks } from '../../engine.js';
 import { ALWAYS_COUNTED, MANY_RELATIVES } from '../../format.js';
 import { documentsFound, type Probe, type Row } from '../../lookup.js';
@@ -50,7 +51,7 @@ export class Lookup {
       if (probe.startsGroup) found = 0;
       if (found > probe.ceiling) continue;
       const query = new KeyedWord(toByteString(probe.word), this.hash);
-      const words = probe.reach === Reach.parts ? this.partsOf(query, probe) : this.reachedBy(query, probe.reach);
+      const words = probe.reach === Reach.anywhere ? yield* this.holding(query) : this.reachedBy(query, probe);
       const hasMany = !(probe.reach & Reach.misspelt) && probe.reach < Reach.parts && this.hasManyRelatives(words);
       const outsiders = hasMany ? this.outsidersOfItself(words) : undefined;
       for (let at = 0; at < words.length; at++) {
@@ -75,8 +76,21 @@ export class Lookup {
     return byWord(reached, reached.length > 1 && (mayRepeat || reached[0].list !== reached[reached.length - 1].list));
   }
 
-  private reachedBy(query: KeyedWord, reach: number): SameWord[] {
+  private reachedBy(query: KeyedWord, probe: Probe): SameWord[] {
+    const { reach } = probe;
+    if (reach === Reach.parts) return this.partsOf(query, probe);
     return this.find(reach >= Reach.oneEdit, (lexicon) => lexicon.addReached(query, reach));
+  }
+
+  private *holding(query: KeyedWord): Steps<SameWord[]> {
+    const reached: ReachedWord[] = [];
+    for (const [number, list] of this.vocabulary.lists.entries()) {
+      const lexicon = new Lexicon(list, number, this.allowance, reached);
+      this.allowance.left -= list.words.size;
+      if (this.allowance.left < 0) break;
+      yield* inSteps(0, list.words.size, WORDS_PER_STEP, (from, to) => lexicon.addHolding(query, from, to));
+    }
+    return byWord(reached, true);
   }
 
   /** A part starts where a shorter split of the word's beginning ends. */

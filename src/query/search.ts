@@ -6,7 +6,6 @@ import { NumenError } from '../errors.js';
 import type { Schema } from '../schema/settings.js';
 import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
-import { MAX_WHOLE_LENGTH } from './parse/limits.js';
 import { needsPreparing, parseQuery, prepare } from './parse/parse-query.js';
 import type { Query, QueryTree } from './parse/query-tree.js';
 import { HeldWords } from './plan/corrections-report.js';
@@ -15,7 +14,7 @@ import { planPaper } from './plan/paper-plan.js';
 import { listing, type Plan, wordless } from './plan/plan.js';
 import { QueryWords } from './plan/query-words.js';
 import { asInitials, mayBeRespelt, Respellings } from './plan/respellings.js';
-import { TELLING_WORDS, TellingWords } from './plan/telling-words.js';
+import { TellingWords } from './plan/telling-words.js';
 import { TextPlan } from './plan/text-plan.js';
 import type { Vocabulary } from './plan/vocabulary.js';
 import { needsEvidence } from './plan/word-graph.js';
@@ -63,7 +62,7 @@ export class Search {
       const isTooLong = error instanceof NumenError && error.code === 'LIMIT_EXCEEDED';
       if (!isTooLong || executor.schema.settings.profile.name !== 'text') throw error;
       const words = yield* TellingWords.of(text, executor.vocabulary);
-      if (text.length <= MAX_WHOLE_LENGTH && words.wordCount <= TELLING_WORDS) throw error;
+      if (!words.isPasted(request.syntax)) throw error;
       yield* executor.lookUp(words);
       return yield* this.runWhole(words.query, { ...request, prefix: false, syntax: false }, embedded);
     }

@@ -72,8 +72,9 @@ it('takes any string as a query, up to the limit', async () => {
     seeded(500),
   );
   expect(await found(index, 'text '.repeat(1024))).toEqual([0]);
-  await expectFailure(() => index.search('text '.repeat(1025)), 'LIMIT_EXCEEDED', /1024/);
-  await expectFailure(() => index.search('a'.repeat(1e7)), 'LIMIT_EXCEEDED', /65536/);
+  expect(await found(index, 'text '.repeat(1025))).toEqual([0]);
+  await expectFailure(() => index.suggest('text '.repeat(1025)), 'LIMIT_EXCEEDED', /1024/);
+  await expectFailure(() => index.search('a'.repeat(1e7)), 'LIMIT_EXCEEDED', /4194304/);
 });
 
 it('answers any JavaScript value with a result or a NumenError', async () => {

@@ -10,9 +10,9 @@ const run = (command, folder, ...flags) => numen([command, '--index', folder, ..
 it('upgrades an index once', () => {
   const folder = frozenCopy('text');
   expect(run('info', folder).stdout).toMatch(/Format +1, analyser 1/);
-  expect(run('upgrade', folder).stdout).toBe('Upgraded 12 documents to format 3, analyser 2.\n');
-  expect(run('upgrade', folder).stdout).toBe('The index stays at format 3, analyser 2.\n');
-  expect(JSON.parse(run('info', folder, '--json').stdout).index).toMatchObject({ format: 3, analyser: 2 });
+  expect(run('upgrade', folder).stdout).toBe('Upgraded 12 documents to format 3, analyser 3.\n');
+  expect(run('upgrade', folder).stdout).toBe('The index stays at format 3, analyser 3.\n');
+  expect(JSON.parse(run('info', folder, '--json').stdout).index).toMatchObject({ format: 3, analyser: 3 });
 });
 
 it('says when the text is not stored', () => {

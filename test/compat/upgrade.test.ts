@@ -26,7 +26,7 @@ const holdingCan = async (index) => (await index.search('"can"', { syntax: true,
 describe('the format', () => {
   it('is 3 for every new index', async () => {
     const opens = [
-      [(folder) => openIndex(folder), 2, { text: 'tea' }],
+      [(folder) => openIndex(folder), 3, { text: 'tea' }],
       [(folder) => openIndex(folder, { profile: 'paper' }), 1, { text: 'tea' }],
       [(folder) => openVectorIndex(folder, { dimension: 2 }), 1, { vector: [1, 0] }],
     ];
@@ -40,7 +40,7 @@ describe('the format', () => {
       await index.close();
       expect(manifestIn(folder)).toMatchObject({ format: 3, segments: [{ format: 3, documents: 1 }] });
     }
-    expect(await createIndex().upgrade()).toEqual({ analyser: 2 });
+    expect(await createIndex().upgrade()).toEqual({ analyser: 3 });
   });
 
   it.each([1, 2])('stays %i, in a backup too, under a writer that changes nothing', async (format) => {
@@ -96,6 +96,7 @@ describe('the format', () => {
 
   it.each([
     [4, 2],
+    [3, 4],
     [2, 3],
     [2, '2'],
     [2, null],
@@ -119,7 +120,7 @@ describe('upgrade', () => {
     const documents = await collect(index.documents());
     const underWay = index.documents();
     const first = await underWay.next();
-    expect(await index.upgrade()).toEqual({ analyser: 2 });
+    expect(await index.upgrade()).toEqual({ analyser: 3 });
     expect([first.value, ...(await collect(underWay))]).toEqual(documents);
 
     await using fresh = await openIndex(freshFolder, index.info().options);
@@ -130,7 +131,7 @@ describe('upgrade', () => {
     expect(versionsOf(reader)).toEqual([1, 1]);
     expect(await reader.refresh()).toBe(true);
     for (const upgraded of [index, reader]) {
-      expect([versionsOf(upgraded), upgraded.metadata]).toEqual([[3, 2], { cursor: 42 }]);
+      expect([versionsOf(upgraded), upgraded.metadata]).toEqual([[3, 3], { cursor: 42 }]);
       expect(await upgraded.search('café lamp')).toEqual(await fresh.search('café lamp'));
     }
     await expectFailure(() => reader.upgrade(), 'INDEX_READ_ONLY');
@@ -147,7 +148,7 @@ describe('upgrade', () => {
     const [folder, freshFolder] = [await oldIndexOf(documents, options), temporaryFolder()];
     await using index = await openIndex(folder);
     await index.remove([0, 17]);
-    expect(await index.upgrade()).toEqual({ analyser: 2 });
+    expect(await index.upgrade()).toEqual({ analyser: 3 });
     await using fresh = await openIndex(freshFolder, options);
     await fresh.add(documents.filter(({ id }) => id !== 0 && id !== 17));
     await fresh.commit();
@@ -179,16 +180,16 @@ describe('upgrade', () => {
     expect(await found(lacking, 'inherited')).toEqual([7]);
 
     await using numbers = await openIndex(await oldIndexOf([{ id: 1, size: Number.NaN }], { fields: ['size'] }));
-    expect(await numbers.upgrade()).toEqual({ analyser: 2 });
+    expect(await numbers.upgrade()).toEqual({ analyser: 3 });
 
     await using gaining = await openIndex(await oldIndexOf([{ id: 1, link: { toJSON: () => 'hidden' }, text: 'tea' }]));
-    expect(await gaining.upgrade()).toEqual({ analyser: 2 });
+    expect(await gaining.upgrade()).toEqual({ analyser: 3 });
     expect([gaining.info().fields, await found(gaining, 'tea')]).toEqual([['text'], [1]]);
   });
 
   it('gives an empty index the newest analyser, whatever it stores', async () => {
     await using index = await openIndex(await oldIndexOf([], { fields: ['text'], store: false }));
-    expect(await index.upgrade()).toEqual({ analyser: 2 });
+    expect(await index.upgrade()).toEqual({ analyser: 3 });
   });
 
   it('takes its turn among writes and merges, while searches go on', async () => {
@@ -285,3 +286,22 @@ describe.skipIf(ON_WINDOWS).each(['text', 'paper'])('upgrade of %s on a failing 
     expect(failures).toBeGreaterThan(10);
   });
 });
+
+it.each([undefined, 2])(
+  'keeps codes whole under the analyser %s, and finds signs after an upgrade',
+  async (analyser) => {
+    const texts = ['uses curl-7.88.1 now', 'uses 7.88.1-10 now', 'uses 7.1.88 now', 'uses 1.2.1-1 now', 'a ?? b'];
+    await using index = await openIndex(
+      await oldIndexOf(
+        texts.map((text, id) => ({ id, text })),
+        {},
+        analyser,
+      ),
+    );
+    const hits = async (query) => (await found(index, query, { syntax: true })).sort();
+    const all = () => Promise.all(['7.88.1', '"7.88.1"', 'uses -1.2.11', '??'].map(hits));
+    expect(await all()).toEqual([[0, 1], [0, 1], [0, 1, 2, 3], []]);
+    await index.upgrade();
+    expect(await all()).toEqual([[0, 1], [0, 1], [0, 1, 2, 3], [4]]);
+  },
+);

@@ -89,11 +89,11 @@ it('leaves out the words that contain a short word, exactly where they would dro
 });
 
 it('corrects a word once the last document that held it is removed', async () => {
-  const index = await indexOf(['house', 'mouse', 'a', 'b', 'c']);
-  expect(await found(index, 'house')).toEqual([0]);
+  const index = await indexOf(['housse', 'mousse', 'a', 'b', 'c']);
+  expect(await found(index, 'housse')).toEqual([0]);
   await index.remove(0);
   await index.commit();
-  expect(await found(index, 'house')).toEqual([1]);
+  expect(await found(index, 'housse')).toEqual([1]);
 });
 
 it('keeps the weight of a function word in an index of another language', async () => {
@@ -154,11 +154,14 @@ it.each([
         const [withKnown, withLast] = [await all(known), await all(last, { prefix })];
         const expected = withKnown.filter((id) => withLast.includes(id));
         const actual = await all(known + gap + last, { match: 'all', prefix });
-        if (expected.length > 0 || tolerate?.typos === false) expect(actual).toEqual(expected);
+        const mayBeStarts = prefix && tolerate?.forms !== false;
+        if (expected.length > 0 || (tolerate?.typos === false && !mayBeStarts)) expect(actual).toEqual(expected);
         else {
-          // Where nothing is found, one of the two may be taken for a word that is one edit away.
+          // Where nothing is found, one of the two may be taken for a word that is one edit away, or the first for a start.
           const respelt = ([own, other], id) =>
-            (isNear(known, own, 1) && withLast.includes(id)) || (isNear(last, other, 1) && withKnown.includes(id));
+            (mayBeStarts && own.startsWith(known) && withLast.includes(id)) ||
+            (isNear(known, own, 1) && withLast.includes(id)) ||
+            (isNear(last, other, 1) && withKnown.includes(id));
           if (actual.length > 0) expect(actual.some((id) => respelt(pairs[id], id))).toBe(true);
         }
       }

@@ -206,7 +206,7 @@ describe('where, with no scope', () => {
       ['zintreksa', {}, [], ['zyntrexa']],
       ['zymtre', { prefix: true }, [], ['zyntrexa']],
       ['stainless steal', { match: 'all' }, [], ['steel']],
-      ['mettle', {}, ['kettle'], ['settle']],
+      ['vettle', {}, ['kettle'], ['settle']],
     ])
       expect([await reported(query, 'a', options), await reported(query, 'b', options)], query).toEqual([inA, inB]);
   });

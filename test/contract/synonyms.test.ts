@@ -143,3 +143,27 @@ it('takes a synonym of a word that no document has for a name', async () => {
   const index = await indexOf(['sofa sofa sofa sofa bed', 'sofa'], { synonyms: [['couch', 'sofa']] });
   expect(await found(index, 'couch')).toEqual([1, 0]);
 });
+
+it.each([
+  ['couches', {}, [0]],
+  ['tvs', {}, [1]],
+  ['flat screens', {}, [1]],
+  ['диваны', {}, [2]],
+  ['couc', { prefix: true }, [0]],
+  ['flat scre', { prefix: true, match: 'all' }, [1]],
+  ['setee', {}, [0]],
+  ['co', { prefix: true }, []],
+  ['couc', {}, []],
+  ['coach', {}, []],
+  ['tablet', {}, []],
+  ['couches', { tolerate: { forms: false } }, []],
+])('calls for synonyms by a form, or a word that is nearly typed: %s with %j', async (query, options, expected) => {
+  const synonyms = [
+    ['couch', 'settee', 'sofa'],
+    ['tv', 'flat screen', 'television'],
+    ['диван', 'софа'],
+    ['table', 'desk'],
+  ];
+  const index = await indexOf(['a sofa', 'a television', 'софа', 'a desk'], { synonyms });
+  expect(await found(index, query, options)).toEqual(expected);
+});

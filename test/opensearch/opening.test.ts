@@ -79,8 +79,8 @@ it("refuses another program's index, a newer layout, and a lost word list", asyn
   const [foreign, newer, damaged] = [temporaryName(), temporaryName(), temporaryName()];
   await client.indices.create({ index: foreign });
   await expectFailure(() => open(foreign), 'INDEX_MISMATCH', /not an index of numen-search/);
-  await client.indices.create({ index: newer, body: { mappings: { _meta: { numen: '{"layout":3}' } } } });
-  await expectFailure(() => open(newer), 'FORMAT_UNSUPPORTED', /layout 3/);
+  await client.indices.create({ index: newer, body: { mappings: { _meta: { numen: '{"layout":4}' } } } });
+  await expectFailure(() => open(newer), 'FORMAT_UNSUPPORTED', /layout 4/);
   await open(damaged);
   await client.indices.delete({ index: `${damaged}.words` });
   await expectFailure(() => open(damaged), 'INDEX_CORRUPT', /word list/);

@@ -11,11 +11,11 @@ async function layoutOf(name) {
   return JSON.parse(body[name].mappings._meta.numen).layout;
 }
 
-it('creates layout 2, which the first release refuses', async () => {
+it('creates layout 3, which earlier releases refuse', async () => {
   const name = temporaryName();
   const index = await openOpenSearchIndex({ client, index: name, replicas: 0 });
-  expect(await layoutOf(name)).toBe(2);
-  expect(await index.upgrade()).toEqual({ analyser: 2 });
+  expect(await layoutOf(name)).toBe(3);
+  expect(await index.upgrade()).toEqual({ analyser: 3 });
 });
 
 it('puts a whole name first on layout 1, and then a name that starts so', async () => {
@@ -26,16 +26,16 @@ it('puts a whole name first on layout 1, and then a name that starts so', async 
   expect(await found(index, 'desk lamp')).toEqual([2, 1, 0]);
 });
 
-it('makes of the frozen index what a new one would be', async () => {
+it.each([1, 2])('makes of the frozen index of layout %i what a new one would be', async (layout) => {
   const name = temporaryName();
-  const { requests, options, searches } = layoutFixture(1, name);
+  const { requests, options, searches } = layoutFixture(layout, name);
   await replay(requests);
   const index = await openOpenSearchIndex({ client, index: name });
   await index.commit();
   const documents = await collect(index.documents());
   const reports = [];
-  expect(await index.upgrade({ onProgress: (progress) => reports.push(progress) })).toEqual({ analyser: 2 });
-  expect([await layoutOf(name), reports.at(-1).documents]).toEqual([2, documents.length]);
+  expect(await index.upgrade({ onProgress: (progress) => reports.push(progress) })).toEqual({ analyser: 3 });
+  expect([await layoutOf(name), reports.at(-1).documents]).toEqual([3, documents.length]);
   expect(await collect(index.documents())).toEqual(documents);
 
   const fresh = await emptyIndex(options);
@@ -54,7 +54,7 @@ it('keeps filterable values that are not stored', async () => {
     { id: 1, title: 'disk 512GB', price: 5 },
     { id: 2, title: 'disk 512GB', price: 9 },
   ]);
-  expect(await index.upgrade()).toEqual({ analyser: 2 });
+  expect(await index.upgrade()).toEqual({ analyser: 3 });
   expect(await found(index, '"512"', { syntax: true, where: { price: 9 } })).toEqual([2]);
 });
 
@@ -81,7 +81,7 @@ it('loses no write that another writer makes meanwhile', async () => {
   const index = await openOpenSearchIndex({ client: overtaken, index: name });
   await index.upgrade();
   expect([await found(index, 'kettle'), await found(index, 'lamp')]).toEqual([[3], [1, 4]]);
-  expect((await client.count({ index: name, body: { query: { term: { layout: 2 } } } })).body.count).toBe(3);
+  expect((await client.count({ index: name, body: { query: { term: { layout: 3 } } } })).body.count).toBe(3);
 });
 
 it('goes on where an aborted upgrade stopped', async () => {

@@ -48,9 +48,9 @@ it('scores words and names as the manual says, on every kernel', async () => {
 it('scores corrections, joins, splits, inflections and function words as the manual says, on every kernel', async () => {
   const held = [
     ...[...WORDS, ...FUNCTION_WORDS, 'pane', 'beat', 'oxtreewindow'],
-    ...['batter', 'better', 'bitter', 'butter', 'knife', 'knives', 'wolf', 'solves', 'flies'],
+    ...['bakter', 'bekter', 'bikter', 'bukter', 'knife', 'knives', 'wolf', 'solves', 'flies'],
   ];
-  const absent = ['botter', 'magnit', 'wnidow', 'elektromagnit', 'oxtree', 'oxwindow', 'wolves', 'fly', 'qqqq'];
+  const absent = ['bokter', 'magnit', 'wnidow', 'elektromagnit', 'oxtree', 'oxwindow', 'wolves', 'fly', 'qqqq'];
   const runs = ['window pane', 'be at', 'ox tree window'].map((run) => run.split(' '));
   // Each index favours a few words, so that others are rare in it. No field is short enough to be a name.
   const lists = fc.array(fc.constantFrom(...held), { minLength: 3, maxLength: 14, size: 'max' }).chain((favourites) => {

@@ -53,7 +53,7 @@ it('finds nothing for a question that is off the subject', async () => {
 
 it.each([
   ['recipe for banana bread', {}, []],
-  ['how do penguins swim?', {}, []],
+  ['how do penguins shym?', {}, []],
   ['banana breax', { prefix: true }, []],
   ['banana shims', {}, [1]],
   ['how do I raed the fiel?', {}, [0]],

@@ -127,7 +127,7 @@ it('counts each part of a word with a half-space toward the limit of a query', a
   const word = 'کتاب\u200cخانه';
   await index.add([{ id: 1, text: word }]);
   expect((await index.search(`${word} `.repeat(512))).hits).toHaveLength(1);
-  await expect(index.search(`${word} `.repeat(513))).rejects.toThrow('has 1026 words');
+  await expect(index.didYouMean(`${word} `.repeat(513))).rejects.toThrow('has 1026 words');
 });
 
 it('suggests a word that is a joined form too by the live documents alone, whatever their segments', async () => {
@@ -170,4 +170,16 @@ it('finds a word within joined forms, however many others only repeat it', async
   const index = await indexOf([...slugs, 't-shirt-blue']);
   const { total, hits } = await index.search('tshirt', { count: true, offset: 300 });
   expect([total, hits[0].id]).toEqual([301, 300]);
+});
+
+it('completes a code only to what a document has', async () => {
+  await using index = createIndex();
+  const texts = ['alice@debian.org on design', 'alice@debian.org', 'alice@dept.edu', 'alice and bob@delta.org, design'];
+  await index.add(texts.map((text, id) => ({ id, text })));
+  expect(await index.suggest('alice@de')).toEqual([
+    { text: 'alice@debian', count: 2 },
+    { text: 'alice@dept', count: 1 },
+  ]);
+  expect(await index.suggest('design alice@de', { limit: 1 })).toEqual([{ text: 'design alice@debian', count: 1 }]);
+  expect(await index.suggest('bob@deb')).toEqual([]);
 });

@@ -18,12 +18,12 @@ export function frozenCopy(name, format = 1) {
   return folder;
 }
 
-/** The folder of an index with analyser 1, for options and documents that no frozen one has. */
-export async function oldIndexOf(documents, options = {}) {
+/** The folder of an index with an earlier analyser, for options and documents that no frozen one has. */
+export async function oldIndexOf(documents, options = {}, analyser = undefined) {
   const folder = temporaryFolder();
   await (await openIndex(folder, options)).close();
   changeManifest(folder, (manifest) => {
-    delete manifest.settings.profile.analyser;
+    manifest.settings.profile.analyser = analyser;
   });
   await using index = await openIndex(folder, options);
   await index.add(documents);

@@ -2,7 +2,7 @@
 // are lists of words that plain-words.ts takes, and a query of up to four. Only a query as it was typed matches a name.
 import { NAME_LEVELS } from '../../src/query/plan/weights.js';
 import { nameScore, totalScore, wordScore } from './plain-engine.js';
-import { PlainWords } from './plain-words.js';
+import { IDENTIFIER, PlainWords } from './plain-words.js';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -59,7 +59,7 @@ function joinedTerm(run, query, weights, words) {
 }
 
 /** The parts earn only where they stand together, and then as one word that is as rare as the rarer. */
-function splitTerms(word, { isKnown }, most, words) {
+function splitTerms(word, { isKnown }, most, words, lightestShare) {
   const isHeld = words.all.includes(word);
   if (word.length < 5 || (isKnown && !isHeld)) return [];
   const splits = words
@@ -68,7 +68,10 @@ function splitTerms(word, { isKnown }, most, words) {
   return splits.flatMap((parts) => {
     const [first, second] = parts.map((part) => words.literal(part));
     const weight = Math.min(most, Math.max(rarityOf(first, words), rarityOf(second, words)) * word.length ** 0.4);
-    return [termOf(first, 0, 0, true), termOf(second, 0, (isHeld ? 0.3 : 0.9) * weight, true)];
+    return [
+      termOf(first, 0, 0, true),
+      termOf(second, 0, (isHeld ? 0.3 : 0.9) * (word === IDENTIFIER ? lightestShare : 1) * weight, true),
+    ];
   });
 }
 
@@ -90,10 +93,13 @@ export function plainScores(documents, fieldWeights, query) {
   const typed = matches.map((match, at) =>
     termOf(match, weights[at], pairWeight(weights, at), words.all.includes(query[at])),
   );
+  const lightestShare = Math.min(...Object.values(fieldWeights)) / Math.max(...Object.values(fieldWeights));
   const terms = [
     ...typed,
     ...joins.map((run) => joinedTerm(run, query, weights, words)),
-    ...query.flatMap((word, at) => splitTerms(word, matches[at], typedWeight([at], query, weights, words), words)),
+    ...query.flatMap((word, at) =>
+      splitTerms(word, matches[at], typedWeight([at], query, weights, words), words, lightestShare),
+    ),
   ];
   const fields = Object.entries(fieldWeights).map(([field, weight]) => ({ field, weight }));
   return documents.map((given) => {

@@ -6,7 +6,8 @@ it.each([
   ['a simplified character', '电', ['電']],
   ['one that stands for two traditional characters', '发', ['發', '髮']],
   ['one that is also traditional itself', '后', ['後']],
-  ['one that both scripts share', '人', []],
+  ['one that both scripts share', '山', []],
+  ['a form that is kept in Japanese names', '髙', ['高']],
   ['a letter', 'a', []],
   ['a word', '電腦', []],
 ])('gives the variants of %s', (_, character, expected) => {

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { TEXT_ANALYSER_1, TEXT_ANALYSER_2 } from '../../src/analysis/analyser.js';
+import { TEXT_ANALYSER_1, TEXT_ANALYSER_2, TEXT_ANALYSER_3 } from '../../src/analysis/analyser.js';
 import { PieceSieve } from '../../src/query/present/piece-sieve.js';
 import { seeded } from '../support/index.js';
 import { mixedText } from '../support/texts.js';
 
 const awkward = fc.string({
-  unit: fc.constantFrom(..."aabntBXé1₂-._'’+#—ßİǅжЖاللو字ー가ᅡกั\u0301\u200c\u00adﬁＡ😀"),
+  unit: fc.constantFrom(..."aabntBXé1₂-._'’+#/?=½—ßİǅжЖاللو字ー가ᅡกั\u0301\u200c\u00adﬁＡ😀"),
   maxLength: 9,
 });
 const anyUnit = fc.string({
@@ -25,7 +25,7 @@ function passes(analyser, word, startLength, text) {
   return sieve.skip(text, 0, text.length);
 }
 
-it.each([TEXT_ANALYSER_1, TEXT_ANALYSER_2])(
+it.each([TEXT_ANALYSER_1, TEXT_ANALYSER_2, TEXT_ANALYSER_3])(
   'never skips past a word, or a start of one, under analyser $version',
   (analyser) => {
     const long = fc.nat(3).map((more) => 'x'.repeat(127 + more));
@@ -41,5 +41,5 @@ it.each([TEXT_ANALYSER_1, TEXT_ANALYSER_2])(
 
 it('skips plain words in any alphabet, with their punctuation', () => {
   const text = 'The «Чайник», 1913 (NASA): wi-fi—café. kettle';
-  expect(passes(TEXT_ANALYSER_2, 'kettle', 0, text)).toBe(text.indexOf('kettle'));
+  expect(passes(TEXT_ANALYSER_3, 'kettle', 0, text)).toBe(text.indexOf('kettle'));
 });

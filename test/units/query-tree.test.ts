@@ -17,7 +17,7 @@ it.each([
   ['tool box, red', {}, ['tool, toolbox', 'box, toolbox', 'red']],
   ['all in one', {}, ['all, allin, allinone', 'in, allin, inone, allinone', 'one, inone, allinone']],
   ['2 5', {}, ['2', '5']],
-  ['10,000', {}, ['10, 10000', '000, 10000']],
+  ['10,000', {}, ['10, 10000, 10 000', '000, 10000, 10 000']],
   ['wi-fi', {}, ['wi, wifi', 'fi, wifi']],
   ['tool box wi-fi', { tolerate: { ...tolerate, forms: false } }, ['tool', 'box', 'wi', 'fi']],
   ['salt, and, pepper', { matchAll: true }, ['salt', 'and, salt pepper', 'pepper']],

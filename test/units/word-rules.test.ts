@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { TEXT_ANALYSER_1, TEXT_ANALYSER_2 } from '../../src/analysis/analyser.js';
+import { TEXT_ANALYSER_1, TEXT_ANALYSER_2, TEXT_ANALYSER_3 } from '../../src/analysis/analyser.js';
 import { SPELLING_MARK } from '../../src/analysis/spelling-words.js';
 import { Role } from '../../src/analysis/text-words.js';
 import { createEncoder } from '../../src/index.js';
@@ -110,4 +110,18 @@ it('keeps the new rules out of analyser 1, and so out of encoders', () => {
     'word ميروم',
   ]);
   expect(createEncoder().sparse('Tür')).toEqual(createEncoder().sparse('tur'));
+});
+
+it.each([
+  ['curl-7.88.1-10', 'curl7.88.1-10 7.88.1'],
+  ['v1.2', '1 v1.2 1.2'],
+  ['1-1/2 1½ ¾', '11 1-1/2 11 1-1/2 3/4'],
+  ['1/2/2020 1/2000', ''],
+  ['--dry-run -f a--b x-ray', 'dryrun --dryrun -f xray'],
+  ['S24+ a+b n+=1', '~s24~+ 24 ＋＝'],
+  ['a?.b c ?? d, ===.', '？． ？？ ＝＝＝'],
+  ['What?? Wait... <b>x</b><i> http://y', ''],
+])('gives %s the extra words of analyser 3', (text, expected) => {
+  const extras = TEXT_ANALYSER_3.wordsOf(text).filter(({ role }) => role >= Role.joined);
+  expect(extras.map((word) => word.text).join(' ')).toBe(expected);
 });

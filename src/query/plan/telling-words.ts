@@ -5,6 +5,7 @@ import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import { MAX_WHOLE_LENGTH } from '../parse/limits.js';
 import { forEachWord } from '../parse/parse-query.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { Round } from '../words/probes.js';
@@ -12,7 +13,10 @@ import { kindWeight } from './parts.js';
 import type { Vocabulary } from './vocabulary.js';
 import { rarity, WEIGHTS } from './weights.js';
 
-export const TELLING_WORDS = 64;
+const TELLING_WORDS = 64;
+const FEWEST_PASTED = 128;
+/** A log or a stack trace has a few words that start with a minus. */
+const MOST_EXCLUDED_SHARE = 1 / 8;
 /** Past this many distinct words, the others are not looked at. */
 const MOST_CANDIDATES = 2 ** 17;
 const WORDS_PER_ROUND = 1024;
@@ -50,9 +54,11 @@ export class TellingWords implements Asker {
     return new TellingWords(text, [...candidates.values()], documentCount);
   }
 
-  /** How many words the text has, but for those that were not looked at. */
-  get wordCount(): number {
-    return this.candidates.reduce((sum, { count }) => sum + count, 0);
+  /** If not, it was made of operators on purpose, or met some other limit, and to search a part of it would be wrong. */
+  isPasted(syntax: boolean): boolean {
+    const words = this.candidates.reduce((sum, { count }) => sum + count, 0);
+    const exclusions = syntax ? (this.text.match(/(?:^|\s)-[^\s-]/g)?.length ?? 0) : 0;
+    return (words > FEWEST_PASTED || this.text.length > MAX_WHOLE_LENGTH) && exclusions <= words * MOST_EXCLUDED_SHARE;
   }
 
   questions(): Questions | undefined {

@@ -26,20 +26,22 @@ export function differsByDoubling(one: string, other: string): boolean {
   return longer[at] === longer[at - 1] && longer.slice(at + 1) === shorter.slice(at);
 }
 
-/** Whether `meant` starts with `typed`, once two of its letters are swapped or one is doubled. */
+const isLoneVowel = (word: string, at: number): boolean =>
+  at > 0 && /^[^aeiouy][aeiou][^aeiouy]/.test(word.slice(at - 1));
+
+/** Whether `meant` starts with `typed`, once two of its letters are swapped, one is doubled, or a vowel is put in. */
 export function isFumbled(typed: string, meant: string): boolean {
   const at = sharedStart(typed, meant);
   return (
     (at + 1 < typed.length && meant.startsWith(typed[at + 1] + typed[at] + typed.slice(at + 2), at)) ||
-    (meant[at] === meant[at - 1] && meant.startsWith(typed.slice(at), at + 1))
+    ((meant[at] === meant[at - 1] || isLoneVowel(meant, at)) && meant.startsWith(typed.slice(at), at + 1))
   );
 }
 
 /** For two words that are one edit apart. A letter is easily dropped, but a wrong or added one is seldom just any. */
 export function isLikelySlip(typed: string, meant: string): boolean {
   const at = sharedStart(typed, meant);
-  if (meant.length > typed.length) return at > 0;
-  if (meant.length === typed.length && isFumbled(typed, meant)) return true;
+  if (meant.length > typed.length || (meant.length === typed.length && isFumbled(typed, meant))) return true;
   const wrong = typed[at];
   if (meant.length < typed.length)
     return [typed[at - 1], typed[at + 1]].some((key) => key && areNeighbours(wrong, key));

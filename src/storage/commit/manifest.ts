@@ -121,7 +121,11 @@ const isVersionUpTo = (newest: number, version: number): boolean =>
 
 function requireKnownAnalyser({ format, settings }: Manifest, path: string): void {
   const { name, analyser } = settings.profile;
-  if (analyser === undefined || (format > 1 && name === 'text' && isVersionUpTo(NEWEST_ANALYSER, analyser))) return;
+  if (
+    analyser === undefined ||
+    (format > 1 && name === 'text' && isVersionUpTo(Math.min(format, NEWEST_ANALYSER), analyser))
+  )
+    return;
   const named = `the analyser ${JSON.stringify(analyser)}`;
   throw unsupportedFormat(path, `format ${format} with ${named}, which this release does not know`);
 }

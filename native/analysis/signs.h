@@ -23,7 +23,8 @@ inline bool followsWord(const FoldedText& text, size_t at) {
 inline size_t flagStart(const FoldedText& text, size_t start, size_t end) {
   if (text.kind(end) != Kind::kLetter || text.point(end - 1) != '-') return end;
   const size_t first = end - start > 1 && text.point(end - 2) == '-' ? end - 2 : end - 1;
-  return first == start && followsWord(text, start) ? end : first;
+  const bool isDash = first == end - 2 && text.wasUpper(end);
+  return isDash || (first == start && followsWord(text, start)) ? end : first;
 }
 
 inline size_t operatorEnd(const FoldedText& text, size_t start, size_t runEnd) {
@@ -37,7 +38,8 @@ inline size_t operatorEnd(const FoldedText& text, size_t start, size_t runEnd) {
   for (const char* const markup : {"://", "</", "/>", "><"}) {
     if (signs.find(markup) != signs.npos) return start;
   }
-  return followsWord(text, start) && (isTrailing || signs == "--") ? start : end;
+  const bool isDash = signs.ends_with("--") && (followsWord(text, start) || text.kind(runEnd) == Kind::kLetter);
+  return isDash || (isTrailing && followsWord(text, start)) ? start : end;
 }
 
 inline size_t digitsEnd(const FoldedText& text, size_t start) {

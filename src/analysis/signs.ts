@@ -1,5 +1,5 @@
 // What analyser 3 reads in the signs between words. native/analysis/signs.h is the twin of this file.
-import { Kind, MAX_FRACTION_DIGITS, MAX_OPERATOR_LENGTH } from './constants.js';
+import { Kind, MAX_FRACTION_DIGITS, MAX_OPERATOR_LENGTH, Trait } from './constants.js';
 import type { FoldedText } from './fold.js';
 import { textOf } from './unicode.js';
 
@@ -19,7 +19,9 @@ export function followsWord(text: FoldedText, at: number): boolean {
 export function flagStart(text: FoldedText, start: number, end: number): number {
   if (text.kindAt(end) !== Kind.letter || text.points[end - 1] !== HYPHEN) return end;
   const first = end - start > 1 && text.points[end - 2] === HYPHEN ? end - 2 : end - 1;
-  return first === start && followsWord(text, start) ? end : first;
+  // Two hyphens before a capital are a dash, as before the author of a quotation.
+  const isDash = first === end - 2 && text.traits[end] & Trait.upper;
+  return isDash || (first === start && followsWord(text, start)) ? end : first;
 }
 
 /** Where the operator ends that a run of signs is. It is `start` if the run is punctuation or markup. */
@@ -30,7 +32,8 @@ export function operatorEnd(text: FoldedText, start: number, runEnd: number): nu
   if (end - start < 2 || end - start > MAX_OPERATOR_LENGTH) return start;
   const signs = textOf(text.points, start, end);
   const isTrailing = text.kindAt(runEnd) !== Kind.letter && /^[.!?:]+$/.test(signs);
-  return IN_URL_OR_TAG.test(signs) || (followsWord(text, start) && (isTrailing || signs === '--')) ? start : end;
+  const isDash = signs.endsWith('--') && (followsWord(text, start) || text.kindAt(runEnd) === Kind.letter);
+  return IN_URL_OR_TAG.test(signs) || isDash || (isTrailing && followsWord(text, start)) ? start : end;
 }
 
 export function digitsEnd(text: FoldedText, start: number): number {

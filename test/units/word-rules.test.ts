@@ -117,7 +117,7 @@ it.each([
   ['v1.2', '1 v1.2 1.2'],
   ['1-1/2 1½ ¾', '11 1-1/2 11 1-1/2 3/4'],
   ['1/2/2020 1/2000', ''],
-  ['--dry-run -f a--b x-ray', 'dryrun --dryrun -f xray'],
+  ['--dry-run -f a--b --Shak x-ray', 'dryrun --dryrun -f xray'],
   ['S24+ a+b n+=1', '~s24~+ 24 ＋＝'],
   ['a?.b c ?? d, ===.', '？． ？？ ＝＝＝'],
   ['What?? Wait... <b>x</b><i> http://y', ''],

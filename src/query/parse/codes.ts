@@ -1,8 +1,10 @@
 // Which words of a query make one thing: a version, an address, a path or an identifier.
 import { Role, type Word } from '../../analysis/text-words.js';
-import type { Clause, Span } from './query-tree.js';
+import type { Edges } from './edges.js';
+import { type Clause, edgeLike, type Span, wordAt } from './query-tree.js';
 
 const LONGEST_LINK = 3;
+const MOST_RUNS = 12;
 const NUMBER_LINK = /^[-.,:/*×⁄]$/;
 const IDENTIFIER_LINK = /^(?:[._]+|::|->)$/;
 const LONG_WORD = /^\D{4,}$/;
@@ -74,4 +76,20 @@ export function findCodes(query: string, clauses: readonly Clause[]): Code[] {
     if (to - from > 1) addCodesOfPiece(query, clauses, { from, to }, codes);
   }
   return codes;
+}
+
+/** Its parts in order, and those with their letters and digits apart: `python3.11` finds `Python 3.11`. */
+export function addCodeEdges({ from, to, isAddress }: Code, edges: Edges, splits: boolean): void {
+  if (to - from < 2) return;
+  const [words, runs]: Word[][] = [[], []];
+  for (const clause of edges.clauses.slice(from, to)) {
+    const { word } = clause;
+    clause.isLiteral = isAddress || !/\D{4}/.test(word.text);
+    words.push(word);
+    for (const run of word.text.match(/\d+|\D+/g) as string[]) runs.push(wordAt(run, word.role, word));
+  }
+  const edge = edges.edgeOf(words, 1, edges.seekingOf(words[words.length - 1]));
+  edges.all.push(edgeLike(edge, { kind: 'parts' }));
+  if (splits && !isAddress && !edges.clauses[from].isQuoted && runs.length > words.length && runs.length <= MOST_RUNS)
+    edges.all.push(edgeLike(edge, { words: runs }));
 }

@@ -1,15 +1,12 @@
 // The other ways to meet the clauses of a query, as far as its text alone tells.
 
-import type { Analyser } from '../../analysis/analyser.js';
 import type { Word } from '../../analysis/text-words.js';
-import { isExtra, Role } from '../../analysis/text-words.js';
+import { Role } from '../../analysis/text-words.js';
 import { WEIGHTS } from '../plan/weights.js';
 import type { SearchRequest } from '../request.js';
-import type { Code } from './codes.js';
 import { joinDigitGroups, joinNeighbours, splitCode } from './joined-words.js';
-import type { Clause, Edge } from './query-tree.js';
-import { isWithin } from './query-tree.js';
-import { REWRITINGS, type Rewriting } from './rewritings.js';
+import type { Clause, Edge, Span } from './query-tree.js';
+import { edgeLike, isWithin, wordAt } from './query-tree.js';
 import type { FoundSynonym } from './synonyms.js';
 
 /** "And", in the languages that also write it as `&`. */
@@ -19,10 +16,6 @@ const KATAKANA_WINDOW = 4;
 /** Each is a phrase, which reads the documents that hold its characters. */
 const MOST_WINDOWS = 64;
 const KATAKANA_RUN = /[\u30a1-\u30ff\uff66-\uff9f]{3,}/g;
-
-/** No rewriting is added to more than this. */
-const MOST_EDGES = 256;
-const MOST_CODE_RUNS = 12;
 
 /** A longer query is not searched for codes, for rewritings or for the splits of its words. */
 export const MOST_SPLIT_CLAUSES = 64;
@@ -45,8 +38,7 @@ function clauseFrom(clauses: readonly Clause[], offset: number): number {
 /** The edge of words that stand where a clause's word does. */
 export function splitEdge(parts: readonly string[], word: Word, at: number, share: number, isUnfinished = false): Edge {
   const words: Word[] = [];
-  while (words.length < parts.length)
-    words.push({ text: parts[words.length], role: word.role, start: word.start, end: word.end });
+  while (words.length < parts.length) words.push(wordAt(parts[words.length], word.role, word));
   const seeking = isUnfinished ? 'unfinished' : 'literal';
   return { words, from: at, to: at + 1, share, seeking, kind: 'plain', isSpaced: false };
 }
@@ -57,15 +49,15 @@ export class Edges {
   private windowsLeft = MOST_WINDOWS;
 
   constructor(
-    private readonly query: string,
-    private readonly clauses: readonly Clause[],
+    readonly query: string,
+    readonly clauses: readonly Clause[],
     /** Where an unfinished word ends, or -1. */
     private readonly openEnd: number,
     private readonly options: Options,
   ) {}
 
   /** `extra` has the analyser's extra words, and `placed` all its others. */
-  addAll(placed: readonly Word[], extra: Word[], codes: readonly Code[]): void {
+  addAll(placed: readonly Word[], extra: Word[], codes: readonly Span[]): void {
     const { query, clauses } = this;
     const { forms } = this.options.tolerate;
     if (forms) joinNeighbours(placed, extra, query);
@@ -77,23 +69,9 @@ export class Edges {
       else if (word.role === Role.signs) this.addSigns(word);
       else if (forms || codes.length > 0) this.addJoined(word, codes);
     }
-    for (const code of codes) this.addCode(code);
     if (this.options.matchAll && forms) for (let at = 1; at < clauses.length - 1; at++) this.addAmpersand(at);
     if (clauses.some(({ word }) => word.role === Role.clusters))
       for (const run of query.matchAll(KATAKANA_RUN)) this.addWindows(placed, run.index, run.index + run[0].length);
-  }
-
-  addRewritings(analyser: Analyser): void {
-    for (const rewriting of REWRITINGS) {
-      for (const match of this.query.matchAll(rewriting.pattern)) {
-        const [start, end] = [match.index, match.index + match[0].length];
-        for (const text of rewriting.textsOf(match))
-          this.addRewritten(
-            analyser.wordsOf(text).map((word) => ({ ...word, start, end })),
-            rewriting,
-          );
-      }
-    }
   }
 
   /** Tells whether it stands for what was typed. Words in quotation marks have no synonyms. */
@@ -101,7 +79,7 @@ export class Edges {
     const edge = this.edgeOf(words, WEIGHTS.synonymPhrase, 'synonym', isJoined);
     const under = this.clauses.slice(edge.from, edge.to);
     if (under.length === 0 || under.some(({ isQuoted }) => isQuoted)) return false;
-    if (isMisspelt) this.all.push({ ...edge, kind: 'fallback' });
+    if (isMisspelt) this.all.push(edgeLike(edge, { kind: 'fallback' }));
     if (isMisspelt) return false;
     const isWordForWord = [under.map(({ word }) => word), words].every(
       (side) => side.length === 1 && side[0].role === Role.word,
@@ -112,46 +90,13 @@ export class Edges {
   }
 
   /** It spans the clauses that lie within its words. */
-  private edgeOf(words: readonly Word[], share: number, seeking: Edge['seeking'], isSpaced = false): Edge {
+  edgeOf(words: readonly Word[], share: number, seeking: Edge['seeking'], isSpaced = false): Edge {
     const { clauses } = this;
     const { end } = words[words.length - 1];
     const from = clauseFrom(clauses, words[0].start);
     let to = from;
     while (to < clauses.length && clauses[to].word.end <= end) to++;
     return { words, from, to, share, seeking, kind: 'plain', isSpaced };
-  }
-
-  private addRewritten(words: readonly Word[], { share, seeking = 'literal', kind = 'plain' }: Rewriting): void {
-    const placed = words.filter(({ role }) => !isExtra(role));
-    const edge = { ...this.edgeOf(placed, share, seeking), kind };
-    const under = this.clauses.slice(edge.from, edge.to);
-    if (under.length === 0 || under.some(({ isQuoted }) => isQuoted) || this.all.length > MOST_EDGES) return;
-    const isKnown = (other: readonly Word[]): boolean =>
-      other.length === placed.length && other.every(({ text }, at) => text === placed[at].text);
-    const isRepeat = (other: Edge): boolean => other.from === edge.from && other.to === edge.to && isKnown(other.words);
-    if (
-      seeking === 'digits'
-        ? under.length > 1 || !isKnown([under[0].word])
-        : !isKnown(under.map(({ word }) => word)) && !this.all.some(isRepeat)
-    )
-      this.all.push(edge);
-    const whole = words.at(-1) as Word;
-    if (whole.role === Role.joined && /^[\d./-]+$/.test(whole.text))
-      this.all.push({ ...edge, words: [whole], seeking: 'inCodes' });
-  }
-
-  /** Its parts in order, and those with their letters and digits apart: `python3.11` finds `Python 3.11`. */
-  private addCode({ from, to, isAddress }: Code): void {
-    const under = this.clauses.slice(from, to);
-    if (under.length < 2) return;
-    for (const clause of under) clause.isLiteral = isAddress || !/\D{4}/.test(clause.word.text);
-    const words = under.map(({ word }) => word);
-    const edge = this.edgeOf(words, 1, this.seekingOf(words[words.length - 1]));
-    this.all.push({ ...edge, kind: 'parts' });
-    const runs = words.flatMap((word) => (word.text.match(/\d+|\D+/g) as string[]).map((text) => ({ ...word, text })));
-    const maySplit = this.options.tolerate.forms && !isAddress && !under[0].isQuoted;
-    if (maySplit && runs.length > words.length && runs.length <= MOST_CODE_RUNS)
-      this.all.push({ ...edge, words: runs });
   }
 
   private addSpelling(word: Word): void {
@@ -164,10 +109,10 @@ export class Edges {
     const edge = this.edgeOf([word], 1, this.seekingOf(word));
     const touches = this.clauses.some((other) => other.word.end === word.start || other.word.start === word.end);
     if (edge.from < edge.to) this.all.push(edge);
-    else if (!touches) this.all.push({ ...edge, share: WEIGHTS.operator, seeking: 'literal' });
+    else if (!touches) this.all.push(edgeLike(edge, { share: WEIGHTS.operator, seeking: 'literal' }));
   }
 
-  private seekingOf(word: Word): Edge['seeking'] {
+  seekingOf(word: Word): Edge['seeking'] {
     return word.end === this.openEnd ? 'unfinished' : 'literal';
   }
 
@@ -187,14 +132,14 @@ export class Edges {
   }
 
   /** The letters of `U.S.A.` say little, so their joined form counts as a typed word. */
-  private addJoined(word: Word, codes: readonly Code[]): void {
+  private addJoined(word: Word, codes: readonly Span[]): void {
     const { query } = this;
     const isAcronym = query[word.start + 1] === '.' && /^(?:\p{L}\.)+\p{L}$/u.test(query.slice(word.start, word.end));
     const space = query.indexOf(' ', word.start);
     const share = isAcronym ? word.text.length : WEIGHTS.joined;
     const edge = this.edgeOf([word], share, this.seekingOf(word), space >= 0 && space < word.end);
-    const isCode = codes.some(({ from, to }) => from === edge.from && to === edge.to);
-    if (isCode && edge.seeking === 'literal') this.all.push({ ...edge, seeking: 'inCodes' });
+    const isCode = codes.length > 0 && codes.some(({ from, to }) => from === edge.from && to === edge.to);
+    if (isCode && edge.seeking === 'literal') this.all.push(edgeLike(edge, { seeking: 'inCodes' }));
     else if (isCode || this.options.tolerate.forms) this.all.push(edge);
   }
 
@@ -204,7 +149,7 @@ export class Edges {
     const under = this.options.matchAll ? this.clauses.slice(edge.from, edge.to) : [];
     const isPair =
       under.length === 2 && under.every((clause) => clause.word.role === Role.character && !clause.isQuoted);
-    this.all.push(isPair ? edge : { ...edge, to: edge.from });
+    this.all.push(isPair ? edge : edgeLike(edge, { to: edge.from }));
     if (isPair) for (const clause of under) clause.needsEdge = true;
   }
 

@@ -6,13 +6,13 @@ import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { Settings } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
-import { findCodes } from './codes.js';
+import { addCodeEdges, findCodes } from './codes.js';
 import { CONJUNCTIONS, Edges, MOST_SPLIT_CLAUSES } from './edges.js';
 import { withKanaInPairs } from './kana.js';
 import { checkCount, MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from './limits.js';
 import { readOperators } from './operators.js';
 import type { Clause, Query, QueryTree } from './query-tree.js';
-import { mayBeRewritten } from './rewritings.js';
+import { addRewritings } from './rewritings.js';
 import { SynonymTable } from './synonym-table.js';
 import { findSynonyms } from './synonyms.js';
 
@@ -91,7 +91,8 @@ function treeOf(
   const isShort = clauses.length <= MOST_SPLIT_CLAUSES;
   const codes = isShort ? findCodes(text, clauses) : NONE;
   edges.addAll(placed, extra, codes);
-  if (isShort && options.tolerate.forms && mayBeRewritten(text)) edges.addRewritings(analyser);
+  for (let at = 0; at < codes.length; at++) addCodeEdges(codes[at], edges, options.tolerate.forms);
+  if (isShort && options.tolerate.forms) addRewritings(edges, analyser);
   const synonyms = table ? found.filter((synonym) => edges.addSynonym(synonym)) : NONE;
   const excluded = operators?.excluded ?? NONE;
   return { kind: 'words', text, placed, clauses, edges: edges.all, codes, synonyms, phrases, excluded };

@@ -76,3 +76,17 @@ export const isWithin = (word: Word, start: number, end: number): boolean => wor
 
 export const holds = ({ from, to }: Span, clause: number): boolean => from <= clause && clause < to;
 export const covers = (outer: Span, inner: Span): boolean => outer.from <= inner.from && inner.to <= outer.to;
+
+/** A spread would give the copy a shape of its own, and V8 would compile the planner again for each. */
+export function edgeLike(edge: Edge, changes: Partial<Edge>): Edge {
+  const { words = edge.words, to = edge.to, share = edge.share, seeking = edge.seeking, kind = edge.kind } = changes;
+  return { words, from: edge.from, to, share, seeking, kind, isSpaced: edge.isSpaced };
+}
+
+/** A word that stands where another does. */
+export const wordAt = (text: string, role: number, { start, end }: Pick<Word, 'start' | 'end'>): Word => ({
+  text,
+  role,
+  start,
+  end,
+});

@@ -1,10 +1,14 @@
 // The table of stretches of a query that a document may write as other words.
+
+import type { Analyser } from '../../analysis/analyser.js';
+import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { WEIGHTS } from '../plan/weights.js';
 import { spellingsWith } from '../words/letter-variants.js';
+import type { Edges } from './edges.js';
 import { nationalForms } from './phone-numbers.js';
-import type { Edge } from './query-tree.js';
+import { type Edge, edgeLike, wordAt } from './query-tree.js';
 
-export interface Rewriting extends Pick<Edge, 'share'>, Partial<Pick<Edge, 'seeking' | 'kind'>> {
+interface Rewriting extends Pick<Edge, 'share'>, Partial<Pick<Edge, 'seeking' | 'kind'>> {
   readonly pattern: RegExp;
   textsOf(match: string[]): readonly string[];
 }
@@ -59,7 +63,7 @@ function withoutParticle([afterConsonant, afterVowel, afterAny]: Particles, shor
 
 const ARABIC = '[\\u0621-\\u064a]';
 
-export const REWRITINGS: readonly Rewriting[] = [
+const OF_NUMBERS: readonly Rewriting[] = [
   { pattern: /(?<![\w.])v\.?(\d+(?:\.\d+)+)/gi, textsOf: ([, number]) => [number], share: WEIGHTS.split },
   { pattern: new RegExp(`(${SIZE})(?![\\d.a-zа-я])`, 'gi'), textsOf: sizesLike, share: WEIGHTS.split },
   {
@@ -78,6 +82,9 @@ export const REWRITINGS: readonly Rewriting[] = [
     share: WEIGHTS.split,
     seeking: 'digits',
   },
+];
+
+const OF_SCRIPTS: readonly Rewriting[] = [
   { pattern: /[\u30a1-\u30fa\u30fc\uff66-\uff9f]{3,16}/g, textsOf: katakanaLike, share: WEIGHTS.joined },
   withoutParticle(PARTICLES, 1),
   { ...withoutParticle(DOUBTFUL_PARTICLES, 2), kind: 'fallback' },
@@ -96,5 +103,47 @@ export const REWRITINGS: readonly Rewriting[] = [
   },
 ];
 
-/** Every rewriting needs a digit, or a script other than Latin. */
-export const mayBeRewritten = (query: string): boolean => /[\d\u0590-\uffff]/.test(query);
+/** No rewriting is added to more edges than this. */
+const MOST_EDGES = 256;
+
+const textOf = (words: readonly Word[]): string => words.map(({ text }) => text).join(' ');
+
+function addRewritten(
+  words: readonly Word[],
+  { share, seeking = 'literal', kind = 'plain' }: Rewriting,
+  edges: Edges,
+): void {
+  const placed: Word[] = [];
+  for (const word of words) if (!isExtra(word.role)) placed.push(word);
+  const edge = edgeLike(edges.edgeOf(placed, share, seeking), { kind });
+  const under = edges.clauses.slice(edge.from, edge.to);
+  if (under.length === 0 || under.some(({ isQuoted }) => isQuoted) || edges.all.length > MOST_EDGES) return;
+  const alike = edges.all.filter(
+    (other) => other.from === edge.from && other.to === edge.to && other.seeking === seeking,
+  );
+  const known = [under.map(({ word }) => word), ...alike.map((other) => other.words)];
+  if (!known.map(textOf).includes(textOf(placed))) edges.all.push(edge);
+  const whole = words[words.length - 1];
+  if (whole.role === Role.joined && /^[\d./-]+$/.test(whole.text))
+    edges.all.push(edgeLike(edge, { words: [whole], seeking: 'inCodes' }));
+}
+
+function addEach(rewritings: readonly Rewriting[], edges: Edges, analyser: Analyser): void {
+  for (const rewriting of rewritings) {
+    const { pattern } = rewriting;
+    for (let match = pattern.exec(edges.query); match; match = pattern.exec(edges.query)) {
+      const place = { start: match.index, end: pattern.lastIndex };
+      for (const text of rewriting.textsOf(match))
+        addRewritten(
+          analyser.wordsOf(text).map((word) => wordAt(word.text, word.role, place)),
+          rewriting,
+          edges,
+        );
+    }
+  }
+}
+
+export function addRewritings(edges: Edges, analyser: Analyser): void {
+  if (/\d\D{1,3}\d|\d{8}/.test(edges.query)) addEach(OF_NUMBERS, edges, analyser);
+  if (/[\u05d0-\u06ff\u30a1-\u30fc\uac00-\ud7a3\uff66-\uff9f]/.test(edges.query)) addEach(OF_SCRIPTS, edges, analyser);
+}

@@ -16,6 +16,7 @@ import { codeAt, isMet, type WordGraph } from './word-graph.js';
 import { exactMatch } from './word-match.js';
 
 const [MOST_WORDS, MOST_RESPELLINGS, MOST_INITIALS] = [8, 12, 4];
+const LONGEST_INITIAL = 4;
 const NEAR_WORD_BYTES = 100;
 
 /** Whether a query that matches nothing is worth trying with one word changed. */
@@ -35,11 +36,13 @@ export function asInitials(
   const isPlain =
     codes.length + phrases.length + excluded.length === 0 && clauses.every(({ word }) => word.role === Role.word);
   if (!isPlain || clauses.length < 2 || clauses.length > MOST_INITIALS) return undefined;
-  // A longer number is another number.
-  return {
-    ...tree,
-    clauses: clauses.map((clause) => (isCode(clause.word.text) ? clause : { ...clause, isUnfinished: true })),
-  };
+  // A longer word matches those that it starts anyway, and a longer number is another number.
+  const opened = clauses.map((clause) =>
+    clause.isUnfinished || isCode(clause.word.text) || clause.word.text.length > LONGEST_INITIAL
+      ? clause
+      : { ...clause, isUnfinished: true },
+  );
+  return opened.some((clause, at) => clause !== clauses[at]) ? { ...tree, clauses: opened } : undefined;
 }
 
 /** One clause of a query, and a neighbour of its word to put in its place. */

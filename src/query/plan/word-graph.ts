@@ -3,7 +3,7 @@
 import { Role, type Word } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import { CONJUNCTIONS, MOST_SPLIT_CLAUSES, splitEdge } from '../parse/edges.js';
-import { covers, type Edge, holds, type QueryTree, type Span } from '../parse/query-tree.js';
+import { covers, type Edge, edgeLike, holds, type QueryTree, type Span } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { isCode } from '../words/sought-word.js';
 import type { Languages } from './languages.js';
@@ -73,7 +73,7 @@ function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: 
   }
   for (const matches of match.compounds.slice(0, MOST_SPLITS)) {
     const edge = splitEdge(wordsOf(matches), clauses[at].word, at, share * WEIGHTS.apart);
-    edges.push({ edge: { ...edge, kind: 'apart' }, matches });
+    edges.push({ edge: edgeLike(edge, { kind: 'apart' }), matches });
   }
 }
 
@@ -82,7 +82,8 @@ function addGroupings(edge: Edge, { splits }: WordMatch, { clauses }: QueryTree,
   const typed = clauses.slice(edge.from, edge.to).map(({ word }) => word.text);
   for (const matches of splits) {
     const { words } = splitEdge(wordsOf(matches), edge.words[0], edge.from, edge.share);
-    if (wordsOf(matches).join() !== typed.join()) edges.push({ edge: { ...edge, words, seeking: 'literal' }, matches });
+    if (wordsOf(matches).join() !== typed.join())
+      edges.push({ edge: edgeLike(edge, { words, seeking: 'literal' }), matches });
   }
 }
 

@@ -39,11 +39,12 @@ export function longerCodes(sought: SoughtWord, analyser: Analyser): readonly Va
 /** The joined form of a code is also found in longer ones, where none of its numbers goes on: `2.5` is not in `12.5`. */
 export function enclosingCodes({ word, role, length, varies }: SoughtWord): readonly Variant[] {
   if (role !== Role.joined || !varies || !isCode(word)) return NONE;
+  const goesOn = (code: string, at: number): boolean =>
+    (isDigit(word[0]) && isDigit(code[at - 1])) || (isDigit(word.at(-1)) && isDigit(code[at + word.length]));
   const accepts = (code: string): boolean => {
-    const at = code.indexOf(word);
-    const goesOn =
-      (isDigit(word[0]) && isDigit(code[at - 1])) || (isDigit(word.at(-1)) && isDigit(code[at + word.length]));
-    return at >= 0 && code !== word && !goesOn;
+    let at = code.indexOf(word);
+    while (at >= 0 && goesOn(code, at)) at = code.indexOf(word, at + 1);
+    return at >= 0 && code !== word;
   };
   return [{ word, reach: length < MIN_FRAGMENT ? Reach.completions : Reach.inside, accepts }];
 }

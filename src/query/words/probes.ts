@@ -121,6 +121,13 @@ export function askFurther({ word, length }: SoughtWord, round: Round): number {
     : UNASKED;
 }
 
+/** Tells whether it left one out, as too costly. */
+function askGuesses(sought: SoughtWord, languages: LanguageSet, round: Round): boolean {
+  const guesses = spellingsIn(sought, languages);
+  for (const { word, reach } of guesses) if (reach !== Reach.anywhere) round.next(word, reach);
+  return guesses.some(({ reach }) => reach === Reach.anywhere);
+}
+
 /** `possible` has the languages that the index may be written in, if those are known. */
 export function askAbout(
   sought: SoughtWord,
@@ -158,12 +165,7 @@ export function askAbout(
   const spellings = spellingsOf(sought, analyser, languages);
   const firstSpelling = round.probes.length;
   for (let at = 0; at < spellings.length; at++) round.next(spellings[at].word, spellings[at].reach);
-  const guesses = guessed ? spellingsIn(sought, guessed) : NONE;
-  let hasCostlyGuess = false;
-  for (let at = 0; at < guesses.length; at++) {
-    if (guesses[at].reach === Reach.anywhere) hasCostlyGuess = true;
-    else round.next(guesses[at].word, guesses[at].reach);
-  }
+  const hasCostlyGuess = guessed !== 0 && askGuesses(sought, guessed, round);
   const guessesEnd = round.probes.length;
   return {
     family,

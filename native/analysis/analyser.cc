@@ -55,7 +55,7 @@ void Analyser::blankLoneSigns(std::span<char> text, const Kernels& kernels) cons
     const size_t count = kernels.findEdges(bytes + from, size, others, inRun, static_cast<uint32_t>(from), edges);
     for (size_t edge = 0; edge < count; edge += 2) {
       uint8_t* const sign = bytes + edges[edge];
-      if (sign == bytes || *sign >= 128 || !isPlain(sign[-1]) || !isPlain(sign[1])) continue;
+      if (sign == bytes || *sign >= 128 || *sign == '@' || !isPlain(sign[-1]) || !isPlain(sign[1])) continue;
       if (*sign != '/' || !isDigit(sign[-1]) || !isDigit(sign[1])) *sign = ' ';
     }
   }

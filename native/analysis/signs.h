@@ -20,6 +20,10 @@ inline bool followsWord(const FoldedText& text, size_t at) {
   return text.kind(at - 1) != Kind::kSeparator && text.kind(at - 1) != Kind::kLink;
 }
 
+inline bool isAddressSign(const FoldedText& text, size_t at) {
+  return text.point(at) == '@' && followsWord(text, at) && text.kind(at + 1) == Kind::kLetter;
+}
+
 inline size_t flagStart(const FoldedText& text, size_t start, size_t end) {
   if (text.kind(end) != Kind::kLetter || text.point(end - 1) != '-') return end;
   const size_t first = end - start > 1 && text.point(end - 2) == '-' ? end - 2 : end - 1;

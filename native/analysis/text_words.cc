@@ -55,6 +55,7 @@ void TextWords::emitPoints(size_t start, size_t end, Change change) {
 }
 
 size_t TextWords::readSigns(size_t start) {
+  if (isAddressSign(text_, start)) sink_({word_, writePoint(word_, '@' + kFullWidthOffset)}, false);
   size_t runEnd = start + 1;
   while (isSign(text_.point(runEnd))) runEnd++;
   if (const size_t flag = flagStart(text_, start, runEnd); flag < runEnd) {

@@ -91,6 +91,8 @@ void Corpus::addDocument(const TokenSource& source, Units units, std::span<Renum
     } else if (token == kItemBreak) {
       hasArrays_ = true;
     } else {
+      // A field that has only an operator needs a scale too.
+      if (token == kExtras && length && words == 0) *length = 1;
       endWords();
       if (token < kMaxFields) {
         lengths[token].resize(documentCount);

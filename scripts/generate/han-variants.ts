@@ -9,7 +9,7 @@ const OUTPUT = new URL('../../src/query/words/han-variants.generated.ts', import
 const characterOf = (code: string): string => String.fromCodePoint(Number.parseInt(code.slice('U+'.length), 16));
 
 /** Old forms that are common in Japanese names, and that Unihan does not link to today's. */
-const UNLINKED = '澤沢 邊辺 邉辺 濱浜 濵浜 齋斎 嶌島 渕淵 桒桑 關関 鹽塩 豐豊 鐵鉄 龜亀'.split(' ');
+const UNLINKED = '澤沢 邊辺 邉辺 濱浜 濵浜 齋斎 斎斉 嶌島 渕淵 桒桑 關関 鹽塩 豐豊 鐵鉄 龜亀'.split(' ');
 
 /** A character, and each that its entries in some fields name. */
 function linksIn(text: string, fields: string): string[][] {

@@ -1,16 +1,29 @@
 // What analyser 3 reads in the signs between words. native/analysis/signs.h is the twin of this file.
-import { Kind, MAX_FRACTION_DIGITS, MAX_OPERATOR_LENGTH, Trait } from './constants.js';
+import { FULL_WIDTH_OFFSET, Kind, MAX_FRACTION_DIGITS, MAX_OPERATOR_LENGTH, Trait } from './constants.js';
 import type { FoldedText } from './fold.js';
 import { textOf } from './unicode.js';
 
-export const SIGNS = '!#$%&*+-./:<=>?@^|~';
+const SIGNS = '!#$%&*+-./:<=>?@^|~';
 const IS_SIGN = Uint8Array.from({ length: 128 }, (_, point) => Number(SIGNS.includes(String.fromCharCode(point))));
-const [HYPHEN, DOT, SLASH, COLON, FRACTION_SLASH] = [0x2d, 0x2e, 0x2f, 0x3a, 0x2044];
+const [HYPHEN, DOT, SLASH, COLON, AT, FRACTION_SLASH] = [0x2d, 0x2e, 0x2f, 0x3a, 0x40, 0x2044];
 const IN_URL_OR_TAG = /:\/\/|<\/|\/>|></;
 
 export const isSign = (point: number): boolean => point < 128 && IS_SIGN[point] === 1;
 
-export function followsWord(text: FoldedText, at: number): boolean {
+/** The word that stands for the `@` of an address. */
+export const AT_SIGN = '＠';
+
+/** Whether a word is an operator, or `AT_SIGN`. */
+export const isFullWidth = (word: string): boolean => isSign(word.charCodeAt(0) - FULL_WIDTH_OFFSET);
+
+/** As it was written. Any other word is its own. */
+export const signsOf = (word: string): string => (isFullWidth(word) ? word.normalize('NFKC') : word);
+
+export function isAddressSign(text: FoldedText, at: number): boolean {
+  return text.points[at] === AT && followsWord(text, at) && text.kindAt(at + 1) === Kind.letter;
+}
+
+function followsWord(text: FoldedText, at: number): boolean {
   const kind = at > 0 ? text.kindAt(at - 1) : Kind.separator;
   return kind !== Kind.separator && kind !== Kind.link;
 }

@@ -1,6 +1,6 @@
 import { FULL_WIDTH_OFFSET, Kind, MAX_MIXED_RUNS, MAX_WORD_LENGTH, MIN_FRAGMENT, Trait } from './constants.js';
 import { FoldedText } from './fold.js';
-import { digitsEnd, flagStart, fractionEnd, isSign, operatorEnd } from './signs.js';
+import { AT_SIGN, digitsEnd, flagStart, fractionEnd, isAddressSign, isSign, operatorEnd } from './signs.js';
 import { spellingWord } from './spelling-words.js';
 import { textOf } from './unicode.js';
 
@@ -68,6 +68,7 @@ export class TextWords {
 
   private readSigns(start: number): number {
     const { text } = this;
+    if (isAddressSign(text, start)) this.sink(AT_SIGN, Role.symbol, text.starts[start], text.ends[start]);
     let runEnd = start + 1;
     while (isSign(text.pointAt(runEnd))) runEnd++;
     const flag = flagStart(text, start, runEnd);

@@ -7,7 +7,8 @@ import type { Schema } from '../schema/settings.js';
 import type { Collector } from './collect/collector.js';
 import { collectorsOf } from './collect/collectors.js';
 import { needsPreparing, parseQuery, prepare } from './parse/parse-query.js';
-import type { Query, QueryTree } from './parse/query-tree.js';
+import type { Code, Query, QueryTree } from './parse/query-tree.js';
+import { codeCondition } from './plan/conditions.js';
 import { HeldWords } from './plan/corrections-report.js';
 import { evidenceOf, trustsCorrections } from './plan/evidence.js';
 import { planPaper } from './plan/paper-plan.js';
@@ -61,10 +62,10 @@ export class Search {
       const { executor, request } = this;
       const isTooLong = error instanceof NumenError && error.code === 'LIMIT_EXCEEDED';
       if (!isTooLong || executor.schema.settings.profile.name !== 'text') throw error;
-      const words = yield* TellingWords.of(text, executor.vocabulary);
-      if (!words.isPasted(request.syntax)) throw error;
+      const words = yield* TellingWords.of(text, executor.schema.settings, request.syntax);
+      if (!words.isPasted) throw error;
       yield* executor.lookUp(words);
-      return yield* this.runWhole(words.query, { ...request, prefix: false, syntax: false }, embedded);
+      return yield* this.runWhole(words.query, { ...request, prefix: false }, embedded);
     }
   }
 
@@ -100,11 +101,22 @@ export class Search {
     const { vocabulary } = this.executor;
     const words = new QueryWords(query, request, vocabulary);
     yield* this.executor.lookUp(words);
-    const plan = new TextPlan(words.graph(), request, vocabulary);
+    let plan = new TextPlan(words.graph(query.codes), request, vocabulary);
+    const codes = query.codes.length > 0 ? yield* this.heldCodes(plan) : query.codes;
+    if (codes.length < query.codes.length) plan = new TextPlan(words.graph(codes), request, vocabulary);
     if (!needsEvidence(request)) return plan;
     const isTrusted = !request.tolerate.typos || trustsCorrections(plan.graph);
     plan.evidence = isTrusted ? evidenceOf(plan) : (yield* this.plan(query, withoutTypos(request))).evidence;
     return plan;
+  }
+
+  /** Those of the query, less the doubtful ones that no document has. */
+  private *heldCodes({ query, graph, cost }: TextPlan): Work<Code[]> {
+    const held: Code[] = [];
+    for (const code of query.codes)
+      if (code.kind !== 'doubtful' || (yield* this.executor.firstMet(codeCondition(graph, code), cost, false)) === 0)
+        held.push(code);
+    return held;
   }
 
   private planWithoutWords(query: Query): Plan {

@@ -11,7 +11,7 @@ import { Matches } from './execute/matches.js';
 import { SegmentExecutor } from './execute/segment-executor.js';
 import { pieceStart } from './parse/codes.js';
 import { parseWords, prepare } from './parse/parse-query.js';
-import { isWithin, type QueryTree } from './parse/query-tree.js';
+import { isWithin, type QueryTree, wordAt } from './parse/query-tree.js';
 import { nearestWords } from './plan/corrections.js';
 import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
@@ -28,11 +28,21 @@ function* parse(text: string, settings: Settings, options: Parameters<typeof par
   return parseWords(text, settings, options, yield* prepare(text, settings));
 }
 
-/** The words that were typed last with no space must stand together, just as they are. */
+/** The longest flag or joined form that ends the query, if there is one. */
+function wholesAtEnd({ text, edges }: QueryTree): Word[] {
+  const isWhole = ({ role, start, end }: Word): boolean =>
+    end === text.length &&
+    (role === Role.signs || (role === Role.joined && /^[\p{L}\d._-]+$/u.test(text.slice(start, end))));
+  const wholes = edges.flatMap(({ words }) => words.filter(isWhole));
+  return wholes.sort((a, b) => a.start - b.start).slice(0, 1);
+}
+
+/** The words that were typed last with no space must stand together, and be linked or be a flag if they were typed so. */
 function withLastPieceQuoted(tree: QueryTree): QueryTree {
   const first = pieceStart(tree.text, tree.clauses, tree.clauses.length - 1);
   const clauses = tree.clauses.map((clause, at) => (at < first ? clause : { ...clause, isQuoted: true }));
-  return { ...tree, clauses, phrases: [clauses.slice(first).map(({ word }) => word)] };
+  const wholes = wholesAtEnd(tree).map((word) => [wordAt(word.text, Role.part, word)]);
+  return { ...tree, clauses, phrases: [clauses.slice(first).map(({ word }) => word), ...wholes] };
 }
 
 /** The documents that a search for a text finds, or null for all. */
@@ -66,11 +76,12 @@ function* completeCode(engine: EngineCalls, query: string, last: Word, request: 
  * lend their words.
  */
 export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
-  const { clauses } = yield* parse(query, engine.snapshot.settings, PLAIN);
+  const tree = yield* parse(query, engine.snapshot.settings, PLAIN);
+  const { clauses } = tree;
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
-  if (pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1)
+  if (pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1 || wholesAtEnd(tree).length > 0)
     return yield* completeCode(engine, query, last, request);
   const earlier = query.slice(0, last.start);
   const masks = yield* matchesOf(earlier, engine, request);

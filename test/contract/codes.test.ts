@@ -100,8 +100,24 @@ describe('a pasted text', () => {
     await expectFailure(() => index.search('z '.repeat(2 ** 21 + 1)), 'LIMIT_EXCEEDED', /4194304/);
   });
 
-  it('is refused if it is made of exclusions, which must never be searched for', async () => {
+  it('keeps its exclusions, and is refused if it is only made of many phrases', async () => {
     const index = await indexOf(documents);
-    await expectFailure(() => index.search('-sand '.repeat(1100), { syntax: true }), 'LIMIT_EXCEEDED', /1024/);
+    expect(await found(index, `handle line -sand ${'zzz '.repeat(1100)}`, { syntax: true })).toEqual([0]);
+    const phrases = '"how to handle a file" '.repeat(33);
+    await expectFailure(() => index.search(phrases, { syntax: true }), 'LIMIT_EXCEEDED', /33 phrases/);
+  });
+
+  it('has its words chosen by the documents of a scope alone', async () => {
+    const words = Array.from({ length: 100 }, (_, at) => `w${100 + at}x`);
+    const own = words.map((text, id) => ({ id, text, tenant: 'a' }));
+    const others = Array.from({ length: 20 }, (_, at) => ({
+      id: 100 + at,
+      text: words.slice(0, 36).join(' '),
+      tenant: 'b',
+    }));
+    const settings = { fields: ['text'], filterable: { tenant: 'keyword' } };
+    const [alone, shared] = [await indexOf(own, settings), await indexOf([...own, ...others], settings)];
+    const pasted = `${words.join(' ')} ${'zzz '.repeat(1000)}`;
+    expect(await hitsOf(shared.scope({ tenant: 'a' }), pasted)).toEqual(await hitsOf(alone, pasted));
   });
 });

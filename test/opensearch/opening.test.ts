@@ -22,15 +22,15 @@ it('opens with no options, and names one that contradicts the index', async () =
 it("lets writers start together, and see each other's words and fields", async () => {
   const name = temporaryName();
   const [one, two] = await Promise.all([open(name), open(name)]);
-  await one.add({ id: 1, text: 'mouse' });
+  await one.add({ id: 1, text: 'mousse' });
   await one.commit();
-  expect(await found(two, 'house')).toEqual([1]);
-  await one.add({ id: 2, 'new.field*': 'house' });
+  expect(await found(two, 'housse')).toEqual([1]);
+  await one.add({ id: 2, 'new.field*': 'housse' });
   await one.commit();
-  expect(await found(two, 'house')).toEqual([2]);
-  await one.add({ id: 2, text: 'mouse' });
+  expect(await found(two, 'housse')).toEqual([2]);
+  await one.add({ id: 2, text: 'mousse' });
   await one.commit();
-  expect((await found(two, 'house')).sort()).toEqual([1, 2]);
+  expect((await found(two, 'housse')).sort()).toEqual([1, 2]);
 });
 
 it('opens by an alias', async () => {
@@ -116,7 +116,8 @@ it('throws for all that it does not support', async () => {
 it('refuses what is past the limits of a cluster', async () => {
   const words = Array.from({ length: 600 }, (_, at) => `w${at}x`).join(' ');
   const index = await indexOf([words], { filterable: { tag: 'keyword' } });
-  await expectFailure(() => index.search(words), 'LIMIT_EXCEEDED', /clauses.*1024/);
+  expect(await found(index, words)).toEqual([0]);
+  await expectFailure(() => index.search(words, { syntax: true }), 'LIMIT_EXCEEDED', /clauses.*1024/);
   await expectFailure(() => index.search('a', { offset: 9995 }), 'LIMIT_EXCEEDED', /10000/);
   await expectFailure(() => index.add({ id: 1, tag: 'x'.repeat(40_000) }), 'LIMIT_EXCEEDED', /"tag".*32766/);
 });

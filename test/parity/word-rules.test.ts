@@ -11,7 +11,7 @@ const PIECES = [
   ..."ntaI7'-.+ łıİǆǽᾳиمیال\u200c\u0301\u0306\u0307\u0323\u0344\u0345\u064e",
 ];
 
-const SIGNS = [..."aB1207--..//++#?!:=<>|~$_' ½？\u00ad字é", '3.5', '1/2', '--', 'http://', 'x'.repeat(50)];
+const SIGNS = [..."aB1207--..//++#?!:=<>|~$@_' ½？\u00ad字é", '3.5', '1/2', '--', 'http://', 'x'.repeat(50)];
 
 const textsOf = (pieces) =>
   fc.sample(fc.array(fc.constantFrom(...pieces), { maxLength: 9 }), seeded(20_000)).map((list) => list.join(''));

@@ -182,4 +182,9 @@ it('completes a code only to what a document has', async () => {
   ]);
   expect(await index.suggest('design alice@de', { limit: 1 })).toEqual([{ text: 'design alice@debian', count: 1 }]);
   expect(await index.suggest('bob@deb')).toEqual([]);
+  const others = ['alice Deutsch', 'use --small', 'the smallest one', 'wrap_ansi', 'wrap and go', '15.04', '15 0200'];
+  await index.add(others.map((text, at) => ({ id: 10 + at, text })));
+  const completed = async (query) => (await index.suggest(query)).map(({ text }) => text).join();
+  const completions = await Promise.all(['alice@deu', '--sma', 'wrap_an', '15.0'].map(completed));
+  expect(completions).toEqual(['', '--small', 'wrap_ansi', '15.04']);
 });

@@ -6,7 +6,7 @@ import { seeded } from '../support/index.js';
 import { mixedText } from '../support/texts.js';
 
 const awkward = fc.string({
-  unit: fc.constantFrom(..."aabntBXé1₂-._'’+#/?=½—ßİǅжЖاللو字ー가ᅡกั\u0301\u200c\u00adﬁＡ😀"),
+  unit: fc.constantFrom(..."aabntBXé1₂-._'’+#/?=@½—ßİǅжЖاللو字ー가ᅡกั\u0301\u200c\u00adﬁＡ😀"),
   maxLength: 9,
 });
 const anyUnit = fc.string({

@@ -112,6 +112,10 @@ it('keeps the new rules out of analyser 1, and so out of encoders', () => {
   expect(createEncoder().sparse('Tür')).toEqual(createEncoder().sparse('tur'));
 });
 
+it('places a word for the @ of an address under analyser 3', () => {
+  expect(TEXT_ANALYSER_3.wordsOf('a@b @c d@1').map(({ text }) => text)).toEqual(['a', '＠', 'b', 'c', 'd', '1']);
+});
+
 it.each([
   ['curl-7.88.1-10', 'curl7.88.1-10 7.88.1'],
   ['v1.2', '1 v1.2 1.2'],

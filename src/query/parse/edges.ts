@@ -4,6 +4,7 @@ import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { WEIGHTS } from '../plan/weights.js';
 import type { SearchRequest } from '../request.js';
+import { hasDigit } from '../words/sought-word.js';
 import { joinDigitGroups, joinNeighbours, splitCode } from './joined-words.js';
 import type { Clause, Edge, Span } from './query-tree.js';
 import { edgeLike, isWithin, wordAt } from './query-tree.js';
@@ -15,12 +16,12 @@ export const CONJUNCTIONS: ReadonlySet<string> = new Set(['and', 'und', 'et', 'y
 const KATAKANA_WINDOW = 4;
 /** Each is a phrase, which reads the documents that hold its characters. */
 const MOST_WINDOWS = 64;
+/** Flags and operators. */
+const MOST_SIGNS = 64;
 const KATAKANA_RUN = /[\u30a1-\u30ff\uff66-\uff9f]{3,}/g;
 
 /** A longer query is not searched for codes, for rewritings or for the splits of its words. */
 export const MOST_SPLIT_CLAUSES = 64;
-
-const hasDigit = ({ text }: Word): boolean => /\d/.test(text);
 
 type Options = Pick<SearchRequest, 'matchAll' | 'tolerate'>;
 
@@ -46,6 +47,7 @@ export function splitEdge(parts: readonly string[], word: Word, at: number, shar
 /** Finds the edges of one query. */
 export class Edges {
   readonly all: Edge[] = [];
+  private signsLeft = MOST_SIGNS;
   private windowsLeft = MOST_WINDOWS;
 
   constructor(
@@ -61,7 +63,7 @@ export class Edges {
     const { query, clauses } = this;
     const { forms } = this.options.tolerate;
     if (forms) joinNeighbours(placed, extra, query);
-    if (forms && placed.some(hasDigit)) this.addNumbers(placed, extra);
+    if (forms && placed.some(({ text }) => hasDigit(text))) this.addNumbers(placed, extra);
     for (let at = 0; at < extra.length; at++) {
       const word = extra[at];
       if (word.role === Role.span) this.addSpan(word);
@@ -99,13 +101,17 @@ export class Edges {
     return { words, from, to, share, seeking, kind: 'plain', isSpaced };
   }
 
+  /** An unfinished word starts so many that its accents must say more. */
   private addSpelling(word: Word): void {
     const hasPlus = word.text.endsWith('+');
-    this.all.push(this.edgeOf([word], hasPlus ? 1 : WEIGHTS.accents, this.seekingOf(word)));
+    this.all.push(
+      this.edgeOf([word], hasPlus || word.end === this.openEnd ? 1 : WEIGHTS.accents, this.seekingOf(word)),
+    );
   }
 
   /** An operator that touches a word is more likely markup, or a link within a code. */
   private addSigns(word: Word): void {
+    if (this.signsLeft-- <= 0) return;
     const edge = this.edgeOf([word], 1, this.seekingOf(word));
     const touches = this.clauses.some((other) => other.word.end === word.start || other.word.start === word.end);
     if (edge.from < edge.to) this.all.push(edge);

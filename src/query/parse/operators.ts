@@ -1,6 +1,7 @@
 import type { Analyser } from '../../analysis/analyser.js';
 import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
+import type { Steps } from '../../scheduling/pacing.js';
 import { checkCount, MAX_PHRASES, MAX_QUERY_WORDS } from './limits.js';
 import { isWithin } from './query-tree.js';
 
@@ -50,7 +51,7 @@ export interface Operators {
 
 /** The words that tell `don't` from `don`, `3.5` from `3, 5`, and `--force` from `force`. */
 function wholesOf(word: Word, query: string, analyser: Analyser): Word[] {
-  if (word.role === Role.signs) return [word];
+  if (word.role === Role.signs || (word.role === Role.spelling && word.text.endsWith('+'))) return [word];
   if (word.role !== Role.joined) return [];
   if (/['’]/.test(query.slice(word.start, word.end))) return [word];
   const numbers = word.text.match(DOTTED_NUMBER) ?? [];
@@ -91,4 +92,20 @@ export function readOperators(query: string, all: Word[], analyser: Analyser): O
   }
   checkCount([...phrases, ...excluded].filter(({ length }) => length > 1).length, MAX_PHRASES, 'phrases');
   return { words, quoted, phrases, excluded };
+}
+
+const EXCLUSIONS_PER_STEP = 1024;
+/** In UTF-16 units. A quotation mark that is never closed must not take the rest of a pasted text with it. */
+const LONGEST_EXCLUSION = 256;
+
+/** Where each exclusion of a long text lies, without reading its other operators. */
+export function* exclusionsIn(text: string): Steps<Pick<Word, 'start' | 'end'>[]> {
+  const places: Pick<Word, 'start' | 'end'>[] = [];
+  const exclusion = new RegExp(OPERATOR, 'uy');
+  for (const { index } of text.matchAll(/(?<!\S)-[^\s-]/g)) {
+    exclusion.lastIndex = 0;
+    const length = exclusion.exec(text.slice(index, index + LONGEST_EXCLUSION))?.[0].length;
+    if (length && places.push({ start: index, end: index + length }) % EXCLUSIONS_PER_STEP === 0) yield;
+  }
+  return places;
 }

@@ -77,7 +77,7 @@ function treeOf(
     clauses.push({
       word,
       isQuoted,
-      isLiteral: false,
+      strictness: undefined,
       isUnfinished,
       synonyms: NONE,
       needsEdge: false,
@@ -91,7 +91,7 @@ function treeOf(
   const isShort = clauses.length <= MOST_SPLIT_CLAUSES;
   const codes = isShort ? findCodes(text, clauses) : NONE;
   edges.addAll(placed, extra, codes);
-  for (let at = 0; at < codes.length; at++) addCodeEdges(codes[at], edges, options.tolerate.forms);
+  for (let at = 0; at < codes.length; at++) addCodeEdges(codes[at], edges, analyser, options.tolerate.forms);
   if (isShort && options.tolerate.forms) addRewritings(edges, analyser);
   const synonyms = table ? found.filter((synonym) => edges.addSynonym(synonym)) : NONE;
   const excluded = operators?.excluded ?? NONE;

@@ -29,12 +29,21 @@ export interface Edge extends Span {
   readonly isSpaced: boolean;
 }
 
+/** One thing: its words earn nothing by themselves, and only an edge that spans them all meets them. */
+export interface Code extends Span {
+  /**
+   * One letter more or less in an `address` makes someone else's. A `doubtful` one is a code only if a document has it. One
+   * that is `leftOut` has no edge, and a hit can do without it.
+   */
+  readonly kind: 'sure' | 'address' | 'doubtful' | 'leftOut';
+}
+
 /** One word as it was typed. A document meets the clause with that word, or with any edge that spans it. */
 export interface Clause {
   readonly word: Word;
   readonly isQuoted: boolean;
-  /** Whether it is a part of a code that has no forms and is never corrected. */
-  isLiteral: boolean;
+  /** A part of a code may match only itself, or as a number itself with any leading zeros. */
+  strictness: 'literal' | 'number' | undefined;
   readonly isUnfinished: boolean;
   /** Those of one word. They count as near matches of its own. */
   synonyms: readonly string[];
@@ -54,8 +63,7 @@ export interface QueryTree {
   readonly placed: readonly Word[];
   readonly clauses: readonly Clause[];
   readonly edges: readonly Edge[];
-  /** Each is one thing: its words earn nothing by themselves, and only an edge that spans it all meets them. */
-  readonly codes: readonly Span[];
+  readonly codes: readonly Code[];
   /** Every synonym that a clause or an edge has. */
   readonly synonyms: readonly FoundSynonym[];
   /** Each must be there, word for word. */

@@ -13,11 +13,13 @@ interface Rewriting extends Pick<Edge, 'share'>, Partial<Pick<Edge, 'seeking' | 
   textsOf(match: string[]): readonly string[];
 }
 
-const SIZE = String.raw`(?<![\w.])\d+(?:[.,]\d+)?(?: ?[x×*х] ?\d+(?:[.,]\d+)?){1,2}`;
-const UNITS = ['cm', 'mm', 'm', 'in', 'ft', 'px', 'см', 'мм'];
+const UNITS = 'cm|mm|m|in|ft|px|см|мм';
+const TIMES = `(?:${UNITS})? ?[x×*х] ?`;
+/** A screw's starts with M. */
+const SIZE = String.raw`(?<![\w.])m?\d+(?:[.,]\d+)?(?:${TIMES}\d+(?:[.,]\d+)?){1,2}`;
 
 function sizesLike([, size, unit]: string[]): string[] {
-  const numbers = size.split(/ ?[x×*х] ?/);
+  const numbers = size.split(new RegExp(TIMES, 'i'));
   const joiners = size.includes('х') || unit > 'z' ? ['x', 'х'] : ['x'];
   const ends = unit ? [unit, ` ${unit}`] : ['', 'cm', 'mm'];
   return [' ', ...joiners.flatMap((joiner) => [joiner, ` ${joiner} `])].flatMap((joiner) =>
@@ -27,7 +29,7 @@ function sizesLike([, size, unit]: string[]): string[] {
 
 /** Loanwords have no one spelling. Each pair goes both ways. */
 const KATAKANA_PAIRS =
-  'ヴァ バ|ヴィ ビ|ヴェ ベ|ヴォ ボ|ウィ ウイ|ウェ ウエ|ウォ ウオ|クォ クオ|フィ フイ|ティ テイ|ディ デ|イヤ イア|ェー ェイ|メー メイ|レー レイ|テー テイ|ケー ケイ'
+  'ヴァ バ|ヴィ ビ|ヴェ ベ|ヴォ ボ|ウィ ウイ|ウェ ウエ|ウォ ウオ|クォ クオ|フィ フイ|ッティ ティ|ティ テイ|ディ デ|イヤ イア|ェー ェイ|メー メイ|レー レイ|テー テイ|ケー ケイ'
     .split('|')
     .map((pair) => pair.split(' '));
 const KATAKANA_CHANGES = [
@@ -67,14 +69,9 @@ const OF_NUMBERS: readonly Rewriting[] = [
   { pattern: /(?<![\w.])v\.?(\d+(?:\.\d+)+)/gi, textsOf: ([, number]) => [number], share: WEIGHTS.split },
   { pattern: new RegExp(`(${SIZE})(?![\\d.a-zа-я])`, 'gi'), textsOf: sizesLike, share: WEIGHTS.split },
   {
-    pattern: new RegExp(`(${SIZE}) ?(${UNITS.join('|')})(?![a-zа-я])`, 'gi'),
+    pattern: new RegExp(`(${SIZE}) ?(${UNITS})(?![a-zа-я])`, 'gi'),
     textsOf: sizesLike,
     share: WEIGHTS.split,
-  },
-  {
-    pattern: /(?<![\w./])(\d+) (\d\d?\/\d\d?)(?![\d/])/g,
-    textsOf: ([, whole, part]) => [`${whole}-${part}`],
-    share: 1,
   },
   {
     pattern: /(?<![\w.+])(?:\+|\(?0)[\d\s()./-]{7,22}\d(?!\w)/g,
@@ -131,6 +128,8 @@ function addRewritten(
 function addEach(rewritings: readonly Rewriting[], edges: Edges, analyser: Analyser): void {
   for (const rewriting of rewritings) {
     const { pattern } = rewriting;
+    // `matchAll` would copy the pattern for each query.
+    pattern.lastIndex = 0;
     for (let match = pattern.exec(edges.query); match; match = pattern.exec(edges.query)) {
       const place = { start: match.index, end: pattern.lastIndex };
       for (const text of rewriting.textsOf(match))
@@ -144,6 +143,6 @@ function addEach(rewritings: readonly Rewriting[], edges: Edges, analyser: Analy
 }
 
 export function addRewritings(edges: Edges, analyser: Analyser): void {
-  if (/\d\D{1,3}\d|\d{8}/.test(edges.query)) addEach(OF_NUMBERS, edges, analyser);
+  if (/\d\D{1,5}\d|\d{8}/.test(edges.query)) addEach(OF_NUMBERS, edges, analyser);
   if (/[\u05d0-\u06ff\u30a1-\u30fc\uac00-\ud7a3\uff66-\uff9f]/.test(edges.query)) addEach(OF_SCRIPTS, edges, analyser);
 }

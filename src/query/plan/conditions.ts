@@ -1,8 +1,9 @@
 // What a document must hold to match a query.
 import type { NameKey } from '../../analysis/name-match.js';
-import type { Condition } from '../../engine/query.js';
+import type { Condition, TextConditions } from '../../engine/query.js';
+import { type Code, covers } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import type { TermTable } from './term-table.js';
+import { TermTable } from './term-table.js';
 import { standsAlone, type Way, type WordGraph, waysOf } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
 
@@ -111,4 +112,11 @@ export function conditionOf(
   // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
   const needsNone = request.mode !== 'lexical' || graph.matches.length + graph.tree.edges.length === 0;
   return withOperators(needsNone ? EVERY_DOCUMENT : anyOf(everyWay(graph), keys, table), graph, table);
+}
+
+/** That a document has the code, in any way. */
+export function codeCondition(graph: WordGraph, code: Code): TextConditions {
+  const table = new TermTable();
+  const ways = graph.edges.filter(({ edge }) => covers(edge, code));
+  return { terms: table.terms, conditions: [anyOf(ways, [], table)] };
 }

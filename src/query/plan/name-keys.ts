@@ -2,6 +2,7 @@
 
 import type { NameKey } from '../../analysis/name-match.js';
 import { LEAST_EDITED } from '../../analysis/name-match.js';
+import { signsOf } from '../../analysis/signs.js';
 import { Role, type Word } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import { MAX_NAME_WORDS } from '../../engine/format.js';
@@ -52,7 +53,7 @@ export function mayBeMisspeltName(
 ): boolean {
   const { length } = tree.placed;
   if (!request.tolerate.typos || tree.phrases.length > 0 || matches.length === 0 || length === 0) return false;
-  if (tree.codes.length > 0 && tree.text.includes('@')) return false;
+  if (tree.codes.length > 0 && tree.codes.some(({ kind }) => kind === 'address')) return false;
   // The word list has shown which slips a short word may have.
   if (length === 1 && tree.placed[0].text.length <= SHORT_WORD) return hasCorrection;
   const isDoubtful = hasCorrection || (isOpen(tree) && length > 1) || lacksWord(tree, matches);
@@ -107,10 +108,13 @@ function levelsOf(graph: WordGraph, { prefix }: SearchRequest): NameLevels {
   let accentsMatter = false;
   for (let at = 0; at < matches.length; at++)
     accentsMatter ||= matches[at].accentedDocuments > 0 && matches[at].accentedDocuments < matches[at].documents;
-  for (let at = 0; at < edges.length; at++) accentsMatter ||= edges[at].edge.words[0].role === Role.spelling;
+  let hasAccents = false;
+  for (let at = 0; at < edges.length; at++) hasAccents ||= edges[at].edge.words[0].role === Role.spelling;
+  accentsMatter ||= hasAccents;
   if (!accentsMatter && !prefix) return NAME_LEVELS;
   const levels = { ...NAME_LEVELS };
   if (accentsMatter) Object.assign(levels, { start: isOpen(tree) ? levels.start : 0, coverageShare: 0 });
+  if (hasAccents && isOpen(tree)) levels.start = levels.unfinished;
   if (isOpen(tree) && isOtherwiseAccented(graph)) levels.whole = levels.respacedWhole = WEIGHTS.otherwiseAccented;
   // Whoever has typed `react-` is after a longer name than `react`.
   if (prefix && /[-_/]$/.test(tree.text)) levels.whole = levels.respacedWhole = levels.unfinished * WEIGHTS.nearCeiling;
@@ -158,7 +162,7 @@ function correctedText({ tree: { placed, clauses }, matches }: WordGraph): strin
 
 /** A name is compared by its letters, so it must not lift `S24` over `S24+`. Dots and dashes are mere punctuation. */
 const hasTellingSigns = ({ text, role }: Word): boolean =>
-  role === Role.spelling ? text.endsWith('+') : role === Role.signs && !/^[．－！]+$/.test(text);
+  role === Role.spelling ? text.endsWith('+') : role === Role.signs && !/^[-.!]+$/.test(signsOf(text));
 
 export function nameKeysOf(
   graph: WordGraph,

@@ -2,7 +2,7 @@
 // The first word that a rule of one language bears on takes two more, to learn the index's languages.
 import { analyserOf } from '../../analysis/analyser.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
-import { holds, type QueryTree } from '../parse/query-tree.js';
+import { type Code, holds, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { LanguageSet } from '../words/function-words.js';
 import { type Asked, askAbout, Round, UNASKED, WORDS_PER_ROUND } from '../words/probes.js';
@@ -112,8 +112,8 @@ export class QueryWords implements Asker {
     if (answers.nameCount > 0) this.hasNames = answers.hasNames();
   }
 
-  /** Call once there is nothing more to ask. */
-  graph(): WordGraph {
+  /** Call once there is nothing more to ask. `codes` are some of the query's. */
+  graph(codes: readonly Code[]): WordGraph {
     const isCorrected = this.isCorrected as boolean[];
     const matches: WordMatch[] = [];
     for (let at = 0; at < this.words.length; at++) {
@@ -127,6 +127,7 @@ export class QueryWords implements Asker {
       this.languages.languages,
       editsName,
       (at) => this.hasNames[this.wordNames[at]] === true,
+      codes,
     );
   }
 

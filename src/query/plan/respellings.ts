@@ -7,7 +7,7 @@ import type { TextConditions } from '../../engine/query.js';
 import type { QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { askOneEdit, Round, UNASKED } from '../words/probes.js';
-import { isCode, plainWord } from '../words/sought-word.js';
+import { hasDigit, plainWord } from '../words/sought-word.js';
 import { allOf, costed, requiredClauses, wayOf, withOperators } from './conditions.js';
 import { type NearWord, nearWordsOf } from './corrections.js';
 import { TermTable } from './term-table.js';
@@ -38,7 +38,7 @@ export function asInitials(
   if (!isPlain || clauses.length < 2 || clauses.length > MOST_INITIALS) return undefined;
   // A longer word matches those that it starts anyway, and a longer number is another number.
   const opened = clauses.map((clause) =>
-    clause.isUnfinished || isCode(clause.word.text) || clause.word.text.length > LONGEST_INITIAL
+    clause.isUnfinished || hasDigit(clause.word.text) || clause.word.text.length > LONGEST_INITIAL
       ? clause
       : { ...clause, isUnfinished: true },
   );

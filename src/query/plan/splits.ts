@@ -8,7 +8,7 @@ import { splitCode } from '../parse/joined-words.js';
 import { isCommonWord } from '../words/common-words.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { type Asked, SPLIT_RULES, type SplitRule } from '../words/probes.js';
-import { isCode, type SoughtWord } from '../words/sought-word.js';
+import { hasDigit, type SoughtWord } from '../words/sought-word.js';
 import { type NearWord, nearWordAt } from './corrections.js';
 
 export const MOST_SPLITS = 3;
@@ -82,7 +82,7 @@ export function splitsOf(
     // A word of the index is split only into two true words, so that `therapist` is not `the rapist`.
     return splits.length > 0 ? splits.filter(hasNoFunctionWord) : NONE;
   }
-  if (!isCode(word)) return isKnown ? NONE : findSplits(length, answers, asked.unknownParts, SPLIT_RULES.unknown);
+  if (!hasDigit(word)) return isKnown ? NONE : findSplits(length, answers, asked.unknownParts, SPLIT_RULES.unknown);
   // The query has the split into thousands already.
   const thousands = splitCode(word)?.join();
   const splits = findSplits(length, answers, asked.unknownParts, SPLIT_RULES.number);

@@ -5,18 +5,19 @@ import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import { MAX_WHOLE_LENGTH } from '../parse/limits.js';
+import type { Settings } from '../../schema/settings.js';
+import { MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from '../parse/limits.js';
+import { exclusionsIn } from '../parse/operators.js';
 import { forEachWord } from '../parse/parse-query.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { Round } from '../words/probes.js';
 import { kindWeight } from './parts.js';
-import type { Vocabulary } from './vocabulary.js';
-import { rarity, WEIGHTS } from './weights.js';
+import { WEIGHTS } from './weights.js';
 
 const TELLING_WORDS = 64;
 const FEWEST_PASTED = 128;
-/** A log or a stack trace has a few words that start with a minus. */
-const MOST_EXCLUDED_SHARE = 1 / 8;
+/** A word in this many documents or more is of little weight. */
+const COMMON = 1000;
 /** Past this many distinct words, the others are not looked at. */
 const MOST_CANDIDATES = 2 ** 17;
 const WORDS_PER_ROUND = 1024;
@@ -40,32 +41,39 @@ export class TellingWords implements Asker {
   private constructor(
     private readonly text: string,
     private readonly candidates: readonly Candidate[],
-    private readonly documentCount: number,
+    private readonly exclusions: readonly string[],
+    /** If not, it is made of phrases on purpose, or met some other limit, and to search a part of it would be wrong. */
+    readonly isPasted: boolean,
   ) {}
 
-  static *of(text: string, { settings, documentCount }: Vocabulary): Steps<TellingWords> {
+  static *of(text: string, { profile }: Settings, syntax: boolean): Steps<TellingWords> {
     const candidates = new Map<string, Candidate>();
-    yield* forEachWord(text, analyserOf(settings.profile), (word) => {
-      if ((isExtra(word.role) && word.role !== Role.span) || word.end - word.start > LONGEST_TYPED) return;
+    const excluded = syntax ? yield* exclusionsIn(text) : [];
+    let [wordCount, next] = [0, 0];
+    yield* forEachWord(text, analyserOf(profile), (word) => {
+      while (excluded[next]?.end <= word.start) next++;
+      if (isExtra(word.role) && word.role !== Role.span) return;
+      wordCount++;
+      if (word.start >= excluded[next]?.start || word.end - word.start > LONGEST_TYPED) return;
       const known = candidates.get(word.text);
       if (known) known.count++;
       else if (candidates.size < MOST_CANDIDATES) candidates.set(word.text, { word, count: 1, weight: 0 });
     });
-    return new TellingWords(text, [...candidates.values()], documentCount);
-  }
-
-  /** If not, it was made of operators on purpose, or met some other limit, and to search a part of it would be wrong. */
-  isPasted(syntax: boolean): boolean {
-    const words = this.candidates.reduce((sum, { count }) => sum + count, 0);
-    const exclusions = syntax ? (this.text.match(/(?:^|\s)-[^\s-]/g)?.length ?? 0) : 0;
-    return (words > FEWEST_PASTED || this.text.length > MAX_WHOLE_LENGTH) && exclusions <= words * MOST_EXCLUDED_SHARE;
+    const fewest = syntax && !text.includes('\n') ? MAX_QUERY_WORDS : FEWEST_PASTED;
+    const exclusions = new Set(excluded.map(({ start, end }) => text.slice(start, end)));
+    return new TellingWords(
+      text,
+      [...candidates.values()],
+      [...exclusions],
+      wordCount > fewest || text.length > MAX_WHOLE_LENGTH,
+    );
   }
 
   questions(): Questions | undefined {
     const round = new Round();
     this.asking = this.candidates.slice(this.asked, this.asked + WORDS_PER_ROUND);
     this.asked += WORDS_PER_ROUND;
-    for (const { word } of this.asking) round.first(word.text, Reach.exact);
+    for (const { word } of this.asking) round.first(word.text, Reach.exact, true);
     return round.isEmpty ? undefined : round;
   }
 
@@ -74,11 +82,8 @@ export class TellingWords implements Asker {
       const row = answers.firstRow(probe);
       if (row === answers.endRow(probe)) continue;
       const { word, count } = candidate;
-      const rare = rarity(
-        answers.numbers[row + RowAt.documents],
-        answers.numbers[row + RowAt.occurrences],
-        this.documentCount,
-      );
+      // Only live holders count, since the choice decides what matches.
+      const rare = Math.log(1 + COMMON / answers.numbers[row + RowAt.holders]);
       const filler = isFiller(word.text) ? WEIGHTS.functionWord : 1;
       candidate.weight = rare * filler * kindWeight(word.role, lengthOf(word.text)) * (1 + Math.log(count));
       this.best.push(candidate);
@@ -86,9 +91,11 @@ export class TellingWords implements Asker {
     this.best = this.best.sort((a, b) => b.weight - a.weight).slice(0, TELLING_WORDS);
   }
 
-  /** Those that the index has, as they were typed and in that order. With none, it is a text that has no words. */
+  /** Those that the index has, as they were typed and in that order, and the exclusions. With none, it is a text that has no words. */
   get query(): string {
     const words = this.best.map(({ word }) => word).sort((a, b) => a.start - b.start);
-    return words.map(({ start, end }) => this.text.slice(start, end)).join(' ') || '.';
+    return words.length > 0
+      ? [...words.map(({ start, end }) => this.text.slice(start, end)), ...this.exclusions].join(' ')
+      : '.';
   }
 }

@@ -44,7 +44,8 @@ export class TextPlan implements Plan {
     this.scoring = parts.length > 0 ? this.table.queryWith(this.names) : undefined;
     const hasPieces =
       request.mode === 'lexical' &&
-      (tree.clauses.some(({ needsEdge }) => needsEdge) || graph.edges.some(({ edge }) => edge.kind === 'apart'));
+      (tree.clauses.some(({ needsEdge }) => needsEdge) ||
+        graph.edges.some(({ edge }) => edge.kind === 'apart' || (request.matchAll && edge.from === edge.to)));
     this.narrows =
       !this.scoring || requiresWords(graph, request) || hasPieces || tree.phrases.length + tree.excluded.length > 0;
   }

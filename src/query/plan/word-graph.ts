@@ -3,9 +3,9 @@
 import { Role, type Word } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import { CONJUNCTIONS, MOST_SPLIT_CLAUSES, splitEdge } from '../parse/edges.js';
-import { covers, type Edge, edgeLike, holds, type QueryTree, type Span } from '../parse/query-tree.js';
+import { type Code, covers, type Edge, edgeLike, holds, type QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
-import { isCode } from '../words/sought-word.js';
+import { hasDigit } from '../words/sought-word.js';
 import type { Languages } from './languages.js';
 import { MOST_SPLITS } from './splits.js';
 import { WEIGHTS } from './weights.js';
@@ -32,7 +32,7 @@ export interface WordGraph {
   /** Those of the query's text, and then the splits of its words. */
   readonly edges: readonly FoundEdge[];
   /** Those of the query's text, and the flags that the index has. */
-  readonly codes: readonly Span[];
+  readonly codes: readonly Code[];
   /** The spelling words of the query that the index lacks. */
   readonly absentSpellings: readonly Word[];
   readonly excluded: readonly (readonly WordMatch[])[];
@@ -64,7 +64,7 @@ const wordsOf = (matches: readonly WordMatch[]): string[] => Array.from(matches,
 
 function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: FoundEdge[]): void {
   const isShort = clauses.length <= SHORT_QUERY;
-  const isKnownWord = match.isKnown && !isCode(clauses[at].word.text);
+  const isKnownWord = match.isKnown && !hasDigit(clauses[at].word.text);
   if (clauses.length > MOST_SPLIT_CLAUSES || (isKnownWord && !isShort)) return;
   const share = isKnownWord ? WEIGHTS.joined : WEIGHTS.split;
   for (let which = 0; which < match.splits.length && (isShort || which < MOST_SPLITS); which++) {
@@ -99,11 +99,11 @@ export function graphOf(
   languages: Languages,
   editsName: boolean,
   startsName: WordGraph['startsName'],
+  codes: readonly Code[],
 ): WordGraph {
   const { clauses } = tree;
   const matches = all.slice(0, clauses.length);
   let edges: FoundEdge[] = [];
-  let { codes } = tree;
   let hasFallback = false;
   const absentSpellings: Word[] = [];
   let next = clauses.length;
@@ -115,7 +115,7 @@ export function graphOf(
     let isMet = true;
     for (let word = 0; word < words.length; word++) {
       // A part of a code has its forms and corrections only where the index lacks it.
-      if (kind === 'parts' && (found[word].matched.isEmpty || clauses[from + word].isLiteral))
+      if (kind === 'parts' && (found[word].matched.isEmpty || clauses[from + word].strictness))
         found[word] = matches[from + word];
       isMet &&= !found[word].matched.isEmpty;
     }
@@ -128,11 +128,11 @@ export function graphOf(
     if (!isMet || (letter && isForeign(letter, languages))) continue;
     edges.push({ edge, matches: found });
     hasFallback ||= kind === 'fallback';
-    if (words[0].role === Role.signs && from < edge.to) codes = [...codes, edge];
+    if (words[0].role === Role.signs && from < edge.to) codes = [{ from, to: edge.to, kind: 'sure' }, ...codes];
   }
   for (let at = 0; at < clauses.length; at++)
     if (matches[at].splits.length + matches[at].compounds.length > 0) addSplits(tree, at, matches[at], edges);
-  if (codes.length > 0) edges = edges.filter(({ edge }) => !codes.some((code) => isPartOf(edge, code)));
+  if (codes.length > 0) edges = edges.filter(({ edge }) => meetsAny(edge, codes));
   if (hasFallback) edges = withoutNeedless(edges, tree, matches);
   const hasOperators = next < all.length;
   const excluded = hasOperators ? tree.excluded.map((phrase) => phrase.map(() => all[next++])) : NONE;
@@ -143,7 +143,14 @@ export function graphOf(
   return { tree, matches, edges, codes, absentSpellings, excluded, phrases, languages, editsName, startsName };
 }
 
-const isPartOf = (edge: Edge, code: Span): boolean => edge.from < edge.to && covers(code, edge) && !covers(edge, code);
+/** If not, it joins or splits only some of a code. */
+function meetsAny(edge: Edge, codes: readonly Code[]): boolean {
+  for (let at = edge.from; at < edge.to; at++) {
+    const code = codes.find((one) => holds(one, at));
+    if (!code || (code.kind !== 'leftOut' && covers(edge, code))) return true;
+  }
+  return edge.from === edge.to;
+}
 
 function withoutNeedless(
   edges: readonly FoundEdge[],
@@ -158,7 +165,7 @@ function withoutNeedless(
   );
 }
 
-export function codeAt({ codes }: WordGraph, clause: number): Span | undefined {
+export function codeAt({ codes }: WordGraph, clause: number): Code | undefined {
   for (let at = 0; at < codes.length; at++) if (holds(codes[at], clause)) return codes[at];
   return undefined;
 }

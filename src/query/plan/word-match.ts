@@ -9,7 +9,7 @@ import { NONE } from '../../platform/none.js';
 import { isCommonWord } from '../words/common-words.js';
 import { Language } from '../words/function-words.js';
 import { type Asked, COMPOUNDING, type Round } from '../words/probes.js';
-import { isCode, isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
+import { hasDigit, isUnfinished, plainWord, type SoughtWord } from '../words/sought-word.js';
 import type { SpellingKind } from '../words/spellings.js';
 import { correctionsOf, doubledNeighbours, isNearStart, type NearWord } from './corrections.js';
 import { addFamily, type FamilyCounts } from './family.js';
@@ -149,7 +149,7 @@ export function readMatch(
   match.awaitsLanguages = asked.hasCostlyGuess || answers.firstRow(firstGuess) < answers.firstRow(asked.guessesEnd);
   if (sought.corrects) addCorrections(sought, asked, answers, counts, match);
   const compounds =
-    splits.length + asked.linked.length > 0 && !isCode(sought.word)
+    counts.itself === 0 && splits.length + asked.linked.length > 0 && !hasDigit(sought.word)
       ? compoundsOf(sought, asked, answers, splits)
       : NONE;
   if (asked.languages & COMPOUNDING) match.compounds = matchesOf(compounds);

@@ -1,3 +1,4 @@
+import { signsOf } from '../../analysis/signs.js';
 import { foldedWordOf } from '../../analysis/spelling-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
@@ -24,7 +25,7 @@ function addContribution(explanation: Contribution[], source: TermSource, held: 
     entry = { word: text, matched: [], score: 0 };
     explanation.push(entry);
   }
-  entry.matched = [...new Set([...entry.matched, ...matched.map(foldedWordOf)])];
+  entry.matched = [...new Set([...entry.matched, ...matched.map((word) => signsOf(foldedWordOf(word)))])];
   entry.score += score;
 }
 

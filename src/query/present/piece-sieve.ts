@@ -3,6 +3,7 @@
 import type { Analyser } from '../../analysis/analyser.js';
 import { Kind, MAX_WORD_LENGTH, Trait } from '../../analysis/constants.js';
 import { FoldedText } from '../../analysis/fold.js';
+import { isFullWidth } from '../../analysis/signs.js';
 import { unicode } from '../../analysis/unicode.js';
 
 /** What a UTF-16 unit is. A letter or a digit has its folded form in the bits from `FOLDED` on. */
@@ -11,7 +12,7 @@ const [LETTER, DIGIT, UPPER, LOWER, FOLDED] = [8, 16, 32, 64, 7];
 const [APOSTROPHE, FIRST_ARABIC, LAST_ARABIC] = [0x27, 0x600, 0x6ff];
 const [HASH_BITS, PRIME] = [13, 0x9e3779b1 | 0];
 /** A flag, an operator or a fraction. */
-const WITH_SIGNS = /^[-\uff01-\uff5e]|\//;
+const hasSigns = (word: string): boolean => word[0] === '-' || isFullWidth(word) || word.includes('/');
 
 /** By analyser, and then by unit. An entry is 0 until its unit has been met. */
 const tables = new Map<Analyser, Int32Array>();
@@ -54,12 +55,12 @@ export class PieceSieve {
   addWord(word: string): void {
     // A spelling word comes with the word between its tildes.
     const plain = word[0] === '~' ? word.split('~')[1] : word;
-    this.passesAll ||= WITH_SIGNS.test(plain);
+    this.passesAll ||= hasSigns(plain);
     this.add(hashOf(plain, plain.length));
   }
 
   addStart(start: string): void {
-    this.passesAll ||= WITH_SIGNS.test(start);
+    this.passesAll ||= hasSigns(start);
     this.add(hashOf(start, this.startLength));
   }
 

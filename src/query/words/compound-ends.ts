@@ -3,6 +3,7 @@
 import { Reach } from '../../analysis/constants.js';
 import { foldedWordOf, hasAccentAt, SPELLING_MARK } from '../../analysis/spelling-words.js';
 import { NONE } from '../../platform/none.js';
+import { isCommonWord } from './common-words.js';
 import { Language, type LanguageSet } from './function-words.js';
 import type { SoughtWord } from './sought-word.js';
 import type { Variant } from './variant.js';
@@ -13,7 +14,7 @@ const SHORTEST_HEAD = 3;
 const NOUNS: readonly (readonly [LanguageSet, string])[] = [
   [
     Language.german,
-    'öl tür tee:tt|ant|ust|mi eis:[^e]r|w|gl uhr:f rad:g|kon|kame hut:sc bad see:ores|ver|nes weg amt:s bau zug:be|an ' +
+    'öl tür tee:[^l]it|mi|oa eis:[^e]r|w|gl uhr:f rad:g|kon|kame hut:sc bad see:ores|ver|nes weg amt:s bau zug:be|an ' +
       'gas:ve axt heu:sc kuh',
   ],
   [Language.dutch, 'tas jas ijs:pr|w|gr|ar kom dop'],
@@ -49,7 +50,13 @@ export function compoundsEndingWith({ word, reach, accented }: SoughtWord, langu
   const accepts = (found: string): boolean => {
     const compound = foldedWordOf(found);
     const head = compound.slice(0, -word.length);
-    if (!compound.endsWith(word) || head.length < SHORTEST_HEAD || noun.otherHeads?.test(head)) return false;
+    if (
+      !compound.endsWith(word) ||
+      head.length < SHORTEST_HEAD ||
+      noun.otherHeads?.test(head) ||
+      isCommonWord(compound)
+    )
+      return false;
     return accent < 0 ? compound === found : hasAccentAt(found, head.length + accent);
   };
   return [{ word: accent < 0 ? word : word + SPELLING_MARK, reach: Reach.anywhere, accepts }];

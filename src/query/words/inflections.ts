@@ -2,7 +2,7 @@
 // A rule may give a word that does not exist, since only words of the index count. It must not give a common word
 // of another meaning, and that is what the conditions on the stems are for.
 
-import { isListedFunctionWord, Language, type LanguageSet } from './function-words.js';
+import { Language, type LanguageSet, languagesOf } from './function-words.js';
 
 /** A word that has the ending, and before it a stem that matches, may have these endings or stems instead. */
 type Rule = readonly [ending: string, stem: RegExp, forms: readonly string[] | ((stem: string) => string[])];
@@ -89,10 +89,12 @@ const PERSIAN: Rule[] = [
   ['', /^[\u0620-\u06d3]{2}$/, ['ها']],
 ];
 
+const WITH_SHORT_WORDS = Language.english | Language.german | Language.french;
+
 /** Both ways, between the stems of one shape and those with an ending. `on` and `onde` are no such pair. */
 function suffixed(stem: RegExp, list: string): Rule[] {
   const endings = list.split(' ');
-  const takes = (word: string, ending: string): boolean => ending.length > 2 || !isListedFunctionWord(word);
+  const takes = (word: string, ending: string): boolean => ending.length > 2 || !(languagesOf(word) & WITH_SHORT_WORDS);
   return [
     ['', stem, (word) => endings.flatMap((ending) => (takes(word, ending) ? word + ending : []))],
     ...endings.map((ending): Rule => [ending, stem, (word) => (takes(word, ending) ? [word] : [])]),
@@ -106,7 +108,7 @@ const SOFTENED = ['pb', 'td', 'kg'].flatMap(([hard, soft]) =>
     '[ei]': 'e i in im ini inde',
     '[ou]': 'a e u un um unu unda unde',
   }).flatMap(([vowel, list]): Rule[] => {
-    const stem = new RegExp(`[aeiou][^aeiou]+${vowel}[nr]?$|^[^aeiou]${vowel}n$`);
+    const stem = new RegExp(`[aeiou][^aeiou]+${vowel}[nr]?$|^[^aeiou]${vowel}[nlr]$`);
     const endings = list.split(' ').map((ending) => soft + ending);
     return [[hard, stem, endings], ...endings.map((ending): Rule => [ending, stem, [hard]])];
   }),
@@ -117,7 +119,14 @@ const TURKISH: Rule[] = [
   ...suffixed(/^(?:[aiou][^aeiou]|su)$/, 'lar lari larin larda da dan ta tan un yu'),
   ...suffixed(/^[eiou][^aeiou]$/, 'ler leri lerin lerde de den te ten i in im'),
 ];
-const FINNISH = suffixed(/^(?:[a-z]{2}[aeiouy]|yo)$/, 'ssa sta lla lle lta ksi');
+const SHORT_RUSSIAN: Rule[] = [
+  ...suffixed(/^(?!о[нтб]|и[зхм]|уж|ее)[аеиоуя][^аеиоуыэюяйь]$/, 'а у е ы и ом ов'),
+  ...['я', 'ю', 'е', 'ем', 'ев'].flatMap((ending): Rule[] => [
+    ['й', /^(?:[чрм]а|[бр]о)$/, [ending]],
+    [ending, /^(?:[чрм]а|[бр]о)$/, ['й']],
+  ]),
+];
+const FINNISH = suffixed(/^(?:[a-z]{2,3}[aeiouy]|yo)$/, 'ssa sta lla lle lta ksi');
 const HUNGARIAN = suffixed(/^[a-z]?[aeiou][^aeiou]$/, 'ban ben nak nek bol hoz');
 
 /** Whole words, each with its plural. */
@@ -137,7 +146,16 @@ const LONGEST_BASE_WORD = 6;
 
 /** A script's rules need no language. Nor do the regular ones of English, whose words turn up in every language. */
 const RULES: readonly (readonly [LanguageSet, readonly Rule[]])[] = [
-  [Language.any, [...ENGLISH, ...RUSSIAN, ...PERSIAN, ...irregular('человек люди, ребенок дети, год лет')]],
+  [
+    Language.any,
+    [
+      ...ENGLISH,
+      ...RUSSIAN,
+      ...SHORT_RUSSIAN,
+      ...PERSIAN,
+      ...irregular('человек люди, ребенок дети, год лет, день дни, день дня, день дней'),
+    ],
+  ],
   [Language.english, IRREGULAR_ENGLISH],
   [Language.french | Language.spanish | Language.italian | Language.portuguese, ROMANCE],
   [Language.french, irregular('oeil yeux, ciel cieux')],

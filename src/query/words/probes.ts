@@ -7,7 +7,7 @@ import { NO_CEILING, type Probe, type Questions } from '../../engine/lookup.js';
 import { NONE } from '../../platform/none.js';
 import { LEAST_PHONE_DIGITS, MOST_GROUPS } from '../parse/joined-words.js';
 import { EVERY_LANGUAGE, Language, type LanguageSet, languagesSpelling } from './function-words.js';
-import { isCode, isUnfinished, type SoughtWord } from './sought-word.js';
+import { hasDigit, isUnfinished, type SoughtWord } from './sought-word.js';
 import { type Spelling, spellingsIn, spellingsOf } from './spellings.js';
 
 /** The lengths, in code points, from which a word may have one edit, be spelt by sound, and have two edits. */
@@ -142,26 +142,26 @@ export function askAbout(
   // A very short start reaches nothing but its completions.
   const besideRun = word.length < MIN_FRAGMENT ? 0 : reach & ~Reach.completions;
   const family = round.first(word, isUnfinished(sought) ? Reach.run | besideRun : reach);
-  const hasDigit = (corrects || sought.varies) && isCode(word);
+  const withDigit = (corrects || sought.varies) && hasDigit(word);
   let unknownParts = UNASKED;
   let knownParts = UNASKED;
   let misspelt = UNASKED;
   let linked: Asked['linked'] = NONE;
   if (sought.varies && sought.role === Role.word && word.length >= LEAST_SPLIT_LETTERS) {
-    if (!hasDigit) unknownParts = round.next(word, Reach.parts, 0, SPLIT_RULES.unknown);
+    if (!withDigit) unknownParts = round.next(word, Reach.parts, 0, SPLIT_RULES.unknown);
     else if (length >= LEAST_PHONE_DIGITS && /^\d+$/.test(word))
       unknownParts = round.next(word, Reach.parts, NO_CEILING, SPLIT_RULES.number);
-    if (!hasDigit && length >= 2 * SPLIT_RULES.known.shortestPart)
+    if (!withDigit && length >= 2 * SPLIT_RULES.known.shortestPart)
       knownParts = round.next(word, Reach.parts, NO_CEILING, SPLIT_RULES.known);
-    if (!hasDigit && length >= SHORTEST_LINKED && (languages | guessed) & COMPOUNDING)
+    if (!withDigit && length >= SHORTEST_LINKED && (languages | guessed) & COMPOUNDING)
       linked = askLinked(sought, round);
   }
-  if (corrects && length >= ONE_EDIT_FROM && (hasDigit ? CODE_WITH_WORD.test(word) : isUnfinished(sought)))
+  if (corrects && length >= ONE_EDIT_FROM && (withDigit ? CODE_WITH_WORD.test(word) : isUnfinished(sought)))
     misspelt = round.next(word, Reach.misspelt | (reach & Reach.completions), 0);
   // Documents have typos too, so a rare word is doubted even though the index has it.
   const rare = length > ONE_EDIT_FROM ? Math.max(2, Math.floor(documentCount * RARE_SHARE)) : 0;
-  const oneEdit = corrects && !hasDigit ? askOneEdit(sought, round, rare) : UNASKED;
-  const further = corrects && !hasDigit ? askFurther(sought, round) : UNASKED;
+  const oneEdit = corrects && !withDigit ? askOneEdit(sought, round, rare) : UNASKED;
+  const further = corrects && !withDigit ? askFurther(sought, round) : UNASKED;
   const spellings = spellingsOf(sought, analyser, languages);
   const firstSpelling = round.probes.length;
   for (let at = 0; at < spellings.length; at++) round.next(spellings[at].word, spellings[at].reach);

@@ -29,7 +29,9 @@ export interface SoughtWord {
 
 const HAS_DIGIT = /\d/;
 
-export const isCode = (word: string): boolean => HAS_DIGIT.test(word);
+export const hasDigit = (word: string): boolean => HAS_DIGIT.test(word);
+/** `60x90` is not in `160x900`. */
+export const isSize = (word: string): boolean => /^\d+x\d/.test(word);
 export const isUnfinished = ({ reach }: SoughtWord): boolean => (reach & Reach.completions) > 0;
 /** Whether it matches nothing but itself. */
 export const isLiteral = ({ reach, corrects, varies, synonyms }: SoughtWord): boolean =>
@@ -61,16 +63,14 @@ export const synonymWord = (word: string, role: number, forms: boolean): SoughtW
   plainWord(word, role, forms ? formsOf(word, role) : Reach.exact, forms);
 
 export function wordOfClause(
-  { word, isQuoted, isLiteral, isUnfinished, synonyms }: Clause,
+  { word, isQuoted, strictness, isUnfinished, synonyms }: Clause,
   query: string,
   tolerate: Tolerance,
 ): SoughtWord {
   const { text, role, start, end } = word;
   const completions = isUnfinished ? Reach.completions : 0;
   if (isQuoted) return plainWord(text, role, completions);
-  // Leading zeros matter after a decimal point, and nowhere else in a code.
-  if (isLiteral)
-    return plainWord(text, role, completions, tolerate.forms && /^\d+$/.test(text) && !/[.,]/.test(query[start - 1]));
+  if (strictness) return plainWord(text, role, completions, tolerate.forms && strictness === 'number');
   const isWord = role === Role.word;
   const isAsTyped = end - start === text.length && query.startsWith(text, start);
   const typed = isAsTyped ? text : query.slice(start, end).toLowerCase();
@@ -78,7 +78,10 @@ export function wordOfClause(
     word: text,
     role,
     length: lengthOf(text),
-    reach: (tolerate.forms ? formsOf(text, role) : 0) | (isWord && tolerate.inside ? Reach.inside : 0) | completions,
+    reach:
+      (tolerate.forms ? formsOf(text, role) : 0) |
+      (isWord && tolerate.inside && !isSize(text) ? Reach.inside : 0) |
+      completions,
     corrects: isWord && tolerate.typos && synonyms.length === 0,
     varies: tolerate.forms,
     accented: isWord && (typed !== text || query[end] === '+') ? typed : undefined,
@@ -87,9 +90,14 @@ export function wordOfClause(
   };
 }
 
-/** As it is quoted or excluded. The joined form of a code is found within longer ones. */
+/** As it is quoted or excluded. The joined form of a code is found within longer ones, and a part within any word. */
 export const literalWord = ({ text, role }: Word): SoughtWord =>
-  plainWord(text, role, Reach.exact, role === Role.joined && isCode(text));
+  plainWord(
+    text,
+    role,
+    role === Role.part ? Reach.inside | Reach.completions : Reach.exact,
+    role === Role.joined && hasDigit(text),
+  );
 
 export function wordOfEdge({ words, seeking }: Edge, word: Word, forms: boolean): SoughtWord {
   const { text, role } = word;

@@ -6,7 +6,7 @@ import { SPELLING_MARK } from '../../analysis/spelling-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import { continueArticle, withArabicPrefixes, withoutArabicPrefix } from './arabic.js';
-import { enclosingCodes, longerCodes, paddedNumbers } from './code-variants.js';
+import { doubtfullyPadded, enclosingCodes, longerCodes, paddedNumbers } from './code-variants.js';
 import { compoundsEndingWith } from './compound-ends.js';
 import { completionsOfSpelling, digraphVariants } from './digraphs.js';
 import { Language, type LanguageSet } from './function-words.js';
@@ -99,6 +99,7 @@ const SCRIPT_RULES: readonly Rule<Analyser>[] = [
   ['variant', paddedNumbers],
   ['inflection', withArabicPrefixes],
   ['fallback', withoutArabicPrefix],
+  ['fallback', doubtfullyPadded],
   ['synonym', synonymsOf],
   ['accented', withAccents],
 ];

@@ -192,7 +192,11 @@ export class Corpus {
       } else if (token < MAX_FIELDS) {
         this.lengths[token] ??= new Uint32Array(this.documentCount);
         lengths = this.lengths[token];
-      } else if (token === EXTRAS) lengths = undefined;
+      } else if (token === EXTRAS) {
+        // A field that has only an operator needs a scale too.
+        if (lengths) lengths[document] ||= 1;
+        lengths = undefined;
+      }
       pushToken(this.tokens, token);
     }
     this.tokenOffsets.push(this.tokens.length);

@@ -188,3 +188,16 @@ it('completes a code only to what a document has', async () => {
   const completions = await Promise.all(['alice@deu', '--sma', 'wrap_an', '15.0'].map(completed));
   expect(completions).toEqual(['', '--small', 'wrap_ansi', '15.04']);
 });
+
+it('explains a code, and an operator, as they were typed', async () => {
+  await using index = createIndex();
+  await index.add({ id: 1, text: 'use ?? from 1.2.3 in os.path' });
+  const [{ score, explanation }] = (await index.search('1.2.3 os.path ?? a@b.org', { explain: true })).hits;
+  expect(explanation.map(({ word, matched }) => `${word}: ${matched}`)).toEqual([
+    '1.2.3: 1.2.3',
+    'os.path: ospath,os,path',
+    'a@b.org: ',
+    '??: ??',
+  ]);
+  expect(explanation.reduce((sum, part) => sum + part.score, 0)).toBeCloseTo(score);
+});

@@ -5,8 +5,9 @@ import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
 import type { Steps } from '../../scheduling/pacing.js';
+import { HEAVY_STEP, inSteps } from '../../scheduling/steps.js';
 import type { Settings } from '../../schema/settings.js';
-import { MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from '../parse/limits.js';
+import { checkCount, MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from '../parse/limits.js';
 import { exclusionsIn } from '../parse/operators.js';
 import { forEachWord } from '../parse/parse-query.js';
 import { isListedFunctionWord } from '../words/function-words.js';
@@ -49,6 +50,11 @@ export class TellingWords implements Asker {
   static *of(text: string, { profile }: Settings, syntax: boolean): Steps<TellingWords> {
     const candidates = new Map<string, Candidate>();
     const excluded = syntax ? yield* exclusionsIn(text) : [];
+    const exclusions = new Set<string>();
+    yield* inSteps(0, excluded.length, HEAVY_STEP, (from, to) => {
+      for (const { start, end } of excluded.slice(from, to)) exclusions.add(text.slice(start, end));
+      checkCount(exclusions.size, MAX_QUERY_WORDS, 'exclusions');
+    });
     let [wordCount, next] = [0, 0];
     yield* forEachWord(text, analyserOf(profile), (word) => {
       while (excluded[next]?.end <= word.start) next++;
@@ -60,7 +66,6 @@ export class TellingWords implements Asker {
       else if (candidates.size < MOST_CANDIDATES) candidates.set(word.text, { word, count: 1, weight: 0 });
     });
     const fewest = syntax && !text.includes('\n') ? MAX_QUERY_WORDS : FEWEST_PASTED;
-    const exclusions = new Set(excluded.map(({ start, end }) => text.slice(start, end)));
     return new TellingWords(
       text,
       [...candidates.values()],

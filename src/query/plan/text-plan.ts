@@ -1,6 +1,7 @@
 import type { NameKey } from '../../analysis/name-match.js';
+import { Role } from '../../analysis/text-words.js';
 import type { TextConditions, TextQuery } from '../../engine/query.js';
-import type { QueryTree } from '../parse/query-tree.js';
+import type { Code, QueryTree } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import { conditionOf, requiresWords } from './conditions.js';
 import { reportCorrections } from './corrections-report.js';
@@ -9,7 +10,7 @@ import { type Part, partsOf } from './parts.js';
 import { type Misspelling, type Plan, type TermSource, WordSet, type WordSets } from './plan.js';
 import { TermTable } from './term-table.js';
 import type { Vocabulary } from './vocabulary.js';
-import type { WordGraph } from './word-graph.js';
+import { codeAt, type WordGraph } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
 
 /** A phrase may read every document that has its rarest word, at about this many postings each. */
@@ -19,6 +20,17 @@ const [WORD_COST, DOCUMENTS_PER_WORD] = [16, 65536];
 
 const phraseCostOf = (phrase: readonly WordMatch[]): number =>
   phrase.length > 1 ? PHRASE_COST * Math.min(...phrase.map(({ matched }) => matched.postings)) : 0;
+
+/** A code is explained as one typed word, to which its edges add. */
+const wholeCode = (text: string): TermSource => ({
+  text,
+  role: Role.joined,
+  words: [new WordSet([], undefined)],
+  isQuoted: false,
+  isTyped: true,
+  key: () => '',
+  query: () => new TermTable().queryWith([]),
+});
 
 export class TextPlan implements Plan {
   readonly query: QueryTree;
@@ -77,7 +89,9 @@ export class TextPlan implements Plan {
     };
     for (const [at, part] of this.parts.entries()) {
       const { edge, match, weight, phrase, bonus, isSilent } = part;
-      if (isSilent) continue;
+      const code = isSilent ? (codeAt(this.graph, at) as Code) : undefined;
+      if (code?.from === at) yield wholeCode(text.slice(clauses[at].word.start, clauses[code.to - 1].word.end));
+      if (code) continue;
       const words = edge?.words ?? [clauses[at].word];
       const [{ start, role }, { end }] = [words[0], words[words.length - 1]];
       const isWithinQuotes = phrases.some((quoted) => quoted[0].start <= start && end <= quoted[quoted.length - 1].end);
@@ -86,7 +100,7 @@ export class TextPlan implements Plan {
         role,
         words: (edge && phrase.length > 1 ? phrase : [match]).map((one) => entryOf(one).set),
         isQuoted: edge ? isWithinQuotes : clauses[at].isQuoted,
-        isTyped: !edge || edge.kind === 'parts',
+        isTyped: !edge,
         key: () => [weight, bonus, edge?.isSpaced, ...[match, ...phrase].map((one) => entryOf(one).number)].join(),
         query() {
           const table = new TermTable();

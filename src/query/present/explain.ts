@@ -1,6 +1,5 @@
 import { signsOf } from '../../analysis/signs.js';
 import { foldedWordOf } from '../../analysis/spelling-words.js';
-import { Role } from '../../analysis/text-words.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import type { Scored } from '../../engine/query.js';
 import { boostFactors } from '../execute/boost.js';
@@ -14,13 +13,13 @@ import type { Work } from '../work.js';
 const BOOST_WORD = '(boost)';
 
 function addContribution(explanation: Contribution[], source: TermSource, held: string[], score: number): void {
-  const { text, role, words } = source;
+  const { text, words } = source;
   const isPhrase = words.length > 1;
   const matched = isPhrase && score === 0 ? [] : held.filter((word) => words.some((set) => set.has(word)));
   // An entry for an alternative that the hit lacks would tell that some other document has it.
   if (!source.isTyped && matched.length === 0 && score === 0) return;
-  // A word's accents, and the words that it was split into, count with the word itself.
-  let entry = isPhrase || role === Role.spelling ? explanation.find(({ word }) => word === text) : undefined;
+  // A word's accents, the words that it was split into and a code's joined form count with what was typed.
+  let entry = source.isTyped ? undefined : explanation.find(({ word }) => word === text);
   if (!entry) {
     entry = { word: text, matched: [], score: 0 };
     explanation.push(entry);

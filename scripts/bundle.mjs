@@ -75,6 +75,19 @@ const loadedLater = {
   },
 };
 
+/** Few indexes have a field of HTML, and its tokenizer takes longer to load than all the rest. */
+const tokenizerOnDemand = {
+  name: 'tokenizer-on-demand',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^htmlparser2$/ }, ({ path, namespace }) =>
+      namespace === 'on-demand' ? { path, external: true } : { path, namespace: 'on-demand' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents: `module.exports = { get Tokenizer() { return require('${path}').Tokenizer; } };`,
+    }));
+  },
+};
+
 /** esbuild leaves regular expressions as they are. One such letter would have V8 hold, and parse, the file as UTF-16. */
 const asAscii = (code) =>
   code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -96,6 +109,7 @@ async function bundle(name, entry, ending) {
     plugins: [
       inlineWorker,
       loadedLater,
+      format === 'cjs' && tokenizerOnDemand,
       name !== 'index' && shareMain(`./index.${ending}`),
       loadPeer && optionalLangchain(loadPeer),
     ].filter(Boolean),

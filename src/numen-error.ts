@@ -24,6 +24,10 @@ export class NumenError extends Error {
   readonly code: ErrorCode;
   /** After a write to OpenSearch that partly failed: the ids for which the cluster did not acknowledge it. */
   declare readonly ids?: readonly (string | number)[];
+  /** For an error about one document or patch of a write: its id, if it has a valid one. */
+  declare readonly id?: string | number;
+  /** Its position among those of the write, from 0. */
+  declare readonly position?: number;
 
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);

@@ -78,7 +78,7 @@ class PlanReader {
   SearchedFields fields() { return SearchedFields(list(&PlanReader::fieldWeight, 0, kMaxFields)); }
   WeightedFeature feature() { return {integer(), number()}; }
   Probe probe() { return {text(), integer(), flag(), flag(), integer(), integer(), integer()}; }
-  SoughtName name() { return SoughtName({text(), flag(), number(), number(), number(), number(), number(), number()}); }
+  SoughtName name() { return {{text(), flag(), number(), number(), number(), number(), number(), number()}, fieldSet()}; }
   std::vector<SoughtName> names() { return list(&PlanReader::name); }
   std::shared_ptr<Factors> factors() { return factors_.at(integer()); }
 
@@ -148,7 +148,18 @@ class PlanReader {
                      flag() ? std::optional(condition()) : std::nullopt};
   }
 
-  PageRequest page() { return {integer(), {fields(), integer(), list(&PlanReader::factors), query()}}; }
+  Bitmap bitmap() {
+    const size_t count = integer();
+    const uint32_t* const blocks = take(count);
+    return Bitmap(blocks, blocks + count);
+  }
+
+  Preference preference() { return {list(&PlanReader::bitmap), static_cast<float>(number())}; }
+  PageStart start() { return {static_cast<float>(number()), static_cast<uint64_t>(number())}; }
+
+  PageRequest page() {
+    return {integer(), {fields(), integer(), start(), list(&PlanReader::preference), list(&PlanReader::factors), query()}};
+  }
 
   std::span<const uint32_t> numbers_;
   std::vector<std::shared_ptr<Factors>> factors_;

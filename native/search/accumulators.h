@@ -34,16 +34,15 @@ class Accumulators {
     return !first;
   }
 
-  void multiply(const float* factors) {
+  void multiply(const SegmentScope& scope) {
     for (size_t block = 0; block < blocks_; block++) {
       if (peaks_[block] == 0) continue;
-      // Floats that are not negative order as their bits do, which lets this loop use SIMD.
-      int32_t peak = 0;
+      float peak = 0;
       for (size_t at = block * kBlock; at < (block + 1) * kBlock; at++) {
-        totals_[at] *= factors[at];
-        peak = std::max(peak, std::bit_cast<int32_t>(totals_[at]));
+        totals_[at] *= scope.factorOf(static_cast<uint32_t>(at));
+        peak = std::max(peak, totals_[at]);
       }
-      peaks_[block] = std::bit_cast<float>(peak);
+      peaks_[block] = peak;
     }
   }
 

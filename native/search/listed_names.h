@@ -2,18 +2,22 @@
 
 #include "analysis/name_match.h"
 #include "segment/name_list.h"
+#include "words/holders.h"
 
 namespace numen {
 
 // A name key, with what every segment needs of it.
 struct SoughtName {
-  explicit SoughtName(NameKey given);
+  SoughtName(NameKey given, std::optional<FieldSet> givenFields);
+
+  bool isIn(uint32_t field) const { return !fields || (*fields)[field]; }
 
   // The most that a name can earn in a field of weight 1: any of at least so many code points, or one that looks so.
   double mostWorth(size_t length) const;
   double mostWorth(const Outline& name) const;
 
   NameKey key;
+  std::optional<FieldSet> fields;
   Letters typed;
   Outline outline;
 

@@ -51,8 +51,9 @@ double NameFinder::forEachListed(const SoughtName& name, double least, Visit vis
     const auto looksOf = [&, first = first](size_t at) { return std::tie(shapes[at], tails[at], starts[first + at]); };
     for (size_t at = 0; at < end - first; at++) {
       const double worth = name.mostWorth(Outline::of(starts[first + at], tails[at], shapes[at]));
-      const double bound = worth * scope_.fields.weightOf(Outline::fieldOf(shapes[at])) * kMargin;
-      if (bound == 0 || bound < least) continue;
+      const uint32_t field = Outline::fieldOf(shapes[at]);
+      const double bound = worth * scope_.fields.weightOf(field) * kMargin;
+      if (bound == 0 || bound < least || !name.isIn(field)) continue;
       if (at >= kMostListedNames && looksOf(at) == looksOf(at - kMostListedNames)) unlisted = std::max(unlisted, bound);
       if (scope_.isUnder(mask_, documents[at])) visit(documents[at], static_cast<float>(bound));
     }

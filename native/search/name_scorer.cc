@@ -18,7 +18,7 @@ float NameScorer::score(const SegmentScope& scope, std::span<const SoughtName> n
   uint32_t field = 0, position = 0;
   const auto endText = [&] {
     if (weight > 0 && count > 0 && count <= kMaxNameWords)
-      best = std::max(best, worthOf(scope.segment, names, {words, count}) * weight);
+      best = std::max(best, worthOf(scope.segment, names, field, {words, count}) * weight);
     count = 0;
   };
   for (const uint16_t *at = units.data(), *end = at + units.size(); at < end;) {
@@ -44,7 +44,7 @@ float NameScorer::score(const SegmentScope& scope, std::span<const SoughtName> n
   return static_cast<float>(best);
 }
 
-double NameScorer::worthOf(const SegmentReader& segment, std::span<const SoughtName> names,
+double NameScorer::worthOf(const SegmentReader& segment, std::span<const SoughtName> names, uint32_t field,
                            std::span<const uint32_t> tokens) {
   name_.clear();
   for (const uint32_t token : tokens) {
@@ -54,7 +54,9 @@ double NameScorer::worthOf(const SegmentReader& segment, std::span<const SoughtN
       return 0;
   }
   double best = 0;
-  for (const SoughtName& name : names) best = std::max(best, nameWorth(name.key, name.typed, name_));
+  for (const SoughtName& name : names) {
+    if (name.isIn(field)) best = std::max(best, nameWorth(name.key, name.typed, name_));
+  }
   return best;
 }
 

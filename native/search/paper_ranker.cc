@@ -50,8 +50,8 @@ void rankAll(std::span<const SegmentScope> scopes, const Vocabulary&, const Pape
     if (!accumulators.sum(scope, units,
                           [&](uint32_t field) { sumField(scope, query, field, units, accumulators.cells); }))
       continue;
-    if (scope.factors) accumulators.multiply(scope.factors->byDocument.data());
-    accumulators.forEachAtLeast(accumulators.cutFor(top.limit(), top.threshold()),
+    if (scope.factors || !scope.preferences.empty()) accumulators.multiply(scope);
+    accumulators.forEachAtLeast(top.passesOverAny() ? top.threshold() : accumulators.cutFor(top.limit(), top.threshold()),
                                 [&](uint32_t document, float score) { top.offer(scope.addressOf(document), score); });
   }
 }

@@ -4,12 +4,16 @@
 #include <variant>
 
 #include "search/listed_names.h"
+#include "search/top_hits.h"
 #include "words/holders.h"
+#include "words/word_list.h"
 
 namespace numen {
 
 // Raises a bound to cover the rounding of single-precision arithmetic.
 inline constexpr double kMargin = 1.0001;
+
+inline float timesFactor(float product, float factor) { return std::clamp(product * factor, 1e-9f, 1e9f); }
 
 struct MatchedWord {
   uint32_t id, similarity;
@@ -102,9 +106,17 @@ struct Factors {
   float greatest;
 };
 
+struct Preference {
+  // One for each segment.
+  Masks masks;
+  float factor;
+};
+
 struct Ranking {
   SearchedFields fields;
   size_t limit;
+  PageStart start;
+  std::vector<Preference> preferences;
   // One for each segment, or none.
   std::vector<std::shared_ptr<Factors>> factors;
   std::variant<TextQuery, PaperQuery> query;
@@ -132,10 +144,20 @@ struct SegmentScope {
   CountCode countCode;
   // Null if there is no boost.
   const Factors* factors = nullptr;
+  std::span<const Preference> preferences = {};
 
   uint64_t addressOf(uint32_t document) const { return uint64_t{position} * kSegmentCapacity + document; }
-  float factorOf(uint32_t document) const { return factors ? factors->byDocument[document] : 1; }
-  float greatestFactor() const { return factors ? factors->greatest : 1; }
+  float factorOf(uint32_t document) const {
+    float factor = factors ? factors->byDocument[document] : 1;
+    for (const Preference& preference : preferences)
+      factor = hasBit(preference.masks[position], document) ? timesFactor(factor, preference.factor) : factor;
+    return factor;
+  }
+  float greatestFactor() const {
+    float factor = factors ? factors->greatest : 1;
+    for (const Preference& preference : preferences) factor = timesFactor(factor, std::max(1.0f, preference.factor));
+    return factor;
+  }
   // Whether a number from a file is that of a document under a mask.
   bool isUnder(const Bitmap& bits, uint32_t document) const {
     return document < segment.documentCount() && (bits.empty() || hasBit(bits, document));

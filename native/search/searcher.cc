@@ -60,12 +60,18 @@ std::vector<Hit> Searcher::rank(const Ranking& ranking, const Masks& masks) cons
   scopes.reserve(segments_.size());
   for (uint32_t position = 0; position < segments_.size(); position++) {
     SegmentScope& scope = scopes.emplace_back(scopeOf(position, masks, ranking.fields));
+    scope.preferences = ranking.preferences;
+    for (const Preference& preference : scope.preferences) {
+      if (preference.masks.at(position).size() != scope.segment.blocks())
+        scope.segment.pages().fail("it holds another number of documents");
+    }
     if (ranking.factors.empty()) continue;
     scope.factors = ranking.factors.at(position).get();
     if (scope.factors->byDocument.size() != scope.segment.blocks() * kBlock)
       scope.segment.pages().fail("it holds another number of documents");
   }
   TopHits top(ranking.limit);
+  top.startAt(ranking.start);
   std::visit([&](const auto& query) { rankAll(scopes, vocabulary_, query, top); }, ranking.query);
   return std::move(top).ranked();
 }

@@ -12,6 +12,12 @@ struct Hit {
   float score;
 };
 
+// Where an earlier page ended: the next hit scores less, or as much from this address on.
+struct PageStart {
+  float score = std::numeric_limits<float>::infinity();
+  uint64_t address = 0;
+};
+
 // Keeps the best hits seen so far, in a heap with the worst on top. The limit is at least one.
 class TopHits {
  public:
@@ -19,6 +25,9 @@ class TopHits {
       : limit_(limit), threshold_(least) {
     hits_.reserve(std::min<size_t>(limit, 64));
   }
+
+  void startAt(PageStart start) { start_ = start; }
+  bool passesOverAny() const { return start_.score != PageStart().score; }
 
   size_t limit() const { return limit_; }
   size_t size() const { return hits_.size(); }
@@ -29,7 +38,7 @@ class TopHits {
   float threshold() const { return threshold_; }
 
   void offer(uint64_t address, float score) {
-    if (!(score >= threshold_)) return;
+    if (!(score >= threshold_) || IsBetter()({address, score}, {start_.address, start_.score})) return;
     gains_ += !isFull() || score > threshold_;
     if (hits_.size() == limit_) {
       if (!IsBetter()({address, score}, hits_.front())) return;
@@ -57,6 +66,7 @@ class TopHits {
 
   size_t limit_, gains_ = 0;
   float threshold_;
+  PageStart start_;
   std::vector<Hit> hits_;
 };
 

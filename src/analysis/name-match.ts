@@ -18,6 +18,8 @@ export interface NameKey {
   readonly respacedShare: number;
   /** A match earns up to this share more, by the part of the name that it covers. */
   readonly coverageShare: number;
+  /** Of the searched fields, the numbers of those in which it counts, or null for all. */
+  readonly fields: readonly number[] | null;
 }
 
 /** A shorter start of a name says too little once it has been edited. */

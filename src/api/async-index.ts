@@ -3,7 +3,7 @@
 import type { AddResult } from '../indexing/results.js';
 import type { SearchResult } from '../query/results.js';
 import type { Id } from '../schema/settings.js';
-import type { AddOptions, AnyDocument, SearchOptions, Where } from './options/types.js';
+import type { AddOptions, AnyDocument, DocumentsOptions, Query, SearchOptions, Where } from './options/types.js';
 import type { IndexScope } from './scopes.js';
 
 /** What `get` and `documents` give. With `store: false` that is an object with the id alone. */
@@ -21,12 +21,12 @@ export interface AsyncIndex<Doc extends object = AnyDocument, Stored = Doc> exte
   commit(): Promise<void>;
   /** The stored document with this id, if there is one. */
   get(id: Id): Promise<Kept<Doc, Stored> | undefined>;
-  /** The stored documents, in the order of their last writes, as they were when the iteration began. */
-  documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined>;
+  /** The stored documents that match, as they were when the iteration began. With no `sort`, they come in the order of their last writes. */
+  documents(options?: DocumentsOptions<Doc>): AsyncGenerator<Kept<Doc, Stored>, void, undefined>;
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
-  search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
+  search(query: Query<Doc>, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
   /** The result of `search` for each query, in order. */
-  searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
+  searchMany(queries: readonly Query<Doc>[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
   /** Commits, and frees the index. */
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { PrecisionName, SparseVector } from '../engine/vectors.js';
 import { bytesOf } from '../platform/bytes.js';
-import { isOfText } from '../schema/settings.js';
+import { type Id, isOfText } from '../schema/settings.js';
 import type { Embedder } from './embedding.js';
 import { openInFolder } from './lifecycle/folders.js';
 import { createInMemory, FOLDER_OPTIONS, importInMemory, openingOf } from './lifecycle/opening.js';
@@ -29,6 +29,13 @@ export type Listed<Doc, Path> = [FieldPath<Doc>] extends [Path]
 /** What an index of sparse vectors takes: a `SparseVector`, or the same with plain arrays. */
 export type Sparse = { readonly [Key in keyof SparseVector]: ArrayLike<number> };
 
+/** Its ids are in a field of another name, and so need not have the type of `id`. */
+type OtherIdField<Doc> = { store?: true; idField: Exclude<FieldPath<Doc>, 'id'> };
+
+/** Creates an empty index in memory, one with an id field of its own. */
+export function createIndex<Doc extends object = AnyDocument>(
+  options: IndexOptions<NoInfer<Doc>> & OtherIdField<NoInfer<Doc>>,
+): SearchIndex<Doc, Doc, Id>;
 /** Creates an empty index in memory. */
 export function createIndex<Doc extends object = AnyDocument>(
   options?: IndexOptions<NoInfer<Doc>> & { store?: true },
@@ -51,6 +58,11 @@ export function createIndex(given?: unknown): unknown {
   return new SearchIndex(new OpenIndex(createInMemory(opening), options.embedder as Embedder | undefined));
 }
 
+/** Opens or creates the index in a folder, one with an id field of its own. */
+export function openIndex<Doc extends object = AnyDocument>(
+  path: string | URL,
+  options: OpenOptions<NoInfer<Doc>> & OtherIdField<NoInfer<Doc>>,
+): Promise<SearchIndex<Doc, Doc, Id>>;
 /** Opens the index in a folder. A writer creates it if it is missing; an existing one needs no options. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,

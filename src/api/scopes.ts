@@ -12,6 +12,7 @@ export const SCOPE_MEMBERS = [
   'search',
   'searchSync',
   'searchMany',
+  'similar',
   'suggest',
   'didYouMean',
 ] as const;

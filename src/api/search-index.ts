@@ -1,40 +1,42 @@
-import { listBits } from '../engine/bitmap.js';
+import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { fromRow } from '../engine/vectors.js';
 import { invalidOption } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
-import { isId } from '../indexing/document-reader.js';
 import type { UpdateResult } from '../indexing/results.js';
 import { searchTrace } from '../platform/tracing.js';
-import { masksOf } from '../query/execute/filter.js';
+import { narrowed } from '../query/execute/narrowing.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
-import { bothFilters, parseWhere } from '../query/parse/where.js';
+import { MatchBatches } from '../query/match-batches.js';
 import type { SearchRequest } from '../query/request.js';
 import type { SearchResult, Suggestion } from '../query/results.js';
-import { Search } from '../query/search.js';
+import { type CheckedQuery, Search } from '../query/search.js';
+import { findSimilar } from '../query/similar.js';
 import { complete, correct } from '../query/suggest.js';
-import { workLater, workNow } from '../query/work.js';
+import { type Work, workLater, workNow } from '../query/work.js';
 import { abortable } from '../scheduling/abort.js';
 import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import { SCHEMA } from '../schema/described.js';
 import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
-import type { Id, Schema, Settings } from '../schema/settings.js';
+import { type Id, isId, type Schema, type Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
-import { liveBits } from '../storage/segment.js';
+import { whenBuilt } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import type { AsyncIndex, Kept } from './async-index.js';
 import { BaseIndex } from './base-index.js';
 import { checkInteger, checkOptions } from './options/checks.js';
 import { checkAlter } from './options/index-settings.js';
 import { requireWords } from './options/profile.js';
-import { checkQueries, checkQuery, checkSearch } from './options/search-request.js';
+import { checkQueries, checkQuery, checkText } from './options/queries.js';
+import type { GivenOptions, IdOf, ResultFor } from './options/result-types.js';
+import { checkListing, checkSearch, SEARCH_OPTIONS } from './options/search-request.js';
 import type {
   AlterOptions,
   AnyDocument,
-  GivenOptions,
+  DocumentsOptions,
   LongCallOptions,
   Patch,
-  ResultFor,
+  Query,
   SearchOptions,
   Where,
 } from './options/types.js';
@@ -44,10 +46,15 @@ import { asScope, type IndexScope } from './scopes.js';
 /** How many queries of `searchMany` are under way at once. */
 const CONCURRENT_QUERIES = 64;
 
+/** The others speak of a query, and there is none. */
+const SIMILAR_OPTIONS = SEARCH_OPTIONS.filter(
+  (name) => !['match', 'prefix', 'syntax', 'corrections', 'vector'].includes(name),
+);
+
 const needsModel = ({ mode, vector }: SearchRequest): boolean => mode !== 'lexical' && !vector;
 
-/** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each. */
-export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
+/** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each, and `Key` the type of their ids. */
+export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key extends Id = IdOf<Doc>>
   extends BaseIndex<Doc>
   implements AsyncIndex<Doc, Stored>
 {
@@ -72,8 +79,8 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
   }
 
   /** A view in which only the documents that pass exist, for reads and writes alike. It is cheap to make. */
-  scope(where: Where<Doc>): IndexScope<SearchIndex<Doc, Stored>> {
-    return asScope(new SearchIndex<Doc, Stored>(this.open, this.narrowerScope(where)));
+  scope(where: Where<Doc>): IndexScope<SearchIndex<Doc, Stored, Key>> {
+    return asScope(new SearchIndex<Doc, Stored, Key>(this.open, this.narrowerScope(where)));
   }
 
   /** The stored document with this id, if there is one. */
@@ -95,91 +102,131 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return row && (fromRow(vectors, row) as Float32Array);
   }
 
-  /** The stored documents, in the order of their last writes, as they were when the iteration began. */
-  async *documents(options?: { where?: Where<Doc> }): AsyncGenerator<Kept<Doc, Stored>, void, undefined> {
-    const { where } = checkOptions(options, ['where'], 'documents');
+  /** The stored documents that match, as they were when the iteration began. With no `sort`, they come in the order of their last writes. */
+  async *documents(options?: DocumentsOptions<Doc>): AsyncGenerator<Kept<Doc, Stored>, void, undefined> {
     const { lifecycle, longReads } = this.open;
-    const snapshot = lifecycle.snapshot();
-    const lease = longReads.lease(snapshot);
-    const { settings } = snapshot;
-    const unstored = unstoredPaths(snapshot);
+    const whole = lifecycle.snapshot();
+    const leases = [longReads.lease(whole)];
     try {
-      const filter = bothFilters(
-        this.within?.filterFor(settings),
-        where === undefined ? undefined : parseWhere(where, settings),
-      );
-      const masks = await longReads.track(runPaced(masksOf(filter, snapshot)));
-      for (const [position, view] of snapshot.views.entries()) {
-        for (const document of listBits(masks?.[position] ?? liveBits(view))) {
-          lease.requireOpen();
-          const id = view.segment.records.id(document);
-          const reading = view.segment.records.storedSoon(document);
+      const { query, request } = checkListing(options, whole, this.within !== undefined);
+      const checked = checkQuery(query, request, whole);
+      const snapshot = await longReads.track(this.#readable(whole));
+      if (snapshot !== whole) leases.push(longReads.lease(snapshot));
+      const { settings } = snapshot;
+      const unstored = unstoredPaths(snapshot);
+      const run = <Result>(work: Work<Result>): Promise<Result> => {
+        leases[0].requireOpen();
+        return longReads.track(workLater(work, request.signal));
+      };
+      const executor = this.#executor(snapshot, request);
+      const search = new Search(executor, request);
+      const plan = await run(search.plan(checked));
+      const [row] =
+        needsModel(request) && plan.text.trim() !== '' ? await this.#embed([checked], search, settings, request) : [];
+      const batches = new MatchBatches(await run(executor.matchesOf(plan, request.vector ?? row)), request);
+      for (let batch = await run(batches.next()); batch; batch = await run(batches.next())) {
+        for (const address of batch) {
+          leases[0].requireOpen();
+          request.signal?.throwIfAborted();
+          const id = snapshot.idAt(address);
+          const reading = snapshot.recordsAt(address).storedSoon(address % SEGMENT_CAPACITY);
           const stored = reading instanceof Promise ? await reading : reading;
           const kept = stored === undefined ? {} : fromStoredForm(stored);
-          const whole = settings.store === true ? kept : withId(kept, settings.idField, id);
-          yield markPartial(whole, unstored) as Kept<Doc, Stored>;
+          yield markPartial(settings.store === true ? kept : withId(kept, settings.idField, id), unstored) as Kept<
+            Doc,
+            Stored
+          >;
           if (mustPause()) await pause();
         }
       }
     } finally {
-      lease.end();
+      for (const lease of leases) lease.end();
     }
   }
 
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
-  search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
+  search<const Given>(
+    query: Query<Doc>,
+    options?: GivenOptions<Doc, Given>,
+  ): Promise<ResultFor<Doc, Stored, Key, Given>>;
   /** The same, for options whose values the type does not tell. */
-  search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
-  search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
+  search(query: Query<Doc>, options?: SearchOptions<Doc>): Promise<SearchResult<Stored, Key>>;
+  search(query: unknown, options?: unknown): Promise<SearchResult<unknown>> {
     return searchTrace.later(this.traceOf(query, options), async () => {
-      const request = this.#check(options, this[SCHEMA]);
-      const text = checkQuery(query);
+      const schema = this[SCHEMA];
+      const request = this.#check(options, schema);
+      const checked = checkQuery(query, request, schema);
       return abortable(request.signal, () =>
         this.withSnapshotLater(async (snapshot) => {
-          const [row] = needsModel(request) ? await this.#embed([text], snapshot.settings, request) : [];
-          return workLater(new Search(this.#executor(snapshot, request), request).run(text, row), request.signal);
+          const search = new Search(this.#executor(snapshot, request), request);
+          const [row] = needsModel(request) ? await this.#embed([checked], search, snapshot.settings, request) : [];
+          return workLater(search.run(checked, row), request.signal);
         }),
       );
     });
   }
 
   /** The result of `search`, computed on the calling thread. */
-  searchSync<const Given>(query: string, options?: GivenOptions<Doc, Given>): ResultFor<Stored, Given>;
+  searchSync<const Given>(query: Query<Doc>, options?: GivenOptions<Doc, Given>): ResultFor<Doc, Stored, Key, Given>;
   /** The same, for options whose values the type does not tell. */
-  searchSync(query: string, options?: SearchOptions<Doc>): SearchResult<Stored>;
-  searchSync(query: string, options?: unknown): SearchResult<unknown> {
+  searchSync(query: Query<Doc>, options?: SearchOptions<Doc>): SearchResult<Stored, Key>;
+  searchSync(query: unknown, options?: unknown): SearchResult<unknown> {
     return searchTrace.now(this.traceOf(query, options), () =>
       this.withSnapshot((snapshot) => {
         const request = this.#check(options, snapshot);
         request.signal?.throwIfAborted();
         if (needsModel(request) || request.rerank)
           throw invalidOption('searchSync cannot wait for an embedder or a reranker: use search');
-        return workNow(new Search(this.#executor(snapshot, request), request).run(checkQuery(query)));
+        return workNow(
+          new Search(this.#executor(snapshot, request), request).run(checkQuery(query, request, snapshot)),
+        );
       }),
     );
   }
 
   /** The result of `search` for each query, in order, computed on all the threads. */
   searchMany<const Given>(
-    queries: readonly string[],
+    queries: readonly Query<Doc>[],
     options?: GivenOptions<Doc, Given>,
-  ): Promise<ResultFor<Stored, Given>[]>;
+  ): Promise<ResultFor<Doc, Stored, Key, Given>[]>;
   /** The same, for options whose values the type does not tell. */
-  searchMany(queries: readonly string[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored>[]>;
-  async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
-    const texts = checkQueries(queries);
-    const request = this.#check(options, this[SCHEMA]);
+  searchMany(queries: readonly Query<Doc>[], options?: SearchOptions<Doc>): Promise<SearchResult<Stored, Key>[]>;
+  async searchMany(queries: readonly unknown[], options?: unknown): Promise<SearchResult<unknown>[]> {
+    const schema = this[SCHEMA];
+    const request = this.#check(options, schema);
+    const all = checkQueries(queries, request, schema);
     return abortable(request.signal, () =>
       this.withSnapshotLater(async (snapshot) => {
         const executor = this.#executor(snapshot, request);
         await workLater(executor.applyFilter(), request.signal);
         const search = new Search(executor, request);
-        const rows = needsModel(request) ? await this.#embed(texts, snapshot.settings, request) : [];
-        return mapConcurrently(texts, CONCURRENT_QUERIES, (text, at) =>
-          searchTrace.later(this.traceOf(text, options), () => workLater(search.run(text, rows[at]), request.signal)),
+        const rows = needsModel(request) ? await this.#embed(all, search, snapshot.settings, request) : [];
+        return mapConcurrently(all, CONCURRENT_QUERIES, (query, at) =>
+          searchTrace.later(this.traceOf(queries[at], options), () =>
+            workLater(search.run(query, rows[at]), request.signal),
+          ),
         );
       }),
     );
+  }
+
+  /** The documents that are most like the one with this id, without it: by its most telling words, or by its vector under `mode`. */
+  similar<const Given>(id: Id, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Doc, Stored, Key, Given>>;
+  /** The same, for options whose values the type does not tell. */
+  similar(id: Id, options?: SearchOptions<Doc>): Promise<SearchResult<Stored, Key>>;
+  similar(id: Id, options?: unknown): Promise<SearchResult<unknown>> {
+    return searchTrace.later(this.traceOf({ similar: id }, options), async () => {
+      const schema = this[SCHEMA];
+      requireWords(schema.settings, 'similar');
+      const given = checkOptions(options, SIMILAR_OPTIONS, 'similar');
+      const request = this.#check({ ...given, tolerate: given.tolerate ?? { typos: false, inside: false } }, schema);
+      checkId(id);
+      return abortable(request.signal, () =>
+        this.withSnapshotLater((snapshot) =>
+          workLater(findSimilar(this.engineCalls(snapshot, request.signal), id, request), request.signal),
+        ),
+      );
+    });
   }
 
   /** Completes the last word of a query, from the documents that match its earlier words and pass `where`. */
@@ -188,7 +235,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'suggest');
       const request = checkSearch({ match: 'all', where, limit: checkInteger(limit, 'limit', 0) }, snapshot);
-      return workLater(complete(this.engineCalls(snapshot, undefined), checkQuery(query), request), undefined);
+      return workLater(complete(this.engineCalls(snapshot, undefined), checkText(query), request), undefined);
     });
   }
 
@@ -198,7 +245,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'didYouMean');
       const request = checkSearch({ where }, snapshot);
-      return workLater(correct(this.engineCalls(snapshot, undefined), checkQuery(query), request), undefined);
+      return workLater(correct(this.engineCalls(snapshot, undefined), checkText(query), request), undefined);
     });
   }
 
@@ -217,7 +264,20 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc>
     return new SegmentExecutor(this.engineCalls(snapshot, request.signal), request);
   }
 
-  #embed(queries: string[], settings: Settings, { signal }: SearchRequest): Promise<Uint8Array[]> {
-    return this.open.embedding.rowsOf(settings, queries, 'query', signal);
+  /** The snapshot of the scope, which the caller must release, or else the whole. */
+  async #readable(whole: Snapshot): Promise<Snapshot> {
+    await whenBuilt(whole.segments);
+    return this.within ? runPaced(narrowed(whole, this.within.filterFor(whole.settings))) : whole;
+  }
+
+  async #embed(
+    queries: CheckedQuery[],
+    search: Search,
+    settings: Settings,
+    { signal }: SearchRequest,
+  ): Promise<Uint8Array[]> {
+    const texts: string[] = [];
+    for (const query of queries) texts.push(await workLater(search.modelText(query), signal));
+    return this.open.embedding.rowsOf(settings, texts, 'query', signal);
   }
 }

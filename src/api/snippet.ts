@@ -4,8 +4,9 @@ import { storedBehind } from '../schema/partial-documents.js';
 import { isSamePath, visitPath } from '../schema/paths.js';
 import type { Path } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
+import { htmlFieldsOfHit, VisibleDocument } from '../schema/visible-document.js';
 import { graphemeEnd, graphemeStart } from './graphemes.js';
-import { checkInteger, checkName, checkOptions, wrongOption } from './options/checks.js';
+import { checkFlag, checkInteger, checkName, checkOptions, wrongOption } from './options/checks.js';
 import { bestRun } from './snippet-run.js';
 
 /** Options of `snippet`. */
@@ -18,6 +19,8 @@ export interface SnippetOptions {
   after?: string;
   /** Makes the document's text safe where it will be shown. By default it escapes HTML. */
   escape?: (text: string) => string;
+  /** The field is HTML, and only its visible text is shown. A hit knows that of a field with `html`, until it is copied or sent. */
+  html?: boolean;
 }
 
 /** How far to look for a space to cut at. */
@@ -64,15 +67,19 @@ function windowAround(text: string, run: readonly Highlight[], length: number): 
 
 /** A short piece of a hit's field, as HTML, around its highlights. Without any, it is the start of the field. */
 export function snippet(hit: Hit<unknown>, field: string, options?: SnippetOptions): string {
-  const given = checkOptions(options, ['length', 'before', 'after', 'escape'], 'snippet') as SnippetOptions;
+  const given = checkOptions(options, ['length', 'before', 'after', 'escape', 'html'], 'snippet') as SnippetOptions;
   const { before = '<mark>', after = '</mark>', escape: makeSafe = escapeHtml } = given;
   const length = checkInteger(given.length ?? 160, 'length', 1);
   if (!isRecord(hit)) throw wrongOption('The first argument of snippet', 'a hit', hit);
   if (typeof makeSafe !== 'function') throw wrongOption('escape', 'a function', makeSafe);
   checkName(field, 'The second argument of snippet');
 
-  const highlights = hit.highlights && Object.hasOwn(hit.highlights, field) ? hit.highlights[field] : [];
-  const document = storedBehind(hit.document);
+  let highlights = hit.highlights && Object.hasOwn(hit.highlights, field) ? hit.highlights[field] : [];
+  let document = storedBehind(hit.document);
+  if (checkFlag(given.html ?? htmlFieldsOfHit(hit).includes(field), 'html')) {
+    const visible = new VisibleDocument(document as object, [field]);
+    [document, { highlights }] = [visible.document, visible.moved({ highlights }, 'inVisible')];
+  }
   const run = bestRun(document, field, highlights, length);
   const text = textOf(document, field, run[0]?.path);
   const shown = windowAround(text, run, length);

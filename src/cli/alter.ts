@@ -21,7 +21,10 @@ async function respelt(index: SearchIndex, flags: AlterFlags): Promise<AlterFlag
   const filterable = flags.filterable === false ? [] : flags.filterable?.map(spelt);
   // The passages of a changed file are found by its name.
   if (notesOf(index).passages) filterable?.push(['file', 'keyword']);
-  return { ...flags, fields: flags.fields?.map(spelt), filterable };
+  const [html, exactWords] = [flags.html, flags.exactWords].map((names) =>
+    Array.isArray(names) ? names.map((name) => speltAs(columns, name)) : names,
+  );
+  return { ...flags, fields: flags.fields?.map(spelt), filterable, html, exactWords };
 }
 
 /** A field that no document has may be meant for later. But where it takes another's place, it is likelier misspelt. */
@@ -66,7 +69,9 @@ async function keepSearching(index: SearchIndex, after: IndexOptions, flags: Alt
   const searchable = fields.filter((path) => !holds(path, 'boolean', 'point'));
   await checkListable(index, searchable);
   await commitNotes(index, { findsFields: true });
-  await index.alter({ fields: searchable }, { signal: flags.signal });
+  const rules = (options.fields ?? {}) as Record<string, number>;
+  const listed = searchable.map((path) => [path, Object.hasOwn(rules, path) ? rules[path] : 1]);
+  await index.alter({ fields: Object.fromEntries(listed) }, { signal: flags.signal });
 }
 
 async function alter(index: SearchIndex, changes: AlterOptions, flags: AlterFlags): Promise<void> {
@@ -91,7 +96,11 @@ async function alter(index: SearchIndex, changes: AlterOptions, flags: AlterFlag
       onProgress: ({ documents }) => report?.(documents, `${formatCount(documents)} documents`),
     }),
   );
-  if (changes.fields && notesOf(index).findsFields) await commitNotes(index, { findsFields: false });
+  if (flags.fields && notesOf(index).findsFields) await commitNotes(index, { findsFields: false });
+  await commitNotes(index, {
+    point: flags.point,
+    findsFields: (changes.fields && !flags.fields && !options.fields) || undefined,
+  });
   for (const line of warnings.lines()) printMessage(line);
 }
 
@@ -101,13 +110,19 @@ function reportDropped(use: string, before: readonly string[], after: readonly s
 }
 
 async function run(given: AlterFlags): Promise<void> {
-  if ([given.fields, given.filterable, given.synonyms].every((flag) => flag === undefined))
-    throw invalidOption('There is nothing to change. Give --fields, --filterable or --synonyms');
+  if (
+    [given.fields, given.filterable, given.synonyms, given.html, given.exactWords, given.point].every(
+      (flag) => flag === undefined,
+    )
+  )
+    throw invalidOption(
+      'There is nothing to change. Give --fields, --filterable, --synonyms, --html, --exact-words or --point',
+    );
   const index = await openExisting(given.index);
   try {
     const flags = await respelt(index, given);
     const before = index.info();
-    await alter(index, await schemaOptionsOf(flags), flags);
+    await alter(index, await schemaOptionsOf(flags, before), flags);
     const { size, options, fields } = index.info();
     const holdsText = (path: string): boolean => !['boolean', 'point'].includes(options.filterable?.[path] ?? '');
     const wasText = (path: string): boolean => holdsText(path) || !before.options.filterable?.[path];
@@ -127,6 +142,8 @@ export function defineAlter(program: Command): Command {
     .requiredOption('--index <folder>', 'the index');
   withSchemaFlags(command)
     .option('--no-filterable', 'leave no field filterable')
+    .option('--no-html', 'leave no field HTML')
+    .option('--no-exact-words', 'let every field match near words')
     .option('--no-synonyms', 'remove all synonyms');
   return withCellFlags(command).action((flags: AlterFlags) => interruptibly((signal) => run({ ...flags, signal })));
 }

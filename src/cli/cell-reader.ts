@@ -23,21 +23,30 @@ export interface CellFlags {
   readonly dropZeros?: boolean | undefined;
   readonly skipBadCells?: boolean | undefined;
   readonly update?: boolean | undefined;
+  readonly point?: readonly PointColumns[] | undefined;
 }
 
+/** A point, and the columns of its latitude and its longitude. */
+export type PointColumns = readonly [name: string, lat: string, lon: string];
+
 /** Changes each value at a dotted path, through any arrays on the way. A value that becomes undefined is left out. */
-function updatePath(parent: unknown, path: string, change: (value: unknown) => unknown): void {
-  if (Array.isArray(parent)) for (const item of parent) updatePath(item, path, change);
+export function updatePath(
+  parent: unknown,
+  path: string,
+  change: (value: unknown) => unknown,
+  changesItems = true,
+): void {
+  if (Array.isArray(parent)) for (const item of parent) updatePath(item, path, change, changesItems);
   if (!isRecord(parent)) return;
   if (Object.hasOwn(parent, path)) {
     const changeAll = (value: unknown): unknown =>
-      Array.isArray(value) ? value.map(changeAll).filter((item) => item !== undefined) : change(value);
+      Array.isArray(value) && changesItems ? value.map(changeAll).filter((item) => item !== undefined) : change(value);
     parent[path] = changeAll(parent[path]);
     if (parent[path] === undefined) delete parent[path];
   }
   for (let dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
     const key = path.slice(0, dot);
-    if (Object.hasOwn(parent, key)) updatePath(parent[key], path.slice(dot + 1), change);
+    if (Object.hasOwn(parent, key)) updatePath(parent[key], path.slice(dot + 1), change, changesItems);
   }
 }
 
@@ -72,7 +81,9 @@ export class CellReader {
 
   /** Has a patch that changes or clears either coordinate do the same to the point that was made of them. */
   movePoint(patch: Row, before: Row, line: number): void {
-    if (!this.lacksOwnPoint(patch) || !Object.keys(patch).some((key) => /lat|lon|lng/i.test(key))) return;
+    const isCoordinate = (key: string): boolean =>
+      this.pointColumns?.includes(looseName(key)) ?? /lat|lon|lng/i.test(key);
+    if (!this.lacksOwnPoint(patch) || !Object.keys(patch).some(isCoordinate)) return;
     const { name } = this.column;
     const [old, moved] = [before, { ...before, ...patch }].map((row) => this.coordinatesIn(row));
     const given = this.coordinatesIn(patch);
@@ -104,6 +115,14 @@ export class CellReader {
     });
   }
 
+  /** The loose names of the two columns that `--point` gives this one. */
+  private get pointColumns(): string[] | undefined {
+    return this.flags.point
+      ?.find(([name]) => name === this.column.name)
+      ?.slice(1)
+      .map(looseName);
+  }
+
   private lacksOwnPoint(row: Row): boolean {
     const { name, type } = this.column;
     return type === 'point' && !Object.hasOwn(row, name) && !Object.hasOwn(row, name.split('.')[0]);
@@ -112,13 +131,16 @@ export class CellReader {
   private coordinatesIn(row: Row): Row | undefined {
     const { name } = this.column;
     const keys = new Map(Object.keys(row).map((key) => [looseName(key), key]));
-    const cellOf = (names: readonly string[]): unknown => {
-      const wanted = [`${name}.`, name, ''].flatMap((prefix) => names.map((other) => looseName(prefix + other)));
+    const cellOf = (names: readonly string[], given: string | undefined): unknown => {
+      const wanted = given
+        ? [given]
+        : [`${name}.`, name, ''].flatMap((prefix) => names.map((other) => looseName(prefix + other)));
       const key = wanted.map((loose) => keys.get(loose)).find(Boolean);
       const cell = key === undefined ? undefined : (row[key] ?? undefined);
       return typeof cell === 'string' && isMissing(cell) ? undefined : cell;
     };
-    const point = { lat: cellOf(COORDINATE_NAMES.lat), lon: cellOf(COORDINATE_NAMES.lon) };
+    const [lat, lon] = this.pointColumns ?? [];
+    const point = { lat: cellOf(COORDINATE_NAMES.lat, lat), lon: cellOf(COORDINATE_NAMES.lon, lon) };
     return point.lat === undefined && point.lon === undefined ? undefined : point;
   }
 

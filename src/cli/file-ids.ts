@@ -1,6 +1,6 @@
 // The ids of documents that have none of their own: their file's name, and for a row its position.
 import { relative, resolve, sep } from 'node:path';
-import type { SearchIndex } from '../index.js';
+import type { Id, SearchIndex } from '../index.js';
 import type { Row } from '../input/json.js';
 
 const BATCH = 1000;
@@ -27,4 +27,10 @@ export async function removeFiles(index: SearchIndex<Row, unknown>, files: reado
   let count = await index.remove(files);
   for (const file of files) if (await index.get(`${file}:1`)) count += await removeRows(index, file, 0);
   return count;
+}
+
+/** The number that a text spells, or the text of a number. */
+export function twinOf(id: unknown): Id | undefined {
+  if (Number.isSafeInteger(id)) return String(id);
+  return Number.isSafeInteger(Number(id)) && String(Number(id)) === id ? Number(id) : undefined;
 }

@@ -1,11 +1,10 @@
-// An index that finds its fields by itself searches only strings. So when `numen alter` makes numbers of a searched
-// column, it must list the fields. The command line then goes on finding new ones, in the index's place.
+// An index that finds its fields by itself searches only strings, and has no rules for them. So the fields must be listed
+// for `--html`, or when `numen alter` makes numbers of a searched column. The command line then goes on finding new ones.
 import type { SearchIndex } from '../index.js';
 import type { Batches } from '../input/batches.js';
 import type { Row } from '../input/json.js';
 import { MAX_NESTING } from '../schema/stored-form.js';
 import { isRecord } from '../schema/values.js';
-import { notesOf } from './index-notes.js';
 
 function addPaths(value: unknown, path: string, paths: Set<string>, depth: number): void {
   if (typeof value === 'string') paths.add(path);
@@ -19,11 +18,12 @@ function addPaths(value: unknown, path: string, paths: Set<string>, depth: numbe
 export async function findingFields<Result>(
   index: SearchIndex<Row, unknown>,
   rows: Batches<Row>,
+  findsFields: boolean | undefined,
   signal: AbortSignal,
   write: (rows: AsyncIterable<Row>) => Promise<Result>,
 ): Promise<Result> {
   const { fields, idField = 'id' } = index.info().options;
-  if (!fields || !notesOf(index).findsFields) return write(rows);
+  if (!fields || !findsFields) return write(rows);
   const paths = new Set<string>();
   const result = await write(
     rows.map((row) => {

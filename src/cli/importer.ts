@@ -8,11 +8,13 @@ import type { FilterType } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import { type CellFlags, CellReader } from './cell-reader.js';
 import { fileNameFor } from './file-ids.js';
+import { FlagHints } from './flag-hints.js';
+import { RowShaper, type ShapeFlags } from './row-shaper.js';
 import { SeenIds } from './seen-ids.js';
 import { type Renames, renamed, renamesOf, Spellings } from './spellings.js';
 import { Warnings } from './warnings.js';
 
-export interface ImportFlags extends ReadOptions, CellFlags {
+export interface ImportFlags extends ReadOptions, CellFlags, ShapeFlags {
   readonly index: string;
   /** The column of ids, or false if no column is. */
   readonly id?: string | false | undefined;
@@ -43,8 +45,10 @@ export class Importer {
   /** For each file whose rows have no ids, how many there were. */
   readonly numbered = new Map<string, number>();
   readonly warnings = new Warnings();
+  private readonly hints = new Set<string>();
   private readonly seenIds = new SeenIds();
   private readonly idField: string;
+  private readonly shaper: RowShaper;
   private readonly idPath: readonly string[];
   /** Of the columns that the index's options name, and of all that its documents and the earlier tables have. */
   private readonly named: Spellings;
@@ -59,7 +63,9 @@ export class Importer {
     this.idField = options.idField ?? 'id';
     this.idPath = this.idField.split('.');
     const { fields = {}, filterable = {} } = options;
-    this.named = new Spellings([this.idField, ...Object.keys(filterable), ...Object.keys(fields)]);
+    const shaped = [flags.list ?? [], flags.fillDown ?? []].flat();
+    this.named = new Spellings([this.idField, ...shaped, ...Object.keys(filterable), ...Object.keys(fields)]);
+    this.shaper = new RowShaper(flags, this.idField);
     this.known = new Spellings(knownColumns);
   }
 
@@ -100,11 +106,21 @@ export class Importer {
         new CellReader({ path: this.path, name, type: type as FilterType }, this.flags, likelyMark, this.warnings),
     );
     let hasIds: boolean | undefined;
-    let position = 0;
+    let [position, isTable] = [0, false];
+    const hints = new FlagHints(this.flags, this.options);
     yield* rows.map(({ value, line, columns }) => {
       this.line = line;
       const document = this.respelt(value, columns);
       const id = this.idOf(document);
+      isTable = columns !== undefined;
+      if (!isWhole) hints.note(document);
+      // A shop's export has a row for each further image of a product, too.
+      if (this.shaper.fillDown(document) && hasIds && id === undefined)
+        return void this.warnings.add(
+          'rowsWithoutId',
+          `${placeOf(this.path, line)}: this row has no ${describe(this.idField)}`,
+        );
+      this.shaper.splitLists(document);
       hasIds ??= id !== undefined || this.flags.update || (typeof this.flags.id === 'string' && !isWhole);
       position++;
       if (!hasIds && id !== undefined)
@@ -121,7 +137,14 @@ export class Importer {
       }
       return document;
     }).batches;
+    for (const hint of hints.hints(isTable && !this.flags.update)) this.hint(hint);
     if (!hasIds && !isWhole && this.path !== '-') this.numbered.set(file, position);
+  }
+
+  /** Each is given once, for the first file that calls for it. */
+  private hint(hint: string): void {
+    if (!this.hints.has(hint)) this.warnings.add('doubtfulFiles', `${this.path}: ${hint}`);
+    this.hints.add(hint);
   }
 
   /** People type the header of a table, and programs the keys of JSON. So a whole JSON row keeps keys that no option names. */

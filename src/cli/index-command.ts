@@ -2,20 +2,27 @@ import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { invalidOption, NumenError } from '../errors.js';
-import { type AddResult, type IndexOptions, openIndex, type Progress, type SearchIndex } from '../index.js';
+import {
+  type AddResult,
+  type IndexInfo,
+  type IndexOptions,
+  openIndex,
+  type Progress,
+  type SearchIndex,
+} from '../index.js';
 import { type FileList, listFiles } from '../input/file-list.js';
 import { ROW_ENDINGS, SECTIONED } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
 import { loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
-import { formatOption, integerFrom, profileOption } from './arguments.js';
+import { formatOption, integerFrom, listOf, profileOption } from './arguments.js';
 import { type EmbedderFlags, embedderOptionsOf, notesAt, withEmbedderFlags } from './embedder-flags.js';
 import { openExisting } from './existing-index.js';
 import { fileNameFor, removeFiles, removeRows } from './file-ids.js';
 import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
 import { findingFields } from './found-fields.js';
 import { Importer } from './importer.js';
-import { commitNotes, type IndexNotes } from './index-notes.js';
+import { commitNotes, type IndexNotes, notesOf } from './index-notes.js';
 import { interruptibly } from './interruption.js';
 import { formatCount, printJson, printMessage, withProgress } from './output.js';
 import type { PassageFlags } from './passage-importer.js';
@@ -27,6 +34,10 @@ interface Flags extends PassageFlags, SchemaFlags, EmbedderFlags, Pick<IndexOpti
   store: boolean;
   ignore: boolean;
   passages?: boolean;
+  /** No flag, but a note of the index. */
+  findsFields?: boolean | undefined;
+  /** As it was typed. A file need not have the columns that the index remembers. */
+  typed: Flags;
   json?: boolean;
 }
 
@@ -48,12 +59,13 @@ const OWN_ID_FIELD = '_numen_id';
 const PASSAGE_FIELDS = { heading: 4, headings: 1, title: 1, text: 1 };
 
 /** A misspelt name in a flag would otherwise make an index that silently lacks that field. */
-function checkColumns(flags: Flags, { columns }: Source): void {
-  for (const name of columns.size > 0 ? pathsIn(flags) : []) {
+function checkColumns({ typed: flags }: Flags, { columns }: Source): void {
+  for (const name of columns.size > 0 ? pathsIn(flags).concat(flags.fillDown ?? [], flags.list ?? []) : []) {
     if (columns.has(name) || columns.has(name.split('.')[0])) continue;
+    const isPoint = (flags.filterable || []).some(([path, type]) => path === name && type === 'point');
     throw new NumenError(
       'INVALID_OPTION',
-      `No row has a value in "${name}". The columns are ${[...columns].slice(0, 50).join(', ')}`,
+      `No row has a value in "${name}". The columns are ${[...columns].slice(0, 50).join(', ')}${isPoint ? `. To make a point of two of them, set --point ${name}:LATITUDE,LONGITUDE` : ''}`,
     );
   }
 }
@@ -88,7 +100,7 @@ async function importFiles(index: AnyIndex, list: FileList, flags: Flags, signal
     if (flags.replace && importer.columns.size === 0 && !areAllDrafts)
       throw badInput(files[0] ?? ignored[0], undefined, 'there are no rows, so --replace would empty the index');
   });
-  return findingFields(index, documents, signal, async (rows) => {
+  return findingFields(index, documents, flags.findsFields, signal, async (rows) => {
     // First, since a row of this run may have such a name for its id.
     const removed = await removeFiles(index, namesOf(ignored));
     const result = await reading(files, importer, (onProgress) =>
@@ -115,9 +127,29 @@ async function importPassages(
   return { result: { ...result, unchanged: importer.unchanged }, source: importer, passages: importer.notes };
 }
 
-async function optionsOf(flags: Flags): Promise<IndexOptions> {
+/** The flags, with what the index remembers of earlier runs. */
+function withNotes(flags: Flags, notes: IndexNotes, isFirstRun: boolean): Flags {
+  const listsFields = isFirstRun && !flags.fields && Boolean(flags.html || flags.exactWords);
+  if (listsFields && !flags.store) throw invalidOption('With --no-store, --html and --exact-words need --fields');
   return {
-    ...(await schemaOptionsOf(flags)),
+    ...flags,
+    typed: flags,
+    list: flags.list ?? notes.list,
+    point: flags.point ?? notes.point,
+    findsFields: listsFields || notes.findsFields,
+  };
+}
+
+async function infoAt(path: string): Promise<IndexInfo | undefined> {
+  if (!hasIndex(path)) return undefined;
+  await using index = await openIndex(path, { readOnly: true });
+  return index.info();
+}
+
+async function optionsOf(flags: Flags): Promise<IndexOptions> {
+  const needsInfo = flags.fields || flags.html || flags.exactWords || flags.point;
+  return {
+    ...(await schemaOptionsOf(flags, needsInfo && (await infoAt(flags.index)))),
     profile: flags.profile,
     idField: flags.id === false ? OWN_ID_FIELD : flags.id,
     store: flags.store ? undefined : false,
@@ -142,14 +174,19 @@ function reportOn({ warnings, drafts }: Source, { ignored }: FileList): { ignore
   return { ignored: ignored.length, drafts: drafts.length };
 }
 
-async function runUpdate(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
-  const list = await listFiles(paths, { endings: ROW_ENDINGS, ignore: flags.ignore });
+async function runUpdate(paths: string[], typed: Flags, signal: AbortSignal): Promise<void> {
+  const list = await listFiles(paths, { endings: ROW_ENDINGS, ignore: typed.ignore });
   const { files } = list;
-  const index = await openExisting(flags.index, await optionsOf(flags), flags);
+  const index = await openExisting(typed.index, await optionsOf(typed), typed);
   try {
+    const flags = withNotes(typed, notesOf(index), false);
     const importer = new Importer(flags, index.info().options, await columnsOf(index));
-    const result = await findingFields(index, fittedPatches(index, importer, files), signal, (patches) =>
-      reading(files, importer, (onProgress) => index.update(patches, { signal, onProgress })),
+    const result = await findingFields(
+      index,
+      fittedPatches(index, importer, files),
+      flags.findsFields,
+      signal,
+      (patches) => reading(files, importer, (onProgress) => index.update(patches, { signal, onProgress })),
     );
     await index.commit();
     reportOn(importer, list);
@@ -174,12 +211,17 @@ function printOutcome({ result, source }: Outcome, size: number, list: FileList,
     );
 }
 
-async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<void> {
-  const given = await optionsOf(flags);
-  await discardFirstRun(flags.index);
-  const [hadFolder, isFirstRun] = [existsSync(flags.index), !hasIndex(flags.index)];
-  const notes = await notesAt(flags.index);
+async function run(paths: string[], typed: Flags, signal: AbortSignal): Promise<void> {
+  await discardFirstRun(typed.index);
+  const given = await optionsOf(typed);
+  const [hadFolder, isFirstRun] = [existsSync(typed.index), !hasIndex(typed.index)];
+  const notes = await notesAt(typed.index);
+  const flags = withNotes(typed, notes, isFirstRun);
   const hasPassages = flags.passages || notes.passages !== undefined;
+  if (hasPassages && (typed.html || typed.list || typed.fillDown || (typed.exactWords && !typed.fields)))
+    throw invalidOption(
+      'An index of passages takes no --html, --list or --fill-down, and --exact-words only with --fields',
+    );
   if (flags.maxLength !== undefined && !hasPassages) throw invalidOption('--max-length needs --passages');
   const list = await listFiles(paths, {
     endings: hasPassages ? [...SECTIONED.keys()] : ROW_ENDINGS,
@@ -204,7 +246,13 @@ async function run(paths: string[], flags: Flags, signal: AbortSignal): Promise<
     throw error;
   });
   const { size } = index;
-  await commitNotes(index, { embedder: model, passages: outcome.passages });
+  await commitNotes(index, {
+    embedder: model,
+    passages: outcome.passages,
+    list: flags.list,
+    point: flags.point,
+    findsFields: flags.findsFields,
+  });
   await index.close();
   await unmarkFirstRun(flags.index);
   printOutcome(outcome, size, list, flags.json);
@@ -238,6 +286,11 @@ export function defineIndex(program: Command): Command {
     .option('--no-store', 'keep only the ids, not the documents')
     .addOption(profileOption())
     .addOption(formatOption())
+    .option('--list <list>', 'the columns whose cells hold several values, such as "Gold, Opal"', listOf(String))
+    .option(
+      '--fill-down <column>',
+      'fill the empty cells of a row from the first row with the same value in this column',
+    )
     .option('--delimiter <character>', 'what separates cells', (text) =>
       text === 'tab' || text === '\\t' ? '\t' : text,
     )

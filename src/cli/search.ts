@@ -45,12 +45,18 @@ function printHit(hit: Hit<unknown>, rank: number, lines: readonly [string, stri
   const distance = hit.distance === undefined ? '' : `  ${formatCount(hit.distance)} m`;
   console.log(`${rank}. ${printable(String(hit.id))}  (${hit.score.toFixed(3)})${distance}${similarity}`);
   for (const [field, text] of lines) console.log(`   ${printable(field)}: ${text}`);
-  for (const { word, matched, score } of hit.explanation ?? []) {
-    console.log(printable(`   ${score.toFixed(3)} from ${word}: ${matched.join(', ') || 'no match'}`));
+  for (const { word, matched, matches, score } of hit.explanation ?? []) {
+    const found =
+      matches.length > 0 ? matches.map((match) => `${match.word} (${match.rule}, in ${match.field})`) : matched;
+    console.log(printable(`   ${score.toFixed(3)} from ${word}: ${found.join(', ') || 'no match'}`));
   }
+  if (hit.group)
+    console.log(
+      printable(`   ${formatCount(hit.group.total)} in its group: ${hit.group.hits.map(({ id }) => id).join(', ')}`),
+    );
 }
 
-function printSummaries({ hits, total = 0, facets = {}, stats = {} }: SearchResult<unknown>): void {
+function printSummaries({ hits, total = 0, facets = {}, stats = {}, cursor }: SearchResult<unknown>): void {
   for (const [field, counts] of Object.entries(facets)) {
     console.log(
       printable(`${field}: ${counts.map(({ value, count }) => `${value} (${formatCount(count)})`).join(', ')}`),
@@ -59,6 +65,7 @@ function printSummaries({ hits, total = 0, facets = {}, stats = {} }: SearchResu
   for (const [field, { min, max }] of Object.entries(stats))
     console.log(printable(`${field}: ${min === null ? 'no values' : `from ${min} to ${max}`}`));
   console.log(total === 0 ? 'No hits.' : `${hits.length} of ${formatCount(total)} hits.`);
+  if (cursor) console.log(`For the next page, add --after ${cursor}`);
 }
 
 async function run(words: string[], given: Flags): Promise<void> {
@@ -69,8 +76,10 @@ async function run(words: string[], given: Flags): Promise<void> {
   const info = index.info();
   const options = searchOptionsOf(flags, info);
   if (json) return printJson(await index.search(query, options));
-  const weights = (info.options.fields ?? {}) as Record<string, number>;
-  const byWeight = info.fields.toSorted((a, b) => (weights[b] ?? 1) - (weights[a] ?? 1));
+  const listed = (info.options.fields ?? {}) as Record<string, number | { weight: number }>;
+  const weightOf = (path: string): number =>
+    typeof listed[path] === 'object' ? listed[path].weight : (listed[path] ?? 1);
+  const byWeight = info.fields.toSorted((a, b) => weightOf(b) - weightOf(a));
   const highlight = info.options.profile === 'text' && info.options.store === true;
   const result = await index.search(query, { ...options, count: true, highlight });
   for (const { word, searched } of result.corrections ?? [])

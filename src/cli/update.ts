@@ -1,20 +1,15 @@
 // `numen index --update`.
 import type { Id, SearchIndex, UpdateResult } from '../index.js';
-import { isId } from '../indexing/document-reader.js';
 import { Batches } from '../input/batches.js';
 import type { Row } from '../input/json.js';
 import { withShortCoordinate } from '../input/points.js';
+import { isId } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
+import { twinOf } from './file-ids.js';
 import type { Importer } from './importer.js';
 import { looseName } from './loose-name.js';
 import { formatCount, printMessage } from './output.js';
 import { renamed, renamesOf, Spellings } from './spellings.js';
-
-/** The number that a text spells, or the text of a number. */
-function twinOf(id: unknown): Id | undefined {
-  if (Number.isSafeInteger(id)) return String(id);
-  return Number.isSafeInteger(Number(id)) && String(Number(id)) === id ? Number(id) : undefined;
-}
 
 /** A table cannot tell `7` from `"7"`. So where the index lacks a patch's id and has its twin, the patch is for that. */
 async function documentOf(index: SearchIndex<Row, unknown>, given: unknown): Promise<[Id, Row] | undefined> {

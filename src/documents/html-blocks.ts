@@ -1,7 +1,7 @@
+import { ContentFilter } from '../analysis/html/content-filter.js';
+import { type HtmlListener, readHtml } from '../analysis/html/events.js';
+import { BLOCKS, CELLS, HEADINGS, ITEMS, LISTINGS, ROWS } from '../analysis/html/tags.js';
 import type { Block } from './blocks.js';
-import { ContentFilter } from './html-content.js';
-import { type HtmlListener, readHtml } from './html-events.js';
-import { BLOCKS, CELLS, HEADINGS, ITEMS, LISTINGS, ROWS } from './html-tags.js';
 import { BlockText } from './html-text.js';
 
 export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();

@@ -1,7 +1,7 @@
 // The plain text of a paragraph, a heading or a cell of Markdown.
 import escapeHtml from 'escape-html';
+import { CONTAINED, CONTAINERS, RAW_TEXT, UNPAIRED } from '../analysis/html/tags.js';
 import { collapsed, htmlBlocks } from './html-blocks.js';
-import { CONTAINED, CONTAINERS, RAW_TEXT, UNPAIRED } from './html-tags.js';
 import type { Token } from './markdown-parser.js';
 
 const BARE_TAG = /^<[\w-]+>$/;

@@ -1,5 +1,5 @@
 import MarkdownIt, { type Env, type StateBlock } from 'markdown-it';
-import { RAW_TEXT } from './html-tags.js';
+import { RAW_TEXT } from '../analysis/html/tags.js';
 import { withoutMarks } from './markdown-marks.js';
 
 export const parser = new MarkdownIt({ html: true }).use(withoutMarks);

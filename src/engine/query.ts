@@ -52,8 +52,9 @@ export interface Bonus {
 }
 
 /** Under `not`, no part may hold. An engine tries the parts of `all` in order, so the rarest should come first. */
-export type Condition =
-  | { readonly kind: 'all' | 'any' | 'not'; readonly parts: readonly Condition[] }
+export type Condition<Other = never> =
+  | Other
+  | { readonly kind: 'all' | 'any' | 'not'; readonly parts: readonly Condition<Other>[] }
   | { readonly kind: 'phrase'; readonly phrase: Phrase }
   | { readonly kind: 'name'; readonly keys: readonly NameKey[] };
 
@@ -69,9 +70,9 @@ export interface TextQuery {
 }
 
 /** Conditions that share their terms. */
-export interface TextConditions {
+export interface TextConditions<Other = never> {
   readonly terms: readonly Term[];
-  readonly conditions: readonly Condition[];
+  readonly conditions: readonly Condition<Other>[];
 }
 
 export interface PaperQuery {
@@ -79,12 +80,36 @@ export interface PaperQuery {
   readonly weights: Float32Array;
 }
 
+/** The score of each document under the masks is multiplied by the factor, which is positive and of single precision. */
+export interface Preference {
+  readonly masks: readonly Uint32Array[];
+  readonly factor: number;
+}
+
+/** Where an earlier page ended: the next hit scores less, or as much from this address on. */
+export interface PageStart {
+  readonly score: number;
+  readonly address: number;
+}
+
+export const FIRST_PAGE: PageStart = { score: Number.POSITIVE_INFINITY, address: 0 };
+
+export const isBeforeStart = ({ score, address }: Scored, start: PageStart): boolean =>
+  score > start.score || (score === start.score && address < start.address);
+
+/** What the scores of a search are multiplied by. */
+export interface Factors {
+  /** For each segment, one for each document. Every one is positive. */
+  readonly boosts: readonly Float32Array[] | undefined;
+  readonly preferences: readonly Preference[];
+}
+
 export interface Ranking {
   readonly query: TextQuery | PaperQuery;
   readonly fields: readonly FieldWeight[];
   readonly limit: number;
-  /** For each segment, what each document's score is multiplied by. Every factor is positive. */
-  readonly factors: readonly Float32Array[] | undefined;
+  readonly start?: PageStart | undefined;
+  readonly factors: Factors | undefined;
   /** The hits from this position on are shown, so the engine may give their records with them. */
   readonly shownFrom: number;
 }

@@ -1,7 +1,7 @@
 // Keeps a write inside its scope, and inside the filter of `replace`.
 import { fullBitmap, isEmpty, listBits, subtract } from '../engine/bitmap.js';
 import type { NumenError } from '../errors.js';
-import { fieldsIn, passes } from '../query/execute/document-filter.js';
+import { fieldsIn, passes, subjectOf } from '../query/execute/document-filter.js';
 import { evaluate } from '../query/execute/filter.js';
 import type { Filter } from '../query/parse/where.js';
 import { runAtOnce, type Steps } from '../scheduling/pacing.js';
@@ -53,11 +53,17 @@ export const refusePatch =
 /** The positions of those that do not pass, ascending. */
 export function* failing(filter: Filter, arrivals: Arrivals): Steps<Iterable<number>> {
   if (!(arrivals instanceof PendingDocuments))
-    return listBits(subtract(fullBitmap(arrivals.count), yield* evaluate(filter, arrivals)));
+    return listBits(subtract(fullBitmap(arrivals.count), yield* evaluate(filter, arrivals as Segment)));
   const positions: number[] = [];
   yield* inSteps(0, arrivals.count, DOCUMENTS_PER_STEP, (from, to) => {
     for (let at = from; at < to; at++)
-      if (!passes(filter, (field) => arrivals.records.rawValues[field][at])) positions.push(at);
+      if (
+        !passes(
+          filter,
+          subjectOf(arrivals.records, at, (field) => arrivals.records.rawValues[field][at]),
+        )
+      )
+        positions.push(at);
   });
   return positions;
 }
@@ -68,7 +74,7 @@ function* outsideOf(filter: Filter, views: readonly SegmentView[], ids: IdSource
   const areFew = ids.idHashes().length <= MOST_LOOKED_UP;
   for (const view of views) {
     if (areFew && replacedIn(view, ids).length === 0) continue;
-    const outside = subtract(liveBits(view), yield* evaluate(filter, view.segment));
+    const outside = subtract(liveBits(view), yield* evaluate(filter, view.segment, view.live));
     if (!isEmpty(outside)) replacedIn(viewOf(view.segment, outside), ids, positions);
     yield;
   }
@@ -87,8 +93,12 @@ export function idsOutside(filter: Filter, state: IndexState, ids: readonly Id[]
     try {
       const [outside, fields] = [new Set<Id>(), [...new Set(fieldsIn(filter))]];
       for (const [at, location] of locations.entries()) {
-        const values = location && (yield* docValuesAt(location, fields));
-        if (values && !passes(filter, (field) => values[fields.indexOf(field)])) outside.add(tested[at]);
+        if (location) {
+          const values = yield* docValuesAt(location, fields);
+          const records = location.segment?.records ?? location.records;
+          const subject = subjectOf(records, location.document, (field) => values[fields.indexOf(field)]);
+          if (!passes(filter, subject)) outside.add(tested[at]);
+        }
         if (at % DOCUMENTS_PER_STEP === DOCUMENTS_PER_STEP - 1) yield;
       }
       for (let first = 0; first < ids.length && views.length > 0; first += IDS_PER_STEP) {

@@ -1,13 +1,15 @@
 import { MAX_FIELDS } from '../analysis/constants.js';
+import { VisibleText } from '../analysis/html/visible-text.js';
 import { maxTextLength } from '../analysis/profile.js';
 import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
-import { messageOf, NumenError } from '../errors.js';
+import { type ErrorCode, messageOf, NumenError } from '../errors.js';
 import { DocumentSize, MAX_ITEMS, MAX_STORED_LENGTH } from '../schema/document-size.js';
 import { isListed, isPartial, isStored, lackingPaths } from '../schema/partial-documents.js';
 import { leafPaths, parentsOf, property, visitPath } from '../schema/paths.js';
+import { isCoordinatePart } from '../schema/points.js';
 import { project } from '../schema/projection.js';
-import type { FilterType, Id, Settings } from '../schema/settings.js';
+import { type FilterType, htmlFieldsOf, type Id, isId, type Settings } from '../schema/settings.js';
 import { MAX_NESTING, toStoredForm } from '../schema/stored-form.js';
 import { TemplateWriter } from '../schema/stored-template.js';
 import type { Value, Values } from '../schema/values.js';
@@ -25,10 +27,6 @@ const MAX_VALUE_CHARACTERS = 2 ** 25;
 /** What an error calls the thing that is read. */
 type Noun = 'document' | 'patch' | 'stored document';
 
-export function isId(value: unknown): value is Id {
-  return typeof value === 'string' || Number.isSafeInteger(value);
-}
-
 /** What a reader may ask of the index that it reads for. */
 export interface Destination {
   /** Says what is wrong with a keyword, for an index that cannot hold them all. */
@@ -40,13 +38,19 @@ export interface Destination {
 }
 
 /** An error about one document of a write. */
-export function refusal(noun: Noun, position: number, id: Id | undefined, problem: string): NumenError {
-  return new NumenError('INVALID_DOCUMENT', `${subjectOf(noun, position, id)} ${problem}`);
-}
-
-function subjectOf(noun: Noun, position: number, id: Id | undefined): string {
-  if (noun === 'stored document') return `The stored document with the id ${describe(id)}`;
-  return `The ${noun} at position ${position}${id === undefined ? '' : ` (id ${describe(id)})`}`;
+export function refusal(
+  noun: Noun,
+  position: number,
+  id: Id | undefined,
+  problem: string,
+  { code = 'INVALID_DOCUMENT', cause }: { code?: ErrorCode; cause?: unknown } = {},
+): NumenError {
+  const isGiven = noun !== 'stored document';
+  const subject = isGiven
+    ? `The ${noun} at position ${position}${id === undefined ? '' : ` (id ${describe(id)})`}`
+    : `The stored document with the id ${describe(id)}`;
+  const error = new NumenError(code, `${subject} ${problem}`, cause ? { cause } : undefined);
+  return Object.assign(error, id !== undefined && { id }, isGiven && { position });
 }
 
 /** Checks documents, and takes from each its id, its text, its filterable values and its stored form. */
@@ -59,6 +63,8 @@ export class DocumentReader {
   private readonly maxLength: number;
   private readonly size: DocumentSize;
   private readonly templates = new TemplateWriter();
+  private readonly htmlFields: ReadonlySet<string>;
+  private readonly pointFields: readonly string[];
 
   /** `fields` gains the paths that it discovers, when the settings name none. */
   constructor(
@@ -69,6 +75,8 @@ export class DocumentReader {
     this.maxLength = maxTextLength(settings.profile);
     this.fieldNumbers = new FieldNumbers(fields, destination.heldFields);
     this.size = new DocumentSize(settings);
+    this.htmlFields = new Set(htmlFieldsOf(settings));
+    this.pointFields = settings.filterable.filter(([, type]) => type === 'point').map(([path]) => path);
   }
 
   /** `isOutside` tells whether an id belongs to a document outside the scope of this write. */
@@ -193,11 +201,12 @@ export class DocumentReader {
     for (let field = 0; field < this.fields.length; field++) {
       const path = this.fields[field];
       const direct = property(document, path);
-      if (typeof direct === 'string') addText(batch, field, direct);
+      const textOf = this.htmlFields.size > 0 && this.htmlFields.has(path) ? visibleTextOf : String;
+      if (typeof direct === 'string') addText(batch, field, textOf(direct));
       else {
         visitPath(document, path, (value) => {
           if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
-            addText(batch, field, String(value));
+            addText(batch, field, textOf(value));
           else
             throw this.invalid(
               `has ${describe(value)} in its field ${describe(path)}: searchable text is a string or a number`,
@@ -210,11 +219,13 @@ export class DocumentReader {
   /** Adds every string but the id. Tells whether it went into an array or object, where fields may interleave. */
   private discover(object: Record<string, unknown>, prefix: string, depth: number, batch: TextBatch): boolean {
     let nests = false;
+    const isPoint = depth > 0 && this.pointFields.includes(prefix);
     for (const key of Object.keys(object)) {
       const path = depth === 0 ? key : `${prefix}.${key}`;
       const value = object[key];
       nests ||= typeof value === 'object';
-      if (path !== this.settings.idField) this.discoverValue(value, path, depth, batch);
+      if (path !== this.settings.idField && !(isPoint && isCoordinatePart(key, value)))
+        this.discoverValue(value, path, depth, batch);
     }
     return nests;
   }
@@ -228,7 +239,7 @@ export class DocumentReader {
 
   private refuseField(path: string): never {
     const problem = `brings the field ${describe(path)}, and an index holds ${MAX_FIELDS} at most. List the ones to search in the option fields`;
-    throw new NumenError('LIMIT_EXCEEDED', `${this.subject} ${problem}`);
+    throw this.pastLimit(problem);
   }
 
   private readValues(document: object, path: string, type: FilterType): Values {
@@ -250,8 +261,7 @@ export class DocumentReader {
   private checkKeywords(values: Values, path: string): void {
     for (const value of [values].flat()) {
       const problem = typeof value === 'string' && this.destination.checkKeyword?.(value);
-      if (problem)
-        throw new NumenError('LIMIT_EXCEEDED', `${this.subject} has in its field ${describe(path)} ${problem}`);
+      if (problem) throw this.pastLimit(`has in its field ${describe(path)} ${problem}`);
     }
   }
 
@@ -268,18 +278,21 @@ export class DocumentReader {
     loose.add(form, template === undefined ? form.length : this.templates.characters);
   }
 
-  private get subject(): string {
-    return subjectOf(this.noun, this.position, this.id);
+  private invalid(problem: string, cause?: unknown): NumenError {
+    return refusal(this.noun, this.position, this.id, problem, { cause });
   }
 
-  private invalid(problem: string, cause?: unknown): NumenError {
-    return new NumenError('INVALID_DOCUMENT', `${this.subject} ${problem}`, cause ? { cause } : undefined);
+  private pastLimit(problem: string): NumenError {
+    return refusal(this.noun, this.position, this.id, problem, { code: 'LIMIT_EXCEEDED' });
   }
 
   private tooLarge(what: string, limit: number): NumenError {
-    return new NumenError('LIMIT_EXCEEDED', `${this.subject} has ${what}, and the limit is ${limit}`);
+    return this.pastLimit(`has ${what}, and the limit is ${limit}`);
   }
 }
+
+/** Markup with no text still counts as a value of its field, so that a rewrite does not take it for lost. */
+const visibleTextOf = (html: unknown): string => (html === '' ? '' : new VisibleText(String(html)).text || ' ');
 
 function addText(batch: TextBatch, field: number, text: string): void {
   if (text === '') return;

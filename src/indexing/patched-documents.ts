@@ -1,5 +1,5 @@
 import type { TextBatch } from '../analysis/text-batch.js';
-import { NumenError } from '../errors.js';
+import type { NumenError } from '../errors.js';
 import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
 import { modelTextsOf } from '../schema/model-text.js';
 import { withId } from '../schema/partial-documents.js';
@@ -9,7 +9,7 @@ import { fromStoredForm } from '../schema/stored-form.js';
 import { describe } from '../schema/values.js';
 import type { IndexState } from '../storage/index-state.js';
 import type { Documents } from './document-feed.js';
-import type { DocumentReader } from './document-reader.js';
+import { type DocumentReader, refusal } from './document-reader.js';
 import type { Patches } from './patches.js';
 
 /** In UTF-16 units of stored form. The documents past this are read only as they are written. */
@@ -83,9 +83,11 @@ export class PatchedDocuments {
   private *requireNoLoss(id: Id, isLacking: (path: string) => boolean): Steps<void> {
     const { state } = this;
     const refuse = (path: string): NumenError =>
-      new NumenError(
-        'INVALID_DOCUMENT',
-        `The JSON of the document ${describe(id)} lacks its field ${describe(path)}, which an update would lose. Replace it with add`,
+      refusal(
+        'patch',
+        this.patches.positionOf(id),
+        id,
+        `is for a document whose JSON lacks its field ${describe(path)}, which an update would lose. Replace it with add`,
       );
     for (const [field, path] of state.fields.entries())
       if (isLacking(path) && state.hasWordsIn(id, field)) throw refuse(path);

@@ -1,4 +1,4 @@
-import { NumenError } from '../errors.js';
+import type { NumenError } from '../errors.js';
 import { withId } from '../schema/partial-documents.js';
 import { parentsOf, property, setOwn, visitPath } from '../schema/paths.js';
 import type { Id } from '../schema/settings.js';
@@ -99,8 +99,7 @@ export class Patches implements Loader {
   }
 
   applyTo(id: Id, document: object): object {
-    const refuse = (problem: string): NumenError =>
-      new NumenError('INVALID_DOCUMENT', `The patch for the id ${describe(id)} ${problem}`);
+    const refuse = (problem: string): NumenError => refusal('patch', this.positionOf(id), id, problem);
     const fields: Record<string, unknown> = { ...document };
     for (const [key, value] of this.changes.get(id) ?? []) {
       const parent = Object.hasOwn(fields, key)

@@ -146,3 +146,31 @@ export function readBoolean(text: string): boolean {
   if (/^(false|f|no|n|0)$/i.test(text)) return false;
   throw new Error('is not true or false, yes or no, 1 or 0');
 }
+
+/** A spreadsheet writes `="0042"` or `'0042` so that it will keep the digits. `'90` is more likely a year. */
+export function withoutDigitGuard(cell: string): string {
+  if (cell[0] === '=') return /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
+  return cell[0] === "'" && /^'(?:0\d*|\d{3,}[\dXx]?)$/.test(cell) ? cell.slice(1) : cell;
+}
+
+/** The first of these that a cell has parts its values. A comma is last, since a value may hold one. */
+const LIST_SEPARATORS = [/\|/, /;/, /\n/, /(?<!\\),/];
+
+/** The values of `Gold, Opal`, or of a list as JSON, Python or PostgreSQL writes it. */
+export function readList(cell: string): string[] {
+  const [, inner] = /^[[{](.*)[\]}]$/s.exec(cell.trim()) ?? [];
+  const items =
+    inner === undefined
+      ? cell
+          .split(LIST_SEPARATORS.find((separator) => separator.test(cell)) ?? LIST_SEPARATORS[0])
+          .map((item) => item.replaceAll('\\,', ','))
+      : (inner.match(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^,\s][^,]*/gs) ?? []).map(unquoted);
+  return items.map((item) => item.trim()).filter((item) => item !== '');
+}
+
+function unquoted(item: string): string {
+  if (!/^(["']).*\1$/s.test(item)) return item;
+  const unescaped = (_: string, code: string | undefined, other: string): string =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : other;
+  return item.slice(1, -1).replace(/\\(?:u([\da-f]{4})|(["'\\/]))/gi, unescaped);
+}

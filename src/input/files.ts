@@ -9,6 +9,7 @@ const BY_EXTENSION = new Map<string, Format>([
   ['.jsonl', 'jsonl'],
   ['.ndjson', 'jsonl'],
   ['.json', 'json'],
+  ['.geojson', 'json'],
   ['.csv', 'csv'],
   ['.tsv', 'tsv'],
   ['.txt', 'text'],

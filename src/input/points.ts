@@ -26,10 +26,22 @@ function pairIn(text: string): { lat?: string; lon?: string } {
   return { lat, lon };
 }
 
-/** From `lat, lon` as text, or from an object with those keys. Any other keys of that stay. */
+/** A GeoJSON point, or one in well-known text, as a database exports them. Both have the longitude first. */
+function geometryIn(text: string): unknown {
+  const [, lon, lat] = /^(?:SRID=4326;)?POINT ?\((\S+) (\S+)\)$/i.exec(text.trim()) ?? [];
+  if (lat) return { lat, lon };
+  try {
+    return text.trimStart().startsWith('{') ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** From `lat, lon` as text, from a geometry, or from an object with those keys. Any other keys of that stay. */
 export function readPoint(cell: unknown): Point {
-  const given = typeof cell === 'string' ? pairIn(cell) : cell;
-  const point = isRecord(given) ? { ...given, lat: degreesOf(given.lat), lon: degreesOf(given.lon) } : given;
+  const given = typeof cell === 'string' ? (geometryIn(cell) ?? pairIn(cell)) : cell;
+  const hasDegrees = isRecord(given) && !('coordinates' in given);
+  const point = hasDegrees ? { ...given, lat: degreesOf(given.lat), lon: degreesOf(given.lon) } : given;
   if (toValue('point', point) === undefined) throw new Error(`is not "lat, lon", or ${EXPECTED.point}`);
   return point as Point;
 }

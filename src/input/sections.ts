@@ -1,7 +1,8 @@
 // Reads a Markdown, HTML or text file as sections.
+
+import { readHtml } from '../analysis/html/events.js';
 import { type Block, type Section, sectionsOf } from '../documents/blocks.js';
 import { htmlBlocks } from '../documents/html-blocks.js';
-import { readHtml } from '../documents/html-events.js';
 import { markdownBlocks } from '../documents/markdown-blocks.js';
 import { forbidsIndexing, isDraft } from './drafts.js';
 import { bareName, endingOf } from './file-names.js';

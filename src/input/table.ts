@@ -1,6 +1,7 @@
 import { setOwn } from '../schema/paths.js';
 import { describe } from '../schema/values.js';
 import type { Batches } from './batches.js';
+import { withoutDigitGuard } from './cells.js';
 import { findLayout, type Layout, type LayoutOptions, SAMPLE_LENGTH } from './layout.js';
 import type { TableRecord } from './record-scanner.js';
 import { countFilled, hasRunawayQuote, isFilled, mayHaveStrayQuotes, QUOTES_ADVICE, readRecords } from './records.js';
@@ -74,7 +75,7 @@ function rowsOf(
     if (headerLine === false && cells.length > names.length) names = cells.map((_, at) => nameByPosition(at));
     const value: Record<string, string> = {};
     for (let at = 0; at < cells.length; at++) {
-      const cell = cells[at].trim();
+      const cell = withoutDigitGuard(cells[at].trim());
       if (cell !== '') setOwn(value, names[at], cell);
     }
     return { value, line, columns: names };

@@ -1,6 +1,8 @@
 import type { VectorQueries } from '../engine/engine.js';
 import type { FieldNumbers, FieldWeight } from '../engine/query.js';
 import type { Point } from '../schema/points.js';
+import type { Id, Tolerance } from '../schema/settings.js';
+import type { Paging } from './cursor.js';
 import type { Bound, Filter } from './parse/where.js';
 import type { Reranker } from './results.js';
 
@@ -26,6 +28,17 @@ export interface RangeFacet extends Summary {
   readonly ranges: readonly { readonly name: string; readonly bounds: readonly Bound[] }[];
 }
 
+export const CALENDAR_UNITS = ['hour', 'day', 'week', 'month', 'year'] as const;
+export type CalendarUnit = (typeof CALENDAR_UNITS)[number];
+
+export interface HistogramFacet extends Summary {
+  /** A width for a number field, and a unit for a date field. */
+  readonly interval: number | CalendarUnit;
+  readonly timeZone: string | undefined;
+}
+
+export type Facet = ValueFacet | RangeFacet | HistogramFacet;
+
 export interface Reranking {
   readonly reranker: Reranker;
   /** Undefined if the caller gave none. */
@@ -39,13 +52,13 @@ export interface Boost {
   readonly decay: { readonly halfLife: number; readonly now: number } | undefined;
 }
 
-/** Which other words a query word may match. */
-export interface Tolerance {
-  readonly typos: boolean;
-  /** Inflections and other spellings, and words split or joined in another way. */
-  readonly forms: boolean;
-  readonly inside: boolean;
+/** A document that passes has its score multiplied by the factor. */
+export interface Preferred {
+  readonly filter: Filter;
+  readonly factor: number;
 }
+
+export type Match = 'any' | 'most' | 'all';
 
 /** How the nearest vectors are looked for. */
 export type Nearness = Pick<VectorQueries, 'least' | 'effort'>;
@@ -54,21 +67,31 @@ export type Nearness = Pick<VectorQueries, 'least' | 'effort'>;
 export interface SearchRequest {
   readonly limit: number;
   readonly offset: number;
-  readonly matchAll: boolean;
+  readonly match: Match;
   readonly prefix: boolean;
   readonly syntax: boolean;
+  /** The keyword fields that `field:value` may filter by. Undefined for all. */
+  readonly typedFilters: readonly string[] | undefined;
   readonly tolerate: Tolerance;
   readonly corrections: boolean;
   readonly fields: readonly FieldWeight[];
   /** Those of the fields, or null if they are all that the index has. */
   readonly fieldNumbers: FieldNumbers;
+  /** By field number, for the fields of the index that have a `tolerate` of their own. */
+  readonly fieldTolerances: ReadonlyMap<number, Tolerance>;
   readonly boosts: readonly Boost[];
+  readonly preferred: readonly Preferred[];
+  readonly pins: readonly Id[];
+  /** Undefined unless the result is to have a cursor. */
+  readonly paging: Paging | undefined;
   readonly filter: Filter | undefined;
   readonly sort: readonly SortKey[];
   readonly count: boolean;
   /** The field whose values group the matches. */
   readonly distinct: number | undefined;
-  readonly facets: readonly (ValueFacet | RangeFacet)[] | undefined;
+  /** How many hits of its group each hit shows, if any. */
+  readonly groupLimit: number | undefined;
+  readonly facets: readonly Facet[] | undefined;
   readonly stats: readonly Summary[] | undefined;
   /** The paths that a hit's document keeps. */
   readonly select: readonly string[] | undefined;
@@ -85,3 +108,6 @@ export interface SearchRequest {
   readonly rerank: Reranking | undefined;
   readonly signal: AbortSignal | undefined;
 }
+
+/** The fields in which a request looks words up. */
+export type Searched = Pick<SearchRequest, 'fields' | 'fieldNumbers'>;

@@ -10,20 +10,36 @@ export interface Highlight {
   path: (string | number)[];
 }
 
-/** What one word of the query did for a hit. With the option `boost`, the last is the boost's. */
+/** The way in which a word of the query matched. docs/queries.md explains each. */
+export type MatchRule =
+  'exact' | 'prefix' | 'form' | 'spelling' | 'inside' | 'typo' | 'synonym' | 'split' | 'join' | 'code' | 'name';
+
+/** One word of a document that a word of the query matched. */
+export interface FieldMatch {
+  /** The path of the field that holds it. */
+  field: string;
+  /** In its searchable form. */
+  word: string;
+  /** How it matched. */
+  rule: MatchRule;
+}
+
+/** What one word of the query did for a hit. The options `boost` and `prefer` each add one, at the end. */
 export interface Contribution {
-  /** As the query has it, or `'(boost)'`. */
+  /** As the query has it, or `'(boost)'` or `'(prefer)'`. */
   word: string;
   /** The document's words that it matched, in their searchable form, or the fields of the boost. */
   matched: string[];
+  /** The same words, each with its field and its rule. */
+  matches: FieldMatch[];
   /** Its part of the hit's score, with that of its pair with the word before, and its share of a matching name. */
   score: number;
 }
 
 /** One document that a search found. */
-export interface Hit<Stored = Record<string, unknown>> {
+export interface Hit<Stored = Record<string, unknown>, Key extends Id = Id> {
   /** As it was given: a string or a number. */
-  id: Id;
+  id: Key;
   /** Higher is better. Scores compare only within one search. */
   score: number;
   /** What the index stores of the document. */
@@ -36,12 +52,22 @@ export interface Hit<Stored = Record<string, unknown>> {
   highlights?: Record<string, Highlight[]>;
   /** With the option `explain`. */
   explanation?: Contribution[];
+  /** With `distinct: { field, limit }`. */
+  group?: Group<Hit<Stored, Key>>;
+}
+
+/** The matches that share a hit's value of the `distinct` field. */
+export interface Group<Member> {
+  /** How many they are. */
+  total: number;
+  /** The best of them. The first is the hit's own document. */
+  hits: Member[];
 }
 
 /** A value of a filterable field, and how many matches have it. */
-export interface FacetCount {
-  /** A date is an ISO 8601 string, and a range is its name. */
-  value: string | number | boolean;
+export interface FacetCount<Value = string | number | boolean> {
+  /** A date is an ISO 8601 string, a range is its name, and a bucket of an `interval` is its start. */
+  value: Value;
   /** How many matches have it. */
   count: number;
 }
@@ -63,12 +89,14 @@ export interface Correction {
 }
 
 /** A page of hits, best first. */
-export interface SearchResult<Stored = Record<string, unknown>> {
+export interface SearchResult<Stored = Record<string, unknown>, Key extends Id = Id> {
   /** The page that `limit` and `offset` chose. */
-  hits: Hit<Stored>[];
+  hits: Hit<Stored, Key>[];
+  /** With the option `cursor` or `after`, unless this is the last page: give it as `after` for the next. */
+  cursor?: string;
   /** With the option `count`: the exact number of matches, or under `distinct` of their groups. */
   total?: number;
-  /** With the option `facets`: by field, its most frequent values, or its ranges. */
+  /** With the option `facets`: by field, its most frequent values, its ranges or its buckets. */
   facets?: Record<string, FacetCount[]>;
   /** With the option `stats`: by field. */
   stats?: Record<string, FieldStats>;

@@ -5,31 +5,30 @@ import type { Bitmap, Masks } from '../engine/engine.js';
 import type { Answers, Asker, Questions } from '../engine/lookup.js';
 import { NO_CEILING } from '../engine/lookup.js';
 import type { Steps } from '../scheduling/pacing.js';
-import type { Settings } from '../schema/settings.js';
+import { type Settings, TOLERANT } from '../schema/settings.js';
 import type { EngineCalls } from './execute/engine-calls.js';
-import { Matches } from './execute/matches.js';
 import { SegmentExecutor } from './execute/segment-executor.js';
 import { pieceStart } from './parse/codes.js';
 import { parseWords, prepare } from './parse/parse-query.js';
-import { isWithin, type QueryTree, wordAt } from './parse/query-tree.js';
+import { isWithin, type ParsedText, wordAt } from './parse/parsed-text.js';
 import { nearestWords } from './plan/corrections.js';
+import { Planner, wholeText } from './planner.js';
 import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
-import { Search } from './search.js';
 import { askFurther, askOneEdit, Round, WORDS_PER_ROUND } from './words/probes.js';
 import { type SoughtWord, wordOfClause } from './words/sought-word.js';
 import type { Work } from './work.js';
 
 /** How many more words than it needs a code's completion may try. */
 const MOST_SPARE_COMPLETIONS = 200;
-const PLAIN = { prefix: false, syntax: false, matchAll: false, tolerate: { typos: true, forms: true, inside: true } };
+const PLAIN = { prefix: false, syntax: false, match: 'any', tolerate: TOLERANT } as const;
 
-function* parse(text: string, settings: Settings, options: Parameters<typeof parseWords>[2]): Steps<QueryTree> {
+function* parse(text: string, settings: Settings, options: Parameters<typeof parseWords>[2]): Steps<ParsedText> {
   return parseWords(text, settings, options, yield* prepare(text, settings));
 }
 
 /** The longest flag or joined form that ends the query, if there is one. */
-function wholesAtEnd({ text, edges }: QueryTree): Word[] {
+function wholesAtEnd({ text, edges }: ParsedText): Word[] {
   const isWhole = ({ role, start, end }: Word): boolean =>
     end === text.length &&
     (role === Role.signs || (role === Role.joined && /^[\p{L}\d._-]+$/u.test(text.slice(start, end))));
@@ -38,21 +37,24 @@ function wholesAtEnd({ text, edges }: QueryTree): Word[] {
 }
 
 /** The words that were typed last with no space must stand together, and be linked or be a flag if they were typed so. */
-function withLastPieceQuoted(tree: QueryTree): QueryTree {
-  const first = pieceStart(tree.text, tree.clauses, tree.clauses.length - 1);
-  const clauses = tree.clauses.map((clause, at) => (at < first ? clause : { ...clause, isQuoted: true }));
-  const wholes = wholesAtEnd(tree).map((word) => [wordAt(word.text, Role.part, word)]);
-  return { ...tree, clauses, phrases: [clauses.slice(first).map(({ word }) => word), ...wholes] };
+function withLastPieceQuoted(parsed: ParsedText): ParsedText {
+  const first = pieceStart(parsed.text, parsed.clauses, parsed.clauses.length - 1);
+  const clauses = parsed.clauses.map((clause, at) => (at < first ? clause : { ...clause, isQuoted: true }));
+  const wholes = wholesAtEnd(parsed).map((word) => [wordAt(word.text, Role.part, word)]);
+  return { ...parsed, clauses, phrases: [clauses.slice(first).map(({ word }) => word), ...wholes] };
 }
 
 /** The documents that a search for a text finds, or null for all. */
 function* matchesOf(text: string, engine: EngineCalls, request: SearchRequest, quotesEnd = false): Work<Masks | null> {
   const executor = new SegmentExecutor(engine, request);
   const masks = yield* executor.applyFilter();
-  const tree = yield* parse(text, engine.snapshot.settings, request);
-  if (tree.clauses.length === 0) return masks;
-  const plan = yield* new Search(executor, request).plan(quotesEnd ? withLastPieceQuoted(tree) : tree, request);
-  return yield* new Matches(engine, plan, undefined, request, masks).all();
+  const parsed = yield* parse(text, engine.snapshot.settings, request);
+  if (parsed.clauses.length === 0) return masks;
+  const plan = yield* new Planner(executor, request).planTree(
+    wholeText(text, request),
+    quotesEnd ? withLastPieceQuoted : undefined,
+  );
+  return yield* (yield* executor.matchesOf(plan, undefined)).all();
 }
 
 /** `alice@de` is completed only to what some document has, and not to any word of the documents that have `alice`. */
@@ -76,12 +78,12 @@ function* completeCode(engine: EngineCalls, query: string, last: Word, request: 
  * lend their words.
  */
 export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
-  const tree = yield* parse(query, engine.snapshot.settings, PLAIN);
-  const { clauses } = tree;
+  const parsed = yield* parse(query, engine.snapshot.settings, PLAIN);
+  const { clauses } = parsed;
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
-  if (pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1 || wholesAtEnd(tree).length > 0)
+  if (pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1 || wholesAtEnd(parsed).length > 0)
     return yield* completeCode(engine, query, last, request);
   const earlier = query.slice(0, last.start);
   const masks = yield* matchesOf(earlier, engine, request);

@@ -41,6 +41,10 @@ export function requireKnownSettings(index: string, settings: Settings): void {
   requireKnown(index, 'profile', profile.name, ['text', 'paper']);
   requireKnown(index, 'hash', profile.hash, ['crc32', 'crc32c']);
   for (const [, type] of filterable) requireKnown(index, 'filterable type', type, FILTER_TYPES);
+  for (const [, , rules = {}] of settings.fields ?? []) {
+    requireKnownKeys(index, rules, ['tolerate', 'html']);
+    requireKnownKeys(index, rules.tolerate ?? {}, ['typos', 'forms', 'inside']);
+  }
   if (!Array.isArray(store)) requireKnown(index, 'store', store, [true, false]);
   requireKnownRanges(index, settings);
   if (!vectors) return;

@@ -8,6 +8,11 @@ export interface Point {
   readonly lon: number;
 }
 
+/** A point in any of the forms that a document, a filter or a sort may give. */
+export type GivenPoint =
+  | { readonly lat: number | string; readonly lon: number | string }
+  | { readonly type: 'Point'; readonly coordinates: readonly (number | string)[] };
+
 /** All that lies within some distance of a place. */
 export interface Circle extends Point {
   /** The radius, along the surface. */
@@ -35,6 +40,23 @@ const SLACK = 1e-5;
 
 export const isLatitude = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= 90;
 export const isLongitude = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= 180;
+
+const DECIMAL = /^\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?\s*$/i;
+
+/** Databases give their exact numbers as strings. */
+export const asDegrees = (value: unknown): unknown =>
+  typeof value === 'string' && value.length < 64 && DECIMAL.test(value) ? Number(value) : value;
+
+/** Those of `{ lat, lon }`, or of a GeoJSON point, which has the longitude first. They are not checked. */
+export function coordinatesOf(given: Record<string, unknown>): { lat: unknown; lon: unknown } {
+  const isGeoJson = given.type === 'Point' && Array.isArray(given.coordinates) && given.lat === undefined;
+  const [lon, lat] = isGeoJson ? (given.coordinates as unknown[]) : [given.lon, given.lat];
+  return { lat: asDegrees(lat), lon: asDegrees(lon) };
+}
+
+/** Whether an entry of a point only says where it is, and so is no text to search. */
+export const isCoordinatePart = (key: string, value: unknown): boolean =>
+  key === 'lat' || key === 'lon' || key === 'coordinates' || key === 'crs' || (key === 'type' && value === 'Point');
 
 /** A point as a doc value. The text of a number gives that very number back. */
 export const pointValue = (lat: number, lon: number): string => `${lat},${lon}`;

@@ -5,6 +5,10 @@ import { namedFields } from './vacant-fields.js';
 /** A document's id. `7` and `'7'` are different ids. */
 export type Id = string | number;
 
+export function isId(value: unknown): value is Id {
+  return typeof value === 'string' || Number.isSafeInteger(value);
+}
+
 /** The types that a filterable field may have. */
 export const FILTER_TYPES = ['keyword', 'number', 'boolean', 'date', 'point'] as const;
 /** Those whose values can be compared. */
@@ -15,12 +19,31 @@ export type FilterType = (typeof FILTER_TYPES)[number];
 /** Paths and types, sorted by path. */
 export type Filterable = readonly (readonly [string, FilterType])[];
 
+/** Which other words a query word may match. */
+export interface Tolerance {
+  readonly typos: boolean;
+  /** Inflections and other spellings, and words split or joined in another way. */
+  readonly forms: boolean;
+  readonly inside: boolean;
+}
+
+export const TOLERANT: Tolerance = { typos: true, forms: true, inside: true };
+export const EXACT: Tolerance = { typos: false, forms: false, inside: false };
+
+/** A key is there only where the field differs from the default. */
+export interface FieldRules {
+  readonly tolerate?: Tolerance;
+  readonly html?: true;
+}
+
+export type SearchedField = readonly [path: string, weight: number, rules?: FieldRules];
+
 /** What an index is created with. Only `fields`, `filterable` and `synonyms` can be altered. */
 export interface Settings {
   readonly profile: Profile;
   readonly idField: string;
-  /** Paths and weights, sorted by path. Null means every string but the id. */
-  readonly fields: readonly (readonly [string, number])[] | null;
+  /** Sorted by path. Null means every string but the id. */
+  readonly fields: readonly SearchedField[] | null;
   readonly filterable: Filterable;
   /** The JSON of the option, if it has entries. A long list is compared and committed far quicker as one string. */
   readonly synonyms?: string;
@@ -39,6 +62,14 @@ export function firstFields({ fields }: Settings): string[] {
 
 export function weightOf({ fields }: Settings, path: string): number {
   return fields?.find(([listed]) => listed === path)?.[1] ?? 1;
+}
+
+export function rulesOf({ fields }: Settings, path: string): FieldRules | undefined {
+  return fields?.find(([listed]) => listed === path)?.[2];
+}
+
+export function htmlFieldsOf({ fields }: Settings): string[] {
+  return fields ? fields.filter((field) => field[2]?.html).map(([path]) => path) : [];
 }
 
 /** Where a filterable field of one index stands among those of another, or -1 if that has none of its path and type. */
@@ -70,7 +101,9 @@ export function haveSameColumns({ filterable: a }: Settings, { filterable: b }: 
   return a.length === b.length && a.every((field) => positionIn(b, field) >= 0);
 }
 
-/** Whether an index that has these paths could take the settings and keep its words. */
-export function searchesJust({ fields }: Settings, paths: readonly string[]): boolean {
+/** Whether an index could take the settings and keep its words. */
+export function keepsWordsUnder(settings: Settings, { settings: old, fields: paths }: Schema): boolean {
+  const { fields } = settings;
+  if (JSON.stringify(htmlFieldsOf(settings)) !== JSON.stringify(htmlFieldsOf(old))) return false;
   return !fields || (fields.length === namedFields(paths).length && fields.every(([path]) => paths.includes(path)));
 }

@@ -1,4 +1,4 @@
-import { isLatitude, isLongitude, pointOf, pointValue } from './points.js';
+import { coordinatesOf, isLatitude, isLongitude, pointOf, pointValue } from './points.js';
 import type { FilterType } from './settings.js';
 
 /** Keywords and points are strings. Numbers, booleans (0 and 1) and dates (epoch milliseconds) are numbers. */
@@ -20,7 +20,7 @@ export const EXPECTED: Record<FilterType, string> = {
   number: 'a finite number',
   boolean: 'true or false',
   date: 'a Date, epoch milliseconds or an ISO 8601 string',
-  point: '{ lat, lon } with lat from -90 to 90 and lon from -180 to 180',
+  point: '{ lat, lon } with lat from -90 to 90 and lon from -180 to 180, or a GeoJSON Point',
 };
 
 /** Date.parse alone would read local time where there is no zone, and take 30 February for a day in March. */
@@ -35,10 +35,10 @@ function parseDate(text: string): number {
 export function toValue(type: FilterType, value: unknown): Value | undefined {
   if (type === 'keyword') return typeof value === 'string' ? value : undefined;
   if (type === 'boolean') return typeof value === 'boolean' ? Number(value) : undefined;
-  if (type === 'point')
-    return isRecord(value) && isLatitude(value.lat) && isLongitude(value.lon)
-      ? pointValue(value.lat, value.lon)
-      : undefined;
+  if (type === 'point') {
+    const { lat, lon } = coordinatesOf(isRecord(value) ? value : {});
+    return isLatitude(lat) && isLongitude(lon) ? pointValue(lat, lon) : undefined;
+  }
   // Adding zero turns -0 into 0.
   if (type === 'number') return Number.isFinite(value) ? (value as number) + 0 : undefined;
   const time = value instanceof Date ? value.getTime() : typeof value === 'string' ? parseDate(value) : value;
@@ -79,7 +79,10 @@ export function describe(value: unknown): string {
 /** As `describe`, but of what was meant for a point it shows the coordinates. */
 export function describeAs(type: FilterType, value: unknown): string {
   if (type !== 'point' || !isRecord(value)) return describe(value);
-  return `{ lat: ${describe(value.lat)}, lon: ${describe(value.lon)} }`;
+  if (typeof value.type === 'string' && value.type !== 'Point' && 'coordinates' in value)
+    return `a GeoJSON ${describe(value.type)}`;
+  const { lat, lon } = coordinatesOf(value);
+  return `{ lat: ${describe(lat)}, lon: ${describe(lon)} }`;
 }
 
 /** An object that holds its content in its keys, unlike an array, a Map, a Date or a promise. */

@@ -4,11 +4,15 @@ import type { FeatureCounts } from '../analysis/grams.js';
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Bitmap, Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import { firstFailing } from '../platform/bisection.js';
 import { Cache } from '../scheduling/cache.js';
+import type { Steps } from '../scheduling/pacing.js';
 import { RecentlyUsed } from '../scheduling/recently-used.js';
 import type { Id, Settings } from '../schema/settings.js';
+import type { WriteRange } from './commit/manifest.js';
+import { idSourceOf } from './records/id-table.js';
 import type { Records } from './records/records.js';
-import { countLive, type Segment, type SegmentView } from './segment.js';
+import { countLive, isLive, type Segment, type SegmentView } from './segment.js';
 import { listRest, listRestSync } from './words/listing.js';
 import { listsOf } from './words/listing-policy.js';
 import type { WordList } from './words/word-list.js';
@@ -91,6 +95,35 @@ export class Snapshot {
 
   idAt(address: number): Id {
     return this.recordsAt(address).id(address % SEGMENT_CAPACITY);
+  }
+
+  writeNumberAt(address: number): number {
+    return this.segments[Math.floor(address / SEGMENT_CAPACITY)].writeNumberOf(address % SEGMENT_CAPACITY);
+  }
+
+  /** The documents that were written after that one have this address or a greater one. */
+  addressAfter(writeNumber: number): number {
+    const { segments } = this;
+    const position = firstFailing(0, segments.length, (at) => (segments[at].writes as WriteRange)[1] <= writeNumber);
+    const segment = segments[position];
+    return (
+      position * SEGMENT_CAPACITY +
+      firstFailing(0, segment?.count ?? 0, (at) => segment.writeNumberOf(at) <= writeNumber)
+    );
+  }
+
+  /** For each id, the address of its live document, or -1. */
+  *addressesOf(ids: readonly Id[]): Steps<number[]> {
+    const source = idSourceOf(ids);
+    const addresses = ids.map(() => -1);
+    for (const [position, view] of this.views.entries()) {
+      if (view.segment.unreadIds > 0) yield void view.segment.ids;
+      for (let at = 0; at < ids.length; at++) {
+        const document = view.segment.ids.find(source.idHashes()[at], source, at);
+        if (isLive(view, document)) addresses[at] = position * SEGMENT_CAPACITY + document;
+      }
+    }
+    return addresses;
   }
 
   masksOf(addresses: Iterable<number>): Bitmap[] {

@@ -38,7 +38,7 @@ Term termOf(const Searcher& searcher, const std::string& word, double weight) {
 void searchText(const Searcher& searcher, const Masks& masks) {
   std::vector<Term> terms{termOf(searcher, "the", 0.01), termOf(searcher, "light", 2), termOf(searcher, "house", 2)};
   terms[2].completions = {"ho", kFullSimilarity / 2, 2};
-  const std::vector<SoughtName> names{SoughtName({"the lihgt", true, 6, 5, 2, 1, 1, 0.1})};
+  const std::vector<SoughtName> names{SoughtName({"the lihgt", true, 6, 5, 2, 1, 1, 0.1}, {})};
   const Condition either{
       Condition::kAny,
       {{Condition::kPhrase, {}, {0, 1}}, {Condition::kPhrase, {}, {2}}, {Condition::kName, {}, {}, names}}};

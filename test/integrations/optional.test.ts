@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
@@ -11,7 +11,20 @@ it('names the command that installs a missing runtime', () =>
 
 it('keeps the optional packages and the command line out of the main entry', () => {
   const required = [...readFileSync(`${ROOT}dist/index.cjs`, 'utf8').matchAll(/require\("(?!node:)(.*?)"\)/g)];
-  expect(new Set(required.map(([, name]) => name.split('/')[0]))).toEqual(new Set(['crc-32', 'escape-html']));
+  expect(new Set(required.map(([, name]) => name.split('/')[0]))).toEqual(
+    new Set(['crc-32', 'escape-html', 'htmlparser2']),
+  );
+});
+
+it('loads the HTML tokenizer only for a field of HTML', () => {
+  const program = `
+    const { createIndex } = require(${JSON.stringify(`${ROOT}dist/index.cjs`)});
+    const isLoaded = () => Object.keys(require.cache).some((file) => file.includes('htmlparser2'));
+    const after = (html) => createIndex({ fields: { body: { html } } }).add({ id: 1, body: '<p>a' }).then(isLoaded);
+    after(false).then(async (plain) => console.log(plain, await after(true)));`;
+  expect(execFileSync(process.execPath, ['-e', program], { encoding: 'utf8', env: { NO_COLOR: '1' } })).toBe(
+    'false true\n',
+  );
 });
 
 /** Runs a program in a project that has the built package and these peers, and gives what it prints. */

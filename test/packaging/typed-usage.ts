@@ -81,3 +81,63 @@ const scope = index.scope({ brand: 'acme' }).scope({ price: { lt: 5 } });
 scope.scope({ prise: 5 });
 // @ts-expect-error: only the index commits
 await scope.commit();
+
+const shown = await index.search(
+  { all: ['lamp', { text: 'bright', fields: ['reviews.text'] }], not: ['broken'] },
+  {
+    where: {
+      id: { in: [1] },
+      brand: { startsWith: 'a' },
+      reviews: { some: { stars: { gte: 4 }, not: { text: null } } },
+    },
+    facets: {
+      tags: {},
+      price: { ranges: { cheap: { lt: 5 } } },
+      added: { interval: 'month' },
+      'reviews.stars': { interval: 1 },
+    },
+    distinct: { field: 'brand', limit: 2 },
+    prefer: [{ where: { brand: 'acme' }, weight: 1 }],
+    highlight: true,
+    corrections: true,
+    explain: true,
+    cursor: true,
+  },
+);
+shown.hits[0].id satisfies number;
+shown.hits[0].highlights.title[0].start satisfies number;
+shown.hits[0].explanation[0].matches[0].rule satisfies string;
+shown.hits[0].group.hits[0].highlights.title satisfies object;
+shown.corrections.length satisfies number;
+shown.cursor satisfies string | undefined;
+shown.facets.tags[0].value satisfies string;
+shown.facets.price[0].value satisfies 'cheap';
+shown.facets.added[0].value satisfies string;
+shown.facets['reviews.stars'][0].value satisfies number;
+snippet(shown.hits[0], 'title') satisfies string;
+(await index.similar(1, { facets: ['price'] })).facets.price[0].value satisfies number;
+// @ts-expect-error: not asked for
+hits[0].highlights.title;
+// @ts-expect-error: no such field
+await index.search({ any: [{ text: 'a', fields: ['titel'] }] });
+// @ts-expect-error: an item has no such field
+await index.search('', { where: { reviews: { some: { rating: 1 } } } });
+// @ts-expect-error: a number has no start
+await index.search('', { where: { price: { startsWith: '1' } } });
+// @ts-expect-error: its ids are titles
+createIndex<Product>({ idField: 'title' }).searchSync('').hits[0].id satisfies number;
+createIndex<Product>({ fields: { title: { weight: 2, tolerate: false }, 'reviews.text': { html: true } } });
+
+type Entry =
+  | { id: string; kind: 'issue'; votes: number; at: { lat: string; lon: string } }
+  | { id: string; kind: 'commit'; sha: string };
+const entries = createIndex<Entry>();
+await entries.search('', {
+  where: { kind: 'commit', sha: 'ab', votes: { gt: 1 }, at: { within: { lat: 1, lon: 1, meters: 1 } } },
+});
+// @ts-expect-error: votes are a number, in the member that has them
+await entries.search('', { where: { votes: 'many' } });
+// @ts-expect-error: no such kind
+await entries.search('', { where: { kind: 'comit' } });
+entries.searchSync('', { facets: ['kind'] }).facets.kind[0].value satisfies 'issue' | 'commit';
+for await (const entry of entries.documents({ query: 'crash', sort: { votes: 'desc' } })) entry.id satisfies string;

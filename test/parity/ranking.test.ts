@@ -77,7 +77,11 @@ async function expectExactRankings(given, list) {
       const limits = [documents.length, 1, 2, 3, 10];
       const [expected, ...others] = searchers.map((searcher) => {
         const query = queryOf(searcher, search);
-        const ranking = { query, fields: search.fields, factors: search.isBoosted ? factors : undefined };
+        const ranking = {
+          query,
+          fields: search.fields,
+          factors: search.isBoosted ? { boosts: factors, preferences: [] } : undefined,
+        };
         return limits.map((limit) => pageOf(searcher, { ...ranking, limit }));
       });
       expectRefereeAgrees(expected[0], documents, search, given.analyser);

@@ -82,10 +82,10 @@ describe.each(ENGINES)('boost on %s', (engine) => {
     const [hit] = (await index.search('desk lamp', { explain: true, boost: { votes: 1 } })).hits;
     expect(hit.explanation).toEqual([
       ...plain.explanation.map((part) => ({ ...part, score: expect.closeTo(part.score, 4) })),
-      { word: '(boost)', matched: ['votes'], score: expect.closeTo(hit.score - plain.score, 4) },
+      { word: '(boost)', matched: ['votes'], matches: [], score: expect.closeTo(hit.score - plain.score, 4) },
     ]);
     const [listed] = (await index.search('', { explain: true, boost: { votes: 1 } })).hits;
-    expect(listed.explanation).toEqual([{ word: '(boost)', matched: ['votes'], score: listed.score }]);
+    expect(listed.explanation).toEqual([{ word: '(boost)', matched: ['votes'], matches: [], score: listed.score }]);
   });
 
   it.each(['text', 'paper'])('gives the head of the full list as the top k, under %s', async (profile) => {
@@ -146,7 +146,7 @@ it.each([
   [{ boost: { votes: { halfLife: DAY } } }, 'INVALID_OPTION', /"halfLife" is not an option of boost.votes/],
   [{ boost: { added: { halfLife: 0 } } }, 'INVALID_OPTION', /boost.added.halfLife/],
   [{ boost: { added: { now: 'today' } } }, 'INVALID_OPTION', /boost.added.now/],
-  [{ tolerate: false }, 'INVALID_OPTION', /tolerate must be an object/],
+  [{ tolerate: 'none' }, 'INVALID_OPTION', /tolerate must be an object/],
   [{ tolerate: { typo: false } }, 'INVALID_OPTION', /typos, forms, inside/],
   [{ tolerate: { forms: 0 } }, 'INVALID_OPTION', /tolerate.forms/],
   [{ corrections: 'yes' }, 'INVALID_OPTION', /corrections/],

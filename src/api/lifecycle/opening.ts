@@ -10,7 +10,7 @@ import { type Lifecycle, MemoryLifecycle, type Opening } from './lifecycle.js';
 
 type Options = Record<string, unknown>;
 
-export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'autoCommit', 'autoRefresh'];
+export const FOLDER_OPTIONS = ['readOnly', 'lockTimeout', 'signal', 'autoCommit', 'autoRefresh'];
 
 export function openingOf(options: Options, check: (options: Options, existing?: Settings) => Settings): Opening {
   return {

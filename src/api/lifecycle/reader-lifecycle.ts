@@ -4,6 +4,7 @@ import { messageOf, NumenError } from '../../errors.js';
 import type { Timer } from '../../platform/event-loop.js';
 import { backgroundTimer } from '../../platform/event-loop.js';
 import { Directory } from '../../platform/folder/directory.js';
+import type { Waiting } from '../../platform/folder/waiting.js';
 import { warn } from '../../platform/process.js';
 import { SerialQueue } from '../../scheduling/serial-queue.js';
 import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js';
@@ -99,8 +100,14 @@ export class ReaderLifecycle implements Lifecycle {
     private current: Commit,
   ) {}
 
-  static async open(path: string, opening: Opening, autoRefresh: number | undefined): Promise<ReaderLifecycle> {
+  static async open(
+    path: string,
+    opening: Opening,
+    waiting: Waiting,
+    autoRefresh: number | undefined,
+  ): Promise<ReaderLifecycle> {
     const directory = new Directory(path);
+    while (!waiting.isOver && !(await readManifest(directory))) await waiting.pause();
     const lifecycle = new ReaderLifecycle(directory, opening, await openNewest(directory, opening));
     if (autoRefresh !== undefined) lifecycle.timer = backgroundTimer(() => lifecycle.refreshNow(), autoRefresh);
     return lifecycle;

@@ -4,6 +4,7 @@ import { UncommittedWrites } from '../../indexing/uncommitted-writes.js';
 import { Writer } from '../../indexing/writer.js';
 import { Directory, type Lock, MANIFEST, randomName } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
+import type { Waiting } from '../../platform/folder/waiting.js';
 import { warn } from '../../platform/process.js';
 import { firstFields, type Settings } from '../../schema/settings.js';
 import { CommitFolder } from '../../storage/commit/commit-folder.js';
@@ -59,16 +60,17 @@ export class WriterLifecycle extends MemoryLifecycle {
   static async open(
     path: string,
     opening: Opening,
-    lockTimeout: number,
+    waiting: Waiting,
     autoCommit: number | undefined,
   ): Promise<WriterLifecycle> {
     await checkNewIndex(path, opening);
     const directory = await Directory.forWriting(path);
-    const lock = await lockFolder(directory.path, lockTimeout);
+    const lock = await lockFolder(directory.path, waiting);
     directory.lock = lock;
     let state: IndexState | undefined;
     try {
       const existing = await readManifest(directory);
+      waiting.signal?.throwIfAborted();
       const manifest = existing
         ? { ...existing, settings: checkAgreement(opening.settingsFor, existing.settings, `the index at ${path}`) }
         : firstManifest(opening.settingsFor());

@@ -1,6 +1,7 @@
-import { invalidOption } from '../../errors.js';
-import { fieldOfType } from '../../query/parse/where.js';
-import type { Boost } from '../../query/request.js';
+import { invalidOption, NumenError } from '../../errors.js';
+import { NONE } from '../../platform/none.js';
+import { fieldOfType, parseWhere } from '../../query/parse/where.js';
+import type { Boost, Preferred } from '../../query/request.js';
 import type { Settings } from '../../schema/settings.js';
 import { EXPECTED, isRecord, toValue } from '../../schema/values.js';
 import { byPath, checkOptions, wrongOption } from './checks.js';
@@ -42,4 +43,24 @@ export function checkBoosts(option: unknown, settings: Settings, mode: string): 
   if (entries.length > 0 && mode === 'semantic')
     throw invalidOption("boost multiplies the score of the words, so it needs the mode 'lexical' or 'hybrid'");
   return entries.sort(byPath).map(([path, given]) => checkBoost(path, given, settings));
+}
+
+const MAX_PREFERENCES = 32;
+const MOST_PREFERENCE = 1e6;
+
+export function checkPreferences(option: unknown, settings: Settings, mode: string): readonly Preferred[] {
+  if (option === undefined) return NONE;
+  if (!Array.isArray(option))
+    throw wrongOption('prefer', 'a list such as [{ where: { open: true }, weight: 1 }]', option);
+  if (option.length > MAX_PREFERENCES)
+    throw new NumenError('LIMIT_EXCEEDED', `prefer has more than ${MAX_PREFERENCES} entries`);
+  if (option.length > 0 && mode === 'semantic')
+    throw invalidOption("prefer multiplies the score of the words, so it needs the mode 'lexical' or 'hybrid'");
+  return Array.from(option, (given, at) => {
+    const name = `prefer[${at}]`;
+    const { where, weight = 1 } = checkOptions(given, ['where', 'weight'], name);
+    if (typeof weight !== 'number' || !(weight > -1 && weight <= MOST_PREFERENCE))
+      throw wrongOption(`${name}.weight`, `a number above -1, and at most ${MOST_PREFERENCE}`, weight);
+    return { filter: parseWhere(where, settings, `${name}.where`), factor: Math.fround(1 + weight) };
+  });
 }

@@ -55,24 +55,6 @@ export function checkSignal(value: unknown): AbortSignal | undefined {
   throw wrongOption('signal', 'an AbortSignal', value);
 }
 
-/** Far enough from the ends of single precision that no score becomes zero or infinite. */
-const [LEAST_WEIGHT, MOST_WEIGHT] = [1e-6, 1e6];
-
-/** The option `fields`, sorted by path. A list gives no weights. */
-export function checkFields(value: unknown): [string, number | undefined][] {
-  if (!Array.isArray(value) && !isRecord(value))
-    throw wrongOption('fields', 'a list of fields or an object of weights', value);
-  const fields = Array.isArray(value)
-    ? checkNames(value, 'fields').map((path): [string, undefined] => [path, undefined])
-    : Object.entries(value).map(([path, weight]): [string, number] => {
-        if (typeof weight === 'number' && weight >= LEAST_WEIGHT && weight <= MOST_WEIGHT)
-          return [checkName(path, 'fields'), weight];
-        throw wrongOption(`fields.${path}`, `a weight from ${LEAST_WEIGHT} to ${MOST_WEIGHT}`, weight);
-      });
-  if (fields.length === 0) throw invalidOption('fields must name at least one field');
-  return fields.sort(byPath);
-}
-
 export function byPath(a: readonly [string, ...unknown[]], b: readonly [string, ...unknown[]]): number {
   return a[0] < b[0] ? -1 : 1;
 }

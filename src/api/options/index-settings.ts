@@ -5,16 +5,8 @@ import { FILTER_TYPES, isOfText, type Settings } from '../../schema/settings.js'
 import { synonymsIn } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
 import { withFullId } from '../embedder-id.js';
-import {
-  byPath,
-  checkChoice,
-  checkFields,
-  checkInteger,
-  checkName,
-  checkNames,
-  checkOptions,
-  wrongOption,
-} from './checks.js';
+import { byPath, checkChoice, checkInteger, checkName, checkNames, checkOptions, wrongOption } from './checks.js';
+import { asFieldsOption, checkIndexFields } from './fields.js';
 import { checkProfile, ENCODER_OPTIONS, PROFILES, requireWords } from './profile.js';
 import { checkSynonyms } from './synonyms.js';
 import { checkEmbeddedSpace, checkOwnSpace } from './vector-space.js';
@@ -63,7 +55,7 @@ export function checkSettings(options: Record<string, unknown>, base: Settings =
   const settings: Settings = {
     profile: checkProfile(options, base.profile),
     idField: idField === undefined ? base.idField : checkName(idField, 'idField'),
-    fields: fields === undefined ? base.fields : checkFields(fields).map(([path, weight]) => [path, weight ?? 1]),
+    fields: fields === undefined ? base.fields : checkIndexFields(fields),
     filterable: filterable === undefined ? base.filterable : checkFilterable(filterable),
     synonyms: synonyms === undefined ? base.synonyms : checkSynonyms(synonyms),
     store: store === undefined ? base.store : checkStore(store),
@@ -73,6 +65,7 @@ export function checkSettings(options: Record<string, unknown>, base: Settings =
     throw invalidOption("dimension is for the profile 'paper': a 'text' index does not fold its hashes");
   }
   if (settings.synonyms !== undefined) requireWords(settings, 'synonyms');
+  if (settings.fields?.some((field) => field[2]?.tolerate)) requireWords(settings, "A field's tolerate");
   for (const name of ['fields', 'filterable'] as const) {
     if ((settings[name]?.length ?? 0) > MAX_FIELDS)
       throw new NumenError('LIMIT_EXCEEDED', `${name} names more than ${MAX_FIELDS} fields`);
@@ -114,7 +107,7 @@ export function asOptions(settings: Settings): Record<string, unknown> {
     hash: profile.hash,
     ngrams: Object.fromEntries(profile.ngrams),
     idField,
-    ...(fields && { fields: Object.fromEntries(fields) }),
+    ...(fields && { fields: asFieldsOption(fields) }),
     filterable: Object.fromEntries(filterable),
     ...(synonyms !== undefined && { synonyms: synonymsIn(synonyms) }),
     store: Array.isArray(store) ? [...store] : store,

@@ -1,36 +1,34 @@
 import type { FieldWeight } from '../../engine/query.js';
 import { invalidOption, NumenError } from '../../errors.js';
-import { checkCount, MAX_QUERY_LENGTH } from '../../query/parse/limits.js';
+import { NONE } from '../../platform/none.js';
 import { fieldOfType, parseWhere } from '../../query/parse/where.js';
-import type { SearchRequest, Tolerance } from '../../query/request.js';
+import type { SearchRequest } from '../../query/request.js';
 import { isPartlyStored, isStored } from '../../schema/partial-documents.js';
-import { ORDERED_TYPES, type Schema, type Settings, weightOf } from '../../schema/settings.js';
-import { namedFields } from '../../schema/vacant-fields.js';
-import { describe } from '../../schema/values.js';
-import { checkBoosts } from './boosts.js';
-import {
-  checkChoice,
-  checkFields,
-  checkFlag,
-  checkInteger,
-  checkNames,
-  checkOptions,
-  checkSignal,
-  wrongOption,
-} from './checks.js';
+import { type Id, isId, ORDERED_TYPES, type Schema, type Settings } from '../../schema/settings.js';
+import { describe, isRecord } from '../../schema/values.js';
+import { checkBoosts, checkPreferences } from './boosts.js';
+import { checkChoice, checkFlag, checkInteger, checkNames, checkOptions, checkSignal, wrongOption } from './checks.js';
+import { checkTolerance } from './fields.js';
 import { checkModels, MODEL_OPTIONS } from './models.js';
+import { withPaging } from './paging.js';
 import { requireWords } from './profile.js';
+import { checkSearchedFields, fieldNumber, indexFieldsOf } from './searched-fields.js';
 import { checkSort } from './sort.js';
 import { checkFacets, checkStats } from './summaries.js';
 
-const MAX_SELECTED = 256;
+const [MAX_SELECTED, MAX_PINS] = [256, 1024];
+const GROUP_HITS = 3;
 const WORD_OPTIONS = ['prefix', 'syntax', 'tolerate', 'corrections', 'highlight', 'explain'];
-const SEARCH_OPTIONS = [
+export const SEARCH_OPTIONS = [
   'limit',
   'offset',
   'match',
   'fields',
   'boost',
+  'prefer',
+  'pin',
+  'cursor',
+  'after',
   'where',
   'sort',
   'count',
@@ -43,51 +41,27 @@ const SEARCH_OPTIONS = [
   ...WORD_OPTIONS,
 ];
 
-export function checkQuery(query: unknown): string {
-  if (typeof query !== 'string')
-    throw new NumenError('INVALID_QUERY', `A query must be a string, not ${describe(query)}`);
-  checkCount(query.length, MAX_QUERY_LENGTH, 'characters');
-  return query;
+function checkPins(option: unknown): readonly Id[] {
+  if (option === undefined) return NONE;
+  if (!Array.isArray(option)) throw wrongOption('pin', 'a list of ids', option);
+  if (option.length > MAX_PINS) throw new NumenError('LIMIT_EXCEEDED', `pin has more than ${MAX_PINS} ids`);
+  for (const [at, id] of option.entries()) if (!isId(id)) throw wrongOption(`pin[${at}]`, 'an id', id);
+  return [...new Set<Id>(option)];
 }
 
-/** An index that finds its own fields has no list to check a name against: the field may simply have no text yet. */
-function fieldNumber({ settings, fields }: Schema, path: string, use: string): number {
-  const field = fields.indexOf(path);
-  if (field >= 0 || (!settings.fields && path !== settings.idField)) return field;
-  // The fields that it found are the keys of documents, and a scope must not learn those of others.
-  const remedy = settings.fields ? `The fields are ${namedFields(fields).join(', ')}` : 'It holds the id';
-  throw new NumenError('INVALID_QUERY', `${use} names ${describe(path)}, which is not searchable. ${remedy}`);
+function checkDistinct(option: unknown, settings: Settings): [field?: number, groupLimit?: number] {
+  if (!isRecord(option)) return option === undefined ? [] : [fieldOfType(settings, option, 'distinct', ORDERED_TYPES)];
+  const { field, limit = GROUP_HITS } = checkOptions(option, ['field', 'limit'], 'distinct');
+  return [fieldOfType(settings, field, 'distinct.field', ORDERED_TYPES), checkInteger(limit, 'distinct.limit', 1)];
 }
 
-const allFields = new WeakMap<Schema, FieldWeight[]>();
-
-function everyField(schema: Schema): FieldWeight[] {
-  const { settings, fields } = schema;
-  const all =
-    allFields.get(schema) ??
-    namedFields(fields)
-      .sort()
-      .map((path) => ({ field: fields.indexOf(path), weight: weightOf(settings, path) }));
-  allFields.set(schema, all);
-  return all;
-}
-
-/** In order of path, so that scores add up in one order however the index came to number its fields. */
-function searchedFields(schema: Schema, option: unknown): FieldWeight[] {
-  if (option === undefined) return everyField(schema);
-  return checkFields(option).flatMap(([path, weight]) => {
-    const field = fieldNumber(schema, path, 'fields');
-    return field < 0 ? [] : [{ field, weight: weight ?? weightOf(schema.settings, path) }];
-  });
-}
-
-function checkTolerance(option: unknown): Tolerance {
-  const { typos = true, forms = true, inside = true } = checkOptions(option, ['typos', 'forms', 'inside'], 'tolerate');
-  return {
-    typos: checkFlag(typos, 'tolerate.typos'),
-    forms: checkFlag(forms, 'tolerate.forms'),
-    inside: checkFlag(inside, 'tolerate.inside'),
-  };
+function checkTypedFilters(syntax: unknown): string[] | undefined {
+  const { filterable } = isRecord(syntax)
+    ? checkOptions(syntax, ['filterable'], 'syntax')
+    : ({} as Record<string, unknown>);
+  if (filterable === undefined || Array.isArray(filterable))
+    return filterable && checkNames(filterable, 'syntax.filterable');
+  throw wrongOption('syntax.filterable', 'a list of fields', filterable);
 }
 
 function checkSelect(option: unknown, settings: Settings): string[] {
@@ -108,7 +82,8 @@ function checkSelect(option: unknown, settings: Settings): string[] {
 function storedPaths(schema: Schema, searched: readonly FieldWeight[], isNarrow: boolean, feature: string): string[] {
   const { settings, fields } = schema;
   const paths = searched.map(({ field }) => fields[field]);
-  if (!isNarrow || settings.fields || searched !== everyField(schema)) return requireStored(settings, paths, feature);
+  if (!isNarrow || settings.fields || searched !== indexFieldsOf(schema).all)
+    return requireStored(settings, paths, feature);
   if (!settings.store) throw invalidOption(`${feature} reads the stored text, and documents are not stored`);
   return paths.filter((path) => isStored(settings, path));
 }
@@ -128,24 +103,21 @@ function requireStored(settings: Settings, paths: string[], feature: string): st
   );
 }
 
-export function checkQueries(queries: unknown): string[] {
-  if (Array.isArray(queries)) return Array.from(queries, checkQuery);
-  throw new NumenError('INVALID_QUERY', `searchMany takes an array of queries, not ${describe(queries)}`);
-}
-
 export function checkSearch(given: unknown, schema: Schema, isScoped = false): SearchRequest {
   const options = checkOptions(given, SEARCH_OPTIONS, 'search');
-  const { limit = 10, offset = 0, match = 'any', where, sort, distinct, facets, stats, select } = options;
+  const { limit = 10, offset = 0, where, sort, facets, stats, select } = options;
   const { settings } = schema;
-  const matchAll = checkChoice(match, 'match', ['any', 'all']) === 'all';
-  if (matchAll) requireWords(settings, "match: 'all'");
+  const match = checkChoice(options.match === undefined ? 'any' : options.match, 'match', ['any', 'most', 'all']);
+  if (match !== 'any') requireWords(settings, `match: '${match}'`);
   if (settings.profile.name === 'paper')
     for (const name of WORD_OPTIONS) if (options[name]) requireWords(settings, name);
-  const fields = searchedFields(schema, options.fields);
+  const { all, tolerances } = indexFieldsOf(schema);
+  const fields = options.fields === undefined ? all : checkSearchedFields(options.fields, schema, 'fields');
+  const distinct = checkDistinct(options.distinct, settings);
   const { mode, vector, nearness, semanticWeight, diversity, rerank } = checkModels(options, settings);
   const isNarrow = isScoped || where !== undefined;
   if (rerank) storedPaths(schema, fields, isNarrow, 'rerank');
-  return {
+  const request: SearchRequest = {
     limit: limit === Number.POSITIVE_INFINITY ? limit : checkInteger(limit, 'limit', 0),
     offset: checkInteger(offset, 'offset', 0),
     mode,
@@ -154,18 +126,24 @@ export function checkSearch(given: unknown, schema: Schema, isScoped = false): S
     semanticWeight,
     diversity,
     rerank,
-    matchAll,
+    match,
     prefix: checkFlag(options.prefix, 'prefix'),
-    syntax: checkFlag(options.syntax, 'syntax'),
-    tolerate: checkTolerance(options.tolerate),
+    syntax: isRecord(options.syntax) || checkFlag(options.syntax, 'syntax'),
+    typedFilters: options.syntax ? checkTypedFilters(options.syntax) : undefined,
+    tolerate: checkTolerance(options.tolerate, 'tolerate'),
     corrections: checkFlag(options.corrections, 'corrections'),
     boosts: checkBoosts(options.boost, settings, mode),
+    preferred: checkPreferences(options.prefer, settings, mode),
+    pins: checkPins(options.pin),
+    paging: undefined,
     fields,
-    fieldNumbers: fields.length === everyField(schema).length ? null : fields.map(({ field }) => field),
+    fieldTolerances: tolerances,
+    fieldNumbers: fields.length === all.length ? null : fields.map(({ field }) => field),
     filter: where === undefined ? undefined : parseWhere(where, settings),
     sort: sort === undefined ? [] : checkSort(sort, settings),
     count: checkFlag(options.count, 'count'),
-    distinct: distinct === undefined ? undefined : fieldOfType(settings, distinct, 'distinct', ORDERED_TYPES),
+    distinct: distinct[0],
+    groupLimit: distinct[1],
     facets: facets === undefined ? undefined : checkFacets(facets, settings),
     stats: stats === undefined ? undefined : checkStats(stats, settings),
     select: select === undefined ? undefined : checkSelect(select, settings),
@@ -173,4 +151,31 @@ export function checkSearch(given: unknown, schema: Schema, isScoped = false): S
     explain: checkFlag(options.explain, 'explain'),
     signal: checkSignal(options.signal),
   };
+  return withPaging(request, options);
+}
+
+const MATCHING_OPTIONS = [
+  'where',
+  'sort',
+  'match',
+  'prefix',
+  'syntax',
+  'tolerate',
+  'fields',
+  'mode',
+  'vector',
+  'minSimilarity',
+  'exact',
+  'effort',
+  'signal',
+];
+
+/** The options of `documents`: its query, and those of a search that decide the matches and their order. */
+export function checkListing(
+  given: unknown,
+  schema: Schema,
+  isScoped: boolean,
+): { query: unknown; request: SearchRequest } {
+  const { query = '', ...options } = checkOptions(given, ['query', ...MATCHING_OPTIONS], 'documents');
+  return { query, request: checkSearch(options, schema, isScoped) };
 }

@@ -1,10 +1,11 @@
 // The options `facets` and `stats`.
 import { invalidOption, NumenError } from '../../errors.js';
+import { offsetFormatOf } from '../../query/collect/facets/calendar.js';
 import { fieldOfType, parseBounds } from '../../query/parse/where.js';
-import type { RangeFacet, Summary, ValueFacet } from '../../query/request.js';
+import { CALENDAR_UNITS, type Facet, type HistogramFacet, type RangeFacet, type Summary } from '../../query/request.js';
 import { type FilterType, ORDERED_TYPES, type Settings } from '../../schema/settings.js';
 import { isRecord } from '../../schema/values.js';
-import { checkFlag, checkInteger, checkNames, checkOptions, wrongOption } from './checks.js';
+import { checkChoice, checkFlag, checkInteger, checkNames, checkOptions, wrongOption } from './checks.js';
 
 /** Of one facet. */
 const MAX_RANGES = 65_536;
@@ -33,12 +34,46 @@ function checkStart(start: unknown, name: string): string | undefined {
   return start.trimStart() || undefined;
 }
 
-function checkFacet(path: string, given: unknown, settings: Settings): ValueFacet | RangeFacet {
+function checkTimeZone(timeZone: unknown, name: string): string {
+  try {
+    if (typeof timeZone === 'string' && offsetFormatOf(timeZone)) return timeZone;
+  } catch {
+    // The runtime does not know it, which the error below says too.
+  }
+  throw wrongOption(name, "a time zone that Intl knows, such as 'Europe/Berlin'", timeZone);
+}
+
+function checkInterval(
+  { interval, timeZone }: Record<string, unknown>,
+  type: FilterType,
+  name: string,
+): Pick<HistogramFacet, 'interval' | 'timeZone'> {
+  if (type === 'date')
+    return {
+      interval: checkChoice(interval, `${name}.interval`, CALENDAR_UNITS),
+      timeZone: timeZone === undefined ? undefined : checkTimeZone(timeZone, `${name}.timeZone`),
+    };
+  if (timeZone !== undefined) throw invalidOption(`${name} has a timeZone, which is for a date field`);
+  if (Number.isFinite(interval) && (interval as number) > 0) return { interval: interval as number, timeZone };
+  throw wrongOption(`${name}.interval`, 'a width above 0, since the field is a number', interval);
+}
+
+function checkFacet(path: string, given: unknown, settings: Settings): Facet {
   const name = `facets.${path}`;
-  const options = checkOptions(given, ['limit', 'startsWith', 'ranges', 'excludeOwnFilter'], name);
+  const options = checkOptions(
+    given,
+    ['limit', 'startsWith', 'ranges', 'interval', 'timeZone', 'excludeOwnFilter'],
+    name,
+  );
   const { limit, startsWith, ranges } = options;
   const field = fieldOfType(settings, path, 'facets', ORDERED_TYPES);
   const excludeOwnFilter = checkFlag(options.excludeOwnFilter, `${name}.excludeOwnFilter`);
+  if (options.interval !== undefined || options.timeZone !== undefined) {
+    if ([limit, startsWith, ranges].some((option) => option !== undefined))
+      throw invalidOption(`${name} has an interval, and gives every bucket: it takes no limit, startsWith or ranges`);
+    fieldOfType(settings, path, 'interval', ['number', 'date']);
+    return { field, excludeOwnFilter, ...checkInterval(options, settings.filterable[field][1], name) };
+  }
   if (ranges !== undefined) {
     if (limit !== undefined || startsWith !== undefined)
       throw invalidOption(`${name} has ranges, and gives every one of them: it takes no limit or startsWith`);
@@ -53,7 +88,7 @@ function checkFacet(path: string, given: unknown, settings: Settings): ValueFace
   };
 }
 
-export function checkFacets(option: unknown, settings: Settings): (ValueFacet | RangeFacet)[] {
+export function checkFacets(option: unknown, settings: Settings): Facet[] {
   return entriesOf(option, 'facets').map(([path, given]) => checkFacet(path, given, settings));
 }
 

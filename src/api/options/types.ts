@@ -2,75 +2,15 @@ import type { HashName, ProfileName } from '../../analysis/profile.js';
 import type { EngineChoice } from '../../engine/choice.js';
 import type { PrecisionName } from '../../engine/vectors.js';
 import type { Progress } from '../../indexing/results.js';
-import type { Reranker, SearchResult } from '../../query/results.js';
-import type { Box, Circle, Point } from '../../schema/points.js';
-import type { FilterType } from '../../schema/settings.js';
+import type { CalendarUnit } from '../../query/request.js';
+import type { Reranker } from '../../query/results.js';
+import type { GivenPoint } from '../../schema/points.js';
+import type { FilterType, Id } from '../../schema/settings.js';
 import type { Synonym } from '../../schema/synonyms.js';
 import type { Embedder, Vector } from '../embedding.js';
+import type { AnyDocument, FieldPath, Where } from './where-types.js';
 
-/** The type of documents when none is given. */
-export type AnyDocument = Record<string, unknown>;
-
-/** What a path meets in a value: the items of an array, or the value. */
-type Item<Value> = Value extends readonly (infer Inner)[] ? Item<Inner> : NonNullable<Value>;
-/** Where a path ends. */
-type Leaf = string | number | boolean | bigint | Date;
-
-/** The dotted paths of a document type, through objects and arrays, five levels deep. */
-export type FieldPath<Doc> = PathsBelow<Doc, []>;
-
-/** `Depth` has an item for each level above. */
-type PathsBelow<Doc, Depth extends unknown[]> = string extends keyof Doc
-  ? string
-  : Depth['length'] extends 5
-    ? string
-    : Doc extends Leaf
-      ? never
-      : { [Key in keyof Doc & string]: Key | `${Key}.${PathsBelow<Item<Doc[Key]>, [...Depth, Key]>}` }[keyof Doc &
-          string];
-
-/** The type at a dotted path. */
-type ValueAt<Doc, Path> = Path extends keyof Doc
-  ? Item<Doc[Path]>
-  : Path extends `${infer Key extends keyof Doc & string}.${infer Rest}`
-    ? ValueAt<Item<Doc[Key]>, Rest>
-    : unknown;
-
-/** A date may be given in any of its three forms, whichever the documents use. */
-type Operand<Value> = [Value] extends [boolean]
-  ? boolean
-  : [Value] extends [string | number]
-    ? Value | Date
-    : [Value] extends [Date]
-      ? Date | string | number
-      : Date | string | number | boolean;
-
-/** A value to equal, `null` for a missing value, or operators that must all hold. */
-export type Condition<Value> =
-  Value | null | { gt?: Value; gte?: Value; lt?: Value; lte?: Value; in?: readonly (Value | null)[] };
-
-/** For a point: a circle or a box that holds it. */
-interface AreaCondition {
-  /** The area, with its edge. */
-  within: Circle | Box;
-}
-
-/** What a filter may ask of a field of this type. */
-type ConditionOn<Value> = unknown extends Value
-  ? Condition<Operand<unknown>> | AreaCondition
-  : [Value] extends [Point]
-    ? AreaCondition | null
-    : Condition<Operand<Value>>;
-
-/** Conditions on filterable fields. All of them must hold. */
-export type Where<Doc = AnyDocument> =
-  string extends FieldPath<Doc>
-    ? { readonly [path: string]: ConditionOn<unknown> | Where<Doc> | readonly Where<Doc>[] }
-    : { readonly [Path in FieldPath<Doc>]?: ConditionOn<ValueAt<Doc, Path>> } & {
-        readonly and?: readonly Where<Doc>[];
-        readonly or?: readonly Where<Doc>[];
-        readonly not?: Where<Doc>;
-      };
+export type { AnyDocument, FieldPath, Where };
 
 /** A value for any of a document's paths. */
 type ByField<Doc, Value> = { readonly [Path in FieldPath<Doc>]?: Value };
@@ -89,10 +29,32 @@ export interface EncoderOptions {
   engine?: EngineChoice;
 }
 
+/** Which other words a query word may match. Each is `true` by default, and `false` stands for none of them. */
+export type Tolerate =
+  | boolean
+  | {
+      /** Words that it may be a misspelling of. */
+      typos?: boolean;
+      /** Its inflections and other spellings, and the same letters split or joined in another way. */
+      forms?: boolean;
+      /** Longer words that hold it. */
+      inside?: boolean;
+    };
+
+/** The rules of one searched field. */
+export interface FieldOptions {
+  /** 1 by default. */
+  weight?: number;
+  /** The stricter of this and the query's holds. */
+  tolerate?: Tolerate;
+  /** It holds HTML, of which only the visible text is searched. */
+  html?: boolean;
+}
+
 /** The options of an index that `alter` can change. */
 export interface AlterOptions<Doc = AnyDocument> {
-  /** The fields to search, as a list or with weights. By default, every string but the id. */
-  fields?: readonly FieldPath<Doc>[] | ByField<Doc, number>;
+  /** The fields to search, as a list, or with weights or rules. By default, every string but the id. */
+  fields?: readonly FieldPath<Doc>[] | ByField<Doc, number | FieldOptions>;
   /** The fields that `where`, `sort`, `distinct`, `facets`, `stats` and `boost` may use, and their types. */
   filterable?: ByField<Doc, FilterType>;
   /** What else the words of a query find. A list is mutual, and `{ from, to }` goes one way. */
@@ -148,8 +110,10 @@ export interface OpenOptions<Doc = AnyDocument> extends IndexOptions<Doc>, Folde
 export interface FolderOptions {
   /** Opens beside a writer, and writes nothing at all. */
   readOnly?: boolean;
-  /** Milliseconds to wait for another writer to leave. */
+  /** Milliseconds to wait for another writer to leave, or as a reader for the index to appear. It may be `Infinity`. */
   lockTimeout?: number;
+  /** Ends that wait. */
+  signal?: AbortSignal;
   /** Commits this many milliseconds after a write. */
   autoCommit?: number;
   /** As a reader, looks for commits this often, in milliseconds. */
@@ -179,7 +143,7 @@ export type Patch<Doc = AnyDocument> = { readonly [Key in keyof Doc]?: Doc[Key] 
 type Direction = 'asc' | 'desc';
 
 /** Fields to sort by, in order. A `locale` sorts keywords alphabetically, and `near` puts the nearest points first. */
-type SortKeys<Doc> = ByField<Doc, Direction | { order?: Direction; locale?: string } | { near: Point }> & {
+type SortKeys<Doc> = ByField<Doc, Direction | { order?: Direction; locale?: string } | { near: GivenPoint }> & {
   readonly _score?: Direction;
 };
 
@@ -195,6 +159,10 @@ interface FacetOptions extends SummaryOptions {
   limit?: number;
   /** Only the keywords with a word that starts so, whatever the case and accents. */
   startsWith?: string;
+  /** Counts every bucket of this unit for a date, or of this width for a number, in place of values. */
+  interval?: CalendarUnit | number;
+  /** Where days start, such as `'Europe/Berlin'`. UTC by default. */
+  timeZone?: string;
   /** Counts these named ranges, in place of values. */
   ranges?: Readonly<Record<string, { [Bound in 'gt' | 'gte' | 'lt' | 'lte']?: number | string | Date }>>;
 }
@@ -209,39 +177,83 @@ interface FieldBoost {
   now?: Date | string | number;
 }
 
+/** One string of a tree, with options of its own. */
+export interface QueryText<Doc = AnyDocument> extends Pick<SearchOptions<Doc>, 'fields' | 'prefix' | 'tolerate'> {
+  /** Nothing in it is an operator. */
+  text: string;
+  /** Its words must stand together, just as they are. */
+  phrase?: boolean;
+}
+
+/** A query made of others. A hit meets every key that is given. */
+export interface QueryTree<Doc = AnyDocument> {
+  /** It matches each of these. */
+  all?: readonly Query<Doc>[];
+  /** It matches at least one of these. */
+  any?: readonly Query<Doc>[];
+  /** It holds none of these, which are taken exactly as they are written. */
+  not?: readonly Query<Doc>[];
+}
+
+/** What to search for. */
+export type Query<Doc = AnyDocument> = string | QueryTree<Doc> | QueryText<Doc>;
+
+/** Options of `documents`. */
+export interface DocumentsOptions<Doc = AnyDocument>
+  extends Pick<
+    SearchOptions<Doc>,
+    | 'where'
+    | 'sort'
+    | 'match'
+    | 'prefix'
+    | 'syntax'
+    | 'tolerate'
+    | 'fields'
+    | 'mode'
+    | 'vector'
+    | 'minSimilarity'
+    | 'exact'
+    | 'effort'
+    | 'signal'
+  > {
+  /** Only the documents that match it. */
+  query?: Query<Doc>;
+}
+
 /** Options of `search`. */
 export interface SearchOptions<Doc = AnyDocument> extends NearnessOptions {
   /** The size of the page, 10 by default. */
   limit?: number;
   /** How many hits to pass over. */
   offset?: number;
-  /** Whether a hit holds `'any'` (the default) or `'all'` of the query's words. */
-  match?: 'any' | 'all';
+  /** Adds `cursor` to the result, unless this is the last page. */
+  cursor?: boolean;
+  /** The `cursor` of the page before. It gives the hits that follow, and a cursor too. */
+  after?: string;
+  /** Whether a hit holds `'any'` (the default) or `'all'` of the query's words, or the `'most'` that some document does. */
+  match?: 'any' | 'most' | 'all';
   /** The last word may be unfinished. */
   prefix?: boolean;
-  /** Reads `"exact phrase"` and `-word`. */
-  syntax?: boolean;
-  /** Which other words a query word may match. Each is `true` by default. */
-  tolerate?: {
-    /** Words that it may be a misspelling of. */
-    typos?: boolean;
-    /** Its inflections and other spellings, and the same letters split or joined in another way. */
-    forms?: boolean;
-    /** Longer words that hold it. */
-    inside?: boolean;
-  };
+  /** Reads `"exact phrase"`, `-word`, `OR`, brackets and `field:word`. `filterable` lists the only keywords that the text may filter by. */
+  syntax?: boolean | { filterable?: readonly FieldPath<Doc>[] };
+  /** Which other words a query word may match. */
+  tolerate?: Tolerate;
   /** Adds `corrections`: the words that were taken for misspellings, and what was searched for. */
   corrections?: boolean;
   /** Searches only these fields, with their own weights or with these. */
   fields?: readonly FieldPath<Doc>[] | ByField<Doc, number>;
   /** Multiplies scores by filterable fields: a greater number or a later date lifts more. 1 is a sensible weight. */
   boost?: ByField<Doc, number | FieldBoost>;
+  /** Multiplies the score of each document that passes `where` by `1 + weight`. The weight is 1 by default. */
+  prefer?: readonly { where: Where<Doc>; weight?: number }[];
+  /** These come first, in this order, if they pass `where`, whether or not they match. */
+  pin?: readonly Id[];
   /** Only documents that pass this are hits. */
   where?: Where<Doc>;
   /** Orders by filterable fields or `_score`, and then by score. */
   sort?: SortKeys<Doc> | readonly SortKeys<Doc>[];
-  /** Only the first hit for each value of this filterable field. `total`, facets and pages then count those groups. */
-  distinct?: FieldPath<Doc>;
+  /** Only the first hit for each value of this filterable field. `total`, facets and pages then count those groups. As an object it adds `group` to each hit, with `limit` hits, 3 by default. */
+  distinct?: FieldPath<Doc> | { field: FieldPath<Doc>; limit?: number };
   /** Adds `total`. */
   count?: boolean;
   /** Adds `facets`, with 10 values of each field unless its options say otherwise. */
@@ -265,25 +277,3 @@ export interface SearchOptions<Doc = AnyDocument> extends NearnessOptions {
   /** Stops the search. */
   signal?: AbortSignal;
 }
-
-/** It is `SearchOptions`, and is checked as that. The branch that is never taken lets TypeScript see what was `Given`. */
-export type GivenOptions<Doc, Given> = [Given] extends [never] ? Given : SearchOptions<Doc>;
-
-/** The keys that a result certainly has, by the options that were given. */
-type AskedKeys<Given> =
-  | ([Given] extends [{ count: true }] ? 'total' : never)
-  | ([Given] extends [{ facets: object }] ? 'facets' : never)
-  | ([Given] extends [{ stats: object }] ? 'stats' : never);
-
-/** What a hit holds of a stored document, by the options that were given. */
-type Selected<Stored, Given> = [Given] extends [{ select: readonly (infer Path)[] }]
-  ? unknown extends Stored
-    ? Stored
-    : [Path] extends [keyof Stored]
-      ? Pick<Stored, Path>
-      : Partial<Stored>
-  : Stored;
-
-/** A `SearchResult` in which what was asked for is not optional. */
-export type ResultFor<Stored, Given> = SearchResult<Selected<Stored, Given>> &
-  Required<Pick<SearchResult, AskedKeys<Given>>>;

@@ -1,11 +1,11 @@
 import { invalidOption, messageOf, NumenError } from '../../errors.js';
 import type { Documents, FeedOptions } from '../../indexing/document-feed.js';
-import { isId } from '../../indexing/document-reader.js';
 import type { AddRequest, LoadRequest } from '../../indexing/requests.js';
 import { type Filter, parseWhere } from '../../query/parse/where.js';
 import { abortable } from '../../scheduling/abort.js';
 import { modelTextsOf } from '../../schema/model-text.js';
 import type { Id, Settings } from '../../schema/settings.js';
+import { isId } from '../../schema/settings.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { checkVector } from '../../schema/vector-values.js';
 import type { Embedding } from '../embedding.js';
@@ -43,10 +43,8 @@ function precomputed({ vectors: space }: Settings, documents: Documents, vectors
     throw invalidOption('vectors must be an array as long as the array of documents');
   }
   const rows = Array.from(vectors, (vector, at) =>
-    checkVector(
-      space,
-      vector,
-      (problem) => new NumenError('INVALID_DOCUMENT', `The vector at position ${at} ${problem}`),
+    checkVector(space, vector, (problem) =>
+      Object.assign(new NumenError('INVALID_DOCUMENT', `The vector at position ${at} ${problem}`), { position: at }),
     ),
   ).values();
   return async (batch) => {

@@ -1,9 +1,21 @@
 // Writes plans as the numbers that native/binding/plan_reader.h reads. A list is its length and then its items.
 
 import type { NameKey } from '../../analysis/name-match.js';
+import { NONE } from '../../platform/none.js';
 import type { Holding } from '../engine.js';
 import type { Probe, Questions } from '../lookup.js';
-import type { Condition, FieldWeight, Matching, PaperQuery, Ranking, Term, TextQuery } from '../query.js';
+import type {
+  Condition,
+  FieldNumbers,
+  FieldWeight,
+  Matching,
+  PaperQuery,
+  Preference,
+  Ranking,
+  Term,
+  TextQuery,
+} from '../query.js';
+import { FIRST_PAGE } from '../query.js';
 
 const CONDITION_KINDS = ['all', 'any', 'not', 'phrase', 'name'];
 /** No item takes more numbers than this, besides its lists. */
@@ -32,7 +44,7 @@ function writeReal(value: number): void {
   numbers[length++] = halvesOfReal[1];
 }
 
-function writeIntegers(integers: readonly number[]): void {
+function writeIntegers(integers: ArrayLike<number>): void {
   startList(integers.length, 1);
   numbers.set(integers, length);
   length += integers.length;
@@ -51,6 +63,11 @@ function writeFields(fields: readonly FieldWeight[]): void {
   }
 }
 
+function writeFieldNumbers(fields: FieldNumbers): void {
+  numbers[length++] = fields ? 1 : 0;
+  if (fields) writeIntegers(fields);
+}
+
 function writeNames(keys: readonly NameKey[]): void {
   startList(keys.length, 0);
   for (let at = 0; at < keys.length; at++) {
@@ -63,6 +80,7 @@ function writeNames(keys: readonly NameKey[]): void {
     writeReal(key.unfinished);
     writeReal(key.respacedShare);
     writeReal(key.coverageShare);
+    writeFieldNumbers(key.fields);
   }
 }
 
@@ -80,8 +98,7 @@ function writeTerms(terms: readonly Term[]): void {
       numbers[length++] = Math.min(completions.documents, 2 ** 31);
     }
     numbers[length++] = Math.min(postings, 2 ** 31);
-    numbers[length++] = term.fields ? 1 : 0;
-    if (term.fields) writeIntegers(term.fields);
+    writeFieldNumbers(term.fields);
     writeReal(term.weight);
     writeReal(term.exactWeight);
     writeReal(term.leadWeight);
@@ -143,17 +160,30 @@ export function writeQuestions({ probes, names }: Questions, { fields, isEveryFi
   return numbers;
 }
 
-/** It numbers the factors of all the rankings in order. */
+function writePreferences(preferences: readonly Preference[]): void {
+  startList(preferences.length, 0);
+  for (let at = 0; at < preferences.length; at++) {
+    startList(preferences[at].masks.length, 0);
+    for (const bits of preferences[at].masks) writeIntegers(bits);
+    writeReal(preferences[at].factor);
+  }
+}
+
+/** It numbers the boosts of all the rankings in order. */
 export function writeRankings(rankings: readonly Ranking[]): Uint32Array {
   length = 0;
   startList(rankings.length, 0);
   for (let at = 0, factorCount = 0; at < rankings.length; at++) {
-    const { query, fields, limit, factors, shownFrom } = rankings[at];
+    const { query, fields, limit, start = FIRST_PAGE, factors, shownFrom } = rankings[at];
     numbers[length++] = Math.min(shownFrom, limit);
     writeFields(fields);
     numbers[length++] = limit;
-    startList(factors ? factors.length : 0, 1);
-    for (let left = factors ? factors.length : 0; left > 0; left--) numbers[length++] = factorCount++;
+    writeReal(start.score);
+    writeReal(start.address);
+    writePreferences(factors?.preferences ?? NONE);
+    const boosts = factors?.boosts ?? NONE;
+    startList(boosts.length, 1);
+    for (let left = boosts.length; left > 0; left--) numbers[length++] = factorCount++;
     numbers[length++] = 'features' in query ? 1 : 0;
     if ('features' in query) writePaperQuery(query);
     else writeTextQuery(query);

@@ -146,8 +146,8 @@ export class NativeSearcher implements Searcher {
   /** In the order in which `writeRankings` numbers them. */
   private factorsOf(rankings: readonly Ranking[]): Handle[] {
     const handles: Handle[] = [];
-    for (const { factors = [] } of rankings) {
-      for (const ofSegment of factors) {
+    for (const { factors } of rankings) {
+      for (const ofSegment of factors?.boosts ?? []) {
         const handle = copiedFactors.get(ofSegment) ?? this.addon.createFactors(ofSegment);
         copiedFactors.set(ofSegment, handle);
         handles.push(handle);

@@ -1,6 +1,6 @@
 // Gives an index other fields, filterable fields or synonyms, as one commit, while searches and writes go on.
 import { invalidOption } from '../../errors.js';
-import { firstFields, haveSameColumns, reusing, type Settings, searchesJust } from '../../schema/settings.js';
+import { firstFields, haveSameColumns, keepsWordsUnder, reusing, type Settings } from '../../schema/settings.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { countLive, type Segment, type SegmentView, viewsOfCopies } from '../../storage/segment.js';
 import { Snapshot } from '../../storage/snapshot.js';
@@ -18,8 +18,9 @@ export interface AlterRequest extends LoadRequest {
 }
 
 /** While the same paths are searched they keep their numbers, and so the words stay. */
-function targetOf({ engine, fields: old }: IndexState, settings: Settings): Target {
-  const keepsWords = searchesJust(settings, old);
+function targetOf(state: IndexState, settings: Settings): Target {
+  const { engine, fields: old } = state;
+  const keepsWords = keepsWordsUnder(settings, state);
   return { engine, settings, fields: keepsWords ? [...old] : firstFields(settings), keepsWords };
 }
 

@@ -4,7 +4,7 @@ import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import { utf8Length } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { withId } from '../../schema/partial-documents.js';
-import { positionIn, type Schema, type Settings } from '../../schema/settings.js';
+import { positionIn, rulesOf, type Schema, type Settings } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import { namedFields } from '../../schema/vacant-fields.js';
 import { charactersOf } from '../../schema/values.js';
@@ -143,6 +143,8 @@ export class Rewriter {
     const read = this.read(document);
     let isSameText = true;
     for (const field of filledFields) {
+      const path = source.fields[field];
+      isSameText &&= rulesOf(source.settings, path)?.html === rulesOf(this.target.settings, path)?.html;
       if (newNumbers[field] < 0) isSameText = false;
       else if (!read.batch.fields.includes(newNumbers[field])) requireNoLoss(source, document, field);
     }

@@ -6,6 +6,7 @@ import type { Highlight, Hit } from '../../query/results.js';
 import { isSamePath, setOwn } from '../../schema/paths.js';
 import type { Path } from '../../schema/stored-form.js';
 import { isRecord } from '../../schema/values.js';
+import { htmlFieldsOfHit, VisibleDocument } from '../../schema/visible-document.js';
 import { Attributes, isWithin } from './attributes.js';
 import { badRequest, namesIn, type Params, textIn } from './protocol.js';
 
@@ -110,9 +111,11 @@ export class HitFormatter {
   }
 
   /** Only what `hit.document` holds is shown, so a field that the server does not select stays out of the highlights too. */
-  format({ id, document: stored, highlights = {} }: Hit<unknown>): object {
-    const document = (stored ?? {}) as object;
-    const rangesAt = rangeFinder(highlights);
+  format(found: Hit<unknown>): object {
+    const stored = (found.document ?? {}) as object;
+    const visible = new VisibleDocument(stored, htmlFieldsOfHit(found));
+    const { document } = visible;
+    const rangesAt = rangeFinder(visible.moved(found.highlights ?? {}, 'inVisible'));
     const resultOf = (value: string, text: string, ranges: readonly Highlight[]): object => ({
       value,
       matchLevel: ranges.length > 0 ? 'full' : 'none',
@@ -130,9 +133,9 @@ export class HitFormatter {
     });
     // Keys that follow a spread in a literal are many times slower to add.
     const hit: Record<string, unknown> = {};
-    const retrieved = this.retrieved.of(document) as Record<string, unknown>;
+    const retrieved = this.retrieved.of(stored) as Record<string, unknown>;
     for (const key of Object.keys(retrieved)) setOwn(hit, key, retrieved[key]);
-    hit.objectID = String(id);
+    hit.objectID = String(found.id);
     hit._highlightResult = highlightResult ?? {};
     hit._snippetResult = snippetResult ?? {};
     return hit;

@@ -123,9 +123,13 @@ export class Searching {
     const filterable = filterableOf(target);
     const within = searchWithin(target, [...target.wheres, ...((await context.wheres?.(name)) ?? [])]);
     const conditions = filtersOf(params, filterable);
-    const options = {
-      ...(params.advancedSyntax === true && { syntax: true }),
+    const { syntax = params.advancedSyntax === true } = target.search;
+    const typed = [...filterable.keys()].filter(
+      (path) => !isRecord(syntax) || (syntax.filterable?.includes(path) ?? true),
+    );
+    const options: SearchOptions = {
       ...target.search,
+      ...(syntax && { syntax: { filterable: typed } }),
       fields: fieldsOf(target),
       signal: context.signal,
     };

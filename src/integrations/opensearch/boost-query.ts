@@ -1,7 +1,9 @@
-import { LEAST_FACTOR, LIFT_DIVISOR, MOST_FACTOR } from '../../query/execute/boost.js';
-import type { Boost } from '../../query/request.js';
+import { LEAST_FACTOR, MOST_FACTOR } from '../../engine/factors.js';
+import { LIFT_DIVISOR } from '../../query/execute/boost.js';
+import type { Boost, Preferred } from '../../query/request.js';
 import type { Settings } from '../../schema/settings.js';
 import type { Json } from './cluster.js';
+import { filterQuery } from './filter-query.js';
 import { filterField } from './layout.js';
 
 /** The twin of query/execute/boost.ts. A field's values come in ascending order. */
@@ -30,4 +32,12 @@ export function boosted(query: Json, boosts: readonly Boost[], settings: Setting
     boosts: boosts.map((boost) => ({ ...boost, field: filterField(settings, boost.field) })),
   };
   return { script_score: { query, script: { source: BOOST_SCRIPT, params } } };
+}
+
+/** `isBare` is for a query whose scores are to be replaced, as those of a listing are. */
+export function preferring(query: Json, preferred: readonly Preferred[], settings: Settings, isBare: boolean): Json {
+  if (preferred.length === 0) return query;
+  const functions = preferred.map(({ filter, factor }) => ({ filter: filterQuery(filter, settings), weight: factor }));
+  const boost_mode = isBare ? 'replace' : 'multiply';
+  return { function_score: { query, functions, score_mode: 'multiply', boost_mode, max_boost: MOST_FACTOR } };
 }

@@ -2,7 +2,7 @@
 
 import { invalidOption, NumenError } from '../../errors.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
-import { firstFields, haveSameColumns, reusing, type Settings, searchesJust } from '../../schema/settings.js';
+import { firstFields, haveSameColumns, keepsWordsUnder, reusing, type Settings } from '../../schema/settings.js';
 import { type Cluster, type Json, refusedAs, unsupported } from './cluster.js';
 import {
   documentsDefinition,
@@ -90,8 +90,8 @@ export async function requireWordList(
 
 /** Puts other settings in the mapping. A cluster cannot rewrite its documents as one step, so those must fit as they are. */
 export async function replaceSettings(cluster: Cluster, index: Description, settings: Settings): Promise<void> {
-  if (!searchesJust(settings, index.fields) || !haveSameColumns(settings, index.settings))
-    throw unsupported('An alter of more than weights and synonyms');
+  if (!keepsWordsUnder(settings, index) || !haveSameColumns(settings, index.settings))
+    throw unsupported('An alter of more than weights, tolerate and synonyms');
   const { _meta } = documentsMapping({ layout: index.layout, settings, words: index.words });
   await cluster.request(`alter ${index.name}`, (client) =>
     client.indices.putMapping({ index: index.name, body: { _meta } as never }),

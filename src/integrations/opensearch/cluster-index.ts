@@ -3,7 +3,8 @@ import { Embedding } from '../../api/embedding.js';
 import { checkOptions, checkSignal } from '../../api/options/checks.js';
 import { checkAlter } from '../../api/options/index-settings.js';
 import { MODEL_OPTIONS } from '../../api/options/models.js';
-import { checkQueries, checkQuery, checkSearch } from '../../api/options/search-request.js';
+import { checkQueries, checkQuery } from '../../api/options/queries.js';
+import { checkListing, checkSearch } from '../../api/options/search-request.js';
 import type { AnyDocument } from '../../api/options/types.js';
 import {
   checkAdd,
@@ -20,9 +21,10 @@ import type { AddResult, UpdateResult } from '../../indexing/results.js';
 import type { UpgradeResult } from '../../indexing/rewrite/upgrade.js';
 import { searchTrace } from '../../platform/tracing.js';
 import { Scope } from '../../query/parse/scope.js';
-import { bothFilters, type Filter, parseWhere } from '../../query/parse/where.js';
+import { bothFilters, type Filter } from '../../query/parse/where.js';
+import type { SearchRequest } from '../../query/request.js';
 import type { SearchResult } from '../../query/results.js';
-import { Search } from '../../query/search.js';
+import { type CheckedQuery, Search } from '../../query/search.js';
 import { workLater } from '../../query/work.js';
 import { abortable } from '../../scheduling/abort.js';
 import { mapConcurrently } from '../../scheduling/map-concurrently.js';
@@ -33,9 +35,9 @@ import { isRecord } from '../../schema/values.js';
 import { ClusterBoundary } from './boundary.js';
 import { type Description, describeAgain } from './catalogue.js';
 import { type Cluster, unsupported } from './cluster.js';
+import { clusterSortOf } from './collecting/hits.js';
 import { fetchDocuments } from './documents-by-id.js';
 import { ClusterExecutor } from './executor.js';
-import { filterQuery } from './filter-query.js';
 import { clusterIdOf, readSource, type Source } from './layout.js';
 import { scrollPages } from './scroll.js';
 import { versionOf } from './statistics.js';
@@ -52,6 +54,7 @@ const EMBEDDED_MEMBERS = [
   'size',
   'metadata',
   'searchSync',
+  'similar',
   'suggest',
   'didYouMean',
   'compact',
@@ -65,6 +68,13 @@ const EMBEDDED_MEMBERS = [
 export function refuseOptions(options: unknown, names: readonly string[]): void {
   const given = names.find((name) => isRecord(options) && options[name] !== undefined && options[name] !== false);
   if (given) throw unsupported(`The option ${given}`);
+}
+
+/** Runs queries under one request. */
+interface Searching {
+  readonly request: SearchRequest;
+  readonly schema: Schema;
+  run(query: CheckedQuery): Promise<SearchResult<unknown>>;
 }
 
 /** What a handle shares with its scopes. */
@@ -158,17 +168,20 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
   }
 
   async *documents(options?: unknown): AsyncGenerator<object, void, undefined> {
-    const { where } = checkOptions(options, ['where'], 'documents');
-    const { name, settings } = this.#index;
-    const cluster = this.#opened;
-    const query = filterQuery(
-      bothFilters(this.#inside, where === undefined ? undefined : parseWhere(where, settings)),
-      settings,
-    );
     // An export that follows a load must not come out short.
-    if (this.#shared.writer?.isDirty) await this.#shared.writer.refresh();
+    if (this.#opened && this.#shared.writer?.isDirty) await this.#shared.writer.refresh();
+    const { cluster, vocabulary } = await this.#prepare(options);
+    const { query, request } = checkListing(options, vocabulary.index, this.#scope !== undefined);
+    const executor = new ClusterExecutor(cluster, vocabulary, request);
+    const planning = new Search(executor, request).plan(checkQuery(query, request, vocabulary.index));
+    const plan = await workLater(planning, request.signal);
+    const { name, settings } = this.#index;
+    const search =
+      request.sort.length > 0
+        ? { query: executor.ranking(plan), sort: clusterSortOf(request.sort, settings) }
+        : { query: executor.matching(plan, request.filter) };
     const unstored = await this.#unstoredPaths();
-    for await (const page of scrollPages<{ _source: Source }>(cluster, name, { query }))
+    for await (const page of scrollPages<{ _source: Source }>(cluster, name, search))
       for (const { _source } of page) yield this.#kept(_source, unstored, true);
   }
 
@@ -176,15 +189,18 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     return this.#shared.known?.vocabulary.index ?? this.#index;
   }
 
-  async search(query: string, options?: unknown): Promise<SearchResult<unknown>> {
-    const text = checkQuery(query);
-    return this.#traced(text, options, async () => (await this.#prepare(options))(text));
+  async search(query: unknown, options?: unknown): Promise<SearchResult<unknown>> {
+    return this.#traced(query, options, async () => {
+      const { request, schema, run } = await this.#searching(options);
+      return run(checkQuery(query, request, schema));
+    });
   }
 
-  async searchMany(queries: readonly string[], options?: unknown): Promise<SearchResult<unknown>[]> {
-    const texts = checkQueries(queries);
-    const run = await this.#prepare(options);
-    return mapConcurrently(texts, CONCURRENT_QUERIES, (text) => this.#traced(text, options, () => run(text)));
+  async searchMany(queries: readonly unknown[], options?: unknown): Promise<SearchResult<unknown>[]> {
+    const { request, schema, run } = await this.#searching(options);
+    return mapConcurrently(checkQueries(queries, request, schema), CONCURRENT_QUERIES, (query, at) =>
+      this.#traced(queries[at], options, () => run(query)),
+    );
   }
 
   async close(options?: unknown): Promise<void> {
@@ -226,7 +242,7 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     return standing?.outside ? undefined : standing?._source;
   }
 
-  #traced<Result>(query: string, options: unknown, search: () => Promise<Result>): Promise<Result> {
+  #traced<Result>(query: unknown, options: unknown, search: () => Promise<Result>): Promise<Result> {
     return searchTrace.later(() => ({ index: this.#index.name, query, options }), search);
   }
 
@@ -245,15 +261,19 @@ export class ClusterIndex implements AsyncIndex<AnyDocument, unknown> {
     );
   }
 
-  async #prepare(options: unknown): Promise<(text: string) => Promise<SearchResult<unknown>>> {
+  async #prepare(options: unknown): Promise<{ cluster: Cluster; vocabulary: ClusterVocabulary }> {
     const given = isRecord(options) ? options : {};
     refuseOptions(given, ['explain', ...MODEL_OPTIONS.filter((name) => name !== 'mode' || given.mode !== 'lexical')]);
     const cluster = this.#opened.until(checkSignal(given.signal));
     const whole = await this.#vocabulary(cluster);
-    const vocabulary = this.#inside ? whole.within(this.#inside) : whole;
+    return { cluster, vocabulary: this.#inside ? whole.within(this.#inside) : whole };
+  }
+
+  async #searching(options: unknown): Promise<Searching> {
+    const { cluster, vocabulary } = await this.#prepare(options);
     const request = checkSearch(options, vocabulary.index, this.#scope !== undefined);
     const search = new Search(new ClusterExecutor(cluster, vocabulary, request), request);
-    return (text) => workLater(search.run(text), request.signal);
+    return { request, schema: vocabulary.index, run: (query) => workLater(search.run(query), request.signal) };
   }
 
   /** Any writer may have changed the index, so each search asks before it trusts what earlier ones learnt. */

@@ -1,18 +1,19 @@
 import type { Asker } from '../../engine/lookup.js';
-import type { TextConditions, TextQuery } from '../../engine/query.js';
+import type { FieldWeight, Matching, TextQuery } from '../../engine/query.js';
 import type { Collector } from '../../query/collect/collector.js';
-import { bothFilters } from '../../query/parse/where.js';
-import type { Plan } from '../../query/plan/plan.js';
-import type { SearchRequest } from '../../query/request.js';
-import type { Executor } from '../../query/search.js';
+import type { Executor } from '../../query/executor.js';
+import { bothFilters, type Filter } from '../../query/parse/where.js';
+import type { Plan, Requirements } from '../../query/plan/plan.js';
+import type { Searched, SearchRequest } from '../../query/request.js';
 import type { Work } from '../../query/work.js';
 import { waitFor } from '../../query/work.js';
 import type { Schema } from '../../schema/settings.js';
-import { boosted } from './boost-query.js';
+import { boosted, preferring } from './boost-query.js';
 import type { Cluster, Json } from './cluster.js';
 import type { Collecting, Reply } from './collecting/collecting.js';
 import { collectingOf } from './collecting/collecting-of.js';
-import { allOf, filterQuery } from './filter-query.js';
+import { allOf, anyOf, filterQuery } from './filter-query.js';
+import { nameOf } from './layout.js';
 import { matchEach } from './statistics.js';
 import { fitted, TextQueries } from './text-query.js';
 import type { ClusterVocabulary } from './vocabulary.js';
@@ -25,30 +26,41 @@ function bodyOf(parts: readonly Collecting[], isChosen: (part: Collecting) => bo
 
 /** Runs queries on a cluster. */
 export class ClusterExecutor implements Executor {
-  private readonly texts: TextQueries;
-
   constructor(
     private readonly cluster: Cluster,
     readonly vocabulary: ClusterVocabulary,
     private readonly request: SearchRequest,
-  ) {
-    this.texts = new TextQueries(vocabulary, vocabulary.searched(request.fields));
-  }
+  ) {}
 
   get schema(): Schema {
     return this.vocabulary.index;
   }
 
-  lookUp(asker: Asker): Work<void> {
+  lookUp(asker: Asker, searched: Searched): Work<void> {
     return waitFor(async () => {
       for (let questions = asker.questions(); questions; questions = asker.questions())
-        asker.learn(await this.vocabulary.lookUp(this.cluster, questions, this.request));
+        asker.learn(await this.vocabulary.lookUp(this.cluster, questions, searched));
     });
   }
 
-  firstMet({ terms, conditions }: TextConditions, _cost: number, mustPassFilter: boolean): Work<number> {
+  *heldFields(fields: readonly number[]): Work<number[]> {
+    const queries = fields.map((field) =>
+      this.under({ exists: { field: `order.${nameOf(this.schema.fields[field])}` } }, undefined),
+    );
+    const isHeld = yield* waitFor(() => matchEach(this.cluster, this.vocabulary.index, queries));
+    return fields.filter((_, at) => isHeld[at]);
+  }
+
+  firstMet(
+    { query: { terms, conditions }, fields }: Matching<Requirements>,
+    _cost: number,
+    mustPassFilter: boolean,
+  ): Work<number> {
+    const texts = this.textsIn(fields);
     const filter = mustPassFilter ? this.request.filter : undefined;
-    const queries = conditions.map((condition) => this.matchingUnder({ terms, conditions: [condition] }, filter));
+    const queries = conditions.map((condition) =>
+      fitted((detail) => this.under(texts.matching({ terms, conditions: [condition] }, detail), filter)),
+    );
     return waitFor(async () =>
       [...(await matchEach(this.cluster, this.vocabulary.index, queries)), true].indexOf(true),
     );
@@ -57,9 +69,9 @@ export class ClusterExecutor implements Executor {
   execute(plan: Plan, _vector: undefined, collectors: readonly Collector[]): Work<unknown[]> {
     const parts = collectors.map((collector) => collectingOf(collector, this.schema.settings));
     // Every query is built before any is sent, since building one can fail.
-    const ranking = this.ranking(plan);
+    const ranking = this.withPinned(this.ranking(plan), this.request.filter);
     const ownQueries = parts.map(
-      ({ ownScope }) => ownScope && this.matchingUnder(plan.matching() as TextConditions, ownScope.filter),
+      ({ ownScope }) => ownScope && this.withPinned(this.matching(plan, ownScope.filter), ownScope.filter),
     );
     return waitFor(() => {
       const shared = this.search(
@@ -68,41 +80,52 @@ export class ClusterExecutor implements Executor {
       );
       const collect = async (part: Collecting, at: number): Promise<unknown> => {
         const ownQuery = ownQueries[at];
+        const search = (body: Json): Promise<Reply> => this.search(ownQuery ?? ranking, body);
         const [first, second] = await Promise.all([
-          ownQuery
-            ? this.search(
-                ownQuery,
-                bodyOf(parts, (other) => other === part),
-              )
-            : shared,
-          part.secondBody && this.search(ranking, part.secondBody),
+          ownQuery ? search(bodyOf(parts, (other) => other === part)) : shared,
+          part.secondBody && search(part.secondBody),
         ]);
-        return part.read({ first, second, aggregated: first.aggregations?.[at] });
+        return part.read({ first, second, aggregated: first.aggregations?.[at], search });
       };
       return Promise.all(parts.map(collect));
     });
   }
 
-  private matchingUnder(condition: TextConditions, filter: SearchRequest['filter']): Json {
+  /** The matches, with no scores. */
+  matching(plan: Plan, filter: Filter | undefined): Json {
     return fitted((detail) =>
-      allOf([
-        this.texts.matching(condition, detail),
-        filterQuery(bothFilters(this.vocabulary.scope, filter), this.schema.settings),
-      ]),
+      this.under(this.textsIn(plan.fields).matching(plan.matching() as Requirements, detail), filter),
     );
   }
 
-  private ranking(plan: Plan): Json {
+  ranking(plan: Plan): Json {
     const { settings } = this.schema;
-    const { boosts } = this.request;
+    const { boosts, preferred } = this.request;
+    const texts = this.textsIn(plan.fields);
     const filter = bothFilters(this.vocabulary.scope, this.request.filter);
     const scoring = plan.scoring as TextQuery | undefined;
+    const hasCondition = plan.narrows || plan.hasFilters || plan.mayLackScore;
     const query = fitted((detail) => {
       const filters = filter ? [filterQuery(filter, settings)] : [];
-      if (plan.narrows) filters.push(this.texts.matching(plan.matching() as TextConditions, detail));
-      return this.texts.ranking(scoring, filters, plan.narrows, detail);
+      if (hasCondition) filters.push(texts.matching(plan.matching() as Requirements, detail));
+      return texts.ranking(scoring, filters, hasCondition, detail);
     });
-    return boosted(query, boosts, settings, !scoring);
+    return preferring(boosted(query, boosts, settings, !scoring), preferred, settings, !scoring && boosts.length === 0);
+  }
+
+  private textsIn(fields: readonly FieldWeight[]): TextQueries {
+    return new TextQueries(this.vocabulary, this.vocabulary.searched(fields));
+  }
+
+  /** Within the scope, too. */
+  private under(query: Json, filter: Filter | undefined): Json {
+    return allOf([query, filterQuery(bothFilters(this.vocabulary.scope, filter), this.schema.settings)]);
+  }
+
+  private withPinned(query: Json, filter: Filter | undefined): Json {
+    const { pins } = this.request;
+    if (pins.length === 0) return query;
+    return anyOf([query, this.under(filterQuery({ kind: 'id', ids: pins }, this.schema.settings), filter)]);
   }
 
   private search(query: Json, body: Json): Promise<Reply> {

@@ -1,6 +1,6 @@
 // Release 0.1 kept a date's fraction of a millisecond, and an upgrade keeps the values as they are. A cluster cannot cut the
 // fraction off as it reads, so its filters ask for the whole of each millisecond.
-import type { Bound, Filter } from '../../query/parse/where.js';
+import { type Bound, type Filter, mapConditions } from '../../query/parse/where.js';
 import type { Settings } from '../../schema/settings.js';
 import type { Value } from '../../schema/values.js';
 
@@ -27,15 +27,12 @@ function withinMillisecond(field: number, value: Value): Filter {
 /** A filter that passes a date with a fraction where the given one passes its whole part. */
 export function allowingFractions(whole: Filter, { filterable }: Settings): Filter {
   let ranges = 0;
-  const widen = (filter: Filter): Filter => {
-    if (filter.kind === 'not') return { ...filter, filter: widen(filter.filter) };
-    if ('filters' in filter) return { ...filter, filters: filter.filters.map(widen) };
-    if (filterable[filter.field][1] !== 'date') return filter;
+  return mapConditions(whole, (filter) => {
+    if (!('field' in filter) || filterable[filter.field][1] !== 'date') return filter;
     if (filter.kind === 'range') return { ...filter, bounds: widened(filter.bounds) };
     if (filter.kind !== 'in' || (filter.values.length > 1 && ranges + filter.values.length > MOST_RANGES))
       return filter;
     ranges += filter.values.length;
     return { kind: 'or', filters: filter.values.map((date) => withinMillisecond(filter.field, date)) };
-  };
-  return widen(whole);
+  });
 }

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { Letters } from '../../analysis/name-match.js';
 import { LENGTH_OFFSET } from '../../engine/format.js';
-import type { FilterType, Id, Settings } from '../../schema/settings.js';
+import { MAX_ITEMS } from '../../schema/document-size.js';
+import type { Filterable, FilterType, Id, Settings } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import type { Value } from '../../schema/values.js';
 import type { Json } from './cluster.js';
@@ -99,7 +100,13 @@ const filterMapping = (type: FilterType): Json => ({ type: FILTER_MAPPINGS[type]
 
 /** It only adds to the mapping of layout 1, so an upgrade can put it in that one's place. */
 export function documentsMapping(metadata: Metadata): Json {
-  const filters = metadata.settings.filterable.map(([path, type]) => [nameOf(path), filterMapping(type)]);
+  const { filterable } = metadata.settings;
+  const mappingOf = (fields: Filterable): Json => ({
+    type: 'object',
+    properties: Object.fromEntries(fields.map(([path, type]) => [nameOf(path), filterMapping(type)])),
+  });
+  const ofItems = filterable.filter(([path]) => path.includes('.'));
+  const items = { type: 'nested', properties: { path: { type: 'keyword' }, filter: mappingOf(ofItems) } };
   return {
     // As text, since a cluster does not keep the types of the numbers in its metadata.
     _meta: { numen: JSON.stringify(metadata) },
@@ -120,13 +127,14 @@ export function documentsMapping(metadata: Metadata): Json {
       value: { type: 'object', dynamic: true },
       order: { type: 'object', dynamic: true },
       name: { type: 'object', dynamic: true },
-      filter: { type: 'object', properties: Object.fromEntries(filters) },
+      filter: mappingOf(filterable),
+      ...(ofItems.length > 0 && { items, single: { type: 'keyword' } }),
     },
   };
 }
 
-/** The default of 1,000 is too few for 256 searched fields, at three each, and as many filterable ones. */
-export const FIELD_LIMIT = { 'mapping.total_fields.limit': 2000 };
+/** The default of 1,000 is too few for 256 searched fields, at three each, and as many filterable ones, at two. */
+export const FIELD_LIMIT = { 'mapping.total_fields.limit': 2000, 'mapping.nested_objects.limit': MAX_ITEMS };
 
 export function documentsDefinition(metadata: Metadata, placement: Json): Json {
   return {

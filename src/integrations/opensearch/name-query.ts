@@ -70,19 +70,29 @@ export interface NameQueries {
   scoring(keys: readonly NameKey[]): Json[];
 }
 
+/** The fields in which any key counts, each with those keys. */
+function keysByField(fields: readonly SearchedField[], keys: readonly NameKey[]): [SearchedField, NameKey[]][] {
+  return fields
+    .map((field): [SearchedField, NameKey[]] => [
+      field,
+      keys.filter((key) => key.fields?.includes(field.number) ?? true),
+    ])
+    .filter(([, own]) => own.length > 0);
+}
+
 /** The terms of a field give the candidates, and a script compares each with the keys. */
 class StoredNames implements NameQueries {
   constructor(private readonly fields: readonly SearchedField[]) {}
 
   matching(keys: readonly NameKey[]): Json[] {
-    return (keys.length > 0 ? this.fields : []).map((field) => this.holders(field, keys));
+    return keysByField(this.fields, keys).map(([field, own]) => this.holders(field, own));
   }
 
   scoring(keys: readonly NameKey[]): Json[] {
-    return (keys.length > 0 ? this.fields : []).map((field) => ({
+    return keysByField(this.fields, keys).map(([field, own]) => ({
       script_score: {
-        query: this.holders(field, keys),
-        script: { source: SCORE_SCRIPT, params: paramsOf(field, keys) },
+        query: this.holders(field, own),
+        script: { source: SCORE_SCRIPT, params: paramsOf(field, own) },
       },
     }));
   }
@@ -116,10 +126,9 @@ class FirstWords implements NameQueries {
     return [];
   }
 
-  scoring([key]: readonly NameKey[]): Json[] {
-    if (!key) return [];
-    const words = key.text.split(' ');
-    return this.fields.map(({ name, weight }) => {
+  scoring(keys: readonly NameKey[]): Json[] {
+    return keysByField(this.fields, keys).map(([{ name, weight }, [key]]) => {
+      const words = key.text.split(' ');
       const field = `order.${name}`;
       const clauses = words.map((word) => ({ span_term: { [field]: word } }));
       const match = clauses.length > 1 ? { span_near: { clauses, slop: 0, in_order: true } } : clauses[0];

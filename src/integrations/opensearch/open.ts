@@ -3,15 +3,15 @@ import type { AsyncIndex } from '../../api/async-index.js';
 import type { Listed } from '../../api/open.js';
 import { checkFlag, checkInteger, checkOptions, wrongOption } from '../../api/options/checks.js';
 import { checkAgreement, checkSettings } from '../../api/options/index-settings.js';
+import type { GivenOptions, IdOf, ResultFor } from '../../api/options/result-types.js';
 import type {
   AlterOptions,
   AnyDocument,
   FieldPath,
-  GivenOptions,
   IndexOptions,
   LongCallOptions,
   Patch,
-  ResultFor,
+  Query,
   SearchOptions,
   Where,
 } from '../../api/options/types.js';
@@ -45,6 +45,7 @@ const EMBEDDED_OPTIONS = [
   'engine',
   'threads',
   'lockTimeout',
+  'signal',
   'autoCommit',
   'autoRefresh',
 ];
@@ -74,9 +75,12 @@ export interface OpenSearchOptions<Doc = AnyDocument>
 /** An index on a cluster. */
 interface OpenSearchIndex<Doc extends object, Stored> extends AsyncIndex<Doc, Stored> {
   /** Finds the best documents for a query. A blank query lists every document that passes `where`. */
-  search<const Given>(query: string, options?: GivenOptions<Doc, Given>): Promise<ResultFor<Stored, Given>>;
+  search<const Given>(
+    query: Query<Doc>,
+    options?: GivenOptions<Doc, Given>,
+  ): Promise<ResultFor<Doc, Stored, IdOf<Doc>, Given>>;
   /** The same, for options whose values the type does not tell. */
-  search(query: string, options?: SearchOptions<Doc>): Promise<SearchResult<Stored>>;
+  search(query: Query<Doc>, options?: SearchOptions<Doc>): Promise<SearchResult<Stored, IdOf<Doc>>>;
   /** A view in which only the documents that pass exist, for reads and writes alike. It is cheap to make. */
   scope(where: Where<Doc>): IndexScope<OpenSearchIndex<Doc, Stored>>;
   /** Changes top-level fields of stored documents. Each document is patched as one step, whatever other writers do. */
@@ -84,7 +88,7 @@ interface OpenSearchIndex<Doc extends object, Stored> extends AsyncIndex<Doc, St
     patches: Patch<Doc> | Iterable<Patch<Doc>> | AsyncIterable<Patch<Doc>>,
     options?: LongCallOptions,
   ): Promise<UpdateResult>;
-  /** Changes the weights of `fields`, or `synonyms`. A cluster refuses any other change. */
+  /** Changes the weights and `tolerate` of `fields`, or `synonyms`. A cluster refuses any other change. */
   alter(changes: AlterOptions<Doc>, options?: LongCallOptions): Promise<void>;
   /**
    * Splits the stored text anew with the newest analyser, while searches and other writers go on. Where the searched

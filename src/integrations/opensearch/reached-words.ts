@@ -54,7 +54,7 @@ function partsOf({ word, shortestPart, mostParts }: Probe): ReachedWord[] {
 /** A word is misspelt in the ways that a name of one word is. */
 function misspeltAs(text: string, reach: number, candidates: readonly Candidate[]): ReachedWord[] {
   const levels = { whole: 1, respacedWhole: 1, start: 0, unfinished: 0, respacedShare: 1, coverageShare: 0 };
-  const whole: NameKey = { text, allowsEdit: true, ...levels };
+  const whole: NameKey = { text, allowsEdit: true, fields: null, ...levels };
   const open = { ...whole, unfinished: reach & Reach.completions ? 1 : 0 };
   const typed = new Letters([text]);
   return candidates.flatMap(({ word }) => {

@@ -7,12 +7,12 @@ const KEEP = '5m';
 
 type Page<Hit> = SearchReply<Hit> & { _scroll_id: string };
 
-/** Every hit of a search, in write order, as they were when it began. */
+/** Every hit of a search, in write order unless it has a sort, as they were when it began. */
 export async function* scrollPages<Hit>(cluster: Cluster, index: string, search: Json): AsyncGenerator<Hit[]> {
   const action = `read from ${index}`;
   let page = (await cluster.search(
     index,
-    { ...search, size: PAGE, sort: ['written'], track_total_hits: true },
+    { sort: ['written'], ...search, size: PAGE, track_total_hits: true },
     { scroll: KEEP, preference: PRIMARY },
   )) as Page<Hit>;
   try {

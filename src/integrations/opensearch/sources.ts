@@ -11,6 +11,7 @@ import { fromByteString } from '../../platform/bytes.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import type { PendingDocuments } from '../../storage/pending-documents.js';
 import type { Json } from './cluster.js';
+import { itemFieldsFor } from './items.js';
 import {
   LENGTH_TOKEN,
   type Metadata,
@@ -123,16 +124,19 @@ export function* sourcesOf(
   );
   const names = paths.map(nameOf);
   const filterNames = settings.filterable.map(([path]) => nameOf(path));
+  const itemFieldsOf = layout >= 3 ? itemFieldsFor(settings.filterable) : undefined;
   const documents: string[] = [];
   for (let document = 0; document < count; document++) {
     const filters = records.rawValues.map((values, field) => [
       filterNames[field],
       [values[document] ?? []].flat().map(toClusterValue),
     ]);
+    const stored = (kept[document]?.stored as string | undefined) ?? records.stored(document);
     documents.push(
       JSON.stringify({
         id: JSON.stringify(records.id(document)),
-        stored: records.stored(document),
+        stored,
+        ...(stored !== undefined && itemFieldsOf?.(stored)),
         written: nextStamp(),
         filter: Object.fromEntries(filters),
         ...textFieldsOf(fieldsOf(tokeniser.tokensOf(document)), names, words, layout),

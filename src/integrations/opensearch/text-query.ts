@@ -1,10 +1,11 @@
 // A plan, in the cluster's query language.
 import { TIE_BREAK_DIVISOR } from '../../engine/format.js';
-import type { Condition, Term, TextConditions, TextQuery } from '../../engine/query.js';
+import type { Term, TextQuery } from '../../engine/query.js';
 import { scaleOf } from '../../engine/scoring.js';
 import { NumenError } from '../../errors.js';
+import type { Requirement, Requirements } from '../../query/plan/plan.js';
 import type { Json } from './cluster.js';
-import { allOf, anyOf, noneOf } from './filter-query.js';
+import { allOf, anyOf, filterQuery, noneOf } from './filter-query.js';
 import { type NameQueries, nameQueriesOf, type SearchedField } from './name-query.js';
 import type { ClusterVocabulary } from './vocabulary.js';
 import { formsOf, inOrder, wordsOf } from './word-forms.js';
@@ -20,10 +21,12 @@ const DETAILS: readonly Detail[] = [
 /** Where a query holds other queries. */
 const BRANCHES = ['should', 'must', 'must_not', 'filter', 'queries', 'clauses', 'match', 'positive', 'negative'];
 
+const WRAPPERS = ['script_score', 'function_score', 'nested'];
+
 /** The leaves of a query, as Lucene counts them. */
 function countClauses(query: Json): number {
   const [[kind, body]] = Object.entries(query) as [string, Json][];
-  const inner = (kind === 'script_score' ? ['query'] : BRANCHES).flatMap((key) => (body[key] ?? []) as Json[]);
+  const inner = (WRAPPERS.includes(kind) ? ['query'] : BRANCHES).flatMap((key) => (body[key] ?? []) as Json[]);
   return inner.reduce((sum, item) => sum + countClauses(item), 0) || 1;
 }
 
@@ -50,8 +53,9 @@ export class TextQueries {
   }
 
   /** The documents that the embedded index would match. */
-  matching({ terms, conditions: [whole] }: TextConditions, { parts }: Detail): Json {
-    const queryOf = (condition: Condition, most: number): Json => {
+  matching({ terms, conditions: [whole] }: Requirements, { parts }: Detail): Json {
+    const queryOf = (condition: Requirement, most: number): Json => {
+      if (condition.kind === 'filter') return filterQuery(condition.filter, this.vocabulary.settings);
       if (condition.kind === 'name') return anyOf(this.names.matching(condition.keys));
       if (condition.kind === 'all') return allOf(condition.parts.map((part) => queryOf(part, most)));
       const choices = condition.kind === 'phrase' ? [condition] : condition.parts;

@@ -14,7 +14,7 @@ import {
 import type { FieldNumbers, FieldWeight } from '../../engine/query.js';
 import type { Filter } from '../../query/parse/where.js';
 import type { Vocabulary } from '../../query/plan/vocabulary.js';
-import type { SearchRequest } from '../../query/request.js';
+import type { Searched } from '../../query/request.js';
 import { Cache } from '../../scheduling/cache.js';
 import { RecentlyUsed } from '../../scheduling/recently-used.js';
 import type { Settings } from '../../schema/settings.js';
@@ -117,7 +117,7 @@ export class ClusterVocabulary implements Vocabulary {
     for (const scope of this.scopes.values()) scope.close();
   }
 
-  async lookUp(cluster: Cluster, { probes, names }: Questions, request: SearchRequest): Promise<Answers> {
+  async lookUp(cluster: Cluster, { probes, names }: Questions, request: Searched): Promise<Answers> {
     const [hasNames, rows] = await Promise.all([
       Promise.all(names.map((name) => this.hasName(cluster, name, request.fields))),
       this.answer(cluster, probes, request.fieldNumbers),

@@ -1,25 +1,47 @@
 // The writer's lock. The kernel ends it with its owner, process or thread, and no stall of the owner can lose it.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { realpathSync } from 'node:fs';
 import { ioError, NumenError } from '../../errors.js';
 import type { Lock } from './directory.js';
 import { tryFileLock } from './file-lock.js';
 import { trySocketLock } from './socket-lock.js';
+import type { Waiting } from './waiting.js';
 
-export async function lockFolder(folder: string, timeout: number): Promise<Lock> {
-  const deadline = performance.now() + timeout;
+/** A hot reload loads this module anew, so the folders that are locked here are kept where each copy finds them. */
+const LOCKED_HERE = Symbol.for('numen-search.locked-folders');
+
+function lockedHere(): Map<string, Lock> {
+  const shared = globalThis as { [LOCKED_HERE]?: Map<string, Lock> };
+  shared[LOCKED_HERE] ??= new Map();
+  return shared[LOCKED_HERE];
+}
+
+function registered(lock: Lock, realPath: string): Lock {
+  const { release } = lock;
+  lockedHere().set(realPath, lock);
+  lock.release = () => {
+    if (lockedHere().get(realPath) === lock) lockedHere().delete(realPath);
+    return release();
+  };
+  return lock;
+}
+
+function lockedError(folder: string, realPath: string): NumenError {
+  const message = lockedHere().get(realPath)?.isInPlace()
+    ? `This process has ${folder} open for writing already. Use that index, or close it first. After a hot reload, keep it on globalThis`
+    : `Another writer has ${folder} open. Open it with readOnly, or wait with lockTimeout`;
+  return new NumenError('INDEX_LOCKED', message);
+}
+
+export async function lockFolder(folder: string, waiting: Waiting): Promise<Lock> {
   const tryLock = process.platform === 'linux' || process.platform === 'android' ? trySocketLock : tryFileLock;
+  const attempt = async (): Promise<[string, Lock | string]> => [realpathSync.native(folder), await tryLock(folder)];
   const seen = new Set<string>();
   for (;;) {
-    const attempt = await tryLock(folder).catch((error) => Promise.reject(ioError(`lock ${folder}`, error)));
-    if (typeof attempt !== 'string') return attempt;
+    const [realPath, lock] = await attempt().catch((error) => Promise.reject(ioError(`lock ${folder}`, error)));
+    if (typeof lock !== 'string') return registered(lock, realPath);
     // Contenders that meet both step back and return under new names, so a name seen twice is an owner's.
-    if (seen.has(attempt) && performance.now() >= deadline) {
-      throw new NumenError(
-        'INDEX_LOCKED',
-        `Another writer has ${folder} open. Open it with readOnly, or wait with lockTimeout`,
-      );
-    }
-    seen.add(attempt);
-    await sleep(5 + Math.random() * 20);
+    if (waiting.isOver && seen.has(lock)) throw lockedError(folder, realPath);
+    if (waiting.isOver) seen.add(lock);
+    await waiting.pause();
   }
 }

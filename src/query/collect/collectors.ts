@@ -2,6 +2,7 @@ import type { Schema } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
 import type { Collector } from './collector.js';
 import { CountCollector } from './count.js';
+import { HistogramCollector } from './facets/histogram.js';
 import { RangeFacetCollector } from './facets/range-facet.js';
 import { ValueFacetCollector } from './facets/value-facet.js';
 import { RerankedHitsCollector } from './reranked-hits.js';
@@ -16,11 +17,9 @@ export function collectorsOf(request: SearchRequest, schema: Schema): Collector[
   ];
   if (count) collectors.push(new CountCollector(distinct));
   for (const facet of facets) {
-    collectors.push(
-      'ranges' in facet
-        ? new RangeFacetCollector(facet, request, schema)
-        : new ValueFacetCollector(facet, request, schema),
-    );
+    if ('ranges' in facet) collectors.push(new RangeFacetCollector(facet, request, schema));
+    else if ('interval' in facet) collectors.push(new HistogramCollector(facet, request, schema));
+    else collectors.push(new ValueFacetCollector(facet, request, schema));
   }
   for (const summary of stats) collectors.push(new StatsCollector(summary, request, schema));
   return collectors;

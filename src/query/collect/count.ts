@@ -9,7 +9,7 @@ export class CountCollector implements Collector<number> {
   constructor(readonly distinct: number | undefined) {}
 
   *collect(matches: Matches): Work<number> {
-    const documents = yield* matches.all();
+    const documents = yield* matches.counted();
     if (this.distinct === undefined) return matches.sizesOf(documents).reduce((sum, size) => sum + size, 0);
     return yield* (yield* Groups.of(matches.snapshot, this.distinct)).count(documents);
   }

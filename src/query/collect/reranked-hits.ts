@@ -2,12 +2,15 @@ import type { Scored } from '../../engine/query.js';
 import { NumenError } from '../../errors.js';
 import { modelText } from '../../schema/model-text.js';
 import { visitPath } from '../../schema/paths.js';
-import type { Schema } from '../../schema/settings.js';
+import { htmlFieldsOf, type Schema } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';
+import { VisibleDocument } from '../../schema/visible-document.js';
 import type { Matches } from '../execute/matches.js';
 import type { Reranking, SearchRequest } from '../request.js';
 import type { Work } from '../work.js';
 import { waitFor } from '../work.js';
+import type { HitOrder } from './hit-order.js';
+import type { PinnedHits } from './pinned-hits.js';
 import { TopHitsCollector } from './top-hits.js';
 
 /** With no `depth`, this many of the best hits are reranked together, whichever page asks for them. */
@@ -46,24 +49,41 @@ export class RerankedHitsCollector extends TopHitsCollector {
     super(request, schema);
   }
 
-  protected override *page(matches: Matches): Work<Scored[]> {
-    if (matches.plan.query.kind === 'blank') return yield* super.page(matches);
-    const { offset, limit } = this.request;
+  protected override *others(
+    matches: Matches,
+    order: HitOrder,
+    pinned: PinnedHits,
+    from: number,
+    to: number,
+    looksAhead: boolean,
+  ): Work<Scored[]> {
+    if (matches.plan.text.trim() === '') return yield* super.others(matches, order, pinned, from, to, looksAhead);
+    const passed = this.request.paging?.after?.passed ?? 0;
+    const [start, end] = [passed + from, passed + to];
     const depth = this.reranking.depth ?? FIRST_HITS;
-    const best = yield* this.first(matches, this.reranking.depth ?? Math.max(depth, offset + limit));
-    const together = offset < depth ? best.slice(0, depth) : [];
-    const scored = yield* this.rescore(matches, [...together, ...best.slice(Math.max(offset, depth))]);
+    const best = yield* this.first(
+      matches,
+      order,
+      pinned,
+      this.reranking.depth ?? Math.max(depth, end + Number(looksAhead)),
+    );
+    const together = start < depth ? best.slice(0, depth) : [];
+    const scored = yield* this.rescore(matches, [...together, ...best.slice(Math.max(start, depth), end)]);
     const rest = scored.splice(together.length);
-    return bestFirst([...bestFirst(scored).slice(offset, offset + limit), ...rest]);
+    return bestFirst([...bestFirst(scored).slice(start, end), ...rest]).concat(
+      best.slice(end, end + Number(looksAhead)),
+    );
   }
 
   private *rescore({ engine, plan }: Matches, hits: readonly Scored[]): Work<Scored[]> {
     if (hits.length === 0) return [];
     const { fields, signal } = this.request;
     const paths = fields.map(({ field }) => this.schema.fields[field]);
+    const htmlFields = htmlFieldsOf(this.schema.settings);
     const texts: string[] = [];
-    for (const { address } of hits) texts.push(textOf(yield* engine.storedAt(address), paths));
-    const given = yield* waitFor(() => this.reranking.reranker.score(plan.query.text, texts, { signal }));
+    for (const { address } of hits)
+      texts.push(textOf(new VisibleDocument(yield* engine.storedAt(address), htmlFields).document, paths));
+    const given = yield* waitFor(() => this.reranking.reranker.score(plan.text, texts, { signal }));
     const scores = checkScores(given, hits.length);
     return hits.map(({ address }, at) => ({ address, score: scores[at] }));
   }

@@ -25,7 +25,7 @@ export abstract class SummaryCollector<Kind extends Summary> {
   }
 
   protected documentsOf(matches: Matches): Work<readonly Bitmap[]> {
-    return this.ownScope ? matches.allUnder(this.ownScope.filter) : matches.all();
+    return this.ownScope ? matches.countedUnder(this.ownScope.filter) : matches.counted();
   }
 
   /** The summaries so far, and this one. A computed key, since an assignment to `__proto__` would set the prototype. */

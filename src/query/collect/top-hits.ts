@@ -1,9 +1,10 @@
-import { analyserOf } from '../../analysis/analyser.js';
 import type { Scored } from '../../engine/query.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { markPartial, selected, unstoredPaths } from '../../schema/partial-documents.js';
-import type { Id, Schema } from '../../schema/settings.js';
+import { htmlFieldsOf, isId, type Schema } from '../../schema/settings.js';
 import { fromParsedForm } from '../../schema/stored-form.js';
+import { markHtmlFields } from '../../schema/visible-document.js';
+import { encodeCursor, hashOfSearch, type Paging } from '../cursor.js';
 import type { Matches } from '../execute/matches.js';
 import type { Plan } from '../plan/plan.js';
 import { explain } from '../present/explain.js';
@@ -13,30 +14,115 @@ import type { Hit, SearchResult } from '../results.js';
 import type { Work } from '../work.js';
 import type { Collector } from './collector.js';
 import { diversified, poolFor } from './diversity.js';
-import { type FirstHits, firstOfGroups } from './groups/distinct-hits.js';
+import { membersOf } from './groups/group-members.js';
+import { HitOrder } from './hit-order.js';
+import { type Page, pageOf } from './page.js';
+import { PinnedHits } from './pinned-hits.js';
+import { hitsAfter } from './read-ahead.js';
 import { ByDistance } from './sort/by-distance.js';
-import { firstByKeys } from './sort/sorted-hits.js';
 
 const HITS_PER_STEP = 64;
-
-const isId = (id: unknown): id is Id => typeof id === 'number' || typeof id === 'string';
 
 function* addDistances(hits: Hit<unknown>[], byDistance: ByDistance, page: Scored[]): Work<void> {
   const distances = yield* byDistance.valuesOf(page);
   for (const [at, distance] of distances.entries()) if (distance !== undefined) hits[at].distance = distance;
 }
 
-/** A page of the matches, or of their groups, with their documents. They go by the sort keys, and then by score. */
-export class TopHitsCollector implements Collector<Hit<unknown>[]> {
+/** A page of the matches, or of their groups, with their documents. */
+export class TopHitsCollector implements Collector<Page> {
   constructor(
     readonly request: SearchRequest,
     protected readonly schema: Schema,
   ) {}
 
-  *collect(matches: Matches): Work<Hit<unknown>[]> {
+  *collect(matches: Matches): Work<Page> {
+    const { offset, limit, sort, distinct, diversity, rerank, pins, paging, groupLimit } = this.request;
+    if (sort.length + pins.length + diversity === 0 && distinct === undefined && !rerank && !paging) {
+      const best = limit === 0 ? [] : yield* matches.best(offset + limit, undefined, offset);
+      return { hits: yield* this.hitsOf(matches, offset > 0 ? best.slice(offset) : best) };
+    }
+    const order = new HitOrder(matches, this.request);
+    const pinned = yield* PinnedHits.of(matches, distinct);
+    const { hits: page, end } = yield* pageOf<Scored>(this.request, {
+      pinRanks: pinned.shown.map(({ rank }) => rank),
+      pinned: (from, to) => matches.scoresOf(pinned.shown.slice(from, to)),
+      others: (from, to, looksAhead) => this.others(matches, order, pinned, from, to, looksAhead),
+      placeOf: (hit) => order.placeOf(hit),
+    });
+    const hits = yield* this.hitsOf(matches, page);
+    if (groupLimit === undefined || page.length === 0) return { hits, end };
+    const groups = yield* membersOf(matches, distinct as number, page, order.firstMatches, groupLimit);
+    const members = (yield* this.hitsOf(
+      matches,
+      groups.flatMap((group) => group.members),
+    )).reverse();
+    for (const [
+      at,
+      {
+        total,
+        members: { length },
+      },
+    ] of groups.entries())
+      hits[at].group = { total, hits: members.splice(-length).reverse() };
+    return { hits, end };
+  }
+
+  present({ hits, end }: Page, result: SearchResult<unknown>, plan: Plan): Steps<void> | undefined {
+    const { highlight, select, groupLimit, paging, boosts } = this.request;
+    const { settings } = this.schema;
+    result.hits = hits;
+    if (end) {
+      const nows = boosts.map(({ decay }) => decay?.now ?? 0);
+      result.cursor = encodeCursor({
+        search: hashOfSearch((paging as Paging).identity),
+        ...end,
+        ...plan.memory(),
+        nows,
+      });
+    }
+    const all = groupLimit === undefined ? hits : hits.flatMap((hit) => [hit, ...(hit.group?.hits ?? [])]);
+    if (Array.isArray(settings.store)) {
+      const unstored = unstoredPaths(this.schema);
+      for (const { document } of all) if (document) markPartial(document, unstored);
+    }
+    const htmlFields = htmlFieldsOf(settings);
+    if (htmlFields.length > 0) for (const hit of all) markHtmlFields(hit, htmlFields);
+    return highlight || select ? this.finish(all, plan) : undefined;
+  }
+
+  /** The hits that are not pinned, by their positions after the request's cursor. */
+  protected *others(
+    matches: Matches,
+    order: HitOrder,
+    pinned: PinnedHits,
+    from: number,
+    to: number,
+    looksAhead: boolean,
+  ): Work<Scored[]> {
+    const { paging, diversity } = this.request;
+    const end = to + Number(looksAhead);
+    if (paging?.after?.last && diversity === 0) {
+      const hits = yield* hitsAfter(order, matches.snapshot, paging.identity, paging.after, end + pinned.shown.length);
+      return pinned.without(hits).slice(from, end);
+    }
+    const passed = paging?.after?.passed ?? 0;
+    return (yield* this.first(matches, order, pinned, passed + end)).slice(passed + from);
+  }
+
+  /** The first of the hits that are not pinned. */
+  protected *first(matches: Matches, order: HitOrder, pinned: PinnedHits, count: number): Work<Scored[]> {
+    const { diversity, mode } = this.request;
+    const isDiverse = diversity > 0 && matches.hasScores;
+    const depth = isDiverse ? poolFor(count) : count;
+    const best = pinned.without(yield* order.first(depth + pinned.shown.length)).slice(0, depth);
+    return isDiverse
+      ? yield* diversified(matches.snapshot, best, { diversity, areCosines: mode === 'semantic' }, count)
+      : best;
+  }
+
+  private *hitsOf(matches: Matches, page: Scored[]): Work<Hit<unknown>[]> {
     const { engine, snapshot } = matches;
     const { store } = snapshot.settings;
-    const page = this.request.limit === 0 ? [] : yield* this.page(matches);
     const hits: Hit<unknown>[] = [];
     for (let at = 0; at < page.length; at++) {
       const { address, score, id, stored } = page[at];
@@ -59,50 +145,11 @@ export class TopHitsCollector implements Collector<Hit<unknown>[]> {
     for (let at = 0; at < hits.length; at++) hits[at].explanation = explanations[at];
   }
 
-  present(hits: Hit<unknown>[], result: SearchResult<unknown>, plan: Plan): Steps<void> | undefined {
-    const { highlight, select } = this.request;
-    result.hits = hits;
-    if (Array.isArray(this.schema.settings.store)) {
-      const unstored = unstoredPaths(this.schema);
-      for (const { document } of hits) if (document) markPartial(document, unstored);
-    }
-    return highlight || select ? this.finish(hits, plan) : undefined;
-  }
-
-  protected *page(matches: Matches): Work<Scored[]> {
-    const { offset, limit, sort, distinct, diversity } = this.request;
-    const isByScore = sort.length === 0 && distinct === undefined && diversity === 0;
-    const first = yield* isByScore
-      ? matches.best(offset + limit, undefined, offset)
-      : this.first(matches, offset + limit);
-    return offset > 0 ? first.slice(offset) : first;
-  }
-
-  protected first(matches: Matches, count: number): Work<Scored[]> {
-    return this.request.diversity > 0 && matches.hasScores
-      ? this.firstDiverse(matches, count)
-      : this.firstInOrder(matches, count);
-  }
-
-  private *firstDiverse(matches: Matches, count: number): Work<Scored[]> {
-    const { diversity, mode } = this.request;
-    const best = yield* this.firstInOrder(matches, poolFor(count));
-    return yield* diversified(matches.snapshot, best, { diversity, areCosines: mode === 'semantic' }, count);
-  }
-
-  private firstInOrder(matches: Matches, count: number): Work<Scored[]> {
-    const { sort, distinct } = this.request;
-    const { size } = matches.snapshot;
-    const first: FirstHits = (limit, among) =>
-      sort.length > 0 ? firstByKeys(matches, sort, Math.min(limit, size), among) : matches.best(limit, among);
-    return distinct === undefined ? first(count) : firstOfGroups(matches, distinct, first, Math.min(count, size));
-  }
-
   /** Highlights come first, since they may be of fields that are not selected. */
   private *finish(hits: Hit<unknown>[], plan: Plan): Steps<void> {
     const { highlight, select } = this.request;
     const { schema } = this;
-    if (highlight) yield* addHighlights(hits, highlight, plan, analyserOf(schema.settings.profile));
+    if (highlight) yield* addHighlights(hits, highlight, plan, schema);
     if (!select) return;
     const unstored = unstoredPaths(schema);
     for (const [at, hit] of hits.entries()) {

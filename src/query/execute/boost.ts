@@ -1,16 +1,19 @@
-// What the option `boost` multiplies each document's score by.
+// What the options `boost` and `prefer` multiply each document's score by.
+
+import type { Bitmap } from '../../engine/engine.js';
+import { LEAST_FACTOR, MOST_FACTOR } from '../../engine/factors.js';
+import type { Factors, Preference } from '../../engine/query.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { RecentlyUsed } from '../../scheduling/recently-used.js';
 import { inSteps } from '../../scheduling/steps.js';
 import type { Segment } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { DocValues } from '../../storage/values/doc-values.js';
-import type { Boost } from '../request.js';
+import type { Boost, SearchRequest } from '../request.js';
+import { evaluate } from './filter.js';
 
 /** At weight 1, a value of about e to this power doubles a score. */
 export const LIFT_DIVISOR = 10;
-/** Far enough from the ends of single precision that no score becomes zero or infinite. */
-export const [LEAST_FACTOR, MOST_FACTOR] = [1e-9, 1e9];
 /** How many sets of boosts a segment keeps the factors of. Each takes four bytes a document, and as much in the addon. */
 const CACHED_BOOSTS = 8;
 const DOCUMENTS_PER_STEP = 8192;
@@ -76,11 +79,23 @@ function* cachedFactors(segment: Segment, boosts: readonly Boost[], key: string)
   }
 }
 
-/** For each segment, a factor for each document, or undefined if there is no boost. They must not be changed. */
-export function* boostFactors({ views }: Snapshot, boosts: readonly Boost[]): Steps<Float32Array[] | undefined> {
-  if (boosts.length === 0) return undefined;
-  const key = JSON.stringify(boosts);
-  const factors: Float32Array[] = [];
-  for (const { segment } of views) factors.push(yield* cachedFactors(segment, boosts, key));
-  return factors;
+/** Undefined if nothing multiplies the scores. They must not be changed. */
+export function* factorsOf(
+  { views }: Snapshot,
+  request: Pick<SearchRequest, 'boosts' | 'preferred'>,
+): Steps<Factors | undefined> {
+  if (request.boosts.length + request.preferred.length === 0) return undefined;
+  const key = JSON.stringify(request.boosts);
+  const boosts: Float32Array[] | undefined = request.boosts.length > 0 ? [] : undefined;
+  for (const { segment } of views) boosts?.push(yield* cachedFactors(segment, request.boosts, key));
+  const preferences: Preference[] = [];
+  for (const { filter, factor } of request.preferred) {
+    const masks: Bitmap[] = [];
+    for (const { segment, live } of views) {
+      masks.push(yield* evaluate(filter, segment, live));
+      yield;
+    }
+    preferences.push({ masks, factor });
+  }
+  return { boosts, preferences };
 }

@@ -1,13 +1,16 @@
-import { emptyBitmap, fullBitmap, intersect, subtract, unite } from '../../engine/bitmap.js';
+import { emptyBitmap, fullBitmap, hasBit, intersect, setBit, subtract, unite } from '../../engine/bitmap.js';
 import type { Bitmap, Masks } from '../../engine/engine.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import { sortedInSteps } from '../../scheduling/steps.js';
+import { HEAVY_STEP, inSteps, sortedInSteps } from '../../scheduling/steps.js';
 import { type Box, boxAround, type Circle, distance } from '../../schema/points.js';
+import type { Id } from '../../schema/settings.js';
 import type { Value } from '../../schema/values.js';
+import { type IdSource, idSourceOf } from '../../storage/records/id-table.js';
 import type { Segment, SegmentView } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { DocValues } from '../../storage/values/doc-values.js';
-import { type Bound, type Filter, parseWhere } from '../parse/where.js';
+import { type Bound, conditionsIn, type Filter, parseWhere } from '../parse/where.js';
+import { isSettledByColumns, loosened, withPassingItem } from './item-filter.js';
 
 /** The bitmaps of up to this many listed values are kept, since the next filter may well list some of them. */
 const FEW_VALUES = 8;
@@ -15,6 +18,7 @@ const FEW_VALUES = 8;
 const VALUES_PER_STEP = 64;
 
 const sortedLists = new WeakMap<readonly Value[], readonly Value[]>();
+const idSources = new WeakMap<readonly Id[], IdSource>();
 
 /** The documents with an ordinal from `low` up to `high`. */
 function withOrdinals(values: DocValues, low: number, high: number): Steps<Bitmap> {
@@ -66,17 +70,45 @@ function* withAnyOf(values: DocValues, list: readonly Value[]): Steps<Bitmap> {
   return bits;
 }
 
-/** The result may be shared with the cache of the doc values, and must not be changed. */
-export function* evaluate(filter: Filter, segment: Pick<Segment, 'count' | 'records'>): Steps<Bitmap> {
-  if (filter.kind === 'not') return subtract(fullBitmap(segment.count), yield* evaluate(filter.filter, segment));
+function* withIds(segment: Segment, ids: readonly Id[]): Steps<Bitmap> {
+  if (segment.unreadIds > 0) yield void segment.ids;
+  const source = idSources.get(ids) ?? idSourceOf(ids);
+  idSources.set(ids, source);
+  const [bits, hashes, table] = [emptyBitmap(segment.count), source.idHashes(), segment.ids];
+  yield* inSteps(0, ids.length, HEAVY_STEP, (from, to) => {
+    for (let at = from; at < to; at++) {
+      const document = table.find(hashes[at], source, at);
+      if (document >= 0) setBit(bits, document);
+    }
+  });
+  // The table leads to the last document of each id.
+  for (const earlier of table.superseded)
+    if (hasBit(bits, table.find(segment.records.idHashes()[earlier], segment.records, earlier))) setBit(bits, earlier);
+  return bits;
+}
+
+const readsItems = (filter: Filter): number => Number(conditionsIn(filter).some(({ kind }) => kind === 'some'));
+
+/**
+ * The result may be shared with the cache of the doc values, and must not be changed. It is right only for the documents
+ * `among`.
+ */
+export function* evaluate(filter: Filter, segment: Segment, among: Bitmap | null = null): Steps<Bitmap> {
+  if (filter.kind === 'not') return subtract(fullBitmap(segment.count), yield* evaluate(filter.filter, segment, among));
   if ('filters' in filter) {
-    const [start, combine] = filter.kind === 'and' ? [fullBitmap, intersect] : [emptyBitmap, unite];
-    const bits = start(segment.count);
-    for (const item of filter.filters) {
-      combine(bits, yield* evaluate(item, segment));
+    const isAnd = filter.kind === 'and';
+    const bits = isAnd ? (among?.slice() ?? fullBitmap(segment.count)) : emptyBitmap(segment.count);
+    // Reading items is slow, so the other conditions first leave fewer documents to read.
+    for (const item of filter.filters.toSorted((a, b) => readsItems(a) - readsItems(b))) {
+      (isAnd ? intersect : unite)(bits, yield* evaluate(item, segment, isAnd ? bits : among));
       yield;
     }
     return bits;
+  }
+  if (filter.kind === 'id') return yield* withIds(segment, filter.ids);
+  if (filter.kind === 'some') {
+    const candidates = yield* evaluate({ kind: 'and', filters: [loosened(filter)] }, segment, among);
+    return isSettledByColumns(filter.filter) ? candidates : yield* withPassingItem(filter, segment, candidates);
   }
   const values = yield* segment.records.values(filter.field);
   switch (filter.kind) {
@@ -92,14 +124,17 @@ export function* evaluate(filter: Filter, segment: Pick<Segment, 'count' | 'reco
 }
 
 /** The live documents of a view that pass. The result must not be changed. */
-export function* passing(filter: Filter | undefined, { segment, live }: SegmentView): Steps<Bitmap> {
+export function* passing(filter: Filter | undefined, { segment, live }: Omit<SegmentView, 'liveCount'>): Steps<Bitmap> {
   if (!filter) return live ?? fullBitmap(segment.count);
-  const bits = yield* evaluate(filter, segment);
+  const bits = yield* evaluate(filter, segment, live);
   return live ? intersect(live.slice(), bits) : bits;
 }
 
 function isOnlyAbout(filter: Filter, field: number): boolean {
   if (filter.kind === 'not') return isOnlyAbout(filter.filter, field);
+  if (filter.kind === 'id') return false;
+  if (filter.kind === 'some')
+    return filter.members.length > 0 && filter.members.every((member) => member.field === field);
   if ('field' in filter) return filter.field === field;
   return filter.filters.length > 0 && filter.filters.every((item) => isOnlyAbout(item, field));
 }
@@ -116,11 +151,12 @@ export function masksFor(where: unknown, snapshot: Snapshot): Steps<Masks | null
   return masksOf(where === undefined ? undefined : parseWhere(where, snapshot.settings), snapshot);
 }
 
-export function* masksOf(filter: Filter | undefined, { views }: Snapshot): Steps<Masks | null> {
+/** Those of the documents `among`, or else of the live ones, that pass. */
+export function* masksOf(filter: Filter | undefined, { views }: Snapshot, among?: Masks | null): Steps<Masks | null> {
   if (!filter) return null;
   const masks: Bitmap[] = [];
-  for (const view of views) {
-    masks.push(yield* passing(filter, view));
+  for (const { segment, live } of views) {
+    masks.push(yield* passing(filter, { segment, live: among?.[masks.length] ?? live }));
     yield;
   }
   return masks;

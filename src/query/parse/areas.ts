@@ -1,5 +1,13 @@
 import { NumenError } from '../../errors.js';
-import { type Box, type Circle, isLatitude, isLongitude, type Point } from '../../schema/points.js';
+import {
+  asDegrees,
+  type Box,
+  type Circle,
+  coordinatesOf,
+  isLatitude,
+  isLongitude,
+  type Point,
+} from '../../schema/points.js';
 import { describe, isRecord } from '../../schema/values.js';
 
 type Rule = readonly [passes: (value: unknown) => boolean, expected: string];
@@ -21,20 +29,24 @@ function parseNumbers<Key extends string>(given: unknown, rules: Record<Key, Rul
       throw invalid(
         `${at}.${key} is missing. It has only ${Object.keys(given).slice(0, 8).map(describe).join(', ') || 'no keys'}`,
       );
-    if (!passes(given[key])) throw invalid(`${at}.${key} must be ${expected}, not ${describe(given[key])}`);
-    return [key, given[key]];
+    const value = asDegrees(given[key]);
+    if (!passes(value)) throw invalid(`${at}.${key} must be ${expected}, not ${describe(given[key])}`);
+    return [key, value];
   });
   return Object.fromEntries(entries);
 }
 
+const withLatAndLon = (given: unknown): unknown =>
+  isRecord(given) && given.type === 'Point' ? { ...given, ...coordinatesOf(given) } : given;
+
 /** It may have other keys, as a document's own point may. */
-export const parsePoint = (given: unknown, at: string): Point => parseNumbers(given, POINT, at);
+export const parsePoint = (given: unknown, at: string): Point => parseNumbers(withLatAndLon(given), POINT, at);
 
 export function parseArea(given: unknown, at: string): Circle | Box {
   const names = (rules: object): boolean => isRecord(given) && Object.keys(rules).some((key) => key in given);
   if (names(CIRCLE) === names(BOX))
     throw invalid(`${at} must be either { lat, lon, meters } or { south, west, north, east }`);
-  if (names(CIRCLE)) return parseNumbers(given, CIRCLE, at);
+  if (names(CIRCLE)) return parseNumbers(withLatAndLon(given), CIRCLE, at);
   const box = parseNumbers(given, BOX, at);
   if (box.south > box.north) throw invalid(`${at}.south is ${box.south}, which is above its north, ${box.north}`);
   return box;

@@ -4,7 +4,7 @@ import { AT_SIGN } from '../../analysis/signs.js';
 import { Role, type Word } from '../../analysis/text-words.js';
 import { hasDigit } from '../words/sought-word.js';
 import type { Edges } from './edges.js';
-import { type Clause, type Code, edgeLike, type Span, wordAt } from './query-tree.js';
+import { type Clause, type Code, edgeLike, type Span, wordAt } from './parsed-text.js';
 
 const LONGEST_LINK = 3;
 const MOST_RUNS = 12;

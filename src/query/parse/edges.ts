@@ -6,8 +6,8 @@ import { WEIGHTS } from '../plan/weights.js';
 import type { SearchRequest } from '../request.js';
 import { hasDigit } from '../words/sought-word.js';
 import { joinDigitGroups, joinNeighbours, splitCode } from './joined-words.js';
-import type { Clause, Edge, Span } from './query-tree.js';
-import { edgeLike, isWithin, wordAt } from './query-tree.js';
+import type { Clause, Edge, Span } from './parsed-text.js';
+import { edgeLike, isWithin, wordAt } from './parsed-text.js';
 import type { FoundSynonym } from './synonyms.js';
 
 /** "And", in the languages that also write it as `&`. */
@@ -23,7 +23,7 @@ const KATAKANA_RUN = /[\u30a1-\u30ff\uff66-\uff9f]{3,}/g;
 /** A longer query is not searched for codes, for rewritings or for the splits of its words. */
 export const MOST_SPLIT_CLAUSES = 64;
 
-type Options = Pick<SearchRequest, 'matchAll' | 'tolerate'>;
+type Options = Pick<SearchRequest, 'match' | 'tolerate'>;
 
 /** The position of the first clause that starts at an offset or later. */
 function clauseFrom(clauses: readonly Clause[], offset: number): number {
@@ -71,7 +71,7 @@ export class Edges {
       else if (word.role === Role.signs) this.addSigns(word);
       else if (forms || codes.length > 0) this.addJoined(word, codes);
     }
-    if (this.options.matchAll && forms) for (let at = 1; at < clauses.length - 1; at++) this.addAmpersand(at);
+    if (this.options.match !== 'any' && forms) for (let at = 1; at < clauses.length - 1; at++) this.addAmpersand(at);
     if (clauses.some(({ word }) => word.role === Role.clusters))
       for (const run of query.matchAll(KATAKANA_RUN)) this.addWindows(placed, run.index, run.index + run[0].length);
   }
@@ -152,7 +152,7 @@ export class Edges {
   /** Under `all`, a character counts only beside one of its neighbours. */
   private addSpan(word: Word): void {
     const edge = this.edgeOf([word], 1, this.seekingOf(word));
-    const under = this.options.matchAll ? this.clauses.slice(edge.from, edge.to) : [];
+    const under = this.options.match !== 'any' ? this.clauses.slice(edge.from, edge.to) : [];
     const isPair =
       under.length === 2 && under.every((clause) => clause.word.role === Role.character && !clause.isQuoted);
     this.all.push(isPair ? edge : edgeLike(edge, { to: edge.from }));

@@ -3,7 +3,7 @@ import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { checkCount, MAX_PHRASES, MAX_QUERY_WORDS } from './limits.js';
-import { isWithin } from './query-tree.js';
+import { isWithin } from './parsed-text.js';
 
 /** A letter or digit of a script that puts a space between a word and the quotation next to it. */
 const LETTER = String.raw`(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}])[\p{L}\p{N}\p{M}])`;
@@ -61,17 +61,30 @@ function wholesOf(word: Word, query: string, analyser: Analyser): Word[] {
   return numbers.length > 0 && numbers.every((number) => number.split('.').length === 2) ? [word] : [];
 }
 
-/** Reads `"exact phrase"`, in any language's quotation marks, and `-word`. */
-export function readOperators(query: string, all: Word[], analyser: Analyser): Operators {
+/** A quotation or an exclusion. It starts at `from`, and its words at `start`. */
+export interface Operator extends Pick<Word, 'start' | 'end'> {
+  readonly from: number;
+  readonly isQuoted: boolean;
+  readonly excludes: boolean;
+}
+
+export function operatorsIn(query: string): Operator[] {
+  operatorPattern ??= new RegExp(OPERATOR, 'dgu');
+  return Array.from(query.replace(NO_QUOTATION, '״').matchAll(operatorPattern), (match) => {
+    const [start, end] = match.indices?.[2] ?? match.indices?.[3] ?? [0, 0];
+    return { from: match.index, start, end, isQuoted: match[2] !== undefined, excludes: start > match.index };
+  });
+}
+
+/** Reads `"exact phrase"`, in any language's quotation marks, and `-word`. A query that `isPhrase` is read as one quotation. */
+export function readOperators(query: string, all: Word[], analyser: Analyser, isPhrase = false): Operators {
   let words = all;
   const quoted = new Set<Word>();
   const phrases: Word[][] = [];
   const excluded: Word[][] = [];
-  operatorPattern ??= new RegExp(OPERATOR, 'dgu');
-  const operators = [...query.replace(NO_QUOTATION, '״').matchAll(operatorPattern)];
+  const operators = isPhrase ? [{ from: 0, start: 0, end: query.length, excludes: false }] : operatorsIn(query);
   checkCount(operators.length, MAX_QUERY_WORDS, 'quotes and exclusions');
-  for (const match of operators) {
-    const [start, end] = match.indices?.[2] ?? match.indices?.[3] ?? [0, 0];
+  for (const { from, start, end, excludes } of operators) {
     const within = words.filter((word) => isWithin(word, start, end));
     const phrase = within.filter(({ role }) => !isExtra(role));
     // An operator among words is only punctuation.
@@ -80,32 +93,36 @@ export function readOperators(query: string, all: Word[], analyser: Analyser): O
       .flatMap((word) => wholesOf(word, query, analyser));
     if (phrase.length + wholes.length === 0) continue;
     const whole = wholes.find((word) => phrase.every((part) => isWithin(part, word.start, word.end)));
-    if (match[1] === undefined && match[3] === undefined) {
+    if (!excludes) {
       // The parts of a number do not stand by themselves in `v7.88.1`.
       const needsParts = !whole || (phrase.length > 0 && (analyser.version < 3 || !/^[\d.]+$/.test(whole.text)));
       phrases.push(...(needsParts ? [phrase] : []), ...wholes.map((word) => [word]));
       for (const word of phrase) quoted.add(word);
     } else {
       excluded.push(whole ? [whole] : phrase);
-      words = words.filter((word) => !isWithin(word, match.index, end));
+      words = words.filter((word) => !isWithin(word, from, end));
     }
   }
   checkCount([...phrases, ...excluded].filter(({ length }) => length > 1).length, MAX_PHRASES, 'phrases');
   return { words, quoted, phrases, excluded };
 }
 
-const EXCLUSIONS_PER_STEP = 1024;
+const NARROWINGS_PER_STEP = 1024;
 /** In UTF-16 units. A quotation mark that is never closed must not take the rest of a pasted text with it. */
-const LONGEST_EXCLUSION = 256;
+const LONGEST_NARROWING = 256;
 
-/** Where each exclusion of a long text lies, without reading its other operators. */
-export function* exclusionsIn(text: string): Steps<Pick<Word, 'start' | 'end'>[]> {
+/** Where each exclusion of a long text lies, and each `field:value` of some fields, without reading its other operators. */
+export function* narrowingsIn(text: string, fields: readonly string[]): Steps<Pick<Word, 'start' | 'end'>[]> {
   const places: Pick<Word, 'start' | 'end'>[] = [];
-  const exclusion = new RegExp(OPERATOR, 'uy');
-  for (const { index } of text.matchAll(/(?<!\S)-[^\s-]/g)) {
-    exclusion.lastIndex = 0;
-    const length = exclusion.exec(text.slice(index, index + LONGEST_EXCLUSION))?.[0].length;
-    if (length && places.push({ start: index, end: index + length }) % EXCLUSIONS_PER_STEP === 0) yield;
+  const value = new RegExp(`(?:${QUOTED}|${UNQUOTED}+)`, 'uy');
+  let count = 0;
+  for (const { index, 1: minus, 2: field } of text.matchAll(/(?<!\S)(?=\S)(-(?=[^\s-]))?(?:([^\s:]{1,256}):)?/g)) {
+    if (++count % NARROWINGS_PER_STEP === 0) yield;
+    const isKnown = field !== undefined && fields.includes(field);
+    if (!(minus || isKnown) || index < (places.at(-1)?.end ?? 0)) continue;
+    value.lastIndex = (minus ? 1 : 0) + (isKnown ? field.length + 1 : 0);
+    if (value.test(text.slice(index, index + LONGEST_NARROWING)))
+      places.push({ start: index, end: index + value.lastIndex });
   }
   return places;
 }

@@ -11,7 +11,7 @@ import { CONJUNCTIONS, Edges, MOST_SPLIT_CLAUSES } from './edges.js';
 import { withKanaInPairs } from './kana.js';
 import { checkCount, MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from './limits.js';
 import { readOperators } from './operators.js';
-import type { Clause, Query, QueryTree } from './query-tree.js';
+import type { Clause, ParsedText, Query } from './parsed-text.js';
 import { addRewritings } from './rewritings.js';
 import { SynonymTable } from './synonym-table.js';
 import { findSynonyms } from './synonyms.js';
@@ -21,7 +21,10 @@ const NOT_QUOTED: ReadonlySet<Word> = new Set();
 
 const isPlaced = ({ role }: Word): boolean => !isExtra(role);
 
-type ParseOptions = Pick<SearchRequest, 'prefix' | 'syntax' | 'matchAll' | 'tolerate'>;
+export interface ParseOptions extends Pick<SearchRequest, 'prefix' | 'syntax' | 'match' | 'tolerate'> {
+  /** Whether all of the text is one phrase. */
+  readonly isPhrase?: boolean;
+}
 
 /** A long query is cut at white space, across which no word depends on another, unless there is none for very long. */
 export function* forEachWord(query: string, analyser: Analyser, visit: (word: Word) => void): Steps<void> {
@@ -49,17 +52,18 @@ function awaitsNextWord({ text }: Word, isUnfinished: boolean): boolean {
   return (isUnfinished && BARE_ARTICLE.test(text)) || (!isUnfinished && text.length > 1 && CONJUNCTIONS.has(text));
 }
 
-function treeOf(
+function parsedTextOf(
   text: string,
   given: readonly Word[],
   options: ParseOptions,
   analyser: Analyser,
   table: SynonymTable | undefined,
-): QueryTree {
+): ParsedText {
   // The parts of a camelCase word are left out, so that the case of a query never matters.
   const all = given.filter(({ role }) => role !== Role.part);
   if (all.length > MAX_QUERY_WORDS) checkCount(all.filter(isPlaced).length);
-  const operators = options.syntax ? readOperators(text, all, analyser) : undefined;
+  const operators =
+    options.syntax || options.isPhrase ? readOperators(text, all, analyser, options.isPhrase) : undefined;
   const kept = operators?.words ?? all;
   const phrases = operators?.phrases ?? NONE;
   const quoted = operators?.quoted ?? NOT_QUOTED;
@@ -83,6 +87,7 @@ function treeOf(
       needsEdge: false,
       isOptional,
       isRespelt: false,
+      isHeldElsewhere: false,
     });
   }
   const extra = typed.length < words.length ? words.filter(({ role }) => isExtra(role)) : [];
@@ -115,14 +120,14 @@ export function* prepare(text: string, settings: Settings): Steps<Prepared> {
   return { words, synonyms: settings.synonyms === undefined ? undefined : yield* SynonymTable.of(settings) };
 }
 
-export function parseWords(text: string, settings: Settings, options: ParseOptions, prepared = UNPREPARED): QueryTree {
+export function parseWords(text: string, settings: Settings, options: ParseOptions, prepared = UNPREPARED): ParsedText {
   const analyser = analyserOf(settings.profile);
-  return treeOf(text, prepared.words ?? analyser.wordsOf(text), options, analyser, prepared.synonyms);
+  return parsedTextOf(text, prepared.words ?? analyser.wordsOf(text), options, analyser, prepared.synonyms);
 }
 
 export function parseQuery(text: string, request: SearchRequest, settings: Settings, prepared?: Prepared): Query {
   if (text.trim() === '') return { kind: 'blank', text };
-  const needsWords = request.mode !== 'semantic' || request.matchAll || request.syntax || request.highlight;
+  const needsWords = request.mode !== 'semantic' || request.match !== 'any' || request.syntax || request.highlight;
   if (!needsWords) return { kind: 'meaning', text };
   if (settings.profile.name === 'text') return parseWords(text, settings, request, prepared);
   checkCount(text.length, MAX_WHOLE_LENGTH, 'characters');

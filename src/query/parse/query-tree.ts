@@ -1,100 +1,81 @@
-import type { Word } from '../../analysis/text-words.js';
-import type { FoundSynonym } from './synonyms.js';
+// A query made of parts. A caller gives it as an object, or types it under `syntax`.
+import type { FieldWeight } from '../../engine/query.js';
+import type { Tolerance } from '../../schema/settings.js';
+import type { Match } from '../request.js';
+import type { Filter } from './where.js';
 
-/** Some neighbouring clauses: the position of the first, and the one after the last. */
-export interface Span {
-  readonly from: number;
-  readonly to: number;
-}
-
-/**
- * Another way to meet some neighbouring clauses: a word, or several that must stand together in order. It may be a join
- * of typed words, a split of one, a rewriting or a synonym.
- */
-export interface Edge extends Span {
-  readonly words: readonly Word[];
-  /** What it earns, as a share of what a typed word would. With 0, it only lets a document match. */
-  readonly share: number;
-  /**
-   * How its words are looked for: just as they are, with the last unfinished, inside longer ones too, inside longer codes
-   * that cut none of its numbers, as digits in any grouping, or as synonyms.
-   */
-  readonly seeking: 'literal' | 'unfinished' | 'inside' | 'inCodes' | 'digits' | 'synonym';
-  /**
-   * The `parts` of a code may give way to their clauses' matches. A `fallback` counts only where the index lacks what was
-   * typed. Words that are `apart` need not stand together.
-   */
-  readonly kind: 'plain' | 'parts' | 'fallback' | 'apart';
-  /** Whether it joins words that were typed with spaces. `New-York` has earned for those words, and earns nothing for this. */
-  readonly isSpaced: boolean;
-}
-
-/** One thing: its words earn nothing by themselves, and only an edge that spans them all meets them. */
-export interface Code extends Span {
-  /**
-   * One letter more or less in an `address` makes someone else's. A `doubtful` one is a code only if a document has it. One
-   * that is `leftOut` has no edge, and a hit can do without it.
-   */
-  readonly kind: 'sure' | 'address' | 'doubtful' | 'leftOut';
-}
-
-/** One word as it was typed. A document meets the clause with that word, or with any edge that spans it. */
-export interface Clause {
-  readonly word: Word;
-  readonly isQuoted: boolean;
-  /** A part of a code may match only itself, or as a number itself with any leading zeros. */
-  strictness: 'literal' | 'number' | undefined;
-  readonly isUnfinished: boolean;
-  /** Those of one word. They count as near matches of its own. */
-  synonyms: readonly string[];
-  /** Whether its word is only a piece of one, which adds to a score but meets nothing. */
-  needsEdge: boolean;
-  /** Whether a document can do without it under `all`, as it can without a half-typed article. */
-  isOptional: boolean;
-  /** Whether its word was put in place of the typed one. */
-  readonly isRespelt: boolean;
-}
-
-/** A query under `text`. A hit meets one clause, or under `match: 'all'` every one. */
-export interface QueryTree {
-  readonly kind: 'words';
+/** One string of a tree, with its options. */
+export interface TreeText {
   readonly text: string;
-  /** The words as a field that holds this text would have them, in order. */
-  readonly placed: readonly Word[];
-  readonly clauses: readonly Clause[];
-  readonly edges: readonly Edge[];
-  readonly codes: readonly Code[];
-  /** Every synonym that a clause or an edge has. */
-  readonly synonyms: readonly FoundSynonym[];
-  /** Each must be there, word for word. */
-  readonly phrases: readonly (readonly Word[])[];
-  readonly excluded: readonly (readonly Word[])[];
+  /** Undefined for those of the search. */
+  readonly fields: readonly FieldWeight[] | undefined;
+  readonly match: Match;
+  readonly prefix: boolean;
+  readonly tolerate: Tolerance;
+  /** Whether its quotation marks and minus signs are operators. */
+  readonly syntax: boolean;
+  readonly isPhrase: boolean;
+  /** Whether a hit needs its words even beside a vector. */
+  readonly isRequired: boolean;
 }
 
-export type Query =
-  | QueryTree
-  /** It lists every document. */
-  | { readonly kind: 'blank'; readonly text: string }
-  /** Only its vector counts. */
-  | { readonly kind: 'meaning'; readonly text: string }
-  /** Under `paper`. */
-  | { readonly kind: 'grams'; readonly text: string };
+/** No part of a `not` may match. An `optional` part only adds to the score. */
+export type QueryTree<Text = TreeText> =
+  | { readonly kind: 'text'; readonly text: Text }
+  | { readonly kind: 'filter'; readonly filter: Filter }
+  | { readonly kind: 'all' | 'any' | 'not' | 'optional'; readonly parts: readonly QueryTree<Text>[] };
 
-export const isWithin = (word: Word, start: number, end: number): boolean => word.start >= start && word.start < end;
+/** A text that is the `whole` of what a hit is scored by may match as a name. A `negated` one adds no score. */
+export type Place = 'whole' | 'part' | 'negated';
 
-export const holds = ({ from, to }: Span, clause: number): boolean => from <= clause && clause < to;
-export const covers = (outer: Span, inner: Span): boolean => outer.from <= inner.from && inner.to <= outer.to;
+export const leaf = <Text>(text: Text): QueryTree<Text> => ({ kind: 'text', text });
 
-/** A spread would give the copy a shape of its own, and V8 would compile the planner again for each. */
-export function edgeLike(edge: Edge, changes: Partial<Edge>): Edge {
-  const { words = edge.words, to = edge.to, share = edge.share, seeking = edge.seeking, kind = edge.kind } = changes;
-  return { words, from: edge.from, to, share, seeking, kind, isSpaced: edge.isSpaced };
+export function branch<Text>(kind: 'all' | 'any', parts: readonly QueryTree<Text>[]): QueryTree<Text> {
+  return parts.length === 1 ? parts[0] : { kind, parts };
 }
 
-/** A word that stands where another does. */
-export const wordAt = (text: string, role: number, { start, end }: Pick<Word, 'start' | 'end'>): Word => ({
-  text,
-  role,
-  start,
-  end,
-});
+/** As `-word` is read: each piece between spaces is looked for just as it is written. */
+export function exactly(given: TreeText): QueryTree {
+  const pieces = given.isPhrase ? [given.text] : given.text.split(/\s+/).filter((piece) => /[^\p{P}]/u.test(piece));
+  const prefixOf = (at: number): boolean => given.prefix && at === pieces.length - 1;
+  const parts = pieces.map((text, at) => leaf({ ...given, text, prefix: prefixOf(at), syntax: false, isPhrase: true }));
+  return branch(given.match === 'any' || parts.length === 0 ? 'any' : 'all', parts);
+}
+
+const scores = (tree: QueryTree<unknown>): boolean =>
+  tree.kind === 'text' || (tree.kind !== 'filter' && tree.kind !== 'not' && tree.parts.some(scores));
+
+/** In the order of the query. */
+export function textsIn<Text>(tree: QueryTree<Text>, place: Place = 'whole'): [Text, Place][] {
+  if (tree.kind === 'text') return [[tree.text, place]];
+  if (tree.kind === 'filter') return [];
+  const isShared = place === 'whole' && tree.kind !== 'any' && tree.parts.filter(scores).length > 1;
+  return tree.parts.flatMap((part) => textsIn(part, tree.kind === 'not' ? 'negated' : isShared ? 'part' : place));
+}
+
+/** The same tree, with others in place of those of `textsIn`. */
+export function withTexts<Text>(whole: QueryTree<unknown>, texts: readonly Text[]): QueryTree<Text> {
+  let next = 0;
+  const copy = (tree: QueryTree<unknown>): QueryTree<Text> =>
+    tree.kind === 'text'
+      ? leaf(texts[next++])
+      : tree.kind === 'filter'
+        ? tree
+        : { kind: tree.kind, parts: tree.parts.map(copy) };
+  return copy(whole);
+}
+
+/** What a model reads of a query: all that a hit may hold. */
+export function soughtText(query: string | QueryTree): string {
+  if (typeof query === 'string') return query;
+  return textsIn(query)
+    .flatMap(([{ text }, place]) => (place === 'negated' ? [] : text))
+    .join(' ');
+}
+
+/** Whether every match has the words of some text for which the test holds. */
+export function alwaysHas<Text>(tree: QueryTree<Text>, test: (text: Text) => boolean): boolean {
+  if (tree.kind === 'text') return test(tree.text);
+  if (tree.kind === 'any') return tree.parts.every((part) => alwaysHas(part, test));
+  return tree.kind === 'all' && tree.parts.some((part) => alwaysHas(part, test));
+}

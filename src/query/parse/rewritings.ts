@@ -5,8 +5,8 @@ import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { WEIGHTS } from '../plan/weights.js';
 import { spellingsWith } from '../words/letter-variants.js';
 import type { Edges } from './edges.js';
+import { type Edge, edgeLike, wordAt } from './parsed-text.js';
 import { nationalForms } from './phone-numbers.js';
-import { type Edge, edgeLike, wordAt } from './query-tree.js';
 
 interface Rewriting extends Pick<Edge, 'share'>, Partial<Pick<Edge, 'seeking' | 'kind'>> {
   readonly pattern: RegExp;

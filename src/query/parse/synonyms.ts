@@ -2,7 +2,7 @@
 import { withinEdits } from '../../analysis/spelling.js';
 import { Role, type Word } from '../../analysis/text-words.js';
 import { pointsOf } from '../../analysis/unicode.js';
-import type { Tolerance } from '../request.js';
+import type { Tolerance } from '../../schema/settings.js';
 import { isCommonWord } from '../words/common-words.js';
 import { addsEnding } from '../words/forms.js';
 import { Language } from '../words/function-words.js';

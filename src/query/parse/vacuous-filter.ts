@@ -35,7 +35,13 @@ function fixedAnswer(filter: Filter): boolean | undefined {
     }
     case 'in':
       return filter.values.length === 0 ? false : undefined;
+    case 'id':
+      return filter.ids.length === 0 ? false : undefined;
+    case 'some':
+      return fixedAnswer(filter.filter);
     case 'range':
+      // Every keyword starts with the empty string.
+      if (filter.bounds.every(({ operator, value }) => operator === 'gte' && value === '')) return true;
       return filter.bounds.some((low) => filter.bounds.some((high) => excludeEachOther(low, high))) ? false : undefined;
     case 'missing':
       return undefined;

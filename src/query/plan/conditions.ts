@@ -1,8 +1,7 @@
 // What a document must hold to match a query.
 import type { NameKey } from '../../analysis/name-match.js';
 import type { Condition, TextConditions } from '../../engine/query.js';
-import { type Code, covers } from '../parse/query-tree.js';
-import type { SearchRequest } from '../request.js';
+import { type Code, covers } from '../parse/parsed-text.js';
 import { TermTable } from './term-table.js';
 import { standsAlone, type Way, type WordGraph, waysOf } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
@@ -13,7 +12,7 @@ export const NO_DOCUMENT: Condition = { kind: 'any', parts: [] };
 const MOST_UNCHECKED = 16;
 
 /** An engine reads the postings of each part, so a long query's repeats are dropped. */
-function joined(kind: 'all' | 'any' | 'not', parts: Condition[]): Condition {
+export function joined<Other = never>(kind: 'all' | 'any' | 'not', parts: Condition<Other>[]): Condition<Other> {
   if (parts.length === 1 && kind !== 'not') return parts[0];
   if (parts.length <= MOST_UNCHECKED) return { kind, parts };
   return { kind, parts: [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()] };
@@ -42,7 +41,7 @@ export function anyOf(ways: readonly Way[], names: readonly NameKey[], table: Te
   return orName(joined('any', conditionsOf(ways, table)), names);
 }
 
-const orName = (condition: Condition, keys: readonly NameKey[]): Condition =>
+export const orName = (condition: Condition, keys: readonly NameKey[]): Condition =>
   keys.length > 0 ? { kind: 'any', parts: [condition, { kind: 'name', keys }] } : condition;
 
 export const everyWay = (graph: WordGraph): Way[] => [
@@ -67,7 +66,7 @@ export function costed(position: number, ways: readonly Way[], table: TermTable)
 export function requiredClauses(graph: WordGraph, table: TermTable): CostedClause[] {
   const required: CostedClause[] = [];
   for (let at = 0; at < graph.matches.length; at++)
-    if (!graph.tree.clauses[at].isOptional) required.push(costed(at, waysOf(graph, at), table));
+    if (!graph.parsed.clauses[at].isOptional) required.push(costed(at, waysOf(graph, at), table));
   return required;
 }
 
@@ -79,39 +78,39 @@ export function allOf(clauses: CostedClause[]): Condition {
   );
 }
 
-/** Adds the phrases in quotation marks, and the exclusions. */
-export function withOperators(condition: Condition, { phrases, excluded }: WordGraph, table: TermTable): Condition {
-  if (phrases.length + excluded.length === 0) return condition;
-  const barred =
-    excluded.length > 0
-      ? [
-          joined(
-            'not',
-            excluded.map((words) => together(words, table)),
-          ),
-        ]
-      : [];
-  return joined('all', [...phrases.map((words) => together(words, table)), condition, ...barred]);
+/** One text's words in one group of fields, and the table that takes their terms. */
+export interface TabledGraph {
+  readonly graph: WordGraph;
+  readonly table: TermTable;
 }
 
-/** Whether a hit needs several words, or beside a vector, any. */
-export const requiresWords = ({ tree }: WordGraph, { matchAll, mode }: SearchRequest): boolean =>
-  matchAll && tree.clauses.length > (mode === 'lexical' ? 1 : 0);
+/** Adds the phrases in quotation marks, and the exclusions. Each may be in any of the groups. */
+export function withOperators(condition: Condition, groups: readonly TabledGraph[]): Condition {
+  const { phrases, excluded } = groups[0].graph;
+  if (phrases.length + excluded.length === 0) return condition;
+  const inEachGroup = (kind: 'phrases' | 'excluded', at: number): Condition[] =>
+    groups.map(({ graph, table }) => together(graph[kind][at], table));
+  const barred = excluded.flatMap((_, at) => inEachGroup('excluded', at));
+  return joined('all', [
+    ...phrases.map((_, at) => joined('any', inEachGroup('phrases', at))),
+    condition,
+    ...(barred.length > 0 ? [joined('not', barred)] : []),
+  ]);
+}
 
-/** A name meets every clause. */
-export function conditionOf(
-  graph: WordGraph,
-  names: readonly NameKey[],
-  request: SearchRequest,
-  table: TermTable,
-): Condition {
-  // An edit to a name can drop a whole word of the query.
-  const keys = requiresWords(graph, request) ? names.filter(({ allowsEdit }) => !allowsEdit) : names;
-  if (request.matchAll && graph.matches.length > 0)
-    return withOperators(orName(allOf(requiredClauses(graph, table)), keys), graph, table);
-  // Beside a vector, which every document has some likeness to, a hit need hold none of the words.
-  const needsNone = request.mode !== 'lexical' || graph.matches.length + graph.tree.edges.length === 0;
-  return withOperators(needsNone ? EVERY_DOCUMENT : anyOf(everyWay(graph), keys, table), graph, table);
+/** That a document meets a clause in any of the groups. */
+export function clauseIn(groups: readonly TabledGraph[], clause: number): CostedClause {
+  if (groups.length === 1) return costed(clause, waysOf(groups[0].graph, clause), groups[0].table);
+  const all = groups.map(({ graph, table }) => costed(clause, waysOf(graph, clause), table));
+  const postings = all.reduce((sum, one) => sum + one.postings, 0);
+  return {
+    position: clause,
+    condition: joined(
+      'any',
+      all.map(({ condition }) => condition),
+    ),
+    postings,
+  };
 }
 
 /** That a document has the code, in any way. */

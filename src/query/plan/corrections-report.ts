@@ -32,17 +32,18 @@ export function nameStartingWith(text: string): NameKey {
     unfinished: 0,
     respacedShare: 1,
     coverageShare: 0,
+    fields: null,
   };
 }
 
-export function reportCorrections({ tree, matches, startsName }: WordGraph, request: SearchRequest): Misspelling[] {
-  return tree.clauses.flatMap(({ word, isRespelt }, at) => {
-    const typed = tree.text.slice(word.start, word.end);
+export function reportCorrections({ parsed, matches, startsName }: WordGraph, request: SearchRequest): Misspelling[] {
+  return parsed.clauses.flatMap(({ word, isRespelt }, at) => {
+    const typed = parsed.text.slice(word.start, word.end);
     const { corrections } = matches[at];
     const isTypo = (correction: string): boolean => !(request.tolerate.forms && isInflection(word.text, correction));
-    if (isRespelt) return [{ typed, readings: [word.text] }];
+    if (isRespelt) return [{ typed, readings: [word.text], searched: request }];
     if (corrections.length === 0 || !isTypo(corrections[0].word) || startsName(at)) return [];
-    return [{ typed, readings: corrections.map((near) => near.word).filter(isTypo) }];
+    return [{ typed, readings: corrections.map((near) => near.word).filter(isTypo), searched: request }];
   });
 }
 

@@ -1,9 +1,10 @@
 // What keeps a hybrid hit whose vector is under `minSimilarity`.
 
-import type { TextConditions } from '../../engine/query.js';
+import type { NameKey } from '../../analysis/name-match.js';
+import type { Condition } from '../../engine/query.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { anyOf, wayOf } from './conditions.js';
-import { TermTable } from './term-table.js';
+import type { TermTable } from './term-table.js';
 import type { TextPlan } from './text-plan.js';
 import { isMet, standsAlone, type Way, type WordGraph } from './word-graph.js';
 
@@ -12,22 +13,21 @@ import { isMet, standsAlone, type Way, type WordGraph } from './word-graph.js';
  * when corrected, as `banana` may, the query is more likely off the subject than misspelt.
  */
 export function trustsCorrections(graph: WordGraph): boolean {
-  return graph.tree.clauses.every(
+  return graph.parsed.clauses.every(
     ({ word, isOptional }, at) => isOptional || isMet(graph, at) || isListedFunctionWord(word.text),
   );
 }
 
 /** A word such as `for` is no evidence, unless the query has no other kind. */
-export function evidenceOf({ graph, names }: TextPlan): TextConditions {
-  const { tree, matches, edges, languages } = graph;
+export function evidenceOf({ graph }: TextPlan, names: readonly NameKey[], table: TermTable): Condition {
+  const { parsed, matches, edges, languages } = graph;
   const tells = ({ text }: { text: string }): boolean => !languages.isLiveFunctionWord(text);
-  const takesAny = !tree.clauses.some(({ word }) => tells(word));
+  const takesAny = !parsed.clauses.some(({ word }) => tells(word));
   const ways: Way[] = [
-    ...tree.clauses.flatMap(({ word }, at) =>
+    ...parsed.clauses.flatMap(({ word }, at) =>
       standsAlone(graph, at) && (takesAny || tells(word)) ? wayOf(matches[at]) : [],
     ),
     ...edges.filter(({ edge }) => takesAny || edge.words.some(tells)),
   ];
-  const table = new TermTable();
-  return { terms: table.terms, conditions: [anyOf(ways, names, table)] };
+  return anyOf(ways, names, table);
 }

@@ -26,7 +26,12 @@ export class Languages {
     return (languagesOf(word) & this.present) !== 0;
   }
 
-  /** The same, for a rule that decides what matches. It is slower to learn, and no removed document can sway it. */
+  /** Whether it is one of any language that the live documents may be written in. */
+  mayBeFunctionWord(word: string): boolean {
+    return (languagesOf(word) & (this.possible ?? 0)) !== 0;
+  }
+
+  /** As `isFunctionWord`, for a rule that decides what matches. It is slower to learn, and no removed document can sway it. */
   isLiveFunctionWord(word: string): boolean {
     return (languagesOf(word) & (this.live ?? 0)) !== 0;
   }

@@ -2,6 +2,8 @@ import { RowAt } from '../../analysis/constants.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Answers } from '../../engine/lookup.js';
 import type { Completions, MatchedWords } from '../../engine/query.js';
+import { NONE } from '../../platform/none.js';
+import type { MatchRule } from '../results.js';
 import { rarity } from './weights.js';
 
 /** In a longer list, a repeat is found through a map. */
@@ -17,6 +19,18 @@ export class MatchList implements MatchedWords {
   private documentUnits = 0;
   private occurrenceUnits = 0;
   private positions: Map<number, number> | undefined = undefined;
+
+  /** The rule of the words from each position on. Those before the first are the word's family. */
+  private rules: readonly (readonly [number, MatchRule])[] = NONE;
+
+  /** Notes the rule of the words that are added next. */
+  startRule(rule: MatchRule): void {
+    this.rules = [...this.rules, [this.ids.length, rule]];
+  }
+
+  ruleAt(position: number): MatchRule | undefined {
+    return this.rules.findLast(([from]) => from <= position)?.[1];
+  }
 
   get isEmpty(): boolean {
     return this.ids.length === 0 && !this.completions;
@@ -65,6 +79,7 @@ export class MatchList implements MatchedWords {
     copy.ids = this.ids.slice();
     copy.similarities = this.similarities.slice();
     copy.completions = this.completions;
+    copy.rules = this.rules;
     copy.postings = this.postings;
     copy.documentUnits = this.documentUnits;
     copy.occurrenceUnits = this.occurrenceUnits;

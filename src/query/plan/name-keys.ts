@@ -8,12 +8,11 @@ import { lengthOf } from '../../analysis/unicode.js';
 import { MAX_NAME_WORDS } from '../../engine/format.js';
 import { scaleOf } from '../../engine/scoring.js';
 import { NONE } from '../../platform/none.js';
-import { isWithin, type QueryTree } from '../parse/query-tree.js';
+import { isWithin, type ParsedText } from '../parse/parsed-text.js';
 import type { SearchRequest } from '../request.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { SHORT_WORD } from './corrections.js';
 import { kindWeight, type Part, writesCode } from './parts.js';
-import type { Vocabulary } from './vocabulary.js';
 import type { NameLevels } from './weights.js';
 import { MISSPELT_NAME_LEVELS, NAME_LEVELS, rarity, WEIGHTS } from './weights.js';
 import type { WordGraph } from './word-graph.js';
@@ -23,20 +22,21 @@ import type { WordMatch } from './word-match.js';
 const MOST_EDITED_WORDS = 6;
 const MOST_SYNONYM_NAMES = 4;
 
-const isOpen = ({ clauses }: QueryTree): boolean => clauses[clauses.length - 1].isUnfinished;
+const isOpen = ({ clauses }: ParsedText): boolean => clauses[clauses.length - 1].isUnfinished;
 /** A phrase in quotation marks is literal. */
-const takesForms = ({ phrases }: QueryTree, { tolerate }: SearchRequest): boolean =>
+const takesForms = ({ phrases }: ParsedText, { tolerate }: SearchRequest): boolean =>
   tolerate.forms && phrases.length === 0;
 
-function textOf({ placed }: QueryTree): string {
+function textOf({ placed }: ParsedText): string {
   let text = placed[0].text;
   for (let at = 1; at < placed.length; at++) text += ` ${placed[at].text}`;
   return text;
 }
 
-function lacksWord({ clauses, synonyms }: QueryTree, matches: readonly WordMatch[]): boolean {
+function lacksWord({ clauses, synonyms }: ParsedText, matches: readonly WordMatch[]): boolean {
   for (let at = 0; at < clauses.length; at++) {
     const { word } = clauses[at];
+    if (clauses[at].isHeldElsewhere) continue;
     if (matches[at].isKnown || matches[at].isRightlySpelt || word.role !== Role.word || isListedFunctionWord(word.text))
       continue;
     if (synonyms.length === 0 || !synonyms.some(({ start, end }) => isWithin(word, start, end))) return true;
@@ -46,26 +46,26 @@ function lacksWord({ clauses, synonyms }: QueryTree, matches: readonly WordMatch
 
 /** Whether to try the query as a misspelt name, unless some name matches `nameAsTyped`. */
 export function mayBeMisspeltName(
-  tree: QueryTree,
+  parsed: ParsedText,
   matches: readonly WordMatch[],
   hasCorrection: boolean,
   request: SearchRequest,
 ): boolean {
-  const { length } = tree.placed;
-  if (!request.tolerate.typos || tree.phrases.length > 0 || matches.length === 0 || length === 0) return false;
-  if (tree.codes.length > 0 && tree.codes.some(({ kind }) => kind === 'address')) return false;
+  const { length } = parsed.placed;
+  if (!request.tolerate.typos || parsed.phrases.length > 0 || matches.length === 0 || length === 0) return false;
+  if (parsed.codes.length > 0 && parsed.codes.some(({ kind }) => kind === 'address')) return false;
   // The word list has shown which slips a short word may have.
-  if (length === 1 && tree.placed[0].text.length <= SHORT_WORD) return hasCorrection;
-  const isDoubtful = hasCorrection || (isOpen(tree) && length > 1) || lacksWord(tree, matches);
-  return isDoubtful && length <= MOST_EDITED_WORDS && textOf(tree).length >= LEAST_EDITED;
+  if (length === 1 && parsed.placed[0].text.length <= SHORT_WORD) return hasCorrection;
+  const isDoubtful = hasCorrection || (isOpen(parsed) && length > 1) || lacksWord(parsed, matches);
+  return isDoubtful && length <= MOST_EDITED_WORDS && textOf(parsed).length >= LEAST_EDITED;
 }
 
-export const nameAsTyped = (tree: QueryTree, request: SearchRequest): NameKey =>
-  keyOf(textOf(tree), NAME_LEVELS, 1, isOpen(tree), takesForms(tree, request), 0);
+export const nameAsTyped = (parsed: ParsedText, request: SearchRequest): NameKey =>
+  keyOf(textOf(parsed), NAME_LEVELS, 1, isOpen(parsed), takesForms(parsed, request), 0);
 
 /** The most that the typed words can earn in a field of weight 1. A word that matches nothing counts as a rare one. */
-function unitOf(graph: WordGraph, parts: readonly Part[], documentCount: number): number {
-  const { clauses } = graph.tree;
+export function nameUnitOf(graph: WordGraph, parts: readonly Part[], documentCount: number): number {
+  const { clauses } = graph.parsed;
   const rarest = rarity(1, 1, documentCount);
   let unit = 0;
   for (let at = 0; at < clauses.length; at++) {
@@ -82,7 +82,7 @@ function unitOf(graph: WordGraph, parts: readonly Part[], documentCount: number)
 }
 
 /** The query with a synonym in place of words that no document has. Elsewhere a name would lift it over the typed words. */
-function withSynonyms({ tree: { placed, clauses, synonyms }, matches }: WordGraph): string[] {
+function withSynonyms({ parsed: { placed, clauses, synonyms }, matches }: WordGraph): string[] {
   return synonyms
     .filter(({ start, end }) => clauses.some(({ word }, at) => isWithin(word, start, end) && !matches[at].documents))
     .slice(0, MOST_SYNONYM_NAMES)
@@ -94,16 +94,16 @@ function withSynonyms({ tree: { placed, clauses, synonyms }, matches }: WordGrap
 }
 
 /** Whether no document has some word with the very accents that were typed, or with none if none were. */
-function isOtherwiseAccented({ tree, matches, absentSpellings }: WordGraph): boolean {
+function isOtherwiseAccented({ parsed, matches, absentSpellings }: WordGraph): boolean {
   return matches.some(({ documents, accentedDocuments }, at) => {
-    const isAbsent = absentSpellings.some(({ start }) => start === tree.clauses[at].word.start);
+    const isAbsent = absentSpellings.some(({ start }) => start === parsed.clauses[at].word.start);
     return documents > 0 && (accentedDocuments >= documents || isAbsent);
   });
 }
 
 /** A name is compared by its letters alone. These levels make up for what else was typed. */
 function levelsOf(graph: WordGraph, { prefix }: SearchRequest): NameLevels {
-  const { tree, matches, edges } = graph;
+  const { parsed, matches, edges } = graph;
   // Where accents tell documents apart, the words' score must decide.
   let accentsMatter = false;
   for (let at = 0; at < matches.length; at++)
@@ -113,11 +113,12 @@ function levelsOf(graph: WordGraph, { prefix }: SearchRequest): NameLevels {
   accentsMatter ||= hasAccents;
   if (!accentsMatter && !prefix) return NAME_LEVELS;
   const levels = { ...NAME_LEVELS };
-  if (accentsMatter) Object.assign(levels, { start: isOpen(tree) ? levels.start : 0, coverageShare: 0 });
-  if (hasAccents && isOpen(tree)) levels.start = levels.unfinished;
-  if (isOpen(tree) && isOtherwiseAccented(graph)) levels.whole = levels.respacedWhole = WEIGHTS.otherwiseAccented;
+  if (accentsMatter) Object.assign(levels, { start: isOpen(parsed) ? levels.start : 0, coverageShare: 0 });
+  if (hasAccents && isOpen(parsed)) levels.start = levels.unfinished;
+  if (isOpen(parsed) && isOtherwiseAccented(graph)) levels.whole = levels.respacedWhole = WEIGHTS.otherwiseAccented;
   // Whoever has typed `react-` is after a longer name than `react`.
-  if (prefix && /[-_/]$/.test(tree.text)) levels.whole = levels.respacedWhole = levels.unfinished * WEIGHTS.nearCeiling;
+  if (prefix && /[-_/]$/.test(parsed.text))
+    levels.whole = levels.respacedWhole = levels.unfinished * WEIGHTS.nearCeiling;
   return levels;
 }
 
@@ -139,18 +140,19 @@ function keyOf(
     unfinished: isOpen ? levels.unfinished * unit : 0,
     respacedShare,
     coverageShare: levels.coverageShare,
+    fields: null,
   };
 }
 
 function addSynonymKeys(graph: WordGraph, levels: NameLevels, unit: number, keys: NameKey[]): void {
-  const { tree } = graph;
+  const { parsed } = graph;
   for (const other of withSynonyms(graph)) {
-    const endsAsTyped = other.endsWith(` ${tree.placed[tree.placed.length - 1].text}`);
-    keys.push(keyOf(other, levels, unit * WEIGHTS.synonymName, isOpen(tree) && endsAsTyped, false, 0));
+    const endsAsTyped = other.endsWith(` ${parsed.placed[parsed.placed.length - 1].text}`);
+    keys.push(keyOf(other, levels, unit * WEIGHTS.synonymName, isOpen(parsed) && endsAsTyped, false, 0));
   }
 }
 
-function correctedText({ tree: { placed, clauses }, matches }: WordGraph): string {
+function correctedText({ parsed: { placed, clauses }, matches }: WordGraph): string {
   let text = '';
   for (let at = 0; at < placed.length; at++) {
     let clause = 0;
@@ -164,26 +166,20 @@ function correctedText({ tree: { placed, clauses }, matches }: WordGraph): strin
 const hasTellingSigns = ({ text, role }: Word): boolean =>
   role === Role.spelling ? text.endsWith('+') : role === Role.signs && !/^[-.!]+$/.test(signsOf(text));
 
-export function nameKeysOf(
-  graph: WordGraph,
-  parts: readonly Part[],
-  request: SearchRequest,
-  { documentCount }: Vocabulary,
-): readonly NameKey[] {
-  const { tree, matches } = graph;
-  const { placed } = tree;
+export function nameKeysOf(graph: WordGraph, request: SearchRequest, unit: number): readonly NameKey[] {
+  const { parsed, matches } = graph;
+  const { placed } = parsed;
   if (matches.length === 0 || placed.length === 0 || placed.length > MAX_NAME_WORDS) return NONE;
   if (graph.edges.some(({ edge }) => hasTellingSigns(edge.words[0]))) return NONE;
-  const forms = takesForms(tree, request);
-  const unit = unitOf(graph, parts, documentCount);
-  const open = isOpen(tree);
-  const lacks = lacksWord(tree, matches);
-  const text = textOf(tree);
+  const forms = takesForms(parsed, request);
+  const open = isOpen(parsed);
+  const lacks = lacksWord(parsed, matches);
+  const text = textOf(parsed);
   // `ther` does not start "the road", unless there is no better reading of it.
   const respacedShare = forms && (lacks || placed.length > 1) ? WEIGHTS.respacedStart : 0;
   const levels = levelsOf(graph, request);
   const keys = [keyOf(text, levels, unit, open, forms, respacedShare)];
-  if (tree.synonyms.length > 0) addSynonymKeys(graph, levels, unit, keys);
+  if (parsed.synonyms.length > 0) addSynonymKeys(graph, levels, unit, keys);
   if (!graph.editsName) return keys;
 
   // Where every word is known, a document that has them all must stay ahead of a name that is only like them.

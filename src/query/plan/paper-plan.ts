@@ -1,10 +1,9 @@
 import type { FeatureCounts } from '../../analysis/grams.js';
 import { logCount } from '../../analysis/grams.js';
 import type { PaperQuery } from '../../engine/query.js';
-import type { Query } from '../parse/query-tree.js';
 import type { SearchRequest } from '../request.js';
 import type { Plan } from './plan.js';
-import { anyDocument, NO_SOURCES, wordless } from './plan.js';
+import { anyDocument, NO_WORDS, wordless } from './plan.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The paper's vector of a text: the logarithm of each count, scaled to unit length. */
@@ -17,10 +16,10 @@ export function paperVector({ features, counts }: FeatureCounts): PaperQuery {
   return { features, weights };
 }
 
-export function planPaper(query: Query, request: SearchRequest, vocabulary: Vocabulary): Plan {
-  const scoring = paperVector(vocabulary.countFeatures(query.text));
-  if (scoring.features.length === 0) return wordless(query, request);
+export function planPaper(text: string, request: SearchRequest, vocabulary: Vocabulary): Plan {
+  const scoring = paperVector(vocabulary.countFeatures(text));
+  if (scoring.features.length === 0) return wordless(text, request);
   const matching = request.mode === 'lexical' ? () => scoring : anyDocument;
   const cost = (scoring.features.length * vocabulary.documentCount) / 8;
-  return { query, scoring, matching, narrows: false, cost, ...NO_SOURCES };
+  return { text, fields: request.fields, scoring, matching, narrows: false, cost, ...NO_WORDS };
 }

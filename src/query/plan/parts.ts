@@ -7,7 +7,7 @@ import { lengthOf } from '../../analysis/unicode.js';
 import type { FieldWeight } from '../../engine/query.js';
 import { saturate } from '../../engine/scoring.js';
 import { NONE } from '../../platform/none.js';
-import { covers, type Edge } from '../parse/query-tree.js';
+import { covers, type Edge } from '../parse/parsed-text.js';
 import { WEIGHTS } from './weights.js';
 import { codeAt, type FoundEdge, type WordGraph } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
@@ -49,7 +49,7 @@ const continuesRun = (before: Word, word: Word): boolean =>
 
 function addTyped(graph: WordGraph, documentCount: number, parts: Part[]): void {
   const { matches } = graph;
-  const { clauses } = graph.tree;
+  const { clauses } = graph.parsed;
   let previous = 0;
   let runLength = 0;
   let runWeight = 0;

@@ -2,7 +2,7 @@
 // The first word that a rule of one language bears on takes two more, to learn the index's languages.
 import { analyserOf } from '../../analysis/analyser.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
-import { type Code, holds, type QueryTree } from '../parse/query-tree.js';
+import { type Code, holds, type ParsedText } from '../parse/parsed-text.js';
 import type { SearchRequest } from '../request.js';
 import type { LanguageSet } from '../words/function-words.js';
 import { type Asked, askAbout, Round, UNASKED, WORDS_PER_ROUND } from '../words/probes.js';
@@ -51,12 +51,12 @@ export class QueryWords implements Asker {
   private hasNames: readonly boolean[] = [];
 
   constructor(
-    private readonly tree: QueryTree,
+    private readonly parsed: ParsedText,
     private readonly request: SearchRequest,
     private readonly vocabulary: Vocabulary,
   ) {
     const { tolerate, fieldNumbers } = request;
-    const { clauses, edges, excluded, phrases, text } = tree;
+    const { clauses, edges, excluded, phrases, text } = parsed;
     this.fieldsKey = fieldNumbers ? ` in ${fieldNumbers}` : '';
     this.languages = new LanguageQuestions(vocabulary, this.fieldsKey);
     for (let at = 0; at < clauses.length; at++) this.seek(wordOfClause(clauses[at], text, tolerate));
@@ -122,7 +122,7 @@ export class QueryWords implements Asker {
     }
     const editsName = this.typedName !== UNASKED && !this.hasNames[this.typedName];
     return graphOf(
-      this.tree,
+      this.parsed,
       matches,
       this.languages.languages,
       editsName,
@@ -144,7 +144,7 @@ export class QueryWords implements Asker {
 
   /** The `back` of `back pack` is no typo where the index has `backpack`. */
   private isMetOtherwise(clause: number): boolean {
-    const { clauses, edges } = this.tree;
+    const { clauses, edges } = this.parsed;
     for (let at = 0, next = clauses.length; at < edges.length; at++) {
       let isMet = holds(edges[at], clause) && edges[at].kind !== 'fallback';
       for (const end = next + edges[at].words.length; next < end; next++)
@@ -156,10 +156,10 @@ export class QueryWords implements Asker {
 
   /** It asks all that the second round needs but the families of the corrections, which it leaves waiting. */
   private chooseCorrections(round: Round): void {
-    const { tree, request, words, languages } = this;
+    const { parsed, request, words, languages } = this;
     const isCorrected: boolean[] = [];
     const matches: WordMatch[] = [];
-    for (let at = 0; at < tree.clauses.length; at++) {
+    for (let at = 0; at < parsed.clauses.length; at++) {
       const match = words[at].match as WordMatch;
       matches.push(match);
       isCorrected.push(match.nearWords.length > 0 && !this.isMetOtherwise(at));
@@ -172,8 +172,8 @@ export class QueryWords implements Asker {
         this.wordNames[at] = round.names.push(nameStartingWith(match.meant)) - 1;
     }
     this.isCorrected = isCorrected;
-    if (mayBeMisspeltName(tree, matches, isCorrected.includes(true), request))
-      this.typedName = round.names.push(nameAsTyped(tree, request)) - 1;
-    languages.wantsLive ||= needsLiveLanguages(tree, request);
+    if (mayBeMisspeltName(parsed, matches, isCorrected.includes(true), request))
+      this.typedName = round.names.push(nameAsTyped(parsed, request)) - 1;
+    languages.wantsLive ||= needsLiveLanguages(parsed, request);
   }
 }

@@ -4,7 +4,7 @@ import { Role } from '../../analysis/text-words.js';
 import type { Answers, Asker, Questions } from '../../engine/lookup.js';
 import { NO_CEILING } from '../../engine/lookup.js';
 import type { TextConditions } from '../../engine/query.js';
-import type { QueryTree } from '../parse/query-tree.js';
+import type { ParsedText } from '../parse/parsed-text.js';
 import type { SearchRequest } from '../request.js';
 import { askOneEdit, Round, UNASKED } from '../words/probes.js';
 import { hasDigit, plainWord } from '../words/sought-word.js';
@@ -20,19 +20,19 @@ const LONGEST_INITIAL = 4;
 const NEAR_WORD_BYTES = 100;
 
 /** Whether a query that matches nothing is worth trying with one word changed. */
-export function mayBeRespelt({ excluded, clauses }: QueryTree, { matchAll, tolerate, mode }: SearchRequest): boolean {
+export function mayBeRespelt({ excluded, clauses }: ParsedText, { match, tolerate, mode }: SearchRequest): boolean {
   // With an exclusion, finding nothing may be the right answer.
-  if (!matchAll || !tolerate.typos || mode !== 'lexical' || excluded.length > 0) return false;
+  if (match !== 'all' || !tolerate.typos || mode !== 'lexical' || excluded.length > 0) return false;
   return clauses.length > 1 && clauses.length <= MOST_WORDS;
 }
 
 /** `mar tho` may be Margaret Thornton: the query with every word unfinished, if it is one that is being typed. */
 export function asInitials(
-  { tree, codes }: WordGraph,
-  { matchAll, tolerate, mode }: SearchRequest,
-): QueryTree | undefined {
-  const { clauses, phrases, excluded } = tree;
-  if (!matchAll || !tolerate.forms || mode !== 'lexical' || !clauses.at(-1)?.isUnfinished) return undefined;
+  { parsed, codes }: WordGraph,
+  { match, tolerate, mode }: SearchRequest,
+): ParsedText | undefined {
+  const { clauses, phrases, excluded } = parsed;
+  if (match !== 'all' || !tolerate.forms || mode !== 'lexical' || !clauses.at(-1)?.isUnfinished) return undefined;
   const isPlain =
     codes.length + phrases.length + excluded.length === 0 && clauses.every(({ word }) => word.role === Role.word);
   if (!isPlain || clauses.length < 2 || clauses.length > MOST_INITIALS) return undefined;
@@ -42,7 +42,7 @@ export function asInitials(
       ? clause
       : { ...clause, isUnfinished: true },
   );
-  return opened.some((clause, at) => clause !== clauses[at]) ? { ...tree, clauses: opened } : undefined;
+  return opened.some((clause, at) => clause !== clauses[at]) ? { ...parsed, clauses: opened } : undefined;
 }
 
 /** One clause of a query, and a neighbour of its word to put in its place. */
@@ -64,7 +64,7 @@ export class Respellings implements Asker {
     request: SearchRequest,
     private readonly vocabulary: Vocabulary,
   ) {
-    const { clauses } = graph.tree;
+    const { clauses } = graph.parsed;
     // No change to another word can make up for one that nothing meets.
     const unmet = clauses.flatMap(({ isOptional }, at) => (isOptional || isMet(graph, at) ? [] : at));
     for (const [at, { word, isQuoted }] of clauses.entries()) {
@@ -77,7 +77,7 @@ export class Respellings implements Asker {
 
   questions(): Questions | undefined {
     const round = new Round();
-    for (const [at, { word }] of this.graph.tree.clauses.entries())
+    for (const [at, { word }] of this.graph.parsed.clauses.entries())
       this.probes[at] = this.neighbours[at] ? UNASKED : askOneEdit(plainWord(word.text, word.role), round, NO_CEILING);
     return round.isEmpty ? undefined : round;
   }
@@ -95,7 +95,7 @@ export class Respellings implements Asker {
   trials(): TextConditions {
     const { graph } = this;
     const changes: Respelling[] = [];
-    for (const [clause, { word }] of graph.tree.clauses.entries()) {
+    for (const [clause, { word }] of graph.parsed.clauses.entries()) {
       const neighbours = this.neighbours[clause] ?? [];
       const own = neighbours.find((near) => near.word === word.text)?.holders ?? graph.matches[clause].documents;
       for (const near of neighbours)
@@ -108,21 +108,21 @@ export class Respellings implements Asker {
       const changed = required.map((one) =>
         one.position === clause ? costed(clause, [wayOf(exactMatch(near))], table) : one,
       );
-      return withOperators(allOf(changed), graph, table);
+      return withOperators(allOf(changed), [{ graph, table }]);
     });
     return { terms: table.terms, conditions };
   }
 
   /** The query with the change of one of those. */
-  respelt(trial: number): QueryTree {
-    const { tree } = this.graph;
+  respelt(trial: number): ParsedText {
+    const { parsed } = this.graph;
     const { clause: changed, near } = this.likeliest[trial];
-    const typed = tree.clauses[changed].word;
+    const typed = parsed.clauses[changed].word;
     const word = { text: near.word, role: typed.role, start: typed.start, end: typed.end };
     return {
-      ...tree,
-      placed: tree.placed.map((other) => (other === typed ? word : other)),
-      clauses: tree.clauses.map((clause, at) =>
+      ...parsed,
+      placed: parsed.placed.map((other) => (other === typed ? word : other)),
+      clauses: parsed.clauses.map((clause, at) =>
         at === changed ? { ...clause, word, synonyms: [], isRespelt: true } : clause,
       ),
     };

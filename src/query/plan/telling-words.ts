@@ -8,14 +8,14 @@ import type { Steps } from '../../scheduling/pacing.js';
 import { HEAVY_STEP, inSteps } from '../../scheduling/steps.js';
 import type { Settings } from '../../schema/settings.js';
 import { checkCount, MAX_QUERY_WORDS, MAX_WHOLE_LENGTH } from '../parse/limits.js';
-import { exclusionsIn } from '../parse/operators.js';
+import { narrowingsIn } from '../parse/operators.js';
 import { forEachWord } from '../parse/parse-query.js';
 import { isListedFunctionWord } from '../words/function-words.js';
 import { Round } from '../words/probes.js';
 import { kindWeight } from './parts.js';
 import { WEIGHTS } from './weights.js';
 
-const TELLING_WORDS = 64;
+const [TELLING_WORDS, LIKENESS_WORDS] = [64, 25];
 const FEWEST_PASTED = 128;
 /** A word in this many documents or more is of little weight. */
 const COMMON = 1000;
@@ -35,6 +35,8 @@ interface Candidate {
 const isFiller = (text: string): boolean => isListedFunctionWord(text) || /^\d+$/.test(text);
 
 export class TellingWords implements Asker {
+  private most = TELLING_WORDS;
+  private leastHolders = 1;
   private asked = 0;
   private asking: readonly Candidate[] = [];
   private best: Candidate[] = [];
@@ -42,18 +44,20 @@ export class TellingWords implements Asker {
   private constructor(
     private readonly text: string,
     private readonly candidates: readonly Candidate[],
-    private readonly exclusions: readonly string[],
+    private readonly narrowings: readonly string[],
     /** If not, it is made of phrases on purpose, or met some other limit, and to search a part of it would be wrong. */
     readonly isPasted: boolean,
   ) {}
 
-  static *of(text: string, { profile }: Settings, syntax: boolean): Steps<TellingWords> {
+  /** Under `syntax`, `typedFields` are those that `field:` may name. */
+  static *of(text: string, { profile }: Settings, typedFields?: readonly string[]): Steps<TellingWords> {
+    const syntax = typedFields !== undefined;
     const candidates = new Map<string, Candidate>();
-    const excluded = syntax ? yield* exclusionsIn(text) : [];
-    const exclusions = new Set<string>();
+    const excluded = syntax ? yield* narrowingsIn(text, typedFields) : [];
+    const narrowings = new Set<string>();
     yield* inSteps(0, excluded.length, HEAVY_STEP, (from, to) => {
-      for (const { start, end } of excluded.slice(from, to)) exclusions.add(text.slice(start, end));
-      checkCount(exclusions.size, MAX_QUERY_WORDS, 'exclusions');
+      for (const { start, end } of excluded.slice(from, to)) narrowings.add(text.slice(start, end));
+      checkCount(narrowings.size, MAX_QUERY_WORDS, 'exclusions and fields');
     });
     let [wordCount, next] = [0, 0];
     yield* forEachWord(text, analyserOf(profile), (word) => {
@@ -69,9 +73,16 @@ export class TellingWords implements Asker {
     return new TellingWords(
       text,
       [...candidates.values()],
-      [...exclusions],
+      [...narrowings],
       wordCount > fewest || text.length > MAX_WHOLE_LENGTH,
     );
+  }
+
+  /** Those by which to find others like a document: a word that it alone has finds none. */
+  static *ofDocument(words: readonly string[], settings: Settings): Steps<TellingWords> {
+    const telling = yield* TellingWords.of(words.join(' '), settings);
+    [telling.most, telling.leastHolders] = [LIKENESS_WORDS, 2];
+    return telling;
   }
 
   questions(): Questions | undefined {
@@ -85,7 +96,7 @@ export class TellingWords implements Asker {
   learn(answers: Answers): void {
     for (const [probe, candidate] of this.asking.entries()) {
       const row = answers.firstRow(probe);
-      if (row === answers.endRow(probe)) continue;
+      if (row === answers.endRow(probe) || answers.numbers[row + RowAt.holders] < this.leastHolders) continue;
       const { word, count } = candidate;
       // Only live holders count, since the choice decides what matches.
       const rare = Math.log(1 + COMMON / answers.numbers[row + RowAt.holders]);
@@ -93,14 +104,15 @@ export class TellingWords implements Asker {
       candidate.weight = rare * filler * kindWeight(word.role, lengthOf(word.text)) * (1 + Math.log(count));
       this.best.push(candidate);
     }
-    this.best = this.best.sort((a, b) => b.weight - a.weight).slice(0, TELLING_WORDS);
+    this.best = this.best.sort((a, b) => b.weight - a.weight).slice(0, this.most);
   }
 
-  /** Those that the index has, as they were typed and in that order, and the exclusions. With none, it is a text that has no words. */
+  /** Those that the index has, as they were typed and in that order, and what narrows the search. With none, it is a text that has no words. */
   get query(): string {
     const words = this.best.map(({ word }) => word).sort((a, b) => a.start - b.start);
-    return words.length > 0
-      ? [...words.map(({ start, end }) => this.text.slice(start, end)), ...this.exclusions].join(' ')
-      : '.';
+    const typed = words
+      .map(({ start, end }) => this.text.slice(start, end))
+      .map((word) => (word === 'OR' ? 'or' : word));
+    return words.length > 0 ? [...typed, ...this.narrowings].join(' ') : '.';
   }
 }

@@ -1,5 +1,5 @@
 import type { NameKey } from '../../analysis/name-match.js';
-import type { Bonus, Phrase, Term, TextQuery } from '../../engine/query.js';
+import type { Bonus, FieldNumbers, Phrase, Term, TextQuery } from '../../engine/query.js';
 import type { Part } from './parts.js';
 import { WEIGHTS } from './weights.js';
 import type { WordMatch } from './word-match.js';
@@ -8,9 +8,17 @@ type Draft<Item> = { -readonly [Key in keyof Item]: Item[Key] };
 
 /** The terms of one query. A word that is repeated has one, since a score is linear in the weights. */
 export class TermTable {
-  readonly terms: Draft<Term>[] = [];
-  private readonly matches: WordMatch[] = [];
-  private readonly bonuses: Draft<Bonus>[] = [];
+  constructor(
+    readonly terms: Draft<Term>[] = [],
+    private readonly matches: WordMatch[] = [],
+    private readonly bonuses: Draft<Bonus>[] = [],
+    private readonly fields: FieldNumbers = null,
+  ) {}
+
+  /** The same table, for the matches that were looked up in only some fields. */
+  within(fields: FieldNumbers): TermTable {
+    return fields ? new TermTable(this.terms, this.matches, this.bonuses, fields) : this;
+  }
 
   /** A new term earns nothing. */
   positionOf(match: WordMatch): number {
@@ -18,7 +26,7 @@ export class TermTable {
     if (known >= 0) return known;
     this.terms.push({
       matched: match.matched,
-      fields: null,
+      fields: this.fields,
       weight: 0,
       exactWeight: 0,
       leadWeight: 0,

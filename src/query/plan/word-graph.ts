@@ -3,7 +3,7 @@
 import { Role, type Word } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import { CONJUNCTIONS, MOST_SPLIT_CLAUSES, splitEdge } from '../parse/edges.js';
-import { type Code, covers, type Edge, edgeLike, holds, type QueryTree } from '../parse/query-tree.js';
+import { type Code, covers, type Edge, edgeLike, holds, type ParsedText } from '../parse/parsed-text.js';
 import type { SearchRequest } from '../request.js';
 import { hasDigit } from '../words/sought-word.js';
 import type { Languages } from './languages.js';
@@ -26,7 +26,7 @@ export interface FoundEdge extends Way {
 }
 
 export interface WordGraph {
-  readonly tree: QueryTree;
+  readonly parsed: ParsedText;
   /** By clause. */
   readonly matches: readonly WordMatch[];
   /** Those of the query's text, and then the splits of its words. */
@@ -45,7 +45,7 @@ export interface WordGraph {
 }
 
 /** A conjunction of one letter, such as the `e` of `vitamin e oil`, stands for `&` only in its own language. */
-function letterFor({ share, from }: Edge, { clauses }: QueryTree): string | undefined {
+function letterFor({ share, from }: Edge, { clauses }: ParsedText): string | undefined {
   const text = share === 0 && from < clauses.length ? clauses[from].word.text : '';
   return text.length === 1 && CONJUNCTIONS.has(text) ? text : undefined;
 }
@@ -57,12 +57,14 @@ const isForeign = (letter: string, languages: Languages): boolean =>
 export const needsEvidence = ({ mode, nearness }: SearchRequest): boolean =>
   mode === 'hybrid' && nearness.least > Number.NEGATIVE_INFINITY;
 
-export const needsLiveLanguages = (tree: QueryTree, request: SearchRequest): boolean =>
-  needsEvidence(request) || (request.matchAll && tree.edges.some((edge) => letterFor(edge, tree) !== undefined));
+export const needsLiveLanguages = (parsed: ParsedText, request: SearchRequest): boolean =>
+  needsEvidence(request) ||
+  request.match === 'most' ||
+  (request.match === 'all' && parsed.edges.some((edge) => letterFor(edge, parsed) !== undefined));
 
 const wordsOf = (matches: readonly WordMatch[]): string[] => Array.from(matches, ({ meant }) => meant);
 
-function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: FoundEdge[]): void {
+function addSplits({ clauses }: ParsedText, at: number, match: WordMatch, edges: FoundEdge[]): void {
   const isShort = clauses.length <= SHORT_QUERY;
   const isKnownWord = match.isKnown && !hasDigit(clauses[at].word.text);
   if (clauses.length > MOST_SPLIT_CLAUSES || (isKnownWord && !isShort)) return;
@@ -78,7 +80,7 @@ function addSplits({ clauses }: QueryTree, at: number, match: WordMatch, edges: 
 }
 
 /** The other groupings of a number's digits. */
-function addGroupings(edge: Edge, { splits }: WordMatch, { clauses }: QueryTree, edges: FoundEdge[]): void {
+function addGroupings(edge: Edge, { splits }: WordMatch, { clauses }: ParsedText, edges: FoundEdge[]): void {
   const typed = clauses.slice(edge.from, edge.to).map(({ word }) => word.text);
   for (const matches of splits) {
     const { words } = splitEdge(wordsOf(matches), edge.words[0], edge.from, edge.share);
@@ -94,21 +96,21 @@ function tellsApart({ seeking }: Edge, spelt: WordMatch, plain: WordMatch): bool
 
 /** `all` has a match for each word of the clauses, the edges, the exclusions and the phrases, in order. */
 export function graphOf(
-  tree: QueryTree,
+  parsed: ParsedText,
   all: readonly WordMatch[],
   languages: Languages,
   editsName: boolean,
   startsName: WordGraph['startsName'],
   codes: readonly Code[],
 ): WordGraph {
-  const { clauses } = tree;
+  const { clauses } = parsed;
   const matches = all.slice(0, clauses.length);
   let edges: FoundEdge[] = [];
   let hasFallback = false;
   const absentSpellings: Word[] = [];
   let next = clauses.length;
-  for (let at = 0; at < tree.edges.length; at++) {
-    const edge = tree.edges[at];
+  for (let at = 0; at < parsed.edges.length; at++) {
+    const edge = parsed.edges[at];
     const { from, words, kind } = edge;
     const found = all.slice(next, next + words.length);
     next += words.length;
@@ -123,24 +125,26 @@ export function graphOf(
       if (found[0].documents === 0) absentSpellings.push(words[0]);
       isMet &&= from < edge.to && tellsApart(edge, found[0], matches[from]);
     }
-    if (edge.seeking === 'digits') addGroupings(edge, found[0], tree, edges);
-    const letter = isMet ? letterFor(edge, tree) : undefined;
+    if (edge.seeking === 'digits') addGroupings(edge, found[0], parsed, edges);
+    const letter = isMet ? letterFor(edge, parsed) : undefined;
     if (!isMet || (letter && isForeign(letter, languages))) continue;
     edges.push({ edge, matches: found });
     hasFallback ||= kind === 'fallback';
     if (words[0].role === Role.signs && from < edge.to) codes = [{ from, to: edge.to, kind: 'sure' }, ...codes];
   }
   for (let at = 0; at < clauses.length; at++)
-    if (matches[at].splits.length + matches[at].compounds.length > 0) addSplits(tree, at, matches[at], edges);
+    if (matches[at].splits.length + matches[at].compounds.length > 0) addSplits(parsed, at, matches[at], edges);
   if (codes.length > 0) edges = edges.filter(({ edge }) => meetsAny(edge, codes));
-  if (hasFallback) edges = withoutNeedless(edges, tree, matches);
+  if (hasFallback) edges = withoutNeedless(edges, parsed, matches);
   const hasOperators = next < all.length;
-  const excluded = hasOperators ? tree.excluded.map((phrase) => phrase.map(() => all[next++])) : NONE;
+  const excluded = hasOperators ? parsed.excluded.map((phrase) => phrase.map(() => all[next++])) : NONE;
   // The last word of a phrase may be unfinished, as its clause knows.
   const matchOf = (word: Word, literal: WordMatch): WordMatch =>
     matches[clauses.findIndex((clause) => clause.word === word)] ?? literal;
-  const phrases = hasOperators ? tree.phrases.map((phrase) => phrase.map((word) => matchOf(word, all[next++]))) : NONE;
-  return { tree, matches, edges, codes, absentSpellings, excluded, phrases, languages, editsName, startsName };
+  const phrases = hasOperators
+    ? parsed.phrases.map((phrase) => phrase.map((word) => matchOf(word, all[next++])))
+    : NONE;
+  return { parsed, matches, edges, codes, absentSpellings, excluded, phrases, languages, editsName, startsName };
 }
 
 /** If not, it joins or splits only some of a code. */
@@ -154,7 +158,7 @@ function meetsAny(edge: Edge, codes: readonly Code[]): boolean {
 
 function withoutNeedless(
   edges: readonly FoundEdge[],
-  { clauses }: QueryTree,
+  { clauses }: ParsedText,
   matches: readonly WordMatch[],
 ): FoundEdge[] {
   const isHeld = (at: number): boolean =>
@@ -172,7 +176,7 @@ export function codeAt({ codes }: WordGraph, clause: number): Code | undefined {
 
 /** Whether a document can meet a clause with its own word. */
 export const standsAlone = (graph: WordGraph, clause: number): boolean =>
-  !graph.tree.clauses[clause].needsEdge && !codeAt(graph, clause);
+  !graph.parsed.clauses[clause].needsEdge && !codeAt(graph, clause);
 
 /** The ways to meet a clause: with its own word, and with each edge that spans it, or all of its code. */
 export function waysOf(graph: WordGraph, clause: number): Way[] {

@@ -6,6 +6,7 @@ import { Role } from '../../analysis/text-words.js';
 import { FULL_SIMILARITY } from '../../engine/format.js';
 import type { Answers } from '../../engine/lookup.js';
 import { NONE } from '../../platform/none.js';
+import type { MatchRule } from '../results.js';
 import { isCommonWord } from '../words/common-words.js';
 import { Language } from '../words/function-words.js';
 import { type Asked, COMPOUNDING, type Round } from '../words/probes.js';
@@ -26,6 +27,16 @@ const SIMILARITIES = new Map<SpellingKind, number>([
   ['inflectedSynonym', WEIGHTS.synonym * WEIGHTS.inflection],
   ['accented', 0],
 ]);
+
+const RULES: Record<SpellingKind, MatchRule> = {
+  variant: 'spelling',
+  inflection: 'form',
+  fallback: 'form',
+  ending: 'inside',
+  synonym: 'synonym',
+  inflectedSynonym: 'synonym',
+  accented: 'spelling',
+};
 
 /** What the index has for one query word. */
 export class WordMatch {
@@ -77,6 +88,7 @@ function addSpellings(asked: Asked, answers: Answers, counts: FamilyCounts, prof
     const end = answers.endRow(probe);
     match.isKnown ||= kind === 'synonym';
     if (first === end || (kind === 'fallback' && counts.itself > 0)) continue;
+    match.matched.startRule(RULES[kind]);
     if (kind === 'synonym') {
       addFamily(plainWord(word, Role.word, reach), answers, probe, WEIGHTS.synonym, profile, match.matched);
       continue;
@@ -98,6 +110,7 @@ function addSpellings(asked: Asked, answers: Answers, counts: FamilyCounts, prof
 function addNearStarts(match: WordMatch, answers: Answers, probe: number): void {
   const similarity = Math.round(WEIGHTS.misspeltStart * FULL_SIMILARITY);
   const list = match.matched.copy();
+  list.startRule('typo');
   for (let row = answers.firstRow(probe), end = answers.endRow(probe); row < end; row += RowAt.size)
     if (isNearStart(match.meant, answers, row)) list.addRow(answers, row, similarity, match.matched.ids.length > 0);
   for (const { id, documents, occurrences } of match.nearWords) list.add(id, documents, occurrences, similarity, true);
@@ -188,6 +201,7 @@ export function readCorrected(
   corrected.splits = match.splits;
   corrected.compounds = match.compounds;
   corrected.corrections = corrections;
+  corrected.matched.startRule('typo');
   for (let at = 0; at < whole.length; at++) {
     const trust = Math.sqrt(whole[at].holders / whole[0].holders) * (match.isKnown ? WEIGHTS.doubtfulTypo : 1);
     addFamily(

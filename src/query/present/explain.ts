@@ -1,74 +1,117 @@
 import { signsOf } from '../../analysis/signs.js';
 import { foldedWordOf } from '../../analysis/spelling-words.js';
+import { factorOf } from '../../engine/factors.js';
 import { SEGMENT_CAPACITY } from '../../engine/format.js';
-import type { Scored } from '../../engine/query.js';
-import { boostFactors } from '../execute/boost.js';
+import type { FieldWeight, Scored, TextQuery } from '../../engine/query.js';
+import { factorsOf } from '../execute/boost.js';
 import type { EngineCalls } from '../execute/engine-calls.js';
 import type { Plan, TermSource } from '../plan/plan.js';
+import { TermTable } from '../plan/term-table.js';
 import type { SearchRequest } from '../request.js';
-import type { Contribution } from '../results.js';
+import type { Contribution, FieldMatch } from '../results.js';
 import type { Work } from '../work.js';
 
 /** No word of a query starts with a bracket. */
-const BOOST_WORD = '(boost)';
+const [BOOST_WORD, PREFER_WORD] = ['(boost)', '(prefer)'];
 
-function addContribution(explanation: Contribution[], source: TermSource, held: string[], score: number): void {
-  const { text, words } = source;
-  const isPhrase = words.length > 1;
-  const matched = isPhrase && score === 0 ? [] : held.filter((word) => words.some((set) => set.has(word)));
-  // An entry for an alternative that the hit lacks would tell that some other document has it.
-  if (!source.isTyped && matched.length === 0 && score === 0) return;
-  // A word's accents, the words that it was split into and a code's joined form count with what was typed.
-  let entry = source.isTyped ? undefined : explanation.find(({ word }) => word === text);
-  if (!entry) {
-    entry = { word: text, matched: [], score: 0 };
-    explanation.push(entry);
+/** The distinct words of one field of a hit. */
+interface HeldField {
+  readonly field: number;
+  readonly path: string;
+  readonly words: readonly string[];
+}
+
+/** What the words of the query gave one hit. */
+class Explanation {
+  readonly entries: Contribution[] = [];
+  private readonly typed = new Map<string, Contribution>();
+
+  constructor(private readonly held: readonly HeldField[]) {}
+
+  add(source: TermSource, score: number): void {
+    const { text, words, typedAt } = source;
+    const found = words.length > 1 && score === 0 ? [] : this.foundBy(source);
+    // An entry for an alternative that the hit lacks would tell that some other document has it.
+    if (typedAt === undefined && found.length === 0 && score === 0) return;
+    // A word's accents, the words that it was split into and a code's joined form count with what was typed.
+    let entry = typedAt === undefined ? this.entries.find(({ word }) => word === text) : this.typed.get(typedAt);
+    if (!entry) {
+      entry = { word: text, matched: [], matches: [], score: 0 };
+      this.entries.push(entry);
+      if (typedAt !== undefined) this.typed.set(typedAt, entry);
+    }
+    for (const match of found)
+      if (!entry.matches.some(({ field, word }) => field === match.field && word === match.word))
+        entry.matches.push(match);
+    entry.matched = [...new Set(entry.matches.map(({ word }) => word))];
+    entry.score += score;
   }
-  entry.matched = [...new Set([...entry.matched, ...matched.map((word) => signsOf(foldedWordOf(word)))])];
-  entry.score += score;
+
+  /** Shares out what a name added, in proportion to what the words earned, or evenly if only the name matched. */
+  spreadUpTo(total: number): void {
+    const { entries } = this;
+    const byWords = entries.reduce((sum, { score }) => sum + score, 0);
+    for (const entry of entries) entry.score = total * (byWords > 0 ? entry.score / byWords : 1 / entries.length);
+  }
+
+  private foundBy({ words: sets, fields, ruleOf }: TermSource): FieldMatch[] {
+    return this.held
+      .filter(({ field }) => fields?.includes(field) ?? true)
+      .flatMap(({ path, words }) =>
+        words
+          .filter((word) => sets.some((set) => set.has(word)))
+          .map((word) => ({ field: path, word: signsOf(foldedWordOf(word)), rule: ruleOf(word) })),
+      );
+  }
 }
 
 /** The score by words is a sum over the sources, so each is ranked alone. */
-function* explainWords(
-  engine: EngineCalls,
-  plan: Plan,
-  { fields }: SearchRequest,
-  addresses: readonly number[],
-): Work<Contribution[][]> {
+function* explainWords(engine: EngineCalls, plan: Plan, addresses: readonly number[]): Work<Explanation[]> {
   const { snapshot } = engine;
   const masks = snapshot.masksOf(addresses);
   const [limit, cost] = [addresses.length, { cost: plan.cost }];
-  const held: string[][] = [];
-  for (const address of addresses) {
-    held.push([...new Set(snapshot.searcher.wordsAt(address, fields))]);
-    yield;
+  function* scoresBy(query: TextQuery, fields: readonly FieldWeight[]): Work<Map<number, number>> {
+    const ranked = yield* engine.rank({ query, fields, limit, factors: undefined, shownFrom: limit }, masks, cost);
+    return new Map(ranked.map(({ address, score }) => [address, score]));
   }
-  const explanations = addresses.map((): Contribution[] => []);
-  const rankings = new Map<string, Map<number, number>>();
-  for (const source of plan.sources()) {
-    const key = source.key();
-    let scores = rankings.get(key);
-    if (!scores) {
-      const ranking = { query: source.query(), fields, limit, factors: undefined, shownFrom: limit };
-      const ranked = source.words.some(({ isEmpty }) => isEmpty) ? [] : yield* engine.rank(ranking, masks, cost);
-      scores = new Map(ranked.map(({ address, score }) => [address, score]));
-      rankings.set(key, scores);
-    }
-    for (const [hit, address] of addresses.entries()) {
-      addContribution(explanations[hit], source, held[hit], scores.get(address) ?? 0);
+  const explanations: Explanation[] = [];
+  for (const address of addresses) {
+    const held: HeldField[] = [];
+    for (const searched of plan.fields) {
+      const { field } = searched;
+      held.push({
+        field,
+        path: snapshot.fields[field],
+        words: [...new Set(snapshot.searcher.wordsAt(address, [searched]))],
+      });
       yield;
     }
+    explanations.push(new Explanation(held));
+  }
+  const rankings = new Map<string, Map<number, number>>();
+  for (const source of plan.marks().sources()) {
+    const key = source.key();
+    const isAbsent = source.words.some(({ isEmpty }) => isEmpty);
+    const scores =
+      rankings.get(key) ?? (isAbsent ? new Map<number, number>() : yield* scoresBy(source.query(), plan.fields));
+    rankings.set(key, scores);
+    for (const [hit, address] of addresses.entries()) {
+      explanations[hit].add(source, scores.get(address) ?? 0);
+      yield;
+    }
+  }
+  const unmatched = explanations.map(({ entries }) => entries.filter(({ matches }) => matches.length === 0));
+  const { names = [] } = plan.scoring as Partial<TextQuery>;
+  for (const searched of names.length > 0 && unmatched.some(({ length }) => length > 0) ? plan.fields : []) {
+    const named = yield* scoresBy(new TermTable().queryWith(names), [searched]);
+    for (const [hit, address] of addresses.entries())
+      for (const { word, matches } of named.has(address) ? unmatched[hit] : [])
+        matches.push({ field: snapshot.fields[searched.field], word, rule: 'name' });
   }
   return explanations;
 }
 
-/** Shares out what a name added, in proportion to what the words earned, or evenly if only the name matched. */
-function spreadUpTo(total: number, explanation: readonly Contribution[]): void {
-  const byWords = explanation.reduce((sum, { score }) => sum + score, 0);
-  for (const entry of explanation) entry.score = total * (byWords > 0 ? entry.score / byWords : 1 / explanation.length);
-}
-
-/** For each hit, what each word of the query gave, and then what the boost did. */
+/** For each hit, what each word of the query gave, and then what `boost` and `prefer` did. */
 export function* explain(
   engine: EngineCalls,
   plan: Plan,
@@ -78,15 +121,26 @@ export function* explain(
   if (hits.length === 0) return [];
   const { snapshot } = engine;
   const addresses = hits.map(({ address }) => address);
-  const explanations = yield* explainWords(engine, plan, request, addresses);
-  const factors = yield* boostFactors(snapshot, request.boosts);
+  const explanations = plan.scoring
+    ? yield* explainWords(engine, plan, addresses)
+    : hits.map(() => new Explanation([]));
+  const factors = yield* factorsOf(snapshot, request);
   const paths = request.boosts.map(({ field }) => snapshot.settings.filterable[field][0]);
   for (const [hit, { address, score }] of hits.entries()) {
-    const factor = factors?.[Math.floor(address / SEGMENT_CAPACITY)][address % SEGMENT_CAPACITY] ?? 1;
-    const unboosted = plan.scoring ? score / factor : 0;
-    spreadUpTo(unboosted, explanations[hit]);
-    if (factors) explanations[hit].push({ word: BOOST_WORD, matched: [...paths], score: score - unboosted });
+    const [position, document] = [Math.floor(address / SEGMENT_CAPACITY), address % SEGMENT_CAPACITY];
+    const factor = factorOf(factors, position, document);
+    const byWords = plan.scoring ? score / factor : 0;
+    const isPreferring = request.preferred.length > 0;
+    const boosted = !factors?.boosts
+      ? byWords
+      : isPreferring
+        ? (score / factor) * factors.boosts[position][document]
+        : score;
+    const { entries } = explanations[hit];
+    explanations[hit].spreadUpTo(byWords);
+    if (factors?.boosts) entries.push({ word: BOOST_WORD, matched: [...paths], matches: [], score: boosted - byWords });
+    if (isPreferring) entries.push({ word: PREFER_WORD, matched: [], matches: [], score: score - boosted });
     yield;
   }
-  return explanations;
+  return explanations.map(({ entries }) => entries);
 }

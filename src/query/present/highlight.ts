@@ -1,8 +1,10 @@
-import type { Analyser } from '../../analysis/analyser.js';
+import { type Analyser, analyserOf } from '../../analysis/analyser.js';
 import type { Steps } from '../../scheduling/pacing.js';
 import { setOwn, valuesAt } from '../../schema/paths.js';
+import { htmlFieldsOf, type Schema } from '../../schema/settings.js';
 import type { Path } from '../../schema/stored-form.js';
-import type { Plan } from '../plan/plan.js';
+import { VisibleDocument } from '../../schema/visible-document.js';
+import type { Marks, Plan } from '../plan/plan.js';
 import type { Highlight, Hit } from '../results.js';
 import { markNames } from './name-marks.js';
 import type { PieceSieve } from './piece-sieve.js';
@@ -35,19 +37,13 @@ class Highlighter {
     private readonly analyser: Analyser,
   ) {}
 
-  /** By field, for those that hold a match. */
-  *highlightsOf(document: object, fields: readonly string[]): Steps<Record<string, Highlight[]>> {
-    const found: Record<string, Highlight[]> = {};
-    for (const field of fields) {
-      const highlights: Highlight[] = [];
-      for (const [value, path] of valuesAt(document, field)) {
-        if (typeof value === 'string' || typeof value === 'number')
-          yield* this.markText(String(value), path, highlights);
-        if (this.endsStep(1)) yield;
-      }
-      if (highlights.length > 0) setOwn(found, field, highlights);
+  *highlightsOf(document: object, field: string): Steps<Highlight[]> {
+    const highlights: Highlight[] = [];
+    for (const [value, path] of valuesAt(document, field)) {
+      if (typeof value === 'string' || typeof value === 'number') yield* this.markText(String(value), path, highlights);
+      if (this.endsStep(1)) yield;
     }
-    return found;
+    return highlights;
   }
 
   /** Stray characters are marked only in a text that has no pair to show. */
@@ -104,15 +100,30 @@ export function* addHighlights(
   hits: Hit<unknown>[],
   fields: readonly string[],
   plan: Plan,
-  analyser: Analyser,
+  schema: Schema,
 ): Steps<void> {
   if (hits.length === 0) return;
-  const sought = yield* SoughtWords.of(plan);
-  const highlighter = new Highlighter(sought, yield* sought.sieveFor(analyser), analyser);
-  const names = plan.scoring && 'names' in plan.scoring ? plan.scoring.names : [];
+  const analyser = analyserOf(schema.settings.profile);
+  const marks = fields.map((path) => plan.marks(schema.fields.indexOf(path)));
+  const highlighters = new Map<Marks, Highlighter>();
+  for (const own of new Set(marks)) {
+    const sought = yield* SoughtWords.of(own);
+    highlighters.set(own, new Highlighter(sought, yield* sought.sieveFor(analyser), analyser));
+  }
+  const htmlFields = htmlFieldsOf(schema.settings).filter((path) => fields.includes(path));
   for (const hit of hits) {
-    hit.highlights = yield* highlighter.highlightsOf(hit.document as object, fields);
-    if (names.length > 0 && Object.keys(hit.highlights).length === 0)
-      hit.highlights = yield* markNames(hit.document as object, fields, names, analyser);
+    const visible = new VisibleDocument(hit.document as object, htmlFields);
+    const found: Record<string, Highlight[]> = {};
+    let hasAny = false;
+    for (let at = 0; at < fields.length; at++) {
+      const highlights = yield* (highlighters.get(marks[at]) as Highlighter).highlightsOf(visible.document, fields[at]);
+      if (highlights.length > 0) setOwn(found, fields[at], highlights);
+      hasAny ||= highlights.length > 0;
+    }
+    for (let at = 0; at < fields.length && !hasAny; at++) {
+      const highlights = yield* markNames(visible.document, fields[at], marks[at].names(), analyser);
+      if (highlights.length > 0) setOwn(found, fields[at], highlights);
+    }
+    hit.highlights = visible.moved(found, 'inSource');
   }
 }

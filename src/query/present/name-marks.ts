@@ -24,24 +24,19 @@ function matchedStart(text: string, keys: readonly NameKey[], analyser: Analyser
   return matches(words.length) ? words.slice(0, words.findIndex((_, at) => matches(at + 1)) + 1) : [];
 }
 
-/** By field, for those that hold a matching name. */
+/** The names of one field that match. */
 export function* markNames(
   document: object,
-  fields: readonly string[],
+  field: string,
   keys: readonly NameKey[],
   analyser: Analyser,
-): Steps<Record<string, Highlight[]>> {
-  const found: [string, Highlight[]][] = [];
-  for (const field of fields) {
-    const highlights: Highlight[] = [];
-    for (const [value, path] of valuesAt(document, field)) {
-      const words =
-        typeof value === 'string' || typeof value === 'number' ? matchedStart(String(value), keys, analyser) : [];
-      if (words.length > 0)
-        highlights.push({ start: words[0].start, end: words[words.length - 1].end, path: [...path] });
-      yield;
-    }
-    if (highlights.length > 0) found.push([field, highlights]);
+): Steps<Highlight[]> {
+  const highlights: Highlight[] = [];
+  for (const [value, path] of keys.length > 0 ? valuesAt(document, field) : []) {
+    const words =
+      typeof value === 'string' || typeof value === 'number' ? matchedStart(String(value), keys, analyser) : [];
+    if (words.length > 0) highlights.push({ start: words[0].start, end: words[words.length - 1].end, path: [...path] });
+    yield;
   }
-  return Object.fromEntries(found);
+  return highlights;
 }

@@ -4,8 +4,7 @@ import type { Analyser } from '../../analysis/analyser.js';
 import { isExtra, Role, type Word } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import type { Query } from '../parse/query-tree.js';
-import type { Plan, WordSets } from '../plan/plan.js';
+import type { Marks, WordSets } from '../plan/plan.js';
 import { PieceSieve } from './piece-sieve.js';
 
 const WORDS_PER_STEP = 8192;
@@ -21,14 +20,6 @@ export interface ReadWord extends Word {
   readonly reasons: readonly Reason[];
 }
 
-/** The characters that the query has as words of their own, as it writes them. */
-function loneCharacters(query: Query): Set<string> {
-  const characters = query.kind === 'words' ? query.placed.filter(({ role }) => role === Role.character) : [];
-  const isLone = ({ start, end }: Word, at: number): boolean =>
-    characters[at - 1]?.end !== start && characters[at + 1]?.start !== end;
-  return new Set(characters.filter(isLone).map(({ start, end }) => query.text.slice(start, end)));
-}
-
 export class SoughtWords {
   /** Each has two words or more. */
   readonly phrases: WordSets[] = [];
@@ -36,19 +27,17 @@ export class SoughtWords {
   /** Any word that starts so is marked. */
   private readonly starts: [string, Reason][] = [];
 
-  static *of(plan: Plan): Steps<SoughtWords> {
+  static *of(marks: Marks): Steps<SoughtWords> {
     const sought = new SoughtWords();
-    const lone = loneCharacters(plan.query);
     // A word that is repeated has the same set each time.
     const added = [new Set<unknown>(), new Set<unknown>()];
-    for (const { text, role, words, isQuoted } of plan.sources()) {
-      const isStray = role === Role.character && !lone.has(text);
+    for (const { isStray, words, isQuoted } of marks.sources()) {
       if (isQuoted || (words.length === 1 && added[Number(isStray)].has(words[0]))) continue;
       if (words.length === 1) added[Number(isStray)].add(words[0]);
       yield* sought.add(words, { isStray });
       yield;
     }
-    for (const phrase of plan.phrases()) yield* sought.add(phrase, { isStray: false });
+    for (const phrase of marks.phrases()) yield* sought.add(phrase, { isStray: false });
     return sought;
   }
 

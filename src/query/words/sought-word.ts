@@ -3,8 +3,8 @@ import type { Word } from '../../analysis/text-words.js';
 import { Role } from '../../analysis/text-words.js';
 import { lengthOf } from '../../analysis/unicode.js';
 import { NONE } from '../../platform/none.js';
-import type { Clause, Edge } from '../parse/query-tree.js';
-import type { Tolerance } from '../request.js';
+import type { Tolerance } from '../../schema/settings.js';
+import type { Clause, Edge } from '../parse/parsed-text.js';
 
 /** One word to find in the index, and how. */
 export interface SoughtWord {
@@ -63,7 +63,7 @@ export const synonymWord = (word: string, role: number, forms: boolean): SoughtW
   plainWord(word, role, forms ? formsOf(word, role) : Reach.exact, forms);
 
 export function wordOfClause(
-  { word, isQuoted, strictness, isUnfinished, synonyms }: Clause,
+  { word, isQuoted, strictness, isUnfinished, synonyms, isHeldElsewhere }: Clause,
   query: string,
   tolerate: Tolerance,
 ): SoughtWord {
@@ -82,7 +82,7 @@ export function wordOfClause(
       (tolerate.forms ? formsOf(text, role) : 0) |
       (isWord && tolerate.inside && !isSize(text) ? Reach.inside : 0) |
       completions,
-    corrects: isWord && tolerate.typos && synonyms.length === 0,
+    corrects: isWord && tolerate.typos && synonyms.length === 0 && !isHeldElsewhere,
     varies: tolerate.forms,
     accented: isWord && (typed !== text || query[end] === '+') ? typed : undefined,
     isCamelCase: !isAsTyped && /[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(query.slice(start, end)),

@@ -2,6 +2,7 @@ import type { SegmentIndex } from '../../engine/engine.js';
 import { NumenError } from '../../errors.js';
 import { Directory, LOCK_NAME, MANIFEST, NEXT_MANIFEST } from '../../platform/folder/directory.js';
 import { lockFolder } from '../../platform/folder/lock.js';
+import { Waiting } from '../../platform/folder/waiting.js';
 import type { Copy } from '../copy.js';
 import { listsOfCopy } from '../words/listing.js';
 import { manifestOf, type WrittenSegment } from './folder-manifest.js';
@@ -47,7 +48,7 @@ export async function writeBackup(copy: Copy, format: number, path: string): Pro
     throw new NumenError('INVALID_OPTION', `A backup needs a new or empty folder, and ${path} is not empty`);
   };
   await requireEmpty();
-  const lock = await lockFolder(directory.path, 0);
+  const lock = await lockFolder(directory.path, new Waiting(0, undefined));
   directory.lock = lock;
   const names: string[] = [];
   try {

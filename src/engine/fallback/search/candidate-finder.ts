@@ -1,5 +1,6 @@
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Bitmap } from '../../engine.js';
+import { factorOf, greatestFactor } from '../../factors.js';
 import { TIE_BREAK_DIVISOR } from '../../format.js';
 import type { TextQuery } from '../../query.js';
 import { combineScores } from '../../scoring.js';
@@ -20,7 +21,6 @@ const LOOKS_PER_WORD = 30;
 const LIKELY_PER_GROUP = 8;
 /** For each hit that is wanted: so many names set a threshold with no help from the words. */
 const LIKELY_NAMES = 2;
-const greatestFactors = new WeakMap<Float32Array, number>();
 
 /** A document that could reach the page. */
 export interface Candidate {
@@ -30,12 +30,6 @@ export interface Candidate {
   unnamedBound: number;
   /** The most that its names can score. */
   readonly byName: number;
-}
-
-function greatestOf(factors: Float32Array | undefined): number {
-  const greatest = factors ? (greatestFactors.get(factors) ?? factors.reduce((a, b) => Math.max(a, b), 0)) : 1;
-  if (factors) greatestFactors.set(factors, greatest);
-  return greatest;
 }
 
 const likelyOf = ({ addresses, scores }: TopHits, byName: number): Candidate[] =>
@@ -73,7 +67,7 @@ export class CandidateFinder {
   *findAll(mask: Bitmap | null, threshold: number): Steps<Candidate[]> {
     const { scope, scratch, reach } = this;
     if (reach === 0) return [];
-    const needed = threshold / greatestOf(scope.factors) / MARGIN;
+    const needed = threshold / greatestFactor(scope.factors, scope.position) / MARGIN;
     const readings = chooseReadings(this.query, this.placed, needed / reach);
     const byWords = mostOf(readings) * reach;
     // The least that could reach the page, whether it is the greater or the lesser of a document's two scores.
@@ -109,7 +103,7 @@ export class CandidateFinder {
     const { scope, scratch } = this;
     const named = new TopHits(count * LIKELY_NAMES);
     const offer = (document: number, bound: number): void =>
-      named.offer(document, bound * (scope.factors?.[document] ?? 1));
+      named.offer(document, bound * factorOf(scope.factors, scope.position, document));
     let knowsNamed = true;
     for (const name of this.names) knowsNamed = forEachListed(scope, scope.mask, name, 0, offer) === 0 && knowsNamed;
     const likely = likelyOf(named, 1);
@@ -121,7 +115,7 @@ export class CandidateFinder {
     for (let at = 0; at < bounds.notedCount; at++) {
       const document = scratch.noted[at];
       if (isUnder(scope.segment, scope.mask, document) && !named.addresses.includes(document))
-        best.offer(document, bounds.boundOf(document) * (scope.factors?.[document] ?? 1));
+        best.offer(document, bounds.boundOf(document) * factorOf(scope.factors, scope.position, document));
     }
     return { likely: likely.concat(likelyOf(best, Number(!knowsNamed))), seen: bounds.notedCount + likely.length };
   }
@@ -138,7 +132,7 @@ export class CandidateFinder {
     let byWords = bounds.boundOf(document);
     if (unread > 0)
       for (const { weight, scales } of this.fields) byWords += unread * weight * scales[document] * MARGIN;
-    const factor = this.scope.factors?.[document] ?? 1;
+    const factor = factorOf(this.scope.factors, this.scope.position, document);
     candidate.unnamedBound = byWords * factor;
     candidate.bound = combineScores(byWords, candidate.byName) * factor;
     return candidate.bound;

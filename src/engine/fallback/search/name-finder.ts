@@ -35,8 +35,9 @@ export function forEachListed(
     const documents = segment.unitsOf(Section.nameDocuments, first, end);
     for (let at = 0; at < documents.length; at++) {
       outline.load(starts[first + at], tails[at], shapes[at]);
-      const bound = name.mostWorthOf(outline) * (fields.weights[fieldOfShape(shapes[at])] ?? 0) * MARGIN;
-      if (bound === 0 || bound < least) continue;
+      const field = fieldOfShape(shapes[at]);
+      const bound = name.mostWorthOf(outline) * (fields.weights[field] ?? 0) * MARGIN;
+      if (bound === 0 || bound < least || name.key.fields?.includes(field) === false) continue;
       const earlier = at - MOST_LISTED_NAMES;
       const isCrowded =
         earlier >= 0 &&

@@ -11,14 +11,22 @@ import type { SegmentScope } from './scope.js';
 /** The least scale of a field that is no longer than a name. */
 export const SHORT_FIELD = Math.fround(scaleOf(MAX_NAME_WORDS));
 
-function worthOf(segment: SegmentReader, names: readonly SoughtName[], tokens: readonly number[]): number {
+function worthOf(
+  segment: SegmentReader,
+  names: readonly SoughtName[],
+  field: number,
+  tokens: readonly number[],
+): number {
   const name = new Letters();
   for (const token of tokens) {
     name.append(fromByteString(segment.wordOfToken(token)));
     // Most texts of a candidate are not the name that made it one, and their first word shows that.
     if (!names.some(({ key, typed }) => mayStartMatch(key, typed, name))) return 0;
   }
-  return names.reduce((best, { key, typed }) => Math.max(best, nameWorth(key, typed, name)), 0);
+  let best = 0;
+  for (const { key, typed } of names)
+    if (key.fields?.includes(field) ?? true) best = Math.max(best, nameWorth(key, typed, name));
+  return best;
 }
 
 /** A name that the postings could not lead to counts for nothing, whatever else the document holds. */
@@ -34,7 +42,7 @@ export function nameScoreOf(scope: SegmentScope, names: readonly SoughtName[], d
   let [weight, field, position] = [0, 0, 0];
   const endText = (): void => {
     if (words.length > 0 && words.length <= MAX_NAME_WORDS)
-      best = Math.max(best, worthOf(scope.segment, names, words) * weight);
+      best = Math.max(best, worthOf(scope.segment, names, field, words) * weight);
     words.length = 0;
   };
   for (let at = 0; at < units.length; at++) {

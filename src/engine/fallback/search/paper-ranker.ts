@@ -2,6 +2,7 @@ import { logCount } from '../../../analysis/grams.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { inSteps } from '../../../scheduling/steps.js';
 import { hasBit } from '../../bitmap.js';
+import { factorOf } from '../../factors.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
 import type { PaperQuery } from '../../query.js';
 import { decoded } from '../segment/postings.js';
@@ -63,7 +64,8 @@ function offerAll(scope: SegmentScope, totals: Float32Array, top: TopHits): void
   const { mask } = scope;
   const { documentCount } = scope.segment;
   if (scope.factors)
-    for (let document = 0; document < documentCount; document++) totals[document] *= scope.factors[document];
+    for (let document = 0; document < documentCount; document++)
+      totals[document] *= factorOf(scope.factors, scope.position, document);
   for (let document = 0, threshold = top.threshold; document < documentCount; document++) {
     if (totals[document] < threshold || (mask && !hasBit(mask, document))) continue;
     top.offer(scope.position * SEGMENT_CAPACITY + document, totals[document]);

@@ -1,6 +1,6 @@
 import { hasBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
-import type { FieldWeight } from '../../query.js';
+import type { Factors, FieldWeight } from '../../query.js';
 import type { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
 
@@ -33,8 +33,7 @@ export interface SegmentScope {
   readonly mask: Bitmap | null;
   readonly fields: SearchedFields;
   readonly countCode: CountCode;
-  /** Undefined if there is no boost. */
-  readonly factors: Float32Array | undefined;
+  readonly factors: Factors | undefined;
 }
 
 /** Whether a number from a file is that of a document under a mask. */

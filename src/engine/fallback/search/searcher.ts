@@ -135,7 +135,7 @@ export class FallbackSearcher implements Searcher {
       mask: (masks ?? this.live)[position],
       fields,
       countCode,
-      factors: factors?.[position],
+      factors,
     }));
   }
 
@@ -166,8 +166,8 @@ export class FallbackSearcher implements Searcher {
 
   private *rankSteps(rankings: readonly Ranking[], masks: Masks | null, scratch: Scratch): Steps<Scored[][]> {
     const results: Scored[][] = [];
-    for (const { query, fields, limit, factors } of rankings) {
-      const top = new TopHits(limit);
+    for (const { query, fields, limit, start, factors } of rankings) {
+      const top = new TopHits(limit, Number.MIN_VALUE, start);
       const scopes = limit > 0 ? this.scopes(fields, masks, factors) : [];
       if ('features' in query) {
         for (const scope of scopes) {

@@ -2,6 +2,7 @@ import type { Steps } from '../../../scheduling/pacing.js';
 import { sortedInSteps } from '../../../scheduling/steps.js';
 import { hasBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
+import { factorOf } from '../../factors.js';
 import { SEGMENT_CAPACITY } from '../../format.js';
 import type { Condition, TextQuery } from '../../query.js';
 import { combineScores } from '../../scoring.js';
@@ -120,7 +121,7 @@ export class TextRanker {
       if (doubtful && hasBit(doubtful, document) && !matcher?.meets(query.condition as Condition, document, found))
         continue;
       const score = Math.fround(combineScores(this.scorer.score(found, scales, document), byName));
-      top.offer(address, Math.fround(score * (scope.factors?.[document] ?? 1)));
+      top.offer(address, Math.fround(score * factorOf(scope.factors, scope.position, document)));
     }
   }
 }

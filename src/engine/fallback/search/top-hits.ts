@@ -1,4 +1,5 @@
 import type { Ranked } from '../../engine.js';
+import { FIRST_PAGE } from '../../query.js';
 
 /** Keeps the best hits seen so far, in a heap with the worst on top. */
 export class TopHits {
@@ -11,6 +12,7 @@ export class TopHits {
   constructor(
     readonly limit: number,
     private readonly least = Number.MIN_VALUE,
+    private readonly start = FIRST_PAGE,
   ) {}
 
   get size(): number {
@@ -27,7 +29,8 @@ export class TopHits {
   }
 
   offer(address: number, score: number): void {
-    if (!(score >= this.threshold)) return;
+    const { start } = this;
+    if (!(score >= this.threshold) || score > start.score || (score === start.score && address < start.address)) return;
     if (!this.isFull || score > this.threshold) this.gains++;
     if (this.scores.length < this.limit) this.rise(address, score);
     else if (this.isWorse(0, address, score)) this.sink(address, score);

@@ -1,6 +1,7 @@
 import { invalidOption } from '../../../errors.js';
 import type { Collector } from '../../../query/collect/collector.js';
 import { CountCollector } from '../../../query/collect/count.js';
+import { HistogramCollector } from '../../../query/collect/facets/histogram.js';
 import { RangeFacetCollector } from '../../../query/collect/facets/range-facet.js';
 import { ValueFacetCollector } from '../../../query/collect/facets/value-facet.js';
 import { StatsCollector } from '../../../query/collect/stats.js';
@@ -8,7 +9,13 @@ import { TopHitsCollector } from '../../../query/collect/top-hits.js';
 import type { Settings } from '../../../schema/settings.js';
 import type { Collecting } from './collecting.js';
 import { collectingHits } from './hits.js';
-import { collectingCount, collectingRanges, collectingStats, collectingValues } from './summaries.js';
+import {
+  collectingCount,
+  collectingHistogram,
+  collectingRanges,
+  collectingStats,
+  collectingValues,
+} from './summaries.js';
 
 /** By exact class, since one that extends another collects something else. */
 export function collectingOf(collector: Collector, settings: Settings): Collecting {
@@ -21,6 +28,8 @@ export function collectingOf(collector: Collector, settings: Settings): Collecti
       return collectingValues(collector as ValueFacetCollector, settings);
     case RangeFacetCollector:
       return collectingRanges(collector as RangeFacetCollector, settings);
+    case HistogramCollector:
+      return collectingHistogram(collector as HistogramCollector, settings);
     case StatsCollector:
       return collectingStats(collector as StatsCollector, settings);
     default:

@@ -7,6 +7,7 @@ export interface ClusterHit {
   _source: Source;
   /** A missing keyword is null, and a missing number is an infinity, as text. */
   sort: (Value | null)[];
+  inner_hits?: { group: Reply };
 }
 
 export type Reply = SearchReply<ClusterHit, Record<string, unknown>>;
@@ -20,6 +21,15 @@ export interface Collecting {
   readonly ownScope?: { readonly filter: Filter | undefined };
   /** The body of a second search, by the same query. */
   readonly secondBody?: Json;
-  /** Gives what the collector's own `collect` would. `aggregated` is what came of its aggregation. */
-  read(replies: { first: Reply; second: Reply | undefined; aggregated: unknown }): unknown;
+  /** Gives what the collector's own `collect` would, or a promise of that. */
+  read(replies: Replies): unknown;
+}
+
+interface Replies {
+  readonly first: Reply;
+  readonly second: Reply | undefined;
+  /** What came of the aggregation. */
+  readonly aggregated: unknown;
+  /** One more search by the same query. */
+  search(body: Json): Promise<Reply>;
 }

@@ -1,14 +1,17 @@
 // Totals, facets and stats, as aggregations.
 import { NumenError } from '../../../errors.js';
 import type { CountCollector } from '../../../query/collect/count.js';
+import type { Histogram, HistogramCollector } from '../../../query/collect/facets/histogram.js';
 import type { ValueCount } from '../../../query/collect/facets/most-frequent.js';
 import type { RangeFacetCollector } from '../../../query/collect/facets/range-facet.js';
 import type { ValueFacetCollector } from '../../../query/collect/facets/value-facet.js';
 import { WordStart } from '../../../query/collect/facets/word-start.js';
 import { ascending } from '../../../query/collect/sort/sort-order.js';
 import type { Extremes, StatsCollector } from '../../../query/collect/stats.js';
+import { runPaced } from '../../../scheduling/pacing.js';
 import type { Settings } from '../../../schema/settings.js';
 import type { Value } from '../../../schema/values.js';
+import type { Json } from '../cluster.js';
 import { filterQuery } from '../filter-query.js';
 import { filterField, fromClusterValue } from '../layout.js';
 import type { Collecting } from './collecting.js';
@@ -61,17 +64,43 @@ export function collectingValues(collector: ValueFacetCollector, settings: Setti
   };
 }
 
+/** For each bucket of a reply, its documents or their groups. */
+function countsIn(aggregated: unknown): number[] {
+  const { buckets } = aggregated as { buckets: { doc_count: number; groups?: unknown }[] };
+  return buckets.map(({ doc_count, groups }) => (groups && doc_count > 0 ? groupTotalIn(groups) : doc_count));
+}
+
+const byGroups = (distinct: number | undefined, settings: Settings): Json =>
+  distinct === undefined ? {} : { groups: countingGroups(filterField(settings, distinct)) };
+
 export function collectingRanges({ summary, ownScope, distinct }: RangeFacetCollector, settings: Settings): Collecting {
   const filters = summary.ranges.map(({ bounds }) =>
     filterQuery({ kind: 'range', field: summary.field, bounds }, settings),
   );
-  const aggs = distinct === undefined ? {} : { groups: countingGroups(filterField(settings, distinct)) };
   return {
-    aggregation: { filters: { filters }, aggs },
+    aggregation: { filters: { filters }, aggs: byGroups(distinct, settings) },
     ownScope,
-    read({ aggregated }): number[] {
-      const { buckets } = aggregated as { buckets: { doc_count: number; groups?: unknown }[] };
-      return buckets.map(({ doc_count, groups }) => (groups && doc_count > 0 ? groupTotalIn(groups) : doc_count));
+    read: ({ aggregated }) => countsIn(aggregated),
+  };
+}
+
+function extremesIn(aggregated: unknown): Extremes {
+  const { min, max } = aggregated as Record<'min' | 'max', number | null>;
+  return [min ?? undefined, max ?? undefined];
+}
+
+/** The buckets are worked out here, between the extremes, so that they are those of an embedded index. */
+export function collectingHistogram(collector: HistogramCollector, settings: Settings): Collecting {
+  const field = filterField(settings, collector.summary.field);
+  return {
+    aggregation: { stats: { field } },
+    ownScope: collector.ownScope,
+    async read({ aggregated, search }): Promise<Histogram> {
+      const edges = await runPaced(collector.edgesAround(extremesIn(aggregated)));
+      if (edges.length === 0) return { edges, counts: [] };
+      const ranges = edges.slice(1).map((to, at) => ({ from: edges[at], to: Number.isFinite(to) ? to : undefined }));
+      const buckets = { range: { field, ranges }, aggs: byGroups(collector.distinct, settings) };
+      return { edges, counts: countsIn((await search({ aggs: { buckets } })).aggregations.buckets) };
     },
   };
 }
@@ -80,9 +109,6 @@ export function collectingStats({ summary, ownScope }: StatsCollector, settings:
   return {
     aggregation: { stats: { field: filterField(settings, summary.field) } },
     ownScope,
-    read({ aggregated }): Extremes {
-      const { min, max } = aggregated as Record<'min' | 'max', number | null>;
-      return [min ?? undefined, max ?? undefined];
-    },
+    read: ({ aggregated }) => extremesIn(aggregated),
   };
 }

@@ -1,8 +1,8 @@
-import { clearBit, emptyBitmap, hasBit, setBit } from '../../../engine/bitmap.js';
+import { emptyBitmap, hasBit, setBit } from '../../../engine/bitmap.js';
 import type { Bitmap } from '../../../engine/engine.js';
-import { SEGMENT_CAPACITY } from '../../../engine/format.js';
 import type { Scored } from '../../../engine/query.js';
 import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
+import { copyOf, takeOut } from '../../execute/masks.js';
 import type { Matches } from '../../execute/matches.js';
 import type { Work } from '../../work.js';
 import { NO_VALUE } from '../value-numbers.js';
@@ -11,18 +11,24 @@ import { Groups } from './groups.js';
 /** How many hits a round asks for, for each group that is still wanted: at most this at first, and then twice as many each time. */
 const FIRST_HITS_PER_GROUP = 8;
 /** A round goes no further than this beyond the groups that it wants. */
-const MOST_SPARE_HITS = 16384;
+export const MOST_SPARE_HITS = 16384;
 
 /** The first `limit` matches in some order, or of those `among` them. */
 export type FirstHits = (limit: number, among?: readonly Bitmap[]) => Work<Scored[]>;
 
-/** The first hit of each of the first `limit` groups. Each round goes on without the groups that have been found. */
-export function* firstOfGroups(matches: Matches, field: number, first: FirstHits, limit: number): Work<Scored[]> {
+/** The first hit of each of the first `limit` groups. Each round goes on without those that have been found. It changes `among`. */
+export function* firstOfGroups(
+  matches: Matches,
+  field: number,
+  first: FirstHits,
+  limit: number,
+  among?: Bitmap[],
+): Work<Scored[]> {
   const { snapshot } = matches;
   const groups = yield* Groups.of(snapshot, field);
   const found = emptyBitmap(groups.size);
   const hits: Scored[] = [];
-  let remaining: Bitmap[] | undefined;
+  let remaining = among;
   for (let perGroup = Math.min(1 + snapshot.size / groups.size, FIRST_HITS_PER_GROUP); ; perGroup *= 2) {
     const wanted = limit - hits.length;
     const depth = Math.ceil(Math.min(wanted * perGroup, wanted + MOST_SPARE_HITS));
@@ -36,9 +42,7 @@ export function* firstOfGroups(matches: Matches, field: number, first: FirstHits
       }
     });
     if (hits.length === limit || round.length < depth) return hits;
-    remaining ??= (yield* matches.all()).map((bits) => bits.slice());
-    for (const { address } of round)
-      clearBit(remaining[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
+    remaining = takeOut(remaining ?? copyOf(yield* matches.all()), round);
     yield* groups.drop(found, remaining);
   }
 }

@@ -1,4 +1,4 @@
-import { clearBit, countBits, emptyBitmap, lowestBit } from '../../../engine/bitmap.js';
+import { clearBit, countBits, emptyBitmap, fullBitmap, listBits, lowestBit } from '../../../engine/bitmap.js';
 import type { Bitmap } from '../../../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../../../engine/format.js';
 import type { Steps } from '../../../scheduling/pacing.js';
@@ -49,6 +49,12 @@ export class Groups {
 
   /** How many groups some documents make. */
   *count(documents: readonly Bitmap[]): Steps<number> {
+    const { marked, alone } = yield* this.of(documents);
+    return alone + countBits(marked);
+  }
+
+  /** The groups that some documents are in, and how many of those have no value. */
+  *of(documents: readonly Bitmap[]): Steps<{ marked: Bitmap; alone: number }> {
     const marked = emptyBitmap(this.size);
     let alone = 0;
     for (const [position, bits] of documents.entries()) {
@@ -56,7 +62,23 @@ export class Groups {
       yield;
     }
     clearBit(marked, NO_VALUE);
-    return alone + countBits(marked);
+    return { marked, alone };
+  }
+
+  /** Takes all but the members of some groups out of `documents`, and tells how many each of those has. */
+  *keep(groups: readonly number[], documents: readonly Bitmap[]): Steps<Map<number, number>> {
+    const sizes = new Map(groups.map((group) => [group, 0]));
+    const others = fullBitmap(this.size);
+    for (const group of groups) clearBit(others, group);
+    yield* this.drop(others, documents);
+    for (const [position, bits] of documents.entries()) {
+      for (const document of listBits(bits)) {
+        const group = this.bySegment[position][document];
+        sizes.set(group, (sizes.get(group) as number) + 1);
+      }
+      yield;
+    }
+    return sizes;
   }
 
   /** Takes the members of some groups out of `documents`. */

@@ -4,6 +4,7 @@ import type { Scored } from '../../../engine/query.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { inSteps, LIGHT_STEP } from '../../../scheduling/steps.js';
 import type { Value } from '../../../schema/values.js';
+import { butNot, copyOf, putIn, takeOut } from '../../execute/masks.js';
 import type { Matches } from '../../execute/matches.js';
 import type { Work } from '../../work.js';
 import { ascending, type Candidates, type SortOrder, type Splits } from './sort-order.js';
@@ -26,6 +27,19 @@ export class ByScore implements SortOrder {
         setBit((order < 0 ? before : tied)[Math.floor(address / SEGMENT_CAPACITY)], address % SEGMENT_CAPACITY);
       }
     });
+    return before.map((bits, position) => ({ before: bits, tied: tied[position] }));
+  }
+
+  *splitAt({ bitmaps }: Candidates, value: Value | undefined): Work<Splits> {
+    const { snapshot } = this.matches;
+    const through = yield* this.matches.before({ score: value as number, address: Number.POSITIVE_INFINITY }, bitmaps);
+    const tied = putIn(
+      snapshot.masksOf([]),
+      through.filter(({ score }) => score === value),
+    );
+    const before = this.descending
+      ? butNot(putIn(snapshot.masksOf([]), through), tied)
+      : takeOut(copyOf(bitmaps), through);
     return before.map((bits, position) => ({ before: bits, tied: tied[position] }));
   }
 

@@ -37,18 +37,11 @@ export class ByValue implements SortOrder {
 
   *split(candidates: Candidates, limit: number): Steps<Splits> {
     const keys = yield* this.keysOf(candidates);
-    const last = yield* this.lastValue(keys, limit);
-    const splits: Splits = [];
-    let beforeCount = 0;
-    for (const [position, key] of keys) {
-      if (isBefore(last, key.best, this.descending)) continue;
-      const split = yield* key.splitAt(last);
-      beforeCount += countBits(split.before);
-      if (beforeCount >= limit) throw key.values.damaged();
-      splits[position] = split;
-      yield;
-    }
-    return splits;
+    return yield* this.splitKeys(keys, yield* this.lastValue(keys, limit), limit);
+  }
+
+  *splitAt(candidates: Candidates, value: Value | undefined): Steps<Splits> {
+    return yield* this.splitKeys(yield* this.keysOf(candidates), value, Number.POSITIVE_INFINITY);
   }
 
   *firstValue(candidates: Candidates): Steps<Value | undefined> {
@@ -63,6 +56,21 @@ export class ByValue implements SortOrder {
 
   compare(a: Value, b: Value): number {
     return this.descending ? ascending(b, a) : ascending(a, b);
+  }
+
+  /** In a sound column, fewer than `limit` come before the value. */
+  private *splitKeys(keys: Map<number, SegmentKey>, value: Value | undefined, limit: number): Steps<Splits> {
+    const splits: Splits = [];
+    let beforeCount = 0;
+    for (const [position, key] of keys) {
+      if (isBefore(value, key.best, this.descending)) continue;
+      const split = yield* key.splitAt(value);
+      beforeCount += countBits(split.before);
+      if (beforeCount >= limit) throw key.values.damaged();
+      splits[position] = split;
+      yield;
+    }
+    return splits;
   }
 
   /** By position, for the segments that have candidates. */

@@ -29,6 +29,8 @@ export type Splits = (Split | undefined)[];
 export interface SortOrder {
   /** Splits the candidates at the value of the last of the first `limit`. */
   split(candidates: Candidates, limit: number): Work<Splits>;
+  /** Splits them at a given value, or before those that have none. */
+  splitAt(candidates: Candidates, value: Value | undefined): Work<Splits>;
   valuesOf(hits: readonly Scored[]): Steps<(Value | undefined)[]>;
   /** Negative if `a` comes first, and 0 if they tie. */
   compare(a: Value, b: Value): number;

@@ -26,6 +26,10 @@ function orderOf(key: SortKey, matches: Matches): SortOrder {
   }
 }
 
+/** By key. A listing has no order by score. */
+export const ordersOf = (keys: readonly SortKey[], matches: Matches): (SortOrder | undefined)[] =>
+  keys.map((key) => (key.kind !== 'score' || matches.hasScores ? orderOf(key, matches) : undefined));
+
 /** Hits that tie keep their order. */
 function* sorted(hits: Scored[], orders: readonly SortOrder[]): Steps<Scored[]> {
   const values: (Value | undefined)[][] = [];
@@ -52,7 +56,7 @@ export function* firstByKeys(
   limit: number,
   among?: readonly Bitmap[],
 ): Work<Scored[]> {
-  const orders = keys.filter(({ kind }) => kind !== 'score' || matches.hasScores).map((key) => orderOf(key, matches));
+  const orders = ordersOf(keys, matches).filter((order) => order !== undefined);
   const selection = new SortSelection(among ?? (yield* matches.all()), limit);
   for (const order of orders) if (!selection.isNarrow) yield* selection.narrowBy(order);
   if (selection.isNarrow) {

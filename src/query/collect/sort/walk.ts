@@ -50,7 +50,7 @@ function meet({ column: { position, values }, ordinal }: Stop, unmet: Bitmap[], 
 }
 
 /** An order that finds its first documents by going from value to value. */
-export abstract class Walk implements Pick<SortOrder, 'split' | 'compare'> {
+export abstract class Walk implements Pick<SortOrder, 'split' | 'splitAt' | 'compare'> {
   constructor(
     protected readonly snapshot: Snapshot,
     protected readonly field: number,
@@ -59,7 +59,16 @@ export abstract class Walk implements Pick<SortOrder, 'split' | 'compare'> {
   abstract compare(a: Value, b: Value): number;
   protected abstract route(columns: readonly Column[]): Route;
 
-  *split(candidates: Candidates, limit: number): Steps<Splits> {
+  split(candidates: Candidates, limit: number): Steps<Splits> {
+    return this.walk(candidates, limit, undefined);
+  }
+
+  splitAt(candidates: Candidates, value: Value | undefined): Steps<Splits> {
+    return this.walk(candidates, Number.POSITIVE_INFINITY, value);
+  }
+
+  /** Until it has met `limit` documents, or passed the value `end`. */
+  private *walk(candidates: Candidates, limit: number, end: Value | undefined): Steps<Splits> {
     const unmet = candidates.bitmaps.map((bits) => bits.slice());
     // Those that were met at the latest value.
     let tied: number[] = [];
@@ -71,6 +80,7 @@ export abstract class Walk implements Pick<SortOrder, 'split' | 'compare'> {
         yield;
       }
       if (!stop) continue;
+      if (end !== undefined && this.compare(stop.value, end) > 0) break;
       if (latest !== undefined && this.compare(latest, stop.value) !== 0) {
         if (met >= limit) break;
         tied = [];
@@ -80,8 +90,9 @@ export abstract class Walk implements Pick<SortOrder, 'split' | 'compare'> {
       met += count;
       work += count / LOOKUPS_PER_STEP;
     }
+    if (end !== undefined && (latest === undefined || this.compare(latest, end) !== 0)) tied = [];
     // If the values run out first, the page ends among the documents that have none.
-    const last = met >= limit ? this.snapshot.masksOf(tied) : unmet;
+    const last = met >= limit || end !== undefined ? this.snapshot.masksOf(tied) : unmet;
     return candidates.bitmaps.map((bits, position) => ({
       before: subtract(subtract(bits.slice(), unmet[position]), last[position]),
       tied: last[position],

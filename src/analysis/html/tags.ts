@@ -5,10 +5,9 @@ const names = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 export const NEVER_TEXT = names('script style title');
 /** What these hold is not read as markup, so one that is never closed takes the rest of the source. */
 export const RAW_TEXT = new Set([...NEVER_TEXT, 'textarea', 'xmp']);
-/** Navigation, and what a browser keeps in reserve or shows only when it lacks a feature. */
-export const NOT_CONTENT = names(
-  'nav template datalist noscript noembed noframes iframe audio video canvas meter progress',
-);
+/** What a browser keeps in reserve, or shows only when it lacks a feature. */
+export const UNSHOWN = names('template datalist noscript noembed noframes iframe audio video canvas meter progress');
+export const NOT_CONTENT = new Set([...UNSHOWN, 'nav']);
 
 export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 export const LISTINGS = names('pre listing xmp');

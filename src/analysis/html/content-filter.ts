@@ -1,7 +1,11 @@
-import { closedElements, type HtmlListener } from './html-events.js';
-import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, NOT_CONTENT, READINGS } from './html-tags.js';
+import { closedElements, type HtmlListener } from './events.js';
+import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, NOT_CONTENT, READINGS } from './tags.js';
 
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
+
+type ElementTest = (name: string, attributes: ReadonlyMap<string, string>) => boolean;
+
+const isNoContent: ElementTest = (name, attributes) => NOT_CONTENT.has(name) || attributes.get('role') === 'navigation';
 
 /** Passes on the content of a page. An element that is left out comes empty, since it may still part its neighbours. */
 export class ContentFilter implements HtmlListener {
@@ -15,6 +19,7 @@ export class ContentFilter implements HtmlListener {
   constructor(
     private readonly html: string,
     private readonly listener: HtmlListener,
+    private readonly leavesOut = isNoContent,
   ) {}
 
   open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
@@ -56,7 +61,7 @@ export class ContentFilter implements HtmlListener {
     if (NEVER_TEXT.has(name)) return true;
     const isNote = this.foreignDepth > 0 && FOREIGN_NOTES.has(name);
     // One that is never closed is shown, so that it cannot hide the rest of the page.
-    return (isNote || NOT_CONTENT.has(name) || attributes.get('role') === 'navigation') && this.isClosed(start);
+    return (isNote || this.leavesOut(name, attributes)) && this.isClosed(start);
   }
 
   private isClosed(start: number): boolean {

@@ -1,0 +1,64 @@
+import { firstFailing } from '../../platform/bisection.js';
+import { ContentFilter } from './content-filter.js';
+import { readHtml } from './events.js';
+import { BLOCKS, UNSHOWN } from './tags.js';
+
+/** Besides the blocks, these end a word. `10<sup>2</sup>` is not 102. */
+const WORD_BREAKS = new Set(['br', 'img', 'input', 'button', 'label', 'sup', 'q', 'svg', ...UNSHOWN]);
+const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+
+/** In UTF-16 units, end exclusive. */
+export interface TextRange {
+  start: number;
+  end: number;
+}
+
+function isUnshown(name: string, attributes: ReadonlyMap<string, string>): boolean {
+  const isHidden = attributes.has('hidden') && attributes.get('hidden') !== 'until-found';
+  return UNSHOWN.has(name) || isHidden || HIDING_STYLE.test(attributes.get('style') ?? '');
+}
+
+/** The text that a browser would show for some HTML, and where each run of it stands in the source. */
+export class VisibleText {
+  text = '';
+  /** A run is an entity, or text that is the same in both. */
+  private readonly visible: TextRange[] = [];
+  private readonly source: TextRange[] = [];
+
+  constructor(html: string) {
+    let isParted = false;
+    const part = (name: string): void => {
+      isParted ||= BLOCKS.has(name) || WORD_BREAKS.has(name);
+    };
+    const add = (text: string, start: number, end: number): void => {
+      if (isParted && this.text !== '') this.text += '\n';
+      isParted = false;
+      this.visible.push({ start: this.text.length, end: this.text.length + text.length });
+      this.source.push({ start, end });
+      this.text += text;
+    };
+    readHtml(html, new ContentFilter(html, { open: part, close: part, text: add }, isUnshown));
+  }
+
+  /** None of the ranges holds a tag, so marks that are put around them nest properly. */
+  inSource(range: TextRange): TextRange[] {
+    return carried(range, this.visible, this.source);
+  }
+
+  inVisible(range: TextRange): TextRange[] {
+    return carried(range, this.source, this.visible);
+  }
+}
+
+function carried({ start, end }: TextRange, from: readonly TextRange[], to: readonly TextRange[]): TextRange[] {
+  const ranges: TextRange[] = [];
+  for (let run = firstFailing(0, from.length, (at) => from[at].end <= start); from[run]?.start < end; run++) {
+    const isSame = from[run].end - from[run].start === to[run].end - to[run].start;
+    const first = to[run].start + (isSame ? Math.max(0, start - from[run].start) : 0);
+    const last = to[run].end - (isSame ? Math.max(0, from[run].end - end) : 0);
+    const previous = ranges.at(-1);
+    if (previous && previous.end >= first) previous.end = last;
+    else ranges.push({ start: first, end: last });
+  }
+  return ranges;
+}

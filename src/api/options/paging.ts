@@ -1,0 +1,41 @@
+// The options `cursor` and `after`.
+import { decodeCursor } from '../../query/cursor.js';
+import type { SearchRequest } from '../../query/request.js';
+import { checkFlag } from './checks.js';
+
+/** The request, with its paging. Ages are measured from the time of the first page. */
+export function withPaging(request: SearchRequest, options: Record<string, unknown>): SearchRequest {
+  if (!checkFlag(options.cursor, 'cursor') && options.after === undefined) return request;
+  const {
+    match,
+    prefix,
+    syntax,
+    typedFilters,
+    tolerate,
+    filter,
+    sort,
+    distinct,
+    pins,
+    preferred,
+    boosts,
+    mode,
+    vector,
+  } = request;
+  const identity = JSON.stringify([
+    [match, prefix, syntax, typedFilters, tolerate, options.fields, filter, sort, distinct, pins, preferred],
+    boosts.map(({ field, weight, decay }) => [field, weight, decay?.halfLife]),
+    [
+      mode,
+      vector?.join(),
+      request.nearness,
+      request.semanticWeight,
+      request.diversity,
+      request.rerank && [request.rerank.depth],
+    ],
+  ]);
+  const after = options.after === undefined ? undefined : decodeCursor(options.after);
+  const timed = boosts.map((boost, at) =>
+    after && boost.decay ? { ...boost, decay: { ...boost.decay, now: after.nows[at] } } : boost,
+  );
+  return { ...request, boosts: timed, paging: { identity, after } };
+}

@@ -73,6 +73,12 @@ export const READS = {
   distinct: { title: '`search` with `distinct`', run: searching({ distinct: 'brand' }) },
   prefix: { title: "`search` with `prefix` and `match: 'all'`", run: searching({ prefix: true, match: 'all' }, typed) },
   explain: { title: '`search` with `explain`', run: searching({ explain: true }) },
+  groups: { title: '`search` with groups of three hits', run: searching({ distinct: { field: 'brand', limit: 3 } }) },
+  histogram: {
+    title: '`search` with a histogram of 100 buckets',
+    run: searching({ facets: { price: { interval: 10 } } }),
+  },
+  similar: { title: '`similar`', run: asking((index) => (_, at) => index.similar((at * 104_729) % index.size)) },
   scope: {
     title: '`search` in a `scope`, of 500 in turn',
     run: asking((index) => (query, at) => index.scope({ brand: `brand${at % 500}` }).search(query)),

@@ -16,6 +16,7 @@ import {
   timeEach,
   WARM_UP,
 } from '../timing.mjs';
+import { FEATURES, ORDERS, timeFeature, timePaging } from './features.mjs';
 import { CALLS, REQUESTS, SERVICE_OPTIONS, serviceDocument, serviceDocuments } from './service.mjs';
 
 /** The calls of a request end early after this many milliseconds, once there are three after the first. */
@@ -148,6 +149,13 @@ const STEPS = {
     await index.close({ commit: false });
     rmSync(join(job.folder, 'copy'), { recursive: true });
     return { ...spreadOf(calls), memoryMB };
+  },
+
+  feature: () => timeFeature(FEATURES[job.request], () => open('real'), warmUp.slice(0, MOST_QUERIES), queries),
+
+  async paging() {
+    await warmed();
+    return timePaging(ORDERS[job.request][1], () => open('real'), allQueries);
   },
 
   async request() {

@@ -7,6 +7,7 @@ import { Failure, NODE, runPinned } from '../pinned.mjs';
 import { SYSTEMS } from '../systems.mjs';
 import { describeWorkload } from '../timing.mjs';
 import { CACHE, distinct, prepare, seededQueries } from '../workloads.mjs';
+import { FEATURES, ORDERS } from './features.mjs';
 import { COPIES, REQUESTS } from './service.mjs';
 
 const BUILDS = ['numen', 'release'];
@@ -52,7 +53,7 @@ async function measureLarge(part, about, steps, flags) {
   for (const entry of entries) entry.load = await attempt(entry, () => load(entry.system));
   for (let round = 0; round < flags.rounds; round++) {
     for (const [name, job] of Object.entries(steps).filter(([, { isSlow }]) => round === 0 || !isSlow)) {
-      for (const entry of entries) {
+      for (const entry of entries.filter(({ system }) => system === 'numen' || !job.isNew)) {
         const figures = await attempt(entry, async () => {
           await cacheFiles(join(folderOf(entry.system), 'real'));
           return run(entry.system, job, cores, LONGEST_STEP_MINUTES);
@@ -68,6 +69,8 @@ export const SERVICE_STEPS = {
   reopen: { step: 'reopen' },
   plain: { step: 'plain' },
   ...Object.fromEntries(Object.keys(REQUESTS).map((request) => [request, { step: 'request', request }])),
+  ...Object.fromEntries(Object.keys(FEATURES).map((request) => [request, { step: 'feature', request, isNew: true }])),
+  ...Object.fromEntries(Object.keys(ORDERS).map((request) => [request, { step: 'paging', request, isNew: true }])),
   updates: { step: 'updates' },
   pages: { step: 'pages', isSlow: true },
 };

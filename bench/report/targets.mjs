@@ -1,4 +1,5 @@
 // The project's speed targets: each ratio of this run, beside the floor that it must reach and the goal.
+import { FEATURES, ORDERS } from '../large/features.mjs';
 import { REQUESTS } from '../large/service.mjs';
 import { speedUp } from './calls.mjs';
 import {
@@ -145,5 +146,25 @@ function callsTable({ workloads, calls = {} }) {
   );
 }
 
+/** Page 1,000 may cost this many times page 1. */
+const DEEP_PAGE_FLOOR = 3;
+
+function featuresTable({ service }) {
+  const row = (title, step, [cost, base], floor) => {
+    const [ms, baseMs] = [cost, base].map((name) => stepFigure(service, 'numen', step, name));
+    return [title, ms, baseMs, ratio(ms, baseMs), floor, verdict(ratio(ms, baseMs), floor, undefined, atMost)];
+  };
+  return table(
+    ['Cost on a million, over a plain search or page 1', 'ms', 'Plain, ms', 'Ratio', 'At most', 'Reached'],
+    [
+      ...Object.entries(FEATURES).map(([step, { title, most }]) => row(title, step, ['askMs', 'baseMs'], most)),
+      ...Object.entries(ORDERS).flatMap(([step, [order]]) => [
+        row(`Page 1,000 ${order}, within a walk`, step, ['walkedMs', 'firstMs'], DEEP_PAGE_FLOOR),
+        row('The same page alone, as after a write', step, ['aloneMs', 'firstMs'], DEEP_PAGE_FLOOR),
+      ]),
+    ],
+  );
+}
+
 export const formatTargets = (results) =>
-  paragraphs('## Targets', peersTable(results), callsTable(results), releaseTable(results));
+  paragraphs('## Targets', peersTable(results), callsTable(results), releaseTable(results), featuresTable(results));

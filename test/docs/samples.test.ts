@@ -19,21 +19,39 @@ it.each(pages.filter((page) => samplesOf(page).length > 0 && !ELSEWHERE.includes
   (page) => expectSamplesToRun(page),
 );
 
-it.skipIf(ON_WINDOWS)('writes in the primary, reads in cluster workers, and commits on SIGTERM', async () => {
-  const folder = temporaryFolder();
-  const primary = spawn(process.execPath, [`${ROOT}docs/example/cluster.mjs`, folder], {
-    env: { ...process.env, PORT: '0' },
+it.skipIf(ON_WINDOWS)('has identical workers take turns to drain an outbox, through a kill', async () => {
+  const place = temporaryFolder();
+  const workers = [0, 1, 2].map(() => {
+    const child = spawn(process.execPath, [`${ROOT}docs/example/worker.mjs`, `${place}/index`, `${place}/outbox`]);
+    const worker = { child, output: '', exit: once(child, 'exit') };
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (worker.output += data));
+    onTestFinished(() => void child.kill('SIGKILL'));
+    return worker;
   });
-  onTestFinished(() => void primary.kill('SIGKILL'));
-  const address = String((await once(primary.stdout, 'data'))[0]).trim();
-  const hits = async () =>
-    (await (await fetch(`${address}?q=kettel`, { headers: { connection: 'close' } })).json()).hits;
-  primary.stdin.write('a steel kettle\n');
-  await expect.poll(hits, { timeout: 30_000 }).toHaveLength(1);
-  await new Promise((resolve) => primary.stdin.write('written just before the signal\n', resolve));
-  await hits();
-  primary.kill('SIGTERM');
-  expect(await once(primary, 'exit')).toEqual([0, null]);
-  await using index = await openIndex(folder);
-  expect(index.size).toBe(2);
+  const soon = (read) => expect.poll(read, { timeout: 30_000 });
+  const ask = async ({ output }, query, options) =>
+    (await fetch(`${/http\S+/.exec(output)}?q=${query}`, { headers: { connection: 'close' }, ...options })).json();
+  const post = (worker, document) => ask(worker, '', { method: 'POST', body: JSON.stringify(document) });
+  const writers = () => workers.filter(({ output }) => output.includes('writing'));
+  await soon(() => workers.every(({ output }) => output.includes('http'))).toBe(true);
+  const [first, ...others] = [...writers(), ...workers.filter((worker) => !writers().includes(worker))];
+  for (const document of [{ id: 1, text: 'a crème kettle' }, { text: 'no id' }, { id: 2, text: 'kettle' }])
+    await post(others[0], document);
+  await soon(async () => (await ask(others[1], 'kettel')).hits).toHaveLength(2);
+  expect(writers()).toEqual([first]);
+
+  first.child.kill('SIGKILL');
+  await post(others[1], { id: 3, text: 'the kettle after the kill' });
+  await soon(async () => (await ask(others[0], 'kettle')).hits).toHaveLength(3);
+  expect(writers()).toHaveLength(2);
+  for (const { child } of others) child.kill('SIGTERM');
+  for (const { exit } of others) expect(await exit).toEqual([0, null]);
+  expect(
+    workers
+      .map(({ output }) => output)
+      .join('')
+      .match(/Skipped/g),
+  ).toHaveLength(1);
+  await using index = await openIndex(`${place}/index`);
+  expect(index.size).toBe(3);
 });

@@ -18,10 +18,11 @@ export function* findSimilar(engine: EngineCalls, id: Id, given: SearchRequest):
   const [address] = yield* snapshot.addressesOf([id]);
   if (address < 0) throw new NumenError('INVALID_QUERY', `There is no document with the id ${describe(id)}`);
   const segment = snapshot.segments[Math.floor(address / SEGMENT_CAPACITY)];
+  const row = given.mode === 'lexical' ? undefined : vectorReader(segment)(address % SEGMENT_CAPACITY);
   const request: SearchRequest = {
     ...given,
     filter: bothFilters(given.filter, { kind: 'not', filter: { kind: 'id', ids: [id] } } as const),
-    vector: given.mode === 'lexical' ? undefined : vectorReader(segment)(address % SEGMENT_CAPACITY)?.slice(),
+    vector: row && new Uint8Array(row),
   };
   const executor = new SegmentExecutor(engine, request);
   const words = yield* TellingWords.ofDocument(snapshot.searcher.wordsAt(address, request.fields), snapshot.settings);

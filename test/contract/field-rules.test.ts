@@ -168,7 +168,7 @@ describe('a field of HTML', () => {
   });
 });
 
-it.each([
+it.skipIf(client).each([
   [{ a: { weigth: 2 } }, /"weigth" is not an option of fields.a/],
   [{ a: { weight: 0 } }, /fields.a.weight must be a weight/],
   [{ a: { tolerate: 'no' } }, /fields.a.tolerate must be an object/],

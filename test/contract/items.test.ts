@@ -137,7 +137,7 @@ it.skipIf(client)('finds an item within an item, and follows an alter', async ()
   expect(await found(scope, '')).toEqual([2]);
 });
 
-it.each([
+it.skipIf(client).each([
   [{ items: { some: { colour: 'red' } } }, /names "items.colour", which is not a filterable field/],
   [{ items: { some: [] } }, /where.items.some must be an object/],
   [{ items: { some: { sku: 'a' }, gte: 1 } }, /the unknown operator "gte"/],

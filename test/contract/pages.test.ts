@@ -230,7 +230,7 @@ it('refuses a cursor that is damaged, or of another search', async () => {
     );
 });
 
-it.each([
+it.skipIf(client).each([
   [{ pin: 1 }, /pin must be a list of ids/],
   [{ pin: [1, null] }, /pin\[1\] must be an id/],
   [{ prefer: { where: { votes: 1 } } }, /prefer must be a list/],

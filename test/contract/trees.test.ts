@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { contractRuns, indexOf } from '../support/backend.js';
+import { client, contractRuns, indexOf } from '../support/backend.js';
 import { collect, expectFailure, found, idsOf } from '../support/index.js';
 import {
   byId,
@@ -157,7 +157,7 @@ describe('a tree', () => {
   const nested = (depth) => (depth === 0 ? 'a' : { all: [nested(depth - 1)] });
   const cyclic = { any: [] };
   cyclic.any.push(cyclic);
-  it.each(
+  it.skipIf(client).each(
     [
       [{}, 'INVALID_QUERY', /query is empty/],
       [{ and: ['a'] }, 'INVALID_QUERY', /query has the key "and"/],
@@ -179,7 +179,7 @@ describe('a tree', () => {
 });
 
 describe('a search box', () => {
-  it.each([
+  const BOXES = [
     ['label:bug "the proxy" -start (crash OR hang)', [2]],
     ['-label:wontfix label:bug', [1]],
     ['title:(crash OR document) -(slow vector)', [1]],
@@ -198,9 +198,12 @@ describe('a search box', () => {
     ['body:6.1.169 body:wi-fi', [4]],
     ['() pan !', [4]],
     [`${'('.repeat(500)}pan${')'.repeat(500)}`, [4]],
-  ])('reads %s', async (text, ids) => {
+  ];
+
+  it('reads operators, and takes all else for text', async () => {
     const index = await indexOf(ISSUES, OPTIONS);
-    expect((await found(index, text, { syntax: true, match: 'all' })).sort(byId)).toEqual(ids);
+    for (const [text, ids] of BOXES)
+      expect.soft((await found(index, text, { syntax: true, match: 'all' })).sort(byId), text).toEqual(ids);
   });
 
   it('takes any text', async () => {

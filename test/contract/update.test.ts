@@ -106,7 +106,7 @@ it.runIf(client).each([{ fields: ['title'] }, { filterable: {} }])(
     await expectFailure(
       () => index.alter(changes),
       'INVALID_OPTION',
-      /more than weights and synonyms is not supported/,
+      /more than weights, tolerate and synonyms is not supported/,
     );
   },
 );

@@ -80,9 +80,15 @@ async function expectExactRankings(given, list) {
         const ranking = {
           query,
           fields: search.fields,
-          factors: search.isBoosted ? { boosts: factors, preferences: [] } : undefined,
+          factors: search.isBoosted ? factors : undefined,
         };
-        return limits.map((limit) => pageOf(searcher, { ...ranking, limit }));
+        const pages = limits.map((limit) => pageOf(searcher, { ...ranking, limit }));
+        const middle = pages[0].length >> 1;
+        const [address, score] = pages[0][middle] ?? [0, 0];
+        expect(pageOf(searcher, { ...ranking, limit: 3, start: { address, score } })).toEqual(
+          pages[0].slice(middle, middle + 3),
+        );
+        return pages;
       });
       expectRefereeAgrees(expected[0], documents, search, given.analyser);
       const heads = limits.map((limit) => expected[0].slice(0, limit));

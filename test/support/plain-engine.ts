@@ -56,7 +56,11 @@ export function nameScore(document, keys, fields, analyser) {
       const { items } = document[field];
       const isName = (_, at) =>
         analyser > 1 || (items.flat().length <= 16 && at + items.slice(0, at).flat().length < 12);
-      return items.filter(isName).flatMap((name) => keys.map((key) => weight * plainNameWorth(key, name)));
+      return items
+        .filter(isName)
+        .flatMap((name) =>
+          keys.filter((key) => key.fields?.includes(field) ?? true).map((key) => weight * plainNameWorth(key, name)),
+        );
     }),
   );
 }

@@ -69,6 +69,7 @@ export const nameKey = fc.record({
   unfinished: level,
   respacedShare: fc.constantFrom(1, 0, 0.5),
   coverageShare: fc.constantFrom(0, 0.25),
+  fields: fc.oneof({ arbitrary: fc.constant(null), weight: 3 }, fc.subarray([0, 1, 2])),
 });
 
 /** A map from words to their similarities. Only a spelling word has 0. */
@@ -97,6 +98,13 @@ function maskOf(documents) {
   return mask;
 }
 
+/** Every document at a multiple of the first number has its score multiplied by the second. */
+const PREFERENCES = [
+  [7, 3],
+  [2, 0.75],
+  [61, 20],
+];
+
 /** Calls `check` with a searcher for each kernel, and with the documents as the referee reads them. */
 export async function withSearchers({ batches, analyser, isMerged, lists = [] }, check) {
   const survivors = batches.flat().filter(({ isLive }) => isLive);
@@ -122,14 +130,20 @@ export async function withSearchers({ batches, analyser, isMerged, lists = [] },
       address: segment * 65_536 + at,
       segment,
       isLive,
-      factor,
+      factor: PREFERENCES.reduce((product, [step, own]) => product * (at % step === 0 ? own : 1), factor),
       fields: texts.map((items) => ({
         items: items.map((text) => placedIn(text, analyser)),
         extras: items.flatMap((text) => textsOf(wordsOf(text, analyser).filter(({ role }) => isExtra(role)))),
       })),
     })),
   );
-  const factors = bySegment.map((list) => Float32Array.from(list, ({ factor }) => factor));
+  const preferences = PREFERENCES.map(([step, factor]) => {
+    const masks = bySegment.map((list) => new Uint32Array(Math.ceil(list.length / 32)));
+    for (const [segment, { length }] of bySegment.entries())
+      for (let at = 0; at < length; at += step) masks[segment][at >> 5] |= 1 << (at & 31);
+    return { masks, factor };
+  });
+  const factors = { boosts: bySegment.map((list) => Float32Array.from(list, ({ factor }) => factor)), preferences };
   try {
     await check({ searchers, documents, factors });
   } finally {

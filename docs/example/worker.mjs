@@ -1,7 +1,7 @@
 // One of several identical workers: `node docs/example/worker.mjs FOLDER OUTBOX`. Start as many as you like.
 // GET /?q=words searches, and POST / takes a document as JSON. SIGTERM commits and stops.
 import { createReadStream } from 'node:fs';
-import { appendFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,7 +15,7 @@ process.once('SIGTERM', () => stopping.abort());
 
 // The outbox is a file here, with a document on each line. In a real service it is a table, which the request writes to in
 // the same transaction as the record itself.
-await appendFile(outbox, '');
+const outboxFile = await open(outbox, 'a');
 
 async function readOutbox(start) {
   const chunk = await text(createReadStream(outbox, { start, end: start + BATCH_BYTES }));
@@ -71,7 +71,9 @@ async function serve() {
       return index.search(new URL(request.url, 'http://localhost').searchParams.get('q') ?? '');
     const line = `${JSON.stringify(await json(request))}\n`;
     if (Buffer.byteLength(line) > BATCH_BYTES) throw new Error('The document is too large');
-    await appendFile(outbox, line);
+    // In one write, so that the lines of several requests cannot interleave.
+    await outboxFile.write(line);
+    await outboxFile.datasync();
     return {};
   }
   const server = createServer((request, response) =>
@@ -80,7 +82,7 @@ async function serve() {
       (error) => response.writeHead(400, { 'content-type': 'text/plain' }).end(error.message),
     ),
   );
-  server.on('close', () => index.close());
+  server.on('close', () => Promise.all([index.close(), outboxFile.close()]));
   server.listen({ port: process.env.PORT ?? 0, host: '127.0.0.1', signal }, () =>
     console.log(`http://127.0.0.1:${server.address().port}/`),
   );

@@ -5,6 +5,7 @@ namespace numen {
 inline constexpr uint32_t kAlwaysCounted = 64;
 inline constexpr uint32_t kCodeBlock = 32;
 inline constexpr uint32_t kCommonCompletions = 8;
+inline constexpr uint32_t kCountedStart = 5;
 inline constexpr uint32_t kFullSimilarity = 64;
 struct Header {
   static constexpr uint32_t kMagic = 0;

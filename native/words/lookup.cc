@@ -27,7 +27,7 @@ class Lookup {
     const size_t first = answer_.numbers.size();
     if (probe.reach == Reach::kParts) return addParts(query, probe);
     addRows(probe, [&](Lexicon lexicon) { lexicon.addReached(query, probe.reach); });
-    if (probe.reach & Reach::kRun) addRun(query);
+    if (probe.reach & Reach::kRun) addRun(query, probe.countsHolders && query.length() >= kCountedStart);
     noteFound(probe.reach, query.length(), first);
   }
 
@@ -149,19 +149,19 @@ class Lookup {
     return vocabulary_.anyPlace(word, isHeld) ? documents : 0;
   }
 
-  void addRun(const KeyedWord& query) {
+  void addRun(const KeyedWord& query, bool counts) {
     WordStatistics sums{};
-    bool isHeld = false;
+    uint32_t holders = 0;
     for (uint32_t number = 0; number < vocabulary_.lists().size(); number++) {
       const WordList& list = vocabulary_.lists()[number];
       auto [first, end] = list.words().starting(query.bytes());
       if (first < end && list.words()[first] == query.bytes()) first++;
       allowance_.spend((end - first) * list.placesPerWord());
       sums += list.statisticsOf(first, end);
-      for (ReachedWord word{{}, number, first, 0, 0}; word.ordinal < end && !isHeld; word.ordinal++)
-        isHeld = holdersOf({&word, 1}, vocabulary_.statisticsOf({&word, 1}).documents, false) > 0;
+      for (ReachedWord word{{}, number, first, 0, 0}; word.ordinal < end && (counts || holders == 0); word.ordinal++)
+        holders += holdersOf({&word, 1}, vocabulary_.statisticsOf({&word, 1}).documents, counts);
     }
-    if (isHeld) addRow(0, {{}, 0, 0, query.length(), Anchor::kStart}, sums, sums.documents);
+    if (holders > 0) addRow(0, {{}, 0, 0, query.length(), Anchor::kStart}, sums, counts ? holders : sums.documents);
   }
 
   // A part starts where a shorter split of the word's beginning ends.

@@ -230,21 +230,24 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
   }
 
   /** Completes the last word of a query, from the documents that match its earlier words and pass `where`. */
-  async suggest(query: string, options?: { limit?: number; where?: Where<Doc> }): Promise<Suggestion[]> {
-    const { limit = 10, where } = checkOptions(options, ['limit', 'where'], 'suggest');
+  async suggest(
+    query: string,
+    options?: Pick<SearchOptions<Doc>, 'limit' | 'where' | 'syntax'>,
+  ): Promise<Suggestion[]> {
+    const { limit = 10, where, syntax } = checkOptions(options, ['limit', 'where', 'syntax'], 'suggest');
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'suggest');
-      const request = checkSearch({ match: 'all', where, limit: checkInteger(limit, 'limit', 0) }, snapshot);
+      const request = checkSearch({ match: 'all', where, syntax, limit: checkInteger(limit, 'limit', 0) }, snapshot);
       return workLater(complete(this.engineCalls(snapshot, undefined), checkText(query), request), undefined);
     });
   }
 
   /** The query respelt with the words of the documents that pass `where`, or undefined if no word needs it. */
-  async didYouMean(query: string, options?: { where?: Where<Doc> }): Promise<string | undefined> {
-    const { where } = checkOptions(options, ['where'], 'didYouMean');
+  async didYouMean(query: string, options?: Pick<SearchOptions<Doc>, 'where' | 'syntax'>): Promise<string | undefined> {
+    const { where, syntax } = checkOptions(options, ['where', 'syntax'], 'didYouMean');
     return this.withSnapshotLater(async (snapshot) => {
       requireWords(snapshot.settings, 'didYouMean');
-      const request = checkSearch({ where }, snapshot);
+      const request = checkSearch({ where, syntax }, snapshot);
       return workLater(correct(this.engineCalls(snapshot, undefined), checkText(query), request), undefined);
     });
   }

@@ -50,7 +50,7 @@ export class FlagHints {
       const isSearchedAsText = !rules || (Object.hasOwn(rules, name) && !rules[name].html);
       if (isSearchedAsText && cells.filter((cell) => MARKUP.test(cell)).length >= TELLING_SHARE * cells.length)
         hints.push(
-          `the column ${describe(name)} looks like HTML. To search only its visible text, set --html ${asArgument(name)}`,
+          `the column ${describe(name)} looks like HTML. To search only its visible text, run numen alter with --html ${asArgument(name)}`,
         );
       if (filterable[name] === 'keyword' && !this.flags.list?.includes(name) && holdsLists(cells))
         hints.push(

@@ -114,8 +114,10 @@ export class Importer {
       const id = this.idOf(document);
       isTable = columns !== undefined;
       if (!isWhole) hints.note(document);
-      // A shop's export has a row for each further image of a product, too.
-      if (this.shaper.fillDown(document) && hasIds && id === undefined)
+      // A shop's export has a row for each further image of a product, too. One with a price or the like is a variant.
+      const isBare =
+        hasIds && id === undefined && !this.shaper.hasOwn(document, Object.keys(this.options.filterable ?? {}));
+      if (this.shaper.fillDown(document) && isBare)
         return void this.warnings.add(
           'rowsWithoutId',
           `${placeOf(this.path, line)}: this row has no ${describe(this.idField)}`,

@@ -39,6 +39,7 @@ interface Flags extends PassageFlags, SchemaFlags, EmbedderFlags, Pick<IndexOpti
   /** As it was typed. A file need not have the columns that the index remembers. */
   typed: Flags;
   json?: boolean;
+  update?: boolean;
 }
 
 /** Either kind of importer. */
@@ -63,9 +64,14 @@ function checkColumns({ typed: flags }: Flags, { columns }: Source): void {
   for (const name of columns.size > 0 ? pathsIn(flags).concat(flags.fillDown ?? [], flags.list ?? []) : []) {
     if (columns.has(name) || columns.has(name.split('.')[0])) continue;
     const isPoint = (flags.filterable || []).some(([path, type]) => path === name && type === 'point');
+    const remedy = columns.has('geometry')
+      ? '. A feature of GeoJSON has its point in geometry, and its other values under properties, as in properties.name'
+      : isPoint
+        ? `. To make a point of two of them, set --point ${name}:LATITUDE,LONGITUDE`
+        : '';
     throw new NumenError(
       'INVALID_OPTION',
-      `No row has a value in "${name}". The columns are ${[...columns].slice(0, 50).join(', ')}${isPoint ? `. To make a point of two of them, set --point ${name}:LATITUDE,LONGITUDE` : ''}`,
+      `No row has a value in "${name}". The columns are ${[...columns].slice(0, 50).join(', ')}${remedy}`,
     );
   }
 }
@@ -135,6 +141,7 @@ function withNotes(flags: Flags, notes: IndexNotes, isFirstRun: boolean): Flags 
     ...flags,
     typed: flags,
     list: flags.list ?? notes.list,
+    fillDown: flags.fillDown ?? (flags.update ? undefined : notes.fillDown),
     point: flags.point ?? notes.point,
     findsFields: listsFields || notes.findsFields,
   };
@@ -234,6 +241,13 @@ async function run(paths: string[], typed: Flags, signal: AbortSignal): Promise<
   const index: AnyIndex = await openIndex(flags.index, {
     ...(hasPassages ? forPassages(given, isFirstRun) : given),
     embedder,
+  }).catch((error) => {
+    const isAboutRules = error?.code === 'INDEX_MISMATCH' && !typed.fields && /^The option fields/.test(error.message);
+    if (!isAboutRules) throw error;
+    throw new NumenError(
+      'INDEX_MISMATCH',
+      'The index has other rules for its fields. To change them, run numen alter with the same --html or --exact-words',
+    );
   });
   if (isFirstRun) await markFirstRun(flags.index);
   const importing = hasPassages
@@ -250,6 +264,7 @@ async function run(paths: string[], typed: Flags, signal: AbortSignal): Promise<
     embedder: model,
     passages: outcome.passages,
     list: flags.list,
+    fillDown: flags.fillDown,
     point: flags.point,
     findsFields: flags.findsFields,
   });

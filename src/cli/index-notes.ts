@@ -12,8 +12,9 @@ export interface IndexNotes {
   readonly passages?: { readonly maxLength: number; readonly files: Readonly<Record<string, string>> } | undefined;
   /** Whether its list of fields stands for every string, so that new ones are to be added. See `found-fields.ts`. */
   readonly findsFields?: boolean | undefined;
-  /** As `--list` and `--point` last gave them, so that later files are read in the same way. */
+  /** As `--list`, `--fill-down` and `--point` last gave them, so that later files are read in the same way. */
   readonly list?: readonly string[] | undefined;
+  readonly fillDown?: string | undefined;
   readonly point?: readonly PointColumns[] | undefined;
 }
 

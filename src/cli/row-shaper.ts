@@ -11,6 +11,9 @@ export interface ShapeFlags {
 
 const isEmpty = (cell: unknown): boolean => cell === undefined || cell === null || cell === '';
 
+/** Shopify's name for what each variant has of its own, such as `Variant Barcode`. */
+const OF_ONE_VARIANT = /^variant\b/i;
+
 export class RowShaper {
   /** By the value in the column of `--fill-down`. JSON is compact, and gives each later row a copy of its own. */
   private readonly firstRows = new Map<unknown, string>();
@@ -20,6 +23,11 @@ export class RowShaper {
     private readonly idField: string,
   ) {}
 
+  /** Whether a row has a value of its own in some of the columns, besides that of `--fill-down`. */
+  hasOwn(row: Row, columns: readonly string[]): boolean {
+    return columns.some((name) => name !== this.flags.fillDown && !isEmpty(row[name]));
+  }
+
   /** Tells whether the row repeated an earlier one. It never takes that one's id, which would make it replace it. */
   fillDown(row: Row): boolean {
     const key = this.flags.fillDown === undefined ? undefined : row[this.flags.fillDown];
@@ -27,7 +35,8 @@ export class RowShaper {
     const first = this.firstRows.get(key);
     if (first === undefined) this.firstRows.set(key, JSON.stringify(row));
     for (const [name, cell] of Object.entries(JSON.parse(first ?? '{}')))
-      if (name !== this.idField && (!Object.hasOwn(row, name) || isEmpty(row[name]))) setOwn(row, name, cell);
+      if (name !== this.idField && !OF_ONE_VARIANT.test(name) && (!Object.hasOwn(row, name) || isEmpty(row[name])))
+        setOwn(row, name, cell);
     return first !== undefined;
   }
 

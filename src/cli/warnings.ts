@@ -7,7 +7,8 @@ const SUMMARIES = {
   drafts: 'Pages left out as drafts or noindex: {}. To take them, set --drafts',
   repeatedIds:
     'Rows that replaced an earlier one with the same id: {}. To keep them all, index into a new folder with --no-id or another --id',
-  rowsWithoutId: 'Rows left out, since they have no id and only repeat an earlier row: {}. To keep them, use --no-id',
+  rowsWithoutId:
+    'Rows left out, since they continue an earlier row, and have no id and no filterable value: {}. To keep them, use --no-id',
   skippedCells: 'Cells left out as unreadable: {}',
   roundedCells: 'Cells rounded to the 15 to 17 digits of a number: {}. A keyword column keeps every digit',
   doubtfulFiles: 'Doubts about how files were read: {}',

@@ -23,6 +23,8 @@ export const FULL_SIMILARITY = 64;
 export const COMMON_COMPLETIONS = 8;
 /** A few removals would sway the count of a word in no more documents than this, so its live holders are always counted. */
 export const ALWAYS_COUNTED = 64;
+/** The holders of a word run are counted only for a start of this length or more. A shorter one has too many completions. */
+export const COUNTED_START = 5;
 /** Where a word reaches more words than this, a lookup leaves out the extra words that add no document to its own. */
 export const MANY_RELATIVES = 128;
 /** Squared `paper` values are summed as integers in units of one over this. */

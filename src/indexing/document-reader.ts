@@ -1,5 +1,5 @@
 import { MAX_FIELDS } from '../analysis/constants.js';
-import { VisibleText } from '../analysis/html/visible-text.js';
+import { visibleTextOf } from '../analysis/html/visible-text.js';
 import { maxTextLength } from '../analysis/profile.js';
 import type { TextBatch } from '../analysis/text-batch.js';
 import { rowBytes } from '../engine/vectors.js';
@@ -52,6 +52,9 @@ export function refusal(
   const error = new NumenError(code, `${subject} ${problem}`, cause ? { cause } : undefined);
   return Object.assign(error, id !== undefined && { id }, isGiven && { position });
 }
+
+/** The HTML of a field is read with no pause. */
+const MAX_MARKUP = 2 ** 18;
 
 /** Checks documents, and takes from each its id, its text, its filterable values and its stored form. */
 export class DocumentReader {
@@ -201,7 +204,7 @@ export class DocumentReader {
     for (let field = 0; field < this.fields.length; field++) {
       const path = this.fields[field];
       const direct = property(document, path);
-      const textOf = this.htmlFields.size > 0 && this.htmlFields.has(path) ? visibleTextOf : String;
+      const textOf = this.htmlFields.size > 0 && this.htmlFields.has(path) ? this.textOfHtml : String;
       if (typeof direct === 'string') addText(batch, field, textOf(direct));
       else {
         visitPath(document, path, (value) => {
@@ -215,6 +218,14 @@ export class DocumentReader {
       }
     }
   }
+
+  /** Markup with no text still counts as a value of its field, so that a rewrite does not take it for lost. */
+  private readonly textOfHtml = (value: unknown): string => {
+    const html = String(value);
+    if (html.length > MAX_MARKUP && html.split(/[<&]/, MAX_MARKUP + 2).length > MAX_MARKUP + 1)
+      throw this.pastLimit(`has HTML with more than ${MAX_MARKUP} tags and entities`);
+    return html === '' ? '' : visibleTextOf(html) || ' ';
+  };
 
   /** Adds every string but the id. Tells whether it went into an array or object, where fields may interleave. */
   private discover(object: Record<string, unknown>, prefix: string, depth: number, batch: TextBatch): boolean {
@@ -290,9 +301,6 @@ export class DocumentReader {
     return this.pastLimit(`has ${what}, and the limit is ${limit}`);
   }
 }
-
-/** Markup with no text still counts as a value of its field, so that a rewrite does not take it for lost. */
-const visibleTextOf = (html: unknown): string => (html === '' ? '' : new VisibleText(String(html)).text || ' ');
 
 function addText(batch: TextBatch, field: number, text: string): void {
   if (text === '') return;

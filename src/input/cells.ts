@@ -154,11 +154,12 @@ export function withoutDigitGuard(cell: string): string {
 }
 
 /** The first of these that a cell has parts its values. A comma is last, since a value may hold one. */
-const LIST_SEPARATORS = [/\|/, /;/, /\n/, /(?<!\\),/];
+const LIST_SEPARATORS = [/\|/, /(?<!&#?\w{1,31});/, /\n/, /(?<!\\),/];
 
 /** The values of `Gold, Opal`, or of a list as JSON, Python or PostgreSQL writes it. */
 export function readList(cell: string): string[] {
-  const [, inner] = /^[[{](.*)[\]}]$/s.exec(cell.trim()) ?? [];
+  // `[Sale] Winter, Wool [new]` only starts and ends with brackets.
+  const [, inner] = /^[[{](?![^"'[\]{}]*[\]}].)(.*)[\]}]$/s.exec(cell.trim()) ?? [];
   const items =
     inner === undefined
       ? cell

@@ -1,5 +1,5 @@
 // A cursor tells where a page ended. It also keeps all that a write could change of the order: the weights of the words,
-// the words that `match: 'most'` required, and the present.
+// the words that `match: 'most'` required, whether the query was read in another way, and the present.
 import { checksum } from '../analysis/crc.js';
 import { NumenError } from '../errors.js';
 import { base64Bytes, base64Text, utf8Bytes, utf8Text } from '../platform/bytes.js';
@@ -15,7 +15,8 @@ export type KeptWeight = readonly [key: number, weight: number, bonus: number];
 
 export interface PlanMemory {
   readonly weights: readonly KeptWeight[];
-  readonly kept?: readonly number[] | undefined;
+  readonly required?: readonly number[] | undefined;
+  readonly isWide?: boolean | undefined;
 }
 
 /** A hit's place in the order of the hits. */
@@ -69,12 +70,12 @@ const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (val
 const isWeight = (value: number): boolean => typeof value === 'number' && value >= 0 && value <= MOST_WEIGHT;
 
 /** Anyone can compute the checksum, so nothing that a client sends back is taken on trust. */
-function isSound({ pins, passed, last, weights, kept = [], nows }: Cursor): boolean {
+function isSound({ pins, passed, last, weights, required = [], nows }: Cursor): boolean {
   const isSoundPlace = !last || (Array.isArray(last.values) && Number.isFinite(last.score) && isCount(last.written));
   const areSoundWeights = weights.every((entry) => entry.length === 3 && isWeight(entry[1]) && isWeight(entry[2]));
   return (
     [pins, passed].every(isCount) &&
-    kept.every(isCount) &&
+    required.every(isCount) &&
     nows.every(Number.isFinite) &&
     isSoundPlace &&
     areSoundWeights

@@ -8,14 +8,14 @@ import { leaf, type Place, type QueryTree, soughtText, type TreeText, textsIn, w
 import { codeCondition } from './plan/conditions.js';
 import { trustsCorrections } from './plan/evidence.js';
 import { fieldGroupsOf, fieldsOfAll } from './plan/field-groups.js';
-import { ClauseCounts, rarestFirst } from './plan/most-words.js';
+import { alternativesIn, ClauseCounts, rarestFirst } from './plan/most-words.js';
 import { planPaper } from './plan/paper-plan.js';
 import { listing, type Plan, wordless } from './plan/plan.js';
 import type { PlannedText } from './plan/planned-text.js';
 import { QueryWords } from './plan/query-words.js';
 import { asInitials, mayBeRespelt, Respellings } from './plan/respellings.js';
 import { TextPlan } from './plan/text-plan.js';
-import { TreePlan } from './plan/tree-plan.js';
+import { type Tree, TreePlan, textOfClause } from './plan/tree-plan.js';
 import { needsEvidence } from './plan/word-graph.js';
 import type { SearchRequest } from './request.js';
 import type { Work } from './work.js';
@@ -104,6 +104,7 @@ export class Planner {
       plan.fields,
       this.request,
       this.executor.vocabulary,
+      true,
     );
   }
 
@@ -170,22 +171,34 @@ export class Planner {
   /** Has the plan require as many of its rarest words as some document under `where` has. */
   private *relax(plan: TreePlan): Work<void> {
     const { executor } = this;
-    plan.kept = this.request.paging?.after?.kept;
-    if (plan.kept) return;
+    plan.required = this.request.paging?.after?.required;
+    if (plan.required) return;
     const counts = plan.texts.map(({ plans, isPhrase }) =>
       !isPhrase && plans[0]?.request.match === 'most' ? new ClauseCounts(plans, executor.vocabulary) : undefined,
     );
     for (const own of counts) if (own) yield* executor.lookUp(own, own.searched);
-    const order = rarestFirst(plan.texts, counts);
+    let required = rarestFirst(plan.texts, counts);
+    // Each alternative goes first, by itself. Otherwise one that matches would leave the others strict.
+    for (const branch of alternativesIn(plan.tree)) {
+      const texts = new Set(textsIn(branch).map(([text]) => text));
+      const own = required.filter((clause) => texts.has(plan.texts[textOfClause(clause)]));
+      const dropped = own.length > 1 ? own.slice(yield* this.countMet(plan, branch, own)) : [];
+      required = required.filter((clause) => !dropped.includes(clause));
+    }
+    plan.required = required.slice(0, yield* this.countMet(plan, plan.tree, required));
+  }
+
+  /** How many of the first clauses a branch can require, and still match. */
+  private *countMet(plan: TreePlan, branch: Tree, clauses: readonly number[]): Work<number> {
     // A condition that is met is quick to test, and one that is not reads every segment. So this starts from the fewest.
-    let [met, unmet] = [0, order.length + 1];
+    let [met, unmet] = [0, clauses.length + 1];
     while (met + 1 < unmet) {
       const count = Math.min(met + Math.max(1, met >> 1), (met + unmet) >> 1);
-      const matching = { query: plan.keeping(order.slice(0, count)), fields: plan.fields };
-      if ((yield* executor.firstMet(matching, plan.cost, true)) === 0) met = count;
+      const matching = { query: plan.requiring(clauses.slice(0, count), branch), fields: plan.fields };
+      if ((yield* this.executor.firstMet(matching, plan.cost, true)) === 0) met = count;
       else unmet = count;
     }
-    plan.kept = order.slice(0, met);
+    return met;
   }
 
   private *hasMatches(plan: TreePlan): Work<boolean> {

@@ -12,12 +12,13 @@ import type { Work } from './work.js';
  * What `field:` may name in a text. The fields that an index found are the keys of its documents, so one counts only if a
  * live document has it: a scope must not learn those of others.
  */
-function* namedFields(text: string, executor: Executor, request: SearchRequest): Work<Map<string, NamedField>> {
+function* typableFields(text: string, executor: Executor, request: SearchRequest): Work<Map<string, NamedField>> {
   const { settings, fields: paths } = executor.schema;
   const named = new Map<string, NamedField>();
   for (const [field, [path, type]] of settings.filterable.entries())
     if (type === 'keyword' && (request.typedFilters?.includes(path) ?? true)) named.set(path, field);
-  const typed = request.fields.filter(({ field }) => text.includes(`${paths[field]}:`));
+  const lowered = text.toLowerCase();
+  const typed = request.fields.filter(({ field }) => lowered.includes(`${paths[field].toLowerCase()}:`));
   const numbers = typed.map(({ field }) => field);
   const held = settings.fields || typed.length === 0 ? numbers : yield* executor.heldFields(numbers);
   for (const searched of typed) if (held.includes(searched.field)) named.set(paths[searched.field], searched);
@@ -26,14 +27,14 @@ function* namedFields(text: string, executor: Executor, request: SearchRequest):
 
 /** The tree of a text that has `OR`, brackets or `field:`, or else the text. */
 export function* readSyntax(text: string, executor: Executor, request: SearchRequest): Work<string | QueryTree> {
-  const fields = yield* namedFields(text, executor, request);
+  const fields = yield* typableFields(text, executor, request);
   return readSearchBox(text, request, fields, analyserOf(executor.schema.settings.profile)) ?? text;
 }
 
 export const isPastLimit = (error: unknown): boolean => error instanceof NumenError && error.code === 'LIMIT_EXCEEDED';
 
 function* tellingText(text: string, executor: Executor, request: SearchRequest): Work<string | undefined> {
-  const fields = request.syntax ? [...(yield* namedFields(text, executor, request)).keys()] : undefined;
+  const fields = request.syntax ? [...(yield* typableFields(text, executor, request)).keys()] : undefined;
   const words = yield* TellingWords.of(text, executor.schema.settings, fields);
   if (!words.isPasted) return undefined;
   yield* executor.lookUp(words, request);

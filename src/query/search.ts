@@ -84,12 +84,13 @@ export class Search {
     const collectors: readonly Collector[] = collectorsOf(request, executor.schema);
     const planner = new Planner(executor, request);
     let plan = yield* planner.plan(query);
+    const after = request.paging?.after;
+    if (after?.isWide) plan = (yield* planner.widen(plan, false)) ?? plan;
     const vector = request.vector ?? (embedded && plan.text.trim() !== '' ? embedded : undefined);
     let collected = yield* executor.execute(plan, vector, collectors);
-    if ((collected[0] as Page).hits.length <= request.pins.length) {
-      const { filter, offset, limit, pins, paging } = request;
-      const mayHaveMatches =
-        filter !== undefined || offset + pins.length > 0 || limit === 0 || paging?.after !== undefined;
+    if (!after && (collected[0] as Page).hits.length <= request.pins.length) {
+      const { filter, offset, limit, pins } = request;
+      const mayHaveMatches = filter !== undefined || offset + pins.length > 0 || limit === 0;
       const wider = yield* planner.widen(plan, mayHaveMatches);
       if (wider) [plan, collected] = [wider, yield* executor.execute(wider, vector, collectors)];
     }

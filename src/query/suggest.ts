@@ -9,12 +9,15 @@ import { type Settings, TOLERANT } from '../schema/settings.js';
 import type { EngineCalls } from './execute/engine-calls.js';
 import { SegmentExecutor } from './execute/segment-executor.js';
 import { pieceStart } from './parse/codes.js';
+import { operatorsIn } from './parse/operators.js';
 import { parseWords, prepare } from './parse/parse-query.js';
 import { isWithin, type ParsedText, wordAt } from './parse/parsed-text.js';
+import { mayHaveOperators } from './parse/search-box.js';
 import { nearestWords } from './plan/corrections.js';
 import { Planner, wholeText } from './planner.js';
 import type { SearchRequest } from './request.js';
 import type { Suggestion } from './results.js';
+import { Search } from './search.js';
 import { askFurther, askOneEdit, Round, WORDS_PER_ROUND } from './words/probes.js';
 import { type SoughtWord, wordOfClause } from './words/sought-word.js';
 import type { Work } from './work.js';
@@ -50,15 +53,21 @@ function* matchesOf(text: string, engine: EngineCalls, request: SearchRequest, q
   const masks = yield* executor.applyFilter();
   const parsed = yield* parse(text, engine.snapshot.settings, request);
   if (parsed.clauses.length === 0) return masks;
-  const plan = yield* new Planner(executor, request).planTree(
-    wholeText(text, request),
-    quotesEnd ? withLastPieceQuoted : undefined,
-  );
+  const plan = yield* request.syntax
+    ? new Search(executor, request).plan(text)
+    : new Planner(executor, request).planTree(wholeText(text, request), quotesEnd ? withLastPieceQuoted : undefined);
   return yield* (yield* executor.matchesOf(plan, undefined)).all();
 }
 
-/** `alice@de` is completed only to what some document has, and not to any word of the documents that have `alice`. */
-function* completeCode(engine: EngineCalls, query: string, last: Word, request: SearchRequest): Work<Suggestion[]> {
+/** The words of a query that a hit may hold. Under `syntax`, those of filters and exclusions are not among them. */
+function* soughtWords(query: string, engine: EngineCalls, request: SearchRequest): Work<string[]> {
+  const text = yield* new Search(new SegmentExecutor(engine, request), request).modelText(query);
+  const { clauses } = yield* parse(text, engine.snapshot.settings, { ...PLAIN, syntax: request.syntax });
+  return clauses.map(({ word }) => word.text);
+}
+
+/** Searches for each completion. So `alice@de` becomes only what some document has, and not any word of those with `alice`. */
+function* completeByTrial(engine: EngineCalls, query: string, last: Word, request: SearchRequest): Work<Suggestion[]> {
   const masks = yield* matchesOf(query, engine, { ...request, prefix: true }, true);
   const suggestions: Suggestion[] = [];
   const isBeaten = (count: number): boolean => count <= (suggestions[request.limit - 1]?.count ?? 0);
@@ -77,14 +86,16 @@ function* completeCode(engine: EngineCalls, query: string, last: Word, request: 
  * The query with its last word completed, commonest first. Only the documents that `request` finds for the earlier words
  * lend their words.
  */
-export function* complete(engine: EngineCalls, query: string, request: SearchRequest): Work<Suggestion[]> {
+export function* complete(engine: EngineCalls, query: string, given: SearchRequest): Work<Suggestion[]> {
+  const request = { ...given, syntax: given.syntax && (mayHaveOperators(query) || operatorsIn(query).length > 0) };
   const parsed = yield* parse(query, engine.snapshot.settings, PLAIN);
   const { clauses } = parsed;
   const last = clauses.at(-1)?.word;
   // A script with no spaces is indexed in pairs of characters, and has no words to complete.
   if (last?.role !== Role.word || last.end !== query.length) return [];
-  if (pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1 || wholesAtEnd(parsed).length > 0)
-    return yield* completeCode(engine, query, last, request);
+  if (request.syntax && (yield* soughtWords(query, engine, request)).at(-1) !== last.text) return [];
+  const isCode = pieceStart(query, clauses, clauses.length - 1) < clauses.length - 1 || wholesAtEnd(parsed).length > 0;
+  if (isCode || request.syntax) return yield* completeByTrial(engine, query, last, request);
   const earlier = query.slice(0, last.start);
   const masks = yield* matchesOf(earlier, engine, request);
   // Every match holds the earlier words, so `star s` would always begin with "star star".
@@ -124,7 +135,9 @@ class NearestWords implements Asker {
 export function* correct(engine: EngineCalls, query: string, request: SearchRequest): Work<string | undefined> {
   const masks = yield* new SegmentExecutor(engine, request).applyFilter();
   const { clauses, synonyms } = yield* parse(query, engine.snapshot.settings, PLAIN);
+  const sought = request.syntax ? new Set(yield* soughtWords(query, engine, request)) : undefined;
   const open = clauses
+    .filter(({ word }) => sought?.has(word.text) ?? true)
     .filter(({ word }) => !synonyms.some(({ start, end }) => isWithin(word, start, end)))
     .map((clause) => ({ word: clause.word, sought: wordOfClause(clause, query, PLAIN.tolerate) }))
     .filter(({ sought }) => sought.reach & Reach.forms);

@@ -39,6 +39,19 @@ it("reads a shop's export, and later files in the same way", async () => {
   expect([skus('strong'), skus('torches')]).toEqual([['R-1', 'R-2'], []]);
 });
 
+it('remembers --fill-down, and neither copies nor drops what a variant has of its own', async () => {
+  const { run, cwd } = workspace({
+    'shop.csv': SHOP.replace("'0400000000020", ''),
+    'unnamed.csv': `${SHOP}torch,,,,,25,,\n`,
+  });
+  run(['index', 'shop.csv', ...FLAGS, '--fill-down', 'Handle']);
+  run(['index', 'shop.csv']);
+  const [, second] = await documentsIn(cwd);
+  expect([second.Title, second['Variant Barcode']]).toEqual(['Opal ring', undefined]);
+  expect(run(['index', 'unnamed.csv'])).toMatchObject({ status: 1, stderr: expect.stringMatching(/6: .*no id/) });
+  expect(run(['index', 'shop.csv', '--html', 'Body (HTML)']).stderr).toMatch(/run numen alter with the same --html/);
+});
+
 it('says which flags a file looks as if it needs', async () => {
   const { warnings } = await importFile('shop.csv', SHOP, {}, { Tags: 'keyword' });
   for (const flag of ['--html "Body (HTML)"', '--list Tags', '--fill-down Handle']) expect(warnings).toContain(flag);
@@ -55,6 +68,8 @@ it.each([
   ["['a', 'b']", ['a', 'b']],
   ['{a,"b c"}', ['a', 'b c']],
   ['[]', []],
+  ['R&amp;D, Toys', ['R&amp;D', 'Toys']],
+  ['[Sale] Winter, Wool [new]', ['[Sale] Winter', 'Wool [new]']],
 ])('reads the list %s', (cell, items) => expect(readList(cell)).toEqual(items));
 
 it('takes the digits that a spreadsheet has guarded', async () => {

@@ -107,6 +107,26 @@ describe('a field of HTML', () => {
     expect((await index.get(1)).body).toBe(body);
   });
 
+  it('leaves out a hidden element whose end tag is implied', async () => {
+    const bodies = [
+      '<p hidden>secret<p>shown',
+      '<ul><li hidden>secret<ul><li>secret<li>secret</ul><li>shown</ul>',
+      '<div><p hidden>secret<br>secret</div>shown',
+      '<table><tr hidden><td>secret<td><p>secret<tr><td>shown</table>',
+      'shown<p hidden>secret',
+    ];
+    const index = await indexOf(
+      bodies.map((body, id) => ({ id, body })),
+      { fields },
+    );
+    expect([await found(index, 'secret'), (await found(index, 'shown')).length]).toEqual([[], bodies.length]);
+  });
+
+  it('is refused with too many tags', async () => {
+    const index = await indexOf([], { fields });
+    await expectFailure(() => index.add({ id: 1, body: '<b>'.repeat(2 ** 18 + 1) }), 'LIMIT_EXCEEDED', /tags/);
+  });
+
   it('has highlights in the stored string, and snippets with no markup', async () => {
     const index = await indexOf([{ id: 1, body: [body] }], { fields });
     const [hit] = (await index.search('brulee warm', { highlight: true, select: ['note'] })).hits;

@@ -204,6 +204,18 @@ it('counts a pinned document under the filter of each facet', async () => {
   });
 });
 
+it.each([
+  ['mar tho', { prefix: true }],
+  ['margaret thornten', {}],
+])('pages through the hits of another reading of %s', async (text, options) => {
+  const index = await indexOf(
+    LAMPS.map((lamp) => ({ ...lamp, title: 'margaret thornton' })),
+    OPTIONS,
+  );
+  const hits = await walk(index, text, { ...options, match: 'all', limit: 2, after: null });
+  expect(idsOf({ hits })).toEqual(LAMPS.map(({ id }) => id));
+});
+
 it('refuses a cursor that is damaged, or of another search', async () => {
   const index = await indexOf(LAMPS, OPTIONS);
   const options = { sort: { votes: 'asc' }, limit: 2 };
@@ -212,7 +224,7 @@ it('refuses a cursor that is damaged, or of another search', async () => {
   expect(await found(index, 'lamp', { ...options, after: cursor, limit: 3, highlight: true, count: true })).toEqual([
     2, 3, 4,
   ]);
-  for (const after of ['', 'x', null, 7, cursor.slice(0, -1), `${cursor}A`, cursor.replace(/.(?=.{9}$)/, '!')])
+  for (const after of ['', 'x', 7, cursor.slice(0, -1), `${cursor}A`, cursor.replace(/.(?=.{9}$)/, '!')])
     await expectFailure(() => index.search('lamp', { ...options, after }), 'INVALID_QUERY', /damaged/);
   await expectFailure(() => index.search('desk', { ...options, after: cursor }), 'INVALID_QUERY', /another search/);
   for (const other of [
@@ -236,7 +248,8 @@ it.skipIf(client).each([
   [{ prefer: { where: { votes: 1 } } }, /prefer must be a list/],
   [{ prefer: [{ where: { votes: 1 }, weight: -1 }] }, /prefer\[0\].weight must be a number above -1/],
   [{ distinct: { field: 'project', limit: 0 } }, /distinct.limit must be an integer/],
-  [{ cursor: 'abc' }, /cursor must be true or false/],
+  [{ cursor: 'abc' }, /cursor is true or false.*after/],
+  [{ syntax: { filterable: ['lable'] } }, /lable/],
 ])('refuses %j', async (options, message) => {
   const index = await indexOf([], OPTIONS);
   await expectFailure(() => index.search('', options), 'INVALID_OPTION', message);

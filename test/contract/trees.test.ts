@@ -100,6 +100,14 @@ const ISSUES = [
   { id: 4, title: 'Stainless steel pan', body: 'wi-fi 6.1.169', label: [], tenant: 'b' },
 ];
 
+it("gives up the words of each alternative by itself under 'most'", async () => {
+  const titles = ['crash report', 'heap overflow parser', 'heap sort', 'heap of overflow'];
+  const index = await indexOf(titles.map((title, id) => ({ id, title })));
+  expect((await found(index, { any: ['crash report', 'heap overflow sort'] }, { match: 'most' })).sort()).toEqual([
+    0, 2,
+  ]);
+});
+
 describe('a tree', () => {
   it('ranks one text as a plain search does, and adds nothing for not', async () => {
     const index = await indexOf(ISSUES, OPTIONS);

@@ -141,3 +141,6 @@ await entries.search('', { where: { votes: 'many' } });
 await entries.search('', { where: { kind: 'comit' } });
 entries.searchSync('', { facets: ['kind'] }).facets.kind[0].value satisfies 'issue' | 'commit';
 for await (const entry of entries.documents({ query: 'crash', sort: { votes: 'desc' } })) entry.id satisfies string;
+createIndex<Entry>({ fields: ['sha'], filterable: { votes: 'number' } });
+// @ts-expect-error: no member has it
+createIndex<Entry>({ fields: ['shah'] });

@@ -1,4 +1,5 @@
 // Issues of two tenants, in words that no forgiving rule confuses, and what a query matches, in plain JavaScript.
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { client, emptyIndex } from './backend.js';
 
@@ -58,6 +59,9 @@ export async function replay({ steps, merges, isScoped, hasRules }) {
   }
   if (merges && !client) await whole.compact();
   await whole.commit();
+  // A merge that drops removed documents changes the weights, and so must not end between two searches.
+  while (!client && whole.info().segments.some(({ documents, removed }) => removed > 0.15 * (documents + removed)))
+    await sleep(1);
   const all = [...model.values()].filter(({ tenant }) => !isScoped || tenant === 'a');
   return { whole, index: isScoped ? whole.scope({ tenant: 'a' }) : whole, all };
 }

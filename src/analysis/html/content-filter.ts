@@ -1,4 +1,4 @@
-import { closedElements, type HtmlListener } from './events.js';
+import { elementEnds, type HtmlListener } from './events.js';
 import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, NOT_CONTENT, READINGS } from './tags.js';
 
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
@@ -10,8 +10,8 @@ const isNoContent: ElementTest = (name, attributes) => NOT_CONTENT.has(name) || 
 /** Passes on the content of a page. An element that is left out comes empty, since it may still part its neighbours. */
 export class ContentFilter implements HtmlListener {
   title = '';
-  private hidden: { name: string; depth: number } | undefined;
-  private closed: ReadonlySet<number> | undefined;
+  private hidden: { name: string; end: number } | undefined;
+  private ends: ReadonlyMap<number, number> | undefined;
   private foreignDepth = 0;
   private rubyDepth = 0;
   private isInReading = false;
@@ -23,20 +23,17 @@ export class ContentFilter implements HtmlListener {
   ) {}
 
   open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
-    if (this.hidden) {
-      this.hidden.depth += Number(name === this.hidden.name);
-      return;
-    }
-    if (this.hides(name, attributes, start)) this.hidden = { name, depth: 1 };
+    if (this.hidden && start < this.hidden.end) return;
+    this.hidden = this.hides(name, attributes, start) ? { name, end: this.endOf(name, start) as number } : undefined;
     this.pass(name, 1, start);
     // The ids within a drawing name its shapes, and no place in the page.
     const passed = this.hidden || this.foreignDepth > 0 ? NO_ATTRIBUTES : attributes;
     // A button that is never closed would take the rest of the page for its label.
-    if (name !== 'button' || this.isClosed(start)) this.listener.open(name, passed, start);
+    if (name !== 'button' || this.endOf(name, start)) this.listener.open(name, passed, start);
   }
 
   close(name: string, end: number): void {
-    if (this.hidden && (name !== this.hidden.name || --this.hidden.depth > 0)) return;
+    if (this.hidden && end < this.hidden.end && !(name === this.hidden.name && NEVER_TEXT.has(name))) return;
     this.hidden = undefined;
     this.pass(name, -1, end);
     this.listener.close(name, end);
@@ -61,11 +58,13 @@ export class ContentFilter implements HtmlListener {
     if (NEVER_TEXT.has(name)) return true;
     const isNote = this.foreignDepth > 0 && FOREIGN_NOTES.has(name);
     // One that is never closed is shown, so that it cannot hide the rest of the page.
-    return (isNote || this.leavesOut(name, attributes)) && this.isClosed(start);
+    return (isNote || this.leavesOut(name, attributes)) && this.endOf(name, start) !== undefined;
   }
 
-  private isClosed(start: number): boolean {
-    this.closed ??= closedElements(this.html);
-    return this.closed.has(start);
+  /** Finding the ends reads the page again, which a script does not need: the next end tag of its name is its own. */
+  private endOf(name: string, start: number): number | undefined {
+    if (NEVER_TEXT.has(name)) return this.html.length;
+    this.ends ??= elementEnds(this.html);
+    return this.ends.get(start);
   }
 }

@@ -1,4 +1,5 @@
 import { Tokenizer } from 'htmlparser2';
+import { ENDED_BY, VOID } from './tags.js';
 
 export interface HtmlListener {
   /** `start` and `end` are in the source. Names are in lower case, and a self-closed tag such as `<script/>` also closes. */
@@ -82,16 +83,29 @@ export function readHtml(html: string, listener: HtmlListener): void {
   tokenizer.end();
 }
 
-/** Where the elements start that have a closing tag of their own. */
-export function closedElements(html: string): Set<number> {
-  const closed = new Set<number>();
+/** By where each element starts, where it ends. One that needs an end tag, and has none, is missing. */
+export function elementEnds(html: string): Map<number, number> {
+  const ends = new Map<number, number>();
+  const open: { name: string; start: number }[] = [];
   const unclosed = new Map<string, number[]>();
+  const endInnermost = (at: number): void => {
+    const { name, start } = open.pop() as (typeof open)[0];
+    if (ENDED_BY.has(name) && !ends.has(start)) ends.set(unclosed.get(name)?.pop() as number, at);
+  };
   readHtml(html, {
     open(name, _, start) {
+      while (ENDED_BY.get(open.at(-1)?.name ?? '')?.has(name)) endInnermost(start);
+      if (!VOID.has(name)) open.push({ name, start });
       if (!unclosed.get(name)?.push(start)) unclosed.set(name, [start]);
     },
-    close: (name) => closed.add(unclosed.get(name)?.pop() ?? -1),
+    close(name, end) {
+      const start = unclosed.get(name)?.pop();
+      if (start === undefined) return;
+      ends.set(start, end);
+      while (!VOID.has(name) && (open.at(-1)?.start ?? -1) >= start) endInnermost(end);
+    },
     text: ignore,
   });
-  return closed;
+  while (open.length > 0) endInnermost(html.length);
+  return ends;
 }

@@ -35,3 +35,18 @@ export const UNPAIRED = names('br wbr hr p li');
 /** The parts of these need no end tags either. */
 export const CONTAINERS = names('ruby table dl select');
 export const CONTAINED = new Set([...READINGS, ...ROWS, ...CELLS, ...ITEMS, ...names('rb thead tbody tfoot optgroup')]);
+
+/** These never hold anything. */
+export const VOID = names('area base br col embed hr img input link meta source track wbr');
+const ENDS_CELL = names('td th tr tbody tfoot');
+/** The elements that need no end tag, and the start tags that end them. The end of their parent does too. */
+export const ENDED_BY: ReadonlyMap<string, ReadonlySet<string>> = new Map([
+  ['p', new Set([...BLOCKS].filter((name) => name !== 'select' && name !== 'textarea'))],
+  ['li', names('li')],
+  ['dt', names('dt dd')],
+  ['dd', names('dt dd')],
+  ['option', names('option optgroup')],
+  ['tr', names('tr tbody tfoot')],
+  ['td', ENDS_CELL],
+  ['th', ENDS_CELL],
+]);

@@ -18,26 +18,33 @@ function isUnshown(name: string, attributes: ReadonlyMap<string, string>): boole
   return UNSHOWN.has(name) || isHidden || HIDING_STYLE.test(attributes.get('style') ?? '');
 }
 
-/** The text that a browser would show for some HTML, and where each run of it stands in the source. */
+/** The text that a browser would show. `onRun` hears of each entity, and each stretch that is the same in the source. */
+export function visibleTextOf(html: string, onRun?: (visible: TextRange, source: TextRange) => void): string {
+  let [visible, isParted] = ['', false];
+  const part = (name: string): void => {
+    isParted ||= BLOCKS.has(name) || WORD_BREAKS.has(name);
+  };
+  const add = (text: string, start: number, end: number): void => {
+    if (isParted && visible !== '') visible += '\n';
+    isParted = false;
+    onRun?.({ start: visible.length, end: visible.length + text.length }, { start, end });
+    visible += text;
+  };
+  readHtml(html, new ContentFilter(html, { open: part, close: part, text: add }, isUnshown));
+  return visible;
+}
+
+/** That text, and where each run of it stands in the source. */
 export class VisibleText {
-  text = '';
-  /** A run is an entity, or text that is the same in both. */
+  readonly text: string;
   private readonly visible: TextRange[] = [];
   private readonly source: TextRange[] = [];
 
   constructor(html: string) {
-    let isParted = false;
-    const part = (name: string): void => {
-      isParted ||= BLOCKS.has(name) || WORD_BREAKS.has(name);
-    };
-    const add = (text: string, start: number, end: number): void => {
-      if (isParted && this.text !== '') this.text += '\n';
-      isParted = false;
-      this.visible.push({ start: this.text.length, end: this.text.length + text.length });
-      this.source.push({ start, end });
-      this.text += text;
-    };
-    readHtml(html, new ContentFilter(html, { open: part, close: part, text: add }, isUnshown));
+    this.text = visibleTextOf(html, (visible, source) => {
+      this.visible.push(visible);
+      this.source.push(source);
+    });
   }
 
   /** None of the ranges holds a tag, so marks that are put around them nest properly. */

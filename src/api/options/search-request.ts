@@ -1,7 +1,7 @@
 import type { FieldWeight } from '../../engine/query.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { NONE } from '../../platform/none.js';
-import { fieldOfType, parseWhere } from '../../query/parse/where.js';
+import { fieldOfType, filterableField, parseWhere } from '../../query/parse/where.js';
 import type { SearchRequest } from '../../query/request.js';
 import { isPartlyStored, isStored } from '../../schema/partial-documents.js';
 import { type Id, isId, ORDERED_TYPES, type Schema, type Settings } from '../../schema/settings.js';
@@ -55,13 +55,13 @@ function checkDistinct(option: unknown, settings: Settings): [field?: number, gr
   return [fieldOfType(settings, field, 'distinct.field', ORDERED_TYPES), checkInteger(limit, 'distinct.limit', 1)];
 }
 
-function checkTypedFilters(syntax: unknown): string[] | undefined {
-  const { filterable } = isRecord(syntax)
-    ? checkOptions(syntax, ['filterable'], 'syntax')
-    : ({} as Record<string, unknown>);
-  if (filterable === undefined || Array.isArray(filterable))
-    return filterable && checkNames(filterable, 'syntax.filterable');
-  throw wrongOption('syntax.filterable', 'a list of fields', filterable);
+function checkTypedFilters(syntax: unknown, settings: Settings): string[] | undefined {
+  const filterable = isRecord(syntax) ? checkOptions(syntax, ['filterable'], 'syntax').filterable : undefined;
+  if (filterable === undefined) return undefined;
+  if (!Array.isArray(filterable)) throw wrongOption('syntax.filterable', 'a list of fields', filterable);
+  const paths = checkNames(filterable, 'syntax.filterable');
+  for (const path of paths) filterableField(settings, path, 'syntax.filterable');
+  return paths;
 }
 
 function checkSelect(option: unknown, settings: Settings): string[] {
@@ -129,7 +129,7 @@ export function checkSearch(given: unknown, schema: Schema, isScoped = false): S
     match,
     prefix: checkFlag(options.prefix, 'prefix'),
     syntax: isRecord(options.syntax) || checkFlag(options.syntax, 'syntax'),
-    typedFilters: options.syntax ? checkTypedFilters(options.syntax) : undefined,
+    typedFilters: options.syntax ? checkTypedFilters(options.syntax, settings) : undefined,
     tolerate: checkTolerance(options.tolerate, 'tolerate'),
     corrections: checkFlag(options.corrections, 'corrections'),
     boosts: checkBoosts(options.boost, settings, mode),

@@ -229,7 +229,7 @@ export interface SearchOptions<Doc = AnyDocument> extends NearnessOptions {
   /** Adds `cursor` to the result, unless this is the last page. */
   cursor?: boolean;
   /** The `cursor` of the page before. It gives the hits that follow, and a cursor too. */
-  after?: string;
+  after?: string | null;
   /** Whether a hit holds `'any'` (the default) or `'all'` of the query's words, or the `'most'` that some document does. */
   match?: 'any' | 'most' | 'all';
   /** The last word may be unfinished. */

@@ -87,6 +87,10 @@ export class ClusterVocabulary implements Vocabulary {
     return [...this.scopes.values()].reduce((sum, { entryCount }) => sum + entryCount, this.counts.entryCount);
   }
 
+  get size(): number {
+    return this.counts.size;
+  }
+
   get documentCount(): number {
     return this.counts.documentCount;
   }

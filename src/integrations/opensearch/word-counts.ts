@@ -41,6 +41,10 @@ export class WordCounts {
     return (this.scope ? 0 : this.statistics.size) + this.counted.size;
   }
 
+  get size(): number {
+    return this.version.size;
+  }
+
   get documentCount(): number {
     return this.of(LENGTH_TOKEN).documents;
   }

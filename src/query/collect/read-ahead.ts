@@ -26,7 +26,7 @@ export function* hitsAfter(
 ): Work<Scored[]> {
   const last = cursor.last as SortPlace;
   const after = JSON.stringify(last);
-  const key = JSON.stringify([identity, cursor.weights, cursor.kept, cursor.nows]);
+  const key = JSON.stringify([identity, cursor.weights, cursor.required, cursor.isWide, cursor.nows]);
   const empty: Stretch = { after: '', hits: [], isLast: false };
   const stretch = snapshot.cache.keep(key, empty, 2 * key.length + MOST_AHEAD * BYTES_PER_HIT);
   const isLastShown = ({ score, address }: Scored): boolean =>

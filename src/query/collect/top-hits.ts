@@ -52,18 +52,8 @@ export class TopHitsCollector implements Collector<Page> {
     const hits = yield* this.hitsOf(matches, page);
     if (groupLimit === undefined || page.length === 0) return { hits, end };
     const groups = yield* membersOf(matches, distinct as number, page, order.firstMatches, groupLimit);
-    const members = (yield* this.hitsOf(
-      matches,
-      groups.flatMap((group) => group.members),
-    )).reverse();
-    for (const [
-      at,
-      {
-        total,
-        members: { length },
-      },
-    ] of groups.entries())
-      hits[at].group = { total, hits: members.splice(-length).reverse() };
+    for (const [at, { total, members }] of groups.entries())
+      hits[at].group = { total, hits: yield* this.hitsOf(matches, members) };
     return { hits, end };
   }
 

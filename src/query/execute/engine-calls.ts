@@ -19,6 +19,17 @@ const [HIT_COST, DOCUMENTS_PER_POSTING] = [200, 16];
 /** A lookup that reads fewer words than this is done sooner than it could be handed to another thread. */
 const INLINE_WORDS = 20_000;
 
+/** Counts decide which words match, so in a scope no document outside may be among them. */
+function countingHolders(asker: Asker): Asker {
+  return {
+    questions() {
+      const asked = asker.questions();
+      return asked && { names: asked.names, probes: asked.probes.map((probe) => ({ ...probe, countsHolders: true })) };
+    },
+    learn: (answers) => asker.learn(answers),
+  };
+}
+
 /** The slow steps of searching one snapshot. Each `cost` is about how many postings the step reads. */
 export class EngineCalls {
   constructor(
@@ -28,8 +39,9 @@ export class EngineCalls {
   ) {}
 
   /** Answers all its rounds. A lookup that proves large starts again on a thread. */
-  lookUp(asker: Asker, holding: Holding): Work<void> {
+  lookUp(given: Asker, holding: Holding): Work<void> {
     const { snapshot } = this;
+    const asker = snapshot.whole ? countingHolders(given) : given;
     return perform({
       now() {
         snapshot.listWordsSync();

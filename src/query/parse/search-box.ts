@@ -102,7 +102,8 @@ class UnitReader {
     const { text } = this;
     PREFIX.lastIndex = first;
     const [, minus = '', name] = PREFIX.exec(text) as RegExpExecArray;
-    const field = this.fields.get(name);
+    // A phone's keyboard starts with a capital.
+    const field = this.fields.get(name) ?? this.fields.get(name?.toLowerCase());
     const start = first + minus.length + (field === undefined ? 0 : name.length + 1);
     const isNegated = minus !== '';
     const close = this.brackets.get(start);

@@ -6,7 +6,7 @@ import type { Searched } from '../request.js';
 import { Round } from '../words/probes.js';
 import { type PlannedText, requiredIn } from './planned-text.js';
 import type { TextPlan } from './text-plan.js';
-import { clauseNumber } from './tree-plan.js';
+import { clauseNumber, type Tree } from './tree-plan.js';
 import type { Vocabulary } from './vocabulary.js';
 import { waysOf } from './word-graph.js';
 import type { WordMatch } from './word-match.js';
@@ -84,4 +84,10 @@ export function rarestFirst(texts: readonly PlannedText[], counts: readonly (Cla
     .filter(({ holders }) => holders > 0)
     .sort((a, b) => a.holders - b.holders)
     .map(({ number }) => number);
+}
+
+/** The parts of each `any`, inner ones first. */
+export function alternativesIn(tree: Tree): Tree[] {
+  if (!('parts' in tree) || tree.kind === 'not') return [];
+  return [...tree.parts.flatMap(alternativesIn), ...(tree.kind === 'any' ? tree.parts : [])];
 }

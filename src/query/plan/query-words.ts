@@ -71,7 +71,7 @@ export class QueryWords implements Asker {
   questions(): Questions | undefined {
     const round = new Round();
     this.possible = this.languages.languages.possible;
-    const { settings, documentCount } = this.vocabulary;
+    const { settings, size } = this.vocabulary;
     if (this.possible !== undefined && this.awaiting.length > 0) this.waiting.push(...this.awaiting.splice(0));
     if (this.waiting.length + this.awaiting.length === 0 && !this.isCorrected) this.chooseCorrections(round);
     this.asking = this.waiting;
@@ -79,7 +79,7 @@ export class QueryWords implements Asker {
     for (let at = 0; at < this.asking.length; at++) {
       const word = this.asking[at];
       if (word.match) word.firstCorrection = askCorrections(word.sought, word.match, round);
-      else word.asked = askAbout(word.sought, round, analyserOf(settings.profile), documentCount, this.possible);
+      else word.asked = askAbout(word.sought, round, analyserOf(settings.profile), size, this.possible);
       this.languages.want(word.sought.word);
     }
     this.languages.ask(round);

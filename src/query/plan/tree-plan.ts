@@ -25,19 +25,20 @@ const phraseCostOf = (phrase: readonly WordMatch[]): number =>
 
 /** Names one clause of one text. */
 export const clauseNumber = (text: number, clause: number): number => text * MAX_QUERY_WORDS + clause;
+export const textOfClause = (number: number): number => Math.floor(number / MAX_QUERY_WORDS);
 
-type Tree = QueryTree<PlannedText>;
+export type Tree = QueryTree<PlannedText>;
 
 const hasFilters = (tree: Tree): boolean => tree.kind === 'filter' || ('parts' in tree && tree.parts.some(hasFilters));
 const isAllFilters = (tree: Tree): boolean =>
   tree.kind === 'filter' || ('parts' in tree && tree.parts.length > 0 && tree.parts.every(isAllFilters));
 
 /** Filters that every match must pass become masks, and so do not count. */
-function narrows(tree: Tree, isRoot: boolean): boolean {
+function canMissWithScore(tree: Tree, isRoot: boolean): boolean {
   if (tree.kind === 'text') return narrowsBy(tree.text);
-  if (tree.kind === 'any') return tree.parts.some((part) => narrows(part, false));
+  if (tree.kind === 'any') return tree.parts.some((part) => canMissWithScore(part, false));
   const rest = tree.kind === 'all' ? tree.parts.filter((part) => !(isRoot && isAllFilters(part))) : NONE;
-  return rest.length !== 1 || narrows(rest[0], isRoot);
+  return rest.length !== 1 || canMissWithScore(rest[0], isRoot);
 }
 
 /** A name scores only for the whole of a query, but it is a way to match any part. */
@@ -51,7 +52,7 @@ export class TreePlan implements Plan {
   readonly hasFilters: boolean;
   readonly mayLackScore: boolean;
   /** Under `match: 'most'`, the numbers of the clauses that are still required. Set it before asking for the condition. */
-  kept: readonly number[] | undefined = undefined;
+  required: readonly number[] | undefined = undefined;
   private readonly table = new TermTable();
   /** By text. */
   private readonly groups: Group[][] = [];
@@ -66,6 +67,8 @@ export class TreePlan implements Plan {
     readonly fields: readonly FieldWeight[],
     private readonly request: SearchRequest,
     private readonly vocabulary: Vocabulary,
+    /** Whether a text has another reading than the typed one, which matched nothing. */
+    private readonly isWide = false,
   ) {
     let names: readonly NameKey[] = NONE;
     let hasParts = false;
@@ -82,7 +85,9 @@ export class TreePlan implements Plan {
       }
     }
     this.scoring = hasParts ? this.table.queryWith(names) : undefined;
-    this.narrows = !hasParts || narrows(tree, true);
+    // A vector gives every document a score.
+    const needsWords = request.mode !== 'lexical' && (tree.kind !== 'text' || tree.text.needsWords);
+    this.narrows = !hasParts || needsWords || canMissWithScore(tree, true);
     this.hasFilters = hasFilters(tree);
     this.mayLackScore = hasParts && tree.kind !== 'text' && !alwaysHas(tree, isSureToScore);
   }
@@ -110,13 +115,13 @@ export class TreePlan implements Plan {
   }
 
   matching(): Requirements {
-    this.conditions ??= this.keeping(this.kept);
+    this.conditions ??= this.requiring(this.required);
     return this.conditions;
   }
 
-  /** The condition, if `match: 'most'` required only these clauses. */
-  keeping(kept: readonly number[] | undefined): Requirements {
-    const isKept = kept && new Set(kept);
+  /** The condition of the query or of a branch, if `match: 'most'` required only these clauses. */
+  requiring(clauses: readonly number[] | undefined, root = this.tree): Requirements {
+    const isKept = clauses && new Set(clauses);
     const requirementOf = (tree: Tree): Requirement => {
       if (tree.kind === 'filter') return tree;
       if (tree.kind === 'optional') return EVERY_DOCUMENT;
@@ -131,7 +136,7 @@ export class TreePlan implements Plan {
       const required = isRelaxed ? all.filter((clause) => isKept.has(clauseNumber(text, clause))) : all;
       return conditionOf(tree.text, this.groups[text], required);
     };
-    return { terms: this.table.terms, conditions: [requirementOf(this.tree)] };
+    return { terms: this.table.terms, conditions: [requirementOf(root)] };
   }
 
   marks(field?: number): Marks {
@@ -161,7 +166,11 @@ export class TreePlan implements Plan {
   }
 
   memory(): PlanMemory {
-    return { weights: this.sought.flatMap(({ plan }) => plan.weights()), kept: this.kept };
+    return {
+      weights: this.sought.flatMap(({ plan }) => plan.weights()),
+      required: this.required,
+      isWide: this.isWide || undefined,
+    };
   }
 
   private get sought(): Group[] {

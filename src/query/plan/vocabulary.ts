@@ -5,6 +5,8 @@ import type { Settings } from '../../schema/settings.js';
 /** What the planner knows of an index at one moment, besides what it asks. */
 export interface Vocabulary {
   readonly settings: Settings;
+  /** The number of live documents. */
+  readonly size: number;
   /** Removed documents may count here, as they do in a word's statistics. */
   readonly documentCount: number;
   /** The number of words in those documents. */

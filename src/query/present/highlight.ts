@@ -113,6 +113,7 @@ export function* addHighlights(
   const htmlFields = htmlFieldsOf(schema.settings).filter((path) => fields.includes(path));
   for (const hit of hits) {
     const visible = new VisibleDocument(hit.document as object, htmlFields);
+    if (htmlFields.length > 0) yield;
     const found: Record<string, Highlight[]> = {};
     let hasAny = false;
     for (let at = 0; at < fields.length; at++) {

@@ -133,7 +133,7 @@ export function askAbout(
   sought: SoughtWord,
   round: Round,
   analyser: Analyser,
-  documentCount: number,
+  liveCount: number,
   possible: LanguageSet | undefined,
 ): Asked {
   const { word, length, reach, corrects, accented } = sought;
@@ -159,7 +159,7 @@ export function askAbout(
   if (corrects && length >= ONE_EDIT_FROM && (withDigit ? CODE_WITH_WORD.test(word) : isUnfinished(sought)))
     misspelt = round.next(word, Reach.misspelt | (reach & Reach.completions), 0);
   // Documents have typos too, so a rare word is doubted even though the index has it.
-  const rare = length > ONE_EDIT_FROM ? Math.max(2, Math.floor(documentCount * RARE_SHARE)) : 0;
+  const rare = length > ONE_EDIT_FROM ? Math.max(2, Math.floor(liveCount * RARE_SHARE)) : 0;
   const oneEdit = corrects && !withDigit ? askOneEdit(sought, round, rare) : UNASKED;
   const further = corrects && !withDigit ? askFurther(sought, round) : UNASKED;
   const spellings = spellingsOf(sought, analyser, languages);

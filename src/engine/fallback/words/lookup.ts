@@ -7,7 +7,7 @@ import { fromByteString, toByteString } from '../../../platform/bytes.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import { inSteps } from '../../../scheduling/steps.js';
 import type { Bitmap, Masks } from '../../engine.js';
-import { ALWAYS_COUNTED, MANY_RELATIVES } from '../../format.js';
+import { ALWAYS_COUNTED, COUNTED_START, MANY_RELATIVES } from '../../format.js';
 import { documentsFound, type Probe, type Row } from '../../lookup.js';
 import type { FieldNumbers } from '../../query.js';
 import { countHolders, outsidersOf } from './holders.js';
@@ -63,7 +63,8 @@ export class Lookup {
         this.nextPause = this.allowance.left - WORDS_PER_STEP;
         yield;
       }
-      if (probe.reach & Reach.run) yield* this.addRun(query, rows);
+      if (probe.reach & Reach.run)
+        yield* this.addRun(query, probe.countsHolders && query.length >= COUNTED_START, rows);
       found += documentsFound(probe, query.length, rows);
     }
     return answers;
@@ -146,15 +147,19 @@ export class Lookup {
     });
   }
 
+  private holdersOf(word: SameWord, documents: number, counts: boolean): number {
+    const { masks, fields, mostOutside } = this.holders;
+    if ((counts || documents <= ALWAYS_COUNTED) && mostOutside > 0) {
+      this.allowance.left -= documents / POSTINGS_PER_WORD;
+      return this.vocabulary.countHolders(word, masks, fields);
+    }
+    return documents > mostOutside || this.isHeld(word) ? documents : 0;
+  }
+
   private addRow(word: SameWord, countsHolders: boolean, rows: Row[]): void {
     const { vocabulary } = this;
-    const { masks, fields, mostOutside } = this.holders;
     const { documents, occurrences } = vocabulary.statisticsOf(word);
-    let holders = documents;
-    if ((countsHolders || documents <= ALWAYS_COUNTED) && mostOutside > 0) {
-      this.allowance.left -= documents / POSTINGS_PER_WORD;
-      holders = vocabulary.countHolders(word, masks, fields);
-    } else if (documents <= mostOutside && !this.isHeld(word)) holders = 0;
+    const holders = this.holdersOf(word, documents, countsHolders);
     const { text, shared, anchors } = word[0];
     if (holders > 0)
       rows.push({
@@ -177,10 +182,10 @@ export class Lookup {
     });
   }
 
-  private *addRun({ bytes, length }: KeyedWord, rows: Row[]): Steps<void> {
+  private *addRun({ bytes, length }: KeyedWord, counts: boolean, rows: Row[]): Steps<void> {
     const { allowance } = this;
     const sums = { documents: 0, occurrences: 0 };
-    let isHeld = false;
+    let holders = 0;
     for (const [number, list] of this.vocabulary.lists.entries()) {
       const [first, end] = list.words.longerThan(bytes);
       const stretch = Math.ceil(WORDS_PER_STEP / list.placesPerWord);
@@ -191,11 +196,20 @@ export class Lookup {
         sums.documents += documents;
         sums.occurrences += occurrences;
       }
-      for (let ordinal = first; ordinal < end && !isHeld && allowance.left >= 0; ordinal++) {
-        isHeld = this.isHeld([{ text: '', list: number, ordinal, shared: 0, anchors: 0 }]);
+      for (let ordinal = first; ordinal < end && (counts || holders === 0) && allowance.left >= 0; ordinal++) {
+        const word = [{ text: '', list: number, ordinal, shared: 0, anchors: 0 }];
+        holders += this.holdersOf(word, this.vocabulary.statisticsOf(word).documents, counts);
         if ((ordinal - first + 1) % WORDS_PER_STEP === 0) yield;
       }
     }
-    if (isHeld) rows.push({ id: 0, text: '', shared: length, anchors: Anchor.start, ...sums, holders: sums.documents });
+    if (holders > 0)
+      rows.push({
+        id: 0,
+        text: '',
+        shared: length,
+        anchors: Anchor.start,
+        ...sums,
+        holders: counts ? holders : sums.documents,
+      });
   }
 }

@@ -75,15 +75,16 @@ const loadedLater = {
   },
 };
 
-/** Few indexes have a field of HTML, and its tokenizer takes longer to load than all the rest. */
-const tokenizerOnDemand = {
-  name: 'tokenizer-on-demand',
+/** Few indexes have a field of HTML or learn a model, and these packages take longer to load than all the rest. */
+const RARELY_USED = { htmlparser2: 'Tokenizer', porter2: 'stem' };
+const loadedOnDemand = {
+  name: 'loaded-on-demand',
   setup(bundler) {
-    bundler.onResolve({ filter: /^htmlparser2$/ }, ({ path, namespace }) =>
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(RARELY_USED).join('|')})$`) }, ({ path, namespace }) =>
       namespace === 'on-demand' ? { path, external: true } : { path, namespace: 'on-demand' },
     );
     bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `module.exports = { get Tokenizer() { return require('${path}').Tokenizer; } };`,
+      contents: `module.exports = { get ${RARELY_USED[path]}() { return require('${path}').${RARELY_USED[path]}; } };`,
     }));
   },
 };
@@ -109,7 +110,7 @@ async function bundle(name, entry, ending) {
     plugins: [
       inlineWorker,
       loadedLater,
-      format === 'cjs' && tokenizerOnDemand,
+      format === 'cjs' && loadedOnDemand,
       name !== 'index' && shareMain(`./index.${ending}`),
       loadPeer && optionalLangchain(loadPeer),
     ].filter(Boolean),

@@ -12,6 +12,7 @@ export type {
   FieldPath,
   FolderOptions,
   IndexOptions,
+  LearnOptions,
   OpenOptions,
   Patch,
   Query,
@@ -32,6 +33,9 @@ export { type ErrorCode, NumenError } from './errors.js';
 export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
 export type { AddResult, Progress, UpdateResult } from './indexing/results.js';
+export type { LearnResult } from './indexing/rewrite/learn.js';
+export type { Pair } from './learning/examples.js';
+export type { LearnProgress } from './learning/learn.js';
 
 export type {
   Contribution,

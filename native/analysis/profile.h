@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "vectors/space.h"
 
 namespace numen {
+
+struct WordModel;
 
 struct GramSize {
   uint32_t length, weight;
@@ -24,6 +27,8 @@ struct Profile {
   uint64_t dimension;
   std::vector<GramSize> ngrams;
   VectorSpace vectors = {};
+  // If there is one, it makes the vectors.
+  std::shared_ptr<const WordModel> model = {};
 
   uint32_t hash(std::string_view text) const { return crc(reinterpret_cast<const uint8_t*>(text.data()), text.size()); }
 };

@@ -68,6 +68,7 @@ Napi::Object initialise(Napi::Env, Napi::Object exports) {
   define<features>(exports, "features");
   define<createQuota>(exports, "createQuota");
   define<release>(exports, "release");
+  defineModelCalls(exports);
   defineSegmentCalls(exports);
   defineSearchCalls(exports);
   defineStoreCalls(exports);

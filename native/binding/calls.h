@@ -108,6 +108,7 @@ inline uint32_t integerOf(Napi::Value value) { return value.As<Napi::Number>().U
 inline size_t sizeOf(Napi::Value value) { return static_cast<size_t>(value.As<Napi::Number>().Int64Value()); }
 inline std::string textOf(Napi::Value value) { return value.As<Napi::String>().Utf8Value(); }
 
+void defineModelCalls(Napi::Object exports);
 void defineSegmentCalls(Napi::Object exports);
 void defineSearchCalls(Napi::Object exports);
 void defineStoreCalls(Napi::Object exports);

@@ -121,6 +121,16 @@ struct Tile {
   float* products;
 };
 
+// Asks for the sum of some rows of a table, each times its weight. `width` is a multiple of kRowStep.
+template <typename Value>
+struct RowSum {
+  const Value* table;
+  size_t width;
+  std::span<const uint32_t> rows;
+  const float* weights;
+  float* sum;
+};
+
 struct CodeQuery;
 
 // One implementation of every hot loop. All give the same bits, products of floats aside.
@@ -150,6 +160,9 @@ struct Kernels {
                                 uint16_t* units);
   // The most that each vector of a block is likely to score; see kernels/code_block.h.
   void (*boundCodes)(const CodeQuery& query, const uint8_t* block, float* bounds);
+  // These add in the order of the rows, and round each step, so they too give the same bits.
+  void (*sumFloatRows)(const RowSum<float>& sum);
+  void (*sumByteRows)(const RowSum<int8_t>& sum);
 };
 
 // The kernels that this CPU can run, fastest first.

@@ -54,6 +54,31 @@ NUMEN_INLINE inline void markNear(const uint32_t* signatures, size_t blocks, uin
   }
 }
 
+// Adds so many rows in one pass, which saves loading and storing the sum for each.
+template <size_t kRows, typename Value>
+NUMEN_INLINE inline void addRows(const RowSum<Value>& given, size_t first) {
+  const Value* rows[kRows];
+  float weights[kRows];
+  for (size_t row = 0; row < kRows; row++) {
+    rows[row] = given.table + given.rows[first + row] * given.width;
+    weights[row] = given.weights[first + row];
+  }
+  float* __restrict const sums = given.sum;
+  for (size_t column = 0, width = given.width; column < width; column++) {
+    float sum = sums[column];
+    for (size_t row = 0; row < kRows; row++) sum += weights[row] * static_cast<float>(rows[row][column]);
+    sums[column] = sum;
+  }
+}
+
+template <typename Value>
+NUMEN_INLINE inline void sumRows(const RowSum<Value>& given) {
+  std::memset(given.sum, 0, given.width * sizeof(float));
+  size_t first = 0;
+  for (; first + 4 <= given.rows.size(); first += 4) addRows<4>(given, first);
+  for (; first < given.rows.size(); first++) addRows<1>(given, first);
+}
+
 NUMEN_INLINE inline void addScaled(const Scaling& scaling) {
   auto [cells, scales, mask, totals, peaks, blocks, factor, first] = scaling;
   const int32_t kept = first ? 0 : -1;
@@ -83,8 +108,12 @@ NUMEN_INLINE inline void addScaled(const Scaling& scaling) {
     loops::markNear(signatures, blocks, own, edits, marks);                                                        \
   }                                                                                                                \
   target void addScaled(const Scaling& scaling) { loops::addScaled(scaling); }                                     \
+  target void sumFloatRows(const RowSum<float>& sum) { loops::sumRows(sum); } \
+  target void sumByteRows(const RowSum<int8_t>& sum) { loops::sumRows(sum); } \
   void useVectorLoops(Kernels& table) {                                                                            \
     table.stepBitmap = stepBitmap;                                                                                 \
     table.markNear = markNear;                                                                                     \
+    table.sumFloatRows = sumFloatRows; \
+    table.sumByteRows = sumByteRows; \
     table.addScaled = addScaled;                                                                                   \
   }

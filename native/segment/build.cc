@@ -2,6 +2,7 @@
 
 #include "platform/parallel.h"
 #include "segment/sections.h"
+#include "vectors/word_model.h"
 
 namespace numen {
 namespace {
@@ -21,6 +22,7 @@ Item takeLast(std::vector<Item>& items) {
 
 std::shared_ptr<SegmentReader> buildSegment(const Profile& profile, Corpus& corpus, size_t threads) {
   corpus.finish();
+  if (profile.model) profile.model->embedDocuments(*profile.kernels, profile.vectors, corpus, threads);
   const VectorSections vectors{writeCodes(*profile.kernels, profile.vectors, corpus, threads),
                                writeSparseLists(profile.vectors, corpus)};
   threads = std::max<size_t>(1, std::min(threads, corpus.tokens.size() / kTokensPerThread));

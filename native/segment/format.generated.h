@@ -38,6 +38,7 @@ struct Precision {
   static constexpr uint32_t kSparse = 3;
 };
 inline constexpr uint32_t kRotationRounds = 3;
+inline constexpr uint32_t kRowStep = 16;
 inline constexpr uint32_t kSamplesPerCluster = 48;
 inline constexpr uint32_t kSectionAlignment = 64;
 inline constexpr uint32_t kSectionCount = 31;

@@ -1,4 +1,4 @@
-type Numbers = Uint8Array | Uint16Array | Uint32Array;
+type Numbers = Uint8Array | Uint16Array | Uint32Array | Float32Array;
 
 /** A typed array that grows at its end. Hot loops call `reserve` and then write to `items` themselves. */
 export class Growing<Items extends Numbers> {

@@ -35,6 +35,8 @@ export interface IndexInfo extends EngineInfo {
   analyser: number;
   /** The options that would create an index like this one. */
   options: IndexOptions;
+  /** If it has learnt an embedder: the length of its vectors, the words that it knows, and its size. */
+  model?: { dimension: number; words: number; bytes: number };
   /** The fields that can be searched. */
   fields: string[];
   /** For diagnosis, in write order: their number and sizes may differ between releases. `bytes` is the size of its file, or of its searchable part while it is in memory, and 0 while that is being built. */
@@ -130,6 +132,9 @@ export abstract class BaseIndex<Doc extends object> implements AsyncDisposable {
       format: this.#open.lifecycle.state.format,
       analyser: analyser.version,
       options: asOptions(settings),
+      ...(engine.model && {
+        model: { dimension: engine.model.dimension, words: engine.model.rows.length, bytes: engine.model.bytes.length },
+      }),
       fields: namedFields(fields),
       segments: views.map(({ segment, liveCount }) => ({
         documents: liveCount,

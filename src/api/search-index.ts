@@ -3,7 +3,10 @@ import { fromRow } from '../engine/vectors.js';
 import { invalidOption } from '../errors.js';
 import { whileReading } from '../indexing/document-feed.js';
 import type { UpdateResult } from '../indexing/results.js';
+import type { LearnResult } from '../indexing/rewrite/learn.js';
+import { learnModel } from '../learning/learn.js';
 import { searchTrace } from '../platform/tracing.js';
+import { EngineCalls } from '../query/execute/engine-calls.js';
 import { narrowed } from '../query/execute/narrowing.js';
 import { SegmentExecutor } from '../query/execute/segment-executor.js';
 import { MatchBatches } from '../query/match-batches.js';
@@ -18,14 +21,16 @@ import { mapConcurrently } from '../scheduling/map-concurrently.js';
 import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import { SCHEMA } from '../schema/described.js';
 import { markPartial, unstoredPaths, withId } from '../schema/partial-documents.js';
-import { type Id, isId, type Schema, type Settings } from '../schema/settings.js';
+import { hasLearnt, type Id, isId, type Schema, type Settings } from '../schema/settings.js';
 import { fromStoredForm } from '../schema/stored-form.js';
 import { whenBuilt } from '../storage/segment.js';
 import type { Snapshot } from '../storage/snapshot.js';
 import type { AsyncIndex, Kept } from './async-index.js';
 import { BaseIndex } from './base-index.js';
+import { sourceOf } from './learning-source.js';
 import { checkInteger, checkOptions } from './options/checks.js';
 import { checkAlter } from './options/index-settings.js';
+import { checkLearn } from './options/learning.js';
 import { requireWords } from './options/profile.js';
 import { checkQueries, checkQuery, checkText } from './options/queries.js';
 import type { GivenOptions, IdOf, ResultFor } from './options/result-types.js';
@@ -34,6 +39,7 @@ import type {
   AlterOptions,
   AnyDocument,
   DocumentsOptions,
+  LearnOptions,
   LongCallOptions,
   Patch,
   Query,
@@ -51,7 +57,8 @@ const SIMILAR_OPTIONS = SEARCH_OPTIONS.filter(
   (name) => !['match', 'prefix', 'syntax', 'corrections', 'vector'].includes(name),
 );
 
-const needsModel = ({ mode, vector }: SearchRequest): boolean => mode !== 'lexical' && !vector;
+const needsEmbedder = ({ mode, vector }: SearchRequest, { settings }: Schema): boolean =>
+  mode !== 'lexical' && !vector && !hasLearnt(settings);
 
 /** A searchable set of documents, from `createIndex` or `openIndex`. `Stored` is what it keeps of each, and `Key` the type of their ids. */
 export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key extends Id = IdOf<Doc>>
@@ -78,6 +85,16 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
     await writer.alter({ ...checkLoad(options, 'alter', settings, embedding), settingsAfter });
   }
 
+  /** Trains an embedder on the index's own text, keeps it, and gives every document a vector. It is one commit, and searches and writes go on. */
+  async learn(options?: LearnOptions): Promise<LearnResult> {
+    const { writer, searches } = this.open;
+    const lesson = checkLearn(options, writer.state.settings);
+    return writer.learn({
+      ...lesson,
+      train: (snapshot, signal) => learnModel(sourceOf(new EngineCalls(snapshot, searches, signal), signal), lesson),
+    });
+  }
+
   /** A view in which only the documents that pass exist, for reads and writes alike. It is cheap to make. */
   scope(where: Where<Doc>): IndexScope<SearchIndex<Doc, Stored, Key>> {
     return asScope(new SearchIndex<Doc, Stored, Key>(this.open, this.narrowerScope(where)));
@@ -96,10 +113,18 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
 
   /** The embedder's vector of the document with this id, at unit length, if there is one. */
   async vectorOf(id: Id): Promise<Float32Array | undefined> {
-    const { vectors } = this.open.lifecycle.state.settings;
-    if (!vectors) throw invalidOption('vectorOf needs an index that was created with an embedder');
-    const row = await this.readWithin(checkId(id), (state) => state.vectorOf(id));
-    return row && (fromRow(vectors, row) as Float32Array);
+    const { settings } = this.open.lifecycle.state;
+    if (!settings.vectors)
+      throw invalidOption('vectorOf needs vectors: call learn(), or create the index with an embedder');
+    const asVector = (row: Uint8Array | undefined, { vectors }: Settings): Float32Array | undefined =>
+      row && vectors && (fromRow(vectors, row) as Float32Array);
+    if (!hasLearnt(settings))
+      return asVector(await this.readWithin(checkId(id), (state) => state.vectorOf(id)), settings);
+    // A learnt model's vectors are made as a segment is built.
+    return this.withSnapshotLater(async (snapshot) => {
+      const [address] = await runPaced(snapshot.addressesOf([checkId(id)]));
+      return asVector(address < 0 ? undefined : snapshot.vectorAt(address), snapshot.settings);
+    });
   }
 
   /** The stored documents that match, as they were when the iteration began. With no `sort`, they come in the order of their last writes. */
@@ -120,10 +145,12 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
       };
       const executor = this.#executor(snapshot, request);
       const search = new Search(executor, request);
-      const plan = await run(search.plan(checked));
+      const { plan, learnt } = await run(search.planWithVector(checked));
       const [row] =
-        needsModel(request) && plan.text.trim() !== '' ? await this.#embed([checked], search, settings, request) : [];
-      const batches = new MatchBatches(await run(executor.matchesOf(plan, request.vector ?? row)), request);
+        needsEmbedder(request, snapshot) && plan.text.trim() !== ''
+          ? await this.#embed([checked], search, settings, request)
+          : [];
+      const batches = new MatchBatches(await run(executor.matchesOf(plan, request.vector ?? row ?? learnt)), request);
       for (let batch = await run(batches.next()); batch; batch = await run(batches.next())) {
         for (const address of batch) {
           leases[0].requireOpen();
@@ -159,7 +186,9 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
       return abortable(request.signal, () =>
         this.withSnapshotLater(async (snapshot) => {
           const search = new Search(this.#executor(snapshot, request), request);
-          const [row] = needsModel(request) ? await this.#embed([checked], search, snapshot.settings, request) : [];
+          const [row] = needsEmbedder(request, snapshot)
+            ? await this.#embed([checked], search, snapshot.settings, request)
+            : [];
           return workLater(search.run(checked, row), request.signal);
         }),
       );
@@ -175,7 +204,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
       this.withSnapshot((snapshot) => {
         const request = this.#check(options, snapshot);
         request.signal?.throwIfAborted();
-        if (needsModel(request) || request.rerank)
+        if (needsEmbedder(request, snapshot) || request.rerank)
           throw invalidOption('searchSync cannot wait for an embedder or a reranker: use search');
         return workNow(
           new Search(this.#executor(snapshot, request), request).run(checkQuery(query, request, snapshot)),
@@ -200,7 +229,7 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
         const executor = this.#executor(snapshot, request);
         await workLater(executor.applyFilter(), request.signal);
         const search = new Search(executor, request);
-        const rows = needsModel(request) ? await this.#embed(all, search, snapshot.settings, request) : [];
+        const rows = needsEmbedder(request, snapshot) ? await this.#embed(all, search, snapshot.settings, request) : [];
         return mapConcurrently(all, CONCURRENT_QUERIES, (query, at) =>
           searchTrace.later(this.traceOf(queries[at], options), () =>
             workLater(search.run(query, rows[at]), request.signal),

@@ -5,6 +5,7 @@ import { defineEval } from './eval.js';
 import { defineExport } from './export.js';
 import { defineIndex } from './index-command.js';
 import { defineCheck, defineInfo } from './info.js';
+import { defineLearn } from './learn.js';
 import { defineSearch } from './search.js';
 import { defineUpgrade } from './upgrade.js';
 
@@ -12,6 +13,7 @@ export const COMMANDS = [
   defineIndex,
   defineSearch,
   defineAlter,
+  defineLearn,
   defineEval,
   defineBench,
   defineInfo,

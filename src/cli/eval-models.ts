@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { EvaluateOptions } from '../evaluation/index.js';
 import type { Embedder, Reranker } from '../index.js';
 import { loadCrossEncoder, loadEmbedder, loadLateInteraction } from '../integrations/neural.js';
@@ -9,6 +9,7 @@ const MODES = ['lexical', 'semantic', 'hybrid'] as const;
 
 export interface ModelFlags extends EmbedderFlags {
   mode?: (typeof MODES)[number][];
+  learn?: boolean;
   crossEncoder?: string;
   lateInteraction?: string;
   rerankDepth: number;
@@ -40,7 +41,9 @@ export async function loadModels(
   command: Command,
 ): Promise<{ variants: Variant[]; optionsFor(variant: Variant): EvaluateOptions }> {
   const { pooling, queryPrefix, documentPrefix, maxTokens, rerankDepth: depth } = flags;
-  if (!flags.embedder && flags.mode?.some((mode) => mode !== 'lexical')) command.error('--mode needs --embedder');
+  const hasVectors = Boolean(flags.embedder || flags.learn);
+  if (!hasVectors && flags.mode?.some((mode) => mode !== 'lexical'))
+    command.error('--mode needs --embedder or --learn');
   const shared = { queryPrefix, documentPrefix, maxTokens };
   const embedder = flags.embedder
     ? remembering(await loadEmbedder({ ...shared, model: flags.embedder, pooling }))
@@ -50,7 +53,7 @@ export async function loadModels(
     rerankers['+ cross-encoder'] = await loadCrossEncoder({ model: flags.crossEncoder, maxTokens });
   if (flags.lateInteraction)
     rerankers['+ late interaction'] = await loadLateInteraction({ ...shared, model: flags.lateInteraction });
-  const modes = flags.mode ?? (embedder ? MODES : [undefined]);
+  const modes = flags.mode ?? (hasVectors ? MODES : [undefined]);
   return {
     variants: [
       ...modes.map((mode) => ({ mode })),
@@ -58,6 +61,7 @@ export async function loadModels(
     ],
     optionsFor: ({ mode = 'lexical', reranker }) => ({
       embedder: mode === 'lexical' ? undefined : embedder,
+      learn: mode === 'lexical' ? undefined : flags.learn,
       rerank: reranker ? { reranker: rerankers[reranker], depth } : undefined,
     }),
   };
@@ -65,7 +69,12 @@ export async function loadModels(
 
 export function defineModelFlags(command: Command): Command {
   return withEmbedderFlags(command, 'a bi-encoder, by hub name or folder')
-    .option('--mode <list>', 'lexical, semantic or hybrid (default: all three, with --embedder)', listOf(oneOf(MODES)))
+    .addOption(new Option('--learn', 'learn an embedder from the documents, with no labels').conflicts('embedder'))
+    .option(
+      '--mode <list>',
+      'lexical, semantic or hybrid (default: all three, with --embedder or --learn)',
+      listOf(oneOf(MODES)),
+    )
     .option('--cross-encoder <model>', 'also rerank the last mode with this model')
     .option('--late-interaction <model>', 'also rerank the last mode by MaxSim, with this model')
     .option('--rerank-depth <number>', 'hits to rerank', integerFrom(1), 20);

@@ -88,10 +88,10 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
   if (flags.json) return printJson({ documents: dataset.documents.length, queries: dataset.queries.length, results });
   console.log(`${dataset.documents.length} documents, ${dataset.queries.length} queries; figures × 100`);
   printTable([
-    ['', 'R@2', 'R@10', 'R@100', 'MRR', 'nDCG@10', 'MAP', 'ms/query'],
-    ...results.map(({ system, recall, mrr, ndcg10, map, millisecondsPerQuery }) => [
+    ['', 'R@2', 'R@10', 'R@100', 'MRR', 'nDCG@10', 'MAP', ...(dataset.layout ? ['Success@5'] : []), 'ms/query'],
+    ...results.map(({ system, recall, mrr, ndcg10, map, success5 = [], millisecondsPerQuery }) => [
       system,
-      ...[...Object.values(recall), mrr, ndcg10, map].map((figure) => (figure * 100).toFixed(2)),
+      ...[...Object.values(recall), mrr, ndcg10, map, success5].flat().map((figure) => (figure * 100).toFixed(2)),
       millisecondsPerQuery.toFixed(2),
     ]),
   ]);
@@ -99,8 +99,11 @@ async function run(folder: string, flags: Flags, command: Command): Promise<void
 
 export function defineEval(program: Command): Command {
   return defineModelFlags(program.command('eval'))
-    .description('measure ranking on a test collection in the BEIR layout')
-    .argument('<folder>', 'holds corpus.jsonl, queries.jsonl, and qrels/test.tsv, qrels.jsonl or qrels.txt')
+    .description('measure ranking on a test collection in the layout of BEIR or LoTTE')
+    .argument(
+      '<folder>',
+      'holds corpus.jsonl, queries.jsonl, and qrels/test.tsv, qrels.jsonl or qrels.txt; or collection.tsv and its questions',
+    )
     .addOption(profileOption())
     .option('--dimension <list>', 'dimensions to sweep, such as 512,1024', listOf(integerFrom(1)))
     .addOption(new Option('--hash <name>', "the hash, if not the profile's").choices(['crc32', 'crc32c']))
@@ -108,10 +111,13 @@ export function defineEval(program: Command): Command {
     .option('--word-vectors <file>', 'also run the mean and the TF-IDF mean of these GloVe or fastText vectors')
     .option('--queries <file>', 'another file of queries')
     .option('--qrels <file>', 'another file of judgements, which may be TREC qrels')
-    .option('--split <name>', 'the judgements to use from the folder qrels, such as dev (default: test)')
+    .option(
+      '--split <name>',
+      'the judgements to use from the folder qrels, such as dev (default: test); for LoTTE, search or forum',
+    )
     .option('--ignore-identical-ids', "drop a hit whose id is the query's own, as BEIR does")
     .option('--run <file>', "write NUMEN's hits as a TREC run file")
-    .option('--seed <number>', 'of the order in which documents are indexed', integerFrom(0))
+    .option('--seed <number>', 'of the order in which documents are indexed, and of learning', integerFrom(0))
     .addOption(encodingOption())
     .action(run);
 }

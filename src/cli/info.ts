@@ -10,7 +10,7 @@ const FEATURES: Record<string, string[]> = {
   neon: ['neon', 'crc32'],
 };
 
-type Summary = Pick<IndexInfo, 'size' | 'format' | 'analyser' | 'options' | 'fields' | 'segments'> & {
+type Summary = Pick<IndexInfo, 'size' | 'format' | 'analyser' | 'options' | 'model' | 'fields' | 'segments'> & {
   bytes: number;
   metadata: unknown;
 };
@@ -18,13 +18,14 @@ type Summary = Pick<IndexInfo, 'size' | 'format' | 'analyser' | 'options' | 'fie
 async function summarise(path: string, verify: boolean): Promise<Summary> {
   await using index = await openIndex(path, { readOnly: true });
   if (verify) await index.check();
-  const { size, format, analyser, options, fields, segments } = index.info();
+  const { size, format, analyser, options, model, fields, segments } = index.info();
   return {
     size,
     format,
     analyser,
     bytes: segments.reduce((sum, { bytes }) => sum + bytes, 0),
     options,
+    model,
     fields,
     segments,
     metadata: index.metadata,
@@ -56,6 +57,11 @@ async function info(flags: { index?: string; json?: boolean }, command: Command)
     ['Fields', index?.fields.join(', ')],
     ['Options', index && JSON.stringify({ ...index.options, synonyms: undefined })],
     ['Synonyms', index?.options.synonyms && formatCount(index.options.synonyms.length)],
+    [
+      'Learnt',
+      index?.model &&
+        `${formatCount(index.model.words)} words, ${index.model.dimension} dimensions, ${formatCount(index.model.bytes)} bytes`,
+    ],
     ['Metadata', index && JSON.stringify(index.metadata)],
   ];
   printTable(

@@ -6,6 +6,9 @@ import type { Steps } from '../scheduling/pacing.js';
 import type { DocumentCodec, RecordPlaces } from './document-codec.js';
 import type { Answers, Questions } from './lookup.js';
 import type { FieldWeight, Matching, Ranking, Scored, TextConditions } from './query.js';
+import type { RowSums } from './row-sums.js';
+import type { VectorSpace } from './vectors.js';
+import type { WordModel } from './word-model.js';
 
 /** Which engine runs, and why when it is not the fastest. */
 export interface EngineInfo {
@@ -134,6 +137,12 @@ export interface Engine {
   /** The most that a load works on, and the most that the searches do together. */
   readonly threads: number;
   readonly documentCodec: DocumentCodec;
+  /** With one, each segment that it builds or merges has the model's vectors, whatever its sources had. */
+  readonly model: WordModel | undefined;
+  /** The same engine, for the vectors of a learnt model. It reads the words of this one's segments too. */
+  withModel(model: WordModel, space: VectorSpace): Engine;
+  /** Writes the sums from `first` up to `end`. */
+  sumRows(sums: RowSums, first: number, end: number): void;
   /** CRC-32C. */
   checksum(bytes: Uint8Array): number;
   /** The weighted gram counts of the `paper` method. */

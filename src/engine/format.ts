@@ -103,6 +103,8 @@ export const MAX_RANKED_FREQUENCY = 65535;
 export const Precision = { float32: 0, int8: 1, binary: 2, sparse: 3 } as const;
 /** A vector's values are padded to a multiple of this many bytes, so that SIMD code needs no tail. */
 export const VECTOR_STEP = 64;
+/** The rows of a learnt model are padded to a multiple of this many values. */
+export const ROW_STEP = 16;
 
 /** A segment of an approximate index has a cluster for each so many vectors. With fewer it has none, and no codes. */
 export const VECTORS_PER_CLUSTER = 256;

@@ -1,10 +1,17 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import { checkChoice, checkInteger, checkOptions, wrongOption } from '../api/options/checks.js';
-import { createIndex, type EncoderOptions, type IndexOptions, type Progress, type SearchOptions } from '../index.js';
+import {
+  createIndex,
+  type EncoderOptions,
+  type IndexOptions,
+  type LearnOptions,
+  type Progress,
+  type SearchOptions,
+} from '../index.js';
 import { BASELINES, type Baseline, BaselineIndex } from './baselines.js';
 import type { Dataset, DatasetItem } from './dataset.js';
-import { type Metrics, type Run, scoreRun } from './metrics.js';
+import { type Metrics, type Run, scoreRun, successAt } from './metrics.js';
 
 /** Options of `evaluate`. */
 export interface EvaluateOptions
@@ -13,11 +20,13 @@ export interface EvaluateOptions
     Pick<SearchOptions, 'mode' | 'rerank'> {
   /** Ranks with a reference method, in place of NUMEN. */
   baseline?: Baseline;
+  /** Has the index learn an embedder from the documents, with these options if any. The mode is then `'hybrid'` by default. */
+  learn?: boolean | LearnOptions;
   /** Hits for each query, 100 by default. */
   depth?: number;
   /** Drops a hit whose id is the query's own, as BEIR does. For collections whose queries are also documents. */
   ignoreIdenticalIds?: boolean;
-  /** Of the shuffle. */
+  /** Of the shuffle, and of learning. */
   seed?: number;
   /** Called while the documents are indexed. */
   onProgress?: (progress: Progress) => void;
@@ -58,6 +67,7 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
     'seed',
     'onProgress',
     'embedder',
+    'learn',
     'mode',
     'rerank',
   ];
@@ -67,7 +77,8 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
     ignoreIdenticalIds = false,
     seed = 1,
     onProgress,
-    mode,
+    learn,
+    mode = learn ? 'hybrid' : undefined,
     rerank,
     ...encoding
   }: EvaluateOptions = checkOptions(options, known, 'evaluate');
@@ -87,6 +98,7 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
   } else {
     await using index = createIndex<DatasetItem>({ ...encoding, fields: ['text'], store: rerank !== undefined });
     await index.add(documents, { onProgress });
+    if (learn) await index.learn(learn === true ? { seed } : { seed, ...learn });
     start = performance.now();
     const results = await index.searchMany(texts, { limit: asked, mode, rerank });
     // A blank query lists documents, with no score. That is no answer to it.
@@ -101,13 +113,11 @@ export async function evaluate(dataset: Dataset, options?: EvaluateOptions): Pro
       hits[at].filter((hit) => !ignoreIdenticalIds || hit.id !== id).slice(0, limit),
     ]),
   );
-  return {
-    metrics: scoreRun(
-      run,
-      dataset.judgements,
-      [2, 10, 100].filter((cutoff) => cutoff <= limit),
-    ),
+  const metrics = scoreRun(
     run,
-    millisecondsPerQuery,
-  };
+    dataset.judgements,
+    [2, 10, 100].filter((cutoff) => cutoff <= limit),
+  );
+  if (dataset.layout === 'lotte') metrics.success5 = successAt(5, run, dataset.judgements);
+  return { metrics, run, millisecondsPerQuery };
 }

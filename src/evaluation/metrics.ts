@@ -14,6 +14,8 @@ export interface Metrics {
   ndcg10: number;
   /** Mean average precision. */
   map: number;
+  /** For a dataset in LoTTE's layout: the share of queries with an answer among the first five hits. */
+  success5?: number;
 }
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
@@ -45,6 +47,17 @@ export function scoreRun(run: Run, judgements: Judgements, cutoffs: readonly num
     ndcg10: mean(({ ndcg10 }) => ndcg10),
     map: mean(({ map }) => map),
   };
+}
+
+/** The share of the judged queries that have a relevant document among so many first hits. */
+export function successAt(cutoff: number, run: Run, judgements: Judgements): number {
+  const answered = [...judgements].filter(([query, judged]) =>
+    run
+      .get(query)
+      ?.slice(0, cutoff)
+      .some(({ id }) => (judged.get(id) ?? 0) > 0),
+  );
+  return answered.length / Math.max(1, judgements.size);
 }
 
 /**

@@ -5,6 +5,7 @@ import type { Copy } from '../storage/copy.js';
 import { type Segment, type SegmentView, whenBuilt } from '../storage/segment.js';
 import { heldFields } from '../storage/segment-sections.js';
 import type { Snapshot } from '../storage/snapshot.js';
+import { heldModel } from './held-model.js';
 import { mergeSegments } from './merge-segments.js';
 
 async function* liveSegments(source: Snapshot, takesOld: boolean): AsyncGenerator<Segment> {
@@ -25,5 +26,12 @@ export async function liveCopy(source: Snapshot, metadata: unknown, takesOld: bo
   await whenBuilt(source.segments);
   const held = settings.fields ? undefined : await runPaced(heldFields(views));
   const fields = held ? vacated(source.fields, (field) => held.has(field)) : source.fields;
-  return { engine, settings, fields, metadata, segments: liveSegments(source, takesOld) };
+  return {
+    engine,
+    settings,
+    fields,
+    metadata,
+    model: await heldModel(source),
+    segments: liveSegments(source, takesOld),
+  };
 }

@@ -73,7 +73,8 @@ export class PatchedDocuments {
         await runPaced(this.requireNoLoss(id, isLacking));
       const patched = this.patches.applyTo(id, stored);
       this.characters += form.length;
-      if (state.settings.vectors) this.vectors.push(this.readAlike(stored, patched) ? state.vectorOf(id) : undefined);
+      if (state.settings.vectors && !state.engine.model)
+        this.vectors.push(this.readAlike(stored, patched) ? state.vectorOf(id) : undefined);
       return patched;
     }
     return undefined;

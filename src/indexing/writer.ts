@@ -1,3 +1,4 @@
+import type { VectorSpace } from '../engine/vectors.js';
 import { indexClosed } from '../errors.js';
 import type { Scope } from '../query/parse/scope.js';
 import { afterAltering, bothFilters, type Filter } from '../query/parse/where.js';
@@ -19,6 +20,7 @@ import { DeadlockGuard } from './deadlock-guard.js';
 import { readerFor } from './destination.js';
 import { DocumentFeed, type Documents } from './document-feed.js';
 import type { DocumentReader } from './document-reader.js';
+import { heldModel } from './held-model.js';
 import { Merger } from './merger.js';
 import { PatchedDocuments } from './patched-documents.js';
 import { Patches } from './patches.js';
@@ -26,6 +28,7 @@ import { withoutIds, withoutPassing } from './removal.js';
 import type { AddRequest, LoadRequest } from './requests.js';
 import type { AddResult, UpdateResult } from './results.js';
 import { type AlterRequest, alter } from './rewrite/alter.js';
+import { type LearnRequest, type LearnResult, learn } from './rewrite/learn.js';
 import { type UpgradeRequest, type UpgradeResult, upgrade } from './rewrite/upgrade.js';
 import type { WriterParts } from './rewrite/writer-parts.js';
 import type { UncommittedWrites } from './uncommitted-writes.js';
@@ -48,7 +51,7 @@ export interface FolderWriting {
  */
 export class Writer {
   private readonly writes = new SerialQueue();
-  /** For `alter`, `upgrade` and `compact`, each of which needs the segments to itself. */
+  /** For `alter`, `learn`, `upgrade` and `compact`, each of which needs the segments to itself. */
   private readonly rewrites = new SerialQueue();
   readonly guard = new DeadlockGuard(this.writes);
   private readonly files: SegmentFiles | undefined;
@@ -57,7 +60,7 @@ export class Writer {
   private readonly merger: Merger;
   private reader: DocumentReader;
   private writesAhead = 0;
-  /** Stops an `alter`, whose commit would include the writes that are to be dropped. */
+  /** Stops an `alter` or a `learn`, whose commit would include the writes that are to be dropped. */
   private readonly discarding = new AbortController();
 
   constructor(
@@ -143,7 +146,10 @@ export class Writer {
 
   async compact(): Promise<void> {
     await this.inTurn(() => this.vacateFields());
-    await this.rewrites.run(() => this.merger.compact());
+    await this.rewrites.run(async () => {
+      if (this.state.engine.model) await this.writes.run(() => this.pruneModel());
+      await this.merger.compact();
+    });
     this.committer.noteLogUnwanted();
     await this.committer.commitMerges();
   }
@@ -153,10 +159,15 @@ export class Writer {
   }
 
   alter(request: AlterRequest): Promise<void> {
-    const signal = AbortSignal.any([this.discarding.signal, ...(request.signal ? [request.signal] : [])]);
+    const signal = this.untilDiscarded(request.signal);
     return this.guard.around([], { ...request, signal }, (_, watched) =>
       this.rewrite(signal, (parts) => alter(parts, watched)),
     );
+  }
+
+  learn(request: LearnRequest): Promise<LearnResult> {
+    const signal = this.untilDiscarded(request.signal);
+    return this.rewrite(signal, (parts) => learn(parts, request, signal));
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */
@@ -183,6 +194,10 @@ export class Writer {
   inTurn<Result>(task: () => Result | Promise<Result>): Promise<Result> {
     this.guard.admit();
     return this.writes.run(task);
+  }
+
+  private untilDiscarded(signal: AbortSignal | undefined): AbortSignal {
+    return AbortSignal.any([this.discarding.signal, ...(signal ? [signal] : [])]);
   }
 
   private write<Result>(task: () => Result | Promise<Result>): Promise<Result> {
@@ -308,6 +323,17 @@ export class Writer {
       .then(() => runPaced(heldFields(snapshot.views)))
       .finally(() => snapshot.release());
     if (!this.reader.fieldNumbers.keep((field) => held.has(field))) return;
+    state.forgetSnapshot();
+    this.committer.noteUpkeep();
+  }
+
+  /** Likewise for the words of a learnt model. */
+  private async pruneModel(): Promise<void> {
+    const { state } = this;
+    const snapshot = this.snapshot();
+    const model = await heldModel(snapshot).finally(() => snapshot.release());
+    if (!model || model === state.engine.model) return;
+    state.engine = state.engine.withModel(model, state.settings.vectors as VectorSpace);
     state.forgetSnapshot();
     this.committer.noteUpkeep();
   }

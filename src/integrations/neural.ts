@@ -10,6 +10,7 @@ import { ownPooling } from './models/own-pooling.js';
 import { POOLINGS } from './models/pooling.js';
 import { loadTransformer, MODEL_OPTIONS, type ModelOptions, type Transformer } from './models/transformer.js';
 
+export { loadStaticEmbedder, type StaticEmbedderOptions } from './static/static-embedder.js';
 export { loadWordVectors, type WordVectorOptions } from './word-vectors.js';
 export type { ModelOptions };
 

@@ -9,6 +9,7 @@ import { type QueryTree, soughtText } from './parse/query-tree.js';
 import { mayHaveOperators } from './parse/search-box.js';
 import { HeldWords } from './plan/corrections-report.js';
 import type { Plan } from './plan/plan.js';
+import { vectorOfPlan } from './plan/query-vector.js';
 import { Planner } from './planner.js';
 import { isPastLimit, readSyntax, shortened } from './query-reader.js';
 import type { SearchRequest } from './request.js';
@@ -19,6 +20,22 @@ import type { Work } from './work.js';
 export type CheckedQuery = string | QueryTree;
 
 type Use<Result> = (query: CheckedQuery, request: SearchRequest) => Work<Result>;
+
+interface Planned {
+  readonly planner: Planner;
+  readonly plan: Plan;
+  readonly learnt: Uint8Array | undefined;
+}
+
+/** A query with no word that a learnt model knows is searched by its words alone. */
+function* planFor(query: CheckedQuery, request: SearchRequest, executor: Executor): Work<Planned> {
+  const planner = new Planner(executor, request);
+  const plan = yield* planner.plan(query);
+  const { vocabulary } = executor;
+  if (request.mode === 'lexical' || request.vector || !vocabulary.model) return { planner, plan, learnt: undefined };
+  const learnt = vectorOfPlan(plan, vocabulary.model, vocabulary);
+  return learnt ? { planner, plan, learnt } : yield* planFor(query, { ...request, mode: 'lexical' }, executor);
+}
 
 /** Runs any number of queries under one request. */
 export class Search {
@@ -35,12 +52,16 @@ export class Search {
   }
 
   /** The plan whose matches a search would find. */
-  plan(query: CheckedQuery): Work<Plan> {
+  *plan(query: CheckedQuery): Work<Plan> {
+    return (yield* this.planWithVector(query)).plan;
+  }
+
+  /** The same, with the query's vector under a learnt model. */
+  planWithVector(query: CheckedQuery): Work<Planned> {
     const { executor } = this;
     return this.reading(query, this.request, function* (read, request) {
-      const planner = new Planner(executor, request);
-      const plan = yield* planner.plan(read);
-      return (yield* planner.widen(plan, true)) ?? plan;
+      const planned = yield* planFor(read, request, executor);
+      return { ...planned, plan: (yield* planned.planner.widen(planned.plan, true)) ?? planned.plan };
     });
   }
 
@@ -82,11 +103,10 @@ export class Search {
   ): Work<SearchResult<unknown>> {
     const { executor } = this;
     const collectors: readonly Collector[] = collectorsOf(request, executor.schema);
-    const planner = new Planner(executor, request);
-    let plan = yield* planner.plan(query);
+    let { planner, plan, learnt } = yield* planFor(query, request, executor);
     const after = request.paging?.after;
     if (after?.isWide) plan = (yield* planner.widen(plan, false)) ?? plan;
-    const vector = request.vector ?? (embedded && plan.text.trim() !== '' ? embedded : undefined);
+    const vector = request.vector ?? learnt ?? (embedded && plan.text.trim() !== '' ? embedded : undefined);
     let collected = yield* executor.execute(plan, vector, collectors);
     if (!after && (collected[0] as Page).hits.length <= request.pins.length) {
       const { filter, offset, limit, pins } = request;

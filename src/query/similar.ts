@@ -1,9 +1,7 @@
 // A search by a document in place of a query.
-import { SEGMENT_CAPACITY } from '../engine/format.js';
 import { NumenError } from '../errors.js';
 import type { Id } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
-import { vectorReader } from '../storage/segment-sections.js';
 import type { EngineCalls } from './execute/engine-calls.js';
 import { SegmentExecutor } from './execute/segment-executor.js';
 import { bothFilters } from './parse/where.js';
@@ -17,12 +15,10 @@ export function* findSimilar(engine: EngineCalls, id: Id, given: SearchRequest):
   const { snapshot } = engine;
   const [address] = yield* snapshot.addressesOf([id]);
   if (address < 0) throw new NumenError('INVALID_QUERY', `There is no document with the id ${describe(id)}`);
-  const segment = snapshot.segments[Math.floor(address / SEGMENT_CAPACITY)];
-  const row = given.mode === 'lexical' ? undefined : vectorReader(segment)(address % SEGMENT_CAPACITY);
   const request: SearchRequest = {
     ...given,
     filter: bothFilters(given.filter, { kind: 'not', filter: { kind: 'id', ids: [id] } } as const),
-    vector: row && new Uint8Array(row),
+    vector: given.mode === 'lexical' ? undefined : snapshot.vectorAt(address),
   };
   const executor = new SegmentExecutor(engine, request);
   const words = yield* TellingWords.ofDocument(snapshot.searcher.wordsAt(address, request.fields), snapshot.settings);

@@ -48,7 +48,7 @@ export function requireKnownSettings(index: string, settings: Settings): void {
   if (!Array.isArray(store)) requireKnown(index, 'store', store, [true, false]);
   requireKnownRanges(index, settings);
   if (!vectors) return;
-  requireKnownKeys(index, vectors, ['dimension', 'precision', 'metric', 'embedder', 'approximate']);
+  requireKnownKeys(index, vectors, ['dimension', 'precision', 'metric', 'embedder', 'learntFrom', 'approximate']);
   requireKnown(
     index,
     'kind of approximation',

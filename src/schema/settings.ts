@@ -48,12 +48,15 @@ export interface Settings {
   /** The JSON of the option, if it has entries. A long list is compared and committed far quicker as one string. */
   readonly synonyms?: string;
   readonly store: boolean | readonly string[];
-  /** With no embedder, this is an index of vectors alone. */
-  readonly vectors?: VectorSpace & { readonly embedder?: string };
+  /** With no embedder, this is an index of vectors alone. `learntFrom` is the number of texts behind a model of its own. */
+  readonly vectors?: VectorSpace & { readonly embedder?: string; readonly learntFrom?: number };
 }
 
 /** As opposed to an index of vectors alone. */
 export const isOfText = ({ vectors }: Settings): boolean => !vectors || vectors.embedder !== undefined;
+
+/** Whether its vectors come from a model that it holds itself, and so from its engine. */
+export const hasLearnt = ({ vectors }: Settings): boolean => vectors?.learntFrom !== undefined;
 
 /** The paths that a new index searches, by field number. */
 export function firstFields({ fields }: Settings): string[] {

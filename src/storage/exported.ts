@@ -1,21 +1,22 @@
-// A whole index as one array of bytes: a manifest, and then the bytes of the file of each segment and word list. See docs/format.md.
+// A whole index as one array of bytes: a manifest, and then the bytes of the file of each segment, word list and model. See docs/format.md.
 import { emptyBitmap } from '../engine/bitmap.js';
 import type { Bitmap, Engine, SegmentIndex } from '../engine/engine.js';
-import { PAGE_BYTES } from '../engine/format.js';
 import { corrupt, NumenError } from '../errors.js';
 import { base64Bytes, bytesOf, utf8Text } from '../platform/bytes.js';
-import { mustPause, pause, runPaced, type Steps } from '../scheduling/pacing.js';
+import { mustPause, pause, runPaced } from '../scheduling/pacing.js';
 import {
   decodeManifest,
   encodeManifest,
   type FileEntry,
+  filesIn,
   type Manifest,
   NEWEST_FORMAT,
   type WordListEntry,
 } from './commit/manifest.js';
 import type { Copy } from './copy.js';
 import { IndexState } from './index-state.js';
-import { bytesOfWordList, type FileBytes } from './paged-file.js';
+import { bytesOfModel, withModelFile } from './model-file.js';
+import { bytesOfWordList, type FileBytes, fileLengthOf, verified } from './paged-file.js';
 import { Segment, type SegmentView, viewOf } from './segment.js';
 import { bytesOfSegment, segmentFileOf } from './segment-file.js';
 import { listsOfCopy, serveWith } from './words/listing.js';
@@ -27,7 +28,6 @@ const LINE_FEED = 0x0a;
 /** The longest array that every platform can make. */
 const MAX_BYTES = 2 ** 31 - 1;
 
-const checksumBytesOf = ({ byteLength }: FileEntry): number => 4 * Math.ceil(byteLength / PAGE_BYTES);
 const nameOf = (position: number, ending: string): string => `${position.toString(16).padStart(16, '0')}.${ending}`;
 
 /** Nothing in it is random, so the same segments give the same bytes. They must be of the newest format. */
@@ -61,7 +61,8 @@ export async function writeExport(copy: Copy): Promise<Uint8Array<ArrayBuffer>> 
   } finally {
     for (const segment of held) segment.release();
   }
-  const manifest = { format: NEWEST_FORMAT, commit: 'export', settings, fields, metadata, segments, wordLists };
+  const model = copy.model && (await addFile(bytesOfModel(engine, copy.model), nameOf(0, 'model')));
+  const manifest = { format: NEWEST_FORMAT, commit: 'export', settings, fields, metadata, segments, wordLists, model };
   parts.unshift(add(encodeManifest(manifest)));
   const bytes = new Uint8Array(length);
   for (let part = parts.pop(); part; part = parts.pop()) {
@@ -78,19 +79,9 @@ export function splitExport(bytes: Uint8Array): { manifest: Manifest; body: Uint
     throw corrupt(NAME, 'it does not start as an export does. It may be an error page, or still compressed');
   const end = bytes.indexOf(LINE_FEED, bytes.indexOf(LINE_FEED) + 1) + 1;
   const manifest = decodeManifest(bytes.subarray(0, end), NAME);
-  const files = [...manifest.segments, ...(manifest.wordLists ?? [])];
-  const promised = files.reduce((sum, entry) => sum + entry.byteLength + checksumBytesOf(entry), end);
+  const promised = filesIn(manifest).reduce((sum, entry) => sum + fileLengthOf(entry), end);
   if (bytes.length !== promised) throw corrupt(NAME, `it has ${bytes.length} bytes, not ${promised}`);
   return { manifest, body: bytes.subarray(end) };
-}
-
-function* verify(engine: Engine, entry: FileEntry, data: Uint8Array, trailer: Uint8Array): Steps<void> {
-  if (engine.checksum(trailer) !== entry.checksum) throw corrupt(NAME, 'its checksums are wrong');
-  for (const [page, checksum] of new Uint32Array(new Uint8Array(trailer).buffer).entries()) {
-    if (engine.checksum(data.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)) !== checksum)
-      throw corrupt(NAME, `the checksum of page ${page} of ${entry.name} is wrong`);
-    if (page % 16 === 0) yield;
-  }
 }
 
 /** Only an export of release 0.2 has removed documents. */
@@ -105,14 +96,17 @@ function bitmapOf(encoded: string, documents: number): Bitmap {
 }
 
 /** It verifies every byte, and keeps none of the caller's. */
-export async function readExport(engine: Engine, manifest: Manifest, body: Uint8Array): Promise<IndexState> {
+export async function readExport(plain: Engine, manifest: Manifest, body: Uint8Array): Promise<IndexState> {
+  const { model } = manifest;
+  const engine = model
+    ? await runPaced(withModelFile(plain, manifest, body.subarray(-fileLengthOf(model)), NAME))
+    : plain;
   const [segments, views]: [Segment[], SegmentView[]] = [[], []];
   let start = 0;
   const loadNext = async (entry: FileEntry): Promise<SegmentIndex> => {
-    const data = body.subarray(start, start + entry.byteLength);
-    start += data.length + checksumBytesOf(entry);
-    await runPaced(verify(engine, entry, data, body.subarray(start - checksumBytesOf(entry), start)));
-    return runPaced(engine.load(data));
+    const file = body.subarray(start, start + fileLengthOf(entry));
+    start += file.length;
+    return runPaced(engine.load(await runPaced(verified(engine, entry, file, NAME))));
   };
   try {
     for (const { live, writes, ...entry } of manifest.segments) {

@@ -42,7 +42,7 @@ export class IndexState {
   private cachedSnapshot: Snapshot | undefined;
 
   constructor(
-    /** Only `become` replaces these three. */
+    /** Only `become` replaces these three, but for an engine whose model has lost the words of removed documents. */
     public engine: Engine,
     public settings: Settings,
     /** Paths, by field number. It grows when the settings name no fields. */

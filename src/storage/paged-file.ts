@@ -1,8 +1,9 @@
-// The file of a segment or a word list: its data, and then a checksum for each page of that.
+// The file of a segment, a word list or a model: its data, and then a checksum for each page of that.
 import type { Engine, SegmentIndex } from '../engine/engine.js';
 import { PAGE_BYTES } from '../engine/format.js';
+import { corrupt } from '../errors.js';
 import { uninitialisedBytes } from '../platform/bytes.js';
-import { mustPause, pause } from '../scheduling/pacing.js';
+import { mustPause, pause, type Steps } from '../scheduling/pacing.js';
 import type { FileEntry } from './commit/manifest.js';
 import type { Chunks } from './records/sections.js';
 
@@ -83,3 +84,18 @@ export function pagedFile(engine: Engine, data: Chunks): FileBytes {
 
 export const bytesOfWordList = (engine: Engine, list: { readonly index: SegmentIndex }): FileBytes =>
   pagedFile(engine, chunksOf(list, list.index.byteLength));
+
+export const fileLengthOf = ({ byteLength }: FileEntry): number => byteLength + 4 * Math.ceil(byteLength / PAGE_BYTES);
+
+/** The data of a whole file, once its checksums hold. `name` is for errors. */
+export function* verified(engine: Engine, entry: FileEntry, file: Uint8Array, name: string): Steps<Uint8Array> {
+  const [data, trailer] = [file.subarray(0, entry.byteLength), file.subarray(entry.byteLength)];
+  if (file.length !== fileLengthOf(entry)) throw corrupt(name, 'its size is wrong');
+  if (engine.checksum(trailer) !== entry.checksum) throw corrupt(name, 'its checksums are wrong');
+  for (const [page, checksum] of new Uint32Array(new Uint8Array(trailer).buffer).entries()) {
+    if (engine.checksum(data.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)) !== checksum)
+      throw corrupt(name, `the checksum of page ${page} of ${entry.name} is wrong`);
+    if (page % 16 === 0) yield;
+  }
+  return data;
+}

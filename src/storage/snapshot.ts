@@ -4,6 +4,7 @@ import type { FeatureCounts } from '../analysis/grams.js';
 import { emptyBitmap, setBit } from '../engine/bitmap.js';
 import type { Bitmap, Engine, Masks, Searcher } from '../engine/engine.js';
 import { SEGMENT_CAPACITY } from '../engine/format.js';
+import type { WordModel } from '../engine/word-model.js';
 import { firstFailing } from '../platform/bisection.js';
 import { Cache } from '../scheduling/cache.js';
 import type { Steps } from '../scheduling/pacing.js';
@@ -13,6 +14,7 @@ import type { WriteRange } from './commit/manifest.js';
 import { idSourceOf } from './records/id-table.js';
 import type { Records } from './records/records.js';
 import { countLive, isLive, type Segment, type SegmentView } from './segment.js';
+import { vectorReader } from './segment-sections.js';
 import { listRest, listRestSync } from './words/listing.js';
 import { listsOf } from './words/listing-policy.js';
 import type { WordList } from './words/word-list.js';
@@ -50,6 +52,10 @@ export class Snapshot {
     this.size = countLive(views);
     this.documentCount = views.reduce((sum, { segment }) => sum + segment.count, 0);
     this.live = views.map(({ live }) => live);
+  }
+
+  get model(): WordModel | undefined {
+    return this.engine.model;
   }
 
   get totalLength(): number {
@@ -95,6 +101,12 @@ export class Snapshot {
 
   idAt(address: number): Id {
     return this.recordsAt(address).id(address % SEGMENT_CAPACITY);
+  }
+
+  /** A copy of its row. Call once the segments are built. */
+  vectorAt(address: number): Uint8Array | undefined {
+    const row = vectorReader(this.segments[Math.floor(address / SEGMENT_CAPACITY)])(address % SEGMENT_CAPACITY);
+    return row && new Uint8Array(row);
   }
 
   writeNumberAt(address: number): number {

@@ -249,7 +249,6 @@ it.skipIf(client).each([
   [{ prefer: [{ where: { votes: 1 }, weight: -1 }] }, /prefer\[0\].weight must be a number above -1/],
   [{ distinct: { field: 'project', limit: 0 } }, /distinct.limit must be an integer/],
   [{ cursor: 'abc' }, /cursor is true or false.*after/],
-  [{ syntax: { filterable: ['lable'] } }, /lable/],
 ])('refuses %j', async (options, message) => {
   const index = await indexOf([], OPTIONS);
   await expectFailure(() => index.search('', options), 'INVALID_OPTION', message);

@@ -52,5 +52,7 @@ it('pauses within a segment of a few long documents in the fallback', () => {
     tokeniser.add({ texts: ends.map(() => 'word '.repeat(10_000)), fields: ends.map(() => 0), ends, vectors: [] }),
   );
   // Each of the four passes over the documents pauses at each of them.
-  expect([...buildSegment(PROFILES.text, undefined, [tokeniser], [null])].length).toBeGreaterThan(4 * ends.length);
+  expect([...buildSegment(PROFILES.text, undefined, undefined, [tokeniser], [null])].length).toBeGreaterThan(
+    4 * ends.length,
+  );
 });

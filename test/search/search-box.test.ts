@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { topicEmbedder } from '../support/embedder.js';
-import { found, indexOf } from '../support/index.js';
+import { expectFailure, found, indexOf } from '../support/index.js';
 
 const ISSUES = [
   { id: 1, title: 'crash on start', from: 'sramacher', label: 'bug' },
@@ -19,6 +19,11 @@ it('completes and respells only the words that are sought', async () => {
   expect(await index.suggest('title:cras', { syntax })).toEqual([{ text: 'title:crash', count: 1 }]);
   for (const text of ['label:cra', 'other -cra']) expect(await index.suggest(text, { syntax })).toEqual([]);
   expect(await index.didYouMean('from:sramacher title:crahs', { syntax })).toBe('from:sramacher title:crash');
+});
+
+it('refuses to allow a filter that the index lacks', async () => {
+  const index = await indexOf(ISSUES, OPTIONS);
+  await expectFailure(() => index.search('', { syntax: { filterable: ['lable'] } }), 'INVALID_QUERY', /lable/);
 });
 
 it.each(['hybrid', 'semantic'])('requires the same words of hits and of the total under %s', async (mode) => {

@@ -54,7 +54,7 @@ const Kernels& scalarKernels() {
                                sumBitmaps,      loops::stepBitmap,
                                loops::markNear, loops::addScaled,
                                markAtLeast,     {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
-                               unpackUnits,     boundCodesScalar};
+                               unpackUnits,     boundCodesScalar, loops::sumRows<float>, loops::sumRows<int8_t>};
   return kernels;
 }
 

@@ -11,7 +11,7 @@ import { haveSameBasis, reusing, type Settings } from '../../schema/settings.js'
 import { Replay } from '../../storage/commit/log-replay.js';
 import type { Manifest } from '../../storage/commit/manifest.js';
 import { type FileOpener, openState, readManifest } from '../../storage/commit/opening.js';
-import { openSegmentFile, openWordListFile } from '../../storage/commit/segment-io.js';
+import { openSegmentFile, openWordListFile, withModelIn } from '../../storage/commit/segment-io.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { Segment } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
@@ -70,10 +70,11 @@ async function openNewest(directory: Directory, opening: Opening, current?: Comm
     const settings = known ? reusing(known, manifest.settings) : manifest.settings;
     const { profile, vectors } = settings;
     const isSimilar = known && JSON.stringify([profile, vectors]) === JSON.stringify([known.profile, known.vectors]);
-    const similar = isSimilar ? current?.state : undefined;
+    const similar = isSimilar && manifest.model?.name === current?.manifest.model?.name ? current?.state : undefined;
     let replay: Replay | undefined;
     try {
-      const engine = similar?.engine ?? createEngine(opening.engine, profile, vectors);
+      const engine =
+        similar?.engine ?? (await withModelIn(directory, createEngine(opening.engine, profile, vectors), manifest));
       replay = await Replay.of(manifest, directory, engine, same?.replay);
       if (replay === same?.replay) return same;
       const files = sharing(similar, directory, engine);

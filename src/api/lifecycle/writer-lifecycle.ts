@@ -12,6 +12,7 @@ import { Replay } from '../../storage/commit/log-replay.js';
 import { encodeManifest, type Manifest, NEWEST_FORMAT, type WordListEntry } from '../../storage/commit/manifest.js';
 import { openState, readManifest } from '../../storage/commit/opening.js';
 import { SegmentFiles } from '../../storage/commit/segment-files.js';
+import { withModelIn } from '../../storage/commit/segment-io.js';
 import type { IndexState } from '../../storage/index-state.js';
 import { Segment } from '../../storage/segment.js';
 import { WordList } from '../../storage/words/word-list.js';
@@ -75,7 +76,8 @@ export class WriterLifecycle extends MemoryLifecycle {
         ? { ...existing, settings: checkAgreement(opening.settingsFor, existing.settings, `the index at ${path}`) }
         : firstManifest(opening.settingsFor());
       if (!existing) await directory.replaceManifest(encodeManifest(manifest));
-      const engine = createEngine(opening.engine, manifest.settings.profile, manifest.settings.vectors);
+      const { profile, vectors } = manifest.settings;
+      const engine = await withModelIn(directory, createEngine(opening.engine, profile, vectors), manifest);
       const files = SegmentFiles.after(manifest, directory, engine);
       const replay = await Replay.of(manifest, directory, engine);
       try {

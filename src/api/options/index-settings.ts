@@ -1,7 +1,7 @@
 import { MAX_FIELDS } from '../../analysis/constants.js';
 import { invalidOption, NumenError } from '../../errors.js';
 import { usableCores } from '../../platform/usable-cores.js';
-import { FILTER_TYPES, isOfText, type Settings } from '../../schema/settings.js';
+import { FILTER_TYPES, hasLearnt, isOfText, type Settings } from '../../schema/settings.js';
 import { synonymsIn } from '../../schema/synonyms.js';
 import { isRecord } from '../../schema/values.js';
 import { withFullId } from '../embedder-id.js';
@@ -111,8 +111,8 @@ export function asOptions(settings: Settings): Record<string, unknown> {
     filterable: Object.fromEntries(filterable),
     ...(synonyms !== undefined && { synonyms: synonymsIn(synonyms) }),
     store: Array.isArray(store) ? [...store] : store,
-    ...(vectors && { embedder: { id: vectors.embedder, dimension: vectors.dimension } }),
-    ...(vectors?.approximate && { approximate: true }),
+    ...(vectors && !hasLearnt(settings) && { embedder: { id: vectors.embedder, dimension: vectors.dimension } }),
+    ...(vectors?.approximate && !hasLearnt(settings) && { approximate: true }),
   };
 }
 

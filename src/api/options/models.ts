@@ -10,6 +10,11 @@ import { checkDiversity, checkNearness, NEARNESS_OPTIONS } from './nearness.js';
 export const MODEL_OPTIONS = ['mode', 'vector', 'rerank', 'semanticWeight', 'diversity', ...NEARNESS_OPTIONS];
 /** docs/rag.md says how it was chosen. */
 const SEMANTIC_WEIGHT = 1 / 3;
+/** A learnt model's share nears the first number as its texts grow, and is half of it with the second. */
+const [LEARNT_WEIGHT, HALVING_TEXTS] = [0.4, 400];
+
+const defaultWeight = (texts: number | undefined): number =>
+  texts === undefined ? SEMANTIC_WEIGHT : (LEARNT_WEIGHT * texts) / (texts + HALVING_TEXTS);
 
 type ModelRequest = Pick<SearchRequest, 'mode' | 'vector' | 'nearness' | 'semanticWeight' | 'diversity' | 'rerank'>;
 
@@ -24,12 +29,12 @@ function checkRerank(option: unknown): Reranking {
 }
 
 export function checkModels(options: Record<string, unknown>, { vectors }: Settings): ModelRequest {
-  const { mode: givenMode = 'lexical', semanticWeight = SEMANTIC_WEIGHT } = options;
+  const { mode: givenMode = 'lexical', semanticWeight = defaultWeight(vectors?.learntFrom) } = options;
   const mode = checkChoice(givenMode, 'mode', ['lexical', 'semantic', 'hybrid'] as const);
   const isGiven = (name: string): boolean => options[name] !== undefined;
   if ((mode !== 'lexical' || isGiven('diversity')) && !vectors)
     throw invalidOption(
-      `${mode === 'lexical' ? 'diversity' : `mode '${mode}'`} needs an index that was created with an embedder`,
+      `${mode === 'lexical' ? 'diversity' : `mode '${mode}'`} needs vectors: call learn(), or create the index with an embedder`,
     );
   const misplaced = mode === 'lexical' ? ['vector', ...NEARNESS_OPTIONS].find(isGiven) : undefined;
   if (misplaced) throw invalidOption(`${misplaced} needs the mode 'semantic' or 'hybrid'`);

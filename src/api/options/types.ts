@@ -2,6 +2,8 @@ import type { HashName, ProfileName } from '../../analysis/profile.js';
 import type { EngineChoice } from '../../engine/choice.js';
 import type { PrecisionName } from '../../engine/vectors.js';
 import type { Progress } from '../../indexing/results.js';
+import type { Pair } from '../../learning/examples.js';
+import type { LearnProgress } from '../../learning/learn.js';
 import type { CalendarUnit } from '../../query/request.js';
 import type { Reranker } from '../../query/results.js';
 import type { GivenPoint } from '../../schema/points.js';
@@ -126,6 +128,24 @@ export interface LongCallOptions {
   signal?: AbortSignal;
   /** Called after each batch that is read. */
   onProgress?: (progress: Progress) => void;
+}
+
+/** Options of `learn`. */
+export interface LearnOptions {
+  /** Queries with the ids of documents that answer them, such as those of a click log. */
+  pairs?: Iterable<Pair>;
+  /** A reranker whose scores it learns to follow. */
+  teacher?: Reranker;
+  /** The length of each vector, 256 by default. */
+  dimension?: number;
+  /** The same seed and documents give the same model. 1 by default. */
+  seed?: number;
+  /** Keeps short codes beside the vectors, by which a search of very many is far faster, and may miss a few of the nearest. */
+  approximate?: boolean;
+  /** Stops it, and leaves the index as it was. */
+  signal?: AbortSignal;
+  /** Called after each step. */
+  onProgress?: (progress: LearnProgress) => void;
 }
 
 /** Options of `add`. */
@@ -270,7 +290,7 @@ export interface SearchOptions<Doc = AnyDocument> extends NearnessOptions {
   mode?: 'lexical' | 'semantic' | 'hybrid';
   /** The embedder's vector of the query, where it is known already. */
   vector?: Vector;
-  /** From 0 to 1: the share of a hybrid score that the vectors give. A third by default. */
+  /** From 0 to 1: the share of a hybrid score that the vectors give. A third by default, and for a learnt model up to 0.4. */
   semanticWeight?: number;
   /** Orders the best `depth` hits again. By default that is 20, and later hits are ordered within their page. */
   rerank?: { reranker: Reranker; depth?: number };

@@ -25,6 +25,11 @@ export function checkEmbeddedSpace(
   { embedder, approximate }: Record<string, unknown>,
   base?: Vectors,
 ): Vectors | undefined {
+  if (embedder !== undefined && base?.learntFrom !== undefined)
+    throw new NumenError(
+      'INDEX_MISMATCH',
+      'This index has learnt an embedder of its own: open it without the option embedder',
+    );
   const space = embedder === undefined ? base : checkEmbedder(embedder, base?.embedder);
   if (space) return withApproximation(space, approximate, base);
   if (checkFlag(approximate, 'approximate'))

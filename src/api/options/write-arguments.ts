@@ -5,7 +5,7 @@ import { type Filter, parseWhere } from '../../query/parse/where.js';
 import { abortable } from '../../scheduling/abort.js';
 import { modelTextsOf } from '../../schema/model-text.js';
 import type { Id, Settings } from '../../schema/settings.js';
-import { isId } from '../../schema/settings.js';
+import { hasLearnt, isId } from '../../schema/settings.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { checkVector } from '../../schema/vector-values.js';
 import type { Embedding } from '../embedding.js';
@@ -25,8 +25,10 @@ export function checkDocuments(given: unknown): Documents {
     : [given];
 }
 
+const needsEmbedder = (settings: Settings): boolean => settings.vectors?.embedder !== undefined && !hasLearnt(settings);
+
 function embedded(settings: Settings, embedding: Embedding, signal: AbortSignal | undefined): AddRequest['embed'] {
-  if (!settings.vectors?.embedder) return undefined;
+  if (!needsEmbedder(settings)) return undefined;
   return async (batch, onAnswer) => {
     const texts = modelTextsOf(batch);
     const wanted = texts.filter((_, at) => !batch.vectors[at]);
@@ -37,8 +39,10 @@ function embedded(settings: Settings, embedding: Embedding, signal: AbortSignal 
   };
 }
 
-function precomputed({ vectors: space }: Settings, documents: Documents, vectors: unknown): AddRequest['embed'] {
-  if (!space?.embedder) throw invalidOption('vectors is for an index with an embedder');
+function precomputed(settings: Settings, documents: Documents, vectors: unknown): AddRequest['embed'] {
+  const space = settings.vectors;
+  if (!space || !needsEmbedder(settings))
+    throw invalidOption('vectors is for an index that was created with an embedder');
   if (!Array.isArray(vectors) || !Array.isArray(documents) || vectors.length !== documents.length) {
     throw invalidOption('vectors must be an array as long as the array of documents');
   }
@@ -67,7 +71,7 @@ export function checkLoad(given: unknown, call: string, settings: Settings, embe
 }
 
 export function checkAdd(given: unknown, documents: Documents, settings: Settings, embedding: Embedding): AddRequest {
-  if (given === undefined && !settings.vectors?.embedder) return PLAIN_ADD;
+  if (given === undefined && !needsEmbedder(settings)) return PLAIN_ADD;
   const { signal, onProgress, replace, vectors } = checkOptions(
     given,
     ['signal', 'onProgress', 'replace', 'vectors'],

@@ -18,7 +18,9 @@ import type {
   SegmentBuilder,
   SegmentIndex,
 } from '../engine.js';
+import { sumRows } from '../row-sums.js';
 import type { VectorSpace } from '../vectors.js';
+import type { WordModel } from '../word-model.js';
 import { FallbackSearcher } from './search/searcher.js';
 import { buildSegment } from './segment/build.js';
 import { Pages } from './segment/pages.js';
@@ -29,6 +31,7 @@ import { writeWordList } from './words/list-writer.js';
 /** The engine in TypeScript. It runs on the calling thread, and pauses often in long work. */
 export class FallbackEngine implements Engine {
   readonly checksum = checksum;
+  readonly sumRows = sumRows;
   readonly threads = 1;
   readonly documentCodec = FALLBACK_DOCUMENT_CODEC;
 
@@ -36,7 +39,12 @@ export class FallbackEngine implements Engine {
     readonly info: EngineInfo,
     private readonly profile: Profile,
     private readonly space: VectorSpace | undefined,
+    readonly model: WordModel | undefined = undefined,
   ) {}
+
+  withModel(model: WordModel, space: VectorSpace): Engine {
+    return new FallbackEngine(this.info, this.profile, space, model);
+  }
 
   countFeatures(text: string): FeatureCounts {
     return countFeatures(this.profile, text);
@@ -51,7 +59,7 @@ export class FallbackEngine implements Engine {
         if (waiting[0] === first) waiting.shift();
       }
     }
-    const building = new SharedSteps(() => buildSegment(this.profile, this.space, [tokeniser], [null]));
+    const building = new SharedSteps(() => buildSegment(this.profile, this.space, this.model, [tokeniser], [null]));
     function* finish(): Steps<SegmentIndex> {
       yield* analyse();
       return yield* building.result();
@@ -70,11 +78,11 @@ export class FallbackEngine implements Engine {
   buildSync(batch: TextBatch): SegmentIndex {
     const tokeniser = new Tokeniser(analyserOf(this.profile));
     runAtOnce(tokeniser.add(batch));
-    return runAtOnce(buildSegment(this.profile, this.space, [tokeniser], [null]));
+    return runAtOnce(buildSegment(this.profile, this.space, this.model, [tokeniser], [null]));
   }
 
   merge(segments: readonly SegmentIndex[], live: Masks): Promise<SegmentIndex> {
-    return runPaced(buildSegment(this.profile, this.space, segments as SegmentReader[], live));
+    return runPaced(buildSegment(this.profile, this.space, this.model, segments as SegmentReader[], live));
   }
 
   listWords(segments: readonly SegmentIndex[]): Promise<SegmentIndex> {

@@ -47,6 +47,27 @@ export interface Addon {
     precision: number,
     isApproximate: boolean,
   ): Handle;
+  /** Call before the profile is used. It copies the arrays. */
+  setModel(
+    profile: Handle,
+    wordOffsets: Uint32Array,
+    wordBytes: Uint8Array,
+    rows: Uint32Array,
+    weights: Float32Array,
+    values: Int8Array,
+    countWeights: Float32Array,
+  ): void;
+  sumRows(
+    profile: Handle,
+    table: Float32Array,
+    width: number,
+    starts: Uint32Array,
+    rows: Uint32Array,
+    weights: Float32Array,
+    sums: Float32Array,
+    first: number,
+    end: number,
+  ): void;
   kernelOf(profile: Handle): string;
   checksum(profile: Handle, bytes: Uint8Array): number;
   features(profile: Handle, text: string): Uint32Array;

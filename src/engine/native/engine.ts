@@ -17,7 +17,9 @@ import type {
   SegmentIndex,
 } from '../engine.js';
 import { Precision } from '../format.js';
+import type { RowSums } from '../row-sums.js';
 import type { VectorSpace } from '../vectors.js';
+import { COUNT_WEIGHTS, type WordModel } from '../word-model.js';
 import type { Addon, BatchArguments, BuiltSegment, Handle } from './addon.js';
 import { NativeDocumentCodec, startOf } from './document-codec.js';
 import { guarded, guardedLater } from './failures.js';
@@ -55,12 +57,13 @@ export class NativeEngine implements Engine {
   constructor(
     private readonly addon: Addon,
     info: EngineInfo,
-    profile: Profile,
+    private readonly settings: Profile,
     space: VectorSpace | undefined,
     readonly threads: number,
+    readonly model: WordModel | undefined = undefined,
   ) {
-    const { hash, dimension, ngrams } = profile;
-    const { name, version } = analyserOf(profile);
+    const { hash, dimension, ngrams } = settings;
+    const { name, version } = analyserOf(settings);
     const vectors = [
       space?.dimension ?? 0,
       Precision[space?.precision ?? 'float32'],
@@ -69,9 +72,21 @@ export class NativeEngine implements Engine {
     this.profile = guarded(() =>
       addon.createProfile(info.kernel, name, version, hash, dimension, new Uint32Array(ngrams.flat()), ...vectors),
     );
+    if (model) {
+      const { wordOffsets, wordBytes, rows, weights, values } = model;
+      guarded(() => addon.setModel(this.profile, wordOffsets, wordBytes, rows, weights, values, COUNT_WEIGHTS));
+    }
     this.info = { ...info, kernel: addon.kernelOf(this.profile) };
     this.quotas = { searches: addon.createQuota(threads), loads: addon.createQuota(threads) };
     this.documentCodec = new NativeDocumentCodec(addon, this.quotas);
+  }
+
+  withModel(model: WordModel, space: VectorSpace): Engine {
+    return new NativeEngine(this.addon, this.info, this.settings, space, this.threads, model);
+  }
+
+  sumRows({ table, width, starts, rows, weights, sums }: RowSums, first: number, end: number): void {
+    guarded(() => this.addon.sumRows(this.profile, table, width, starts, rows, weights, sums, first, end));
   }
 
   checksum(bytes: Uint8Array): number {

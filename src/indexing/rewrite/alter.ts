@@ -18,8 +18,8 @@ export interface AlterRequest extends LoadRequest {
 }
 
 /** While the same paths are searched they keep their numbers, and so the words stay. */
-function targetOf(state: IndexState, settings: Settings): Target {
-  const { engine, fields: old } = state;
+export function targetOf(state: IndexState, settings: Settings, engine = state.engine): Target {
+  const old = state.fields;
   const keepsWords = keepsWordsUnder(settings, state);
   return { engine, settings, fields: keepsWords ? [...old] : firstFields(settings), keepsWords };
 }
@@ -31,7 +31,7 @@ async function commit(writer: WriterParts, target: Target, views: readonly Segme
 }
 
 /** Copies the segments in rounds. Each round takes those that were written during the one before. */
-class Alteration {
+export class Alteration {
   private readonly rewriter: Rewriter;
   /** By old segment: its view when it was copied, and the copies. */
   private readonly copied = new Map<Segment, { view: SegmentView; copies: Segment[] }>();
@@ -39,7 +39,7 @@ class Alteration {
   constructor(
     private readonly writer: WriterParts,
     private readonly target: Target,
-    request: AlterRequest,
+    request: LoadRequest,
   ) {
     this.rewriter = new Rewriter(writer.state.settings, target, writer.files, request);
   }
@@ -77,7 +77,7 @@ class Alteration {
 
   private async finish(): Promise<boolean> {
     const { state } = this.writer;
-    const target = this.target.keepsWords ? targetOf(state, this.target.settings) : this.target;
+    const target = this.target.keepsWords ? targetOf(state, this.target.settings, this.target.engine) : this.target;
     if (target.keepsWords !== this.target.keepsWords) return false;
     await this.copyNewSegments();
     const views = [...this.copied.values()]

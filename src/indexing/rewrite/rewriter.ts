@@ -4,7 +4,7 @@ import { SEGMENT_CAPACITY } from '../../engine/format.js';
 import { utf8Length } from '../../platform/bytes.js';
 import { mustPause, pause } from '../../scheduling/pacing.js';
 import { withId } from '../../schema/partial-documents.js';
-import { positionIn, rulesOf, type Schema, type Settings } from '../../schema/settings.js';
+import { haveSameColumns, positionIn, rulesOf, type Schema, type Settings } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import { namedFields } from '../../schema/vacant-fields.js';
 import { charactersOf } from '../../schema/values.js';
@@ -78,12 +78,15 @@ export class Rewriter {
     const { segment } = source.views[position];
     const { engine, settings } = this.target;
     let [values, taken] = [new PendingDocuments(settings.filterable), emptyBitmap(segment.count)];
+    if (haveSameColumns(settings, source.settings)) {
+      await this.keep(await mergeSegments(this.target, [source.views[position]], engine.threads));
+      this.progress.documents += source.views[position].liveCount;
+      return this.request.signal?.throwIfAborted();
+    }
     const endSegment = async (): Promise<void> => {
       const view = viewOf(segment, taken);
       if (view.liveCount === 0) return;
-      const refilled = await mergeSegments(this.target, [view], engine.threads, values);
-      this.made.push(refilled);
-      await this.files?.spill(refilled);
+      await this.keep(await mergeSegments(this.target, [view], engine.threads, values));
       [values, taken] = [new PendingDocuments(settings.filterable), emptyBitmap(segment.count)];
     };
     for await (const document of storedDocuments(source, position)) {
@@ -96,6 +99,11 @@ export class Rewriter {
       if (this.countDocument()) await pause();
     }
     await endSegment();
+  }
+
+  private async keep(segment: Segment): Promise<void> {
+    this.made.push(segment);
+    await this.files?.spill(segment);
   }
 
   private async rebuild(source: Snapshot, positions: readonly number[]): Promise<void> {
@@ -157,7 +165,7 @@ export class Rewriter {
       batch.fields.push(field);
       this.progress.bytes += utf8Length(text);
     }
-    if (vector && isSameText) batch.vectors[batch.ends.length] = vector;
+    if (vector && isSameText && !this.target.engine.model) batch.vectors[batch.ends.length] = vector;
     batch.ends.push(batch.texts.length);
     records.ids.push(id);
     records.writeNumbers.push(document.writeNumber);

@@ -25,7 +25,9 @@ export interface UpgradeResult {
 /** The same documents, split by the newest analyser, in segments and an engine of their own. */
 async function rebuild(source: Snapshot, files: SegmentFiles | undefined, request: UpgradeRequest): Promise<Snapshot> {
   const settings = { ...source.settings, profile: { ...source.settings.profile, analyser: NEWEST_ANALYSER } };
-  const engine = createEngine(request.engine, settings.profile, settings.vectors);
+  const plain = createEngine(request.engine, settings.profile, settings.vectors);
+  const { model } = source.engine;
+  const engine = model && settings.vectors ? plain.withModel(model, settings.vectors) : plain;
   const target = { engine, settings, fields: source.fields, keepsWords: false };
   const rewriter = new Rewriter(source.settings, target, files, { ...request, embed: undefined });
   try {

@@ -55,6 +55,7 @@ const EMBEDDED_MEMBERS = [
   'metadata',
   'searchSync',
   'similar',
+  'learn',
   'suggest',
   'didYouMean',
   'compact',

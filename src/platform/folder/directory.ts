@@ -105,6 +105,11 @@ export class Directory {
     return (await this.list()).filter((name) => !isOwn(name) && !LITTER.includes(name));
   }
 
+  /** Undefined if there is no such file. */
+  read(name: string): Promise<Buffer | undefined> {
+    return this.unlessMissing(`read ${this.pathOf(name)}`, () => fs.readFile(this.pathOf(name)), undefined);
+  }
+
   readManifest(): Promise<Buffer | undefined> {
     const path = this.pathOf(MANIFEST);
     return this.unlessMissing(`read ${path}`, () => readGivingWay(path, this.pathOf(NEXT_MANIFEST)), undefined);

@@ -1,14 +1,9 @@
 import type { Scored } from '../../engine/query.js';
-import { NumenError } from '../../errors.js';
-import { modelText } from '../../schema/model-text.js';
-import { visitPath } from '../../schema/paths.js';
-import { htmlFieldsOf, type Schema } from '../../schema/settings.js';
-import { describe } from '../../schema/values.js';
-import { VisibleDocument } from '../../schema/visible-document.js';
+import type { Schema } from '../../schema/settings.js';
 import type { Matches } from '../execute/matches.js';
+import { rerankerScores } from '../execute/reranker-scores.js';
 import type { Reranking, SearchRequest } from '../request.js';
 import type { Work } from '../work.js';
-import { waitFor } from '../work.js';
 import type { HitOrder } from './hit-order.js';
 import type { PinnedHits } from './pinned-hits.js';
 import { TopHitsCollector } from './top-hits.js';
@@ -17,24 +12,6 @@ import { TopHitsCollector } from './top-hits.js';
 const FIRST_HITS = 20;
 
 const bestFirst = (hits: Scored[]): Scored[] => hits.sort((a, b) => b.score - a.score);
-
-function textOf(document: object, paths: readonly string[]): string {
-  return modelText(
-    paths.map((path) => {
-      const texts: string[] = [];
-      visitPath(document, path, (value) => typeof value !== 'object' && texts.push(String(value)));
-      return texts;
-    }),
-  );
-}
-
-function checkScores(scores: ArrayLike<number> | undefined, count: number): ArrayLike<number> {
-  if (scores?.length === count && Array.from(scores).every(Number.isFinite)) return scores;
-  const given = scores?.length === count ? Array.from(scores).find((score) => !Number.isFinite(score)) : scores;
-  const length = scores?.length === undefined || scores.length === count ? '' : ` of ${scores.length}`;
-  const message = `The reranker must give ${count} finite numbers, and gave ${describe(given)}${length}`;
-  throw new NumenError('BACKEND_ERROR', message);
-}
 
 /**
  * A page of the best matches, with the reranker's scores. Ties keep their order. Past the hits that are reranked together,
@@ -77,14 +54,8 @@ export class RerankedHitsCollector extends TopHitsCollector {
 
   private *rescore({ engine, plan }: Matches, hits: readonly Scored[]): Work<Scored[]> {
     if (hits.length === 0) return [];
-    const { fields, signal } = this.request;
-    const paths = fields.map(({ field }) => this.schema.fields[field]);
-    const htmlFields = htmlFieldsOf(this.schema.settings);
-    const texts: string[] = [];
-    for (const { address } of hits)
-      texts.push(textOf(new VisibleDocument(yield* engine.storedAt(address), htmlFields).document, paths));
-    const given = yield* waitFor(() => this.reranking.reranker.score(plan.text, texts, { signal }));
-    const scores = checkScores(given, hits.length);
+    const addresses = hits.map(({ address }) => address);
+    const scores = yield* rerankerScores(engine, this.reranking.reranker, plan.text, addresses, this.request);
     return hits.map(({ address }, at) => ({ address, score: scores[at] }));
   }
 }

@@ -28,8 +28,9 @@ export function* fuse(snapshot: Snapshot, fusion: Fusion, matches: Masks | null)
   const semanticWeight = Math.max(fusion.semanticWeight, LEAST_WEIGHT);
   const rankers = [lexical, scoreEach];
   const first = [yield* lexical(matches, BACKGROUND_RANK), yield* semantic(matches, BACKGROUND_RANK)];
-  const background = first[1].at(-1)?.score ?? 0;
-  const spread = (first[1][0]?.score ?? 0) - background || 1;
+  // The range of a learnt model's cosines is known, so a weak best match stays weak.
+  const background = snapshot.model ? 0 : (first[1].at(-1)?.score ?? 0);
+  const spread = snapshot.model ? 1 : (first[1][0]?.score ?? 0) - background || 1;
   const scaled = [
     (score: number): number => ((1 - semanticWeight) * score) / (first[0][0]?.score ?? 1),
     (score: number): number => (semanticWeight * (score - background)) / spread,

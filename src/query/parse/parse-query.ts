@@ -4,7 +4,7 @@ import type { Word } from '../../analysis/text-words.js';
 import { isExtra, Role } from '../../analysis/text-words.js';
 import { NONE } from '../../platform/none.js';
 import type { Steps } from '../../scheduling/pacing.js';
-import type { Settings } from '../../schema/settings.js';
+import { hasLearnt, type Settings } from '../../schema/settings.js';
 import type { SearchRequest } from '../request.js';
 import { addCodeEdges, findCodes } from './codes.js';
 import { CONJUNCTIONS, Edges, MOST_SPLIT_CLAUSES } from './edges.js';
@@ -128,7 +128,7 @@ export function parseWords(text: string, settings: Settings, options: ParseOptio
 export function parseQuery(text: string, request: SearchRequest, settings: Settings, prepared?: Prepared): Query {
   if (text.trim() === '') return { kind: 'blank', text };
   const needsWords = request.mode !== 'semantic' || request.match !== 'any' || request.syntax || request.highlight;
-  if (!needsWords) return { kind: 'meaning', text };
+  if (!needsWords && !hasLearnt(settings)) return { kind: 'meaning', text };
   if (settings.profile.name === 'text') return parseWords(text, settings, request, prepared);
   checkCount(text.length, MAX_WHOLE_LENGTH, 'characters');
   checkCount(text.match(/\S+/g)?.length ?? 0);

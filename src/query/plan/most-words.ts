@@ -14,7 +14,7 @@ import type { WordMatch } from './word-match.js';
 /** How common a query word is goes by at most this many of its closest matches. */
 const COUNTED_WORDS = 4;
 
-function closestIds({ matched: { ids, similarities } }: WordMatch): number[] {
+export function closestIds({ matched: { ids, similarities } }: WordMatch): number[] {
   const best = similarities.reduce((most, similarity) => Math.max(most, similarity), 0);
   const least = Math.max(1, Math.min(best, FULL_SIMILARITY / 2));
   const close = [...ids.keys()].filter((at) => similarities[at] >= least);

@@ -1,4 +1,5 @@
 import type { FeatureCounts } from '../../analysis/grams.js';
+import type { WordModel } from '../../engine/word-model.js';
 import type { Cache } from '../../scheduling/cache.js';
 import type { Settings } from '../../schema/settings.js';
 
@@ -11,6 +12,8 @@ export interface Vocabulary {
   readonly documentCount: number;
   /** The number of words in those documents. */
   readonly totalLength: number;
+  /** If it has learnt one. */
+  readonly model?: WordModel | undefined;
   /** For what the planner has learnt of that moment. */
   readonly cache: Cache;
   /** The words that some ids stand for. */

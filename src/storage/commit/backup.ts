@@ -7,7 +7,7 @@ import type { Copy } from '../copy.js';
 import { listsOfCopy } from '../words/listing.js';
 import { manifestOf, type WrittenSegment } from './folder-manifest.js';
 import { encodeManifest, type Manifest, NEWEST_FORMAT, type WordListEntry } from './manifest.js';
-import { openIndexFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
+import { openIndexFile, writeModelFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
 
 /** Gives their manifest, and adds their names to `names` as it goes. */
 async function writeFiles(copy: Copy, format: number, directory: Directory, names: string[]): Promise<Manifest> {
@@ -37,7 +37,9 @@ async function writeFiles(copy: Copy, format: number, directory: Directory, name
   } finally {
     for (const index of indexes) index.release();
   }
-  return manifestOf(copy, written, wordLists, metadata);
+  const model = copy.model && (await writeModelFile(directory, engine, copy.model));
+  if (model) names.push(model.name);
+  return { ...manifestOf(copy, written, wordLists, metadata), model };
 }
 
 /** Writes a new index, verifying every byte that it copies. `format` is that of the last commit. */

@@ -6,11 +6,11 @@ import { corrupt, NumenError } from '../../errors.js';
 import { joinBytes, utf8Bytes, utf8Text } from '../../platform/bytes.js';
 import { DATA_NAME } from '../../platform/folder/names.js';
 import { requireKnownKeys, requireKnownSettings, unsupportedFormat } from '../../schema/known-format.js';
-import type { Settings } from '../../schema/settings.js';
+import { hasLearnt, type Settings } from '../../schema/settings.js';
 
 export const NEWEST_FORMAT = 3;
 const LINE_FEED = 0x0a;
-const MANIFEST_KEYS = ['format', 'commit', 'settings', 'fields', 'metadata', 'segments', 'wordLists', 'log'];
+const MANIFEST_KEYS = ['format', 'commit', 'settings', 'fields', 'metadata', 'segments', 'wordLists', 'log', 'model'];
 const SEGMENT_KEYS = [
   'name',
   'format',
@@ -70,7 +70,15 @@ export interface Manifest {
   /** A segment that none of them serves is listed by whoever searches it. */
   readonly wordLists?: readonly WordListEntry[];
   readonly log?: LogEntry;
+  readonly model?: FileEntry;
 }
+
+/** All but the log, in the order of an export. */
+export const filesIn = ({ segments, wordLists = [], model }: Manifest): FileEntry[] => [
+  ...segments,
+  ...wordLists,
+  ...(model ? [model] : []),
+];
 
 /** The first line is the same in every format version, so that damage is never taken for a newer format. */
 function firstLine(body: Uint8Array): string {
@@ -98,7 +106,7 @@ function isSound(entry: Manifest['segments'][number]): boolean {
   );
 }
 
-function isWhole({ segments, wordLists = [], log, fields, settings }: Manifest): boolean {
+function isWhole({ segments, wordLists = [], log, model, fields, settings }: Manifest): boolean {
   const served = wordLists.flatMap((list) => list.segments.filter((at) => at !== -1));
   const lists = [fields, settings.filterable, settings.profile.ngrams];
   const {
@@ -109,6 +117,9 @@ function isWhole({ segments, wordLists = [], log, fields, settings }: Manifest):
     segments.every(isSound) &&
     wordLists.every((list) => isSoundFile(list) && list.segments.every((at) => at === -1 || at in segments)) &&
     (!log || (isSoundFile({ ...log, checksum: 0 }) && segments.every(({ writes }) => writes))) &&
+    (model
+      ? isSoundFile(model) && vectors?.precision === 'int8' && Number(vectors.learntFrom) >= 1
+      : !hasLearnt(settings)) &&
     new Set(served).size === served.length &&
     lists.every(({ length }) => length <= MAX_FIELDS) &&
     dimension >= 1 &&
@@ -135,6 +146,7 @@ function requireKnownFormat(manifest: Manifest, path: string): void {
     throw unsupportedFormat(path, `format ${manifest.format}, and this release reads up to format ${NEWEST_FORMAT}`);
   requireKnownKeys(path, manifest, MANIFEST_KEYS);
   if (manifest.log) requireKnownKeys(path, manifest.log, ['name', 'byteLength']);
+  if (manifest.model) requireKnownKeys(path, manifest.model, ['name', 'byteLength', 'checksum']);
   for (const list of manifest.wordLists ?? []) requireKnownKeys(path, list, WORD_LIST_KEYS);
   requireKnownSettings(path, manifest.settings);
   requireKnownAnalyser(manifest, path);

@@ -1,4 +1,5 @@
 import type { Engine } from '../../engine/engine.js';
+import type { WordModel } from '../../engine/word-model.js';
 import { indexClosed } from '../../errors.js';
 import type { Directory } from '../../platform/folder/directory.js';
 import { LogFile } from '../../platform/folder/log-file.js';
@@ -10,8 +11,21 @@ import type { Snapshot } from '../snapshot.js';
 import { savedLists } from '../words/listing-policy.js';
 import type { WordList, WordListFile } from '../words/word-list.js';
 import { manifestOf } from './folder-manifest.js';
-import { encodeManifest, type FileEntry, type Manifest, type SegmentEntry, type WordListEntry } from './manifest.js';
-import { openSegmentFile, openWordListFile, writeSegmentFile, writeWordListFile } from './segment-io.js';
+import {
+  encodeManifest,
+  type FileEntry,
+  filesIn,
+  type Manifest,
+  type SegmentEntry,
+  type WordListEntry,
+} from './manifest.js';
+import {
+  openSegmentFile,
+  openWordListFile,
+  writeModelFile,
+  writeSegmentFile,
+  writeWordListFile,
+} from './segment-io.js';
 
 /** A segment of this size leaves memory at once. A smaller one waits for a commit or a merge. */
 const SPILL_CHARACTERS = 4 * 2 ** 20;
@@ -22,6 +36,8 @@ interface Ledger {
   committed: Set<string>;
   readonly unused: Set<string>;
   readonly sweeps: SerialQueue;
+  /** The files of the models that have been written. */
+  readonly models: WeakMap<WordModel, FileEntry>;
   closed: boolean;
 }
 
@@ -31,8 +47,8 @@ export interface PreparedCommit {
   release(): void;
 }
 
-const namesIn = ({ segments, wordLists = [], log }: Manifest): string[] =>
-  [...segments, ...wordLists, ...(log ? [log] : [])].map(({ name }) => name);
+const namesIn = (manifest: Manifest): string[] =>
+  [...filesIn(manifest), ...(manifest.log ? [manifest.log] : [])].map(({ name }) => name);
 
 /** A writer's files of segments, word lists and logs. One is deleted when nothing uses it and no manifest that could be on disk names it. */
 export class SegmentFiles {
@@ -48,7 +64,8 @@ export class SegmentFiles {
   static after(manifest: Manifest, directory: Directory, engine: Engine): SegmentFiles {
     return new SegmentFiles(directory, engine, {
       committed: new Set(namesIn(manifest)),
-      unused: new Set(manifest.log && [manifest.log.name]),
+      unused: new Set([manifest.log?.name ?? [], manifest.model?.name ?? []].flat()),
+      models: new WeakMap(engine.model && manifest.model ? [[engine.model, manifest.model]] : []),
       sweeps: new SerialQueue(),
       closed: false,
     });
@@ -128,7 +145,8 @@ export class SegmentFiles {
         wordLists.push({ name, byteLength, checksum, segments: positions });
       }
       const written = views.map(({ segment, live }, at) => ({ entry: entries[at], live, writes: segment.writes }));
-      return { manifest: manifestOf(snapshot, written, wordLists, metadata), release };
+      const model = snapshot.engine.model && (await this.saveModel(snapshot.engine.model));
+      return { manifest: { ...manifestOf(snapshot, written, wordLists, metadata), model }, release };
     } catch (error) {
       release();
       throw error;
@@ -176,6 +194,18 @@ export class SegmentFiles {
   private async saveWordList(list: WordList): Promise<FileEntry> {
     if (!list.entry) list.moveTo(this.openWordList(await writeWordListFile(this.directory, this.engine, list)));
     return list.entry as FileEntry;
+  }
+
+  /** Nothing keeps the file open, so it is deleted as soon as a manifest is written that does not name it. */
+  private async saveModel(model: WordModel): Promise<FileEntry> {
+    const { models, committed, unused } = this.ledger;
+    const known = models.get(model);
+    if (known && committed.has(known.name)) return known;
+    const entry = await writeModelFile(this.directory, this.engine, model);
+    models.set(model, entry);
+    this.ledger.committed.add(entry.name);
+    unused.add(entry.name);
+    return entry;
   }
 
   /** The file may be deleted once it is closed, or if it cannot be opened. */

@@ -1,11 +1,15 @@
 import type { Engine, SegmentIndex } from '../../engine/engine.js';
+import type { WordModel } from '../../engine/word-model.js';
+import { corrupt } from '../../errors.js';
 import { type Directory, randomName } from '../../platform/folder/directory.js';
+import { runPaced } from '../../scheduling/pacing.js';
 import type { Filterable } from '../../schema/settings.js';
+import { bytesOfModel, withModelFile } from '../model-file.js';
 import { bytesOfWordList, type FileBytes } from '../paged-file.js';
 import type { Segment, SegmentFile } from '../segment.js';
 import { bytesOfSegment, segmentFileOf } from '../segment-file.js';
 import type { WordList, WordListFile } from '../words/word-list.js';
-import type { FileEntry, SegmentEntry } from './manifest.js';
+import type { FileEntry, Manifest, SegmentEntry } from './manifest.js';
 
 async function writeFile<Entry>(directory: Directory, ending: string, bytes: FileBytes<Entry>): Promise<Entry> {
   const name = `${randomName()}.${ending}`;
@@ -21,6 +25,18 @@ export const writeWordListFile = (
   engine: Engine,
   list: Pick<WordList, 'index'>,
 ): Promise<FileEntry> => writeFile(directory, 'words', bytesOfWordList(engine, list));
+
+export const writeModelFile = (directory: Directory, engine: Engine, model: WordModel): Promise<FileEntry> =>
+  writeFile(directory, 'model', bytesOfModel(engine, model));
+
+/** The engine, with the manifest's model if it has one. */
+export async function withModelIn(directory: Directory, engine: Engine, manifest: Manifest): Promise<Engine> {
+  if (!manifest.model) return engine;
+  const path = directory.pathOf(manifest.model.name);
+  const file = await directory.read(manifest.model.name);
+  if (!file) throw corrupt(path, 'it is missing');
+  return runPaced(withModelFile(engine, manifest, file, path));
+}
 
 export const openIndexFile = (
   directory: Directory,

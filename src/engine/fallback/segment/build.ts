@@ -3,7 +3,9 @@ import type { TokenSource } from '../../../analysis/tokens.js';
 import type { Steps } from '../../../scheduling/pacing.js';
 import type { Masks } from '../../engine.js';
 import type { VectorSpace } from '../../vectors.js';
+import type { WordModel } from '../../word-model.js';
 import { writeCodes } from '../vectors/codes.js';
+import { embedDocuments } from '../vectors/embedding.js';
 import { writeSparseLists } from '../vectors/sparse-lists.js';
 import { Corpus, IN_LEAD, STARTS_NAME } from './corpus.js';
 import { CountCode } from './count-code.js';
@@ -21,10 +23,12 @@ import { packStreams } from './token-streams.js';
 export function* buildSegment(
   profile: Profile,
   space: VectorSpace | undefined,
+  model: WordModel | undefined,
   sources: readonly TokenSource[],
   live: Masks,
 ): Steps<SegmentReader> {
   const corpus = yield* Corpus.gather(sources, live);
+  if (model) yield* embedDocuments(corpus, model, space as VectorSpace);
   const code = new CountCode(profile);
   const marks = profile.name === 'paper' ? 0 : IN_LEAD | (code.marksNames ? STARTS_NAME : 0);
   const occurrences = yield* corpus.invert(marks);

@@ -1,8 +1,8 @@
 // Groups vectors by direction, with k-means on a sample. It works in whole bytes, so both engines find the same groups.
 import type { Steps } from '../../../scheduling/pacing.js';
 import { SAMPLES_PER_CLUSTER, SEGMENT_CAPACITY, TRAINING_ROUNDS, VECTORS_PER_CLUSTER } from '../../format.js';
+import { scrambled } from '../../scrambled.js';
 import { roundToBytes } from './rotation.js';
-import { scrambled } from './scrambled.js';
 
 /** An int8 row for each cluster, whose scale gives it unit length. */
 export class Centres {

@@ -1,6 +1,6 @@
 import { ROTATION_ROUNDS, VECTOR_STEP } from '../../format.js';
+import { scrambled } from '../../scrambled.js';
 import { decodeRow, type VectorSpace } from '../../vectors.js';
-import { scrambled } from './scrambled.js';
 
 /** How many values a rotated vector has. */
 export const widthOf = ({ dimension }: VectorSpace): number => Math.ceil(dimension / VECTOR_STEP) * VECTOR_STEP;

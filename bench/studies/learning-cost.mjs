@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openIndex } from '../../dist/index.js';
-import { longestStall, peakMemory, seconds, streamCorpus } from '../timing.mjs';
+import { folderBytes, longestStall, peakMemory, seconds, streamCorpus } from '../timing.mjs';
 import { prepare } from '../workloads.mjs';
 
 const [name = 'scifact', engine = 'native'] = process.argv.slice(2);
@@ -18,7 +18,7 @@ const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 const index = await open('learnt');
 await index.add(streamCorpus(folder));
 await index.commit();
-const plainBytes = (await index.export()).length;
+const plainBytes = folderBytes(join(root, 'learnt'));
 let [learning, stall] = [0, 0];
 const memory = await peakMemory(async () => {
   stall = await longestStall(async () => {

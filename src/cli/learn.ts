@@ -7,6 +7,7 @@ import { badInput, type Located } from '../input/text.js';
 import { describe } from '../schema/values.js';
 import { encodingOption, formatOption, integerFrom } from './arguments.js';
 import { openExisting } from './existing-index.js';
+import { twinOf } from './file-ids.js';
 import { interruptibly } from './interruption.js';
 import { formatCount, printJson, withProgress } from './output.js';
 
@@ -23,9 +24,7 @@ async function readPairs(path: string, index: SearchIndex, flags: Flags): Promis
   const ids = new Map<string, string | number>();
   for await (const row of (await readRows(path, flags)).rows) {
     const [query, id] = [cell(row, path, 'query'), cell(row, path, 'id')];
-    const isNumber =
-      !ids.has(id) && String(Number(id)) === id && Number.isSafeInteger(Number(id)) && !(await index.get(id));
-    ids.set(id, ids.get(id) ?? (isNumber ? Number(id) : id));
+    if (!ids.has(id)) ids.set(id, (await index.get(id)) ? id : (twinOf(id) ?? id));
     pairs.push({ value: { query, id: ids.get(id) as string | number }, line: row.line });
   }
   if (pairs.length === 0) throw badInput(path, undefined, 'it holds no pairs');

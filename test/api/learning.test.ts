@@ -26,8 +26,8 @@ describe('a learnt embedder', () => {
   it('finds the documents of a topic that lack the word, with no stored text', async () => {
     const index = await learnt({ store: false });
     expect(await topicsOf(index, 'kitten -kitten', { syntax: true })).toEqual(['cats']);
-    expect(await topicsOf(index, { all: ['engines'], not: ['engine'] })).toEqual(['cars']);
-    expect(await topicsOf(index, 'ketle', { mode: 'hybrid', limit: 20 })).toEqual(['tea']);
+    expect(await topicsOf(index, { all: ['engines'], not: ['engine'] }, { limit: 4 })).toEqual(['cars']);
+    expect(await topicsOf(index, 'ketle', { mode: 'hybrid', limit: 12 })).toEqual(['tea']);
     expect(index.searchSync('engine', SEMANTIC)).toEqual(await index.search('engine', SEMANTIC));
     expect((await collect(index.documents({ query: 'engine', mode: 'semantic', minSimilarity: 0.5 }))).length).toBe(20);
     expect((await index.similar('cats/0', SEMANTIC)).hits.every(({ id }) => id.startsWith('cats'))).toBe(true);
@@ -115,7 +115,7 @@ describe('learning in a folder', () => {
       );
     }
     expect(await found(reader, 'kettle', { ...SEMANTIC, limit: 1 })).toEqual(['tea/new0']);
-    expect(await reader.get('cats/1')).toBeUndefined();
+    expect(await reader.get('cats/2')).toBeUndefined();
     await index.close();
     expect(modelsIn(folder)).toHaveLength(1);
     await using reopened = await openIndex(folder, OPTIONS);

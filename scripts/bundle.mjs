@@ -13,10 +13,11 @@ const ENTRIES = {
   neural: 'src/integrations/neural.ts',
   instantsearch: 'src/integrations/instantsearch/index.ts',
   langchain: 'src/integrations/langchain.ts',
+  site: 'src/site/index.ts',
   opensearch: 'src/integrations/opensearch/open.ts',
 };
 
-const FOR_BROWSERS = ['index', 'documents', 'instantsearch'];
+const FOR_BROWSERS = ['index', 'documents', 'instantsearch', 'site'];
 const LOADS_A_PEER = ['neural', 'langchain'];
 const LANGCHAIN_CLASSES = { '/documents': 'Document', '/retrievers': 'BaseRetriever', '/vectorstores': 'VectorStore' };
 
@@ -149,6 +150,29 @@ function bundleForBrowsers() {
   });
 }
 
+/** They would be a quarter of a site's script, and only a word that the site lacks needs a few of them. */
+const withoutCommonWords = {
+  name: 'without-common-words',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /common-words\.generated\.ts$/ }, () => ({ contents: "export const commonWords = '';" })),
+};
+
+/** `numen site` copies it to a site, so it holds all that it needs. */
+function bundleSearchBox() {
+  return build({
+    entryPoints: ['src/site/box/search-box.ts'],
+    outfile: 'dist/browser/search-box.js',
+    format: 'esm',
+    bundle: true,
+    minify: true,
+    platform: 'browser',
+    target: 'es2022',
+    charset: 'utf8',
+    banner: { js: `/*! numen-search, under the MIT licence. See NOTICE.txt beside this file. */` },
+    plugins: [browserTwins, withoutCommonWords],
+  });
+}
+
 function bridge(name, exports) {
   // Node scans a CommonJS file for its names before it imports it, which for a whole bundle takes longer than loading it.
   writeFileSync(`dist/${name}.bridge.cjs`, `exports.all = require('./${name}.cjs');\n`);
@@ -167,6 +191,7 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
   else bridge(name, exports);
 }
 await bundleForBrowsers();
+await bundleSearchBox();
 const declarations = '--declaration --emitDeclarationOnly --stripInternal --noCheck --outDir dist/types'.split(' ');
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' });
 // The same declarations, read as CommonJS, so that they meet the peer packages' types of the same kind.

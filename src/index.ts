@@ -34,8 +34,7 @@ export { checkGrounding, type GroundedSentence, type Grounding } from './groundi
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
 export type { AddResult, Progress, UpdateResult } from './indexing/results.js';
 export type { LearnResult } from './indexing/rewrite/learn.js';
-export type { Pair } from './learning/examples.js';
-export type { LearnProgress } from './learning/learn.js';
+export type { LearnProgress, Pair } from './learning/public-types.js';
 
 export type {
   Contribution,

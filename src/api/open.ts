@@ -34,23 +34,23 @@ type OtherIdField<Doc> = { store?: true; idField: Exclude<FieldPath<Doc>, 'id'> 
 
 /** Creates an empty index in memory, one with an id field of its own. */
 export function createIndex<Doc extends object = AnyDocument>(
-  options: IndexOptions<NoInfer<Doc>> & OtherIdField<NoInfer<Doc>>,
+  options: NoInfer<IndexOptions<Doc>> & NoInfer<OtherIdField<Doc>>,
 ): SearchIndex<Doc, Doc, Id>;
 /** Creates an empty index in memory. */
 export function createIndex<Doc extends object = AnyDocument>(
-  options?: IndexOptions<NoInfer<Doc>> & { store?: true },
+  options?: NoInfer<IndexOptions<Doc>> & { store?: true },
 ): SearchIndex<Doc>;
 /** Creates an empty index in memory, one that keeps ids alone. */
 export function createIndex<Doc extends object = AnyDocument>(
-  options: IndexOptions<NoInfer<Doc>> & { store: false },
+  options: NoInfer<IndexOptions<Doc>> & { store: false },
 ): SearchIndex<Doc, undefined>;
 /** Creates an empty index in memory, one that keeps some fields of each document. */
 export function createIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
-  options: IndexOptions<NoInfer<Doc>> & { store: readonly Path[] },
+  options: NoInfer<IndexOptions<Doc>> & { store: readonly Path[] },
 ): SearchIndex<Doc, Listed<Doc, Path>>;
 /** Creates an empty index in memory, one whose `store` is not known until it runs. */
 export function createIndex<Doc extends object = AnyDocument>(
-  options?: IndexOptions<NoInfer<Doc>>,
+  options?: NoInfer<IndexOptions<Doc>>,
 ): SearchIndex<Doc, Partial<Doc> | undefined>;
 export function createIndex(given?: unknown): unknown {
   const options = checkOptions(given, INDEX_OPTIONS, 'createIndex');
@@ -61,27 +61,27 @@ export function createIndex(given?: unknown): unknown {
 /** Opens or creates the index in a folder, one with an id field of its own. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
-  options: OpenOptions<NoInfer<Doc>> & OtherIdField<NoInfer<Doc>>,
+  options: NoInfer<OpenOptions<Doc>> & NoInfer<OtherIdField<Doc>>,
 ): Promise<SearchIndex<Doc, Doc, Id>>;
 /** Opens the index in a folder. A writer creates it if it is missing; an existing one needs no options. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
-  options?: OpenOptions<NoInfer<Doc>> & { store?: true },
+  options?: NoInfer<OpenOptions<Doc>> & { store?: true },
 ): Promise<SearchIndex<Doc>>;
 /** Opens or creates the index in a folder, one that keeps ids alone. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
-  options: OpenOptions<NoInfer<Doc>> & { store: false },
+  options: NoInfer<OpenOptions<Doc>> & { store: false },
 ): Promise<SearchIndex<Doc, undefined>>;
 /** Opens or creates the index in a folder, one that keeps some fields of each document. */
 export function openIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
   path: string | URL,
-  options: OpenOptions<NoInfer<Doc>> & { store: readonly Path[] },
+  options: NoInfer<OpenOptions<Doc>> & { store: readonly Path[] },
 ): Promise<SearchIndex<Doc, Listed<Doc, Path>>>;
 /** Opens or creates the index in a folder, one whose `store` is not known until it runs. */
 export function openIndex<Doc extends object = AnyDocument>(
   path: string | URL,
-  options?: OpenOptions<NoInfer<Doc>>,
+  options?: NoInfer<OpenOptions<Doc>>,
 ): Promise<SearchIndex<Doc, Partial<Doc> | undefined>>;
 export async function openIndex(path: unknown, given?: unknown): Promise<unknown> {
   const options = { ...checkOptions(given, [...INDEX_OPTIONS, ...FOLDER_OPTIONS], 'openIndex') };
@@ -126,7 +126,7 @@ export function importIndex(
 /** Makes an index in memory from the bytes that `export` gave. It needs no options, and can be written to. */
 export function importIndex<Doc extends object = AnyDocument, Stored = Doc>(
   bytes: Uint8Array | ArrayBuffer,
-  options?: IndexOptions<NoInfer<Doc>>,
+  options?: NoInfer<IndexOptions<Doc>>,
 ): Promise<SearchIndex<Doc, Stored>>;
 export async function importIndex(given: unknown, givenOptions?: unknown): Promise<unknown> {
   const isBuffer = Object.prototype.toString.call(given) === '[object ArrayBuffer]';

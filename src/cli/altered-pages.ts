@@ -1,6 +1,7 @@
 // `numen alter` on an index of passages, which stores only the keys of front matter that its options name.
 import { messageOf, NumenError } from '../errors.js';
 import { endingOf } from '../input/file-names.js';
+import { SECTIONED } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { readPageFields } from '../input/page-fields.js';
 import { joined, readText } from '../input/text.js';
@@ -24,11 +25,12 @@ export function withPageKeys(
   async function frontMatterOf(file: string): Promise<Row> {
     if (last?.file === file) return last.fields;
     const path = pathOfFile(file, index);
+    if (!['markdown', 'html'].includes(SECTIONED.get(endingOf(path)) ?? '')) return {};
     const source = await joined(readText(path, encoding)).catch((error) => {
       const need = `The index does not store ${added.map(describe).join(', ')}, so its files must be read again`;
       throw new NumenError('INVALID_DOCUMENT', `${need}. ${messageOf(error)}`);
     });
-    last = { file, fields: endingOf(path) === '.txt' ? {} : readPageFields(source, path).fields };
+    last = { file, fields: readPageFields(source, path).fields };
     return last.fields;
   }
 

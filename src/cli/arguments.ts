@@ -42,3 +42,6 @@ export const encodingOption = (): Option =>
 
 export const formatOption = (): Option =>
   new Option('--format <name>', 'the format of the files, if not by their endings').choices(FORMATS);
+
+/** A flag that may be repeated, and whose value may hold commas. */
+export const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, text];

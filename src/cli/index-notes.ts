@@ -1,5 +1,6 @@
 // What the command line remembers of an index between runs, under one key of its metadata. A program's export
 // carries that, so the notes name no file.
+import type { AnchorStyle } from '../documents/anchor-styles.js';
 import type { SearchIndex } from '../index.js';
 import type { EmbedderOptions } from '../integrations/neural.js';
 import { isRecord } from '../schema/values.js';
@@ -12,8 +13,11 @@ export interface IndexNotes {
   readonly passages?: { readonly maxLength: number; readonly files: Readonly<Record<string, string>> } | undefined;
   /** Whether its list of fields stands for every string, so that new ones are to be added. See `found-fields.ts`. */
   readonly findsFields?: boolean | undefined;
-  /** As `--list`, `--fill-down` and `--point` last gave them, so that later files are read in the same way. */
+  /** As the flags of these names last gave them, so that later files are read in the same way. */
   readonly list?: readonly string[] | undefined;
+  readonly include?: readonly string[] | undefined;
+  readonly exclude?: readonly string[] | undefined;
+  readonly anchors?: AnchorStyle | undefined;
   readonly fillDown?: string | undefined;
   readonly point?: readonly PointColumns[] | undefined;
 }

@@ -6,7 +6,19 @@ import { renamed, renamesOf, Spellings } from './spellings.js';
 
 const ALWAYS_STORED = ['description', 'tags'];
 /** A passage has these whatever its front matter says. */
-const OWN_FIELDS = ['file', 'anchor', 'title', 'heading', 'headings', 'text'];
+const OWN_FIELDS = [
+  'file',
+  'anchor',
+  'title',
+  'heading',
+  'headings',
+  'text',
+  'pageNames',
+  'names',
+  'shortNames',
+  'line',
+  'endLine',
+];
 
 /** As dotted paths. */
 export function pageKeysOf({ fields, filterable, idField = 'id' }: IndexOptions): string[] {

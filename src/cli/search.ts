@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import { type Hit, openIndex, type SearchResult, snippet } from '../index.js';
+import type { Row } from '../input/json.js';
 import { visitPath } from '../schema/paths.js';
 import { type EmbedderFlags, lazyEmbedderAt, withEmbedderFlags } from './embedder-flags.js';
 import { formatCount, printable, printJson } from './output.js';
 import { type SearchFlags, searchOptionsOf, withSearchFlags } from './search-flags.js';
+import { isPassage, placeOfPassage } from './section.js';
 
 const FIELDS_SHOWN = 3;
 
@@ -23,6 +25,7 @@ function snippetOf(hit: Hit<unknown>, field: string): string {
 
 /** The first field, which is usually a title, and then those that matched. */
 function matchedLines(hit: Hit<unknown>, fields: readonly string[]): [string, string][] {
+  if (isPassage(hit.document as Row)) return ['heading', 'text'].map((field) => [field, snippetOf(hit, field)]);
   const matched = Object.keys(hit.highlights ?? {});
   const shown = new Set([...fields.slice(0, 1), ...(matched.length > 0 ? matched : fields)]);
   const lines = [...shown].map((field): [string, string] => [field, snippetOf(hit, field)]);
@@ -43,7 +46,9 @@ function selectedLine(hit: Hit<unknown>, path: string): [string, string] {
 function printHit(hit: Hit<unknown>, rank: number, lines: readonly [string, string][]): void {
   const similarity = hit.similarity === undefined ? '' : `  cosine ${hit.similarity.toFixed(3)}`;
   const distance = hit.distance === undefined ? '' : `  ${formatCount(hit.distance)} m`;
-  console.log(`${rank}. ${printable(String(hit.id))}  (${hit.score.toFixed(3)})${distance}${similarity}`);
+  const document = hit.document as Row | undefined;
+  const place = isPassage(document) ? `  ${printable(placeOfPassage(document))}` : '';
+  console.log(`${rank}. ${printable(String(hit.id))}  (${hit.score.toFixed(3)})${distance}${similarity}${place}`);
   for (const [field, text] of lines) console.log(`   ${printable(field)}: ${text}`);
   for (const { word, matched, matches, score } of hit.explanation ?? []) {
     const found =

@@ -1,8 +1,9 @@
 import { ContentFilter } from '../analysis/html/content-filter.js';
-import { type HtmlListener, readHtml } from '../analysis/html/events.js';
+import { elementEnds, type HtmlListener, recorded } from '../analysis/html/events.js';
 import { BLOCKS, CELLS, HEADINGS, ITEMS, LISTINGS, ROWS } from '../analysis/html/tags.js';
-import type { Block } from './blocks.js';
+import { type Block, DEFINITION_LEVEL } from './blocks.js';
 import { BlockText } from './html-text.js';
+import { isWayOut, PageLayout } from './page-furniture.js';
 
 export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
@@ -28,6 +29,18 @@ function finished(kind: Block['kind'], text: string): string {
   return kind === 'table' ? tableText(text) : collapsed(text);
 }
 
+/** The id of a wrapper of the whole page says nothing of its first heading. */
+const PAGE_ID =
+  /^_*(?:(?:main|page|site|docs?)[-_]?)?(?:content|main|page|app|root|wrap(?:per)?|container|body|top|next|docs?)s?$/i;
+
+function decodedFragment(href: string): string {
+  try {
+    return decodeURIComponent(href.slice(1));
+  } catch {
+    return href.slice(1);
+  }
+}
+
 class BlockReader implements HtmlListener {
   readonly blocks: Block[] = [];
   private current: { kind: Block['kind']; level?: number; anchor?: string | undefined } = { kind: 'paragraph' };
@@ -38,58 +51,111 @@ class BlockReader implements HtmlListener {
   private tablesAtStart = 0;
   /** The id of an element that has begun since the last text. A heading with none of its own takes it. */
   private idAbove: string | undefined;
+  /** Likewise that of the innermost `div` or `article`, which counts for less. */
+  private wrapperId: string | undefined;
+  /** Whether the current heading's anchor is only one of those. */
+  private isAnchorBorrowed = false;
+  /** Where the open link within the page leads. */
+  private fragment: string | undefined;
+  private hasLink = false;
+  /** By open `dl`: whether a term of it has begun a section, and whether that term has been described. */
+  private readonly definitions: { isOpen: boolean; isDescribed: boolean }[] = [];
   /** Where the last `code` element of a listing ended. */
   private codeEnd = -1;
   /** A button in a listing, such as "Copy", is never part of the code. */
   private isInCodeButton = false;
 
+  constructor(private readonly layout: PageLayout) {}
+
   open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
     const id = attributes.get('id') || (name === 'a' && attributes.get('name')) || undefined;
     if (name === 'table') this.tables++;
     if (HEADINGS.has(name)) this.openHeading(Number(name[1]), id, start);
+    else if (name === 'dt' && this.tables === 0 && this.current.kind !== 'code') this.openTerm(id, start);
     else if (BLOCKS.has(name)) this.openBlock(name, start);
     else this.openInline(name, attributes, start);
+    if (name === 'dl') this.definitions.push({ isOpen: false, isDescribed: false });
+    else if (name === 'dd' && this.definitions.length > 0)
+      this.definitions[this.definitions.length - 1].isDescribed = true;
+    if (!id || !this.layout.isInMain(start)) return;
     if (this.current.kind === 'heading') this.current.anchor ??= id;
-    // The id of a wrapper of the whole page says nothing of its first heading.
-    else if (id && !this.content.isInButton && ['section', 'a', 'span'].includes(name)) this.idAbove ??= id;
+    else if (!this.content.isInButton && ['section', 'a', 'span'].includes(name)) this.idAbove ??= id;
+    else if ((name === 'div' || name === 'article') && !PAGE_ID.test(id)) this.wrapperId = id;
   }
 
   close(name: string, end: number): void {
     if (name === 'table' && this.tables > 0) this.tables--;
     if (BLOCKS.has(name)) this.closeBlock(name, end);
     else if (name === 'sup' || name === 'sub') this.content.closeScript();
-    else if (name === 'a') this.content.closeLink(this.current.kind === 'heading');
+    else if (name === 'a') this.closeLink();
     else if (name === 'code') this.codeEnd = end;
     else if (name === 'br') this.content.startLine();
     else if (name === 'button') {
       this.isInCodeButton = false;
       this.content.closeButton();
     }
+    if (name !== 'dl') return;
+    this.endDefinition(end);
+    this.definitions.pop();
   }
 
   text(text: string, start: number, end: number): void {
-    if (this.isInCodeButton) return;
+    if (this.isInCodeButton || !this.layout.isInMain(start)) return;
     const isBlank = text.trim() === '';
     this.content.add(text.replaceAll(CELL, ' ').replaceAll(ROW, ' '), isBlank);
     if (isBlank) return;
     this.span = { start: this.span?.start ?? start, end };
-    if (!this.content.isInButton) this.idAbove = undefined;
+    if (!this.content.isInButton) this.idAbove = this.wrapperId = undefined;
   }
 
   endBlock(end?: number): void {
     const text = this.content.take();
     const tidy = this.span ? finished(this.current.kind, text) : '';
-    if (tidy !== '' && this.span)
+    const isProse = this.current.kind !== 'code' && this.current.kind !== 'heading';
+    if (tidy !== '' && this.span && !(isProse && this.hasLink && isWayOut(tidy)))
       this.blocks.push({ ...this.current, text: tidy, start: this.span.start, end: end ?? this.span.end });
     this.current = { kind: 'paragraph' };
     this.span = undefined;
+    this.hasLink = false;
   }
 
   /** It ends a table or a listing, which may be unclosed, or only a layout. A table goes on at its next cell. */
   private openHeading(level: number, id: string | undefined, start: number): void {
     this.content.closeButton();
-    this.begin({ kind: 'heading', level, anchor: id ?? this.idAbove }, start);
-    this.idAbove = undefined;
+    this.begin({ kind: 'heading', level, anchor: id ?? this.idAbove ?? this.wrapperId }, start);
+    this.isAnchorBorrowed = id === undefined;
+    this.idAbove = this.wrapperId = undefined;
+  }
+
+  /** A term that a link can name is a heading, below all others. */
+  private openTerm(id: string | undefined, start: number): void {
+    const list = this.definitions.at(-1);
+    if (list?.isDescribed) this.endDefinition(start);
+    if (!list || !id) return void this.openBlock('dt', start);
+    this.openHeading(DEFINITION_LEVEL + Math.min(this.definitions.length, 8) - 1, id, start);
+    Object.assign(list, { isOpen: true, isDescribed: false });
+  }
+
+  private endDefinition(at: number): void {
+    const list = this.definitions.at(-1);
+    if (!list?.isOpen) return;
+    this.endBlock();
+    this.blocks.push({
+      kind: 'end',
+      level: DEFINITION_LEVEL + Math.min(this.definitions.length, 8) - 1,
+      text: '',
+      start: at,
+      end: at,
+    });
+    list.isOpen = false;
+  }
+
+  /** A permalink says best what the heading is called. */
+  private closeLink(): void {
+    const isInHeading = this.current.kind === 'heading';
+    if (this.content.closeLink(isInHeading) && isInHeading && this.isAnchorBorrowed && this.fragment)
+      this.current.anchor = this.fragment;
+    this.fragment = undefined;
   }
 
   private openBlock(name: string, start: number): void {
@@ -100,7 +166,7 @@ class BlockReader implements HtmlListener {
       if (kind !== 'table') this.begin({ kind: 'table' }, start);
       this.content.endLine(ROWS.has(name) ? ROW : CELLS.has(name) ? CELL : ' ');
     } else if (LISTINGS.has(name)) this.begin({ kind: 'code' }, start);
-    else if (kind === 'heading' && name !== 'p' && !ITEMS.has(name)) this.content.endLine(' ');
+    else if (kind === 'heading' && name !== 'p' && name !== 'dl' && !ITEMS.has(name)) this.content.endLine(' ');
     else this.begin({ kind: ITEMS.has(name) || (kind === 'item' && !this.span) ? 'item' : 'paragraph' }, undefined);
   }
 
@@ -108,15 +174,19 @@ class BlockReader implements HtmlListener {
     const { kind } = this.current;
     if (kind === 'paragraph' || kind === 'item') this.endBlock();
     else if (this.tables < this.tablesAtStart) this.endBlock(end);
-    else if (kind === 'code' ? LISTINGS.has(name) : kind === 'heading' && HEADINGS.has(name)) this.endBlock(end);
+    else if (kind === 'code' ? LISTINGS.has(name) : kind === 'heading' && (HEADINGS.has(name) || name === 'dt'))
+      this.endBlock(end);
     else this.content.endLine('\n');
   }
 
   private openInline(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
     const { kind } = this.current;
+    const href = name === 'a' ? attributes.get('href') : undefined;
+    this.hasLink ||= href !== undefined;
+    if (href?.startsWith('#')) this.fragment = decodedFragment(href);
     if (name === 'br' || (kind === 'code' && name === 'code' && start === this.codeEnd)) this.content.endLine('\n');
     else if (name === 'sup' || name === 'sub') this.content.openScript(name);
-    else if (name === 'a' && attributes.get('href')?.startsWith('#')) this.content.openLink();
+    else if (href?.startsWith('#')) this.content.openLink();
     else if (name === 'button' && kind === 'code') this.isInCodeButton = true;
     // The question of a folding panel is a button, which is in a heading or says whether the panel is open.
     else if (name === 'button') this.content.openButton(kind === 'heading' || attributes.has('aria-expanded'));
@@ -130,10 +200,14 @@ class BlockReader implements HtmlListener {
   }
 }
 
-export function htmlBlocks(html: string): { blocks: Block[]; title: string } {
-  const reader = new BlockReader();
-  const filter = new ContentFilter(html, reader);
-  readHtml(html, filter);
+/** With `isWhole`, it looks for no `main`, and keeps the headers and sidebars. */
+export function htmlBlocks(html: string, isWhole = false): { blocks: Block[]; title: string } {
+  const read = recorded(html);
+  const ends = elementEnds(html.length, read);
+  const layout = new PageLayout(read, ends, isWhole);
+  const reader = new BlockReader(layout);
+  const filter = new ContentFilter(() => ends, reader, layout.leavesOut);
+  read(filter);
   reader.endBlock();
   return { blocks: reader.blocks, title: collapsed(filter.title) };
 }

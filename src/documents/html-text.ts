@@ -87,15 +87,16 @@ export class BlockText {
     this.link = { at: this.parts.length, controlsStart: this.controlsStart };
   }
 
-  /** Generators put a permalink at either end of a heading, so there it goes wherever it stands. */
-  closeLink(isInHeading: boolean): void {
+  /** Generators put a permalink at either end of a heading, so there it goes wherever it stands. Tells whether it was one, or empty. */
+  closeLink(isInHeading: boolean): boolean {
     const { link } = this;
     this.link = undefined;
-    if (!link) return;
+    if (!link) return false;
     const label = this.parts.slice(link.at).join('');
-    if (!PERMALINK.test(label)) return;
+    if (!PERMALINK.test(label)) return label.trim() === '';
     if (isInHeading) this.parts.fill('', link.at).push(/\s/.test(label) ? ' ' : '');
     else this.controlsStart = link.controlsStart ?? link.at;
+    return true;
   }
 
   /** Two units, so that a surrogate pair is whole. */

@@ -1,13 +1,17 @@
-import GithubSlugger from 'github-slugger';
 import type { Env } from 'markdown-it';
+import type { AnchorStyle } from './anchor-styles.js';
+import { anchorMaker } from './anchors.js';
 import { type Block, LONGEST_HEADING } from './blocks.js';
 import { frontMatterOf } from './front-matter.js';
 import { htmlBlocks, trimCode } from './html-blocks.js';
-import { textOf } from './markdown-inline.js';
+import { plainText, textOf } from './markdown-inline.js';
 import { parser, type Token } from './markdown-parser.js';
 
-/** As in `## Options {#options}`. */
-const OWN_ANCHOR = /\{ ?#([^\s{}]+) ?\}$/;
+/** As in `{#options}`, `{#options .wide}`, `{: #options }` and `{ .wide }`. The marks make that of MDX into the first. */
+const ATTRIBUTES = /\{:?((?: *(?:[#.][^\s{}]+|[\w-]+=(?:"[^"{}]*"|[^\s"{}]+))(?=[ }]))+) *\}$/;
+
+/** `rendered` is a heading's text as a browser has it, with its white space. */
+type Heading = Block & { readonly rendered?: string };
 
 /** The parser drops the cells of a row that its header has no column for, as happens after a bar within code. */
 function cellsPast(columns: number, row: string, environment: Env): string[] {
@@ -38,31 +42,35 @@ function tableText(
   return { text: lines.join('\n'), last };
 }
 
-/** Gives each heading that has no anchor of its own the one that GitHub would. */
-function withAnchors(blocks: readonly Block[]): Block[] {
-  const slugger = new GithubSlugger();
-  for (const { anchor } of blocks) if (anchor !== undefined) slugger.slug(anchor);
-  return blocks.map((block) =>
+function withAnchors(blocks: readonly Heading[], style: AnchorStyle): Block[] {
+  const anchorOf = anchorMaker(
+    style,
+    blocks.flatMap(({ anchor }) => anchor ?? []),
+  );
+  return blocks.map(({ rendered, ...block }) =>
     block.kind === 'heading'
-      ? { ...block, anchor: block.anchor ?? slugger.slug(block.text.slice(0, LONGEST_HEADING)) }
+      ? { ...block, anchor: block.anchor ?? anchorOf((rendered ?? block.text).slice(0, LONGEST_HEADING)) }
       : block,
   );
 }
 
-function headingOf(opening: Token, inline: Token): Omit<Block, 'start' | 'end'> {
+function headingOf(opening: Token, inline: Token): Omit<Heading, 'start' | 'end'> {
   const text = textOf(inline, opening.tag);
-  const endsInCode = inline.children?.at(-1)?.type === 'code_inline';
-  const [mark = '', anchor] = (!endsInCode && OWN_ANCHOR.exec(text)) || [];
+  const children = inline.children ?? [];
+  const [mark = '', attributes = ''] =
+    (children.at(-1)?.type !== 'code_inline' && ATTRIBUTES.exec(text.slice(-LONGEST_HEADING))) || [];
+  const rendered = children.map((token) => (token.type === 'softbreak' ? '\n' : plainText(token))).join('');
   return {
     kind: 'heading',
     level: Number(opening.tag.slice(1)),
-    anchor,
+    anchor: /(?:^| )#(\S+)/.exec(attributes)?.[1],
     text: text.slice(0, text.length - mark.length).trim(),
+    rendered: mark ? rendered.slice(0, rendered.lastIndexOf('{')).trimEnd() : rendered,
   };
 }
 
 /** Front matter is left out. */
-export function markdownBlocks(source: string): Block[] {
+export function markdownBlocks(source: string, style: AnchorStyle = 'github'): Block[] {
   const skipped = frontMatterOf(source)?.length ?? Number(source.startsWith('\ufeff'));
   const body = source.slice(skipped);
   const lineStarts = [0, ...Array.from(body.matchAll(/\r\n?|\n/g), (found) => found.index + found[0].length)];
@@ -72,7 +80,7 @@ export function markdownBlocks(source: string): Block[] {
   };
   const environment: Env = {};
   const tokens = parser.parse(body, environment);
-  const blocks: Block[] = [];
+  const blocks: Heading[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     if (token.type === 'heading_open') blocks.push({ ...headingOf(token, tokens[at + 1]), ...spanOf(token) });
@@ -89,9 +97,9 @@ export function markdownBlocks(source: string): Block[] {
     } else if (token.type === 'html_block') {
       // Its content lacks the marks of any quotation that it stands in, so its offsets may fall short.
       const { start } = spanOf(token);
-      for (const block of htmlBlocks(token.content).blocks)
+      for (const block of htmlBlocks(token.content, true).blocks)
         blocks.push({ ...block, start: start + block.start, end: start + block.end });
     }
   }
-  return withAnchors(blocks.filter(({ text }) => text !== ''));
+  return withAnchors(blocks, style).filter(({ kind, text }) => text !== '' || kind === 'end');
 }

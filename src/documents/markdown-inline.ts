@@ -14,7 +14,7 @@ function tagOf(token: Token): { name: string; closes: boolean } | undefined {
   return name ? { name: name.toLowerCase(), closes: slash === '/' } : undefined;
 }
 
-function plainText({ type, content }: Token): string {
+export function plainText({ type, content }: Token): string {
   if (type === 'softbreak' || type === 'hardbreak') return ' ';
   return type === 'text' || type === 'code_inline' ? content : '';
 }
@@ -43,6 +43,6 @@ function asHtml(tokens: readonly Token[]): string {
 export function textOf(inline: Token, element = 'p'): string {
   const tokens = inline.children ?? [];
   if (!tokens.some(isHtml)) return collapsed(tokens.map(plainText).join(''));
-  const { blocks } = htmlBlocks(`<${element}>${asHtml(tokens)}`);
+  const { blocks } = htmlBlocks(`<${element}>${asHtml(tokens)}`, true);
   return collapsed(blocks.map(({ text }) => text).join(' '));
 }

@@ -6,7 +6,7 @@ const FOOTNOTE = /\[\^([^[\]\s]+)\]/y;
 const DEFINITIONS = /^[ \t]*\[\^([^[\]\s]+)\]:/gm;
 const ALERT = /^\[![A-Z]+\]/;
 /** With nothing after the colons, it closes a container. */
-const CONTAINER_FENCES = /^[ \t]*:{3,}[ \t]*(\w*)(.*)/gm;
+const CONTAINER_FENCES = /^[ \t]*:{3,}[ \t]*([\w-]*)(.*)/gm;
 
 interface Footnote {
   isCited: boolean;
@@ -31,7 +31,7 @@ function dropContainerFences(paragraphs: readonly Token[]): void {
     if (fences[at].length === 0) continue;
     let next = 0;
     paragraph.content = paragraph.content.replace(CONTAINER_FENCES, (line, _, title) =>
-      paired.has(fences[at][next++]) ? title : line,
+      paired.has(fences[at][next++]) ? title.replace(/\{[^{}]*\}\s*$/, '').replace(/^\[(.*)\]\s*$/, '$1') : line,
     );
   }
 }

@@ -1,8 +1,9 @@
 import MarkdownIt, { type Env, type StateBlock } from 'markdown-it';
 import { RAW_TEXT } from '../analysis/html/tags.js';
+import { matchAt, withDialects } from './markdown-dialects.js';
 import { withoutMarks } from './markdown-marks.js';
 
-export const parser = new MarkdownIt({ html: true }).use(withoutMarks);
+export const parser = new MarkdownIt({ html: true }).use(withoutMarks).use(withDialects);
 
 export type Token = ReturnType<typeof parser.parse>[number];
 
@@ -15,11 +16,6 @@ const SELF_CLOSED_TAG = /<(?:"[^"<]*"|'[^'<]*'|[^"'<>]){1,5000}\/>/y;
 
 /** For each document, where the last end tag of each name is. */
 const lastEndsOf = new WeakMap<Env, Map<string, number>>();
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 function lastEndOf(name: string, { src, env }: StateBlock): number {
   if (!lastEndsOf.has(env)) {

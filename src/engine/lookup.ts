@@ -1,6 +1,7 @@
 // All that a query asks about the words of an index, and what it is told. Both engines and OpenSearch answer it.
 import { Anchor, Reach, RowAt } from '../analysis/constants.js';
 import type { NameKey } from '../analysis/name-match.js';
+import { lengthOf } from '../analysis/unicode.js';
 
 /** One question: which words of the index does this one reach? Only a word that a live document holds is ever given. */
 export interface Probe {
@@ -102,4 +103,30 @@ export function answersOf(hasNames: readonly boolean[], rowsByProbe: readonly (r
     }
   }
   return new Answers(Uint32Array.from(numbers), text, hasNames.length);
+}
+
+/** Which probes are within their ceilings, as far as the rows that are known can tell. */
+function withinCeilings(probes: readonly Probe[], rows: readonly (readonly Row[] | undefined)[]): boolean[] {
+  let found = 0;
+  return probes.map((probe, at) => {
+    if (probe.startsGroup) found = 0;
+    if (found > probe.ceiling) return false;
+    found += documentsFound(probe, lengthOf(probe.word), rows[at] ?? []);
+    return true;
+  });
+}
+
+/** Where words are far away, the probes with a ceiling wait for the others, which rule out most of them. */
+export async function answerInTwoRounds(
+  probes: readonly Probe[],
+  rowsOf: (some: Probe[]) => Promise<Row[][]>,
+): Promise<Row[][]> {
+  const rows: (Row[] | undefined)[] = [];
+  const ask = async (chosen: number[]): Promise<void> => {
+    const found = chosen.length > 0 ? await rowsOf(chosen.map((at) => probes[at])) : [];
+    for (const [which, at] of chosen.entries()) rows[at] = found[which];
+  };
+  await ask([...probes.keys()].filter((at) => probes[at].ceiling === NO_CEILING));
+  await ask(withinCeilings(probes, rows).flatMap((isWithin, at) => (isWithin && !rows[at] ? at : [])));
+  return withinCeilings(probes, rows).map((isWithin, at) => (isWithin ? (rows[at] ?? []) : []));
 }

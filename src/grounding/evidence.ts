@@ -7,9 +7,12 @@ export interface Unit extends Word {
   readonly isFigure: boolean;
   /** It has a capital, so it may be a name. */
   readonly isCapitalised: boolean;
+  /** If it is an identifier or a part of one, such as `server.port`: all the parts, with spaces. Only the same ones back it. */
+  code?: string;
 }
 
 const GRAM = 4;
+const MOST_CODE_PARTS = 8;
 
 /** `15km` says what `15 km` does. */
 function withUnitApart(word: Word): Word[] {
@@ -40,7 +43,26 @@ export function unitsOf(text: string): Unit[] {
       });
     }
   }
+  markCodes(units, text);
   return units;
+}
+
+/** `e.g.` is no identifier, and nor is a full stop that lacks its space before a capital. */
+function markCodes(units: Unit[], text: string): void {
+  const isLinked = (before: Unit, after: Unit | undefined): boolean => {
+    const link = after && text.slice(before.end, after.start);
+    return (
+      link === '_' ||
+      link === '::' ||
+      (link === '.' && before.text.length > 1 && after?.text.length !== 1 && !after?.isCapitalised)
+    );
+  };
+  for (let first = 0, end = 1; first < units.length; first = end++) {
+    while (end - first < MOST_CODE_PARTS && isLinked(units[end - 1], units[end])) end++;
+    const parts = units.slice(first, end);
+    if (parts.length > 1 || /^\p{Ll}{2,}\p{Lu}/u.test(text.slice(parts[0].start, parts[0].end)))
+      for (const part of parts) part.code = parts.map((one) => one.text).join(' ');
+  }
 }
 
 export function gramsOf({ text, role }: Word): string[] {
@@ -60,6 +82,15 @@ export class Evidence {
   add(units: readonly Unit[]): this {
     for (const [at, unit] of units.entries()) {
       this.words.add(unit.text);
+      // `app.server.port` also backs `server.port`.
+      for (
+        let from = at - 1, run = unit.text;
+        unit.code && units[from]?.code === unit.code && at - from < MOST_CODE_PARTS;
+        from--
+      ) {
+        run = `${units[from].text} ${run}`;
+        this.words.add(run);
+      }
       if (at > 0) this.pairs.add(`${units[at - 1].text} ${unit.text}`);
       for (const gram of gramsOf(unit)) {
         this.grams.add(gram);
@@ -71,8 +102,8 @@ export class Evidence {
 
   /** From 0 to 1. One name does not back another that looks like it, as `Maria` does `Marie`. */
   backing(unit: Unit): number {
-    if (this.words.has(unit.text)) return 1;
-    if (unit.isFigure) return 0;
+    if (this.words.has(unit.code ?? unit.text)) return 1;
+    if (unit.isFigure || unit.code) return 0;
     const grams = gramsOf(unit);
     const known = unit.isCapitalised ? this.plainGrams : this.grams;
     return grams.filter((gram) => known.has(gram)).length / grams.length;

@@ -1,12 +1,16 @@
 import { wrongOption } from '../api/options/checks.js';
 import { NumenError } from '../errors.js';
+import { firstFailing } from '../platform/bisection.js';
 import { isListedFunctionWord } from '../query/words/function-words.js';
+import { type Citation, withoutMarkers } from './citations.js';
 import { Evidence, gramsOf, type Unit, unitsOf } from './evidence.js';
 import { type Span, sentencesOf } from './sentences.js';
 
 /** In UTF-16 units, of the answer and the sources together. */
 const MAX_LENGTH = 2 ** 22;
 const MAX_SOURCES = 1024;
+/** Of one sentence, no more are checked. */
+const MOST_CITATIONS = 32;
 /** The share of a score that pairs of words give. They tell a statement from its words in another order. */
 const PAIR_SHARE = 0.2;
 /** A word with less backing than this is unsupported. */
@@ -14,8 +18,8 @@ const BACKED = 0.5;
 /** What is left of a sentence's score when one of its numbers or names has no backing. */
 const WRONG_FACT = 0.5;
 
-/** Citations such as [1] and [2, 3], and the numbers of a list. They claim nothing. */
-const MARKER = /\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|^[ \t]{0,8}\d{1,2}[.)](?= )/gm;
+/** A cited source must back at least this share of what the best one does, of the words that the citation follows. */
+const CITED_SHARE = 0.5;
 
 /** One sentence of an answer. Offsets are into the whole answer. */
 export interface GroundedSentence extends Span {
@@ -25,6 +29,8 @@ export interface GroundedSentence extends Span {
   source: number | null;
   /** What no source backs. */
   unsupported: Span[];
+  /** Only if there are any: its citations of a source that does not exist, or that backs far less of it than another does. */
+  miscited?: Span[];
 }
 
 /** How far the sources back an answer. */
@@ -66,6 +72,30 @@ function bestSource(units: readonly Unit[], sources: readonly Evidence[]): numbe
   return best > 0 ? scores.indexOf(best) : null;
 }
 
+/** Each citation answers for the words since the one before. Neighbours share those, and so need back less. */
+function wrongCitations(
+  citations: readonly Citation[],
+  units: readonly Unit[],
+  offset: number,
+  sources: readonly Evidence[],
+): Span[] {
+  const content = units.filter(isContent);
+  const counts = citations.map(({ start }) =>
+    firstFailing(0, content.length, (at) => offset + content[at].start < start),
+  );
+  return citations
+    .filter((citation, at) => {
+      const since = content.slice(counts.findLast((count) => count < counts[at]) ?? 0, counts[at]);
+      const claim = since.length > 0 ? since : content;
+      const backed = sources.map((source) => claim.filter((unit) => source.backing(unit) >= BACKED).length);
+      const sharers = sum(
+        citations.map(({ sources: { length } }, other) => (counts[other] === counts[at] ? length : 0)),
+      );
+      return citation.sources.some((source) => !(backed[source] >= (CITED_SHARE * Math.max(...backed)) / sharers));
+    })
+    .map(({ start, end }) => ({ start, end }));
+}
+
 function checkArguments(answer: unknown, sources: unknown): void {
   if (typeof answer !== 'string') throw wrongOption('The answer', 'a string', answer);
   if (!Array.isArray(sources)) throw wrongOption('The sources', 'an array of strings', sources);
@@ -88,13 +118,21 @@ export function checkGrounding(answer: string, sources: readonly string[]): Grou
   const each = sourceUnits.map((units) => new Evidence().add(units));
   const all = sourceUnits.reduce((evidence, units) => evidence.add(units), new Evidence());
   const sentences: GroundedSentence[] = [];
-  const claims = answer.replace(MARKER, (marker) => ' '.repeat(marker.length));
-  for (const { start, end } of sentencesOf(answer)) {
+  const { claims, citations } = withoutMarkers(answer);
+  // A marker must not start a sentence, nor end one at a full stop of its own.
+  const spans = [...sentencesOf(claims)];
+  const citedBefore = (at: number): number => firstFailing(0, citations.length, (one) => citations[one].start < at);
+  for (const [position, { start, end }] of spans.entries()) {
     const units = unitsOf(claims.slice(start, end));
     if (units.length === 0) continue;
+    const own = citations.slice(
+      position > 0 ? citedBefore(start) : 0,
+      citedBefore(spans[position + 1]?.start ?? answer.length),
+    );
+    const miscited = wrongCitations(own.slice(0, MOST_CITATIONS), units, start, each);
     // Any word may have a capital at the start of a sentence.
     const isFact = (unit: Unit, at: number): boolean =>
-      unit.isFigure || (unit.isCapitalised && at > 0 && isContent(unit));
+      unit.isFigure || unit.code !== undefined || (unit.isCapitalised && at > 0 && isContent(unit));
     const hasWrongFact = units.some((unit, at) => isFact(unit, at) && all.backing(unit) < BACKED);
     const score = coverage(units, all) * (hasWrongFact ? WRONG_FACT : 1);
     sentences.push({
@@ -103,6 +141,7 @@ export function checkGrounding(answer: string, sources: readonly string[]): Grou
       score,
       source: bestSource(units, each),
       unsupported: unsupportedSpans(units, all, start),
+      ...(miscited.length > 0 && { miscited }),
     });
   }
   const length = sum(sentences.map(({ start, end }) => end - start));

@@ -1,5 +1,5 @@
 import { checkInteger, checkOptions, wrongOption } from '../api/options/checks.js';
-import { type Span, sentencesOf, trimmed } from './sentences.js';
+import { beforeOpeners, type Span, sentencesOf, trimmed } from './sentences.js';
 
 /** A piece of a text, and where it lies. */
 export interface TextPassage extends Span {
@@ -15,15 +15,26 @@ export interface SplitOptions {
   overlap?: number;
 }
 
+/** So much on each side of a cut is enough for the segmenter's dictionary. */
+const CONTEXT = 64;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The last place up to `limit` that is between words: at a space, or in a script that has none, by its dictionary. */
+function cutBefore(text: string, from: number, limit: number): number {
+  let space = limit;
+  while (space > from && !/\s/.test(text[space])) space--;
+  if (space > from) return space;
+  segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const first = Math.max(from, limit - CONTEXT);
+  const word = segmenter.segment(text.slice(first, limit + CONTEXT)).containing(limit - first);
+  return word?.index ? first + word.index : limit - Number((text.codePointAt(limit - 1) as number) > 0xffff);
+}
+
 /** Cuts a sentence that is too long between words, or failing that between code points. */
 function* piecesOf(text: string, { start, end }: Span, maxLength: number): Generator<Span> {
   for (let from = start; from < end; ) {
-    let cut = Math.min(end, from + maxLength);
-    if (cut < end) {
-      let space = cut;
-      while (space > from && !/\s/.test(text[space])) space--;
-      cut = space > from ? space : cut - Number((text.codePointAt(cut - 1) as number) > 0xffff);
-    }
+    const cut = from + maxLength < end ? beforeOpeners(text, from, cutBefore(text, from, from + maxLength)) : end;
     const piece = trimmed(text, from, cut);
     if (piece) yield piece;
     from = cut;
@@ -31,8 +42,13 @@ function* piecesOf(text: string, { start, end }: Span, maxLength: number): Gener
   }
 }
 
-export function checkSplit(text: unknown, options: unknown, call: string): Required<SplitOptions> {
-  const given = checkOptions(options, ['maxLength', 'overlap'], call);
+export function checkSplit(
+  text: unknown,
+  options: unknown,
+  call: string,
+  others: readonly string[] = [],
+): Required<SplitOptions> {
+  const given = checkOptions(options, ['maxLength', 'overlap', ...others], call);
   const maxLength = checkInteger(given.maxLength ?? 1000, 'maxLength', 2);
   const overlap = checkInteger(given.overlap ?? 0, 'overlap', 0, maxLength - 1);
   if (typeof text !== 'string') throw wrongOption(`The text of ${call}`, 'a string', text);

@@ -1,24 +1,41 @@
 // Finds the files that some paths stand for.
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ioError } from '../errors.js';
+import { ioError, NumenError, systemCode } from '../errors.js';
 import { endingOf } from './file-names.js';
 import type { GitIgnores } from './git-ignores.js';
 import { badInput } from './text.js';
 
-export interface ListOptions {
+/** Globs, which choose among the files in a folder. */
+export interface Choice {
+  readonly include?: readonly string[] | undefined;
+  readonly exclude?: readonly string[] | undefined;
+}
+
+export interface ListOptions extends Choice {
   readonly endings: readonly string[];
   /** Whether to leave out the files in folders that git ignores. */
   readonly ignore?: boolean | undefined;
-  /** Whether a folder may give no file, since it holds none with those endings, or since git ignores them all. */
+  /** A folder that is not looked into, such as the index. */
+  readonly own?: string;
+  /** Whether a folder may give no file, since it holds none with those endings, or since all are ignored or excluded. */
   readonly allowsNone?: boolean;
   readonly allowsAllIgnored?: boolean;
+  /** Whether a path that is named need not exist. */
+  readonly allowsMissing?: boolean;
 }
 
-export interface FileList {
-  readonly files: string[];
-  /** Those that would be among `files`, but that git ignores them. */
-  readonly ignored: string[];
+export class FileList {
+  files: string[] = [];
+  /** Those that would be among `files`, but that git ignores them, or the globs leave them out. */
+  ignored: string[] = [];
+  excluded: string[] = [];
+  readonly otherTypes: string[] = [];
+  /** Files and whole folders. */
+  readonly hidden: string[] = [];
+  readonly unreadable: Error[] = [];
+  /** Those that were named, and do not exist. */
+  readonly missing: string[] = [];
 }
 
 /** As it is shown, and with its folders' links resolved. */
@@ -27,65 +44,105 @@ interface Place {
   readonly real: string;
 }
 
-async function* filesIn(
-  folder: Place,
-  endings: readonly string[],
-  git: GitIgnores | undefined,
-): AsyncGenerator<{ path: string; isIgnored: boolean }> {
-  const entries = await readdir(folder.path, { withFileTypes: true }).catch(async (error) =>
-    (await git?.ignoresFolder(folder.real)) ? [] : Promise.reject(error),
-  );
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-    const [path, real] = [join(folder.path, entry.name), join(folder.real, entry.name)];
-    if (entry.isDirectory()) yield* filesIn({ path, real }, endings, git);
-    else if (endings.includes(endingOf(entry.name))) {
-      // What is read through a link is its target.
-      const isIgnored =
-        git && ((await git.ignores(real)) || (entry.isSymbolicLink() && (await git.ignores(await realpath(real)))));
-      yield { path, isIgnored: isIgnored ?? false };
+export const isPassedOver = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
+class Walk {
+  constructor(
+    private readonly list: FileList,
+    private readonly options: ListOptions,
+    private readonly git: GitIgnores | undefined,
+    private readonly isChosen: (path: string) => boolean,
+  ) {}
+
+  async addFolder(folder: Place, isNamed = false): Promise<void> {
+    const { list, options, git } = this;
+    const entries = await readdir(folder.path, { withFileTypes: true }).catch(async (error) => {
+      if (isNamed) throw error;
+      if (!(await git?.ignoresFolder(folder.real))) list.unreadable.push(ioError(`read ${folder.path}`, error));
+      return [];
+    });
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const place = { path: join(folder.path, entry.name), real: join(folder.real, entry.name) };
+      if (options.own !== undefined && resolve(place.path) === resolve(options.own)) continue;
+      if (isPassedOver(entry.name)) list.hidden.push(place.path);
+      else if (entry.isDirectory()) await this.addFolder(place);
+      else if (!options.endings.includes(endingOf(entry.name))) list.otherTypes.push(place.path);
+      else if (!this.isChosen(place.path)) list.excluded.push(place.path);
+      else await this.addFile(place, !entry.isFile());
     }
+  }
+
+  private async addFile({ path, real }: Place, isLink: boolean): Promise<void> {
+    const { list, git } = this;
+    if (await git?.ignores(real)) return void list.ignored.push(path);
+    try {
+      await access(path, constants.R_OK);
+      // Reading a pipe would never end.
+      if (isLink && !(await stat(path)).isFile()) throw new Error('it is not a file');
+    } catch (error) {
+      const isDangling = isLink && systemCode(error) === 'ENOENT';
+      return void list.unreadable.push(
+        isDangling ? new NumenError('IO_ERROR', `${path} is a link to nothing`) : ioError(`read ${path}`, error),
+      );
+    }
+    // What is read through a link is its target.
+    list[isLink && (await git?.ignores(await realpath(real))) ? 'ignored' : 'files'].push(path);
   }
 }
 
-async function folderAt(path: string): Promise<Place | undefined> {
+/** Undefined for a file, and null for a path that may be missing and is. */
+async function folderAt(path: string, { allowsMissing }: ListOptions): Promise<Place | undefined | null> {
   try {
     return path !== '-' && (await stat(path)).isDirectory() ? { path, real: await realpath(path) } : undefined;
   } catch (error) {
+    if (allowsMissing && systemCode(error) === 'ENOENT') return null;
     throw ioError(`read ${path}`, error);
   }
 }
 
-async function listFolder(folder: Place, options: ListOptions, git: GitIgnores | undefined): Promise<FileList> {
-  const list: FileList = { files: [], ignored: [] };
-  try {
-    for await (const { path, isIgnored } of filesIn(folder, options.endings, git))
-      list[isIgnored ? 'ignored' : 'files'].push(path);
-  } catch (error) {
-    throw ioError(`read ${folder.path}`, error);
-  }
-  return list;
+async function choiceOf({ include = [], exclude = [] }: Choice): Promise<(folder: string, path: string) => boolean> {
+  if (include.length + exclude.length === 0) return () => true;
+  const { globTest } = await import('./globs.js');
+  const [isIncluded, isExcluded] = [include, exclude].map(globTest);
+  return (folder, path) => (include.length === 0 || isIncluded(folder, path)) && !isExcluded(folder, path);
+}
+
+/** One file may be reached in two ways. */
+function eachOnce(paths: readonly string[], taken: readonly string[] = []): string[] {
+  const byPlace = new Map(paths.map((path) => [resolve(path), path]));
+  for (const path of taken) byPlace.delete(resolve(path));
+  return [...byPlace.values()];
 }
 
 /** The files named, and those with the endings in the folders named, but for hidden ones and `node_modules`. */
 export async function listFiles(paths: readonly string[], options: ListOptions): Promise<FileList> {
-  const folders: (Place | undefined)[] = [];
-  for (const path of paths) folders.push(await folderAt(path));
+  const folders: (Place | undefined | null)[] = [];
+  for (const path of paths) folders.push(await folderAt(path, options));
   const named = new Set(folders.flatMap((folder) => folder?.real ?? []));
   const git = options.ignore && named.size > 0 ? new (await import('./git-ignores.js')).GitIgnores(named) : undefined;
-  // By absolute path, since one file may be reached in two ways.
-  const [files, ignored] = [new Map<string, string>(), new Map<string, string>()];
+  const [list, isChosen] = [new FileList(), await choiceOf(options)];
+  const counts = (): number[] => [list.files, list.ignored, list.excluded, list.unreadable].map(({ length }) => length);
   for (const [at, path] of paths.entries()) {
-    const folder = folders[at];
-    const list = folder ? await listFolder(folder, options, git) : { files: [path], ignored: [] };
-    if (list.files.length === 0 && !(list.ignored.length > 0 ? options.allowsAllIgnored : options.allowsNone)) {
-      const none = `it holds no file that ends in ${options.endings.join(', ')}`;
-      const cure = list.ignored.length > 0 ? ', but for those that git ignores. To read them, set --no-ignore' : '';
-      throw badInput(path, undefined, none + cure);
+    const [folder, before] = [folders[at], counts()];
+    if (!folder) {
+      list[folder === null ? 'missing' : isChosen('.', path) || path === '-' ? 'files' : 'excluded'].push(path);
+      continue;
     }
-    for (const file of list.files) files.set(resolve(file), file);
-    for (const file of list.ignored) ignored.set(resolve(file), file);
+    await new Walk(list, options, git, (file) => isChosen(path, file)).addFolder(folder, true).catch((error) => {
+      throw ioError(`read ${path}`, error);
+    });
+    const [files, ignored, excluded, unreadable] = counts().map((count, kind) => count - before[kind]);
+    if (files > 0 || (ignored + excluded > 0 ? options.allowsAllIgnored : options.allowsNone)) continue;
+    if (unreadable > 0) throw list.unreadable[before[3]];
+    const cure =
+      ignored > 0
+        ? ', but for those that git ignores. To read them, set --no-ignore'
+        : excluded > 0
+          ? ', but for those that --include or --exclude leaves out'
+          : '';
+    throw badInput(path, undefined, `it holds no file that ends in ${options.endings.join(', ')}${cure}`);
   }
-  for (const file of files.keys()) ignored.delete(file);
-  return { files: [...files.values()], ignored: [...ignored.values()] };
+  list.files = eachOnce(list.files);
+  [list.ignored, list.excluded] = [list.ignored, list.excluded].map((some) => eachOnce(some, list.files));
+  return list;
 }

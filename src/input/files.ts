@@ -15,6 +15,7 @@ const BY_EXTENSION = new Map<string, Format>([
   ['.txt', 'text'],
   ['.md', 'markdown'],
   ['.markdown', 'markdown'],
+  ['.mdx', 'markdown'],
 ]);
 
 export const ROW_ENDINGS = [...BY_EXTENSION.keys()];
@@ -38,9 +39,11 @@ export interface FileRows {
 }
 
 /** The formats that have sections, by the endings of their files. */
-export const SECTIONED = new Map<string, 'markdown' | 'html' | 'text'>([
+export const SECTIONED = new Map<string, 'markdown' | 'html' | 'text' | 'pdf'>([
   ['.md', 'markdown'],
   ['.markdown', 'markdown'],
+  ['.mdx', 'markdown'],
+  ['.pdf', 'pdf'],
   ['.html', 'html'],
   ['.htm', 'html'],
   ['.txt', 'text'],
@@ -59,6 +62,7 @@ async function wholeFile(text: string, path: string, format: Format): Promise<Fi
 }
 
 export async function readRows(path: string, options: ReadOptions): Promise<FileRows> {
+  if (endingOf(path) === '.pdf') throw badInput(path, undefined, 'a PDF is read only with --passages');
   const [head, text] = await peek(readText(path, options.encoding), 1);
   const format = options.format ?? formatOf(path) ?? (/^\s*([[{]|$)/.test(head) ? 'json' : undefined);
   if (!format) throw badInput(path, undefined, `its format is unknown. Name it with --format: ${FORMATS.join(', ')}`);

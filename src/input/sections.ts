@@ -1,7 +1,8 @@
 // Reads a Markdown, HTML or text file as sections.
 
 import { readHtml } from '../analysis/html/events.js';
-import { type Block, type Section, sectionsOf } from '../documents/blocks.js';
+import type { AnchorStyle } from '../documents/anchor-styles.js';
+import { type Block, LONGEST_HEADING, type Section, sectionsOf } from '../documents/blocks.js';
 import { htmlBlocks } from '../documents/html-blocks.js';
 import { markdownBlocks } from '../documents/markdown-blocks.js';
 import { forbidsIndexing, isDraft } from './drafts.js';
@@ -9,28 +10,40 @@ import { bareName, endingOf } from './file-names.js';
 import { SECTIONED } from './files.js';
 import type { Row } from './json.js';
 import { readPageFields } from './page-fields.js';
-import { badInput } from './text.js';
 
 export interface SectionedFile {
   readonly title: string;
+  /** The heading that it starts with, or else its first main one. */
+  readonly mainHeading?: string | undefined;
   /** Those of its front matter. */
   readonly fields: Row;
   /** Whether it says that it is not for publishing, or not for searching. */
   readonly isDraft: boolean;
+  readonly isRedirect?: boolean;
+  /** Each has blocks. */
   readonly sections: Section[];
 }
 
-function hasNoindexTag(html: string): boolean {
-  let isFound = false;
-  const open = (name: string, attributes: ReadonlyMap<string, string>): void => {
-    const isRobots = name === 'meta' && attributes.get('name')?.trim().toLowerCase() === 'robots';
-    isFound ||= isRobots && forbidsIndexing(attributes.get('content'));
-  };
-  if (/robots/i.test(html)) readHtml(html, { open, close: () => undefined, text: () => undefined });
-  return isFound;
+export interface SectionOptions {
+  readonly format?: string | undefined;
+  readonly anchors?: AnchorStyle | undefined;
 }
 
-function paragraphsOf(text: string): Block[] {
+function readMetaTags(html: string): { isDraft: boolean; isRedirect: boolean } {
+  const found = { isDraft: false, isRedirect: false };
+  const open = (name: string, attributes: ReadonlyMap<string, string>): void => {
+    if (name !== 'meta') return;
+    const content = attributes.get('content');
+    found.isDraft ||= attributes.get('name')?.trim().toLowerCase() === 'robots' && forbidsIndexing(content);
+    found.isRedirect ||=
+      attributes.get('http-equiv')?.toLowerCase() === 'refresh' && /^\s*0\s*[;,]/.test(content ?? '');
+  };
+  if (/<meta\s[^<>]{0,500}(?:robots|refresh)/i.test(html))
+    readHtml(html, { open, close: () => undefined, text: () => undefined });
+  return found;
+}
+
+export function paragraphsOf(text: string): Block[] {
   return Array.from(text.matchAll(/\S.*(?:\n.*\S.*)*/g), ({ 0: lines, index }) => ({
     kind: 'paragraph',
     text: lines.trimEnd(),
@@ -39,18 +52,34 @@ function paragraphsOf(text: string): Block[] {
   }));
 }
 
-/** The title is that of the front matter or the page, or else the first main heading, or else the file's name. */
-export function readSections(source: string, path: string, given: string | undefined): SectionedFile {
-  const format = given ?? SECTIONED.get(endingOf(path));
-  if (format !== 'markdown' && format !== 'html' && format !== 'text')
-    throw badInput(path, undefined, `only files that end in ${[...SECTIONED.keys()].join(', ')} have passages`);
-  const front = format === 'text' ? undefined : readPageFields(source, path);
-  const { fields = {}, length = 0 } = front ?? {};
+/** The title is its own, or else its first main heading, or else the file's name. */
+export function fileOf(blocks: readonly Block[], ownTitle: string | undefined, path: string): SectionedFile {
+  const [main, first] = [blocks.find(({ level }) => level === 1), blocks[0]?.level === 2 ? blocks[0] : undefined].map(
+    (block) => block?.text.slice(0, LONGEST_HEADING),
+  );
+  return {
+    title: ownTitle || main || bareName(path),
+    mainHeading: main ?? first,
+    fields: {},
+    isDraft: false,
+    sections: sectionsOf(blocks).filter((section) => section.blocks.length > 0),
+  };
+}
+
+export function readPage(html: string, path: string, isWhole = false): SectionedFile {
+  const { blocks, title } = htmlBlocks(html, isWhole);
+  return { ...fileOf(blocks, title, path), ...readMetaTags(html) };
+}
+
+/** A file of no known type is read as text. The title of its front matter comes before any other. */
+export function readSections(source: string, path: string, options: SectionOptions = {}): SectionedFile {
+  const format = options.format ?? SECTIONED.get(endingOf(path));
+  if (format !== 'markdown' && format !== 'html') return fileOf(paragraphsOf(source), undefined, path);
+  const { fields, length, title } = readPageFields(source, path);
   // Site generators take front matter in HTML too. Spaces keep the offsets of what follows it.
-  const html = format === 'html' ? source.slice(length).padStart(source.length) : undefined;
-  const page = html === undefined ? undefined : htmlBlocks(html);
-  const blocks = page?.blocks ?? (format === 'markdown' ? markdownBlocks(source) : paragraphsOf(source));
-  const ownTitle = front?.title || page?.title;
-  const title = ownTitle || blocks.find(({ level }) => level === 1)?.text.slice(0, 300) || bareName(path);
-  return { title, fields, isDraft: isDraft(fields) || hasNoindexTag(html ?? ''), sections: sectionsOf(blocks) };
+  const file =
+    format === 'html'
+      ? readPage(source.slice(length).padStart(source.length), path)
+      : fileOf(markdownBlocks(source, options.anchors), undefined, path);
+  return { ...file, title: title || file.title, fields, isDraft: file.isDraft || isDraft(fields) };
 }

@@ -22,8 +22,9 @@ export function badInput(path: string, line: number | undefined, problem: string
 }
 
 const CHUNK_BYTES = 2 ** 18;
+const PDF = [...Buffer.from('%PDF-')];
 
-function bytesOf(path: string): AsyncIterable<Uint8Array> {
+export function bytesOf(path: string): AsyncIterable<Uint8Array> {
   if (path === '-') return process.stdin;
   const bytes = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The last stream of a pipeline passes any error on to its reader.
@@ -39,9 +40,16 @@ export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerato
       undefined,
       `it is not ${encoding} text. Name its encoding, as in --encoding windows-1252 or --encoding utf-16le`,
     );
-  let afterReturn = false;
+  let [isFirst, afterReturn] = [true, false];
   try {
     for await (const bytes of bytesOf(path)) {
+      if (isFirst && PDF.every((byte, at) => bytes[at] === byte))
+        throw badInput(
+          path,
+          undefined,
+          'it is a PDF, which is read only with --passages and under a name that ends in .pdf',
+        );
+      isFirst = false;
       const text = decoder.decode(bytes, { stream: true });
       if (text.includes('\0'))
         throw badInput(

@@ -31,10 +31,17 @@ import { isRecord } from '../schema/values.js';
 export interface NumenRetrieverInput<Doc extends object> extends BaseRetrieverInput {
   /** Any index that stores its documents. */
   index: Pick<AsyncIndex<Doc, unknown>, 'search'>;
-  /** The field that becomes `pageContent`, `'text'` by default. The whole document, less that, becomes `metadata`. */
+  /** The field that becomes `pageContent`, below any `headings`. `'text'` by default. The whole document, less that, becomes `metadata`. */
   contentField?: string;
   /** Such as `limit`, `where`, `mode` and `rerank`. */
   search?: SearchOptions<Doc>;
+}
+
+/** A language model sees only the content, and a passage may make no sense without its headings. */
+function headingLine({ headings }: Record<string, unknown>, [text]: readonly unknown[]): string[] {
+  if (!Array.isArray(headings) || headings.some((heading) => typeof heading !== 'string')) return [];
+  const above = headings.filter((heading) => heading !== text);
+  return above.length > 0 ? [`${above.join(' > ')}\n`] : [];
 }
 
 /** Retrieves from any index, by its own search. It needs no embeddings. */
@@ -61,7 +68,11 @@ export class NumenRetriever<Doc extends object = Record<string, unknown>> extend
       if (texts.length === 0)
         throw invalidOption(`The document ${id} has no stored "${contentField}". Store it, or set contentField`);
       const { [contentField]: _content, ...metadata } = document as Record<string, unknown>;
-      return new Document({ id: String(id), pageContent: texts.join('\n'), metadata });
+      return new Document({
+        id: String(id),
+        pageContent: [...headingLine(metadata, texts), ...texts].join('\n'),
+        metadata,
+      });
     });
   }
 }
@@ -98,7 +109,23 @@ function withoutSelectorOptions(options: NumenVectorStoreOptions | undefined): N
   return Object.fromEntries(Object.entries(options).filter(([name]) => !SELECTOR_OPTIONS.includes(name)));
 }
 
-async function embedderOf(embeddings: EmbeddingsInterface, id: string | undefined): Promise<Embedder> {
+const isEmbedder = (given: EmbeddingsInterface | Embedder): given is Embedder =>
+  typeof (given as Embedder)?.embed === 'function' && !('embedQuery' in given);
+
+function embeddingsOf(embedder: Embedder): EmbeddingsInterface {
+  const embed = async (texts: string[], as: 'document' | 'query'): Promise<number[][]> =>
+    (await embedder.embed(texts, { as })).map((vector) => Array.from(vector));
+  return {
+    embedDocuments: (texts) => embed(texts, 'document'),
+    embedQuery: async (text) => (await embed([text], 'query'))[0],
+  };
+}
+
+async function embedderOf(embeddings: EmbeddingsInterface | Embedder, id: string | undefined): Promise<Embedder> {
+  if (isEmbedder(embeddings))
+    return id === undefined
+      ? embeddings
+      : { id, dimension: embeddings.dimension, embed: (...given) => embeddings.embed(...given) };
   const { model } = embeddings as { model?: unknown };
   return {
     id: id ?? (typeof model === 'string' ? model : embeddings.constructor.name),
@@ -113,10 +140,12 @@ export class NumenVectorStore extends VectorStore {
   /** A filter is a `where` on keys of the metadata. */
   declare FilterType: Where;
   readonly #options: NumenVectorStoreOptions;
+  readonly #model: EmbeddingsInterface | Embedder;
   #opening: Promise<SearchIndex> | undefined;
 
-  constructor(embeddings: EmbeddingsInterface, options: NumenVectorStoreOptions = {}) {
-    super(embeddings, {});
+  constructor(embeddings: EmbeddingsInterface | Embedder, options: NumenVectorStoreOptions = {}) {
+    super(isEmbedder(embeddings) ? embeddingsOf(embeddings) : embeddings, {});
+    this.#model = embeddings;
     checkOptions(
       options,
       ['path', 'embedderId', 'mode', 'filterable', 'approximate', 'readOnly', 'lockTimeout', 'autoRefresh'],
@@ -128,7 +157,7 @@ export class NumenVectorStore extends VectorStore {
   /** A new store that holds these documents. */
   static override async fromDocuments(
     documents: DocumentInterface[],
-    embeddings: EmbeddingsInterface,
+    embeddings: EmbeddingsInterface | Embedder,
     options?: NumenVectorStoreOptions,
   ): Promise<NumenVectorStore> {
     const store = new NumenVectorStore(embeddings, withoutSelectorOptions(options));
@@ -140,7 +169,7 @@ export class NumenVectorStore extends VectorStore {
   static override fromTexts(
     texts: string[],
     metadatas: object[] | object,
-    embeddings: EmbeddingsInterface,
+    embeddings: EmbeddingsInterface | Embedder,
     options?: NumenVectorStoreOptions,
   ): Promise<NumenVectorStore> {
     const documents = texts.map(
@@ -251,7 +280,7 @@ export class NumenVectorStore extends VectorStore {
 
   #index(): Promise<SearchIndex> {
     const { path, embedderId, mode: _mode, filterable, ...opening } = this.#options;
-    this.#opening ??= embedderOf(this.embeddings, embedderId)
+    this.#opening ??= embedderOf(this.#model, embedderId)
       .then((embedder) => {
         const options = { ...opening, embedder, fields: ['pageContent'], filterable: inMetadata(filterable) };
         return path === undefined ? createIndex(options) : openIndex(path, options);

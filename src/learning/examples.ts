@@ -1,4 +1,5 @@
 // Training on queries whose answers someone has judged: a caller's pairs, or a teacher.
+
 import { NumenError } from '../errors.js';
 import { firstFailing } from '../platform/bisection.js';
 import { toByteString } from '../platform/bytes.js';
@@ -7,6 +8,7 @@ import { HEAVY_STEP } from '../scheduling/steps.js';
 import type { Id } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import type { Task } from './batch.js';
+import type { Pair } from './public-types.js';
 import type { Random } from './random.js';
 import { LONGEST_TEXT, type Sample } from './sample.js';
 import type { Source } from './source.js';
@@ -16,14 +18,6 @@ const MOST_QUERIES = 2 ** 15;
 /** For one query: how many of its answers are kept, and how many wrong ones. */
 const [MOST_ANSWERS, NEGATIVES] = [8, 8];
 const MOST_CACHED_ROWS = 2 ** 23;
-
-/** A query, and a document that answers it. */
-export interface Pair {
-  /** As someone typed it. */
-  readonly query: string;
-  /** Of a document of the index. */
-  readonly id: Id;
-}
 
 export interface Example {
   readonly query: string;

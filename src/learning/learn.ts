@@ -1,11 +1,13 @@
 // Learns a model from an index, in stages. docs/rag.md has what each is worth.
+
 import type { WordModel } from '../engine/word-model.js';
 import { invalidOption } from '../errors.js';
 import type { Reranker } from '../query/results.js';
 import type { Work } from '../query/work.js';
 import type { Task } from './batch.js';
 import { inverseCloze } from './cloze.js';
-import { answering, answersOf, type Example, examplesOf, type Pair, RowReader } from './examples.js';
+import { answering, answersOf, type Example, examplesOf, RowReader } from './examples.js';
+import type { LearnProgress, Pair } from './public-types.js';
 import { Random } from './random.js';
 import { chooseAddresses, sampleOf } from './sample.js';
 import type { Source } from './source.js';
@@ -18,16 +20,6 @@ const BATCH = 256;
 const [PASSES, LEAST_STEPS, MOST_STEPS] = [24, 150, 4000];
 /** The same for examples, and how many of those join each batch. The rest of it keeps the other words in training. */
 const [EXAMPLE_PASSES, MOST_EXAMPLE_STEPS, EXAMPLES_PER_BATCH] = [40, 2000, 32];
-
-/** How far `learn` has come. */
-export interface LearnProgress {
-  /** They come in this order. Only a teacher has `'scoring'`, and only that or pairs have `'tuning'`. */
-  stage: 'training' | 'scoring' | 'tuning' | 'embedding';
-  /** Steps of training, queries or documents. */
-  done: number;
-  /** How many of those the stage has. */
-  total: number;
-}
 
 export interface Lesson {
   readonly pairs: readonly Pair[];

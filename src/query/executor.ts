@@ -7,6 +7,9 @@ import type { Vocabulary } from './plan/vocabulary.js';
 import type { Searched } from './request.js';
 import type { Work } from './work.js';
 
+/** What planning needs of an executor. */
+export type Planning = Pick<Executor, 'schema' | 'vocabulary' | 'lookUp' | 'firstMet'>;
+
 /** Where queries run: on the segments of a snapshot, or on a cluster. It serves one request. */
 export interface Executor {
   readonly schema: Schema;

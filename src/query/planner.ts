@@ -1,6 +1,6 @@
 // From a query to its plan. This asks the index all that the rules in `plan` need to know.
 import type { FieldWeight } from '../engine/query.js';
-import type { Executor } from './executor.js';
+import type { Planning } from './executor.js';
 import { checkCount, MAX_PHRASES, MAX_TREE_WORDS } from './parse/limits.js';
 import { needsPreparing, type Prepared, parseQuery, parseWords, prepare } from './parse/parse-query.js';
 import type { Code, ParsedText, Query } from './parse/parsed-text.js';
@@ -38,7 +38,7 @@ export function wholeText(text: string, { match, prefix, tolerate, syntax }: Sea
 
 export class Planner {
   constructor(
-    private readonly executor: Executor,
+    private readonly executor: Planning,
     private readonly request: SearchRequest,
   ) {}
 

@@ -29,7 +29,9 @@ describe('a learnt embedder', () => {
     expect(await topicsOf(index, { all: ['engines'], not: ['engine'] }, { limit: 4 })).toEqual(['cars']);
     expect(await topicsOf(index, 'ketle', { mode: 'hybrid', limit: 12 })).toEqual(['tea']);
     expect(index.searchSync('engine', SEMANTIC)).toEqual(await index.search('engine', SEMANTIC));
-    expect((await collect(index.documents({ query: 'engine', mode: 'semantic', minSimilarity: 0.5 }))).length).toBe(20);
+    const near = await collect(index.documents({ query: 'engine', mode: 'semantic', minSimilarity: 0.5 }));
+    expect(near.length).toBeGreaterThan(DOCUMENTS.filter(({ text }) => /\bengine\b/.test(text)).length);
+    expect(near.filter(({ id }) => !id.startsWith('cars'))).toEqual([]);
     expect((await index.similar('cats/0', SEMANTIC)).hits.every(({ id }) => id.startsWith('cats'))).toBe(true);
   });
 

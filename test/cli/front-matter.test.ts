@@ -97,7 +97,8 @@ it('publishes no draft, no ignored or deleted file, and no key that a flag does 
   writeFileSync(join(cwd, 'docs/.gitignore'), 'creds.txt\nblank.md');
   rmSync(join(cwd, 'docs/lawsuit.md'));
   expect(json('index', 'docs')).toMatchObject({ removed: 5, unchanged: 1, ignored: 2, drafts: 3 });
-  const [{ id, file, anchor, title, heading, headings, text, ...keys }] = await documentsIn(cwd);
+  const [{ id, file, anchor, title, heading, headings, text, line, endLine, pageNames, ...keys }] =
+    await documentsIn(cwd);
   expect(keys).toEqual({ description: 'Firing', tags: ['kiln'], author: { name: 'Ada' } });
   json('export', '--to', 'site.numen');
   const exported = readFileSync(join(cwd, 'site.numen'), 'latin1');

@@ -24,6 +24,9 @@ it('indexes sections, then touches only what has changed, and forgets what is go
     title: 'API',
     heading: 'retry',
     headings: ['Client', 'retry'],
+    names: ['retry'],
+    line: 12,
+    endLine: 12,
     text: 'How often to try.',
     tags: ['net', 'http'],
     year: 2024,
@@ -50,13 +53,13 @@ it('says what has no passages, and that a mode needs an embedder', () => {
   );
   json('index', 'more', '--passages');
   expect(run(['search', 'extra', '--mode', 'hybrid']).stderr).toMatch(
-    /needs an index that was created with an embedder/,
+    /needs vectors: .* create the index with an embedder/,
   );
 });
 
 it('keeps a file that is only unlisted, does without its notes, and replaces all else when told to', async () => {
-  const { cwd, json } = workspace({ 'docs/a.md': '# A\none\n# Z\ntwo', 'docs/b.mdx': 'three', 'docs/c.md': 'four' });
-  json('index', 'docs/b.mdx', '--format', 'markdown', '--passages');
+  const { cwd, json } = workspace({ 'docs/a.md': '# A\none\n# Z\ntwo', 'docs/b.rst': 'three', 'docs/c.md': 'four' });
+  json('index', 'docs/b.rst', '--format', 'markdown', '--passages');
   expect(json('index', '.')).toMatchObject({ added: 3, removed: 0 });
   const index = await openIndex(join(cwd, 'idx'));
   await index.add({ id: 'own', text: 'five' });

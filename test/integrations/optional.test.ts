@@ -12,7 +12,7 @@ it('names the command that installs a missing runtime', () =>
 it('keeps the optional packages and the command line out of the main entry', () => {
   const required = [...readFileSync(`${ROOT}dist/index.cjs`, 'utf8').matchAll(/require\("(?!node:)(.*?)"\)/g)];
   expect(new Set(required.map(([, name]) => name.split('/')[0]))).toEqual(
-    new Set(['crc-32', 'escape-html', 'htmlparser2']),
+    new Set(['crc-32', 'escape-html', 'htmlparser2', 'porter2']),
   );
 });
 

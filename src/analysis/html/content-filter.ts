@@ -1,11 +1,16 @@
-import { elementEnds, type HtmlListener } from './events.js';
-import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, NOT_CONTENT, READINGS } from './tags.js';
+import type { HtmlListener } from './events.js';
+import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, READINGS, UNSHOWN } from './tags.js';
 
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 
-type ElementTest = (name: string, attributes: ReadonlyMap<string, string>) => boolean;
+const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 
-const isNoContent: ElementTest = (name, attributes) => NOT_CONTENT.has(name) || attributes.get('role') === 'navigation';
+export type ElementTest = (name: string, attributes: ReadonlyMap<string, string>, start: number) => boolean;
+
+export const isUnshown: ElementTest = (name, attributes) => {
+  const isHidden = attributes.has('hidden') && attributes.get('hidden') !== 'until-found';
+  return UNSHOWN.has(name) || isHidden || HIDING_STYLE.test(attributes.get('style') ?? '');
+};
 
 /** Passes on the content of a page. An element that is left out comes empty, since it may still part its neighbours. */
 export class ContentFilter implements HtmlListener {
@@ -17,9 +22,9 @@ export class ContentFilter implements HtmlListener {
   private isInReading = false;
 
   constructor(
-    private readonly html: string,
+    private readonly findEnds: () => ReadonlyMap<number, number>,
     private readonly listener: HtmlListener,
-    private readonly leavesOut = isNoContent,
+    private readonly leavesOut: ElementTest,
   ) {}
 
   open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
@@ -58,13 +63,13 @@ export class ContentFilter implements HtmlListener {
     if (NEVER_TEXT.has(name)) return true;
     const isNote = this.foreignDepth > 0 && FOREIGN_NOTES.has(name);
     // One that is never closed is shown, so that it cannot hide the rest of the page.
-    return (isNote || this.leavesOut(name, attributes)) && this.endOf(name, start) !== undefined;
+    return (isNote || this.leavesOut(name, attributes, start)) && this.endOf(name, start) !== undefined;
   }
 
-  /** Finding the ends reads the page again, which a script does not need: the next end tag of its name is its own. */
+  /** Finding the ends may read the page again, which a script does not need: the next end tag of its name is its own. */
   private endOf(name: string, start: number): number | undefined {
-    if (NEVER_TEXT.has(name)) return this.html.length;
-    this.ends ??= elementEnds(this.html);
+    if (NEVER_TEXT.has(name)) return Number.POSITIVE_INFINITY;
+    this.ends ??= this.findEnds();
     return this.ends.get(start);
   }
 }

@@ -83,8 +83,21 @@ export function readHtml(html: string, listener: HtmlListener): void {
   tokenizer.end();
 }
 
+/** Reads a page once, for any number of listeners. */
+export function recorded(html: string): (listener: HtmlListener) => void {
+  const events: ((listener: HtmlListener) => void)[] = [];
+  readHtml(html, {
+    open: (name, attributes, start) => events.push((listener) => listener.open(name, attributes, start)),
+    close: (name, end) => events.push((listener) => listener.close(name, end)),
+    text: (text, start, end) => events.push((listener) => listener.text(text, start, end)),
+  });
+  return (listener) => {
+    for (const event of events) event(listener);
+  };
+}
+
 /** By where each element starts, where it ends. One that needs an end tag, and has none, is missing. */
-export function elementEnds(html: string): Map<number, number> {
+export function elementEnds(length: number, read: (listener: HtmlListener) => void): Map<number, number> {
   const ends = new Map<number, number>();
   const open: { name: string; start: number }[] = [];
   const unclosed = new Map<string, number[]>();
@@ -92,7 +105,7 @@ export function elementEnds(html: string): Map<number, number> {
     const { name, start } = open.pop() as (typeof open)[0];
     if (ENDED_BY.has(name) && !ends.has(start)) ends.set(unclosed.get(name)?.pop() as number, at);
   };
-  readHtml(html, {
+  read({
     open(name, _, start) {
       while (ENDED_BY.get(open.at(-1)?.name ?? '')?.has(name)) endInnermost(start);
       if (!VOID.has(name)) open.push({ name, start });
@@ -106,6 +119,6 @@ export function elementEnds(html: string): Map<number, number> {
     },
     text: ignore,
   });
-  while (open.length > 0) endInnermost(html.length);
+  while (open.length > 0) endInnermost(length);
   return ends;
 }

@@ -7,7 +7,6 @@ export const NEVER_TEXT = names('script style title');
 export const RAW_TEXT = new Set([...NEVER_TEXT, 'textarea', 'xmp']);
 /** What a browser keeps in reserve, or shows only when it lacks a feature. */
 export const UNSHOWN = names('template datalist noscript noembed noframes iframe audio video canvas meter progress');
-export const NOT_CONTENT = new Set([...UNSHOWN, 'nav']);
 
 export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 export const LISTINGS = names('pre listing xmp');

@@ -1,21 +1,15 @@
 import { firstFailing } from '../../platform/bisection.js';
-import { ContentFilter } from './content-filter.js';
-import { readHtml } from './events.js';
+import { ContentFilter, isUnshown } from './content-filter.js';
+import { elementEnds, readHtml } from './events.js';
 import { BLOCKS, UNSHOWN } from './tags.js';
 
 /** Besides the blocks, these end a word. `10<sup>2</sup>` is not 102. */
 const WORD_BREAKS = new Set(['br', 'img', 'input', 'button', 'label', 'sup', 'q', 'svg', ...UNSHOWN]);
-const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 
 /** In UTF-16 units, end exclusive. */
 export interface TextRange {
   start: number;
   end: number;
-}
-
-function isUnshown(name: string, attributes: ReadonlyMap<string, string>): boolean {
-  const isHidden = attributes.has('hidden') && attributes.get('hidden') !== 'until-found';
-  return UNSHOWN.has(name) || isHidden || HIDING_STYLE.test(attributes.get('style') ?? '');
 }
 
 /** The text that a browser would show. `onRun` hears of each entity, and each stretch that is the same in the source. */
@@ -30,7 +24,8 @@ export function visibleTextOf(html: string, onRun?: (visible: TextRange, source:
     onRun?.({ start: visible.length, end: visible.length + text.length }, { start, end });
     visible += text;
   };
-  readHtml(html, new ContentFilter(html, { open: part, close: part, text: add }, isUnshown));
+  const findEnds = (): Map<number, number> => elementEnds(html.length, (listener) => readHtml(html, listener));
+  readHtml(html, new ContentFilter(findEnds, { open: part, close: part, text: add }, isUnshown));
   return visible;
 }
 

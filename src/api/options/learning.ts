@@ -1,7 +1,7 @@
 import { invalidOption } from '../../errors.js';
 import type { LearnRequest } from '../../indexing/rewrite/learn.js';
-import type { Pair } from '../../learning/examples.js';
 import type { Lesson } from '../../learning/learn.js';
+import type { Pair } from '../../learning/public-types.js';
 import type { Reranker } from '../../query/results.js';
 import { hasLearnt, isId, type Settings } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';

@@ -10,7 +10,7 @@ type Item<Value> = Value extends readonly (infer Inner)[] ? Item<Inner> : NonNul
 type Leaf = string | number | boolean | bigint | Date;
 
 /** The dotted paths of a document type, through objects and arrays, five levels deep. */
-export type FieldPath<Doc> = Doc extends infer Member ? PathsBelow<Member, []> : never;
+export type FieldPath<Doc> = Doc extends unknown ? PathsBelow<Doc, []> : never;
 
 /** `Depth` has an item for each level above. */
 type PathsBelow<Doc, Depth extends unknown[]> = string extends keyof Doc

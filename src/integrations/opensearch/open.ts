@@ -99,19 +99,19 @@ interface OpenSearchIndex<Doc extends object, Stored> extends AsyncIndex<Doc, St
 
 /** Opens an index on an OpenSearch cluster, and creates it if it is missing. An existing one needs only its name. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
-  options: OpenSearchOptions<NoInfer<Doc>> & { store?: true },
+  options: NoInfer<OpenSearchOptions<Doc>> & { store?: true },
 ): Promise<OpenSearchIndex<Doc, Doc>>;
 /** Opens or creates an index on OpenSearch, one that keeps ids alone. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
-  options: OpenSearchOptions<NoInfer<Doc>> & { store: false },
+  options: NoInfer<OpenSearchOptions<Doc>> & { store: false },
 ): Promise<OpenSearchIndex<Doc, undefined>>;
 /** Opens or creates an index on OpenSearch, one that keeps some fields of each document. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument, Path extends FieldPath<Doc> = FieldPath<Doc>>(
-  options: OpenSearchOptions<NoInfer<Doc>> & { store: readonly Path[] },
+  options: NoInfer<OpenSearchOptions<Doc>> & { store: readonly Path[] },
 ): Promise<OpenSearchIndex<Doc, Listed<Doc, Path>>>;
 /** Opens or creates an index on OpenSearch, one whose `store` is not known until it runs. */
 export function openOpenSearchIndex<Doc extends object = AnyDocument>(
-  options: OpenSearchOptions<NoInfer<Doc>>,
+  options: NoInfer<OpenSearchOptions<Doc>>,
 ): Promise<OpenSearchIndex<Doc, Partial<Doc> | undefined>>;
 export async function openOpenSearchIndex(given: unknown): Promise<unknown> {
   refuseOptions(given, EMBEDDED_OPTIONS);

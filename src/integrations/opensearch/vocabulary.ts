@@ -1,12 +1,11 @@
 import { Reach } from '../../analysis/constants.js';
+import { HASHERS } from '../../analysis/crc.js';
 import { countFeatures, type FeatureCounts } from '../../analysis/grams.js';
 import type { NameKey } from '../../analysis/name-match.js';
-import { lengthOf } from '../../analysis/unicode.js';
 import {
   type Answers,
+  answerInTwoRounds,
   answersOf,
-  documentsFound,
-  NO_CEILING,
   type Probe,
   type Questions,
   type Row,
@@ -15,6 +14,7 @@ import type { FieldNumbers, FieldWeight } from '../../engine/query.js';
 import type { Filter } from '../../query/parse/where.js';
 import type { Vocabulary } from '../../query/plan/vocabulary.js';
 import type { Searched } from '../../query/request.js';
+import type { ReachedWord } from '../../query/words/reached-words.js';
 import { Cache } from '../../scheduling/cache.js';
 import { RecentlyUsed } from '../../scheduling/recently-used.js';
 import type { Settings } from '../../schema/settings.js';
@@ -23,7 +23,7 @@ import type { Cluster } from './cluster.js';
 import { allOf, anyOf, filterQuery } from './filter-query.js';
 import { nameOf } from './layout.js';
 import { nameQueriesOf, type SearchedField } from './name-query.js';
-import { type ReachedWord, reachedWords, reachOf } from './reached-words.js';
+import { reachedWords, reachOf } from './reached-words.js';
 import { matchesAny, type Version } from './statistics.js';
 import { WordCounts, type WordGroup } from './word-counts.js';
 import type { WordList } from './word-list.js';
@@ -39,17 +39,6 @@ function groupOf(probe: Probe, reached: readonly ReachedWord[]): WordGroup {
     words,
     completions: isUnfinished ? words.filter((word) => word !== probe.word && word.startsWith(probe.word)) : [],
   };
-}
-
-/** Which probes are within their ceilings, as far as the rows that are known can tell. */
-function withinCeilings(probes: readonly Probe[], rows: readonly (readonly Row[] | undefined)[]): boolean[] {
-  let found = 0;
-  return probes.map((probe, at) => {
-    if (probe.startsGroup) found = 0;
-    if (found > probe.ceiling) return false;
-    found += documentsFound(probe, lengthOf(probe.word), rows[at] ?? []);
-    return true;
-  });
 }
 
 /** One version of a cluster's words, fetched as queries need them. It answers the lookups that an engine does. */
@@ -124,33 +113,14 @@ export class ClusterVocabulary implements Vocabulary {
   async lookUp(cluster: Cluster, { probes, names }: Questions, request: Searched): Promise<Answers> {
     const [hasNames, rows] = await Promise.all([
       Promise.all(names.map((name) => this.hasName(cluster, name, request.fields))),
-      this.answer(cluster, probes, request.fieldNumbers),
+      answerInTwoRounds(probes, (some) => this.rowsOf(cluster, some, request.fieldNumbers)),
     ]);
     return answersOf(hasNames, rows);
   }
 
-  /** The probes with a ceiling wait for the others, which rule out most of them. */
-  private async answer(cluster: Cluster, probes: readonly Probe[], fields: FieldNumbers): Promise<Row[][]> {
-    const rows: (Row[] | undefined)[] = [];
-    const ask = async (chosen: number[]): Promise<void> => {
-      const found =
-        chosen.length > 0
-          ? await this.rowsOf(
-              cluster,
-              chosen.map((at) => probes[at]),
-              fields,
-            )
-          : [];
-      for (const [which, at] of chosen.entries()) rows[at] = found[which];
-    };
-    await ask([...probes.keys()].filter((at) => probes[at].ceiling === NO_CEILING));
-    await ask(withinCeilings(probes, rows).flatMap((isWithin, at) => (isWithin && !rows[at] ? at : [])));
-    return withinCeilings(probes, rows).map((isWithin, at) => (isWithin ? (rows[at] ?? []) : []));
-  }
-
   private async rowsOf(cluster: Cluster, probes: readonly Probe[], fields: FieldNumbers): Promise<Row[][]> {
     const { counts } = this;
-    const reached = await reachedWords(cluster, this.wordList, probes);
+    const reached = await reachedWords(cluster, this.wordList, probes, HASHERS[this.settings.profile.hash]);
     await counts.learn(
       cluster,
       probes.map((probe, at) => groupOf(probe, reached[at])),

@@ -116,8 +116,8 @@ function levelsOf(graph: WordGraph, { prefix }: SearchRequest): NameLevels {
   if (accentsMatter) Object.assign(levels, { start: isOpen(parsed) ? levels.start : 0, coverageShare: 0 });
   if (hasAccents && isOpen(parsed)) levels.start = levels.unfinished;
   if (isOpen(parsed) && isOtherwiseAccented(graph)) levels.whole = levels.respacedWhole = WEIGHTS.otherwiseAccented;
-  // Whoever has typed `react-` is after a longer name than `react`.
-  if (prefix && /[-_/]$/.test(parsed.text))
+  // Whoever has typed `react-` is after a longer name than `react`. `__init__` is whole.
+  if (prefix && /[-_/]$/.test(parsed.text) && !/__\w+__$/.test(parsed.text))
     levels.whole = levels.respacedWhole = levels.unfinished * WEIGHTS.nearCeiling;
   return levels;
 }

@@ -16,12 +16,17 @@ export const FORMS = [
  */
 export const HEADS = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ!#$%&()*+,-./:;<=>?@';
 
-let groups: Map<string, string> | undefined;
+let known: Map<string, string> | undefined;
+
+/** By their first letters. The script of a site starts with none, and adds those that it fetches. */
+export function commonWordGroups(): Map<string, string> {
+  known ??= new Map(commonWords.split(' ').map((group) => [group.slice(0, GROUP_LETTERS), group]));
+  return known;
+}
 
 /** A bit for each of its `FORMS`, or -1 if it is not listed. */
 function formsOf(word: string): number {
-  groups ??= new Map(commonWords.split(' ').map((group) => [group.slice(0, GROUP_LETTERS), group]));
-  const group = groups.get(word.slice(0, GROUP_LETTERS)) ?? '';
+  const group = commonWordGroups().get(word.slice(0, GROUP_LETTERS)) ?? '';
   // The words ascend, so only one that shares all that has matched so far can match further.
   for (let at = GROUP_LETTERS, matched = at; at < group.length; ) {
     const head = HEADS.indexOf(group[at++]);

@@ -111,5 +111,8 @@ export function telltalesOf(language: number): readonly string[] {
   return telltales[language];
 }
 
+export const allTelltales = (): string[] =>
+  Array.from({ length: Math.log2(EVERY_LANGUAGE + 1) }, (_, language) => telltalesOf(language)).flat();
+
 /** Whether a word is a function word of any of the languages. */
 export const isListedFunctionWord = (word: string): boolean => languagesOf(word) !== 0;

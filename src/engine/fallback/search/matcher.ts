@@ -14,13 +14,14 @@ import {
 } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
 import type { Condition, PaperQuery, Phrase } from '../../query.js';
+import { meets, type Occurrence } from '../../scorer/occurrences.js';
 import { decoded, type Postings } from '../segment/postings.js';
 import { SoughtName } from './listed-names.js';
 import { NameFinder } from './name-finder.js';
 import { nameScoreOf } from './name-scorer.js';
 import type { SegmentScope } from './scope.js';
 import { POSTINGS_PER_DOCUMENT } from './scratch.js';
-import { type Occurrence, similarityBefore, type TermFinder } from './term-finder.js';
+import type { TermFinder } from './term-finder.js';
 
 /** How many posting lists are read between two chances to pause. */
 const LISTS_PER_STEP = 64;
@@ -100,20 +101,7 @@ export class Matcher {
 
   /** `found` are the document's occurrences. */
   meets(condition: Condition, document: number, found: readonly Occurrence[]): boolean {
-    const byTerm: number[][] = [];
-    for (const [at, { term }] of found.entries()) if (!byTerm[term]?.push(at)) byTerm[term] = [at];
-    const holds = (part: Condition): boolean => {
-      if (part.kind === 'name') return nameScoreOf(this.scope, this.namesOf(part.keys), document) > 0;
-      if (part.kind !== 'phrase')
-        return part.kind === 'all' ? part.parts.every(holds) : part.parts.some(holds) === (part.kind === 'any');
-      const { phrase } = part;
-      return (
-        byTerm[phrase[phrase.length - 1]]?.some(
-          (at) => phrase.length === 1 || similarityBefore(found, at, phrase) > 0,
-        ) ?? false
-      );
-    };
-    return holds(condition);
+    return meets(condition, found, (keys) => nameScoreOf(this.scope, this.namesOf(keys), document) > 0);
   }
 
   *all(condition: Condition): Steps<Bitmap> {

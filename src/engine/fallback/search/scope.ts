@@ -1,29 +1,12 @@
 import { hasBit } from '../../bitmap.js';
 import type { Bitmap } from '../../engine.js';
-import type { Factors, FieldWeight } from '../../query.js';
+import type { Factors } from '../../query.js';
+import type { SearchedFields } from '../../scorer/searched-fields.js';
 import type { CountCode } from '../segment/count-code.js';
 import type { SegmentReader } from '../segment/reader.js';
 
 /** Raises a bound to cover the rounding of single-precision arithmetic. */
 export const MARGIN = 1.0001;
-
-export class SearchedFields {
-  /** By field number. */
-  readonly weights: (number | undefined)[] = [];
-  readonly lightest: number;
-  readonly heaviest: number;
-
-  constructor(readonly list: readonly FieldWeight[]) {
-    let [lightest, heaviest] = [Number.POSITIVE_INFINITY, 0];
-    for (const { field, weight } of list) {
-      this.weights[field] = weight;
-      lightest = Math.min(lightest, weight);
-      heaviest = Math.max(heaviest, weight);
-    }
-    this.lightest = lightest;
-    this.heaviest = heaviest;
-  }
-}
 
 /** One segment, as one search sees it. */
 export interface SegmentScope {

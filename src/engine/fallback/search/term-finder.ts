@@ -1,22 +1,11 @@
 import { EXTRAS, FIRST_WORD, ITEM_BREAK, LONG_TOKEN, MAX_FIELDS } from '../../../analysis/constants.js';
 import { longToken } from '../../../analysis/tokens.js';
 import { LEAD_WORDS } from '../../format.js';
-import type { Phrase, Term } from '../../query.js';
+import type { Term } from '../../query.js';
+import type { Occurrence } from '../../scorer/occurrences.js';
 import type { PlacedTerm } from './placed-terms.js';
 import type { SegmentScope } from './scope.js';
 import { MARK_MASK, type Scratch } from './scratch.js';
-
-/** One word of a document, as one term matches it. */
-export interface Occurrence {
-  /** Counts through all the document's tokens, so no two fields or items are neighbours. */
-  readonly position: number;
-  readonly term: number;
-  readonly similarity: number;
-  readonly field: number;
-  readonly isExtra: boolean;
-  readonly isInLead: boolean;
-  readonly isCompletion: boolean;
-}
 
 interface Place extends Pick<Occurrence, 'position' | 'field' | 'isExtra'> {
   readonly leadEnd: number;
@@ -28,28 +17,6 @@ interface Link {
   readonly similarity: number;
   /** One more than the position of the token's next link, or 0. */
   readonly next: number;
-}
-
-/**
- * Where the terms of a phrase stand side by side, up to an occurrence of its last: the similarity of the word before that
- * one. Otherwise 0.
- */
-export function similarityBefore(found: readonly Occurrence[], last: number, phrase: Phrase): number {
-  if (found[last].isExtra) return 0;
-  let before = 0;
-  for (
-    let term = phrase.length - 2, position = found[last].position - 1, at = last - 1;
-    term >= 0;
-    term--, position--
-  ) {
-    let best = 0;
-    for (; at >= 0 && found[at].position >= position; at--)
-      if (found[at].position === position && found[at].term === phrase[term])
-        best = Math.max(best, found[at].similarity);
-    if (best === 0) return 0;
-    before ||= best;
-  }
-  return before;
 }
 
 /** Finds a query's terms in the token streams of one segment. It prepares at first use, and must be released. */

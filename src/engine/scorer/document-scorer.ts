@@ -1,8 +1,8 @@
-import { FULL_SIMILARITY } from '../../format.js';
-import type { Term, TextQuery } from '../../query.js';
-import { saturate } from '../../scoring.js';
-import type { SearchedFields } from './scope.js';
-import { type Occurrence, similarityBefore } from './term-finder.js';
+import { FULL_SIMILARITY } from '../format.js';
+import type { Term, TextQuery } from '../query.js';
+import { saturate } from '../scoring.js';
+import { type Occurrence, similarityBefore } from './occurrences.js';
+import type { SearchedFields } from './searched-fields.js';
 
 /** Similarities are in units of `FULL_SIMILARITY`. */
 class Counts {

@@ -1,0 +1,86 @@
+// Keeps an index up to date with some files. It holds the index's lock only during a run.
+import { existsSync } from 'node:fs';
+import { basename, relative, resolve, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { invalidOption, messageOf, NumenError } from '../errors.js';
+import { isPassedOver } from '../input/file-list.js';
+import { type Flags, type Run, runIndex } from './index-run.js';
+import { printMessage } from './output.js';
+
+/** In milliseconds: how long an editor may take over saving, and how soon to try again where another writer is in the way. */
+const [SETTLING, RETRY] = [100, 1000];
+
+export class Watcher {
+  readonly stopped: Promise<void>;
+  /** Settles once the index has every change that has been noticed, or a run has failed. */
+  upToDate: Promise<void> = Promise.resolve();
+  private isDue = false;
+  /** The files that are gone, which only naming them makes an index of rows forget. */
+  private readonly deleted = new Set<string>();
+
+  private constructor(
+    private readonly paths: string[],
+    private readonly flags: Flags,
+    private readonly signal: AbortSignal,
+    private readonly report: (run: Run) => void,
+    close: () => Promise<void>,
+  ) {
+    this.stopped = new Promise((stop) => (signal.aborted ? stop(undefined) : signal.addEventListener('abort', stop)))
+      .then(close)
+      .then(() => this.upToDate);
+  }
+
+  /** It fails if the first run does. A later failure is reported, and leaves the index as it was. */
+  static async start(paths: string[], flags: Flags, signal: AbortSignal, report: (run: Run) => void): Promise<Watcher> {
+    if (paths.includes('-')) throw invalidOption('--watch needs files or folders');
+    const { watch } = await import('chokidar');
+    const named = paths.map((path) => resolve(path));
+    const isIgnored = (path: string): boolean =>
+      !named.includes(resolve(path)) &&
+      (relative(flags.index, path).split(sep)[0] !== '..' ||
+        (isPassedOver(basename(path)) &&
+          basename(path) !== '.gitignore' &&
+          !named.some((one) => one.startsWith(resolve(path) + sep))));
+    const files = watch(paths, {
+      ignoreInitial: true,
+      followSymlinks: false,
+      ignorePermissionErrors: true,
+      ignored: isIgnored,
+    });
+    const watcher = new Watcher(paths, flags, signal, report, () => files.close());
+    files.on('error', (error) => printMessage(`Some changes may go unnoticed: ${messageOf(error)}`));
+    // Watching starts first, so that no change can fall between the run and it.
+    await new Promise<void>((ready) => files.once('ready', ready));
+    const first = runIndex(paths, flags, signal).then(report);
+    watcher.upToDate = first.catch(() => undefined);
+    files.on('all', (event, path) => watcher.note(event, path));
+    await first.catch(async (error) => {
+      watcher.isDue = true;
+      await files.close();
+      throw error;
+    });
+    return watcher;
+  }
+
+  private note(event: string, path: string): void {
+    if (event === 'unlink') this.deleted.add(path);
+    if (this.isDue) return;
+    this.isDue = true;
+    this.upToDate = this.upToDate.then(() => sleep(SETTLING)).then(() => this.run());
+  }
+
+  private async run(): Promise<void> {
+    const { paths, flags, signal, deleted } = this;
+    this.isDue = false;
+    if (signal.aborted) return;
+    const gone = [...deleted].filter((path) => !existsSync(path));
+    try {
+      this.report(await runIndex([...paths, ...gone], { ...flags, isWatching: true }, signal));
+      for (const path of gone) deleted.delete(path);
+    } catch (error) {
+      if (!signal.aborted) printMessage(messageOf(error));
+      if (error instanceof NumenError && error.code === 'INDEX_LOCKED')
+        setTimeout(() => this.note('retry', ''), RETRY).unref();
+    }
+  }
+}

@@ -77,7 +77,7 @@ const loadedLater = {
 };
 
 /** Few indexes have a field of HTML or learn a model, and these packages take longer to load than all the rest. */
-const RARELY_USED = { htmlparser2: 'Tokenizer', porter2: 'stem' };
+const RARELY_USED = { htmlparser2: ['Tokenizer', 'parseDocument'], porter2: ['stem'] };
 const loadedOnDemand = {
   name: 'loaded-on-demand',
   setup(bundler) {
@@ -85,7 +85,7 @@ const loadedOnDemand = {
       namespace === 'on-demand' ? { path, external: true } : { path, namespace: 'on-demand' },
     );
     bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `module.exports = { get ${RARELY_USED[path]}() { return require('${path}').${RARELY_USED[path]}; } };`,
+      contents: `module.exports = { ${RARELY_USED[path].map((name) => `get ${name}() { return require('${path}').${name}; }`)} };`,
     }));
   },
 };

@@ -33,8 +33,7 @@ export { type ErrorCode, NumenError } from './errors.js';
 export { checkGrounding, type GroundedSentence, type Grounding } from './grounding/grounding.js';
 export { type SplitOptions, splitPassages, type TextPassage } from './grounding/passages.js';
 export type { AddResult, Progress, UpdateResult } from './indexing/results.js';
-export type { LearnResult } from './indexing/rewrite/learn.js';
-export type { LearnProgress, Pair } from './learning/public-types.js';
+export type { LearnProgress, LearnResult, Pair } from './learning/public-types.js';
 
 export type {
   Contribution,

@@ -11,11 +11,10 @@ import type { AddResult, IndexOptions, Progress, SearchIndex } from '../index.js
 import type { FileList } from '../input/file-list.js';
 import { endingOf } from '../input/file-names.js';
 import type { Row } from '../input/json.js';
-import { type PdfReader, readPdf } from '../input/pdf.js';
+import { readPdf } from '../input/pdf.js';
 import { readSections, type SectionedFile, type SectionOptions } from '../input/sections.js';
 import { badInput, bytesOf, joined, readText } from '../input/text.js';
 import type { ModelEmbedder } from '../integrations/neural.js';
-import { loadOptional } from '../integrations/optional.js';
 import { firstFailing } from '../platform/bisection.js';
 import type { FilterType } from '../schema/settings.js';
 import { CellReader } from './cell-reader.js';
@@ -183,13 +182,7 @@ export class PassageImporter {
   }
 
   private async pageOf(source: Source, path: string): Promise<SectionedFile> {
-    if (typeof source === 'string') return readSections(source, path, this.flags);
-    const reader = await loadOptional<PdfReader>('unpdf').catch((error) => {
-      throw error?.code === 'DEPENDENCY_MISSING'
-        ? new NumenError(error.code, `${path} is a PDF. ${error.message}`)
-        : error;
-    });
-    return readPdf(reader, source, path);
+    return typeof source === 'string' ? readSections(source, path, this.flags) : readPdf(source, path);
   }
 
   private async *documents(files: readonly string[]): AsyncGenerator<Row> {

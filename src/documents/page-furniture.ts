@@ -80,7 +80,7 @@ export class PageLayout {
     const end = this.ends.get(start) ?? start;
     if (this.mains.startsWithin(start, end)) return false;
     if (name === 'nav' || ROLES.has(role ?? '') || attributes.has('data-pagefind-ignore')) return true;
-    if (name === 'footer') return !this.quotations.has(start);
+    if (name === 'footer') return !this.isWhole && !this.quotations.has(start);
     // A section or a heading may be about a sidebar, and have that for its id.
     const names = [
       ...(attributes.get('class')?.split(/\s+/) ?? []),

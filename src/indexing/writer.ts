@@ -1,5 +1,6 @@
 import type { VectorSpace } from '../engine/vectors.js';
 import { indexClosed } from '../errors.js';
+import type { LearnResult } from '../learning/public-types.js';
 import type { Scope } from '../query/parse/scope.js';
 import { afterAltering, bothFilters, type Filter } from '../query/parse/where.js';
 import { abortable } from '../scheduling/abort.js';
@@ -28,7 +29,7 @@ import { withoutIds, withoutPassing } from './removal.js';
 import type { AddRequest, LoadRequest } from './requests.js';
 import type { AddResult, UpdateResult } from './results.js';
 import { type AlterRequest, alter } from './rewrite/alter.js';
-import { type LearnRequest, type LearnResult, learn } from './rewrite/learn.js';
+import { type LearnRequest, learn } from './rewrite/learn.js';
 import { type UpgradeRequest, type UpgradeResult, upgrade } from './rewrite/upgrade.js';
 import type { WriterParts } from './rewrite/writer-parts.js';
 import type { UncommittedWrites } from './uncommitted-writes.js';

@@ -1,17 +1,25 @@
 // Reads a PDF as a section for each page, through the optional package unpdf.
 import type { Section } from '../documents/blocks.js';
-import { messageOf } from '../errors.js';
+import { messageOf, NumenError } from '../errors.js';
 import { fileOf, paragraphsOf, type SectionedFile } from './sections.js';
 import { badInput } from './text.js';
 
-export type PdfReader = typeof import('unpdf');
+type PdfReader = typeof import('unpdf');
+
+async function readerFor(path: string): Promise<PdfReader> {
+  try {
+    const reader: PdfReader = await import('unpdf');
+    await reader.getResolvedPDFJS();
+    return reader;
+  } catch (cause) {
+    const cure = 'Run: npm install unpdf, or on Node 20, npm install unpdf@1.7';
+    throw new NumenError('DEPENDENCY_MISSING', `${path} is a PDF, which needs unpdf. ${cure}`, { cause });
+  }
+}
 
 /** A section's anchor is `page=N`, by which a browser opens that page. */
-export async function readPdf(
-  { getDocumentProxy, extractText, getMeta }: PdfReader,
-  bytes: Uint8Array,
-  path: string,
-): Promise<SectionedFile> {
+export async function readPdf(bytes: Uint8Array, path: string): Promise<SectionedFile> {
+  const { getDocumentProxy, extractText, getMeta } = await readerFor(path);
   try {
     // Its warnings would go to stdout.
     const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });

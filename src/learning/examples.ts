@@ -5,7 +5,6 @@ import { firstFailing } from '../platform/bisection.js';
 import { toByteString } from '../platform/bytes.js';
 import type { Work } from '../query/work.js';
 import { HEAVY_STEP } from '../scheduling/steps.js';
-import type { Id } from '../schema/settings.js';
 import { describe } from '../schema/values.js';
 import type { Task } from './batch.js';
 import type { Pair } from './public-types.js';

@@ -18,3 +18,13 @@ export interface LearnProgress {
   /** How many of those the stage has. */
   total: number;
 }
+
+/** What `learn` has made. */
+export interface LearnResult {
+  /** How many texts it learnt from. A long document counts as several. */
+  texts: number;
+  /** How many words the model knows. */
+  words: number;
+  /** The model's size, without the documents' vectors. */
+  bytes: number;
+}

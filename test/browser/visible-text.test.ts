@@ -38,8 +38,10 @@ async function expectAgreement(split, sources, render = (source) => source) {
 }
 
 const INLINE = 'a abbr b bdi cite code del em font i ins kbd label mark q s samp small span strong time tt u var x-tag';
-const BLOCK = `address article aside blockquote center dd dir div dl dt fieldset figcaption figure footer form header hgroup
-  legend li listing main menu ol p pre search section summary ul`;
+const BLOCK = `address article blockquote center dd dir div dl dt fieldset figcaption figure form hgroup
+  legend li listing menu ol p pre search section summary ul`;
+/** On a page, these tell its content from what surrounds it. */
+const LANDMARKS = 'aside footer header main';
 const UNSEEN = 'audio datalist iframe meter noembed noframes progress script style template title video';
 
 const PAGES = [
@@ -62,7 +64,7 @@ it('gives them for the same elements within Markdown', () =>
     splitMarkdown,
     [
       ...PAGES.map((html) => `<div>${html}</div>`),
-      ...wordsOf(`${INLINE} ${BLOCK} ${UNSEEN}`).map((tag) => `*a*<${tag}>b</${tag}>c`),
+      ...wordsOf(`${INLINE} ${BLOCK} ${LANDMARKS} ${UNSEEN}`).map((tag) => `*a*<${tag}>b</${tag}>c`),
       'Ask <help@kiln.example> or <https://kiln.example> about [^a-z], `<b>` and :::80\n\n:::80 is [!ANY] port',
     ],
     (source) => markdown.render(source),
@@ -102,6 +104,8 @@ it.each([
   ['101<sub>2</sub>', '1012', '101_2'],
   ['<ruby>漢<rt>かん</rt>字<rt>じ</rt></ruby>', '漢かん字じ', '漢字'],
   ['a <script src="a.js"/> b', 'a', 'a b'],
+  ['<header>a</header>b<aside>c</aside><footer>d</footer>', 'a b c d', 'b'],
+  ['a<main>b</main>', 'a b', 'b'],
   ['a <textarea>b</textarea>', 'a', 'a b'],
 ])('differs from Chromium on purpose for %s', async (html, theirs, ours) => {
   expect(await shown([html])).toEqual([wordsOf(theirs)]);

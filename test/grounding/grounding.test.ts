@@ -81,3 +81,37 @@ describe('splitPassages', () => {
     );
   });
 });
+
+describe('citations', () => {
+  const SOURCES = ['The bridge opened in 1932.', 'Set server.port to change where it listens.'];
+  const miscitedIn = (answer) =>
+    checkGrounding(answer, SOURCES).sentences.flatMap(({ miscited = [] }) =>
+      miscited.map(({ start, end }) => answer.slice(start, end)),
+    );
+
+  it.each([
+    '[Source 1]',
+    '【1】',
+    '【1†bridge.md】',
+    '[^1]',
+    '(source 1)',
+    '[1](https://a.example/b.c)',
+    '([guide](a.md))',
+  ])('passes over %s', (marker) => {
+    for (const answer of [`The bridge opened in 1932 ${marker}.`, `The bridge opened in 1932. ${marker}`]) {
+      expect(checkGrounding(answer, SOURCES)).toMatchObject({ score: 1, sentences: [{ unsupported: [] }] });
+      expect(miscitedIn(answer)).toEqual([]);
+    }
+  });
+
+  it('reports one that points at the wrong source, or at none', () => {
+    expect(miscitedIn('The bridge opened in 1932 [2]. Set server.port to change it [2].')).toEqual(['[2]']);
+    expect(miscitedIn('The bridge opened in 1932 [1], so set server.port [2] [Source 9].')).toEqual(['[Source 9]']);
+  });
+
+  it('backs an identifier only by the same one', () => {
+    const scoreOf = (name) => checkGrounding(`Set ${name} to change where it listens.`, SOURCES).score;
+    expect(scoreOf('server.port')).toBe(1);
+    expect(scoreOf('server.portNumber')).toBeLessThan(0.5);
+  });
+});

@@ -138,3 +138,16 @@ it("gives unlike documents under the search type 'mmr'", async () => {
   expect(await retrieve({ lambda: 0.3, fetchK: 3 })).toEqual(['car', 'engine cat']);
   expect(await retrieve({ lambda: 0.3 }, { year: { gt: 3 } })).toEqual(['engine kettle']);
 });
+
+it('puts the headings above a passage', async () => {
+  const index = await indexOf([{ id: 1, headings: ['Kettle', 'Care'], text: 'Descale it monthly.' }]);
+  expect(contentsOf(await new NumenRetriever({ index }).invoke('descale'))).toEqual([
+    'Kettle > Care\n\nDescale it monthly.',
+  ]);
+});
+
+it("takes one of this package's embedders in place of embeddings", async () => {
+  const store = await NumenVectorStore.fromTexts(['kitten', 'engine'], {}, topicEmbedder());
+  expect(contentsOf(await store.similaritySearch('car', 1))).toEqual(['engine']);
+  expect(await store.embeddings.embedQuery('cat')).toEqual([...vectorOf('cat')]);
+});

@@ -1,5 +1,7 @@
 // Gives an index a model of its own text, and every document a vector, as one commit, while searches and writes go on.
+
 import type { Learnt, Lesson } from '../../learning/learn.js';
+import type { LearnResult } from '../../learning/public-types.js';
 import { type Work, workLater } from '../../query/work.js';
 import type { Settings } from '../../schema/settings.js';
 import { whenBuilt } from '../../storage/segment.js';
@@ -13,16 +15,6 @@ export interface LearnRequest {
   readonly approximate: boolean;
   readonly signal: AbortSignal | undefined;
   readonly onProgress: Lesson['onProgress'];
-}
-
-/** What `learn` has made. */
-export interface LearnResult {
-  /** How many texts it learnt from. A long document counts as several. */
-  texts: number;
-  /** How many words the model knows. */
-  words: number;
-  /** The model's size, without the documents' vectors. */
-  bytes: number;
 }
 
 export async function learn(writer: WriterParts, request: LearnRequest, signal: AbortSignal): Promise<LearnResult> {

@@ -53,6 +53,6 @@ export const pieceName = (kind: TableName | 'postings' | 'sections', number: num
 
 /**
  * Postings are numbers. For each field of a section that has the word: the gap from the last section, a head, the field's
- * length, the number of extra words if there are any, and the gaps between the word's positions. The head is made of these.
+ * length, the gaps between the word's positions, and how often it is an extra word, if ever. The head is made of these.
  */
 export const [FIELD_MASK, HAS_EXTRAS, PER_POSITION] = [7, 8, 16];

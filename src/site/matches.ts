@@ -138,11 +138,11 @@ export class SiteMatches {
           isInLead: place < LEAD_WORDS,
           isCompletion,
         });
-      for (let extras = head & HAS_EXTRAS ? numbers[at++] : 0; extras > 0; extras--) note(FIELD_POSITIONS - 2, true);
       for (let left = Math.floor(head / PER_POSITION), place = 0; left > 0; left--) {
         place += numbers[at++];
         note(place, false);
       }
+      for (let extras = head & HAS_EXTRAS ? numbers[at++] : 0; extras > 0; extras--) note(FIELD_POSITIONS - 2, true);
     }
   }
 }

@@ -56,7 +56,7 @@ it('gives the line or the page of a hit, and reads a whole section back', () => 
   json('index', 'docs', '--passages');
   expect(json('search', 'cobalt').hits[0].document).toMatchObject({ id: 'docs/m.pdf#page=2', page: 2 });
   expect(run(['search', 'kilns']).stdout).toContain('docs/guide.md:3');
-  expect(idsOf(json('search', 'firing'))).toEqual(['docs/guide.md#firing', 'docs/guide.md#firing 2']);
+  expect(idsOf(json('search', 'firing'))).toEqual(['', ' 2', ' 3'].map((part) => `docs/guide.md#firing${part}`));
   const section = json('get', 'docs/guide.md#firing');
   expect(section).toMatchObject({ line: 7, endLine: 9, headings: ['Guide', 'Firing'] });
   expect(section.text.match(/slowly|wait/g)).toHaveLength(61);

@@ -10,31 +10,45 @@ import { fromByteString } from '../../platform/bytes.js';
 import { runAtOnce } from '../../scheduling/pacing.js';
 import { HAS_EXTRAS, PER_POSITION } from '../format.js';
 
-/** What a field holds of one word. */
-interface Held {
-  readonly positions: number[];
-  extras: number;
-}
-
 export class WordPostings {
   readonly numbers: number[] = [];
   documents = 0;
   occurrences = 0;
   /** Whether anyone wrote it as a word, or it is only a joined form or the like. */
   isWritten = false;
-  private last = 0;
+  private lastSection = 0;
+  private lastPosition = 0;
+  /** Where the head of the open posting is, or -1. */
+  private head = -1;
 
   constructor(readonly word: string) {}
 
-  add(section: number, field: number, length: number, { positions, extras }: Held): void {
+  /** Whether that has opened a posting, which `close` must end. A field's extra words come after its others. */
+  add(section: number, field: number, position: number, isExtra: boolean): boolean {
     const { numbers } = this;
-    if (section > this.last || numbers.length === 0) this.documents++;
-    this.occurrences += positions.length + extras;
-    this.isWritten ||= positions.length > 0;
-    numbers.push(section - this.last, field + (extras > 0 ? HAS_EXTRAS : 0) + PER_POSITION * positions.length, length);
-    if (extras > 0) numbers.push(extras);
-    for (let at = 0; at < positions.length; at++) numbers.push(positions[at] - (positions[at - 1] ?? 0));
-    this.last = section;
+    const isNew = this.head < 0;
+    if (isNew) {
+      if (section > this.lastSection || numbers.length === 0) this.documents++;
+      this.head = numbers.push(section - this.lastSection, field, 0) - 2;
+      [this.lastSection, this.lastPosition] = [section, 0];
+    }
+    this.occurrences++;
+    if (!isExtra) {
+      numbers[this.head] += PER_POSITION;
+      numbers.push(position - this.lastPosition);
+      this.lastPosition = position;
+      this.isWritten = true;
+    } else if (numbers[this.head] & HAS_EXTRAS) numbers[numbers.length - 1]++;
+    else {
+      numbers[this.head] += HAS_EXTRAS;
+      numbers.push(1);
+    }
+    return isNew;
+  }
+
+  close(fieldLength: number): void {
+    this.numbers[this.head + 1] = fieldLength;
+    this.head = -1;
   }
 }
 
@@ -67,11 +81,11 @@ export class Inverter {
   /** Reads the field whose mark is at `start`, and gives where the next starts. */
   private addField(section: number, units: Uint16Array, start: number): number {
     const field = units[start];
-    const held = new Map<WordPostings, Held>();
+    const opened: WordPostings[] = [];
     const name: string[] = [];
     const endText = (): void => {
-      if (name.length > 0 && name.length <= MAX_NAME_WORDS && !this.names.get(name.join(' '))?.push(section, field))
-        this.names.set(name.join(' '), [section, field]);
+      const words = name.length > MAX_NAME_WORDS ? '' : name.join(' ');
+      if (words && !this.names.get(words)?.push(section, field)) this.names.set(words, [section, field]);
       name.length = 0;
     };
     let [at, length, isExtra] = [start + 1, 0, false];
@@ -83,18 +97,14 @@ export class Inverter {
         continue;
       }
       const postings = this.words[token - FIRST_WORD];
-      if (!held.has(postings)) held.set(postings, { positions: [], extras: 0 });
-      const own = held.get(postings) as Held;
-      if (isExtra) own.extras++;
-      else {
-        own.positions.push(position);
-        if (name.length <= MAX_NAME_WORDS) name.push(postings.word);
-        length++;
-      }
+      if (postings.add(section, field, position, isExtra)) opened.push(postings);
+      if (isExtra) continue;
+      if (name.length <= MAX_NAME_WORDS) name.push(postings.word);
+      length++;
     }
     endText();
     this.totalLength += length;
-    for (const [postings, own] of held) postings.add(section, field, Math.max(1, length), own);
+    for (const postings of opened) postings.close(Math.max(1, length));
     return at;
   }
 }

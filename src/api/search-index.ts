@@ -91,7 +91,8 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
     const lesson = checkLearn(options, writer.state.settings);
     return writer.learn({
       ...lesson,
-      train: (snapshot, signal) => learnModel(sourceOf(new EngineCalls(snapshot, searches, signal), signal), lesson),
+      train: (snapshot, signal, teacher) =>
+        learnModel(sourceOf(new EngineCalls(snapshot, searches, signal), signal), { ...lesson, teacher }),
     });
   }
 
@@ -145,12 +146,15 @@ export class SearchIndex<Doc extends object = AnyDocument, Stored = Doc, Key ext
       };
       const executor = this.#executor(snapshot, request);
       const search = new Search(executor, request);
-      const { plan, learnt } = await run(search.planWithVector(checked));
+      const { plan, modelVector } = await run(search.planWithVector(checked));
       const [row] =
         needsEmbedder(request, snapshot) && plan.text.trim() !== ''
           ? await this.#embed([checked], search, settings, request)
           : [];
-      const batches = new MatchBatches(await run(executor.matchesOf(plan, request.vector ?? row ?? learnt)), request);
+      const batches = new MatchBatches(
+        await run(executor.matchesOf(plan, request.vector ?? row ?? modelVector)),
+        request,
+      );
       for (let batch = await run(batches.next()); batch; batch = await run(batches.next())) {
         for (const address of batch) {
           leases[0].requireOpen();

@@ -15,14 +15,21 @@ import { type IndexNotes, notesOf } from './index-notes.js';
 export interface EmbedderFlags
   extends Pick<EmbedderOptions, 'pooling' | 'queryPrefix' | 'documentPrefix' | 'maxTokens'> {
   embedder?: string;
+  static?: boolean;
 }
 
-const loadEmbedder = async (options: EmbedderOptions): Promise<ModelEmbedder> =>
-  (await import('../integrations/neural.js')).loadEmbedder(options);
+/** How to load an index's embedder. */
+export type EmbedderChoice = EmbedderOptions & Pick<EmbedderFlags, 'static'>;
+
+export async function loadChosen({ static: isStatic, ...options }: EmbedderChoice): Promise<ModelEmbedder> {
+  const { loadEmbedder, loadStaticEmbedder } = await import('../integrations/neural.js');
+  return (isStatic ? loadStaticEmbedder : loadEmbedder)(options);
+}
 
 export function withEmbedderFlags(command: Command, help: string): Command {
   return command
     .option('--embedder <model>', help)
+    .option('--static', 'the embedder is a static model, such as one of model2vec, which needs no runtime')
     .addOption(
       new Option('--pooling <name>', "the embedder's pooling, in place of the index's or the model's own").choices(
         POOLINGS,
@@ -40,12 +47,13 @@ export async function notesAt(folder: string): Promise<IndexNotes> {
 }
 
 /** What the flags say, over what the index remembers. Undefined if neither names a model. */
-export function embedderOptionsOf(flags: EmbedderFlags, { embedder: known }: IndexNotes): EmbedderOptions | undefined {
+export function embedderOptionsOf(flags: EmbedderFlags, { embedder: known }: IndexNotes): EmbedderChoice | undefined {
   const { embedder, pooling, queryPrefix, documentPrefix, maxTokens } = flags;
-  const given = JSON.parse(JSON.stringify({ pooling, queryPrefix, documentPrefix, maxTokens }));
+  const given = JSON.parse(JSON.stringify({ static: flags.static, pooling, queryPrefix, documentPrefix, maxTokens }));
   const model = embedder === undefined ? known?.model : existsSync(embedder) ? resolve(embedder) : embedder;
   if (model !== undefined) return { ...known, ...given, model };
-  if (Object.keys(given).length > 0) throw invalidOption('--pooling, --max-tokens and the prefixes need --embedder');
+  if (Object.keys(given).length > 0)
+    throw invalidOption('--static, --pooling, --max-tokens and the prefixes need --embedder');
   return undefined;
 }
 
@@ -54,12 +62,12 @@ export async function lazyEmbedderAt(folder: string, flags: EmbedderFlags): Prom
   await using index = await openIndex(folder, { readOnly: true });
   const options = embedderOptionsOf(flags, notesOf(index));
   const recorded = index.info().options.embedder;
-  if (!options || !recorded || flags.embedder !== undefined) return options && loadEmbedder(options);
+  if (!options || !recorded || flags.embedder !== undefined) return options && loadChosen(options);
   let loading: Promise<ModelEmbedder> | undefined;
   return {
     ...recorded,
     async embed(texts, how) {
-      loading ??= loadEmbedder(options);
+      loading ??= loadChosen(options);
       const loaded = embedderFor(await loading, recorded.id);
       if (!isRecordedAs(loaded.id, recorded.id))
         throw invalidOption(`The index has the embedder "${recorded.id}", not "${loaded.id}"`);

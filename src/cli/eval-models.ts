@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { EvaluateOptions } from '../evaluation/index.js';
 import type { Embedder, Reranker } from '../index.js';
-import { loadCrossEncoder, loadEmbedder, loadLateInteraction } from '../integrations/neural.js';
+import { loadCrossEncoder, loadLateInteraction } from '../integrations/neural.js';
 import { integerFrom, listOf, oneOf } from './arguments.js';
-import { type EmbedderFlags, withEmbedderFlags } from './embedder-flags.js';
+import { type EmbedderFlags, embedderOptionsOf, loadChosen, withEmbedderFlags } from './embedder-flags.js';
 
 const MODES = ['lexical', 'semantic', 'hybrid'] as const;
 
@@ -40,14 +40,13 @@ export async function loadModels(
   flags: ModelFlags,
   command: Command,
 ): Promise<{ variants: Variant[]; optionsFor(variant: Variant): EvaluateOptions }> {
-  const { pooling, queryPrefix, documentPrefix, maxTokens, rerankDepth: depth } = flags;
+  const { queryPrefix, documentPrefix, maxTokens, rerankDepth: depth } = flags;
   const hasVectors = Boolean(flags.embedder || flags.learn);
   if (!hasVectors && flags.mode?.some((mode) => mode !== 'lexical'))
     command.error('--mode needs --embedder or --learn');
   const shared = { queryPrefix, documentPrefix, maxTokens };
-  const embedder = flags.embedder
-    ? remembering(await loadEmbedder({ ...shared, model: flags.embedder, pooling }))
-    : undefined;
+  const choice = flags.embedder ? embedderOptionsOf(flags, {}) : undefined;
+  const embedder = choice ? remembering(await loadChosen(choice)) : undefined;
   const rerankers: Record<string, Reranker> = {};
   if (flags.crossEncoder)
     rerankers['+ cross-encoder'] = await loadCrossEncoder({ model: flags.crossEncoder, maxTokens });

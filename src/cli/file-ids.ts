@@ -1,5 +1,7 @@
 // The ids of documents that have none of their own: their file's name, and for a row its position.
+
 import { relative, resolve, sep } from 'node:path';
+import { NumenError } from '../errors.js';
 import type { Id, SearchIndex } from '../index.js';
 import type { Row } from '../input/json.js';
 
@@ -34,3 +36,6 @@ export function twinOf(id: unknown): Id | undefined {
   if (Number.isSafeInteger(id)) return String(id);
   return Number.isSafeInteger(Number(id)) && String(Number(id)) === id ? Number(id) : undefined;
 }
+
+export const unknownFile = (path: string): NumenError =>
+  new NumenError('IO_ERROR', `Could not read ${path}: there is no such file, and the index has none of that name`);

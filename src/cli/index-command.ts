@@ -2,8 +2,9 @@ import { type Command, Option } from 'commander';
 import { ANCHOR_STYLES } from '../documents/anchor-styles.js';
 import { formatOption, integerFrom, listOf, profileOption, repeatable } from './arguments.js';
 import { withEmbedderFlags } from './embedder-flags.js';
-import { type Flags, printRun, runIndex, runUpdate } from './index-run.js';
+import { type Flags, runIndex, runUpdate } from './index-run.js';
 import { interruptibly } from './interruption.js';
+import { printRun } from './run-report.js';
 import { withCellFlags, withSchemaFlags } from './schema-flags.js';
 import { Watcher } from './watcher.js';
 

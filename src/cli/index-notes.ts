@@ -2,13 +2,13 @@
 // carries that, so the notes name no file.
 import type { AnchorStyle } from '../documents/anchor-styles.js';
 import type { SearchIndex } from '../index.js';
-import type { EmbedderOptions } from '../integrations/neural.js';
 import { isRecord } from '../schema/values.js';
 import type { PointColumns } from './cell-reader.js';
+import type { EmbedderChoice } from './embedder-flags.js';
 
 export interface IndexNotes {
   /** How to load its embedder. */
-  readonly embedder?: EmbedderOptions | undefined;
+  readonly embedder?: EmbedderChoice | undefined;
   /** Of an index of passages: their greatest length, and by a hash of each file's name, one of how it was last read. */
   readonly passages?: { readonly maxLength: number; readonly files: Readonly<Record<string, string>> } | undefined;
   /** Whether its list of fields stands for every string, so that new ones are to be added. See `found-fields.ts`. */

@@ -5,29 +5,23 @@ import { extname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { SECTION_FIELDS } from '../documents/section-names.js';
 import { invalidOption, NumenError } from '../errors.js';
-import {
-  type AddResult,
-  type IndexInfo,
-  type IndexOptions,
-  openIndex,
-  type Progress,
-  type SearchIndex,
-} from '../index.js';
+import { type IndexInfo, type IndexOptions, openIndex, type Progress, type SearchIndex } from '../index.js';
 import { type Choice, type FileList, listFiles } from '../input/file-list.js';
 import { endingOf } from '../input/file-names.js';
 import { ROW_ENDINGS, SECTIONED } from '../input/files.js';
 import type { Row } from '../input/json.js';
 import { badInput } from '../input/text.js';
-import { loadEmbedder, type ModelEmbedder } from '../integrations/neural.js';
-import { type EmbedderFlags, embedderOptionsOf, notesAt } from './embedder-flags.js';
+import type { ModelEmbedder } from '../integrations/neural.js';
+import { type EmbedderFlags, embedderOptionsOf, loadChosen, notesAt } from './embedder-flags.js';
 import { openExisting } from './existing-index.js';
-import { fileNameFor, removeFiles, removeRows } from './file-ids.js';
+import { fileNameFor, removeFiles, removeRows, unknownFile } from './file-ids.js';
 import { discardFirstRun, hasIndex, markFirstRun, unmarkFirstRun } from './first-run.js';
 import { findingFields } from './found-fields.js';
 import { Importer } from './importer.js';
 import { commitNotes, type IndexNotes, notesOf } from './index-notes.js';
-import { formatCount, printJson, printMessage, withProgress } from './output.js';
+import { formatCount, printJson, withProgress } from './output.js';
 import type { PassageFlags } from './passage-importer.js';
+import { type Outcome, type Run, reportOn, type Source } from './run-report.js';
 import { pathsIn, type SchemaFlags, schemaOptionsOf } from './schema-flags.js';
 import { SkippedFiles } from './skipped-files.js';
 import { columnsOf } from './spellings.js';
@@ -44,20 +38,12 @@ export interface Flags
   passages?: boolean;
   /** No flag, but a note of the index. */
   findsFields?: boolean | undefined;
+  /** No flag: a watched folder need have no files yet. */
+  mayBeEmpty?: boolean;
   /** As it was typed. A file need not have the columns that the index remembers. */
   typed: Flags;
   json?: boolean;
   update?: boolean;
-}
-
-/** Either kind of importer. */
-type Source = Pick<Importer, 'path' | 'line' | 'filesDone' | 'columns' | 'drafts' | 'warnings'>;
-
-/** What a run did. `unchanged` counts the files that a run of passages left alone. */
-interface Outcome {
-  readonly result: AddResult & { unchanged?: number };
-  readonly source: Source;
-  readonly passages?: IndexNotes['passages'];
 }
 
 type AnyIndex = SearchIndex<Row, unknown>;
@@ -123,11 +109,7 @@ async function importFiles(index: AnyIndex, list: FileList, flags: Flags, signal
     let removed = await removeFiles(index, namesOf(ignored));
     for (const path of missing) {
       const count = await removeFiles(index, namesOf([path]));
-      if (count === 0 && !flags.isWatching)
-        throw new NumenError(
-          'IO_ERROR',
-          `Could not read ${path}: there is no such file, and the index has none of that name`,
-        );
+      if (count === 0 && !flags.isWatching) throw unknownFile(path);
       removed += count;
     }
     const result = await reading(files, importer, (onProgress) =>
@@ -204,14 +186,6 @@ function forPassages({ fields, filterable, ...options }: IndexOptions, isFirstRu
   };
 }
 
-/** Prints the warnings, and gives the counts of what was left out. */
-function reportOn({ warnings, drafts }: Source, { ignored }: FileList): { ignored: number; drafts: number } {
-  warnings.addFiles('ignoredFiles', ignored, 'git ignores it');
-  warnings.addFiles('drafts', drafts, 'it is marked as a draft or noindex');
-  for (const line of warnings.lines()) printMessage(line);
-  return { ignored: ignored.length, drafts: drafts.length };
-}
-
 export async function runUpdate(paths: string[], typed: Flags, signal: AbortSignal): Promise<void> {
   const list = await listFiles(paths, { ...typed, endings: ROW_ENDINGS, own: typed.index });
   const { files, unreadable } = list;
@@ -234,33 +208,6 @@ export async function runUpdate(paths: string[], typed: Flags, signal: AbortSign
   } finally {
     await index.close({ commit: false });
   }
-}
-
-/** What a whole run did. */
-export interface Run extends Outcome {
-  readonly size: number;
-  readonly list: FileList;
-  readonly skipped: SkippedFiles;
-}
-
-export function printRun({ result, source, size, list, skipped }: Run, isJson = false): void {
-  for (const line of skipped.problems) printMessage(line);
-  const [leftOut, files] = [reportOn(source, list), list.files.length];
-  const [repeatedIds, skippedCells] = [source.warnings.count('repeatedIds'), source.warnings.count('skippedCells')];
-  const [added, replaced, removed, total] = [result.added, result.replaced, result.removed, size].map(formatCount);
-  const unchanged = result.unchanged
-    ? ` ${formatCount(result.unchanged)} of ${formatCount(files)} files are unchanged.`
-    : '';
-  if (isJson) printJson({ ...result, size, files, ...leftOut, repeatedIds, skippedCells, skipped: skipped.counts() });
-  else
-    console.log(
-      [
-        `Added ${added}, replaced ${replaced}, removed ${removed}.${unchanged} The index holds ${total} documents.`,
-        skipped.summary() ?? [],
-      ]
-        .flat()
-        .join('\n'),
-    );
 }
 
 /** A glob that names an ending, such as `*.rst`, has those files read as text. */
@@ -296,7 +243,7 @@ export async function runIndex(paths: string[], typed: Flags, signal: AbortSigna
     own: flags.index,
     allowsMissing: !isFirstRun,
     ignore: flags.ignore,
-    allowsNone: (hasPassages || flags.isWatching) && !isFirstRun,
+    allowsNone: flags.mayBeEmpty || (hasPassages && !isFirstRun),
     allowsAllIgnored: !isFirstRun,
   });
   const hasSections = (path: string): boolean =>
@@ -305,7 +252,7 @@ export async function runIndex(paths: string[], typed: Flags, signal: AbortSigna
   if (sectionless) throw badInput(sectionless, undefined, `only files that end in ${endings.join(', ')} have passages`);
   const skipped = new SkippedFiles(list);
   const model = embedderOptionsOf(flags, notes);
-  const embedder = model && (await loadEmbedder(model));
+  const embedder = model && (await loadChosen(model));
   const index: AnyIndex = await openIndex(flags.index, {
     ...(hasPassages ? forPassages(given, isFirstRun) : given),
     embedder,

@@ -18,7 +18,7 @@ import type { ModelEmbedder } from '../integrations/neural.js';
 import { firstFailing } from '../platform/bisection.js';
 import type { FilterType } from '../schema/settings.js';
 import { CellReader } from './cell-reader.js';
-import { fileNameFor, pathOfFile } from './file-ids.js';
+import { fileNameFor, pathOfFile, unknownFile } from './file-ids.js';
 import type { ImportFlags } from './importer.js';
 import { type IndexNotes, notesOf } from './index-notes.js';
 import { pageKeysOf, valuesOfKeys } from './page-keys.js';
@@ -101,11 +101,7 @@ export class PassageImporter {
     for (const file of indexed) this.hashes.set(file, noted[hashOf(file)] ?? '');
     this.named = new Set(paths);
     const unknown = list.missing.find((path) => this.goneFrom([path], list, indexed).length === 0);
-    if (unknown !== undefined && !this.flags.isWatching)
-      throw new NumenError(
-        'IO_ERROR',
-        `Could not read ${unknown}: there is no such file, and the index has none of that name`,
-      );
+    if (unknown !== undefined && !this.flags.isWatching) throw unknownFile(unknown);
     const changed: string[] = [];
     for (const path of list.files) {
       options.signal.throwIfAborted();

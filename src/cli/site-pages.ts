@@ -33,8 +33,8 @@ const urlOf = (file: string, anchor: string): string =>
     .join('/') + (anchor && `#${encodeURI(anchor)}`);
 
 export async function buildSite(folder: string, flags: SiteFlags): Promise<void> {
-  const { include, exclude, rootSelector, excludeSelector } = flags;
-  const select = rootSelector || excludeSelector ? selecting(flags) : (html: string): string => html;
+  const { include, exclude } = flags;
+  const select = selecting(flags);
   const target = join(folder, OWN_FOLDER);
   const list = await listFiles([folder], { endings: ['.html', '.htm'], include, exclude });
   // A gzipped page is a copy for the server, and has no URL of its own.
@@ -45,9 +45,10 @@ export async function buildSite(folder: string, flags: SiteFlags): Promise<void>
   let [pages, sections] = [0, 0];
   const addPage = async (path: string): Promise<void> => {
     const file = relative(folder, path).replaceAll(sep, '/');
-    const html = select(await joined(readText(path, flags.encoding)));
-    if (html === undefined) return skipped.add('rootless', path);
-    const page = readPage(html, path, rootSelector !== undefined);
+    const html = await joined(readText(path, flags.encoding));
+    const parts = select(html);
+    if (parts.roots?.length === 0) return skipped.add('rootless', path);
+    const page = readPage(html, path, parts);
     if (page.isDraft || page.isRedirect || NOT_FOUND_PAGE.test(file)) return skipped.add('unlisted', path);
     // A page's own title usually ends with the site's name.
     const title = page.mainHeading ?? page.title;
@@ -86,7 +87,7 @@ export async function buildSite(folder: string, flags: SiteFlags): Promise<void>
       skipped: skipped.counts(['otherTypes', 'hidden']),
     });
   console.log(
-    `Indexed ${formatCount(sections)} sections of ${formatCount(pages)} pages into ${target}, in ${formatCount(bytes)} bytes.`,
+    `Wrote ${target}. Pages: ${formatCount(pages)}. Sections: ${formatCount(sections)}. Bytes: ${formatCount(bytes)}.`,
   );
   const summary = skipped.summary(['otherTypes', 'hidden']);
   if (summary) console.log(summary);

@@ -7,6 +7,7 @@ const [ENDINGS_SHOWN, PROBLEMS_SHOWN] = [5, 20];
 const REASONS = {
   otherTypes: 'of other types',
   hidden: 'hidden, or node_modules',
+  linkedFolders: 'that link to a folder',
   excluded: 'by --include or --exclude',
   unreadable: 'that could not be read',
   rootless: 'that lack the --root-selector',
@@ -20,8 +21,8 @@ type Reason = keyof typeof REASONS;
 export class SkippedFiles {
   private readonly paths: Partial<Record<Reason, string[]>>;
 
-  constructor({ otherTypes, hidden, excluded, unreadable }: FileList) {
-    this.paths = { otherTypes, hidden, excluded, unreadable: unreadable.map(({ message }) => message) };
+  constructor({ otherTypes, hidden, linkedFolders, excluded, unreadable }: FileList) {
+    this.paths = { otherTypes, hidden, linkedFolders, excluded, unreadable: unreadable.map(({ message }) => message) };
   }
 
   add(reason: Reason, path: string): void {

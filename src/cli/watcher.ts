@@ -2,10 +2,12 @@
 import { existsSync } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FSWatcher } from 'chokidar';
 import { invalidOption, messageOf, NumenError } from '../errors.js';
 import { isPassedOver } from '../input/file-list.js';
-import { type Flags, type Run, runIndex } from './index-run.js';
+import { type Flags, runIndex } from './index-run.js';
 import { printMessage } from './output.js';
+import type { Run } from './run-report.js';
 
 /** In milliseconds: how long an editor may take over saving, and how soon to try again where another writer is in the way. */
 const [SETTLING, RETRY] = [100, 1000];
@@ -17,16 +19,18 @@ export class Watcher {
   private isDue = false;
   /** The files that are gone, which only naming them makes an index of rows forget. */
   private readonly deleted = new Set<string>();
+  /** The files that the last run passed over, such as its own log. Their changes start no run. */
+  private unread = new Set<string>();
 
   private constructor(
     private readonly paths: string[],
     private readonly flags: Flags,
     private readonly signal: AbortSignal,
     private readonly report: (run: Run) => void,
-    close: () => Promise<void>,
+    private readonly files: FSWatcher,
   ) {
     this.stopped = new Promise((stop) => (signal.aborted ? stop(undefined) : signal.addEventListener('abort', stop)))
-      .then(close)
+      .then(() => files.close())
       .then(() => this.upToDate);
   }
 
@@ -47,11 +51,11 @@ export class Watcher {
       ignorePermissionErrors: true,
       ignored: isIgnored,
     });
-    const watcher = new Watcher(paths, flags, signal, report, () => files.close());
+    const watcher = new Watcher(paths, flags, signal, report, files);
     files.on('error', (error) => printMessage(`Some changes may go unnoticed: ${messageOf(error)}`));
     // Watching starts first, so that no change can fall between the run and it.
     await new Promise<void>((ready) => files.once('ready', ready));
-    const first = runIndex(paths, flags, signal).then(report);
+    const first = runIndex(paths, { ...flags, mayBeEmpty: true }, signal).then((run) => watcher.finish(run));
     watcher.upToDate = first.catch(() => undefined);
     files.on('all', (event, path) => watcher.note(event, path));
     await first.catch(async (error) => {
@@ -62,7 +66,15 @@ export class Watcher {
     return watcher;
   }
 
+  private finish(run: Run): void {
+    const { otherTypes, excluded, ignored, linkTargets } = run.list;
+    this.unread = new Set([...otherTypes, ...excluded, ...ignored].map((path) => resolve(path)));
+    if (!this.signal.aborted) this.files.add(linkTargets);
+    this.report(run);
+  }
+
   private note(event: string, path: string): void {
+    if (this.unread.has(resolve(path))) return;
     if (event === 'unlink') this.deleted.add(path);
     if (this.isDue) return;
     this.isDue = true;
@@ -75,7 +87,12 @@ export class Watcher {
     if (signal.aborted) return;
     const gone = [...deleted].filter((path) => !existsSync(path));
     try {
-      this.report(await runIndex([...paths, ...gone], { ...flags, isWatching: true }, signal));
+      const run = await runIndex([...paths, ...gone], { ...flags, isWatching: true, mayBeEmpty: true }, signal);
+      this.finish(run);
+      if (gone.length > 0 && !run.passages && !flags.replace && run.result.removed === 0)
+        printMessage(
+          `${gone[0]} is gone, but rows with ids of their own stay. To remove them too, watch with --replace`,
+        );
       for (const path of gone) deleted.delete(path);
     } catch (error) {
       if (!signal.aborted) printMessage(messageOf(error));

@@ -3,7 +3,8 @@ import { elementEnds, type HtmlListener, recorded } from '../analysis/html/event
 import { BLOCKS, CELLS, HEADINGS, ITEMS, LISTINGS, ROWS } from '../analysis/html/tags.js';
 import { type Block, DEFINITION_LEVEL } from './blocks.js';
 import { BlockText } from './html-text.js';
-import { isWayOut, PageLayout } from './page-furniture.js';
+import { NearbyIds } from './nearby-ids.js';
+import { isWayOut, PageLayout, type PageParts } from './page-furniture.js';
 
 export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
@@ -29,16 +30,18 @@ function finished(kind: Block['kind'], text: string): string {
   return kind === 'table' ? tableText(text) : collapsed(text);
 }
 
-/** The id of a wrapper of the whole page says nothing of its first heading. */
-const PAGE_ID =
-  /^_*(?:(?:main|page|site|docs?)[-_]?)?(?:content|main|page|app|root|wrap(?:per)?|container|body|top|next|docs?)s?$/i;
-
 function decodedFragment(href: string): string {
   try {
     return decodeURIComponent(href.slice(1));
   } catch {
     return href.slice(1);
   }
+}
+
+/** The question of a folding panel is a button, and so is a heading's "Copy", which has a tooltip. Otherwise it is not known. */
+function isContentButton(attributes: ReadonlyMap<string, string>, isInHeading: boolean): boolean | undefined {
+  if (attributes.has('aria-expanded')) return true;
+  return isInHeading ? !attributes.has('title') : undefined;
 }
 
 class BlockReader implements HtmlListener {
@@ -49,10 +52,7 @@ class BlockReader implements HtmlListener {
   /** How many tables are open, and how many were when the current block began. */
   private tables = 0;
   private tablesAtStart = 0;
-  /** The id of an element that has begun since the last text. A heading with none of its own takes it. */
-  private idAbove: string | undefined;
-  /** Likewise that of the innermost `div` or `article`, which counts for less. */
-  private wrapperId: string | undefined;
+  private readonly nearbyIds = new NearbyIds();
   /** Whether the current heading's anchor is only one of those. */
   private isAnchorBorrowed = false;
   /** Where the open link within the page leads. */
@@ -77,14 +77,14 @@ class BlockReader implements HtmlListener {
     if (name === 'dl') this.definitions.push({ isOpen: false, isDescribed: false });
     else if (name === 'dd' && this.definitions.length > 0)
       this.definitions[this.definitions.length - 1].isDescribed = true;
-    if (!id || !this.layout.isInMain(start)) return;
+    if (!id || this.content.isInButton || !this.layout.isInMain(start)) return;
     if (this.current.kind === 'heading') this.current.anchor ??= id;
-    else if (!this.content.isInButton && ['section', 'a', 'span'].includes(name)) this.idAbove ??= id;
-    else if ((name === 'div' || name === 'article') && !PAGE_ID.test(id)) this.wrapperId = id;
+    else this.nearbyIds.open(name, id);
   }
 
   close(name: string, end: number): void {
     if (name === 'table' && this.tables > 0) this.tables--;
+    this.nearbyIds.close(name);
     if (BLOCKS.has(name)) this.closeBlock(name, end);
     else if (name === 'sup' || name === 'sub') this.content.closeScript();
     else if (name === 'a') this.closeLink();
@@ -105,7 +105,7 @@ class BlockReader implements HtmlListener {
     this.content.add(text.replaceAll(CELL, ' ').replaceAll(ROW, ' '), isBlank);
     if (isBlank) return;
     this.span = { start: this.span?.start ?? start, end };
-    if (!this.content.isInButton) this.idAbove = this.wrapperId = undefined;
+    if (!this.content.isInButton) this.nearbyIds.passText(text.length);
   }
 
   endBlock(end?: number): void {
@@ -122,9 +122,9 @@ class BlockReader implements HtmlListener {
   /** It ends a table or a listing, which may be unclosed, or only a layout. A table goes on at its next cell. */
   private openHeading(level: number, id: string | undefined, start: number): void {
     this.content.closeButton();
-    this.begin({ kind: 'heading', level, anchor: id ?? this.idAbove ?? this.wrapperId }, start);
+    const nearby = this.nearbyIds.take();
+    this.begin({ kind: 'heading', level, anchor: id ?? nearby }, start);
     this.isAnchorBorrowed = id === undefined;
-    this.idAbove = this.wrapperId = undefined;
   }
 
   /** A term that a link can name is a heading, below all others. */
@@ -188,8 +188,9 @@ class BlockReader implements HtmlListener {
     else if (name === 'sup' || name === 'sub') this.content.openScript(name);
     else if (href?.startsWith('#')) this.content.openLink();
     else if (name === 'button' && kind === 'code') this.isInCodeButton = true;
-    // The question of a folding panel is a button, which is in a heading or says whether the panel is open.
-    else if (name === 'button') this.content.openButton(kind === 'heading' || attributes.has('aria-expanded'));
+    else if (name === 'button') this.content.openButton(isContentButton(attributes, kind === 'heading'));
+    // The labels of some tabs stand side by side.
+    else if (name === 'label' && attributes.has('for')) this.content.endWord();
   }
 
   private begin(block: BlockReader['current'], start: number | undefined): void {
@@ -200,11 +201,10 @@ class BlockReader implements HtmlListener {
   }
 }
 
-/** With `isWhole`, it looks for no `main`, and keeps the headers and sidebars. */
-export function htmlBlocks(html: string, isWhole = false): { blocks: Block[]; title: string } {
+export function htmlBlocks(html: string, parts: PageParts = {}): { blocks: Block[]; title: string } {
   const read = recorded(html);
   const ends = elementEnds(html.length, read);
-  const layout = new PageLayout(read, ends, isWhole);
+  const layout = new PageLayout(read, ends, parts);
   const reader = new BlockReader(layout);
   const filter = new ContentFilter(() => ends, reader, layout.leavesOut);
   read(filter);

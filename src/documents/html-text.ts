@@ -70,10 +70,14 @@ export class BlockText {
     this.isWordEnded = true;
   }
 
-  /** A button is a control unless it is known to be content, or goes on a sentence, as in "Then press Save". */
-  openButton(isContent: boolean): void {
+  endWord(): void {
     this.isWordEnded = true;
-    if (isContent || (this.lineHasText && /\s$/.test(this.charactersBefore(this.parts.length)))) return;
+  }
+
+  /** Where it is not known, a button is content if it goes on a sentence, as in "Then press Save". */
+  openButton(isContent: boolean | undefined): void {
+    this.isWordEnded = true;
+    if (isContent ?? (this.lineHasText && /\s$/.test(this.charactersBefore(this.parts.length)))) return;
     this.isInButton = true;
     this.controlsStart ??= this.parts.length;
   }

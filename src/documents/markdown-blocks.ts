@@ -1,4 +1,6 @@
 import type { Env } from 'markdown-it';
+import { isUnshown } from '../analysis/html/content-filter.js';
+import { readHtml } from '../analysis/html/events.js';
 import type { AnchorStyle } from './anchor-styles.js';
 import { anchorMaker } from './anchors.js';
 import { type Block, LONGEST_HEADING } from './blocks.js';
@@ -6,6 +8,7 @@ import { frontMatterOf } from './front-matter.js';
 import { htmlBlocks, trimCode } from './html-blocks.js';
 import { plainText, textOf } from './markdown-inline.js';
 import { parser, type Token } from './markdown-parser.js';
+import { WHOLE } from './page-furniture.js';
 
 /** As in `{#options}`, `{#options .wide}`, `{: #options }` and `{ .wide }`. The marks make that of MDX into the first. */
 const ATTRIBUTES = /\{:?((?: *(?:[#.][^\s{}]+|[\w-]+=(?:"[^"{}]*"|[^\s"{}]+))(?=[ }]))+) *\}$/;
@@ -69,6 +72,35 @@ function headingOf(opening: Token, inline: Token): Omit<Heading, 'start' | 'end'
   };
 }
 
+/** kramdown has a heading's `{: #id }` on the line below. This takes it out of that paragraph. */
+function takeIdBelow({ map }: Token, below: Token | undefined): string | undefined {
+  const [mark, id] =
+    (below?.map?.[0] === map?.[1] && /^\{: *#([^\s{}]+)[^{}\n]*\}$/.exec(below?.children?.[0]?.content ?? '')) || [];
+  if (mark) below?.children?.shift();
+  return id;
+}
+
+/** A hidden element may hold Markdown. This gives, by the token of its start tag, that of its end tag. */
+function endsOfHidden(tokens: readonly Token[]): Map<number, number> {
+  const ends = new Map<number, number>();
+  const opened = new Map<string, number[]>();
+  for (const [at, { type, content }] of tokens.entries()) {
+    if (type !== 'html_block') continue;
+    readHtml(content, {
+      open(name, attributes, start) {
+        const mark = isUnshown(name, attributes, start) && start === content.indexOf('<') ? at : -1;
+        if (!opened.get(name)?.push(mark)) opened.set(name, [mark]);
+      },
+      close(name) {
+        const first = opened.get(name)?.pop() ?? -1;
+        if (first >= 0 && first < at) ends.set(first, at);
+      },
+      text: () => undefined,
+    });
+  }
+  return ends;
+}
+
 /** Front matter is left out. */
 export function markdownBlocks(source: string, style: AnchorStyle = 'github'): Block[] {
   const skipped = frontMatterOf(source)?.length ?? Number(source.startsWith('\ufeff'));
@@ -80,11 +112,14 @@ export function markdownBlocks(source: string, style: AnchorStyle = 'github'): B
   };
   const environment: Env = {};
   const tokens = parser.parse(body, environment);
+  const hiddenEnds = endsOfHidden(tokens);
   const blocks: Heading[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
-    if (token.type === 'heading_open') blocks.push({ ...headingOf(token, tokens[at + 1]), ...spanOf(token) });
-    else if (token.type === 'paragraph_open')
+    if (token.type === 'heading_open') {
+      const heading = headingOf(token, tokens[at + 1]);
+      blocks.push({ ...heading, anchor: heading.anchor ?? takeIdBelow(token, tokens[at + 4]), ...spanOf(token) });
+    } else if (token.type === 'paragraph_open')
       blocks.push({ kind: token.hidden ? 'item' : 'paragraph', text: textOf(tokens[at + 1]), ...spanOf(token) });
     else if (token.type === 'fence' || token.type === 'code_block')
       blocks.push({ kind: 'code', text: trimCode(token.content), ...spanOf(token) });
@@ -97,8 +132,10 @@ export function markdownBlocks(source: string, style: AnchorStyle = 'github'): B
     } else if (token.type === 'html_block') {
       // Its content lacks the marks of any quotation that it stands in, so its offsets may fall short.
       const { start } = spanOf(token);
-      for (const block of htmlBlocks(token.content, true).blocks)
+      const html = token.content + (hiddenEnds.has(at) ? tokens[hiddenEnds.get(at) as number].content : '');
+      for (const block of htmlBlocks(html, WHOLE).blocks)
         blocks.push({ ...block, start: start + block.start, end: start + block.end });
+      at = hiddenEnds.get(at) ?? at;
     }
   }
   return withAnchors(blocks, style).filter(({ kind, text }) => text !== '' || kind === 'end');

@@ -4,11 +4,13 @@ import type { Env, MarkdownIt, StateBlock, StateInline } from 'markdown-it';
 /** `!!! note "Title"`, `??? tip` and `=== "Tab"`, whose content is indented. */
 const NOTE = /(?:(?:!!!|\?\?\?\+?) +[\w-]+(?: +[\w-]+)*(?: +"(.*)")?|===[!+]* +"(.*)")[ \t]*$/my;
 const MODULE_LINE =
-  /(?:import\s+(?:[\w$*\s{},]{1,2000}?\sfrom\s+)?['"][^'"\n]+['"];?[ \t]*$|export\s+(?:(?:const|let)\s+[\w$]+\s*=|(?:default\s+)?(?:async\s+)?function\b|default\s+[\w$({]|\{[^}\n]*\}))/my;
+  /(?:import\s+(?:[\w$*\s{},]{1,2000}?\sfrom\s+)?['"][^'"\n]+['"];?[ \t]*$|export\s+(?:(?:const|let)\s+[\w$]+\s*=|(?:default\s+)?(?:async\s+)?function[\w$*\s]{0,200}\(|default\s+(?:[({]|[\w$]+(?:\(|;?[ \t]*$))|\{[^}\n]*\}))/my;
 const TABLE_OF_CONTENTS = /(?:\[\[toc\]\]|\[TOC\])[ \t]*$/my;
 const COMMENT = /\{\/\*(.{0,4000}?)\*\/\}/sy;
 const COMPONENT = /<(\/?)([A-Z][\w.]*)(?=[\s/>])/y;
 const LONGEST_TAG = 4000;
+/** In lines. */
+const LONGEST_STATEMENT = 200;
 const DEEPEST_NOTE = 16;
 
 interface Components {
@@ -85,6 +87,17 @@ function markupAt(
   return { next: last + 1, step };
 }
 
+/** It goes on past a line's end only while a bracket is open, and never past a heading. */
+function endOfStatement({ src, bMarks, eMarks }: StateBlock, first: number, endLine: number): number {
+  for (let line = first, depth = 0; line < Math.min(endLine, first + LONGEST_STATEMENT); line++) {
+    const text = src.slice(bMarks[line], eMarks[line]);
+    if (/^#+ /.test(text)) return line;
+    depth += text.split(/[([{]/).length - text.split(/[)\]}]/).length;
+    if (depth <= 0 && !/(?:=>?|,)\s*$/.test(text)) return line + 1;
+  }
+  return first + 1;
+}
+
 function readDialect(state: StateBlock, line: number, endLine: number, isProbe: boolean): boolean {
   const start = state.bMarks[line] + state.tShift[line];
   const components = componentsOf.get(state.env) as Components;
@@ -102,7 +115,7 @@ function readDialect(state: StateBlock, line: number, endLine: number, isProbe: 
     return true;
   }
   if (state.level > 0 || !matchAt(MODULE_LINE, state.src, start)) return readNote(state, line, endLine, start);
-  for (state.line = line; state.line < endLine && !state.isEmpty(state.line); ) state.line++;
+  state.line = endOfStatement(state, line, endLine);
   return true;
 }
 

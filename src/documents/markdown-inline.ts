@@ -3,6 +3,7 @@ import escapeHtml from 'escape-html';
 import { CONTAINED, CONTAINERS, RAW_TEXT, UNPAIRED } from '../analysis/html/tags.js';
 import { collapsed, htmlBlocks } from './html-blocks.js';
 import type { Token } from './markdown-parser.js';
+import { WHOLE } from './page-furniture.js';
 
 const BARE_TAG = /^<[\w-]+>$/;
 const TAG = /^<(\/?)([\w-]+)/;
@@ -43,6 +44,6 @@ function asHtml(tokens: readonly Token[]): string {
 export function textOf(inline: Token, element = 'p'): string {
   const tokens = inline.children ?? [];
   if (!tokens.some(isHtml)) return collapsed(tokens.map(plainText).join(''));
-  const { blocks } = htmlBlocks(`<${element}>${asHtml(tokens)}`, true);
+  const { blocks } = htmlBlocks(`<${element}>${asHtml(tokens)}`, WHOLE);
   return collapsed(blocks.map(({ text }) => text).join(' '));
 }

@@ -118,7 +118,7 @@ export function checkGrounding(answer: string, sources: readonly string[]): Grou
   const each = sourceUnits.map((units) => new Evidence().add(units));
   const all = sourceUnits.reduce((evidence, units) => evidence.add(units), new Evidence());
   const sentences: GroundedSentence[] = [];
-  const { claims, citations } = withoutMarkers(answer);
+  const { claims, citations } = withoutMarkers(answer, sources);
   // A marker must not start a sentence, nor end one at a full stop of its own.
   const spans = [...sentencesOf(claims)];
   const citedBefore = (at: number): number => firstFailing(0, citations.length, (one) => citations[one].start < at);

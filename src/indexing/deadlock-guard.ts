@@ -1,14 +1,16 @@
 // A write waits for the caller's stream or embedder. If that waits for a later call on the same index, neither can end.
 import { invalidOption } from '../errors.js';
 import { AsyncScope, type Timer } from '../platform/event-loop.js';
+import type { Reranker } from '../query/results.js';
+import { abortable } from '../scheduling/abort.js';
 import type { SerialQueue } from '../scheduling/serial-queue.js';
 import { type Documents, isThenable } from './document-feed.js';
 import type { LoadRequest } from './requests.js';
 
 /** In seconds, how long code may give nothing while calls wait behind it. One call of a large model can take minutes. */
-const PATIENCE = { stream: 60, embedder: 600 };
+const PATIENCE = { stream: 60, embedder: 600, teacher: 600 };
 
-/** A stream or an embedder, for as long as one write uses it. */
+/** A stream, an embedder or a teacher, for as long as one write uses it. */
 class CallerCode {
   /** For how many seconds in a row it has kept both its write and a later call waiting. */
   silence = 0;
@@ -82,6 +84,18 @@ export class DeadlockGuard {
     return Symbol.asyncIterator in documents
       ? this.using('stream', (code) => withEmbedder(watchedStream(documents, code)))
       : withEmbedder(documents);
+  }
+
+  /** Hands `learn` its teacher under watch. An abort does not wait for that. */
+  aroundTeacher<Result>(
+    teacher: Reranker | undefined,
+    signal: AbortSignal,
+    learn: (teacher: Reranker | undefined) => Promise<Result>,
+  ): Promise<Result> {
+    if (!teacher) return learn(undefined);
+    return this.using('teacher', (code) =>
+      learn({ score: (...given) => code.ask(() => abortable(signal, async () => teacher.score(...given))) }),
+    );
   }
 
   /** Call before anything that waits for earlier writes. */

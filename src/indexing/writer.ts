@@ -168,7 +168,9 @@ export class Writer {
 
   learn(request: LearnRequest): Promise<LearnResult> {
     const signal = this.untilDiscarded(request.signal);
-    return this.rewrite(signal, (parts) => learn(parts, request, signal));
+    return this.guard.aroundTeacher(request.teacher, signal, (teacher) =>
+      this.rewrite(signal, (parts) => learn(parts, { ...request, teacher }, signal)),
+    );
   }
 
   /** Finishes every write and merge. After a failed commit, all is as it was and this can be called again. */

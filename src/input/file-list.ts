@@ -27,12 +27,17 @@ export interface ListOptions extends Choice {
 
 export class FileList {
   files: string[] = [];
-  /** Those that would be among `files`, but that git ignores them, or the globs leave them out. */
+  /** Those that would be among `files`, but that git ignores them. */
   ignored: string[] = [];
+  /** Those that the globs leave out. */
   excluded: string[] = [];
   readonly otherTypes: string[] = [];
   /** Files and whole folders. */
   readonly hidden: string[] = [];
+  /** They are not followed. */
+  readonly linkedFolders: string[] = [];
+  /** The files that links among `files` lead to. */
+  readonly linkTargets: string[] = [];
   readonly unreadable: Error[] = [];
   /** Those that were named, and do not exist. */
   readonly missing: string[] = [];
@@ -45,6 +50,9 @@ interface Place {
 }
 
 export const isPassedOver = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
+const isFolder = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 
 class Walk {
   constructor(
@@ -66,8 +74,9 @@ class Walk {
       if (options.own !== undefined && resolve(place.path) === resolve(options.own)) continue;
       if (isPassedOver(entry.name)) list.hidden.push(place.path);
       else if (entry.isDirectory()) await this.addFolder(place);
-      else if (!options.endings.includes(endingOf(entry.name))) list.otherTypes.push(place.path);
       else if (!this.isChosen(place.path)) list.excluded.push(place.path);
+      else if (!options.endings.includes(endingOf(entry.name)))
+        list[entry.isSymbolicLink() && (await isFolder(place.path)) ? 'linkedFolders' : 'otherTypes'].push(place.path);
       else await this.addFile(place, !entry.isFile());
     }
   }
@@ -86,7 +95,9 @@ class Walk {
       );
     }
     // What is read through a link is its target.
-    list[isLink && (await git?.ignores(await realpath(real))) ? 'ignored' : 'files'].push(path);
+    const target = isLink && (await realpath(real));
+    if (target) list.linkTargets.push(target);
+    list[target && (await git?.ignores(target)) ? 'ignored' : 'files'].push(path);
   }
 }
 

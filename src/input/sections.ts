@@ -5,6 +5,7 @@ import type { AnchorStyle } from '../documents/anchor-styles.js';
 import { type Block, LONGEST_HEADING, type Section, sectionsOf } from '../documents/blocks.js';
 import { htmlBlocks } from '../documents/html-blocks.js';
 import { markdownBlocks } from '../documents/markdown-blocks.js';
+import type { PageParts } from '../documents/page-furniture.js';
 import { forbidsIndexing, isDraft } from './drafts.js';
 import { bareName, endingOf } from './file-names.js';
 import { SECTIONED } from './files.js';
@@ -13,7 +14,7 @@ import { readPageFields } from './page-fields.js';
 
 export interface SectionedFile {
   readonly title: string;
-  /** The heading that it starts with, or else its first main one. */
+  /** Its first main heading, or else one of the second level that it starts with. */
   readonly mainHeading?: string | undefined;
   /** Those of its front matter. */
   readonly fields: Row;
@@ -31,12 +32,14 @@ export interface SectionOptions {
 
 function readMetaTags(html: string): { isDraft: boolean; isRedirect: boolean } {
   const found = { isDraft: false, isRedirect: false };
+  let isForNoScript = false;
   const open = (name: string, attributes: ReadonlyMap<string, string>): void => {
+    if (name !== 'meta') isForNoScript = name === 'noscript';
     if (name !== 'meta') return;
     const content = attributes.get('content');
     found.isDraft ||= attributes.get('name')?.trim().toLowerCase() === 'robots' && forbidsIndexing(content);
     found.isRedirect ||=
-      attributes.get('http-equiv')?.toLowerCase() === 'refresh' && /^\s*0\s*[;,]/.test(content ?? '');
+      !isForNoScript && attributes.get('http-equiv')?.toLowerCase() === 'refresh' && /^\s*0\s*[;,]/.test(content ?? '');
   };
   if (/<meta\s[^<>]{0,500}(?:robots|refresh)/i.test(html))
     readHtml(html, { open, close: () => undefined, text: () => undefined });
@@ -66,8 +69,8 @@ export function fileOf(blocks: readonly Block[], ownTitle: string | undefined, p
   };
 }
 
-export function readPage(html: string, path: string, isWhole = false): SectionedFile {
-  const { blocks, title } = htmlBlocks(html, isWhole);
+export function readPage(html: string, path: string, parts?: PageParts): SectionedFile {
+  const { blocks, title } = htmlBlocks(html, parts);
   return { ...fileOf(blocks, title, path), ...readMetaTags(html) };
 }
 

@@ -43,7 +43,7 @@ export class Learning {
     const sample = yield* sampleOf(source.snapshot, source.fields, random);
     if (sample.texts.length < LEAST_TEXTS)
       throw invalidOption(
-        `The index is too small to learn from. It needs ${LEAST_TEXTS} documents of two words or more, and has ${sample.texts.length}`,
+        `The index is too small to learn from. It needs ${LEAST_TEXTS} documents with two or more words that are not one-off codes, and has ${sample.texts.length}`,
       );
     const trainer = new Trainer(source.snapshot.engine, sample, dimension);
     yield* trainer.randomise(random);

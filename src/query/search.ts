@@ -24,7 +24,7 @@ type Use<Result> = (query: CheckedQuery, request: SearchRequest) => Work<Result>
 interface Planned {
   readonly planner: Planner;
   readonly plan: Plan;
-  readonly learnt: Uint8Array | undefined;
+  readonly modelVector: Uint8Array | undefined;
 }
 
 /** A query with no word that a learnt model knows is searched by its words alone. */
@@ -32,9 +32,12 @@ function* planFor(query: CheckedQuery, request: SearchRequest, executor: Executo
   const planner = new Planner(executor, request);
   const plan = yield* planner.plan(query);
   const { vocabulary } = executor;
-  if (request.mode === 'lexical' || request.vector || !vocabulary.model) return { planner, plan, learnt: undefined };
-  const learnt = vectorOfPlan(plan, vocabulary.model, vocabulary);
-  return learnt ? { planner, plan, learnt } : yield* planFor(query, { ...request, mode: 'lexical' }, executor);
+  if (request.mode === 'lexical' || request.vector || !vocabulary.model)
+    return { planner, plan, modelVector: undefined };
+  const modelVector = yield* vectorOfPlan(plan, vocabulary.model, executor, request);
+  return modelVector
+    ? { planner, plan, modelVector }
+    : yield* planFor(query, { ...request, mode: 'lexical' }, executor);
 }
 
 /** Runs any number of queries under one request. */
@@ -103,10 +106,10 @@ export class Search {
   ): Work<SearchResult<unknown>> {
     const { executor } = this;
     const collectors: readonly Collector[] = collectorsOf(request, executor.schema);
-    let { planner, plan, learnt } = yield* planFor(query, request, executor);
+    let { planner, plan, modelVector } = yield* planFor(query, request, executor);
     const after = request.paging?.after;
     if (after?.isWide) plan = (yield* planner.widen(plan, false)) ?? plan;
-    const vector = request.vector ?? learnt ?? (embedded && plan.text.trim() !== '' ? embedded : undefined);
+    const vector = request.vector ?? modelVector ?? (embedded && plan.text.trim() !== '' ? embedded : undefined);
     let collected = yield* executor.execute(plan, vector, collectors);
     if (!after && (collected[0] as Page).hits.length <= request.pins.length) {
       const { filter, offset, limit, pins } = request;

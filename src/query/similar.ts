@@ -15,10 +15,14 @@ export function* findSimilar(engine: EngineCalls, id: Id, given: SearchRequest):
   const { snapshot } = engine;
   const [address] = yield* snapshot.addressesOf([id]);
   if (address < 0) throw new NumenError('INVALID_QUERY', `There is no document with the id ${describe(id)}`);
+  const own = given.mode === 'lexical' ? undefined : snapshot.vectorAt(address);
+  // A document with no word that a learnt model knows has only zeros, and goes by its words.
+  const isBlank =
+    snapshot.engine.model && own?.subarray(0, snapshot.engine.model.dimension).every((value) => value === 0);
   const request: SearchRequest = {
     ...given,
     filter: bothFilters(given.filter, { kind: 'not', filter: { kind: 'id', ids: [id] } } as const),
-    vector: given.mode === 'lexical' ? undefined : snapshot.vectorAt(address),
+    vector: isBlank ? undefined : own,
   };
   const executor = new SegmentExecutor(engine, request);
   const words = yield* TellingWords.ofDocument(snapshot.searcher.wordsAt(address, request.fields), snapshot.settings);

@@ -11,6 +11,7 @@ export interface Point {
 /** A point in any of the forms that a document, a filter or a sort may give. */
 export type GivenPoint =
   | { readonly lat: number | string; readonly lon: number | string }
+  | { readonly lat: number | string; readonly lng: number | string }
   | { readonly type: 'Point'; readonly coordinates: readonly (number | string)[] };
 
 /** All that lies within some distance of a place. */
@@ -47,16 +48,16 @@ const DECIMAL = /^\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?\s*$/i;
 export const asDegrees = (value: unknown): unknown =>
   typeof value === 'string' && value.length < 64 && DECIMAL.test(value) ? Number(value) : value;
 
-/** Those of `{ lat, lon }`, or of a GeoJSON point, which has the longitude first. They are not checked. */
+/** Those of `{ lat, lon }` or `{ lat, lng }`, or of a GeoJSON point, which has the longitude first. They are not checked. */
 export function coordinatesOf(given: Record<string, unknown>): { lat: unknown; lon: unknown } {
   const isGeoJson = given.type === 'Point' && Array.isArray(given.coordinates) && given.lat === undefined;
-  const [lon, lat] = isGeoJson ? (given.coordinates as unknown[]) : [given.lon, given.lat];
+  const [lon, lat] = isGeoJson ? (given.coordinates as unknown[]) : [given.lon ?? given.lng, given.lat];
   return { lat: asDegrees(lat), lon: asDegrees(lon) };
 }
 
 /** Whether an entry of a point only says where it is, and so is no text to search. */
 export const isCoordinatePart = (key: string, value: unknown): boolean =>
-  key === 'lat' || key === 'lon' || key === 'coordinates' || key === 'crs' || (key === 'type' && value === 'Point');
+  ['lat', 'lon', 'lng', 'coordinates', 'crs'].includes(key) || (key === 'type' && value === 'Point');
 
 /** A point as a doc value. The text of a number gives that very number back. */
 export const pointValue = (lat: number, lon: number): string => `${lat},${lon}`;

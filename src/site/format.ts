@@ -19,7 +19,7 @@ export interface SiteDocument {
 
 /** Sorted entries, cut into pieces. This has a key for each piece: no entry in it is less, and none before it is as great. */
 export type TableKeys = readonly string[];
-export type TableName = 'words' | 'spellings' | 'common' | 'names';
+export type TableName = 'words' | 'spellings' | 'tails' | 'common' | 'names';
 
 /** A word, and how many sections have it, and how often. */
 export type WordCounts = readonly [word: string, documents: number, occurrences: number];
@@ -47,6 +47,9 @@ export interface SiteManifest {
 
 /** A piece starts with its own path, so that no other file can be taken for it. */
 export type Piece<Content> = readonly [path: string, content: Content];
+
+/** The key of a word in the table `tails`, by which one with a wrong first letter is found. */
+export const tailOf = (word: string): string => word.replace(/^./su, '');
 
 export const pieceName = (kind: TableName | 'postings' | 'sections', number: number): string =>
   `${kind}-${number}.numen`;

@@ -40,6 +40,12 @@ export async function nameScores(
   return scores;
 }
 
+export interface SiteIndex {
+  readonly pieces: Pieces;
+  readonly vocabulary: SiteVocabulary;
+  readonly fields: SearchedFields;
+}
+
 /** What the sections hold of some terms and names. */
 export class SiteMatches {
   private readonly found = new Map<number, Occurrence[]>();
@@ -55,7 +61,7 @@ export class SiteMatches {
 
   /** Where there is a condition, every term counts. */
   static async of(
-    [pieces, vocabulary, fields]: [Pieces, SiteVocabulary, SearchedFields],
+    { pieces, vocabulary, fields }: SiteIndex,
     terms: readonly Term[],
     conditions: readonly Condition[],
     names: readonly NameKey[] = [],

@@ -16,7 +16,7 @@ import { waitFor, workLater } from '../query/work.js';
 import { runPaced } from '../scheduling/pacing.js';
 import { TOLERANT } from '../schema/settings.js';
 import type { SiteDocument } from './format.js';
-import { nameScores, SiteMatches } from './matches.js';
+import { nameScores, type SiteIndex, SiteMatches } from './matches.js';
 import type { Pieces } from './pieces.js';
 import { MOST_PIECES, SiteVocabulary } from './vocabulary.js';
 
@@ -31,7 +31,7 @@ export type SiteResult = Required<Pick<SearchResult<SiteDocument, number>, 'hits
 
 /** Searches one build of a site. */
 export class SiteSearch {
-  private readonly index: [Pieces, SiteVocabulary, SearchedFields];
+  private readonly index: SiteIndex;
   private readonly planning: Planning;
   /** The first section of each piece of text. */
   private readonly starts = [0];
@@ -45,7 +45,7 @@ export class SiteSearch {
       new SiteVocabulary(pieces),
       new SearchedFields(fields.map(([, weight], field) => ({ field, weight }))),
     ];
-    this.index = [pieces, vocabulary, searched];
+    this.index = { pieces, vocabulary, fields: searched };
     for (const count of sections) this.starts.push(this.starts[this.starts.length - 1] + count);
     this.planning = {
       vocabulary,
@@ -123,7 +123,7 @@ export class SiteSearch {
       mode: 'lexical',
       corrections: true,
       tolerate: { ...TOLERANT, inside: false },
-      fields: this.index[2].list,
+      fields: this.index.fields.list,
       fieldNumbers: null,
       fieldTolerances: new Map(),
     };

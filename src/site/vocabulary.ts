@@ -13,7 +13,7 @@ import { Round } from '../query/words/probes.js';
 import { partsOf, type ReachedWord, reachedAmong } from '../query/words/reached-words.js';
 import { Cache } from '../scheduling/cache.js';
 import type { Settings } from '../schema/settings.js';
-import type { WordCounts, WordEntry } from './format.js';
+import { tailOf, type WordCounts, type WordEntry } from './format.js';
 import type { Pieces } from './pieces.js';
 
 /** Of the pieces that one start spans, no more are fetched. */
@@ -82,7 +82,10 @@ export class SiteVocabulary implements Vocabulary {
     if (probe.reach === Reach.exact && this.telltales.has(word))
       return this.rowsAmong(word, reach, this.pieces.manifest.telltales);
     if (reach === Reach.anywhere) return [];
-    if (reach >= Reach.misspelt) return this.rowsAmong(word, reach, await this.spellingsLike(word));
+    if (reach >= Reach.misspelt) {
+      const rows = this.rowsAmong(word, reach, await this.spellingsLike(word));
+      return rows.length > 0 ? rows : this.rowsAmong(word, reach, await this.startingOtherwise(word));
+    }
     const length = lengthOf(word);
     const start = firstPoints(word, searchedPrefix(toByteString(word), length, reach));
     const [own, family, completions] = await Promise.all([
@@ -112,6 +115,20 @@ export class SiteVocabulary implements Vocabulary {
     ]);
     for (const group of groups) commonWordGroups().set(...group);
     return spellings;
+  }
+
+  /** Among these are the words whose first letter it has wrong, lacks, follows with or swaps with the second. */
+  private async startingOtherwise(word: string): Promise<(WordCounts | WordEntry)[]> {
+    const [first, second = '', ...rest] = word;
+    const [tails, entries] = await Promise.all([
+      Promise.all([word, tailOf(word)].map((tail) => this.pieces.around<WordCounts>('tails', tail, 1))),
+      Promise.all([tailOf(word), second + first + rest.join('')].map((other) => this.entryOf(other))),
+    ]);
+    return [
+      ...new Map(
+        [...tails.flat(), ...entries.filter((entry) => entry !== undefined)].map((entry) => [entry[0], entry]),
+      ).values(),
+    ];
   }
 
   /** The ways to cut an unknown word in two. */

@@ -57,6 +57,27 @@ describe('a learnt embedder', () => {
         expect(await index.search(query, { mode, count: true })).toEqual(await index.search(query, { count: true }));
   });
 
+  it('completes an unfinished word, and goes by words for a document of unknown ones', async () => {
+    const index = await learnt();
+    expect(await found(index, 'kitt', { ...SEMANTIC, prefix: true })).toEqual(await found(index, 'kitten', SEMANTIC));
+    expect(await found(index.scope({ topic: 'cars' }), 'kitt', { ...SEMANTIC, prefix: true })).toEqual([]);
+    await index.add([
+      { id: 'y', text: 'zeppelin' },
+      { id: 'z', text: 'zeppelin' },
+    ]);
+    expect((await index.similar('z', SEMANTIC)).hits.map(({ id }) => id)).toEqual(['y']);
+  });
+
+  it('is not hung by its teacher, and keeps its dimension when it learns again', async () => {
+    const [index, stop] = [await learnt(), new AbortController()];
+    const silent = { score: () => new Promise(() => stop.abort()) };
+    await expect(index.learn({ teacher: silent, signal: stop.signal })).rejects.toThrow(/abort/);
+    await expectFailure(() => index.learn({ teacher: { score: () => index.compact() } }), 'INVALID_OPTION', /teacher/);
+    await index.learn();
+    expect(await index.vectorOf('cats/0')).toHaveLength(QUICK.dimension);
+    await index.close();
+  });
+
   it('tells a scope nothing of the words that only others have', async () => {
     const cats = (await learnt()).scope({ topic: 'cats' });
     expect(await found(cats, 'engine', SEMANTIC)).toEqual([]);

@@ -52,7 +52,11 @@ it('counts what it skips, goes on past what it cannot read, and remembers the gl
 });
 
 it('gives the line or the page of a hit, and reads a whole section back', () => {
-  const { json, run } = workspace({ 'docs/guide.md': GUIDE, 'docs/m.pdf': pdfOf(['Cover', 'Cobalt turns blue']) });
+  const { json, run } = workspace({
+    'docs/guide.md': GUIDE,
+    'docs/c.md': '# Config\n## Port\n80\n# Other\nNo',
+    'docs/m.pdf': pdfOf(['Cover', 'Cobalt turns blue']),
+  });
   json('index', 'docs', '--passages');
   expect(json('search', 'cobalt').hits[0].document).toMatchObject({ id: 'docs/m.pdf#page=2', page: 2 });
   expect(run(['search', 'kilns']).stdout).toContain('docs/guide.md:3');
@@ -60,7 +64,8 @@ it('gives the line or the page of a hit, and reads a whole section back', () => 
   const section = json('get', 'docs/guide.md#firing');
   expect(section).toMatchObject({ line: 7, endLine: 9, headings: ['Guide', 'Firing'] });
   expect(section.text.match(/slowly|wait/g)).toHaveLength(61);
-  expect(run(['get', 'docs/guide.md']).stdout).toMatch(/About kilns\.\n\n# Firing\n\nRaise/);
+  expect(run(['get', 'docs/guide.md']).stdout).toMatch(/About kilns\.\n\n## Firing\n\nRaise/);
+  expect(json('get', 'docs/c.md#config').text).toBe('## Port\n\n80');
   expect(run(['get', 'docs/guide.md#none']).stderr).toMatch(/no document with the id/);
 });
 

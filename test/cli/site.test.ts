@@ -42,6 +42,8 @@ it('leads to a page before its mentions, and to a definition by its anchor', asy
     total: 1,
     corrections: [{ word: 'temprature', searched: 'temperature' }],
   });
+  for (const typo of ['remperature', 'emperature', 'etmperature', 'xtemperature'])
+    expect(await urlsOf(site, typo)).toEqual(['/api/glaze.html#safety']);
   expect(await urlsOf(site, 'module -coatings', { syntax: true, limit: 1, offset: 1 })).toEqual(['/news/#glaze-2']);
   for (const query of ['masthead colophon', 'secret', '', '"', 'zq '.repeat(100_000)])
     expect(await urlsOf(site, query)).toEqual([]);
@@ -125,8 +127,16 @@ it('moves on to a new build, which leaves nothing of a withdrawn page', async ()
 
 it('takes the parts and the pages that the flags choose', async () => {
   const flags = '--root-selector main --exclude-selector dl --exclude-selector #safety --exclude news --base-url /v2';
-  const { site, summary, build } = await siteOf({ ...MANUAL, 'site/bare.html': '<p>coatings' }, ...flags.split(' '));
-  expect(summary).toMatchObject({ pages: 2, skipped: { excluded: 1, rootless: 1 } });
+  const { site, summary, build } = await siteOf(
+    {
+      ...MANUAL,
+      'site/bare.html': '<p>coatings',
+      'site/hidden.html': '<div hidden><main>coatings</main></div>',
+      'site/secret.html': '<meta name=robots content=noindex><main>coatings',
+    },
+    ...flags.split(' '),
+  );
+  expect(summary).toMatchObject({ pages: 2, skipped: { excluded: 1, rootless: 1, unlisted: 1, empty: 1 } });
   expect(await urlsOf(site, 'coatings oxides dial faster')).toEqual(['/v2/api/glaze.html']);
   expect(build('--root-selector', 'main[').stderr).toMatch(/is no CSS selector/);
   expect(build('--root-selector', '.none').stderr).toMatch(/no page has text.*lack the --root-selector/);

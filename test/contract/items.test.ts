@@ -199,3 +199,18 @@ it('gives the id and the position of a bad document or patch', async () => {
   const error = await index.add([{ id: 1 }, { id: 2 }, {}]).catch((failure) => failure);
   expect([error.position, 'id' in error]).toEqual([2, false]);
 });
+
+it('finds a keyword in any case, as a regular expression does', async () => {
+  const letters = fc.constantFrom(...'aAéÉσςΣ𐐀𐐨.(\\1');
+  const keyword = fc.array(letters, { maxLength: 2 }).map((all) => all.join(''));
+  const keywords = fc.sample(keyword, { seed: 1, numRuns: 150 });
+  const index = await indexOf(
+    keywords.map((one, at) => ({ id: at, path: one })),
+    { filterable },
+  );
+  for (const anyCase of keywords.slice(0, 25)) {
+    const pattern = new RegExp(`^${anyCase.replace(/[.(\\]/g, '\\$&')}$`, 'iu');
+    const expected = keywords.flatMap((one, at) => (pattern.test(one) ? at : []));
+    expect(await found(index, '', { where: { path: { anyCase } }, limit: 150 })).toEqual(expected);
+  }
+});

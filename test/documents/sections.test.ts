@@ -24,6 +24,8 @@ it.each([
   ['<a name="a"></a><h2>T</h2>', 'a'],
   ['<div id="wrap-1"><h2>T<a href="#caf%C3%A9">¶</a></h2>', 'café'],
   ['<section id="outer"><h2 id="own">T</h2>', 'own'],
+  ['<section id="a"><a href="s.html">Source</a><h2>T <button id="b" title="Copy">Copy</button></h2>', 'a'],
+  ['<div id="pagination"><h2>T</h2>', 'pagination'],
   ['<div id="content"><h2>T</h2>', ''],
 ])('takes the anchor of %s', (start, anchor) => {
   expect(outline(splitHtml(`${start}<p>Body`))).toEqual([['T', anchor, 'Body']]);
@@ -32,7 +34,10 @@ it.each([
 it.each([
   '<p>Outside</p><main><p>Body</p></main>',
   '<header><a href="/"><h1>Site</h1></a></header><p>Body</p><footer>Legal</footer>',
-  '<aside>Links</aside><div class="sphinxsidebar">Links</div><p>Body</p>',
+  '<aside>Links</aside><div class="sphinxsidebar"><a href="a">Links</a></div><p>Body</p>',
+  '<div class="sidebar">Body</div>',
+  '<table><tr class="header"><th>Body</th></tr></table>',
+  '<pre><span class="linenos">1</span>Body</pre>',
   '<a href="#content">Skip to content</a><p>Body</p>',
   '<table><tr><td><a href="a">Prev</a><td><a href="b">Up</a><td><a href="c">Next</a></table><p>Body</p>',
   '<p>Body</p><p hidden>No</p><p style="display: none">No</p><span class="sr-only">No</span>',
@@ -45,6 +50,9 @@ it.each([
 it.each([
   ["import Tabs from '@theme/Tabs';\n\nexport const a = 1;\n\nBody", 'Body'],
   ['<Tabs>\n  <TabItem value="a" label={x > 1}>\n    Body\n  </TabItem>\n</Tabs>', 'Body'],
+  ["import A from 'a'\nexport const b = {\n\n  c: 1,\n};\nBody", 'Body'],
+  ['export default settings to a file.', 'export default settings to a file.'],
+  ['<div hidden>\nNo\n\nNo\n\n</div>\n\n[next](a.md)', 'next'],
   ['A {/* note */}<Badge text="x" />Promise<Foo>', 'A Promise<Foo>'],
   ['!!! warning "Hot"\n    Use **gloves**.', 'Hot\n\nUse gloves.'],
   ['=== "npm"\n\n    Run *it*.', 'npm\n\nRun it.'],
@@ -58,6 +66,7 @@ it.each([
 it.each([
   ['T {#own .wide}', 'T', 'own'],
   ['T {: #own }', 'T', 'own'],
+  ['T\n{: #own }', 'T', 'own'],
   ['T {/* #own */}', 'T', 'own'],
   ['T `{#own}`', 'T {#own}', 't-own'],
 ])('reads the id of the heading %s', (source, heading, anchor) => {

@@ -109,6 +109,12 @@ describe('citations', () => {
     expect(miscitedIn('The bridge opened in 1932 [1], so set server.port [2] [Source 9].')).toEqual(['[Source 9]']);
   });
 
+  it('takes no subscript for one, and no name in a link', () => {
+    expect(checkGrounding('Use items[0] first.', ['Use items[0] first.']).sentences[0]).not.toHaveProperty('miscited');
+    expect(checkGrounding('It is argv[2] here.', ['It is argv[1] here.']).score).toBeLessThan(0.6);
+    expect(checkGrounding('Set [server.portNumber](https://a.example) to change it.', SOURCES).score).toBeLessThan(0.5);
+  });
+
   it('backs an identifier only by the same one', () => {
     const scoreOf = (name) => checkGrounding(`Set ${name} to change where it listens.`, SOURCES).score;
     expect(scoreOf('server.port')).toBe(1);

@@ -32,6 +32,8 @@ describe.each([
     [{ facetFilters: ['brand:-Acme', 'price:3'] }, ({ brand, price }) => brand !== 'Acme' && price === 3],
     [{ facetFilters: ['brand:\\-Minus'] }, ({ brand }) => brand === '-Minus'],
     [{ facetFilters: ['price:cheap'] }, () => false],
+    [{ facetFilters: [['brand:aCME', 'brand:émile', 'brand:bolt']] }, ({ brand }) => /^[AÉ]/.test(brand)],
+    [{ filters: 'objectID:7 OR objectID:"12" OR objectID:013', facetFilters: ['objectID:-12'] }, ({ id }) => id === 7],
     [
       { numericFilters: ['price>=5', 'price<8', ['cost=5', 'cost>200']] },
       ({ price, cost }) => price >= 5 && price < 8 && (cost === 5 || cost > 200),
@@ -71,6 +73,39 @@ describe.each([
     expect(await titleOf({})).toBe('brass <em>lamp</em> &lt;b&gt;3&lt;/b&gt;');
     const tags = { highlightPreTag: '__ais-highlight__', highlightPostTag: '__/ais-highlight__' };
     expect(await titleOf(tags)).toBe('brass __ais-highlight__lamp__/ais-highlight__ <b>3</b>');
+  });
+
+  it('searches around a place or inside boxes, where the client may filter by the point', async () => {
+    const places = [
+      { id: 'paris', _geoloc: { lat: 48.86, lng: 2.35 } },
+      { id: 'london', _geoloc: { lat: 51.51, lng: -0.13 } },
+      { id: 'fiji', _geoloc: { lat: -17, lng: -179 } },
+      { id: 'nowhere' },
+    ];
+    const index = await indexOf(places, { filterable: { _geoloc: 'point', depot: 'point' } });
+    for (const [params, ids] of [
+      [{ aroundLatLng: '51, 0' }, ['london', 'paris', 'fiji']],
+      [{ aroundLatLng: '51,0', aroundRadius: 100_000 }, ['london']],
+      [{ aroundLatLng: '51,0', insideBoundingBox: '50,3,48,1' }, ['paris']],
+      [
+        {
+          insideBoundingBox: [
+            [48, 1, 50, 3],
+            [0, 190, -20, 170],
+          ],
+        },
+        ['paris', 'fiji'],
+      ],
+      [{ insideBoundingBox: [], aroundLatLng: '' }, ['paris', 'london', 'fiji', 'nowhere']],
+    ])
+      expect((await ask(clientOf(index), params)).hits.map(({ objectID }) => objectID)).toEqual(ids);
+    for (const [params, options] of [
+      [{ aroundLatLng: '51,' }],
+      [{ aroundLatLng: '91,0' }],
+      [{ insideBoundingBox: '1,2,3' }],
+      [{ aroundLatLng: '51,0' }, { filterable: [] }],
+    ])
+      await expectFailure(() => ask(clientOf(index, options), params), 'INVALID_QUERY');
   });
 
   it('searches the values of a facet', async () => {
@@ -199,6 +234,15 @@ describe('a search handler', () => {
     const products = await indexOf([{ id: 1, title: '__ais-highlight__ais-highlight__/ais-highlight__' }]);
     const { hits } = await ask(createSearchClient({ products }), { highlightPreTag: '__ais-highlight__' });
     expect(hits[0]._highlightResult.title.value).not.toMatch(/__\/?ais-highlight__/);
+  });
+
+  it('is given up on by a client, after its timeout', async () => {
+    const fetch = (_, { signal }) => new Promise((_, reject) => signal.addEventListener('abort', reject));
+    await expectFailure(
+      () => ask(createSearchClient(URL, { fetch, timeout: 5 }), {}),
+      'BACKEND_ERROR',
+      /did not answer/,
+    );
   });
 
   it('answers a wrong request with its status', async () => {

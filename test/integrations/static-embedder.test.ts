@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
 import { loadStaticEmbedder } from '../../src/integrations/neural.js';
+import { workspace } from '../cli/workspace.js';
 import { expectFailure, found, indexOf, temporaryFolder } from '../support/index.js';
 
 const TOKENIZER = JSON.stringify({
@@ -92,20 +93,34 @@ it('serves an index', async () => {
   expect(await found(index, 'cat', { mode: 'semantic', limit: 1 })).toEqual([2]);
 });
 
+it('serves the command line, which remembers it', () => {
+  const { json } = workspace({ 'a.jsonl': '{"id":1,"text":"car"}\n{"id":2,"text":"kitten"}' });
+  json('index', 'a.jsonl', '--embedder', folderWith(MODEL2VEC), '--static');
+  expect(json('search', 'cat', '--mode', 'semantic').hits[0].id).toBe(2);
+});
+
 it('downloads a model once', async () => {
+  let files = {};
   const hub = createServer(({ url }, response) => {
-    const file = MODEL2VEC[url.replace('/maker/tiny/resolve/main/', '')];
+    const file = files[url.replace('/maker/tiny/resolve/main/', '')];
     response.writeHead(file ? 200 : 404).end(file);
   });
   await new Promise((listening) => hub.listen(0, '127.0.0.1', listening));
   vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${hub.address().port}`);
   const options = { model: 'maker/tiny', cacheDir: temporaryFolder() };
+  await expectFailure(() => vectorOf(options, 'car'), 'BACKEND_ERROR', /has no model/);
+  files = MODEL2VEC;
   expect(await vectorOf(options, 'car')).toEqual([0, 4]);
   hub.close().closeAllConnections();
   expect(await vectorOf(options, 'car')).toEqual([0, 4]);
 });
 
 it.each([
+  [{ ...MODEL2VEC, 'model.safetensors': 'version https://git-lfs' }, /holds no tensors/],
+  [
+    { ...MODEL2VEC, 'model.safetensors': safetensors({ embeddings: ['F32', [1, 2], Float32Array.of(1, 2)] }) },
+    /more tokens than/,
+  ],
   [{ 'tokenizer.json': TOKENIZER }, /has no model.safetensors/],
   [{ ...MODEL2VEC, 'model.safetensors': MODEL2VEC['model.safetensors'].subarray(0, -4) }, /cut short/],
   [

@@ -5,7 +5,7 @@ import { products } from './products.mjs';
 /** Indexes a JSON list of products, or with no file the invented ones. */
 export async function indexProducts(file) {
   const index = createIndex({
-    fields: { title: 3, colour: 1, description: 1 },
+    fields: { title: 3, category: 1, brand: 1, colour: 1, description: 1 },
     filterable: {
       product: 'keyword',
       category: 'keyword',

@@ -49,7 +49,7 @@ function variantsOf(category, [kind, typicalPrice, features], brand) {
   const title = `${brand} ${MODELS[below(MODELS.length)]} ${kind}`;
   const omitted = below(features.length);
   const description = `${features.filter((_, at) => at !== omitted).join('. ')}. Guaranteed for ${2 + below(4)} years.`;
-  const price = Math.round((typicalPrice * (60 + below(100))) / 100);
+  const price = (100 * Math.round((typicalPrice * (60 + below(100))) / 100) - 10) / 100;
   const first = below(COLOURS.length);
   const colours = Array.from({ length: 2 + below(3) }, (_, at) => COLOURS[(first + at) % COLOURS.length]);
   return colours.map((colour) => ({
@@ -60,7 +60,6 @@ function variantsOf(category, [kind, typicalPrice, features], brand) {
     category,
     brand,
     colour,
-    colours,
     price,
     inStock: below(5) > 0,
     popularity: below(30) ** 2,

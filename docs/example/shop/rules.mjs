@@ -1,8 +1,8 @@
 // How the shop is searched, on a server or in the page.
 export const RULES = {
   // All that a visitor may read, and may filter, count and sort by.
-  select: ['title', 'description', 'colour', 'colours', 'price', 'inStock'],
+  select: ['title', 'description', 'category', 'colour', 'price', 'inStock'],
   filterable: ['category', 'brand', 'colour', 'price', 'inStock', 'popularity'],
-  // One hit for each product, and the popular ones a little higher.
-  search: { distinct: 'product', boost: { popularity: 1 } },
+  // One hit for each product, with its matching colours. The popular ones stand a little higher.
+  search: { distinct: { field: 'product', limit: 12 }, boost: { popularity: 1 }, corrections: true },
 };

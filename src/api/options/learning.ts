@@ -27,7 +27,7 @@ export function checkLearn(given: unknown, settings: Settings): Lesson & Omit<Le
   const {
     pairs = [],
     teacher,
-    dimension = DIMENSION,
+    dimension = settings.vectors?.dimension ?? DIMENSION,
     seed = 1,
     approximate,
     ...rest

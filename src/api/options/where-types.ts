@@ -43,6 +43,8 @@ type Operand<Value> = [Value] extends [boolean]
       ? Date | string | number
       : Date | string | number | boolean;
 
+type IfKeyword<Value> = [Extract<Value, string>] extends [never] ? never : string;
+
 /** A value to equal, `null` for a missing value, or operators that must all hold. */
 export type Condition<Value> =
   | Value
@@ -53,7 +55,8 @@ export type Condition<Value> =
       lt?: Value;
       lte?: Value;
       in?: readonly (Value | null)[];
-      startsWith?: [Extract<Value, string>] extends [never] ? never : string;
+      startsWith?: IfKeyword<Value>;
+      anyCase?: IfKeyword<Value>;
     };
 
 /** For a point: a circle or a box that holds it. */

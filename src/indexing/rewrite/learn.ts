@@ -11,7 +11,8 @@ import type { WriterParts } from './writer-parts.js';
 
 export interface LearnRequest {
   /** The snapshot's segments are built, and its words listed. */
-  train(snapshot: Snapshot, signal: AbortSignal): Work<Learnt>;
+  train(snapshot: Snapshot, signal: AbortSignal, teacher: Lesson['teacher']): Work<Learnt>;
+  readonly teacher: Lesson['teacher'];
   readonly approximate: boolean;
   readonly signal: AbortSignal | undefined;
   readonly onProgress: Lesson['onProgress'];
@@ -23,7 +24,7 @@ export async function learn(writer: WriterParts, request: LearnRequest, signal: 
   const train = async (): Promise<Learnt> => {
     await whenBuilt(snapshot.segments);
     await snapshot.listWords();
-    return workLater(request.train(snapshot, signal), signal);
+    return workLater(request.train(snapshot, signal, request.teacher), signal);
   };
   const { model, texts } = await train().finally(() => snapshot.release());
   const vectors: Settings['vectors'] = {

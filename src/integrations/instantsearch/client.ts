@@ -1,4 +1,4 @@
-import { checkOptions } from '../../api/options/checks.js';
+import { checkInteger, checkOptions } from '../../api/options/checks.js';
 import { messageOf, NumenError } from '../../errors.js';
 import type { InstantSearchRequest, SearchClient } from './protocol.js';
 import { LIMITS, Searching, type SearchLimits } from './searching.js';
@@ -10,16 +10,22 @@ export interface RemoteOptions {
   headers?: Readonly<Record<string, string>>;
   /** In place of the global `fetch`. */
   fetch?: (url: string | URL, init: RequestInit) => Promise<Response>;
+  /** A search fails after so many milliseconds with no answer. 10,000 by default. */
+  timeout?: number;
 }
+
+const TIMEOUT = 10_000;
 
 type Answer = (requests: readonly InstantSearchRequest[]) => Promise<object[]>;
 
-function asking(url: string | URL, { headers, fetch: send = fetch }: RemoteOptions): Answer {
+function asking(url: string | URL, { headers, fetch: send = fetch, timeout = TIMEOUT }: RemoteOptions): Answer {
+  checkInteger(timeout, 'timeout', 1, 2 ** 31 - 1);
   return async (requests) => {
     const init = {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...headers },
       body: JSON.stringify({ requests }),
+      signal: AbortSignal.timeout(timeout),
     };
     const response = await send(url, init).catch((cause) => {
       throw new NumenError('BACKEND_ERROR', `The search server did not answer: ${messageOf(cause)}`, { cause });
@@ -40,8 +46,18 @@ export function createSearchClient(indexes: Indexes, options?: IndexRules & Sear
 export function createSearchClient(url: string | URL, options?: RemoteOptions): SearchClient;
 export function createSearchClient(source: Indexes | string | URL, options?: unknown): SearchClient {
   const isRemote = typeof source === 'string' || source instanceof URL;
-  const checked = checkOptions(options, isRemote ? ['headers', 'fetch'] : [...RULES, ...LIMITS], 'createSearchClient');
+  const checked = checkOptions(
+    options,
+    isRemote ? ['headers', 'fetch', 'timeout'] : [...RULES, ...LIMITS],
+    'createSearchClient',
+  );
   const searching = isRemote ? undefined : new Searching(source, checked, false);
   const answer: Answer = searching ? (requests) => searching.answer(requests) : asking(source as string | URL, checked);
-  return { search: async (requests) => ({ results: await answer(requests) }), searchForFacetValues: answer };
+  const client: SearchClient = {
+    search: async (requests) => ({ results: await answer(requests) }),
+    searchForFacetValues: answer,
+    transporter: { headers: { 'x-algolia-application-id': 'numen', 'x-algolia-api-key': 'none' } },
+  };
+  // After rendering on a server, InstantSearch.js would otherwise look for a cache in the transporter.
+  return Object.assign(client, { _cacheHydrated: true });
 }

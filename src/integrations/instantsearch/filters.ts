@@ -1,11 +1,15 @@
 // Algolia's three ways to filter, as a `where`.
 import type { Where } from '../../api/options/types.js';
-import type { FilterType } from '../../schema/settings.js';
+import { LONGEST_ANY_CASE } from '../../query/parse/letter-cases.js';
+import { type FilterType, isId } from '../../schema/settings.js';
 import { describe } from '../../schema/values.js';
 import { badRequest, type Params, textIn } from './protocol.js';
 
 /** The fields that a client may filter, count and sort by. */
-export type Filterable = ReadonlyMap<string, FilterType>;
+export interface Filterable extends ReadonlyMap<string, FilterType> {
+  /** Undefined for an index of the owner's making, which may know only the plain filters. */
+  readonly idField: string | undefined;
+}
 
 const NOTHING: Where = { or: [] };
 const OPERATORS: Record<string, string> = { '<': 'lt', '<=': 'lte', '>': 'gt', '>=': 'gte' };
@@ -26,10 +30,18 @@ function numberOf(text: string): number {
   return Number(text);
 }
 
+/** A hit's `objectID` does not tell whether its id is a number. */
+function hasId({ idField = 'id' }: Filterable, text: string): Where {
+  const ids = [text, Number(text)].filter((id) => isId(id) && String(id) === text);
+  return { [idField]: { in: ids } };
+}
+
 /** A value comes as text, perhaps from an address that someone has edited. One that the field cannot hold matches nothing. */
 function equals(filterable: Filterable, field: string, text: string): Where {
+  if (field === 'objectID' && !filterable.has(field)) return hasId(filterable, text);
   const type = typeOf(filterable, field);
-  if (type === 'keyword') return { [field]: text };
+  const ignoresCase = filterable.idField !== undefined && field !== 'objectID' && text.length <= LONGEST_ANY_CASE;
+  if (type === 'keyword') return { [field]: ignoresCase ? { anyCase: text } : text };
   if (type === 'boolean') return text === 'true' || text === 'false' ? { [field]: text === 'true' } : NOTHING;
   const number = text.trim() === '' ? Number.NaN : Number(text);
   const value = type === 'date' && Number.isNaN(number) ? Date.parse(text) : number;

@@ -10,8 +10,8 @@ import { htmlFieldsOfHit, VisibleDocument } from '../../schema/visible-document.
 import { Attributes, isWithin } from './attributes.js';
 import { badRequest, namesIn, type Params, textIn } from './protocol.js';
 
-/** Given these marks, InstantSearch.js escapes the text itself, and then turns them into tags. */
-const PLACEHOLDERS = /__(?=\/?ais-highlight__)/g;
+/** Given these marks, InstantSearch.js and Autocomplete escape the text themselves, and then turn them into tags. */
+const PLACEHOLDERS = /__(?=\/?(?:ais|aa)-highlight__)/g;
 /** A field with more ranges than this has them grouped by path, and not searched for each. */
 const FEW_RANGES = 64;
 const [SNIPPET_WORDS, CHARACTERS_PER_WORD, LONGEST_TAG, MOST_SNIPPETS] = [10, 6, 100, 32];
@@ -29,7 +29,7 @@ export class Marker {
     this.before = textIn(params, 'highlightPreTag', '<em>');
     this.after = textIn(params, 'highlightPostTag', '</em>');
     if (this.before.length + this.after.length > 2 * LONGEST_TAG) throw badRequest('The highlight tags are too long');
-    this.escape = this.before === '__ais-highlight__' ? disarmed : escapeHtml;
+    this.escape = ['__ais-highlight__', '__aa-highlight__'].includes(this.before) ? disarmed : escapeHtml;
   }
 
   /** The ranges ascend. */
@@ -138,6 +138,8 @@ export class HitFormatter {
     hit.objectID = String(found.id);
     hit._highlightResult = highlightResult ?? {};
     hit._snippetResult = snippetResult ?? {};
+    if (found.distance !== undefined) hit._rankingInfo = { geoDistance: Math.round(found.distance) };
+    if (found.group) hit._group = { total: found.group.total, hits: found.group.hits.map((one) => this.format(one)) };
     return hit;
   }
 

@@ -1,5 +1,6 @@
 // What InstantSearch.js sends to a search client, and what it reads from the answer.
 import { NumenError } from '../../errors.js';
+import { isRecord } from '../../schema/values.js';
 
 /** One query of InstantSearch.js. */
 export interface InstantSearchRequest {
@@ -7,6 +8,8 @@ export interface InstantSearchRequest {
   readonly indexName: string;
   /** Algolia's search parameters. */
   readonly params?: object | undefined;
+  /** Parameters may also stand here, as Autocomplete puts this one. */
+  readonly query?: string | undefined;
 }
 
 /** The `searchClient` of InstantSearch.js. Its answers have Algolia's types, which this package does not depend on. */
@@ -17,12 +20,20 @@ export interface SearchClient {
   /** The values of a facet that start with some text, for each request. */
   // biome-ignore lint/suspicious/noExplicitAny: see above.
   searchForFacetValues(requests: readonly InstantSearchRequest[]): Promise<any[]>;
+  /** Autocomplete refuses a client that has no credentials here. They are never sent. */
+  readonly transporter: { readonly headers: Readonly<Record<string, string>> };
 }
 
 /** A request for the values of a facet is one that has `facetName`. */
 export type Params = Readonly<Record<string, unknown>>;
 
 export const badRequest = (problem: string): NumenError => new NumenError('INVALID_QUERY', problem);
+
+export function paramsOf(request: unknown): { indexName: string; params: Params } {
+  const { indexName, params = {}, type, facet, ...beside } = isRecord(request) ? request : ({} as Params);
+  if (typeof indexName !== 'string' || !isRecord(params)) throw badRequest('A request must be { indexName, params }');
+  return { indexName, params: { ...beside, ...(type === 'facet' && { facetName: facet ?? '' }), ...params } };
+}
 
 const [MOST_NAMES, LONGEST_NAME, MOST_STEPS] = [128, 256, 16];
 

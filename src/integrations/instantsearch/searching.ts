@@ -7,7 +7,8 @@ import { mustPause, pause } from '../../scheduling/pacing.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { type Filterable, filtersOf, typeOf } from './filters.js';
 import { HitFormatter, Marker, startIn } from './highlights.js';
-import { badRequest, countIn, namesIn, type Params, textIn } from './protocol.js';
+import { isGiven, type Places, placesOf } from './places.js';
+import { badRequest, countIn, namesIn, type Params, paramsOf, textIn } from './protocol.js';
 import {
   fieldsOf,
   filterableOf,
@@ -35,14 +36,7 @@ export interface SearchLimits {
 export const LIMITS = ['maxHitsPerPage', 'maxHits', 'maxQueries', 'maxQueryLength'];
 const [HITS_PER_PAGE, VALUES_PER_FACET, FACET_HITS, MOST_VALUES, MOST_SORT_KEYS] = [20, 100, 10, 1000, 8];
 /** Each would narrow the hits, so passing over it would give wrong ones. */
-const UNSUPPORTED = [
-  'tagFilters',
-  'aroundLatLng',
-  'aroundLatLngViaIP',
-  'insideBoundingBox',
-  'insidePolygon',
-  'restrictSearchableAttributes',
-];
+const UNSUPPORTED = ['tagFilters', 'aroundLatLngViaIP', 'insidePolygon', 'restrictSearchableAttributes'];
 
 /** What a caller adds for one request. */
 export interface RequestContext {
@@ -59,6 +53,12 @@ function statsOf({ stats = {} }: SearchResult<unknown>): object {
       min === null || max === null ? [] : [[field, { min: numberOf(min), max: numberOf(max) }]],
     ),
   );
+}
+
+/** A `hierarchicalMenu` asks for the level below the chosen one, such as `category.lvl2`, which no document may have. */
+function isMissingLevel(field: string, fields: readonly string[]): boolean {
+  const familyOf = (name: string): string => name.replace(/\.[^.]*$|\d+$/, '.');
+  return !fields.includes(field) && fields.some((other) => familyOf(other) === familyOf(field));
 }
 
 export class Searching {
@@ -104,12 +104,11 @@ export class Searching {
 
   private async answerOne(request: unknown, context: RequestContext): Promise<object> {
     const started = Date.now();
-    const { indexName, params = {} } = isRecord(request) ? request : ({} as Params);
-    if (typeof indexName !== 'string' || !isRecord(params)) throw badRequest('A request must be { indexName, params }');
+    const { indexName, params } = paramsOf(request);
     const [name, ...keys] = indexName.split(':');
     const target = this.targets.get(name);
     if (!target) throw badRequest(`There is no index ${describe(name)}`);
-    const unsupported = UNSUPPORTED.find((key) => params[key] && [params[key]].flat().length > 0);
+    const unsupported = UNSUPPORTED.find((key) => isGiven(params[key]));
     if (unsupported) throw badRequest(`The parameter ${unsupported} is not supported`);
 
     const query = textIn(params, 'query', '');
@@ -122,7 +121,8 @@ export class Searching {
 
     const filterable = filterableOf(target);
     const within = searchWithin(target, [...target.wheres, ...((await context.wheres?.(name)) ?? [])]);
-    const conditions = filtersOf(params, filterable);
+    const places = placesOf(params, filterable);
+    const conditions = [...filtersOf(params, filterable), ...places.filters];
     const { syntax = params.advancedSyntax === true } = target.search;
     const typed = [...filterable.keys()].filter(
       (path) => !isRecord(syntax) || (syntax.filterable?.includes(path) ?? true),
@@ -137,7 +137,7 @@ export class Searching {
     const result =
       params.facetName === undefined
         ? await this.searchHits(params, filterable, (more) =>
-            search({ ...more, highlight: highlightOf(target), ...sortOf(keys, filterable) }),
+            search({ ...more, highlight: highlightOf(target), ...sortOf(keys, filterable, places) }),
           )
         : await searchFacet(params, filterable, search);
     return { ...result, index: indexName, processingTimeMS: Date.now() - started };
@@ -151,10 +151,9 @@ export class Searching {
     );
     const page = countIn(params, 'page', 0);
     const offset = Math.min(countIn(params, 'offset', Math.min(page * hitsPerPage, maxHits)), maxHits);
+    const countable = [...filterable].flatMap(([field, type]) => (type === 'point' ? [] : [field]));
     const named = namesIn(params, 'facets', []);
-    const fields = named.includes('*')
-      ? [...filterable].flatMap(([field, type]) => (type === 'point' ? [] : [field]))
-      : named;
+    const fields = named.includes('*') ? countable : named.filter((field) => !isMissingLevel(field, countable));
     const limit = Math.min(countIn(params, 'maxValuesPerFacet', VALUES_PER_FACET, 1), MOST_VALUES);
     const stats = fields.filter((field) => ['number', 'date'].includes(typeOf(filterable, field)));
     const formatter = new HitFormatter(params);
@@ -188,6 +187,8 @@ export class Searching {
         }),
       ),
       facets_stats: statsOf(result),
+      renderingContent: { facetOrdering: { facets: { order: countable } } },
+      ...(result.corrections && { corrections: result.corrections }),
       exhaustiveNbHits: true,
       exhaustiveFacetsCount: true,
       query: textIn(params, 'query', ''),
@@ -199,7 +200,7 @@ export class Searching {
 type Search = (options: SearchOptions) => Promise<SearchResult<unknown>>;
 
 /** `keys` are fields and their directions, by turns. */
-function sortOf(keys: readonly string[], filterable: Filterable): Pick<SearchOptions, 'sort'> {
+function sortOf(keys: readonly string[], filterable: Filterable, places: Places): Pick<SearchOptions, 'sort'> {
   const sort: Record<string, 'asc' | 'desc'>[] = [];
   for (let at = 0; at < keys.length; at += 2) {
     const [field, direction] = keys.slice(at);
@@ -210,6 +211,7 @@ function sortOf(keys: readonly string[], filterable: Filterable): Pick<SearchOpt
       );
     sort.push({ [field]: direction });
   }
+  if (places.sort.length > 0) return { sort: [...sort, ...places.sort] };
   return sort.length > 0 ? { sort } : {};
 }
 

@@ -48,9 +48,12 @@ export interface Target {
 }
 
 export function filterableOf({ index, filterable }: Target): Filterable {
-  if (filterable && !Array.isArray(filterable)) return new Map(Object.entries(filterable) as [string, FilterType][]);
-  const all = schemaOf(index)?.settings.filterable ?? [];
-  return new Map(all.filter(([path]) => !filterable || filterable.includes(path)));
+  const settings = schemaOf(index)?.settings;
+  const types = new Map(settings?.filterable);
+  const fields = isRecord(filterable)
+    ? Object.entries(filterable)
+    : (filterable ?? [...types.keys()]).flatMap((path) => (types.has(path) ? [[path, types.get(path)]] : []));
+  return Object.assign(new Map(fields as [string, FilterType][]), { idField: settings?.idField });
 }
 
 /**

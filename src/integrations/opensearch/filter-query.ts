@@ -1,4 +1,5 @@
 import { ascending } from '../../query/collect/sort/sort-order.js';
+import type { LetterCases } from '../../query/parse/letter-cases.js';
 import type { Bound, Filter, ItemFilter } from '../../query/parse/where.js';
 import type { Settings } from '../../schema/settings.js';
 import { type Json, unsupported } from './cluster.js';
@@ -24,6 +25,11 @@ function rangeOf(bounds: readonly Bound[]): Json {
       .slice(0, 1);
   const kept = [...tightest('gt', 1), ...tightest('lt', -1)];
   return Object.fromEntries(kept.map(({ operator, value }) => [operator, toClusterValue(value)]));
+}
+
+function patternOf(cases: LetterCases): string {
+  const escaped = (letter: string): string => (toClusterValue(letter) as string).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return cases.map((letters) => `(${letters.map(escaped).join('|')})`).join('');
 }
 
 /** A document with several items has a nested one for each. With one item, its own values are that item's. */
@@ -56,6 +62,8 @@ function queryOf(filter: Filter, fieldOf: (field: number) => string, settings: S
       return noneOf([{ exists: { field: fieldOf(filter.field) } }]);
     case 'in':
       return { terms: { [fieldOf(filter.field)]: filter.values.map(toClusterValue) } };
+    case 'anyCase':
+      return { regexp: { [fieldOf(filter.field)]: { value: patternOf(filter.cases), flags: 'NONE' } } };
     case 'range':
       return { range: { [fieldOf(filter.field)]: rangeOf(filter.bounds) } };
     case 'within':

@@ -10,7 +10,7 @@ const HUB = 'https://huggingface.co';
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 /** Undefined if the model certainly has no such file. */
-export type FileReader = (file: string) => Promise<Buffer | undefined>;
+export type FileReader = (file: string, isRequired?: boolean) => Promise<Buffer | undefined>;
 
 const readIfThere = (path: string): Promise<Buffer | undefined> =>
   readFile(path).catch((error) => (systemCode(error) === 'ENOENT' ? undefined : Promise.reject(error)));
@@ -28,11 +28,11 @@ async function download(model: string, file: string): Promise<Buffer | undefined
 export function filesOf(model: string, cacheDir = join(homedir(), '.cache', 'numen-search')): FileReader {
   if (existsSync(model)) return (file) => readIfThere(join(model, file));
   if (!HUB_NAME.test(model)) throw new Error('there is no such folder, and it is no name on the hub');
-  return async (file) => {
+  return async (file, isRequired) => {
     const path = join(cacheDir, model, file);
-    // An empty file stands for one that the model lacks.
+    // An empty file stands for an optional one that the model lacks.
     let bytes = await readIfThere(path);
-    if (!bytes) {
+    if (!bytes || (isRequired && bytes.length === 0)) {
       bytes = (await download(model, file)) ?? Buffer.alloc(0);
       // Another process may be reading it.
       const unfinished = `${path}.${randomName()}`;

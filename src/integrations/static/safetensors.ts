@@ -23,6 +23,8 @@ const TYPES: Record<string, readonly [bytes: number, read: (view: DataView, at: 
 
 /** Undefined if the file has no tensor of that name. */
 export async function readTensor(file: Buffer, name: string): Promise<Tensor | undefined> {
+  if (file[8] !== '{'.charCodeAt(0))
+    throw new Error('its model.safetensors holds no tensors. It may be a pointer of Git LFS');
   const dataStart = 8 + Number(file.readBigUInt64LE(0));
   const entry = JSON.parse(file.toString('utf8', 8, Math.min(dataStart, file.length)))[name];
   if (!entry) return undefined;

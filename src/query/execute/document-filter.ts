@@ -6,6 +6,7 @@ import type { Id } from '../../schema/settings.js';
 import { fromStoredForm } from '../../schema/stored-form.js';
 import { isRecord, toValue, type Value, type Values } from '../../schema/values.js';
 import type { Records } from '../../storage/records/records.js';
+import { isSpeltAs } from '../parse/letter-cases.js';
 import { type Bound, conditionsIn, type Filter, type ItemFilter, type Member } from '../parse/where.js';
 
 /** A longer list is searched through a set. */
@@ -26,8 +27,9 @@ function isInBounds(bounds: readonly Bound[], value: Value): boolean {
   });
 }
 
-function meets(filter: Extract<Filter, { kind: 'in' | 'range' | 'within' }>, value: Value): boolean {
+function meets(filter: Extract<Filter, { kind: 'in' | 'anyCase' | 'range' | 'within' }>, value: Value): boolean {
   if (filter.kind === 'in') return isListed(filter.values, value);
+  if (filter.kind === 'anyCase') return isSpeltAs(filter.cases, value as string);
   if (filter.kind === 'range') return isInBounds(filter.bounds, value);
   const [{ area }, { lat, lon }] = [filter, pointOf(value as string)];
   const box = 'meters' in area ? boxAround(area) : area;

@@ -9,6 +9,7 @@ import { type IdSource, idSourceOf } from '../../storage/records/id-table.js';
 import type { Segment, SegmentView } from '../../storage/segment.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { DocValues } from '../../storage/values/doc-values.js';
+import type { LetterCases } from '../parse/letter-cases.js';
 import { type Bound, conditionsIn, type Filter, parseWhere } from '../parse/where.js';
 import { isSettledByColumns, loosened, withPassingItem } from './item-filter.js';
 
@@ -70,6 +71,22 @@ function* withAnyOf(values: DocValues, list: readonly Value[]): Steps<Bitmap> {
   return bits;
 }
 
+/** Letter by letter, it keeps the spellings that some keyword starts with. */
+function* spellingsIn({ dictionary }: DocValues, cases: LetterCases): Steps<string[]> {
+  let starts = [''];
+  for (const letters of cases) {
+    const tried = starts.flatMap((start) => letters.map((letter) => start + letter));
+    starts = [];
+    yield* inSteps(0, tried.length, VALUES_PER_STEP, (from, to) => {
+      for (const start of tried.slice(from, to)) {
+        const next = dictionary.countBelow(start, false);
+        if (next < dictionary.size && (dictionary.at(next) as string).startsWith(start)) starts.push(start);
+      }
+    });
+  }
+  return starts;
+}
+
 function* withIds(segment: Segment, ids: readonly Id[]): Steps<Bitmap> {
   if (segment.unreadIds > 0) yield void segment.ids;
   const source = idSources.get(ids) ?? idSourceOf(ids);
@@ -116,6 +133,8 @@ export function* evaluate(filter: Filter, segment: Segment, among: Bitmap | null
       return yield* withOrdinals(values, values.missing, values.missing + 1);
     case 'in':
       return yield* filter.values.length === 1 ? withValue(values, filter.values[0]) : withAnyOf(values, filter.values);
+    case 'anyCase':
+      return yield* withAnyOf(values, yield* spellingsIn(values, filter.cases));
     case 'range':
       return yield* values.ranges.shared(...placesWithin(values, filter.bounds));
     case 'within':

@@ -27,7 +27,7 @@ export function loosened({ members, filter: whole }: ItemFilter): Filter {
 /** Whether one value settles it, so that it cannot matter which item has that. */
 export function isSettledByColumns(filter: Filter): boolean {
   if (filter.kind === 'or') return filter.filters.every(isSettledByColumns);
-  return filter.kind === 'in' || filter.kind === 'range' || filter.kind === 'within';
+  return 'field' in filter && filter.kind !== 'missing';
 }
 
 const caches = new WeakMap<Segment, RecentlyUsed<{ read: Bitmap; passing: Bitmap }>>();

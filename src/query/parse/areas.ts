@@ -37,7 +37,7 @@ function parseNumbers<Key extends string>(given: unknown, rules: Record<Key, Rul
 }
 
 const withLatAndLon = (given: unknown): unknown =>
-  isRecord(given) && given.type === 'Point' ? { ...given, ...coordinatesOf(given) } : given;
+  isRecord(given) && (given.type === 'Point' || 'lng' in given) ? { ...given, ...coordinatesOf(given) } : given;
 
 /** It may have other keys, as a document's own point may. */
 export const parsePoint = (given: unknown, at: string): Point => parseNumbers(withLatAndLon(given), POINT, at);

@@ -43,6 +43,7 @@ function fixedAnswer(filter: Filter): boolean | undefined {
       // Every keyword starts with the empty string.
       if (filter.bounds.every(({ operator, value }) => operator === 'gte' && value === '')) return true;
       return filter.bounds.some((low) => filter.bounds.some((high) => excludeEachOther(low, high))) ? false : undefined;
+    case 'anyCase':
     case 'missing':
       return undefined;
   }

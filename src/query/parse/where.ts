@@ -5,12 +5,13 @@ import { type FilterType, type Id, isId, positionIn, type Settings } from '../..
 import type { Value } from '../../schema/values.js';
 import { describe, EXPECTED, isRecord, toValue } from '../../schema/values.js';
 import { parseArea } from './areas.js';
+import { type LetterCases, LONGEST_ANY_CASE, letterCasesOf } from './letter-cases.js';
 
 const MAX_DEPTH = 32;
 const MAX_CONDITIONS = 1024;
 const MAX_VALUES = 65536;
 const BOUND_OPERATORS = ['gt', 'gte', 'lt', 'lte'];
-const OPERATORS = [...BOUND_OPERATORS, 'in', 'startsWith'];
+const OPERATORS = [...BOUND_OPERATORS, 'in', 'startsWith', 'anyCase'];
 
 export interface Bound {
   readonly operator: string;
@@ -41,6 +42,7 @@ export type Filter =
   | { readonly kind: 'id'; readonly ids: readonly Id[] }
   | { readonly kind: 'missing'; readonly field: number }
   | { readonly kind: 'in'; readonly field: number; readonly values: readonly Value[] }
+  | { readonly kind: 'anyCase'; readonly field: number; readonly cases: LetterCases }
   | { readonly kind: 'range'; readonly field: number; readonly bounds: readonly Bound[] }
   | { readonly kind: 'within'; readonly field: number; readonly area: Circle | Box };
 
@@ -108,6 +110,13 @@ function boundsOfStart(start: unknown, at: string): Bound[] {
   while (first[last] === '\uffff') last--;
   const next = first.slice(0, last) + String.fromCharCode(first.charCodeAt(last) + 1);
   return [{ operator: 'gte', value: first }, ...(last < 0 ? [] : [{ operator: 'lt', value: next }])];
+}
+
+function parseAnyCase(field: number, given: unknown, at: string): Filter {
+  const text = parseValue('keyword', given, at) as string;
+  if (text.length > LONGEST_ANY_CASE)
+    throw new NumenError('LIMIT_EXCEEDED', `${at} has more than ${LONGEST_ANY_CASE} characters`);
+  return { kind: 'anyCase', field, cases: letterCasesOf(text) };
 }
 
 /** The item that a part of a filter speaks of. */
@@ -185,15 +194,16 @@ class WhereParser {
     if (Array.isArray(condition)) throw invalid(`${at} is an array. To match any of its values, write { in: [...] }`);
     if (!isRecord(condition)) return this.oneOf(field, type, [condition], at);
     requireOperators(condition, OPERATORS, at);
-    const { in: list, startsWith, ...range } = condition;
+    const { in: list, startsWith, anyCase, ...range } = condition;
+    const ofKeywords = ['startsWith', 'anyCase'].find((operator) => Object.hasOwn(condition, operator));
+    if (ofKeywords && type !== 'keyword')
+      throw invalid(`${at} has ${ofKeywords}, which is for keywords: the field is a ${type}`);
     const filters: Filter[] = [];
     if (Array.isArray(list)) filters.push(this.oneOf(field, type, list, `${at}.in`));
     else if (Object.hasOwn(condition, 'in')) throw invalid(`${at}.in must be an array, not ${describe(list)}`);
     const bounds = Object.keys(range).length > 0 ? parseBounds(type, range, at) : [];
-    if (Object.hasOwn(condition, 'startsWith')) {
-      if (type !== 'keyword') throw invalid(`${at} has startsWith, which is for keywords: the field is a ${type}`);
-      bounds.push(...boundsOfStart(startsWith, `${at}.startsWith`));
-    }
+    if (Object.hasOwn(condition, 'startsWith')) bounds.push(...boundsOfStart(startsWith, `${at}.startsWith`));
+    if (Object.hasOwn(condition, 'anyCase')) filters.push(parseAnyCase(field, anyCase, `${at}.anyCase`));
     if (bounds.length > 0) filters.push({ kind: 'range', field, bounds });
     return filters.length === 1 ? filters[0] : { kind: 'and', filters };
   }

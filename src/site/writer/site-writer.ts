@@ -11,12 +11,13 @@ import {
   type SiteDocument,
   type SiteManifest,
   type TableName,
+  tailOf,
   type WordCounts,
 } from '../format.js';
 import { Inverter, type WordPostings } from './inverter.js';
 
 /** In characters of JSON, which gzip brings to about a third. A search fetches some ten pieces of each kind. */
-const PIECE_LENGTHS = { sections: 8000, words: 10_000, spellings: 16_000, common: 4000, names: 6000 };
+const PIECE_LENGTHS = { sections: 8000, words: 10_000, spellings: 16_000, tails: 8000, common: 4000, names: 6000 };
 /** Postings of more numbers than this are a piece of their own. */
 const MOST_INLINE = 1200;
 /** A word's forms share so many letters, and are best kept in one piece. */
@@ -76,6 +77,10 @@ export class SiteWriter {
       spellings: this.addTable(
         'spellings',
         spelt.map((one) => [one.word, countsOf(one)]),
+      ),
+      tails: this.addTable(
+        'tails',
+        spelt.map((one): [string, unknown] => [tailOf(one.word), countsOf(one)]).sort(byKey),
       ),
       common: this.addTable(
         'common',

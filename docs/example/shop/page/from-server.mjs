@@ -1,4 +1,4 @@
 import { createSearchClient } from 'numen-search/instantsearch';
 import { startShop } from './shop.mjs';
 
-startShop(createSearchClient('search'));
+startShop(async () => createSearchClient('search'));

@@ -1,13 +1,9 @@
 import { importIndex } from 'numen-search';
 import { createSearchClient } from 'numen-search/instantsearch';
 import { RULES } from '../rules.mjs';
-import { showFailure, startShop } from './shop.mjs';
+import { startShop } from './shop.mjs';
 
-try {
-  const response = await fetch('products.numen');
-  const products = await importIndex(await response.arrayBuffer());
-  startShop(createSearchClient({ products }, RULES));
-} catch (error) {
-  console.error(error);
-  showFailure(() => location.reload());
-}
+startShop(async () => {
+  const response = await fetch('products.numen', { signal: AbortSignal.timeout(30_000) });
+  return createSearchClient({ products: await importIndex(await response.arrayBuffer()) }, RULES);
+});

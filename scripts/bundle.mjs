@@ -197,6 +197,7 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declaratio
 // The same declarations, read as CommonJS, so that they meet the peer packages' types of the same kind.
 cpSync('dist/types', 'dist/types-cjs', { recursive: true });
 writeFileSync('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');
+await bundle('page-worker', 'src/cli/page-worker.ts', 'cjs');
 await bundle('commands', 'src/cli/commands.ts', 'cjs');
 // Last, since its date says that the whole build is fresh.
 await bundle('cli', 'src/cli/main.ts', 'cjs');

@@ -13,7 +13,7 @@ import { launchChromium } from '../../test/browser/chromium.mjs';
 import { median, seconds } from '../timing.mjs';
 
 const [source, casesFile, copies = '1'] = process.argv.slice(2);
-const BUILDS = copies === '1' ? 3 : 1;
+const BUILDS = copies === '1' ? 7 : 1;
 /** Each answer waits so many milliseconds, so that the rounds of fetches can be told apart. */
 const LATENCY = 200;
 const cases = readFileSync(casesFile, 'utf8').trim().split('\n').map(JSON.parse);

@@ -6,7 +6,7 @@ export interface Block extends Span {
   readonly kind: 'heading' | 'paragraph' | 'item' | 'code' | 'table' | 'end';
   readonly text: string;
   /** Of a heading: from 1 to 6, or more for the term of a definition. */
-  readonly level?: number;
+  readonly level?: number | undefined;
   /** Of a heading, if a link can name it. Otherwise its section takes that of the heading above. */
   readonly anchor?: string | undefined;
 }

@@ -1,12 +1,12 @@
 import { ContentFilter } from '../analysis/html/content-filter.js';
-import { elementEnds, type HtmlListener, recorded } from '../analysis/html/events.js';
+import { type Attributes, elementEnds, type HtmlListener, recorded } from '../analysis/html/events.js';
 import { BLOCKS, CELLS, HEADINGS, ITEMS, LISTINGS, ROWS } from '../analysis/html/tags.js';
 import { type Block, DEFINITION_LEVEL } from './blocks.js';
 import { BlockText } from './html-text.js';
 import { NearbyIds } from './nearby-ids.js';
 import { isWayOut, PageLayout, type PageParts } from './page-furniture.js';
 
-export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const collapsed = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** While a table is read, these stand between its cells and between its rows. Neither can be text. */
 const [CELL, ROW] = ['\u0001', '\u0002'];
@@ -39,7 +39,7 @@ function decodedFragment(href: string): string {
 }
 
 /** The question of a folding panel is a button, and so is a heading's "Copy", which has a tooltip. Otherwise it is not known. */
-function isContentButton(attributes: ReadonlyMap<string, string>, isInHeading: boolean): boolean | undefined {
+function isContentButton(attributes: Attributes, isInHeading: boolean): boolean | undefined {
   if (attributes.has('aria-expanded')) return true;
   return isInHeading ? !attributes.has('title') : undefined;
 }
@@ -67,7 +67,7 @@ class BlockReader implements HtmlListener {
 
   constructor(private readonly layout: PageLayout) {}
 
-  open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
+  open(name: string, attributes: Attributes, start: number): void {
     const id = attributes.get('id') || (name === 'a' && attributes.get('name')) || undefined;
     if (name === 'table') this.tables++;
     if (HEADINGS.has(name)) this.openHeading(Number(name[1]), id, start);
@@ -102,7 +102,10 @@ class BlockReader implements HtmlListener {
   text(text: string, start: number, end: number): void {
     if (this.isInCodeButton || !this.layout.isInMain(start)) return;
     const isBlank = text.trim() === '';
-    this.content.add(text.replaceAll(CELL, ' ').replaceAll(ROW, ' '), isBlank);
+    this.content.add(
+      text.includes(CELL) || text.includes(ROW) ? text.replaceAll(CELL, ' ').replaceAll(ROW, ' ') : text,
+      isBlank,
+    );
     if (isBlank) return;
     this.span = { start: this.span?.start ?? start, end };
     if (!this.content.isInButton) this.nearbyIds.passText(text.length);
@@ -110,10 +113,11 @@ class BlockReader implements HtmlListener {
 
   endBlock(end?: number): void {
     const text = this.content.take();
-    const tidy = this.span ? finished(this.current.kind, text) : '';
-    const isProse = this.current.kind !== 'code' && this.current.kind !== 'heading';
+    const { kind, level, anchor } = this.current;
+    const tidy = this.span ? finished(kind, text) : '';
+    const isProse = kind !== 'code' && kind !== 'heading';
     if (tidy !== '' && this.span && !(isProse && this.hasLink && isWayOut(tidy)))
-      this.blocks.push({ ...this.current, text: tidy, start: this.span.start, end: end ?? this.span.end });
+      this.blocks.push({ kind, level, anchor, text: tidy, start: this.span.start, end: end ?? this.span.end });
     this.current = { kind: 'paragraph' };
     this.span = undefined;
     this.hasLink = false;
@@ -179,7 +183,7 @@ class BlockReader implements HtmlListener {
     else this.content.endLine('\n');
   }
 
-  private openInline(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
+  private openInline(name: string, attributes: Attributes, start: number): void {
     const { kind } = this.current;
     const href = name === 'a' ? attributes.get('href') : undefined;
     this.hasLink ||= href !== undefined;

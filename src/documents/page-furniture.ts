@@ -1,18 +1,21 @@
 // What a site puts around every page: headers, footers, sidebars and links to other pages.
 import { type ElementTest, isUnshown } from '../analysis/html/content-filter.js';
-import type { HtmlListener } from '../analysis/html/events.js';
+import type { Attributes, HtmlListener } from '../analysis/html/events.js';
 import type { Span } from '../grounding/sentences.js';
 import { firstFailing } from '../platform/bisection.js';
-import { NONE } from '../platform/none.js';
-
-type Attributes = ReadonlyMap<string, string>;
 
 const ROLES = new Set(['navigation', 'search', 'banner', 'contentinfo']);
-/** Each is a whole class or id. The first two kinds are furniture anywhere, and the last only outside an article. */
-const NAVIGATION =
-  /^(?:nav(?:bar|igation|header|footer)|breadcrumbs?|pagination|toc|table-of-contents|toctree-wrapper|(?:md-)?skip(?:[-_]?(?:link|nav|to[-_]?(?:main[-_]?)?content))?|sr-only|visually-?hidden|screen-reader-text)$/i;
-const LINE_NUMBERS = /^(?:lnt?|linenos?|line-number(?:s-wrapper)?)$/;
-const SURROUNDINGS = /^(?:(?:site|page|sphinx)[-_]?)?(?:(sidebar)|header|footer)$/i;
+/** What a class or an id says of an element. The first two are furniture anywhere, and the others only outside an article. */
+const Kind = { navigation: 1, lineNumber: 2, margin: 4, sidebar: 8 };
+const NAMES: readonly (readonly [kind: number, RegExp])[] = [
+  [
+    Kind.navigation,
+    /^(?:nav(?:bar|igation|header|footer)|breadcrumbs?|pagination|toc|table-of-contents|toctree-wrapper|(?:md-)?skip(?:[-_]?(?:link|nav|to[-_]?(?:main[-_]?)?content))?|sr-only|visually-?hidden|screen-reader-text)$/i,
+  ],
+  [Kind.lineNumber, /^(?:lnt?|linenos?|line-number(?:s-wrapper)?)$/],
+  [Kind.margin, /^(?:(?:site|page)[-_]?)?(?:header|footer)$/i],
+  [Kind.sidebar, /^(?:(?:site|page|sphinx)[-_]?)?sidebar$/i],
+];
 /** A `header` among these is that of a table. */
 const TABLE_PARTS = new Set(['thead', 'tfoot', 'tr', 'th']);
 /** A list of links has at least this share of its text in them. */
@@ -63,6 +66,8 @@ export const WHOLE: PageParts = { roots: [{ start: -1, end: Number.POSITIVE_INFI
 
 export class PageLayout {
   private readonly isChosen: boolean;
+  /** A page repeats its classes. */
+  private readonly knownKinds = new Map<string, number>();
   private readonly excluded = new Stretches();
   /** For each text: where it starts, and how much text, and text of links, comes before the next. */
   private readonly texts = { starts: [] as number[], all: [0], linked: [0] };
@@ -74,7 +79,7 @@ export class PageLayout {
 
   constructor(
     read: (listener: HtmlListener) => void,
-    private readonly ends: ReadonlyMap<number, number>,
+    private readonly ends: Uint32Array,
     { roots, excluded = [] }: PageParts,
   ) {
     this.isChosen = roots !== undefined;
@@ -83,10 +88,11 @@ export class PageLayout {
     const { starts, all, linked } = this.texts;
     let linkEnd = 0;
     const open = (name: string, attributes: Attributes, start: number): void => {
-      const end = ends.get(start) ?? Number.POSITIVE_INFINITY;
-      if (name === 'a') linkEnd = ends.get(start) ?? 0;
-      if (!roots && isMain(name, attributes) && !isUnshown(name, attributes, start)) this.mains.add(start, end);
-      if (ARTICLES.has(name) || isMain(name, attributes)) this.articles.add(start, end);
+      if (name === 'span') return;
+      const [end, isContent] = [ends[start] || ends.length, isMain(name, attributes)];
+      if (name === 'a') linkEnd = ends[start];
+      if (!roots && isContent && !isUnshown(name, attributes, start)) this.mains.add(start, end);
+      if (ARTICLES.has(name) || isContent) this.articles.add(start, end);
       if (name === 'blockquote' || name === 'figure') this.quotations.add(start, end);
       else if (name === 'h1') this.titles.add(start, start + 1);
       else if (name === 'a' && !attributes.get('href')?.startsWith('#')) this.links.add(start, start + 1);
@@ -106,6 +112,17 @@ export class PageLayout {
     return (this.mains.isEmpty || this.mains.has(at)) && !this.excluded.has(at);
   }
 
+  private kindsOf(names: string | undefined): number {
+    if (!names) return 0;
+    let kinds = this.knownKinds.get(names);
+    if (kinds === undefined) {
+      const each = names.split(/\s+/);
+      kinds = NAMES.reduce((all, [kind, pattern]) => (each.some((one) => pattern.test(one)) ? all | kind : all), 0);
+      this.knownKinds.set(names, kinds);
+    }
+    return kinds;
+  }
+
   private isListOfLinks(start: number, end: number): boolean {
     const { starts, all, linked } = this.texts;
     const [first, last] = [start, end].map((at) => firstFailing(0, starts.length, (text) => starts[text] < at));
@@ -116,37 +133,20 @@ export class PageLayout {
     const role = attributes.get('role');
     // A tab that is not chosen is a click away.
     if (isUnshown(name, attributes, start)) return role !== 'tabpanel';
-    const end = this.ends.get(start) ?? start;
+    const byName = name === 'nav' || ROLES.has(role ?? '') || attributes.has('data-pagefind-ignore');
+    const isLandmark = name === 'header' || name === 'aside' || role === 'complementary';
+    const ofClass = TABLE_PARTS.has(name) ? 0 : this.kindsOf(attributes.get('class'));
+    const ofId = name === 'div' ? this.kindsOf(attributes.get('id')) : 0;
+    if (name === 'body' || !(byName || isLandmark || name === 'footer' || ofClass || ofId)) return false;
+    const end = this.ends[start] || start;
     if (this.mains.startsWithin(start, end)) return false;
-    if (name === 'nav' || ROLES.has(role ?? '') || attributes.has('data-pagefind-ignore')) return true;
+    if (byName || ofClass & Kind.lineNumber) return true;
     if (name === 'footer') return !this.isChosen && !this.quotations.has(start);
-    const [classes, id] = [
-      attributes.get('class')?.split(/\s+/) ?? NONE,
-      name === 'div' ? attributes.get('id') : undefined,
-    ];
-    if (
-      name === 'body' ||
-      TABLE_PARTS.has(name) ||
-      (classes === NONE && !id && !role && name !== 'header' && name !== 'aside')
-    )
-      return false;
-    if (classes.some((one) => LINE_NUMBERS.test(one))) return true;
-    const hasTitle = this.titles.startsWithin(start, end);
+    const [hasTitle, isLinks] = [this.titles.startsWithin(start, end), this.isListOfLinks(start, end)];
     // A section may be about pagination, and have that for its id.
-    const isNavigation =
-      classes.some((one) => NAVIGATION.test(one)) || (NAVIGATION.test(id ?? '') && this.isListOfLinks(start, end));
-    if (!hasTitle && isNavigation) return true;
+    if (!hasTitle && (ofClass | (isLinks ? ofId : 0)) & Kind.navigation) return true;
     if (this.isChosen || this.articles.has(start)) return false;
-    const namesSurroundings = (one: string): boolean => {
-      const found = SURROUNDINGS.exec(one);
-      return found !== null && (!found[1] || this.isListOfLinks(start, end));
-    };
-    const surrounds =
-      name === 'header' ||
-      name === 'aside' ||
-      role === 'complementary' ||
-      classes.some(namesSurroundings) ||
-      namesSurroundings(id ?? '');
+    const surrounds = isLandmark || ((ofClass | ofId) & (Kind.margin | (isLinks ? Kind.sidebar : 0))) !== 0;
     // A title with no link beside it is the page's own, and not the site's.
     return surrounds && !this.articles.startsWithin(start, end) && (!hasTitle || this.links.startsWithin(start, end));
   };

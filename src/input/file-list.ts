@@ -1,5 +1,6 @@
 // Finds the files that some paths stand for.
-import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
+import { accessSync, constants } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ioError, NumenError, systemCode } from '../errors.js';
 import { endingOf } from './file-names.js';
@@ -85,7 +86,7 @@ class Walk {
     const { list, git } = this;
     if (await git?.ignores(real)) return void list.ignored.push(path);
     try {
-      await access(path, constants.R_OK);
+      accessSync(path, constants.R_OK);
       // Reading a pipe would never end.
       if (isLink && !(await stat(path)).isFile()) throw new Error('it is not a file');
     } catch (error) {

@@ -1,6 +1,6 @@
 // Reads a Markdown, HTML or text file as sections.
 
-import { readHtml } from '../analysis/html/events.js';
+import { type Attributes, readHtml } from '../analysis/html/events.js';
 import type { AnchorStyle } from '../documents/anchor-styles.js';
 import { type Block, LONGEST_HEADING, type Section, sectionsOf } from '../documents/blocks.js';
 import { htmlBlocks } from '../documents/html-blocks.js';
@@ -33,7 +33,7 @@ export interface SectionOptions {
 function readMetaTags(html: string): { isDraft: boolean; isRedirect: boolean } {
   const found = { isDraft: false, isRedirect: false };
   let isForNoScript = false;
-  const open = (name: string, attributes: ReadonlyMap<string, string>): void => {
+  const open = (name: string, attributes: Attributes): void => {
     if (name !== 'meta') isForNoScript = name === 'noscript';
     if (name !== 'meta') return;
     const content = attributes.get('content');

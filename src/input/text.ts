@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { ioError, NumenError, systemCode } from '../errors.js';
@@ -31,8 +31,17 @@ export function bytesOf(path: string): AsyncIterable<Uint8Array> {
   return /\.gz$/i.test(path) ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : bytes;
 }
 
+/** For many small files, where a stream would take longer than the reading. */
+export function* wholeFile(path: string): Generator<Uint8Array> {
+  yield readFileSync(path);
+}
+
 /** The text of a file, `-` for stdin, in chunks, with every line ending as \n. */
-export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerator<string> {
+export async function* readText(
+  path: string,
+  encoding = 'utf-8',
+  read: (path: string) => Iterable<Uint8Array> | AsyncIterable<Uint8Array> = bytesOf,
+): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   const wrongEncoding = (): NumenError =>
     badInput(
@@ -42,7 +51,7 @@ export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerato
     );
   let [isFirst, afterReturn] = [true, false];
   try {
-    for await (const bytes of bytesOf(path)) {
+    for await (const bytes of read(path)) {
       if (isFirst && PDF.every((byte, at) => bytes[at] === byte))
         throw badInput(
           path,

@@ -24,7 +24,7 @@ export type TableName = 'words' | 'spellings' | 'tails' | 'common' | 'names';
 /** A word, and how many sections have it, and how often. */
 export type WordCounts = readonly [word: string, documents: number, occurrences: number];
 /** With its postings, or the number of the piece that holds them. */
-export type WordEntry = readonly [...WordCounts, postings: readonly number[] | number];
+export type WordEntry = readonly [...WordCounts, postings: string | number];
 /** Its words with spaces, and for each place a gap from the last section, and a field. */
 export type NameEntry = readonly [words: string, places: readonly number[]];
 
@@ -45,8 +45,8 @@ export interface SiteManifest {
   readonly telltales: readonly WordCounts[];
 }
 
-/** A piece starts with its own path, so that no other file can be taken for it. */
-export type Piece<Content> = readonly [path: string, content: Content];
+/** A piece starts with its own name, so that no other file can be taken for it. */
+export type Piece<Content> = readonly [name: string, content: Content];
 
 /** The key of a word in the table `tails`, by which one with a wrong first letter is found. */
 export const tailOf = (word: string): string => word.replace(/^./su, '');
@@ -59,3 +59,26 @@ export const pieceName = (kind: TableName | 'postings' | 'sections', number: num
  * length, the gaps between the word's positions, and how often it is an extra word, if ever. The head is made of these.
  */
 export const [FIELD_MASK, HAS_EXTRAS, PER_POSITION] = [7, 8, 16];
+
+/** A number is written as characters that JSON need not escape: any low digits of base 32, and then what is left. */
+const [LAST, LAST_VALUES, DIGIT, BASE] = [40, 52, 93, 32];
+
+/** Gives where it ends. */
+export function writeNumber(text: Uint8Array, start: number, number: number): number {
+  let at = start;
+  let left = number;
+  for (; left >= LAST_VALUES; left = Math.floor(left / BASE)) text[at++] = DIGIT + (left % BASE);
+  text[at] = LAST + left;
+  return at + 1;
+}
+
+export function numbersIn(text: string): number[] {
+  const numbers: number[] = [];
+  for (let at = 0, low = 0, scale = 1; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code < DIGIT) numbers.push(low + scale * (code - LAST));
+    low = code < DIGIT ? 0 : low + scale * (code - DIGIT);
+    scale = code < DIGIT ? 1 : scale * BASE;
+  }
+  return numbers;
+}

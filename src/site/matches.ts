@@ -6,7 +6,7 @@ import { DocumentScorer } from '../engine/scorer/document-scorer.js';
 import { meets, type Occurrence } from '../engine/scorer/occurrences.js';
 import type { SearchedFields } from '../engine/scorer/searched-fields.js';
 import { combineScores, scaleOf } from '../engine/scoring.js';
-import { FIELD_MASK, HAS_EXTRAS, type NameEntry, PER_POSITION, type WordEntry } from './format.js';
+import { FIELD_MASK, HAS_EXTRAS, type NameEntry, numbersIn, PER_POSITION, type WordEntry } from './format.js';
 import type { Pieces } from './pieces.js';
 import { MOST_PIECES, type SiteVocabulary } from './vocabulary.js';
 
@@ -109,7 +109,7 @@ export class SiteMatches {
   ): Promise<void> {
     const { vocabulary, pieces } = this;
     const add = async (entry: WordEntry | undefined, similarity: number, isCompletion: boolean): Promise<void> => {
-      const postings = entry?.[3] ?? [];
+      const postings = entry?.[3] ?? '';
       if (typeof postings !== 'number') this.addPostings(postings, term, similarity, isCompletion);
       else if (!isSlight) this.addPostings(await pieces.get('postings', postings), term, similarity, isCompletion);
     };
@@ -125,7 +125,8 @@ export class SiteMatches {
     ]);
   }
 
-  private addPostings(numbers: readonly number[], term: number, similarity: number, isCompletion: boolean): void {
+  private addPostings(postings: string, term: number, similarity: number, isCompletion: boolean): void {
+    const numbers = numbersIn(postings);
     for (let at = 0, section = 0; at < numbers.length; ) {
       section += numbers[at++];
       const head = numbers[at++];

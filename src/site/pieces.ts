@@ -57,7 +57,7 @@ export class Pieces {
     try {
       const init = this.failed.has(path) ? ({ cache: 'reload' } as RequestInit) : {};
       const piece = await fetchJson<Piece<unknown>>(new URL(path, this.folder), init);
-      if (piece?.[0] !== path)
+      if (piece?.[0] !== path.split('/')[1])
         throw new NumenError('INDEX_CORRUPT', `${this.folder}${path} is another piece than it is named`);
       return piece[1];
     } catch (error) {

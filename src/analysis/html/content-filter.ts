@@ -1,13 +1,12 @@
-import type { HtmlListener } from './events.js';
+import { type Attributes, type HtmlListener, NO_ATTRIBUTES } from './events.js';
 import { BLOCKS, FOREIGN, FOREIGN_LABELS, FOREIGN_NOTES, NEVER_TEXT, READINGS, UNSHOWN } from './tags.js';
-
-const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 
-export type ElementTest = (name: string, attributes: ReadonlyMap<string, string>, start: number) => boolean;
+export type ElementTest = (name: string, attributes: Attributes, start: number) => boolean;
 
 export const isUnshown: ElementTest = (name, attributes) => {
+  if (attributes === NO_ATTRIBUTES) return UNSHOWN.has(name);
   const isHidden = attributes.has('hidden') && attributes.get('hidden') !== 'until-found';
   return UNSHOWN.has(name) || isHidden || HIDING_STYLE.test(attributes.get('style') ?? '');
 };
@@ -16,18 +15,18 @@ export const isUnshown: ElementTest = (name, attributes) => {
 export class ContentFilter implements HtmlListener {
   title = '';
   private hidden: { name: string; end: number } | undefined;
-  private ends: ReadonlyMap<number, number> | undefined;
+  private ends: Uint32Array | undefined;
   private foreignDepth = 0;
   private rubyDepth = 0;
   private isInReading = false;
 
   constructor(
-    private readonly findEnds: () => ReadonlyMap<number, number>,
+    private readonly findEnds: () => Uint32Array,
     private readonly listener: HtmlListener,
     private readonly leavesOut: ElementTest,
   ) {}
 
-  open(name: string, attributes: ReadonlyMap<string, string>, start: number): void {
+  open(name: string, attributes: Attributes, start: number): void {
     if (this.hidden && start < this.hidden.end) return;
     this.hidden = this.hides(name, attributes, start) ? { name, end: this.endOf(name, start) as number } : undefined;
     this.pass(name, 1, start);
@@ -59,7 +58,7 @@ export class ContentFilter implements HtmlListener {
     else if (this.isInReading) this.isInReading = name !== 'ruby' && name !== 'rb' && !BLOCKS.has(name);
   }
 
-  private hides(name: string, attributes: ReadonlyMap<string, string>, start: number): boolean {
+  private hides(name: string, attributes: Attributes, start: number): boolean {
     if (NEVER_TEXT.has(name)) return true;
     const isNote = this.foreignDepth > 0 && FOREIGN_NOTES.has(name);
     // One that is never closed is shown, so that it cannot hide the rest of the page.
@@ -70,6 +69,6 @@ export class ContentFilter implements HtmlListener {
   private endOf(name: string, start: number): number | undefined {
     if (NEVER_TEXT.has(name)) return Number.POSITIVE_INFINITY;
     this.ends ??= this.findEnds();
-    return this.ends.get(start);
+    return this.ends[start] || undefined;
   }
 }

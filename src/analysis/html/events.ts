@@ -1,9 +1,27 @@
 import { Tokenizer } from 'htmlparser2';
 import { ENDED_BY, VOID } from './tags.js';
 
+/** A tag has few, and a list is far quicker to make than a map. Of two with one name, the first counts. */
+export class Attributes {
+  /** Names and values by turns. */
+  constructor(private readonly items: readonly string[]) {}
+
+  get(name: string): string | undefined {
+    const { items } = this;
+    for (let at = 0; at < items.length; at += 2) if (items[at] === name) return items[at + 1];
+    return undefined;
+  }
+
+  has(name: string): boolean {
+    return this.get(name) !== undefined;
+  }
+}
+
+export const NO_ATTRIBUTES = new Attributes([]);
+
 export interface HtmlListener {
   /** `start` and `end` are in the source. Names are in lower case, and a self-closed tag such as `<script/>` also closes. */
-  open(name: string, attributes: ReadonlyMap<string, string>, start: number): void;
+  open(name: string, attributes: Attributes, start: number): void;
   close(name: string, end: number): void;
   text(text: string, start: number, end: number): void;
 }
@@ -24,6 +42,23 @@ const MISREAD: readonly (readonly [RegExp, string])[] = [
   [/(<script\s[^<>]*[^\s"'<>=])[^\s"'<>=]\/>/gi, '$1 />'],
 ];
 
+const [NAME_SLOTS, LONGEST_KEPT_NAME] = [512, 12];
+const keptNames: string[] = Array(NAME_SLOTS).fill('');
+
+/** In lower case. A page has few names, and one string for each is quick to compare and to look up. */
+function nameIn(html: string, start: number, end: number): string {
+  if (end - start > LONGEST_KEPT_NAME) return html.slice(start, end).toLowerCase();
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = (hash * 31 + html.charCodeAt(at)) % NAME_SLOTS;
+  const kept = keptNames[hash];
+  let same = 0;
+  while (same < kept.length && kept.charCodeAt(same) === html.charCodeAt(start + same)) same++;
+  if (same === kept.length && same === end - start) return kept;
+  // V8 has one copy of a string that is a key, which the names in this code are too.
+  [keptNames[hash]] = Object.keys({ [html.slice(start, end).toLowerCase()]: 0 });
+  return keptNames[hash];
+}
+
 const ignore = (): void => undefined;
 
 /** The tokenizer leaves the entities of a `textarea` as they are written. */
@@ -35,18 +70,22 @@ function decoded(raw: string): string {
 
 /** Reports tags as they come, balanced or not. The parser that balances them takes quadratic time on deep nesting. */
 export function readHtml(html: string, listener: HtmlListener): void {
-  let tag = { name: '', start: 0, attributes: new Map<string, string>() };
-  let [attribute, value] = ['', ''];
+  let [tagName, tagStart, attribute, value] = ['', 0, '', ''];
+  let items: string[] | undefined;
+  const openTag = (): void => listener.open(tagName, items ? new Attributes(items) : NO_ATTRIBUTES, tagStart);
   let textareaStart = -1;
-  const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
+  const nameAt = (start: number, end: number): string => nameIn(html, start, end);
   const tokenizer = new Tokenizer(
     {},
     {
       onopentagname(start, end) {
-        tag = { name: nameAt(start, end), start: start - 1, attributes: new Map() };
+        tagName = nameAt(start, end);
+        tagStart = start - 1;
+        items = undefined;
       },
       onattribname(start, end) {
-        [attribute, value] = [nameAt(start, end), ''];
+        attribute = nameAt(start, end);
+        value = '';
       },
       onattribdata(start, end) {
         value += html.slice(start, end);
@@ -54,14 +93,16 @@ export function readHtml(html: string, listener: HtmlListener): void {
       onattribentity(codePoint) {
         value += String.fromCodePoint(codePoint);
       },
-      onattribend: () => tag.attributes.set(attribute, value),
+      onattribend() {
+        if (!items?.push(attribute, value)) items = [attribute, value];
+      },
       onopentagend(end) {
-        if (tag.name === 'textarea') textareaStart = end + 1;
-        listener.open(tag.name, tag.attributes, tag.start);
+        if (tagName === 'textarea') textareaStart = end + 1;
+        openTag();
       },
       onselfclosingtag(end) {
-        listener.open(tag.name, tag.attributes, tag.start);
-        listener.close(tag.name, end + 1);
+        openTag();
+        listener.close(tagName, end + 1);
       },
       onclosetag: (start, end) => listener.close(nameAt(start, end), Math.min(end + 1, html.length)),
       ontext(start, end) {
@@ -85,25 +126,36 @@ export function readHtml(html: string, listener: HtmlListener): void {
 
 /** Reads a page once, for any number of listeners. */
 export function recorded(html: string): (listener: HtmlListener) => void {
-  const events: ((listener: HtmlListener) => void)[] = [];
+  // For each event: a name or a text, its attributes or else its end, and its start. An end tag has no start.
+  const [strings, details, starts]: [string[], (Attributes | number)[], number[]] = [[], [], []];
+  const record = (string: string, detail: Attributes | number, start: number): void => {
+    strings.push(string);
+    details.push(detail);
+    starts.push(start);
+  };
   readHtml(html, {
-    open: (name, attributes, start) => events.push((listener) => listener.open(name, attributes, start)),
-    close: (name, end) => events.push((listener) => listener.close(name, end)),
-    text: (text, start, end) => events.push((listener) => listener.text(text, start, end)),
+    open: record,
+    close: (name, end) => record(name, end, -1),
+    text: (text, start, end) => record(text, end, start),
   });
   return (listener) => {
-    for (const event of events) event(listener);
+    for (let at = 0; at < strings.length; at++) {
+      const detail = details[at];
+      if (typeof detail !== 'number') listener.open(strings[at], detail, starts[at]);
+      else if (starts[at] < 0) listener.close(strings[at], detail);
+      else listener.text(strings[at], starts[at], detail);
+    }
   };
 }
 
-/** By where each element starts, where it ends. One that needs an end tag, and has none, is missing. */
-export function elementEnds(length: number, read: (listener: HtmlListener) => void): Map<number, number> {
-  const ends = new Map<number, number>();
+/** By where each element starts, where it ends. That is 0 for one that needs an end tag, and has none. */
+export function elementEnds(length: number, read: (listener: HtmlListener) => void): Uint32Array {
+  const ends = new Uint32Array(length);
   const open: { name: string; start: number }[] = [];
   const unclosed = new Map<string, number[]>();
   const endInnermost = (at: number): void => {
     const { name, start } = open.pop() as (typeof open)[0];
-    if (ENDED_BY.has(name) && !ends.has(start)) ends.set(unclosed.get(name)?.pop() as number, at);
+    if (ENDED_BY.has(name) && ends[start] === 0) ends[unclosed.get(name)?.pop() as number] = at;
   };
   read({
     open(name, _, start) {
@@ -114,7 +166,7 @@ export function elementEnds(length: number, read: (listener: HtmlListener) => vo
     close(name, end) {
       const start = unclosed.get(name)?.pop();
       if (start === undefined) return;
-      ends.set(start, end);
+      ends[start] = end;
       while (!VOID.has(name) && (open.at(-1)?.start ?? -1) >= start) endInnermost(end);
     },
     text: ignore,

@@ -24,7 +24,7 @@ export function visibleTextOf(html: string, onRun?: (visible: TextRange, source:
     onRun?.({ start: visible.length, end: visible.length + text.length }, { start, end });
     visible += text;
   };
-  const findEnds = (): Map<number, number> => elementEnds(html.length, (listener) => readHtml(html, listener));
+  const findEnds = (): Uint32Array => elementEnds(html.length, (listener) => readHtml(html, listener));
   readHtml(html, new ContentFilter(findEnds, { open: part, close: part, text: add }, isUnshown));
   return visible;
 }

@@ -1,43 +1,62 @@
+import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { gzip, gzipSync } from 'node:zlib';
+import { gzipSync } from 'node:zlib';
 import { invalidOption, ioError } from '../../errors.js';
 import { packageRoot } from '../../platform/package-root.js';
-import { mapConcurrently } from '../../scheduling/map-concurrently.js';
-import { ENTRY_FILE, type SiteManifest } from '../format.js';
+import { ENTRY_FILE, SITE_FORMAT, type SiteManifest } from '../format.js';
 
 const SCRIPT = 'search.js';
+/** The pieces gather here, until their content gives the build its name. */
+const UNFINISHED = 'unfinished';
 const BUILD_FOLDER = /^[0-9a-f]{16}$/;
-const WRITTEN_AT_ONCE = 8;
 
-/** The entry goes last, so that it never names a piece that is not there. Gives the bytes of the pieces. */
-export async function writeSite(
-  folder: string,
-  manifest: SiteManifest,
-  pieces: ReadonlyMap<string, string>,
-): Promise<number> {
-  const earlier = existsSync(folder) ? readdirSync(folder) : [];
-  if (earlier.includes(SCRIPT) && !earlier.includes(ENTRY_FILE))
-    throw invalidOption(`${folder} has a ${SCRIPT} of its own, which the index would replace. Move it`);
-  try {
-    mkdirSync(join(folder, manifest.build), { recursive: true });
-    const lengths = await mapConcurrently([...pieces], WRITTEN_AT_ONCE, async ([name, json]) => {
-      const path = `${manifest.build}/${name}`;
-      const bytes = await promisify(gzip)(`["${path}",${json}]`);
-      await writeFile(join(folder, path), bytes);
-      return bytes.length;
+/** The folder `numen/`, while a build is written into it. */
+export class SiteFolder {
+  files = 0;
+  bytes = 0;
+  private readonly hash = createHash('sha256').update(String(SITE_FORMAT));
+  private readonly unfinished: string;
+
+  constructor(private readonly folder: string) {
+    this.unfinished = join(folder, UNFINISHED);
+    if (existsSync(join(folder, SCRIPT)) && !existsSync(join(folder, ENTRY_FILE)))
+      throw invalidOption(`${folder} has a ${SCRIPT} of its own, which the index would replace. Move it`);
+  }
+
+  readonly addPiece = (name: string, json: string): void =>
+    this.writing(() => {
+      if (this.files++ === 0) {
+        rmSync(this.unfinished, { recursive: true, force: true });
+        mkdirSync(this.unfinished, { recursive: true });
+      }
+      const bytes = gzipSync(`["${name}",${json}]`);
+      this.hash.update(bytes);
+      this.bytes += bytes.length;
+      writeFileSync(`${this.unfinished}/${name}`, bytes);
     });
-    writeFileSync(join(folder, `${ENTRY_FILE}.next`), gzipSync(JSON.stringify(manifest)));
-    renameSync(join(folder, `${ENTRY_FILE}.next`), join(folder, ENTRY_FILE));
-    copyFileSync(join(packageRoot(), 'dist/browser/search-box.js'), join(folder, SCRIPT));
-    copyFileSync(join(packageRoot(), 'NOTICE'), join(folder, 'NOTICE.txt'));
-    // An old piece may hold a page that has been withdrawn.
-    for (const name of earlier)
-      if (BUILD_FOLDER.test(name) && name !== manifest.build) rmSync(join(folder, name), { recursive: true });
-    return lengths.reduce((sum, length) => sum + length, 0);
-  } catch (error) {
-    throw ioError(`write ${folder}`, error);
+
+  /** The entry goes after the pieces, so that it never names one that is not there. */
+  finish(manifest: Omit<SiteManifest, 'build'>): void {
+    const [{ folder }, build] = [this, this.hash.digest('hex').slice(0, 16)];
+    this.writing(() => {
+      rmSync(join(folder, build), { recursive: true, force: true });
+      renameSync(this.unfinished, join(folder, build));
+      writeFileSync(join(folder, `${ENTRY_FILE}.next`), gzipSync(JSON.stringify({ ...manifest, build })));
+      renameSync(join(folder, `${ENTRY_FILE}.next`), join(folder, ENTRY_FILE));
+      copyFileSync(join(packageRoot(), 'dist/browser/search-box.js'), join(folder, SCRIPT));
+      copyFileSync(join(packageRoot(), 'NOTICE'), join(folder, 'NOTICE.txt'));
+      // An old piece may hold a page that has been withdrawn.
+      for (const name of readdirSync(folder))
+        if (BUILD_FOLDER.test(name) && name !== build) rmSync(join(folder, name), { recursive: true });
+    });
+  }
+
+  private writing(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      throw ioError(`write ${this.folder}`, error);
+    }
   }
 }

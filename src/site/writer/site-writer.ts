@@ -1,5 +1,4 @@
 // Lays a site's index out as pieces.
-import { createHash } from 'node:crypto';
 import { Letters } from '../../analysis/name-match.js';
 import { PROFILES } from '../../api/options/profile.js';
 import { SECTION_FIELDS, type SectionNames } from '../../documents/section-names.js';
@@ -17,12 +16,14 @@ import {
 import { Inverter, type WordPostings } from './inverter.js';
 
 /** In characters of JSON, which gzip brings to about a third. A search fetches some ten pieces of each kind. */
-const PIECE_LENGTHS = { sections: 8000, words: 10_000, spellings: 16_000, tails: 8000, common: 4000, names: 6000 };
-/** Postings of more numbers than this are a piece of their own. */
-const MOST_INLINE = 1200;
+const PIECE_LENGTHS = { sections: 8000, words: 6000, spellings: 16_000, tails: 8000, common: 4000, names: 6000 };
+/** Postings of more characters than this are a piece of their own. */
+const MOST_INLINE = 1600;
 /** A word's forms share so many letters, and are best kept in one piece. */
 const FAMILY_START = 3;
 const FIELDS = Object.entries(SECTION_FIELDS);
+
+const listOf = (texts: string | string[] = []): string[] => (typeof texts === 'string' ? [texts] : texts);
 
 const countsOf = ({ word, documents, occurrences }: WordPostings): WordCounts => [word, documents, occurrences];
 
@@ -35,35 +36,36 @@ function sharedLength(a: string, b: string): number {
 }
 
 export class SiteWriter {
-  /** By name, the JSON of each piece's content. */
-  readonly pieces = new Map<string, string>();
   private readonly inverter = new Inverter(PROFILES.text);
   private readonly sectionCounts: number[] = [];
   private waiting: string[] = [];
   private waitingLength = 0;
 
+  /** `addPiece` is given the JSON of each piece's content. */
+  constructor(private readonly addPiece: (name: string, json: string) => void) {}
+
   add(document: SiteDocument, names: SectionNames): void {
-    const searched: Record<string, string | string[] | undefined> = { ...document, ...names };
-    this.inverter.add(FIELDS.map(([path]) => [searched[path] ?? []].flat()));
+    const textsAt = (path: string): string[] => listOf(document[path as never] ?? names[path as never]);
+    this.inverter.add(FIELDS.map(([path]) => textsAt(path)));
     const json = JSON.stringify(document);
     if (this.waitingLength + json.length > PIECE_LENGTHS.sections) this.endSections();
     this.waiting.push(json);
     this.waitingLength += json.length;
   }
 
-  finish(baseUrl: string | undefined): SiteManifest {
+  finish(baseUrl: string | undefined): Omit<SiteManifest, 'build'> {
     this.endSections();
     const { names, totalLength } = this.inverter;
-    const words = this.inverter.words.toSorted((a, b) => (a.word < b.word ? -1 : 1));
+    const words = this.inverter.finish().sort((a, b) => (a.word < b.word ? -1 : 1));
     const isTelltale = new Set(allTelltales());
     const nameEntries = Array.from(names, ([text, places]): [string, unknown] => [
       new Letters(text.split(' ')).text,
       [text, places.map((value, at) => (at % 2 === 0 ? value - (places[at - 2] ?? 0) : value))],
     ]);
     let lists = 0;
-    const postingsOf = ({ numbers }: WordPostings): readonly number[] | number => {
-      if (numbers.length <= MOST_INLINE) return numbers;
-      this.pieces.set(pieceName('postings', lists), JSON.stringify(numbers));
+    const postingsOf = ({ postings }: WordPostings): string | number => {
+      if (postings.length <= MOST_INLINE) return postings;
+      this.addPiece(pieceName('postings', lists), `"${postings}"`);
       return lists++;
     };
     const spelt = words.filter(
@@ -88,11 +90,8 @@ export class SiteWriter {
       ),
       names: this.addTable('names', nameEntries.sort(byKey)),
     };
-    const hash = createHash('sha256').update(String(SITE_FORMAT));
-    for (const [name, json] of this.pieces) hash.update(name).update(json);
     return {
       format: SITE_FORMAT,
-      build: hash.digest('hex').slice(0, 16),
       profile: PROFILES.text,
       fields: FIELDS,
       baseUrl,
@@ -105,7 +104,7 @@ export class SiteWriter {
 
   private endSections(): void {
     if (this.waiting.length === 0) return;
-    this.pieces.set(pieceName('sections', this.sectionCounts.length), `[${this.waiting}]`);
+    this.addPiece(pieceName('sections', this.sectionCounts.length), `[${this.waiting}]`);
     this.sectionCounts.push(this.waiting.length);
     [this.waiting, this.waitingLength] = [[], 0];
   }
@@ -127,7 +126,7 @@ export class SiteWriter {
       pieces[pieces.length - 1].push(json);
       length += json.length;
     }
-    for (const [number, piece] of pieces.entries()) this.pieces.set(pieceName(table, number), `[${piece}]`);
+    for (const [number, piece] of pieces.entries()) this.addPiece(pieceName(table, number), `[${piece}]`);
     return keys;
   }
 }

@@ -1,4 +1,4 @@
-// The benchmark: docs/benchmarks.md has its method and flags. It prints Markdown, and writes its results as JSON.
+// The benchmark: docs/benchmark-tables.md has its method and flags. It prints Markdown, and writes its results as JSON.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';

@@ -20,9 +20,9 @@ const numen = (title, checkout, engine) => ({
 
 export const SYSTEMS = {
   numen: numen('NUMEN', 'build', 'native'),
-  release: numen('Release', 'release', 'native'),
+  release: numen('NUMEN 0.2', 'release', 'native'),
   fallback: numen('NUMEN fallback', 'build', 'fallback'),
-  'release-fallback': numen('Release fallback', 'release', 'fallback'),
+  'release-fallback': numen('NUMEN 0.2 fallback', 'release', 'fallback'),
   tantivy: { title: 'tantivy', ...inRust('tantivy', 'stems'), matches: [...EXACT, 'fuzzy'], canSkipStore: true },
   'tantivy-words': { title: 'tantivy, every word', ...inRust('tantivy', 'words'), matches: EXACT, hasThreads: false },
   seekstorm: { title: 'SeekStorm', ...inRust('seekstorm'), matches: EXACT },

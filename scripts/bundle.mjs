@@ -134,6 +134,37 @@ const browserTwins = {
   },
 };
 
+/** Through the package's own entry, a page would also get two more tables of entities, which no bundler can drop. */
+const tokenizerAlone = {
+  name: 'tokenizer-alone',
+  setup(bundler) {
+    const folder = resolve('node_modules/htmlparser2/dist/esm');
+    bundler.onResolve({ filter: /^htmlparser2$/ }, ({ path }) => ({
+      path,
+      namespace: 'tokenizer',
+      sideEffects: false,
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'tokenizer' }, () => ({
+      contents: "export { default as Tokenizer } from './Tokenizer.js';",
+      resolveDir: folder,
+    }));
+    bundler.onResolve({ filter: /^entities\/decode$/ }, () => ({
+      path: resolve('node_modules/entities/dist/esm/decode.js'),
+    }));
+  },
+};
+
+/** With the licence of each package that the builds for browsers hold. `numen site` copies it too. */
+function writeNotice(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/[^/]+/.exec(path) ?? []));
+  const licences = [...folders].map((folder) => `${basename(folder)}:\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`);
+  writeFileSync(
+    'dist/browser/NOTICE.txt',
+    [readFileSync('LICENSE', 'utf8'), readFileSync('NOTICE', 'utf8'), ...licences].join('\n\n'),
+  );
+}
+
 /** The entries share chunks, so that a page which only asks a server does not load the engine. */
 function bundleForBrowsers() {
   return build({
@@ -146,7 +177,8 @@ function bundleForBrowsers() {
     target: 'es2022',
     packages: 'external',
     charset: 'utf8',
-    plugins: [browserTwins],
+    metafile: true,
+    plugins: [browserTwins, tokenizerAlone],
   });
 }
 
@@ -169,6 +201,7 @@ function bundleSearchBox() {
     target: 'es2022',
     charset: 'utf8',
     banner: { js: `/*! numen-search, under the MIT licence. See NOTICE.txt beside this file. */` },
+    metafile: true,
     plugins: [browserTwins, withoutCommonWords],
   });
 }
@@ -190,8 +223,7 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
   if (LOADS_A_PEER.includes(name)) await bundle(name, entry, 'js');
   else bridge(name, exports);
 }
-await bundleForBrowsers();
-await bundleSearchBox();
+writeNotice([await bundleForBrowsers(), await bundleSearchBox()]);
 const declarations = '--declaration --emitDeclarationOnly --stripInternal --noCheck --outDir dist/types'.split(' ');
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...declarations], { stdio: 'inherit' });
 // The same declarations, read as CommonJS, so that they meet the peer packages' types of the same kind.

@@ -27,7 +27,7 @@ const WHOLE_NAME_FLOOR = 99;
 
 const data = process.env.NUMEN_DATA;
 if (!data) {
-  console.error('Set NUMEN_DATA to the folder of test collections; docs/ranking.md lists them.');
+  console.error('Set NUMEN_DATA to the folder of test collections; docs/benchmark-tables.md lists them.');
   process.exit(2);
 }
 

@@ -63,7 +63,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
       - uses: actions/download-artifact@v4
         with:
           pattern: addons-*
@@ -79,10 +78,11 @@ jobs:
         with:
           name: tarball
           path: numen-search-*.tgz
+      # Trusted publishing takes this job's identity in place of a token. It needs npm 11.5.1, which Node 24 has.
       - if: github.ref_type == 'tag'
-        run: npm publish ./numen-search-*.tgz --provenance
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
+          npm publish ./numen-search-*.tgz --provenance
 
   # The packed addons, on the real CPUs and C libraries that the cross-build only aimed at.
   smoke:

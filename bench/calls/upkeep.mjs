@@ -86,7 +86,7 @@ export const UPKEEP = {
     run: onCopy((index) => index.alter({ fields: [...RECORD_OPTIONS.fields, 'brand'] })),
   },
   upgrade: {
-    title: "`upgrade` of the release's index",
+    title: '`upgrade` of an index of release 0.2',
     needsRelease: true,
     async run(input, time) {
       const index = await input.open(await input.shopCopy(await input.oldShop()));

@@ -7,7 +7,7 @@ import { formatTargets } from './targets.mjs';
 
 function about({ machine, release, cutTo, skipped }) {
   const sentences = [
-    `${machine}. The release is commit ${release}.`,
+    `${machine}. Release 0.2 is commit ${release}.`,
     cutTo && `**A trial: each corpus is cut to ${cutTo} documents.**`,
     skipped.length > 0 && `Left out for want of data: ${skipped.join(', ')}.`,
   ];

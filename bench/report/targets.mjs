@@ -88,7 +88,7 @@ function releaseTable({ workloads: { gcide, names }, service, tenMillion }) {
         (step) => stepFigure(service, system, step, 'stallMs') ?? 0,
       ),
     );
-  return judged('Speed-up over the release', [
+  return judged('Speed-up over release 0.2', [
     ['Queries', over(gcide, queryRate, 'numen', 'release'), NO_WORSE],
     [
       'The first 300 queries of a new process',
@@ -134,11 +134,11 @@ function callsTable({ workloads, calls = {} }) {
     ['`numen index` of JSONL, over the same', overOneAdd('indexJsonl'), 0.5, 0.8],
     ['`numen index` of CSV, over the same', overOneAdd('indexCsv'), 0.4, 0.8],
     ['One `add` and a `commit`, over FTS5', ofCalls(['commit'], ['commit', 'fts5']), 0.7, 2],
-    ['`update` of one price, over the release', overRelease('update'), 3, 10],
-    ['Highlights and snippets, over the release', overRelease('highlight'), 4, 10],
-    ['Two facets, over the release', overRelease('facets'), 4, 10],
-    ['An InstantSearch request, over the release', overRelease('instantSearch'), 4, 10],
-    ['`numen search`, over the release', overRelease('searchCommand'), 1.6, 2.5],
+    ['`update` of one price, over release 0.2', overRelease('update'), 3, 10],
+    ['Highlights and snippets, over release 0.2', overRelease('highlight'), 4, 10],
+    ['Two facets, over release 0.2', overRelease('facets'), 4, 10],
+    ['An InstantSearch request, over release 0.2', overRelease('instantSearch'), 4, 10],
+    ['`numen search`, over release 0.2', overRelease('searchCommand'), 1.6, 2.5],
   ];
   return table(
     ['Ways in and out', 'GCIDE', 'WordNet', 'Floor', 'Goal', 'Reached'],

@@ -1,4 +1,4 @@
-// In Chromium, on names-debian: each library loads its own saved form and is typed into. docs/browsers.md has the method.
+// In Chromium, on names-debian: each library loads its own saved form and is typed into. docs/benchmark-tables.md has the method.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';

@@ -1,4 +1,4 @@
-// `numen site` beside Pagefind, each with its defaults, in Chromium. docs/benchmarks.md has the method.
+// `numen site` beside Pagefind, each with its defaults, in Chromium. docs/benchmark-tables.md has the method.
 // Its arguments are a folder of built HTML, a file of cases, and how many copies of the site to index as one.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';

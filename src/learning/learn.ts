@@ -1,4 +1,4 @@
-// Learns a model from an index, in stages. docs/rag.md has what each is worth.
+// Learns a model from an index, in stages. docs/benchmark-tables.md has what each is worth.
 
 import type { WordModel } from '../engine/word-model.js';
 import { invalidOption } from '../errors.js';

@@ -10,7 +10,7 @@ export interface Highlight {
   path: (string | number)[];
 }
 
-/** The way in which a word of the query matched. docs/queries.md explains each. */
+/** How a word matched. `form` is an inflection, `inside` a longer word that holds it, and `name` the whole query as a short field. */
 export type MatchRule =
   'exact' | 'prefix' | 'form' | 'spelling' | 'inside' | 'typo' | 'synonym' | 'split' | 'join' | 'code' | 'name';
 

@@ -1,6 +1,6 @@
 // Writes the frozen indexes of a new format version, with every feature of the format in them, their exports, and what
 // they must answer.
-import { existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@opensearch-project/opensearch';
 import { openIndex, openVectorIndex } from '../../dist/index.js';
@@ -124,6 +124,20 @@ const FIXTURES = {
       ['', { where: { not: { shop: null } }, sort: { shop: { near: { lat: 60, lon: -20 } } } }],
     ],
   },
+  logged: {
+    options: { fields: { title: { weight: 2, tolerate: false }, 'notes.text': { html: true } }, filterable },
+    searches: [...ANY_PROFILE, ...WORDS],
+    keepsLog: true,
+  },
+  learnt: {
+    options: {},
+    extra: CROWD.slice(0, 30).map(({ id }) => ({ id, title: `Spare ${['lamp shade', 'battery pack'][id % 2]}` })),
+    learns: true,
+    searches: [
+      ['lamp', {}],
+      ['', { mode: 'semantic', vector: waveOf('a query'), limit: 50 }],
+    ],
+  },
   float32: vectorFixture({ dimension: 3, precision: 'float32', metric: 'cosine' }, vectorOf),
   int8: vectorFixture({ dimension: 3, precision: 'int8', metric: 'dot' }, vectorOf),
   binary: vectorFixture({ dimension: 16, precision: 'binary', metric: 'cosine' }, bitsOf),
@@ -131,10 +145,11 @@ const FIXTURES = {
   approximate: { ...vectorFixture({ dimension: 16, approximate: true }, waveOf, { exact: true }), extra: CROWD },
 };
 
-for (const [name, { options, searches, shape, extra = [] }] of Object.entries(FIXTURES)) {
+for (const [name, { options, searches, shape, extra = [], learns, keepsLog }] of Object.entries(FIXTURES)) {
   const index = await (shape ? openVectorIndex : openIndex)(folder + name, options);
   await index.add([...SHOP, ...extra].map(shape ?? ((document) => document)));
   await index.commit();
+  if (learns) await index.learn({ dimension: 16 });
   await index.add(shape?.(LATER) ?? LATER);
   await index.remove(3);
   await index.commit({ metadata: { cursor: 42 } });
@@ -148,8 +163,14 @@ for (const [name, { options, searches, shape, extra = [] }] of Object.entries(FI
       result: await index.search(name === 'binary' ? Uint8Array.from(query) : query, options),
     });
   console.log(name, index.info().segments);
-  if (extra.length === 0 || shape) writeFileSync(`${folder}${name}.exported`, await index.export());
+  if (keepsLog)
+    cpSync(folder + name, `${folder}unclosed`, { recursive: true, filter: (path) => !path.endsWith('.lock') });
+  else if (name !== 'wide') writeFileSync(`${folder}${name}.exported`, await index.export());
   await index.close();
+  if (keepsLog) {
+    rmSync(folder + name, { recursive: true });
+    renameSync(`${folder}unclosed`, folder + name);
+  }
   writeFileSync(`${folder}${name}.json`, `${JSON.stringify(expected)}\n`);
 }
 

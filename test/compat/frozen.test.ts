@@ -27,6 +27,7 @@ const forms = fixtures.flatMap((name) => [
 it.each([
   ['format-1/', 7],
   ['format-2/', 19],
+  ['format-3/', 22],
 ])('has every fixture of %s', (folder, count) =>
   expect(forms.filter(([name]) => name.startsWith(folder))).toHaveLength(count),
 );
@@ -98,7 +99,7 @@ describe.each(forms)('the frozen index %s, from its %s', (name, form) => {
       [title, ...notes.map(({ text }) => text)].map((text) => [id, text]),
     );
     // Each further document of the wide fixture holds its own character, and then a later one.
-    for (let at = 0; at < size - originals.length - 1; at++)
+    for (let at = 0; name.endsWith('wide') && at < size - originals.length - 1; at++)
       texts.push([100 + at, String.fromCodePoint(0x4e00 + at, 0x4e00 + 224)]);
     const exactly = options.profile === 'text' ? { syntax: true } : {};
     for (const [id, text] of texts) expect(await found(index, `"${text}"`, { ...exactly, limit: size })).toContain(id);

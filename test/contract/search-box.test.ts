@@ -34,7 +34,7 @@ describe('names', () => {
     expect(hits[0].score).toBeCloseTo(hits[1].score, 2);
   });
 
-  // A cluster gives `port` a small share for `portroyal`, as for any second form; see docs/opensearch.md.
+  // A cluster gives `port` a small share for `portroyal`, as for any second form; see docs/architecture.md.
   it.skipIf(client)('does not count a word again inside its joined form', async () => {
     const { hits } = await (await indexOf(['to port-royal', 'to port royal'])).search('port royal');
     expect(hits[0].score).toBeCloseTo(hits[1].score, 2);

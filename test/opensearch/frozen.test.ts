@@ -5,7 +5,7 @@ import { layoutFixture, replay } from '../support/cluster-fixtures.js';
 import { collect } from '../support/index.js';
 
 // A ranking constant is part of each stored frequency, so retuning one would mix two scales in one index.
-it.each([1, 2])('still writes layout %i to an index that has it', async (layout) => {
+it.each([1, 2, 3])('still writes layout %i to an index that has it', async (layout) => {
   const name = temporaryName();
   const { requests, documents, options } = layoutFixture(layout, name);
   await replay(requests.filter(({ path }) => !path.endsWith('_bulk')));
@@ -22,7 +22,7 @@ it.each([1, 2])('still writes layout %i to an index that has it', async (layout)
   expect(new Set(linesOf(sent))).toEqual(new Set(linesOf(requests)));
 });
 
-it.each([1, 2])('opens an index of layout %i whole, and writes to it', async (layout) => {
+it.each([1, 2, 3])('opens an index of layout %i whole, and writes to it', async (layout) => {
   const name = temporaryName();
   const { requests, documents, searches } = layoutFixture(layout, name);
   await replay(requests);

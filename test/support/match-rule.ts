@@ -1,4 +1,4 @@
-// The rule of docs/ranking.md, written plainly, for words of single UTF-16 units.
+// The rule of docs/architecture.md, written plainly, for words of single UTF-16 units.
 
 export const holdsInside = (query, word) => query === word || (query.length >= 4 && word.includes(query));
 

@@ -1,4 +1,4 @@
-// The `text` score, written from docs/ranking.md and sharing no logic with the source. It takes documents whose fields
+// The `text` score, written from docs/architecture.md and sharing no logic with the source. It takes documents whose fields
 // are lists of words that plain-words.ts takes, and a query of up to four. Only a query as it was typed matches a name.
 import { NAME_LEVELS } from '../../src/query/plan/weights.js';
 import { nameScore, totalScore, wordScore } from './plain-engine.js';

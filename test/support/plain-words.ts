@@ -1,4 +1,4 @@
-// What a query word matches, written from docs/ranking.md and sharing no logic with the source. It takes plain lower-case
+// What a query word matches, written from docs/architecture.md and sharing no logic with the source. It takes plain lower-case
 // English words, of which no two share only their first three or four letters by chance, and none is spelt by sound.
 // No common word among them is one edit from another.
 import { isNear, matchesWord } from './match-rule.js';

@@ -8,7 +8,7 @@ import { checkChoice, checkInteger, checkNumber, checkOptions, wrongOption } fro
 import { checkDiversity, checkNearness, NEARNESS_OPTIONS } from './nearness.js';
 
 export const MODEL_OPTIONS = ['mode', 'vector', 'rerank', 'semanticWeight', 'diversity', ...NEARNESS_OPTIONS];
-/** docs/rag.md says how it was chosen. */
+/** docs/architecture.md says how it was chosen. */
 const SEMANTIC_WEIGHT = 1 / 3;
 /** A learnt model's share nears the first number as its texts grow, and is half of it with the second. */
 const [LEARNT_WEIGHT, HALVING_TEXTS] = [0.4, 400];

@@ -1,4 +1,4 @@
-// The query as a name. docs/ranking.md has the ladder of matches, and why its steps are as far apart as they are.
+// The query as a name. docs/architecture.md has the ladder of matches, and why its steps are as far apart as they are.
 
 import type { NameKey } from '../../analysis/name-match.js';
 import { LEAST_EDITED } from '../../analysis/name-match.js';

@@ -1,4 +1,4 @@
-// What each word of a query, and each edge, adds to a score. docs/ranking.md has the formula.
+// What each word of a query, and each edge, adds to a score. docs/architecture.md has the formula.
 
 import { MAX_WORD_LENGTH } from '../../analysis/constants.js';
 import type { Word } from '../../analysis/text-words.js';

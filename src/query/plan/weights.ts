@@ -1,4 +1,4 @@
-// The constants of the `text` profile. docs/ranking.md says why each is what it is.
+// The constants of the `text` profile. docs/architecture.md says why each is what it is.
 import type { NameKey } from '../../analysis/name-match.js';
 
 export const WEIGHTS = {

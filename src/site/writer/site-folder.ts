@@ -45,7 +45,7 @@ export class SiteFolder {
       writeFileSync(join(folder, `${ENTRY_FILE}.next`), gzipSync(JSON.stringify({ ...manifest, build })));
       renameSync(join(folder, `${ENTRY_FILE}.next`), join(folder, ENTRY_FILE));
       copyFileSync(join(packageRoot(), 'dist/browser/search-box.js'), join(folder, SCRIPT));
-      copyFileSync(join(packageRoot(), 'NOTICE'), join(folder, 'NOTICE.txt'));
+      copyFileSync(join(packageRoot(), 'dist/browser/NOTICE.txt'), join(folder, 'NOTICE.txt'));
       // An old piece may hold a page that has been withdrawn.
       for (const name of readdirSync(folder))
         if (BUILD_FOLDER.test(name) && name !== build) rmSync(join(folder, name), { recursive: true });

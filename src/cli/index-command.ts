@@ -20,14 +20,20 @@ async function watch(paths: string[], flags: Flags, signal: AbortSignal): Promis
 export function defineIndex(program: Command): Command {
   const command = program
     .command('index')
-    .description('add JSONL, JSON, CSV, TSV, text, Markdown, HTML and PDF files to an index, all or nothing')
+    .description(
+      'add JSONL, JSON, CSV, TSV, text and Markdown files, or with --passages HTML and PDF too, all or nothing',
+    )
     .argument('<paths...>', 'files, which may be gzipped, folders, or - for stdin')
     .requiredOption('--index <folder>', 'the index, which is created if it is missing');
   withSchemaFlags(command)
     .option('--id <column>', 'the column of ids (default: id in any case, or else file and position)')
     .option('--no-id', 'no column holds ids, whatever its name: use file and position')
-    .option('--include <glob>', 'of the files in a folder, only those that match', repeatable)
-    .option('--exclude <glob>', 'not the files that match', repeatable)
+    .option(
+      '--include <glob>',
+      "only the files that match; repeat it for more, or give '' to forget the last run's",
+      repeatable,
+    )
+    .option('--exclude <glob>', 'not the files that match; it repeats as --include does', repeatable)
     .addOption(new Option('--watch', 'stay running, and index again whenever a file changes').conflicts('update'))
     .option('--no-ignore', 'also read the files that git ignores')
     .option('--drafts', 'also take the pages that are marked as drafts or noindex')

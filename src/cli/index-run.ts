@@ -150,8 +150,8 @@ function withNotes(flags: Flags, notes: IndexNotes, isFirstRun: boolean): Flags 
   return {
     ...flags,
     typed: flags,
-    include: flags.include ?? notes.include,
-    exclude: flags.exclude ?? notes.exclude,
+    include: flags.include?.filter(Boolean) ?? notes.include,
+    exclude: flags.exclude?.filter(Boolean) ?? notes.exclude,
     anchors: flags.anchors ?? notes.anchors,
     list: flags.list ?? notes.list,
     fillDown: flags.fillDown ?? (flags.update ? undefined : notes.fillDown),

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import type { Command } from 'commander';
 import { engineInfo, type IndexInfo, openIndex } from '../index.js';
+import { withoutNotes } from './index-notes.js';
 import { formatCount, printJson, printTable } from './output.js';
 
 /** What each kernel proves the CPU to have. */
@@ -62,7 +63,7 @@ async function info(flags: { index?: string; json?: boolean }, command: Command)
       index?.model &&
         `${formatCount(index.model.words)} words, ${index.model.dimension} dimensions, ${formatCount(index.model.bytes)} bytes`,
     ],
-    ['Metadata', index && JSON.stringify(index.metadata)],
+    ['Metadata', index && JSON.stringify(withoutNotes(index.metadata) ?? index.metadata)],
   ];
   printTable(
     rows.filter((row): row is string[] => row[1] !== undefined),

@@ -64,13 +64,11 @@ async function search(index: SearchIndex, given: unknown): Promise<object> {
   const count = checkInteger(limit, 'limit', 1, MOST_HITS);
   const hasWords = options.profile === 'text';
   // A long section may match with several passages.
-  const { hits, corrections } = await index.search(query, {
-    limit: 3 * count,
-    mode: model ? 'hybrid' : 'lexical',
-    highlight: hasWords && options.store === true,
-    corrections: hasWords,
-  });
-  const summaries = hits.map((hit) => summaryOf(hit, fields));
+  const asked = { limit: 3 * count, highlight: hasWords && options.store === true, corrections: hasWords };
+  const { hits, corrections } = await index.search(query, { ...asked, mode: model ? 'hybrid' : 'lexical' });
+  // One word in a heading can outscore all the words in a text.
+  const fuller = hasWords && !model ? (await index.search(query, { ...asked, match: 'most' })).hits : [];
+  const summaries = [...fuller, ...hits].map((hit) => summaryOf(hit, fields));
   return {
     hits: summaries.filter(({ id }, at) => summaries.findIndex((other) => other.id === id) === at).slice(0, count),
     corrections,

@@ -70,5 +70,6 @@ export async function readDocument(index: SearchIndex, id: string): Promise<Row>
   const file = (document?.file as string | undefined) ?? id.replace(/#[^#]*$/, '');
   const found = sectionOf(id, await passagesOfFile(index, file), id.slice(file.length + 1)) ?? document;
   if (found) return found;
-  throw new NumenError('INVALID_QUERY', `There is no document with the id ${describe(id)}`);
+  if (id.startsWith('./')) return readDocument(index, id.slice(2));
+  throw new NumenError('INVALID_DOCUMENT', `There is no document with the id ${describe(id)}`);
 }

@@ -12,6 +12,8 @@ import type { Run } from './run-report.js';
 /** In milliseconds: how long an editor may take over saving, and how soon to try again where another writer is in the way. */
 const [SETTLING, RETRY] = [100, 1000];
 
+const isLocked = (error: unknown): boolean => error instanceof NumenError && error.code === 'INDEX_LOCKED';
+
 export class Watcher {
   readonly stopped: Promise<void>;
   /** Settles once the index has every change that has been noticed, or a run has failed. */
@@ -55,7 +57,7 @@ export class Watcher {
     files.on('error', (error) => printMessage(`Some changes may go unnoticed: ${messageOf(error)}`));
     // Watching starts first, so that no change can fall between the run and it.
     await new Promise<void>((ready) => files.once('ready', ready));
-    const first = runIndex(paths, { ...flags, mayBeEmpty: true }, signal).then((run) => watcher.finish(run));
+    const first = watcher.runFirst();
     watcher.upToDate = first.catch(() => undefined);
     files.on('all', (event, path) => watcher.note(event, path));
     await first.catch(async (error) => {
@@ -64,6 +66,20 @@ export class Watcher {
       throw error;
     });
     return watcher;
+  }
+
+  /** Another watcher may be in the middle of a run. */
+  private async runFirst(): Promise<void> {
+    const { paths, flags, signal } = this;
+    for (let tries = 0; ; tries++) {
+      try {
+        return this.finish(await runIndex(paths, { ...flags, mayBeEmpty: true }, signal));
+      } catch (error) {
+        if (!isLocked(error)) throw error;
+        if (tries === 0) printMessage(`Waiting for another writer to leave ${flags.index}`);
+        await sleep(RETRY, undefined, { signal });
+      }
+    }
   }
 
   private finish(run: Run): void {
@@ -95,9 +111,8 @@ export class Watcher {
         );
       for (const path of gone) deleted.delete(path);
     } catch (error) {
-      if (!signal.aborted) printMessage(messageOf(error));
-      if (error instanceof NumenError && error.code === 'INDEX_LOCKED')
-        setTimeout(() => this.note('retry', ''), RETRY).unref();
+      if (isLocked(error)) setTimeout(() => this.note('retry', ''), RETRY).unref();
+      else if (!signal.aborted) printMessage(messageOf(error));
     }
   }
 }

@@ -82,10 +82,13 @@ it("brings release 0.2's index of passages up to date", async () => {
 
 it("serves the SDK's client while a watched file is edited, and reads no path", async () => {
   const { cwd } = workspace({ 'docs/guide.md': GUIDE, 'private.md': 'Not indexed' });
+  const rival = await openIndex(join(cwd, 'idx'), { filterable: { file: 'keyword' } });
+  await rival.commit({ metadata: { numenCommand: { passages: { maxLength: 1000, files: {} } } } });
   const client = new Client({ name: 'test', version: '1' });
   const args = [`${ROOT}dist/cli.cjs`, 'mcp', '--index', 'idx', '--watch', 'docs'];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd }));
   onTestFinished(() => client.close());
+  await rival.close();
   const call = async (name, given) => {
     const { content, isError } = await client.callTool({ name, arguments: given });
     return isError ? content[0].text : JSON.parse(content[0].text);

@@ -96,16 +96,33 @@ describe.each([
         },
         ['paris', 'fiji'],
       ],
-      [{ insideBoundingBox: [], aroundLatLng: '' }, ['paris', 'london', 'fiji', 'nowhere']],
+      [{ insideBoundingBox: '-10,-170,-20,175' }, ['fiji']],
+      [{ insideBoundingBox: [[]], aroundLatLng: '' }, ['paris', 'london', 'fiji', 'nowhere']],
     ])
       expect((await ask(clientOf(index), params)).hits.map(({ objectID }) => objectID)).toEqual(ids);
     for (const [params, options] of [
       [{ aroundLatLng: '51,' }],
       [{ aroundLatLng: '91,0' }],
       [{ insideBoundingBox: '1,2,3' }],
+      [{ insideBoundingBox: Array(9).fill([1, 2, 3, 4]) }],
       [{ aroundLatLng: '51,0' }, { filterable: [] }],
     ])
       await expectFailure(() => ask(clientOf(index, options), params), 'INVALID_QUERY');
+  });
+
+  it("gives a map the point that the client may read, and escapes a group's highlights", async () => {
+    const index = await indexOf([{ id: 1, title: '<i>lamp', at: { lat: 1, lon: 2 } }], {
+      filterable: { at: 'point', title: 'keyword' },
+    });
+    const search = { distinct: { field: 'title', limit: 1 } };
+    const hitUnder = async (select) =>
+      (await ask(clientOf(index, { select, search }), { query: 'lamp', highlightPreTag: '__ais-highlight__' })).hits[0];
+    expect((await hitUnder('all'))._geoloc).toEqual({ lat: 1, lng: 2 });
+    const hit = await hitUnder(['title']);
+    expect([hit._geoloc, hit._group.hits[0]._highlightResult.title.value]).toEqual([
+      undefined,
+      '&lt;i&gt;<mark>lamp</mark>',
+    ]);
   });
 
   it('searches the values of a facet', async () => {

@@ -7,7 +7,7 @@ import { badRequest, type Params, textIn } from './protocol.js';
 
 /** The fields that a client may filter, count and sort by. */
 export interface Filterable extends ReadonlyMap<string, FilterType> {
-  /** Undefined for an index of the owner's making, which may know only the plain filters. */
+  /** Undefined for an index of the owner's making, which may know neither a filter by id nor `anyCase`. */
   readonly idField: string | undefined;
 }
 
@@ -31,18 +31,19 @@ function numberOf(text: string): number {
 }
 
 /** A hit's `objectID` does not tell whether its id is a number. */
-function hasId({ idField = 'id' }: Filterable, text: string): Where {
+function hasId(idField: string, text: string): Where {
   const ids = [text, Number(text)].filter((id) => isId(id) && String(id) === text);
   return { [idField]: { in: ids } };
 }
 
 /** A value comes as text, perhaps from an address that someone has edited. One that the field cannot hold matches nothing. */
 function equals(filterable: Filterable, field: string, text: string): Where {
-  if (field === 'objectID' && !filterable.has(field)) return hasId(filterable, text);
+  const { idField } = filterable;
+  if (field === 'objectID' && idField !== undefined && !filterable.has(field)) return hasId(idField, text);
   const type = typeOf(filterable, field);
-  const ignoresCase = filterable.idField !== undefined && field !== 'objectID' && text.length <= LONGEST_ANY_CASE;
+  const ignoresCase = idField !== undefined && field !== 'objectID' && text.length <= LONGEST_ANY_CASE;
   if (type === 'keyword') return { [field]: ignoresCase ? { anyCase: text } : text };
-  if (type === 'boolean') return text === 'true' || text === 'false' ? { [field]: text === 'true' } : NOTHING;
+  if (type === 'boolean') return /^(?:true|false)$/i.test(text) ? { [field]: text.toLowerCase() === 'true' } : NOTHING;
   const number = text.trim() === '' ? Number.NaN : Number(text);
   const value = type === 'date' && Number.isNaN(number) ? Date.parse(text) : number;
   return Number.isFinite(value) ? { [field]: value } : NOTHING;

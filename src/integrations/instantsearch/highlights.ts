@@ -8,6 +8,7 @@ import type { Path } from '../../schema/stored-form.js';
 import { isRecord } from '../../schema/values.js';
 import { htmlFieldsOfHit, VisibleDocument } from '../../schema/visible-document.js';
 import { Attributes, isWithin } from './attributes.js';
+import { addGeoloc } from './places.js';
 import { badRequest, namesIn, type Params, textIn } from './protocol.js';
 
 /** Given these marks, InstantSearch.js and Autocomplete escape the text themselves, and then turn them into tags. */
@@ -96,7 +97,12 @@ export class HitFormatter {
   private readonly snipped: Attributes;
   private readonly ellipsis: string;
 
-  constructor(params: Params) {
+  private members: HitFormatter | undefined;
+
+  constructor(
+    private readonly params: Params,
+    private readonly pointField: string | undefined,
+  ) {
     this.marker = new Marker(params);
     this.retrieved = new Attributes(namesIn(params, 'attributesToRetrieve', ['*']));
     this.highlighted = new Attributes(namesIn(params, 'attributesToHighlight', ['*']));
@@ -138,9 +144,22 @@ export class HitFormatter {
     hit.objectID = String(found.id);
     hit._highlightResult = highlightResult ?? {};
     hit._snippetResult = snippetResult ?? {};
-    if (found.distance !== undefined) hit._rankingInfo = { geoDistance: Math.round(found.distance) };
-    if (found.group) hit._group = { total: found.group.total, hits: found.group.hits.map((one) => this.format(one)) };
+    if (this.pointField !== undefined) addGeoloc(hit, this.pointField);
+    if (found.distance !== undefined && this.params.aroundLatLng)
+      hit._rankingInfo = { geoDistance: Math.round(found.distance) };
+    if (found.group)
+      hit._group = { total: found.group.total, hits: found.group.hits.map((one) => this.formatMember(one)) };
     return hit;
+  }
+
+  /** InstantSearch.js escapes only the hits themselves, so a group's come as it would have left them. */
+  private formatMember(member: Hit<unknown>): object {
+    if (this.marker.before !== '__ais-highlight__') return this.format(member);
+    this.members ??= new HitFormatter(
+      { ...this.params, highlightPreTag: '<mark>', highlightPostTag: '</mark>' },
+      this.pointField,
+    );
+    return this.members.format(member);
   }
 
   /** A page may ask for the snippet of a long field in place of the field, but only by naming it. */

@@ -1,21 +1,34 @@
 // Algolia's geographic search, as a filter and a sort.
 import type { Where } from '../../api/options/types.js';
-import type { Box, Point } from '../../schema/points.js';
+import { valuesIn } from '../../query/execute/document-filter.js';
+import { type Box, type Point, pointOf } from '../../schema/points.js';
 import { describe } from '../../schema/values.js';
 import type { Filterable } from './filters.js';
-import { badRequest, countIn, type Params } from './protocol.js';
+import { badRequest, isGiven, type Params } from './protocol.js';
 
 export interface Places {
   readonly filters: Where[];
   readonly sort: Record<string, { near: Point }>[];
 }
 
-export const isGiven = (value: unknown): boolean => Boolean(value) && [value].flat().length > 0;
+const MOST_BOXES = 8;
+
+export function pointFieldOf(filterable: Filterable): string | undefined {
+  const points = [...filterable.keys()].filter((field) => filterable.get(field) === 'point');
+  return points.length === 1 ? points[0] : points.find((field) => field === '_geoloc');
+}
 
 function pointField(filterable: Filterable): string {
-  const points = [...filterable].flatMap(([field, type]) => (type === 'point' ? field : []));
-  if (points.length === 1 || points.includes('_geoloc')) return points.length === 1 ? points[0] : '_geoloc';
+  const field = pointFieldOf(filterable);
+  if (field !== undefined) return field;
   throw badRequest('A geographic search needs one point field to filter by, or one that is named _geoloc');
+}
+
+/** A map draws only the hits that have `_geoloc: { lat, lng }`. A point that the hit lacks stays hidden. */
+export function addGeoloc(hit: Record<string, unknown>, path: string): void {
+  const places = valuesIn(hit, { path, type: 'point' }).map((value) => pointOf(value as string));
+  const all = places.map(({ lat, lon }) => ({ lat, lng: lon }));
+  if (all.length > 0) hit._geoloc = all.length === 1 ? all[0] : all;
 }
 
 /** They come as text with commas, or as lists. */
@@ -30,8 +43,10 @@ function degreesIn(params: Params, name: string, isWhole: (count: number) => boo
 /** A map that has been dragged round the world gives longitudes past 180. */
 const wrapped = (lon: number): number => (Math.abs(lon) <= 180 ? lon : lon - 360 * Math.round(lon / 360));
 
-/** Between any two opposite corners. */
+/** Between any two opposite corners. A map that spans the date line gives its north-east one first, far to the west. */
 function boxOf([lat, lon, otherLat, otherLon]: readonly number[]): Box {
+  if (lat > otherLat && otherLon - lon > 180 && lon >= -180 && otherLon <= 180 && otherLon - lon < 360)
+    return boxOf([lat, lon + 360, otherLat, otherLon]);
   const isRound = Math.abs(lon - otherLon) >= 360;
   return {
     south: Math.max(-90, Math.min(lat, otherLat)),
@@ -48,6 +63,7 @@ export function placesOf(params: Params, filterable: Filterable): Places {
       pointField(filterable),
       degreesIn(params, 'insideBoundingBox', (count) => count % 4 === 0),
     ];
+    if (degrees.length > 4 * MOST_BOXES) throw badRequest(`insideBoundingBox may have ${MOST_BOXES} boxes`);
     const boxes = Array.from({ length: degrees.length / 4 }, (_, at) => boxOf(degrees.slice(4 * at, 4 * at + 4)));
     return { filters: [{ or: boxes.map((within) => ({ [field]: { within } })) }], sort: [] };
   }
@@ -57,6 +73,6 @@ export function placesOf(params: Params, filterable: Filterable): Places {
   const filter: Where =
     (params.aroundRadius ?? 'all') === 'all'
       ? { not: { [field]: null } }
-      : { [field]: { within: { ...near, meters: countIn(params, 'aroundRadius', 0) } } };
+      : { [field]: { within: { ...near, meters: params.aroundRadius as number } } };
   return { filters: [filter], sort: [{ [field]: { near } }] };
 }

@@ -29,10 +29,20 @@ export type Params = Readonly<Record<string, unknown>>;
 
 export const badRequest = (problem: string): NumenError => new NumenError('INVALID_QUERY', problem);
 
+export const isGiven = (value: unknown): boolean => Boolean(value) && [value].flat(2).length > 0;
+
 export function paramsOf(request: unknown): { indexName: string; params: Params } {
   const { indexName, params = {}, type, facet, ...beside } = isRecord(request) ? request : ({} as Params);
   if (typeof indexName !== 'string' || !isRecord(params)) throw badRequest('A request must be { indexName, params }');
-  return { indexName, params: { ...beside, ...(type === 'facet' && { facetName: facet ?? '' }), ...params } };
+  return {
+    indexName,
+    params: {
+      ...beside,
+      ...(type === 'facet' && { facetName: facet ?? '' }),
+      ...params,
+      query: params.query ?? beside.query,
+    },
+  };
 }
 
 const [MOST_NAMES, LONGEST_NAME, MOST_STEPS] = [128, 256, 16];

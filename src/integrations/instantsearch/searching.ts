@@ -7,8 +7,8 @@ import { mustPause, pause } from '../../scheduling/pacing.js';
 import { describe, isRecord } from '../../schema/values.js';
 import { type Filterable, filtersOf, typeOf } from './filters.js';
 import { HitFormatter, Marker, startIn } from './highlights.js';
-import { isGiven, type Places, placesOf } from './places.js';
-import { badRequest, countIn, namesIn, type Params, paramsOf, textIn } from './protocol.js';
+import { type Places, placesOf, pointFieldOf } from './places.js';
+import { badRequest, countIn, isGiven, namesIn, type Params, paramsOf, textIn } from './protocol.js';
 import {
   fieldsOf,
   filterableOf,
@@ -124,12 +124,12 @@ export class Searching {
     const places = placesOf(params, filterable);
     const conditions = [...filtersOf(params, filterable), ...places.filters];
     const { syntax = params.advancedSyntax === true } = target.search;
-    const typed = [...filterable.keys()].filter(
+    const inSyntax = [...filterable.keys()].filter(
       (path) => !isRecord(syntax) || (syntax.filterable?.includes(path) ?? true),
     );
     const options: SearchOptions = {
       ...target.search,
-      ...(syntax && { syntax: { filterable: typed } }),
+      ...(syntax && { syntax: { filterable: inSyntax } }),
       fields: fieldsOf(target),
       signal: context.signal,
     };
@@ -156,7 +156,7 @@ export class Searching {
     const fields = named.includes('*') ? countable : named.filter((field) => !isMissingLevel(field, countable));
     const limit = Math.min(countIn(params, 'maxValuesPerFacet', VALUES_PER_FACET, 1), MOST_VALUES);
     const stats = fields.filter((field) => ['number', 'date'].includes(typeOf(filterable, field)));
-    const formatter = new HitFormatter(params);
+    const formatter = new HitFormatter(params, pointFieldOf(filterable));
     const result = await search({
       offset,
       limit: Math.min(hitsPerPage, maxHits - offset),
@@ -187,7 +187,9 @@ export class Searching {
         }),
       ),
       facets_stats: statsOf(result),
-      renderingContent: { facetOrdering: { facets: { order: countable } } },
+      renderingContent: {
+        facetOrdering: { facets: { order: countable.filter((field) => !/\.lvl[1-9]$/.test(field)) } },
+      },
       ...(result.corrections && { corrections: result.corrections }),
       exhaustiveNbHits: true,
       exhaustiveFacetsCount: true,

@@ -152,6 +152,7 @@ class NumenSearch extends HTMLElement {
     try {
       const result = await (await this.#open()).search(query, {
         prefix: true,
+        match: 'most',
         syntax: query.includes('"'),
         highlight: true,
         limit: this.#limit,

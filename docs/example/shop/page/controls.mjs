@@ -27,15 +27,16 @@ export const priceBoxes = connectRange(({ start, range, instantSearchInstance: s
   if (!isFirst) return;
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    const bounds = boxes.map(({ value }) => value);
+    const bounds = boxes.map(({ value }) => value.replace(',', '.'));
     if (bounds.every(Boolean)) bounds.sort((a, b) => a - b);
+    form.reset();
     search.setUiState(({ products }) => ({ products: { ...products, page: 1, range: { price: bounds.join(':') } } }));
   });
 });
 
 function labelOf({ attribute, operator, value }) {
   if (attribute === 'price') return `${operator === '>=' ? 'From' : 'Up to'} ${euros(value)}`;
-  return attribute === 'inStock' ? 'In stock' : value;
+  return attribute === 'inStock' ? 'In stock' : String(value).replace(/^\\-/, '-');
 }
 
 function buttonOf(textContent, ariaLabel, act) {
@@ -51,7 +52,10 @@ export const chosenFilters = connectCurrentRefinements(({ items, refine, instant
   const buttons = items
     .flatMap(({ refinements }) => refinements)
     .map((one) => buttonOf(`${labelOf(one)} ×`, `Remove the filter ${labelOf(one)}`, () => refine(one)));
-  const clear = () => search.setUiState(({ products: { query, sortBy } }) => ({ products: { query, sortBy } }));
+  const clear = () => {
+    byId('price').reset();
+    search.setUiState(({ products: { query, sortBy } }) => ({ products: { query, sortBy } }));
+  };
   if (buttons.length > 0) buttons.push(Object.assign(buttonOf('Clear filters', null, clear), { id: 'clear' }));
   byId('chosen').replaceChildren(...buttons);
 });

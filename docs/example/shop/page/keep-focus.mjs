@@ -1,17 +1,22 @@
-/** A widget replaces a control when its value is chosen. This gives the keyboard's focus to the new one. */
+let focused;
+document.addEventListener('focusin', ({ target }) => {
+  focused = target;
+});
+// After a click on something else, the focus is no longer a widget's to keep.
+document.addEventListener('pointerdown', () => {
+  focused = undefined;
+});
+
+/** A widget replaces a control when its value is chosen, or blurs its box. This gives the keyboard's focus back. */
 export function keepFocus(container) {
   const nameOf = (control) => control.dataset.value ?? control.getAttribute('aria-label');
-  let focused;
+  let own;
   container.addEventListener('focusin', ({ target }) => {
-    focused = target;
+    own = target;
   });
   new MutationObserver(() => {
-    if (!focused || focused.isConnected || document.activeElement !== document.body) return;
+    if (!own || own !== focused || document.activeElement !== document.body) return;
     const controls = [...container.querySelectorAll('input, a, button')];
-    (controls.find((control) => nameOf(control) === nameOf(focused)) ?? controls[0])?.focus();
+    (controls.find((control) => nameOf(control) === nameOf(own)) ?? controls[0])?.focus();
   }).observe(container, { childList: true, subtree: true });
-  // After a click on something else, the focus is no longer this widget's to keep.
-  document.addEventListener('pointerdown', () => {
-    focused = undefined;
-  });
 }

@@ -24,7 +24,7 @@ const list = (attribute, { templates, ...more } = {}) =>
     container: `#${attribute}`,
     attribute,
     sortBy: ['name'],
-    limit: 30,
+    limit: 1000,
     templates: { item: checkbox, ...templates },
     ...more,
   });
@@ -44,7 +44,7 @@ export function startShop(connect) {
       container: '#category',
       attribute: 'category',
       sortBy: ['name'],
-      limit: 30,
+      limit: 1000,
       templates: { item: link },
     }),
     list('brand', {

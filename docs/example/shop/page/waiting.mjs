@@ -21,7 +21,7 @@ const retried = () =>
  * to the last search that worked. `connect` gives the real client.
  */
 export function waitingClient(connect) {
-  let [connecting, latest] = [];
+  let [connecting, latest, slow] = [];
   const connected = () => {
     connecting ??= connect();
     connecting.catch(() => (connecting = undefined));
@@ -29,15 +29,20 @@ export function waitingClient(connect) {
   };
   async function search(requests) {
     latest = requests;
-    const slow = setTimeout(() => latest === requests && show('waiting'), SLOW);
+    // Typing on does not start the wait again.
+    slow ??= setTimeout(() => show('waiting'), SLOW);
     const answer = await connected()
       .then((client) => client.search(requests))
       .catch(console.error);
-    clearTimeout(slow);
     // A later search has taken its place.
     if (latest !== requests) return answer ?? new Promise(() => undefined);
+    slow = void clearTimeout(slow);
     show(answer ? 'results' : 'failure');
     return answer ?? retried().then(() => search(requests));
   }
-  return { search, searchForFacetValues: async (requests) => (await connected()).searchForFacetValues(requests) };
+  const searchForFacetValues = (requests) =>
+    connected()
+      .then((client) => client.searchForFacetValues(requests))
+      .catch(() => requests.map(() => ({ facetHits: [] })));
+  return { search, searchForFacetValues };
 }

@@ -34,7 +34,8 @@ Napi::Value sumRows(const Napi::CallbackInfo& call) {
     uint32_t last = 0;
     for (const uint32_t row : own) last = std::max(last, row);
     require(last < table.size() / width);
-    kernels.sumFloatRows({table.data(), width, own, weights.data() + starts[sum], const_cast<float*>(&sums[sum * width])});
+    kernels.sumFloatRows(
+        {table.data(), width, own, weights.data() + starts[sum], const_cast<float*>(&sums[sum * width])});
   }
   return call.Env().Undefined();
 }

@@ -78,7 +78,9 @@ class PlanReader {
   SearchedFields fields() { return SearchedFields(list(&PlanReader::fieldWeight, 0, kMaxFields)); }
   WeightedFeature feature() { return {integer(), number()}; }
   Probe probe() { return {text(), integer(), flag(), flag(), integer(), integer(), integer()}; }
-  SoughtName name() { return {{text(), flag(), number(), number(), number(), number(), number(), number()}, fieldSet()}; }
+  SoughtName name() {
+    return {{text(), flag(), number(), number(), number(), number(), number(), number()}, fieldSet()};
+  }
   std::vector<SoughtName> names() { return list(&PlanReader::name); }
   std::shared_ptr<Factors> factors() { return factors_.at(integer()); }
 
@@ -158,7 +160,8 @@ class PlanReader {
   PageStart start() { return {static_cast<float>(number()), static_cast<uint64_t>(number())}; }
 
   PageRequest page() {
-    return {integer(), {fields(), integer(), start(), list(&PlanReader::preference), list(&PlanReader::factors), query()}};
+    return {integer(),
+            {fields(), integer(), start(), list(&PlanReader::preference), list(&PlanReader::factors), query()}};
   }
 
   std::span<const uint32_t> numbers_;

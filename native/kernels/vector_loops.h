@@ -108,12 +108,12 @@ NUMEN_INLINE inline void addScaled(const Scaling& scaling) {
     loops::markNear(signatures, blocks, own, edits, marks);                                                        \
   }                                                                                                                \
   target void addScaled(const Scaling& scaling) { loops::addScaled(scaling); }                                     \
-  target void sumFloatRows(const RowSum<float>& sum) { loops::sumRows(sum); } \
-  target void sumByteRows(const RowSum<int8_t>& sum) { loops::sumRows(sum); } \
+  target void sumFloatRows(const RowSum<float>& sum) { loops::sumRows(sum); }                                      \
+  target void sumByteRows(const RowSum<int8_t>& sum) { loops::sumRows(sum); }                                      \
   void useVectorLoops(Kernels& table) {                                                                            \
     table.stepBitmap = stepBitmap;                                                                                 \
     table.markNear = markNear;                                                                                     \
-    table.sumFloatRows = sumFloatRows; \
-    table.sumByteRows = sumByteRows; \
+    table.sumFloatRows = sumFloatRows;                                                                             \
+    table.sumByteRows = sumByteRows;                                                                               \
     table.addScaled = addScaled;                                                                                   \
   }

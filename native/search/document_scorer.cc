@@ -8,22 +8,26 @@ DocumentScorer::DocumentScorer(const TextQuery& query, const SearchedFields& fie
       tallies_(query.terms.size()),
       firstBonuses_(query.terms.size()),
       nextBonuses_(query.bonuses.size()),
-      products_(query.bonuses.size()) {
+      products_(query.bonuses.size()),
+      bests_(query.terms.size() + query.bonuses.size()) {
   for (uint32_t bonus = 0; bonus < query.bonuses.size(); bonus++)
     nextBonuses_[bonus] = std::exchange(firstBonuses_[query.bonuses[bonus].phrase.back()], bonus + 1);
 }
 
 float DocumentScorer::score(std::span<const Occurrence> found, std::span<const float* const> scales,
                             uint32_t document) {
-  double total = 0;
+  total_ = 0;
   for (size_t at = 0; at < found.size(); at++) {
     tally(found, at);
     const uint32_t field = found[at].field;
     if (at + 1 < found.size() && found[at + 1].field == field) continue;
-    const double weight = fields_.weightOf(field), sum = endField(fields_.lightest / weight);
-    if (const float* ofField = scales[fields_.placeOf(field)]) total += sum * ofField[document] * weight;
+    const double weight = fields_.weightOf(field);
+    const float* ofField = scales[fields_.placeOf(field)];
+    endField(fields_.lightest / weight, ofField ? ofField[document] * weight : 0);
   }
-  return static_cast<float>(total);
+  for (const uint32_t part : scored_) bests_[part] = 0;
+  scored_.clear();
+  return static_cast<float>(total_);
 }
 
 inline void DocumentScorer::tally(std::span<const Occurrence> found, size_t at) {
@@ -65,17 +69,25 @@ inline double DocumentScorer::worthOf(const Term& term, Tally tally, double near
   return std::max(earnedBy(tally.placed), hasExtras ? earnedBy(tally.extra) : 0) + term.leadWeight * lead;
 }
 
-double DocumentScorer::endField(double nearShare) {
-  double sum = 0;
+inline void DocumentScorer::add(uint32_t part, double worth) {
+  const double best = bests_[part];
+  total_ += std::max(0.0, worth - best) + std::min(worth, best) / kOtherFieldsDivisor;
+  if (worth <= best) return;
+  if (best == 0) scored_.push(part);
+  bests_[part] = worth;
+}
+
+void DocumentScorer::endField(double nearShare, double scale) {
   for (const uint32_t at : touched_) {
     const Term& term = query_.terms[at];
-    sum += worthOf(term, std::exchange(tallies_[at], {}), term.prefersExact ? nearShare : 1);
+    add(at, scale * worthOf(term, std::exchange(tallies_[at], {}), term.prefersExact ? nearShare : 1));
   }
-  for (const uint32_t at : earned_)
-    sum += query_.bonuses[at].weight * (std::exchange(products_[at], 0) / double{kFullSimilarity * kFullSimilarity});
+  for (const uint32_t at : earned_) {
+    const double likeness = std::exchange(products_[at], 0) / double{kFullSimilarity * kFullSimilarity};
+    add(static_cast<uint32_t>(tallies_.size()) + at, scale * query_.bonuses[at].weight * likeness);
+  }
   touched_.clear();
   earned_.clear();
-  return sum;
 }
 
 }  // namespace numen

@@ -32,7 +32,9 @@ class DocumentScorer {
 
   void tally(std::span<const Occurrence> found, size_t at);
   double worthOf(const Term& term, Tally tally, double nearShare) const;
-  double endField(double nearShare);
+  void endField(double nearShare, double scale);
+  // `part` is a term, or a bonus after the terms.
+  void add(uint32_t part, double worth);
 
   const TextQuery& query_;
   const SearchedFields& fields_;
@@ -41,7 +43,10 @@ class DocumentScorer {
   std::vector<uint32_t> firstBonuses_, nextBonuses_;
   // By bonus, the best product of the similarities of its last two words.
   std::vector<uint32_t> products_;
-  Growing<uint32_t> touched_, earned_;
+  // By part, the most that a field has given it.
+  std::vector<double> bests_;
+  Growing<uint32_t> touched_, earned_, scored_;
+  double total_ = 0;
 };
 
 }  // namespace numen

@@ -51,7 +51,8 @@ class StartSearch {
 
 }  // namespace
 
-SoughtName::SoughtName(NameKey given, std::optional<FieldSet> givenFields) : key(std::move(given)), fields(givenFields), typed(Letters::ofKey(key)) {
+SoughtName::SoughtName(NameKey given, std::optional<FieldSet> givenFields)
+    : key(std::move(given)), fields(givenFields), typed(Letters::ofKey(key)) {
   const std::string_view words = key.text;
   for (size_t start = 0, end = 0; start < words.size(); start = end + 1) {
     end = std::min(words.find(' ', start), words.size());

@@ -11,7 +11,8 @@ class NameScorer {
   float score(const SegmentScope& scope, std::span<const SoughtName> names, uint32_t document);
 
  private:
-  double worthOf(const SegmentReader& segment, std::span<const SoughtName> names, uint32_t field, std::span<const uint32_t> tokens);
+  double worthOf(const SegmentReader& segment, std::span<const SoughtName> names, uint32_t field,
+                 std::span<const uint32_t> tokens);
 
   Letters name_;
 };

@@ -51,8 +51,9 @@ void rankAll(std::span<const SegmentScope> scopes, const Vocabulary&, const Pape
                           [&](uint32_t field) { sumField(scope, query, field, units, accumulators.cells); }))
       continue;
     if (scope.factors || !scope.preferences.empty()) accumulators.multiply(scope);
-    accumulators.forEachAtLeast(top.passesOverAny() ? top.threshold() : accumulators.cutFor(top.limit(), top.threshold()),
-                                [&](uint32_t document, float score) { top.offer(scope.addressOf(document), score); });
+    accumulators.forEachAtLeast(
+        top.passesOverAny() ? top.threshold() : accumulators.cutFor(top.limit(), top.threshold()),
+        [&](uint32_t document, float score) { top.offer(scope.addressOf(document), score); });
   }
 }
 

@@ -29,6 +29,7 @@ inline constexpr uint32_t kMostInTable = 63;
 inline constexpr uint32_t kMostListedNames = 32;
 inline constexpr uint32_t kNameStartLetters = 8;
 inline constexpr uint32_t kNormUnits = 2097152;
+inline constexpr uint32_t kOtherFieldsDivisor = 4;
 inline constexpr uint32_t kPageBytes = 16384;
 inline constexpr uint32_t kPlacementWords = 32;
 struct Precision {

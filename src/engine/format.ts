@@ -15,6 +15,8 @@ export const LEAD_WORDS = 12;
 export const MAX_NAME_WORDS = 16;
 /** Where a name matches, the lesser of a document's two scores counts for one part in this many. */
 export const TIE_BREAK_DIVISOR = 64;
+/** A word earns in full in its best field, and this many times less in the others, or one in a title would outweigh the rest of a query. */
+export const OTHER_FIELDS_DIVISOR = 4;
 /** Added to a field's number of words before it is scaled, so that very short texts gain little from being short. */
 export const LENGTH_OFFSET = 20;
 /** The similarity of a word to itself. Similarities are integers, so their sums do not depend on order. */

@@ -65,7 +65,12 @@ export async function readRows(path: string, options: ReadOptions): Promise<File
   if (endingOf(path) === '.pdf') throw badInput(path, undefined, 'a PDF is read only with --passages');
   const [head, text] = await peek(readText(path, options.encoding), 1);
   const format = options.format ?? formatOf(path) ?? (/^\s*([[{]|$)/.test(head) ? 'json' : undefined);
-  if (!format) throw badInput(path, undefined, `its format is unknown. Name it with --format: ${FORMATS.join(', ')}`);
+  if (!format)
+    throw badInput(
+      path,
+      undefined,
+      `its format is unknown. For HTML, set --passages. Otherwise name it with --format: ${FORMATS.join(', ')}`,
+    );
   if (format === 'csv' || format === 'tsv') {
     const { rows, delimiter } = await readTable(text, path, format, options);
     return { rows, isWhole: false, likelyMark: delimiter === ',' ? '.' : undefined };

@@ -8,7 +8,8 @@ const most = (values) => Math.max(0, ...values);
 /** The gap between two items takes a position, and holds no word. */
 const positionsOf = ({ items }) => items.flatMap((words) => [null, ...words]).slice(1);
 
-function termScore({ terms, saturation }, at, field, fieldNumber, nearShare) {
+/** What the word earns, and what its pair does. */
+function termScores({ terms, saturation }, at, field, fieldNumber, nearShare) {
   const term = terms[at];
   const positions = positionsOf(field);
   const curve = (count) => ((saturation + 1) * count) / (saturation + count);
@@ -23,7 +24,7 @@ function termScore({ terms, saturation }, at, field, fieldNumber, nearShare) {
   const earnedBy = (values, words) =>
     term.weight * curve(Math.max(sum(values.map(counted)), counted(most(words.map((word) => completing(word)))))) +
     term.exactWeight * curve(values.filter((v) => v === 1).length);
-  if (term.fields?.includes(fieldNumber) === false) return 0;
+  if (term.fields?.includes(fieldNumber) === false) return [0, 0];
 
   let respelt = field.extras.filter((word) => term.similarities.get(word) === 0).length;
   const placed = positions.map((_, position) => likeness(at, position));
@@ -34,19 +35,21 @@ function termScore({ terms, saturation }, at, field, fieldNumber, nearShare) {
     Array.from({ length: term.phraseLength }, (_, back) => likeness(at - back, position - back)).every(Boolean);
   const pair = most(placed.map((value, i) => (value > 0 && endsPhrase(i) ? value * likeness(at - 1, i - 1) : 0)));
   const lead = counted(most(placed.slice(0, 12)));
-  return (
-    Math.max(earnedBy(lowered, positions), earnedBy(extra, extras)) + term.leadWeight * lead + term.pairWeight * pair
-  );
+  return [
+    Math.max(earnedBy(lowered, positions), earnedBy(extra, extras)) + term.leadWeight * lead,
+    term.pairWeight * pair,
+  ];
 }
 
 export function wordScore(document, query, fields) {
   const lightest = Math.min(...fields.map(({ weight }) => weight));
-  return sum(
-    fields.map(({ field, weight }) => {
-      const earned = sum(query.terms.map((_, at) => termScore(query, at, document[field], field, lightest / weight)));
-      return weight * earned * (document[field].items.flat().length + 20) ** -0.25;
-    }),
+  const byField = fields.map(({ field, weight }) =>
+    query.terms
+      .flatMap((_, at) => termScores(query, at, document[field], field, lightest / weight))
+      .map((earned) => weight * earned * (document[field].items.flat().length + 20) ** -0.25),
   );
+  const parts = (byField[0] ?? []).map((_, part) => byField.map((scores) => scores[part]));
+  return sum(parts.map((scores) => most(scores) + (sum(scores) - most(scores)) / 4));
 }
 
 /** Analyser 1 marks no names in its postings. Its names start in the lead of a field of up to 16 words. */

@@ -49,12 +49,20 @@ const uint8_t* unpackUnits(std::span<const uint8_t> widths, const uint8_t* bytes
 }  // namespace
 
 const Kernels& scalarKernels() {
-  static const Kernels kernels{"scalar",        crc32ByTable,
-                               crc32cByTable,   findEdges,
-                               sumBitmaps,      loops::stepBitmap,
-                               loops::markNear, loops::addScaled,
-                               markAtLeast,     {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
-                               unpackUnits,     boundCodesScalar, loops::sumRows<float>, loops::sumRows<int8_t>};
+  static const Kernels kernels{"scalar",
+                               crc32ByTable,
+                               crc32cByTable,
+                               findEdges,
+                               sumBitmaps,
+                               loops::stepBitmap,
+                               loops::markNear,
+                               loops::addScaled,
+                               markAtLeast,
+                               {multiplyFloatsScalar, multiplyBytesScalar, multiplyBitsScalar},
+                               unpackUnits,
+                               boundCodesScalar,
+                               loops::sumRows<float>,
+                               loops::sumRows<int8_t>};
   return kernels;
 }
 

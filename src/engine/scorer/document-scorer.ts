@@ -1,4 +1,4 @@
-import { FULL_SIMILARITY } from '../format.js';
+import { FULL_SIMILARITY, OTHER_FIELDS_DIVISOR } from '../format.js';
 import type { Term, TextQuery } from '../query.js';
 import { saturate } from '../scoring.js';
 import { type Occurrence, similarityBefore } from './occurrences.js';
@@ -29,11 +29,16 @@ export class DocumentScorer {
   private readonly products: number[];
   private readonly touched: number[] = [];
   private readonly earned: number[] = [];
+  /** For each term and then each bonus, the most that a field has given it, and those that have been given any. */
+  private readonly bests: Float64Array;
+  private readonly scored: number[] = [];
+  private total = 0;
 
   constructor(
     private readonly query: TextQuery,
     private readonly fields: SearchedFields,
   ) {
+    this.bests = new Float64Array(query.terms.length + query.bonuses.length);
     this.tallies = query.terms.map(() => undefined);
     this.endings = query.terms.map(() => []);
     this.products = query.bonuses.map(() => 0);
@@ -42,15 +47,17 @@ export class DocumentScorer {
 
   /** `scales` are the segment's, by field number. */
   score(found: readonly Occurrence[], scales: readonly (Float32Array | undefined)[], document: number): number {
-    let total = 0;
+    this.total = 0;
     for (let at = 0; at < found.length; at++) {
       this.tally(found, at);
       const { field } = found[at];
       if (at + 1 < found.length && found[at + 1].field === field) continue;
       const weight = this.fields.weights[field] as number;
-      total += this.endField(this.fields.lightest / weight) * (scales[field]?.[document] ?? 0) * weight;
+      this.endField(this.fields.lightest / weight, (scales[field]?.[document] ?? 0) * weight);
     }
-    return Math.fround(total);
+    for (const part of this.scored) this.bests[part] = 0;
+    this.scored.length = 0;
+    return Math.fround(this.total);
   }
 
   private tally(found: readonly Occurrence[], at: number): void {
@@ -92,18 +99,28 @@ export class DocumentScorer {
     return Math.max(this.earnedBy(term, placed, nearShare), ofExtras) + term.leadWeight * lead;
   }
 
-  private endField(nearShare: number): number {
+  private endField(nearShare: number, scale: number): void {
     const { terms, bonuses } = this.query;
-    let sum = 0;
     for (const at of this.touched) {
-      sum += this.worthOf(terms[at], this.tallies[at] as Tally, terms[at].prefersExact ? nearShare : 1);
+      this.add(at, scale * this.worthOf(terms[at], this.tallies[at] as Tally, terms[at].prefersExact ? nearShare : 1));
       this.tallies[at] = undefined;
     }
     for (const at of this.earned) {
-      sum += bonuses[at].weight * (this.products[at] / (FULL_SIMILARITY * FULL_SIMILARITY));
+      this.add(
+        terms.length + at,
+        scale * bonuses[at].weight * (this.products[at] / (FULL_SIMILARITY * FULL_SIMILARITY)),
+      );
       this.products[at] = 0;
     }
     this.touched.length = this.earned.length = 0;
-    return sum;
+  }
+
+  /** `part` is a term, or a bonus after the terms. */
+  private add(part: number, worth: number): void {
+    const best = this.bests[part];
+    this.total += Math.max(0, worth - best) + Math.min(worth, best) / OTHER_FIELDS_DIVISOR;
+    if (worth <= best) return;
+    if (best === 0) this.scored.push(part);
+    this.bests[part] = worth;
   }
 }

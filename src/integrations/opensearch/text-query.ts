@@ -1,5 +1,5 @@
 // A plan, in the cluster's query language.
-import { TIE_BREAK_DIVISOR } from '../../engine/format.js';
+import { OTHER_FIELDS_DIVISOR, TIE_BREAK_DIVISOR } from '../../engine/format.js';
 import type { Term, TextQuery } from '../../engine/query.js';
 import { scaleOf } from '../../engine/scoring.js';
 import { NumenError } from '../../errors.js';
@@ -84,8 +84,12 @@ export class TextQueries {
     const forms = terms.map(({ matched }) => formsOf(matched, this.vocabulary));
     const usualScale = scaleOf(totalLength / documentCount);
     const leastWeight = Math.min(...this.fields.map(({ weight }) => weight));
-    const byWords = this.fields.flatMap((field) =>
-      new WordScores(field, detail, usualScale, leastWeight).of(query, forms),
+    const byField = this.fields.map((field) => new WordScores(field, detail, usualScale, leastWeight).of(query, forms));
+    const byWords = (byField[0] ?? []).flatMap((_, part) =>
+      best(
+        byField.flatMap((parts) => parts[part]),
+        1 / OTHER_FIELDS_DIVISOR,
+      ),
     );
     const byName = best(this.names.scoring(names), 0);
     return best([...(byWords.length > 0 ? [anyOf(byWords)] : []), ...byName], 1 / TIE_BREAK_DIVISOR);

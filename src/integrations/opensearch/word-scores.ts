@@ -37,18 +37,18 @@ export class WordScores {
     private readonly leastWeight: number,
   ) {}
 
-  /** `forms` are those of each term. The scores of the queries add up. */
-  of({ terms, bonuses }: TextQuery, forms: readonly Form[][]): Json[] {
+  /** `forms` are those of each term. It gives at most one query for each term and then each bonus. */
+  of({ terms, bonuses }: TextQuery, forms: readonly Form[][]): Json[][] {
     const { number } = this.field;
     const scoring = forms.map((all, at) =>
       (terms[at].fields?.includes(number) ?? true) ? all.filter(({ similarity }) => similarity > 0) : [],
     );
     const standsAlone = ({ phrase }: Bonus): boolean => phrase.every((term) => terms[term].weight > 0);
     return [
-      ...terms.flatMap((term, at) =>
+      ...terms.map((term, at) =>
         term.weight > 0 ? this.lessIfRespelt(this.word(term, scoring[at]), term, forms[at]) : [],
       ),
-      ...bonuses.flatMap((bonus) =>
+      ...bonuses.map((bonus) =>
         this.phrase(
           bonus.weight,
           bonus.phrase.map((term) => scoring[term]),

@@ -68,7 +68,7 @@ function ratesOf(samples: Sample[], bytesPerDocument: number): Rates {
 
 function printRates(profile: string, results: (Contender & Rates)[]): void {
   const figure = ({ median, min, max }: Summary): string =>
-    `${formatCount(median)} ±${formatCount((50 * (max - min)) / median)}%`;
+    formatCount(median) + (max > min ? ` ±${formatCount((50 * (max - min)) / median)}%` : '');
   console.log();
   printTable([
     [`profile ${profile}`, 'docs/s', 'MB/s', 'small writes/s', 'commits/s', 'queries/s'],

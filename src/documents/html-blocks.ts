@@ -44,6 +44,8 @@ function isContentButton(attributes: Attributes, isInHeading: boolean): boolean 
   return isInHeading ? !attributes.has('title') : undefined;
 }
 
+const CALLOUT_CLASS = /(?:^|\s)(?:note|tip|warning|caution|important|admonition|callout|alert)(?:\s|$)/;
+
 class BlockReader implements HtmlListener {
   readonly blocks: Block[] = [];
   private current: { kind: Block['kind']; level?: number; anchor?: string | undefined } = { kind: 'paragraph' };
@@ -64,13 +66,17 @@ class BlockReader implements HtmlListener {
   private codeEnd = -1;
   /** A button in a listing, such as "Copy", is never part of the code. */
   private isInCodeButton = false;
+  /** A small heading there, such as "Note", labels the callout, and must not claim the text after it. */
+  private isAtCalloutStart = false;
 
   constructor(private readonly layout: PageLayout) {}
 
   open(name: string, attributes: Attributes, start: number): void {
     const id = attributes.get('id') || (name === 'a' && attributes.get('name')) || undefined;
     if (name === 'table') this.tables++;
-    if (HEADINGS.has(name)) this.openHeading(Number(name[1]), id, start);
+    if (name === 'div' || name === 'aside') this.isAtCalloutStart ||= CALLOUT_CLASS.test(attributes.get('class') ?? '');
+    const isLabel = this.isAtCalloutStart && !id && name !== 'h1' && name !== 'h2';
+    if (HEADINGS.has(name) && !isLabel) this.openHeading(Number(name[1]), id, start);
     else if (name === 'dt' && this.tables === 0 && this.current.kind !== 'code') this.openTerm(id, start);
     else if (BLOCKS.has(name)) this.openBlock(name, start);
     else this.openInline(name, attributes, start);
@@ -85,6 +91,7 @@ class BlockReader implements HtmlListener {
   close(name: string, end: number): void {
     if (name === 'table' && this.tables > 0) this.tables--;
     this.nearbyIds.close(name);
+    this.isAtCalloutStart = false;
     if (BLOCKS.has(name)) this.closeBlock(name, end);
     else if (name === 'sup' || name === 'sub') this.content.closeScript();
     else if (name === 'a') this.closeLink();
@@ -107,6 +114,7 @@ class BlockReader implements HtmlListener {
       isBlank,
     );
     if (isBlank) return;
+    this.isAtCalloutStart = false;
     this.span = { start: this.span?.start ?? start, end };
     if (!this.content.isInButton) this.nearbyIds.passText(text.length);
   }

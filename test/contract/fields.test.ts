@@ -18,6 +18,15 @@ it('weighs fields at index time and at query time', async () => {
   await expectFailure(() => index.search('a', { fields: ['titel'] }), 'INVALID_QUERY', /"titel".*blurb, title/);
 });
 
+it('ranks two words of a query above one word in two fields', async () => {
+  const index = await indexOf([
+    { id: 1, title: 'the wide river', blurb: 'along the river and over the hill' },
+    { id: 2, title: 'the wide plain', blurb: 'along the river and over the ridge' },
+    { id: 3, title: 'the wide plain', blurb: 'along the road and over the ridge' },
+  ]);
+  expect((await found(index, 'ridge river'))[0]).toBe(2);
+});
+
 it('reads dotted paths, arrays of objects, nulls and numbers', async () => {
   const index = await indexOf(BOOKS, { fields: ['reviews.text', 'year', 'absent.path'] });
   expect([await found(index, 'gripping'), await found(index, '1999'), await found(index, 'ann')]).toEqual([

@@ -18,6 +18,14 @@ it('makes a section of each definition that has an id, and goes on after it', ()
   ]);
 });
 
+it("takes a callout's heading for its label, and not for a section", () => {
+  const html = '<h2 id="a">T</h2><div class="note"><h3>Note</h3><p>Hot</p></div><p>After</p><h3>U</h3><p>Body</p>';
+  expect(outline(splitHtml(html))).toEqual([
+    ['T', 'a', 'Note\n\nHot\n\nAfter'],
+    ['T > U', 'a', 'Body'],
+  ]);
+});
+
 it.each([
   ['<section id="a"><h2>T</h2>', 'a'],
   ['<div class="sect1" id="A"><div><div><h2>T</h2></div></div>', 'A'],

@@ -34,7 +34,7 @@ export function checkModels(options: Record<string, unknown>, { vectors }: Setti
   const isGiven = (name: string): boolean => options[name] !== undefined;
   if ((mode !== 'lexical' || isGiven('diversity')) && !vectors)
     throw invalidOption(
-      `${mode === 'lexical' ? 'diversity' : `mode '${mode}'`} needs vectors: call learn(), or create the index with an embedder`,
+      `${mode === 'lexical' ? 'diversity' : `mode '${mode}'`} needs vectors: call learn() or run numen learn, or create the index with an embedder`,
     );
   const misplaced = mode === 'lexical' ? ['vector', ...NEARNESS_OPTIONS].find(isGiven) : undefined;
   if (misplaced) throw invalidOption(`${misplaced} needs the mode 'semantic' or 'hybrid'`);

@@ -18,6 +18,9 @@ const FIELD_POSITIONS = 2 ** 20;
 const keysIn = (condition: Condition): (readonly NameKey[])[] =>
   condition.kind === 'name' ? [condition.keys] : condition.kind === 'phrase' ? [] : condition.parts.flatMap(keysIn);
 
+const termsIn = (condition: Condition): readonly number[] =>
+  condition.kind === 'name' ? [] : condition.kind === 'phrase' ? condition.phrase : condition.parts.flatMap(termsIn);
+
 /** By section, the best that the keys earn there. */
 export async function nameScores(
   pieces: Pieces,
@@ -59,7 +62,7 @@ export class SiteMatches {
     private readonly fields: SearchedFields,
   ) {}
 
-  /** Where there is a condition, every term counts. */
+  /** A term that a condition names is always fetched. */
   static async of(
     { pieces, vocabulary, fields }: SiteIndex,
     terms: readonly Term[],
@@ -67,9 +70,10 @@ export class SiteMatches {
     names: readonly NameKey[] = [],
   ): Promise<SiteMatches> {
     const matches = new SiteMatches(pieces, vocabulary, fields);
-    const least = conditions.length > 0 ? 0 : SLIGHT_SHARE * Math.max(...terms.map(({ weight }) => weight));
+    const least = SLIGHT_SHARE * Math.max(...terms.map(({ weight }) => weight));
+    const needed = new Set(conditions.flatMap(termsIn));
     await Promise.all([
-      ...terms.map((term, at) => matches.addTerm(term, at, term.weight < least)),
+      ...terms.map((term, at) => matches.addTerm(term, at, term.weight < least && !needed.has(at))),
       ...[names, ...conditions.flatMap(keysIn)].map(async (keys) =>
         matches.named.set(keys, await nameScores(pieces, keys, fields)),
       ),

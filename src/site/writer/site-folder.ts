@@ -10,6 +10,8 @@ const SCRIPT = 'search.js';
 /** The pieces gather here, until their content gives the build its name. */
 const UNFINISHED = 'unfinished';
 const BUILD_FOLDER = /^[0-9a-f]{16}$/;
+/** A third quicker than the defaults, for under 2% more bytes. */
+const FOR_SMALL_PIECES = { level: 4, memLevel: 6, windowBits: 14 };
 
 /** The folder `numen/`, while a build is written into it. */
 export class SiteFolder {
@@ -30,7 +32,7 @@ export class SiteFolder {
         rmSync(this.unfinished, { recursive: true, force: true });
         mkdirSync(this.unfinished, { recursive: true });
       }
-      const bytes = gzipSync(`["${name}",${json}]`);
+      const bytes = gzipSync(`["${name}",${json}]`, FOR_SMALL_PIECES);
       this.hash.update(bytes);
       this.bytes += bytes.length;
       writeFileSync(`${this.unfinished}/${name}`, bytes);

@@ -21,6 +21,23 @@ const urlsOf = async (site, query, options = {}) =>
   (await site.search(query, options)).hits.map(({ document }) => document.url);
 const buildsIn = (folder) => readdirSync(join(folder, 'numen')).filter((name) => !name.includes('.'));
 
+it('fetches no long postings for a function word, unless the match needs it', async () => {
+  const sections = Array.from(
+    { length: 400 },
+    (_, at) => `<h2 id="s${at}">Part ${at}</h2><p>Mind the door of the shed, and the lock.`,
+  );
+  const { open, server } = await siteOf({
+    'site/index.html': pageOf('Shed', `${sections.join('')}<h2 id="k">Fire</h2><p>Light the kiln.`),
+  });
+  async function fetchesPostings(query, options) {
+    server.asked.length = 0;
+    expect(await urlsOf(await open(), query, options)).toEqual(['/#k']);
+    return server.asked.some((name) => name.includes('postings'));
+  }
+  expect(await fetchesPostings('the kiln', { match: 'most' })).toBe(false);
+  expect(await fetchesPostings('"the kiln"', { syntax: true })).toBe(true);
+});
+
 it('leads to a page before its mentions, and to a definition by its anchor', async () => {
   const { site, summary } = await siteOf({
     ...MANUAL,

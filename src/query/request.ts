@@ -28,7 +28,9 @@ export interface RangeFacet extends Summary {
   readonly ranges: readonly { readonly name: string; readonly bounds: readonly Bound[] }[];
 }
 
+/** The buckets that a histogram of dates can have. */
 export const CALENDAR_UNITS = ['hour', 'day', 'week', 'month', 'year'] as const;
+/** The length of one bucket of dates. */
 export type CalendarUnit = (typeof CALENDAR_UNITS)[number];
 
 export interface HistogramFacet extends Summary {

@@ -13,11 +13,13 @@ export type GivenOptions<Doc, Given> = [Given] extends [never] ? Given : SearchO
 /** `Key`, if the options certainly have this shape. */
 type If<Given, Shape, Key> = [Given] extends [Shape] ? Key : never;
 
+/** The optional parts of a result that the options ask for. */
 type AskedKeys<Given> =
   | If<Given, { count: true }, 'total'>
   | If<Given, { stats: object }, 'stats'>
   | If<Given, { corrections: true }, 'corrections'>;
 
+/** The optional parts of a hit that the options ask for. */
 type AskedOfHits<Given> =
   If<Given, { highlight: true | readonly unknown[] }, 'highlights'> | If<Given, { explain: true }, 'explanation'>;
 
@@ -30,9 +32,11 @@ type Selected<Stored, Given> = [Given] extends [{ select: readonly (infer Path)[
       : Partial<Stored>
   : Stored;
 
+/** A hit, without its group. */
 type Member<Stored, Key extends Id, Given> = Hit<Selected<Stored, Given>, Key> &
   Required<Pick<Hit, AskedOfHits<Given>>>;
 
+/** A hit, with its group if the options ask for one. */
 type HitFor<Stored, Key extends Id, Given> = [Given] extends [{ distinct: object }]
   ? Omit<Member<Stored, Key, Given>, 'group'> & { group: Group<Member<Stored, Key, Given>> }
   : Member<Stored, Key, Given>;
@@ -44,6 +48,7 @@ type Shown<Value> = unknown extends Value
     ? string
     : Extract<Value, FacetCount['value']>;
 
+/** The type of a facet's values: a range's name, a bucket's start, or the field's own. */
 type FacetValue<Value, Options> = Options extends { ranges: infer Ranges }
   ? `${keyof Ranges & (string | number)}`
   : Options extends { interval: infer Interval }
@@ -54,6 +59,7 @@ type FacetValue<Value, Options> = Options extends { ranges: infer Ranges }
       ? FacetCount['value']
       : Shown<Value>;
 
+/** The counts of the facets that were asked for, by path. */
 type FacetsFor<Doc, Asked> = Record<string, FacetCount[]> &
   (Asked extends readonly (infer Path extends string)[]
     ? { [One in Path]: FacetCount<Shown<KnownAt<Doc, One>>>[] }

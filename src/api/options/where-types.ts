@@ -43,6 +43,7 @@ type Operand<Value> = [Value] extends [boolean]
       ? Date | string | number
       : Date | string | number | boolean;
 
+/** A string, for an operator that only keywords have. */
 type IfKeyword<Value> = [Extract<Value, string>] extends [never] ? never : string;
 
 /** A value to equal, `null` for a missing value, or operators that must all hold. */

@@ -45,7 +45,7 @@ jobs:
           path: prebuilds
       - run: node scripts/build.mjs --require-native
       - run: npm test
-      - run: npm run test:durability
+      - run: npm run test:slow
       - if: runner.os == 'macOS'
         uses: actions/upload-artifact@v4
         with:

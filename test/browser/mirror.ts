@@ -3,6 +3,7 @@ import { parse, stringify } from 'devalue';
 import { afterAll, expect } from 'vitest';
 import { SearchIndex } from '../../src/api/search-index.js';
 import { importIndex } from '../../src/index.js';
+import { decodeCursor } from '../../src/query/cursor.js';
 import { newPage } from './pages.js';
 
 const page = await newPage();
@@ -28,6 +29,14 @@ async function searchInChromium(bytes, request) {
 /** A function, such as a reranker, and a signal cannot be sent. */
 const canBeSent = (options) => !options?.signal && !options?.rerank;
 
+/** A cursor holds the weights as doubles, whose last bit differs with the `Math.pow` of each V8. */
+function comparable(result) {
+  if (result.cursor === undefined) return result;
+  const cursor = decodeCursor(result.cursor);
+  const weights = cursor.weights.map(([key, ...values]) => [key, ...values.map(Math.fround)]);
+  return { ...result, cursor: { ...cursor, weights } };
+}
+
 SearchIndex.prototype.search = async function (query, options) {
   // An export is of the whole index.
   if (this.within) return search.call(this, query, options);
@@ -38,7 +47,7 @@ SearchIndex.prototype.search = async function (query, options) {
   turn = mirrored.catch(() => undefined);
   // Removed documents count in the scores here, and an export leaves them out.
   await using copy = hasRemoved ? await importIndex(bytes) : undefined;
-  expect(await mirrored).toEqual(copy ? await search.call(copy, query, options) : result);
+  expect(comparable(await mirrored)).toEqual(comparable(copy ? await search.call(copy, query, options) : result));
   compared++;
   return result;
 };

@@ -44,8 +44,8 @@ void searchText(const Searcher& searcher, const Masks& masks) {
       {{Condition::kPhrase, {}, {0, 1}}, {Condition::kPhrase, {}, {2}}, {Condition::kName, {}, {}, names}}};
   const Condition condition{Condition::kAll, {either, {Condition::kNot, {{Condition::kPhrase, {}, {1, 2}}}}}};
   const std::vector<Bonus> pairs{{{0, 1}, 0.1}, {{1, 2}, 1}};
-  attempt([&] { searcher.rank({kFields, 3, {}, TextQuery{terms, pairs, names, 1}}, masks); });
-  attempt([&] { searcher.rank({kFields, 3, {}, TextQuery{terms, pairs, names, 1, condition}}, masks); });
+  attempt([&] { searcher.rank({kFields, 3, {}, {}, {}, TextQuery{terms, pairs, names, 1}}, masks); });
+  attempt([&] { searcher.rank({kFields, 3, {}, {}, {}, TextQuery{terms, pairs, names, 1, condition}}, masks); });
   attempt([&] { searcher.match({kFields, TextConditions{terms, {condition}}}, masks); });
   attempt([&] { searcher.firstMet({kFields, TextConditions{terms, {condition, either}}}, masks); });
   attempt([&] { searcher.lookUp({kFields, true, {}, names}, masks, Allowance(SIZE_MAX)); });
@@ -53,7 +53,7 @@ void searchText(const Searcher& searcher, const Masks& masks) {
 
 void search(const Searcher& searcher, const Masks& masks) {
   const PaperQuery features{{1, 0.5}, {7, 0.5}, {20, 0.5}, {41, 0.5}};
-  attempt([&] { searcher.rank({kFields, 3, {}, features}, masks); });
+  attempt([&] { searcher.rank({kFields, 3, {}, {}, {}, features}, masks); });
   attempt([&] { searcher.match({kFields, features}, masks); });
   attempt([&] { searchText(searcher, masks); });
   for (const uint32_t reach : {Reach::kRun | Reach::kForms, Reach::kMisspelt | Reach::kCompletions, Reach::kParts,

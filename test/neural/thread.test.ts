@@ -18,7 +18,7 @@ function projectOf(body, kind = 'mjs') {
   const cwd = temporaryFolder();
   for (const name of ['dist', 'package.json'])
     cpSync(ROOT + name, join(cwd, 'node_modules/numen-search', name), { recursive: true });
-  for (const name of ['crc-32', 'escape-html'])
+  for (const name of ['crc-32', 'escape-html', 'htmlparser2', 'porter2'])
     symlinkSync(`${ROOT}node_modules/${name}`, join(cwd, 'node_modules', name));
   symlinkSync(RUNTIME, join(cwd, 'node_modules/@huggingface'));
   const load = kind === 'mjs' ? 'await import' : 'require';

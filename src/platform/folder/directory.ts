@@ -52,7 +52,7 @@ export async function writeWhole(file: fs.FileHandle, chunk: Uint8Array, start?:
 }
 
 /** Undefined if nothing is there. */
-function identityOf(path: string): string | undefined {
+export function identityOf(path: string): string | undefined {
   const found = statSync(path, { bigint: true, throwIfNoEntry: false });
   return found && `${found.dev}:${found.ino}`;
 }

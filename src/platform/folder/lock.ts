@@ -1,7 +1,6 @@
 // The writer's lock. The kernel ends it with its owner, process or thread, and no stall of the owner can lose it.
-import { realpathSync } from 'node:fs';
 import { ioError, NumenError } from '../../errors.js';
-import type { Lock } from './directory.js';
+import { identityOf, type Lock } from './directory.js';
 import { tryFileLock } from './file-lock.js';
 import { trySocketLock } from './socket-lock.js';
 import type { Waiting } from './waiting.js';
@@ -15,18 +14,18 @@ function lockedHere(): Map<string, Lock> {
   return shared[LOCKED_HERE];
 }
 
-function registered(lock: Lock, realPath: string): Lock {
+function registered(lock: Lock, identity: string): Lock {
   const { release } = lock;
-  lockedHere().set(realPath, lock);
+  lockedHere().set(identity, lock);
   lock.release = () => {
-    if (lockedHere().get(realPath) === lock) lockedHere().delete(realPath);
+    if (lockedHere().get(identity) === lock) lockedHere().delete(identity);
     return release();
   };
   return lock;
 }
 
-function lockedError(folder: string, realPath: string): NumenError {
-  const message = lockedHere().get(realPath)?.isInPlace()
+function lockedError(folder: string, identity: string): NumenError {
+  const message = lockedHere().get(identity)?.isInPlace()
     ? `This process has ${folder} open for writing already. Use that index, or close it first. After a hot reload, keep it on globalThis`
     : `Another writer has ${folder} open. Open it with readOnly, or wait with lockTimeout`;
   return new NumenError('INDEX_LOCKED', message);
@@ -34,13 +33,13 @@ function lockedError(folder: string, realPath: string): NumenError {
 
 export async function lockFolder(folder: string, waiting: Waiting): Promise<Lock> {
   const tryLock = process.platform === 'linux' || process.platform === 'android' ? trySocketLock : tryFileLock;
-  const attempt = async (): Promise<[string, Lock | string]> => [realpathSync.native(folder), await tryLock(folder)];
+  const attempt = async (): Promise<[string, Lock | string]> => [identityOf(folder) ?? folder, await tryLock(folder)];
   const seen = new Set<string>();
   for (;;) {
-    const [realPath, lock] = await attempt().catch((error) => Promise.reject(ioError(`lock ${folder}`, error)));
-    if (typeof lock !== 'string') return registered(lock, realPath);
+    const [identity, lock] = await attempt().catch((error) => Promise.reject(ioError(`lock ${folder}`, error)));
+    if (typeof lock !== 'string') return registered(lock, identity);
     // Contenders that meet both step back and return under new names, so a name seen twice is an owner's.
-    if (waiting.isOver && seen.has(lock)) throw lockedError(folder, realPath);
+    if (waiting.isOver && seen.has(lock)) throw lockedError(folder, identity);
     if (waiting.isOver) seen.add(lock);
     await waiting.pause();
   }

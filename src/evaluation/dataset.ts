@@ -103,8 +103,16 @@ export async function loadDataset(
   if (queries.length === 0) throw badInput(queriesPath, undefined, 'none of its queries is judged');
   // A file of other queries may hold only some of them.
   const asked: Judgements = new Map(queries.map(({ id }) => [id, judgements.get(id) as Map<string, number>]));
+  const documents = await readItems(corpusPath, encoding);
+  const judged = new Set([...asked.values()].flatMap((grades) => [...grades.keys()]));
+  if (!documents.some(({ id }) => judged.has(id)))
+    throw badInput(
+      corpusPath,
+      undefined,
+      `none of its documents is judged. Its first id is ${describe(documents[0].id)}`,
+    );
   return {
-    documents: await readItems(corpusPath, encoding),
+    documents,
     queries,
     judgements: asked,
     ...(isLotte && { layout: 'lotte' }),

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { numen } from '../support/processes.js';
 import { topicDocuments } from '../support/topics.js';
@@ -41,4 +43,6 @@ it("gives Success@5 on LoTTE's layout, with and without learning", () => {
     JSON.parse(run(['eval', 'lotte', '--json', ...flags]).stdout).results.map(({ success5 }) => success5);
   expect([successOf(), successOf('--split', 'forum', '--learn', '--mode', 'hybrid')]).toEqual([[0.5], [1]]);
   expect(run(['eval', 'lotte']).stdout).toMatch(/Success@5.*\n.* 50\.00 /);
+  writeFileSync(join(cwd, 'lotte/collection.tsv'), '0.0\tengine\n');
+  expect(run(['eval', 'lotte']).stderr).toContain('none of its documents is judged. Its first id is "0.0"');
 });

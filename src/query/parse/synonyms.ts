@@ -2,12 +2,12 @@
 import { withinEdits } from '../../analysis/spelling.js';
 import { Role, type Word } from '../../analysis/text-words.js';
 import { pointsOf } from '../../analysis/unicode.js';
+import { sharedStart } from '../../platform/shared-start.js';
 import type { Tolerance } from '../../schema/settings.js';
 import { isCommonWord } from '../words/common-words.js';
 import { addsEnding } from '../words/forms.js';
 import { Language } from '../words/function-words.js';
 import { inflectionsOf } from '../words/inflections.js';
-import { sharedStart } from '../words/slips.js';
 import type { SynonymTable, Wording } from './synonym-table.js';
 
 /** How many words of synonyms one query takes. With its own, they keep its terms within the engines' limit. */

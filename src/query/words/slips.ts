@@ -1,4 +1,5 @@
 // How likely it is that a hand, or a doubt about spelling, made one word of another.
+import { sharedStart } from '../../platform/shared-start.js';
 
 /** Of a QWERTY keyboard. Most others differ by a few keys. */
 const ROWS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
@@ -11,12 +12,6 @@ function areNeighbours(one: string, other: string): boolean {
   if (row < 0 || otherRow < 0) return true;
   const across = ROWS[otherRow].indexOf(other) - ROWS[row].indexOf(one) + (otherRow - row) / 2;
   return Math.abs(otherRow - row) <= 1 && Math.abs(across) <= 1;
-}
-
-export function sharedStart(one: string, other: string): number {
-  let same = 0;
-  while (same < one.length && one[same] === other[same]) same++;
-  return same;
 }
 
 /** Whether the two differ only in a letter that one of them doubles. */

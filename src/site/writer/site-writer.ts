@@ -1,7 +1,9 @@
 // Lays a site's index out as pieces.
+
 import { Letters } from '../../analysis/name-match.js';
 import { PROFILES } from '../../api/options/profile.js';
 import { SECTION_FIELDS, type SectionNames } from '../../documents/section-names.js';
+import { sharedStart } from '../../platform/shared-start.js';
 import { commonWordGroups } from '../../query/words/common-words.js';
 import { allTelltales } from '../../query/words/function-words.js';
 import {
@@ -28,12 +30,6 @@ const listOf = (texts: string | string[] = []): string[] => (typeof texts === 's
 const countsOf = ({ word, documents, occurrences }: WordPostings): WordCounts => [word, documents, occurrences];
 
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : Number(a > b));
-
-function sharedLength(a: string, b: string): number {
-  let shared = 0;
-  while (shared < a.length && a[shared] === b[shared]) shared++;
-  return shared;
-}
 
 export class SiteWriter {
   private readonly inverter = new Inverter(PROFILES.text);
@@ -115,7 +111,7 @@ export class SiteWriter {
     const pieces: string[][] = [];
     let length = 0;
     for (const [at, [key, entry]] of entries.entries()) {
-      const shared = at === 0 ? 0 : sharedLength(entries[at - 1][0], key);
+      const shared = at === 0 ? 0 : sharedStart(entries[at - 1][0], key);
       const least = PIECE_LENGTHS[table] * (shared === 0 ? 0.125 : shared < FAMILY_START ? 1 : 2);
       if (at === 0 || (length >= least && shared < key.length)) {
         keys.push(key.slice(0, at === 0 ? 0 : shared + 1));

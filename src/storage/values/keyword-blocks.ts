@@ -1,17 +1,12 @@
 // Sorted keywords, in blocks that are decoded alone. A keyword leaves out the start that it shares with the one before.
+
 import { byteStringReader, bytesOfByteString, utf16Bytes, utf16TextOfBytes } from '../../platform/bytes.js';
+import { sharedStart } from '../../platform/shared-start.js';
 
 export const BLOCK_KEYWORDS = 32;
 /** Both lengths of a keyword take one byte. One with a longer rest ends its block, so that the text's end is its own. */
 const LONGEST = 255;
 const WIDE = /[\u0100-\uffff]/;
-
-function sharedLength(a: string, b: string): number {
-  const most = Math.min(a.length, b.length, LONGEST);
-  let length = 0;
-  while (length < most && a.charCodeAt(length) === b.charCodeAt(length)) length++;
-  return length;
-}
 
 export interface EncodedBlock {
   readonly count: number;
@@ -27,7 +22,7 @@ export function encodeBlock(keywordAt: (ordinal: number) => string, first: numbe
   let [text, previous, count] = ['', '', 0];
   for (let rest = 0; rest <= LONGEST && count < BLOCK_KEYWORDS && first + count < end; count++) {
     const keyword = keywordAt(first + count);
-    const shared = sharedLength(previous, keyword);
+    const shared = Math.min(sharedStart(previous, keyword), LONGEST);
     rest = keyword.length - shared;
     lengths.push(shared, Math.min(rest, LONGEST));
     text += keyword.slice(shared);
